@@ -1,0 +1,43 @@
+#pragma once
+
+#include <mpi.h>
+
+#include "comm/communicator.hpp"
+
+namespace burnscape {
+
+/// MPI_COMM_WORLD, initialised for as long as this object lives. Only the thread that made it may use it.
+class MpiWorld final : public Communicator {
+ public:
+  MpiWorld();
+  ~MpiWorld() override;
+  MpiWorld(const MpiWorld&) = delete;
+  MpiWorld& operator=(const MpiWorld&) = delete;
+
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
+  [[nodiscard]] MPI_Comm handle() const { return handle_; }
+  [[nodiscard]] int rank_on_node() const { return rank_on_node_; }
+  [[nodiscard]] int ranks_on_node() const { return ranks_on_node_; }
+  /// The cores that this node's ranks may run on, taken together.
+  [[nodiscard]] int cores_on_node() const { return cores_on_node_; }
+
+  std::vector<Bytes> all_gather_bytes(std::span<const std::byte> own) override;
+  std::vector<Bytes> all_to_all_bytes(std::vector<Bytes> outgoing) override;
+  void start_transfers(std::span<const Transfer> sends, std::span<const Transfer> receives) override;
+  void finish_transfers() override;
+
+  /// Ends every rank at once. Not collective.
+  void abort(int status) const;
+
+ private:
+  MPI_Comm handle_ = MPI_COMM_WORLD;
+  int rank_ = 0;
+  int size_ = 1;
+  int rank_on_node_ = 0;
+  int ranks_on_node_ = 1;
+  int cores_on_node_ = 1;
+  std::vector<MPI_Request> transfers_;
+};
+
+}  // namespace burnscape

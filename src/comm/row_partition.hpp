@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "comm/communicator.hpp"
+#include "core/geometry.hpp"
+
+namespace burnscape {
+
+/// Which rank owns which rows of a mesh. Each has a consecutive run, which may be empty.
+class RowPartition {
+ public:
+  /// `starts` holds each rank's first row, and then the number of rows.
+  explicit RowPartition(std::vector<int> starts) : starts_(std::move(starts)) {}
+
+  [[nodiscard]] int rows() const { return starts_.back(); }
+  [[nodiscard]] int first_row(int rank) const { return starts_[rank]; }
+  [[nodiscard]] int end_row(int rank) const { return starts_[rank + 1]; }
+  [[nodiscard]] int owner(int row) const {
+    return static_cast<int>(std::ranges::upper_bound(starts_, row) - starts_.begin()) - 1;
+  }
+
+ private:
+  std::vector<int> starts_;
+};
+
+/// Where a rank keeps the rows that a halo exchange reads and fills.
+struct HaloRows {
+  std::span<std::byte> above;
+  std::span<std::byte> first;
+  std::span<std::byte> last;
+  std::span<std::byte> below;
+};
+
+/// Starts to fill the row above this rank's and the row below from their owners. End it with
+/// `finish_transfers`.
+inline void start_halo_exchange(Communicator& comm, const RowPartition& partition, const HaloRows& rows) {
+  const int first = partition.first_row(comm.rank());
+  const int end = partition.end_row(comm.rank());
+  std::vector<Transfer> sends;
+  std::vector<Transfer> receives;
+  if (first < end && first > 0) {
+    sends.push_back({partition.owner(first - 1), rows.first});
+    receives.push_back({partition.owner(first - 1), rows.above});
+  }
+  if (first < end && end < partition.rows()) {
+    sends.push_back({partition.owner(end), rows.last});
+    receives.push_back({partition.owner(end), rows.below});
+  }
+  comm.start_transfers(sends, receives);
+}
+
+}  // namespace burnscape

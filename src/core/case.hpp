@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "core/fuel_models.hpp"
+#include "core/units.hpp"
+
+namespace burnscape {
+
+/// Raised whenever a change to the arithmetic can change a count, so that old results are not taken for new.
+inline constexpr int numerics_version = 1;
+
+enum class North { geographic, grid };
+
+/// A file that the case names.
+struct InputFile {
+  std::string path;
+  std::string setting;  ///< Where it was named, to begin messages with: "case.yaml:3: landscape.fuel".
+};
+
+/// In the order of the bands of a stacked landscape.
+enum class Layer { elevation, slope, aspect, fuel, cover, height, base_height, bulk_density };
+inline constexpr std::size_t layer_count = 8;
+inline constexpr std::array<const char*, layer_count> layer_names{
+    "elevation",          "slope", "aspect", "fuel", "canopy_cover", "canopy_height", "canopy_base_height",
+    "canopy_bulk_density"};
+
+template <class Value>
+struct PerLayer : std::array<Value, layer_count> {
+  Value& operator()(Layer layer) { return (*this)[static_cast<std::size_t>(layer)]; }
+  const Value& operator()(Layer layer) const { return (*this)[static_cast<std::size_t>(layer)]; }
+};
+
+/// How a layer's stored numbers are to be read.
+enum class Encoding {
+  plain,
+  slope_percent,
+  aspect_grass_classes,  ///< 1 is east, and each further class 15 degrees anticlockwise; 25 is flat.
+  aspect_grass_degrees,  ///< Anticlockwise from east.
+  cover_classes,         ///< 1 to 4.
+};
+
+struct LayerUnit {
+  double scale = 1;  ///< To metres, degrees, percent or kg/m3.
+  Encoding encoding = Encoding::plain;
+};
+
+struct LayerSettings {
+  InputFile file;  ///< Its path is empty for a constant.
+  double constant = 0;
+  LayerUnit unit;
+};
+
+enum class FuelMapKind { none, corine, corine_index, file };
+
+struct FuelMapSettings {
+  FuelMapKind kind = FuelMapKind::none;
+  InputFile file;
+};
+
+struct LandscapeSettings {
+  std::optional<InputFile> stack;
+  PerLayer<std::optional<LayerSettings>> layers{};
+  std::optional<North> aspect_north;
+  FuelMapSettings fuel_map;
+  std::string setting;  ///< Where the section stands, for messages.
+};
+
+struct Weather {
+  double wind_speed_ms = 0;
+  double wind_from_deg = 0;
+  double wind_height_m = units::standard_wind_height;
+  MoistureTable moisture;
+  std::optional<InputFile> moisture_file;
+  double foliar_moisture = 1;  ///< A fraction.
+  double duration_s = 0;
+};
+
+enum class WindModel { terrain, uniform };
+enum class Vegetation { from_landscape, grass, brush, trees };
+
+struct WindSettings {
+  WindModel model = WindModel::terrain;
+  std::optional<double> mesh_m;
+  Vegetation vegetation = Vegetation::from_landscape;
+  double output_height_m = units::standard_wind_height;
+  double tolerance = 1e-3;
+  std::string setting;
+};
+
+struct IgnitionsEvery {
+  int cells = 1;
+};
+struct IgnitionGrid {
+  int columns = 1;
+  int rows = 1;
+};
+struct IgnitionFile {
+  InputFile file;
+  bool together = false;
+};
+
+struct IgnitionSettings {
+  std::variant<std::monostate, IgnitionsEvery, IgnitionGrid, IgnitionFile> pattern;
+  std::string setting;
+};
+
+enum class CrownMethod { none, finney, scott_reinhardt };
+
+struct FireSettings {
+  FireConventions conventions = FireConventions::flammap;
+  std::optional<CrownMethod> crown;  ///< Unset until the landscape's layers are known.
+  std::string setting;
+};
+
+struct OutputSettings {
+  bool arrival_time = false;
+  std::string setting;
+};
+
+/// Everything that decides an answer.
+struct Case {
+  LandscapeSettings landscape;
+  North north = North::geographic;
+  std::uint64_t seed = 1;
+  Weather weather;
+  WindSettings wind;
+  IgnitionSettings ignitions;
+  FireSettings fire;
+  OutputSettings output;
+};
+
+}  // namespace burnscape

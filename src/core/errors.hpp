@@ -1,0 +1,35 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "core/text.hpp"
+
+namespace burnscape {
+
+enum class ExitStatus { done = 0, failed = 1, bad_input = 2 };
+
+/// A failure that is no bug: ranks agree on it, and its message is printed once.
+class ExpectedError : public std::runtime_error {
+ public:
+  ExpectedError(ExitStatus status, const std::string& message)
+      : std::runtime_error(message), status_(status) {}
+  [[nodiscard]] ExitStatus status() const { return status_; }
+
+ private:
+  ExitStatus status_;
+};
+
+/// Refuses the user's input. The message names the file, the key and the fix.
+template <class... Parts>
+[[noreturn]] void refuse(const Parts&... parts) {
+  throw ExpectedError(ExitStatus::bad_input, concat(parts...));
+}
+
+/// Gives up on valid input: a full disk, a solve that does not converge.
+template <class... Parts>
+[[noreturn]] void give_up(const Parts&... parts) {
+  throw ExpectedError(ExitStatus::failed, concat(parts...));
+}
+
+}  // namespace burnscape

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/raster.hpp"
+
+namespace burnscape {
+
+/// How many fires burn together, one to a vector lane.
+inline constexpr int cluster_lanes = 32;
+
+/// A cell that a numbered ignition lights.
+struct LitCell {
+  std::int64_t ignition = 0;
+  Cell cell;
+
+  friend bool operator==(const LitCell&, const LitCell&) = default;
+};
+
+struct Ignition {
+  std::int64_t number = 0;
+  std::vector<Cell> cells;  ///< All on the grid, and at least one.
+
+  /// The cell that stands for the ignition in lists.
+  [[nodiscard]] Cell origin() const { return cells[cells.size() / 2]; }
+};
+
+/// Up to `cluster_lanes` neighbouring ignitions. Who shares a cluster never changes a fire.
+using Cluster = std::vector<Ignition>;
+
+/// The ignitions of a case, numbered from 0, in clusters that follow a space-filling curve.
+class IgnitionSource {
+ public:
+  virtual ~IgnitionSource() = default;
+
+  [[nodiscard]] virtual std::int64_t ignition_count() const = 0;
+  [[nodiscard]] virtual std::int64_t cluster_count() const = 0;
+  [[nodiscard]] virtual Cluster cluster(std::int64_t index) const = 0;
+  [[nodiscard]] virtual std::vector<LitCell> lit_within(Box box) const = 0;
+  /// False when some ignition lights several cells.
+  [[nodiscard]] virtual bool single_cells() const = 0;
+};
+
+/// What became of one ignition that lay on the map.
+struct FireRecord {
+  std::int64_t ignition = 0;
+  std::int64_t cells = 0;
+  Cell origin;
+  bool reached_edge = false;
+
+  friend bool operator==(const FireRecord&, const FireRecord&) = default;
+};
+
+inline constexpr float no_data_value = -9999;
+
+struct ArrivalTimes {
+  std::int64_t ignition = 0;
+  Raster<float> minutes;  ///< `no_data_value` where the fire did not arrive.
+};
+
+}  // namespace burnscape

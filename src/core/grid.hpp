@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "core/geometry.hpp"
+
+namespace burnscape {
+
+/// A north-up grid of square cells, and its place on the map.
+struct Grid {
+  int columns = 0;
+  int rows = 0;
+  double cell_m = 1;
+  Vec2 north_west;      ///< Map coordinates of the outer corner.
+  std::string crs_wkt;  ///< Empty when the inputs state no CRS.
+
+  [[nodiscard]] Box box() const { return {0, 0, columns, rows}; }
+  [[nodiscard]] double cell_area_ha() const { return cell_m * cell_m / 1e4; }
+  /// Map coordinates of a position given in cells from the outer corner.
+  [[nodiscard]] Vec2 point_at(double column, double row) const {
+    return {north_west.x + column * cell_m, north_west.y - row * cell_m};
+  }
+  [[nodiscard]] Vec2 centre_of(Cell cell) const { return point_at(cell.column + 0.5, cell.row + 0.5); }
+};
+
+/// The unit in which landscapes are surveyed, and counts are owned, reduced and stored.
+inline constexpr Tiling storage_tiling{256};
+
+}  // namespace burnscape

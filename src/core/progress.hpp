@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+namespace burnscape {
+
+/// Hears how a job is going. The base class ignores it all, as every rank but the first does.
+class Progress {
+ public:
+  virtual ~Progress() = default;
+
+  /// A phase begins, such as "wind".
+  virtual void begin(const std::string& /*phase*/) {}
+  virtual void advance(double /*fraction_done*/) {}
+  virtual void note(const std::string& /*message*/) {}
+  virtual void warn(const std::string& /*message*/) {}
+};
+
+}  // namespace burnscape

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace burnscape {
+
+enum class Dimension { length, speed, time, density };
+
+/// The SI size of a unit as people spell it ("km/h", "KPH", "feet").
+std::optional<double> parse_unit(std::string_view text, Dimension dimension);
+
+/// The SI value of a number and its unit ("20 km/h", "12mph").
+std::optional<double> parse_quantity(std::string_view text, Dimension dimension);
+
+/// The usual units of a dimension, for messages.
+std::string usual_units(Dimension dimension);
+
+/// Degrees clockwise from north, from a number ("270", "270 deg") or a compass point ("NNW", "north-west").
+std::optional<double> parse_direction(std::string_view text);
+
+}  // namespace burnscape

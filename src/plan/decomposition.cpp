@@ -1,0 +1,40 @@
+#include "plan/decomposition.hpp"
+
+namespace burnscape {
+
+Range share_of(std::int64_t count, int part, int parts) {
+  const auto start = [&](std::int64_t index) {
+    return count / parts * index + std::min(index, count % parts);
+  };
+  return {start(part), start(part + 1)};
+}
+
+Cell cell_along_curve(Box box, std::int64_t index) {
+  while (box.area() > 1) {
+    Box first = box;
+    Box second = box;
+    if (box.width() >= box.height()) {
+      first.east = second.west = box.west + box.width() / 2;
+    } else {
+      first.south = second.north = box.north + box.height() / 2;
+    }
+    box = index < first.area() ? first : second;
+    if (index >= first.area()) index -= first.area();
+  }
+  return {box.west, box.north};
+}
+
+Box TileOwners::tile(int rank, std::int64_t turn) const {
+  const std::int64_t index = turn * ranks_ + rank;
+  if (index >= tiles_.area()) return {};
+  return intersection(storage_tiling.cells_of(tiles_.cell_at(index)), grid_);
+}
+
+std::vector<int> split_rows(int rows, int ranks) {
+  std::vector<int> starts{0};
+  for (int rank = 0; rank < ranks; ++rank)
+    starts.push_back(static_cast<int>(share_of(rows, rank, ranks).end));
+  return starts;
+}
+
+}  // namespace burnscape

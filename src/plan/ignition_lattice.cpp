@@ -1,0 +1,85 @@
+#include "plan/ignition_lattice.hpp"
+
+#include <algorithm>
+
+#include "plan/decomposition.hpp"
+
+namespace burnscape {
+namespace {
+
+std::vector<int> evenly_spaced(int size, int spacing) {
+  std::vector<int> places;
+  for (std::int64_t place = spacing / 2; place < size; place += spacing)
+    places.push_back(static_cast<int>(place));
+  return places;
+}
+
+std::vector<int> block_middles(int size, int blocks) {
+  std::vector<int> places(blocks);
+  for (std::int64_t block = 0; block < blocks; ++block) {
+    places[block] = static_cast<int>((2 * block + 1) * size / (2 * std::int64_t{blocks}));
+  }
+  return places;
+}
+
+/// How many consecutive places, up to `most`, a cluster may span.
+int places_per_cluster(const std::vector<int>& places, int most) {
+  if (places.size() < 2) return 1;
+  return std::min(most, 1 + widest_cluster / std::max(places[1] - places[0], 1));
+}
+
+int count_below(const std::vector<int>& places, int limit) {
+  return static_cast<int>(std::ranges::lower_bound(places, limit) - places.begin());
+}
+
+}  // namespace
+
+IgnitionLattice::IgnitionLattice(Box grid, IgnitionsEvery every)
+    : IgnitionLattice(evenly_spaced(grid.width(), every.cells), evenly_spaced(grid.height(), every.cells)) {}
+
+IgnitionLattice::IgnitionLattice(Box grid, IgnitionGrid blocks)
+    : IgnitionLattice(block_middles(grid.width(), blocks.columns),
+                      block_middles(grid.height(), blocks.rows)) {}
+
+IgnitionLattice::IgnitionLattice(std::vector<int> columns, std::vector<int> rows)
+    : columns_(std::move(columns)),
+      rows_(std::move(rows)),
+      block_columns_(places_per_cluster(columns_, 8)),
+      block_rows_(places_per_cluster(rows_, cluster_lanes / block_columns_)) {}
+
+Box IgnitionLattice::points() const {
+  return {0, 0, static_cast<int>(columns_.size()), static_cast<int>(rows_.size())};
+}
+
+Box IgnitionLattice::blocks() const {
+  return {0, 0, (points().width() + block_columns_ - 1) / block_columns_,
+          (points().height() + block_rows_ - 1) / block_rows_};
+}
+
+LitCell IgnitionLattice::lit_at(Cell point) const {
+  return {points().index_of(point), {columns_[point.column], rows_[point.row]}};
+}
+
+Cluster IgnitionLattice::cluster(std::int64_t index) const {
+  const Cell block = cell_along_curve(blocks(), index);
+  const Box members{block.column * block_columns_, block.row * block_rows_,
+                    (block.column + 1) * block_columns_, (block.row + 1) * block_rows_};
+  Cluster result;
+  result.reserve(cluster_lanes);
+  for_each_cell(intersection(members, points()), [&](Cell point) {
+    const LitCell lit = lit_at(point);
+    result.push_back({lit.ignition, {lit.cell}});
+  });
+  return result;
+}
+
+std::vector<LitCell> IgnitionLattice::lit_within(Box box) const {
+  const Box inside{count_below(columns_, box.west), count_below(rows_, box.north),
+                   count_below(columns_, box.east), count_below(rows_, box.south)};
+  std::vector<LitCell> lit;
+  lit.reserve(inside.area());
+  for_each_cell(inside, [&](Cell point) { lit.push_back(lit_at(point)); });
+  return lit;
+}
+
+}  // namespace burnscape
