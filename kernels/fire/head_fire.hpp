@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/surface_wind.hpp"
+#include "kernels/fire/crown_fire.hpp"
+
+namespace burnscape {
+
+/// How a cell burns at the head of a fire.
+struct HeadFire {
+  FireType type = FireType::none;
+  double rate_ms = 0;  ///< Along the slope.
+  Vec2 heading{0, 1};
+  double length_to_breadth = 1;
+  double intensity_w_m = 0;
+};
+
+/// All that turns a cell of landscape into fire behaviour.
+struct FireEnvironment {
+  const Fuel* fuels = nullptr;  ///< By model number, up to `highest_fuel_number`.
+  SurfaceWindView wind;         ///< At 20 ft.
+  FireOptions options;
+
+  [[nodiscard]] BURNSCAPE_HD bool is_burnable(const LandCell& land) const {
+    return land.ground == Ground::mapped && fuels[land.fuel].burnable;
+  }
+};
+
+BURNSCAPE_HD HeadFire head_fire(const FireEnvironment& environment, Cell cell, const LandCell& land) {
+  if (!environment.is_burnable(land)) return {};
+  const Fuel& fuel = environment.fuels[land.fuel];
+  const FireOptions& options = environment.options;
+  const Site site{environment.wind.at(cell, land), widen(land.gradient), land.canopy,
+                  wind_adjustment(fuel.surface.depth_ft, land.canopy, options.conventions)};
+  const SurfaceFire surface = surface_fire(fuel.surface, site.wind_adjustment * site.wind_20ft_ms,
+                                           site.gradient, options.conventions);
+  if (surface.rate_ms <= 0) return {};
+
+  HeadFire fire{FireType::surface, surface.rate_ms, surface.heading,
+                length_to_breadth(surface.shaping_wind_ms), surface.intensity_w_m()};
+  if (!can_crown(land.canopy, options)) return fire;
+  const CrownFire crown = crown_fire(fuel, site, surface, options);
+  fire.type = crown.type;
+  fire.rate_ms = crown.rate_ms;
+  fire.intensity_w_m = crown.intensity_w_m;
+  if (crown.type == FireType::active) {
+    fire.heading = crown.active_heading;
+    fire.length_to_breadth = crown_length_to_breadth(fuel, site, options.conventions);
+  }
+  return fire;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/fire/pace.hpp"
+
+namespace burnscape {
+
+inline constexpr int longest_link = 16;  ///< In cells, along either axis.
+inline constexpr int most_links = 32;
+
+/// Paces and links are built, and fires are swept, in these tiles. A row of one is a 64-bit mask.
+inline constexpr int link_tile_side = 64;
+
+/// The part of a link that lies in one cell.
+struct LinkPiece {
+  std::int8_t columns = 0;
+  std::int8_t rows = 0;
+  float share = 0;
+};
+
+/// A straight move between two cell centres, with no centre on the way.
+struct LinkShape {
+  std::int8_t columns = 0;
+  std::int8_t rows = 0;
+  std::uint16_t piece_count = 0;
+  std::uint32_t first_piece = 0;
+};
+
+/// The links that leave a cell.
+struct Stencil {
+  std::uint16_t count = 0;
+  std::uint16_t shapes[most_links]{};
+};
+
+struct StencilTables {
+  const Stencil* stencils = nullptr;
+  const LinkShape* shapes = nullptr;
+  const LinkPiece* pieces = nullptr;
+};
+
+template <class Tick>
+struct Link {
+  std::int8_t columns = 0;
+  std::int8_t rows = 0;
+  Tick ticks = 0;
+};
+
+/// A link whose two steps are both odd passes through one corner, at its middle. Two cells that touch there
+/// are a wall, as a diagonal road is.
+BURNSCAPE_HD bool is_pinched(const Pace* from, std::int64_t stride, LinkShape shape) {
+  if ((shape.columns & shape.rows & 1) == 0) return false;
+  const int column_before = shape.columns / 2;
+  const int row_before = shape.rows / 2;
+  return !from[row_before * stride + (shape.columns - column_before)].carries_fire() &&
+         !from[(shape.rows - row_before) * stride + column_before].carries_fire();
+}
+
+/// The whole ticks that a link takes, summed over the cells it crosses; 0 when it is blocked or takes more
+/// than `limit`. `from` points into row-major paces that reach `longest_link` cells beyond it.
+BURNSCAPE_HD std::uint32_t link_ticks(const Pace* from, std::int64_t stride, LinkShape shape,
+                                      const LinkPiece* pieces, std::uint32_t limit) {
+  const auto columns = static_cast<float>(shape.columns);
+  const auto rows = static_cast<float>(shape.rows);
+  float ticks = 0;
+  for (std::uint32_t index = shape.first_piece; index < shape.first_piece + shape.piece_count; ++index) {
+    const LinkPiece piece = pieces[index];
+    ticks += piece.share * from[piece.rows * stride + piece.columns].ticks(columns, rows);
+  }
+  const double rounded = static_cast<double>(ticks) + 0.5;
+  if (rounded >= limit + 1.0 || is_pinched(from, stride, shape)) return 0;
+  return rounded < 1 ? 1 : static_cast<std::uint32_t>(rounded);
+}
+
+}  // namespace burnscape

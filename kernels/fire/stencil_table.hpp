@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/fire/links.hpp"
+
+namespace burnscape {
+
+/// The links fitted to every class of ellipse, and the cells that each link crosses.
+struct StencilTable {
+  std::vector<Stencil> stencils;  ///< By `stencil_index`.
+  std::vector<LinkShape> shapes;
+  std::vector<LinkPiece> pieces;
+
+  [[nodiscard]] StencilTables view() const { return {stencils.data(), shapes.data(), pieces.data()}; }
+};
+
+/// Built on first use.
+const StencilTable& stencil_table();
+
+}  // namespace burnscape

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <omp.h>
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+
+namespace burnscape {
+
+/// Runs `work(thread)` on up to `threads` threads, and rethrows an exception that any of them threw.
+template <class Work>
+void on_threads(int threads, Work&& work) {
+  std::exception_ptr failure;
+#pragma omp parallel num_threads(threads)
+  try {
+    work(omp_get_thread_num());
+  } catch (...) {
+#pragma omp critical(burnscape_thread_failure)
+    failure = std::current_exception();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+/// Runs `work(index)` for each index below `count`, on whichever thread is free.
+template <class Work>
+void parallel_for(int threads, std::int64_t count, Work&& work) {
+  std::atomic<std::int64_t> next = 0;
+  on_threads(threads, [&](int /*thread*/) {
+    for (std::int64_t index = next++; index < count; index = next++) work(index);
+  });
+}
+
+}  // namespace burnscape

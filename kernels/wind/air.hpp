@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/math.hpp"
+#include "core/raster.hpp"
+
+namespace burnscape {
+
+struct Roughness {
+  float height_m = 0;  ///< Of the vegetation.
+  float displacement_m = 0;
+  float length_m = 0;
+};
+
+/// The neutral boundary layer over one column, as WindNinja initialises it: linear within the vegetation,
+/// logarithmic above, and constant beyond the layer's depth.
+struct Profile {
+  float displacement_m = 0;
+  float length_m = 1;
+  float depth_m = 0;
+  float per_log = 0;    ///< 1 over `log_law` at the height of the input wind.
+  float per_metre = 0;  ///< The slope of the linear part.
+  float linear_to_m = 0;
+
+  /// ln(z / z0) with WindNinja's stability term, at an Obukhov length of 9999 m.
+  [[nodiscard]] BURNSCAPE_HD double log_law(double height_m) const {
+    const double z = math::greatest<double>(height_m, length_m);
+    return math::log(z / length_m) + 17 * (1 - math::exp(-0.29 / 9999 * z));
+  }
+
+  /// The speed at a height above the ground, over the input speed.
+  [[nodiscard]] BURNSCAPE_HD double at(double height_m) const {
+    const double logarithmic = per_log * log_law(math::least<double>(height_m - displacement_m, depth_m));
+    return height_m < linear_to_m ? per_metre * height_m : logarithmic;
+  }
+};
+
+/// For an input wind at `input_height_m` above the vegetation.
+BURNSCAPE_HD Profile make_profile(Roughness ground, double input_height_m, double speed_ms,
+                                  double coriolis_per_s) {
+  constexpr double von_karman = 0.4;
+  const double reference_m = input_height_m + ground.height_m - ground.displacement_m;
+  Profile profile{ground.displacement_m, ground.length_m};
+  if (reference_m < 3 * ground.length_m) {
+    profile.per_metre = static_cast<float>(1 / (reference_m + ground.displacement_m));
+    profile.linear_to_m = 1e30F;
+    return profile;
+  }
+  const double friction_ms = von_karman * speed_ms / math::log(reference_m / ground.length_m);
+  // In the lightest airs the formula's layer would end below the anemometer.
+  profile.depth_m = static_cast<float>(math::greatest(0.2 * friction_ms / coriolis_per_s, reference_m));
+  profile.per_log = static_cast<float>(1 / profile.log_law(reference_m));
+  profile.linear_to_m = ground.displacement_m + 7 * ground.length_m;
+  profile.per_metre =
+      static_cast<float>(profile.per_log * profile.log_law(7 * ground.length_m) / profile.linear_to_m);
+  return profile;
+}
+
+/// The first guess over one column.
+struct Inflow {
+  Vec2f wind_ms;  ///< At the input height, on the grid's axes.
+  Profile profile;
+};
+
+/// The air between the ground and a flat lid. Node heights are z = ground + (lid - ground) sigma[level].
+struct AirView {
+  View<const float> ground_m;
+  const double* sigma = nullptr;
+  double spacing_m = 1;
+  double lid_m = 0;
+
+  [[nodiscard]] BURNSCAPE_HD double depth_m(Cell column) const { return lid_m - ground_m[column]; }
+  [[nodiscard]] BURNSCAPE_HD double height_m(Cell column, int level) const {
+    return depth_m(column) * sigma[level];
+  }
+};
+
+}  // namespace burnscape

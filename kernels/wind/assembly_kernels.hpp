@@ -1,0 +1,172 @@
+#pragma once
+
+#include "kernels/wind/air.hpp"
+#include "kernels/wind/vdspm.hpp"
+
+/// Galerkin's method for div(grad phi) = -div(u0) on trilinear hexahedra, as in WindNinja.
+///
+/// Columns are vertical and all share one sigma, so every element integral is a sum of products of an
+/// integral over the ground and an integral over sigma. With ground e, depth H = lid - e, and a shape
+/// function n(x, y) f(sigma), the stiffness between (n, f) and (m, g) is
+///
+///       [H grad n . grad m] [f g]  -  [m grad e . grad n] [(1 - s) f g']  -  [n grad e . grad m] [(1 - s) f'
+///       g]
+///     + [n m |grad e|^2 / H] [(1 - s)^2 f' g']  +  [n m / H] [f' g']
+///
+/// and the load on (n, f) from the nodal wind u at (m, g) is
+///
+///       ([H n grad m] [f g]  -  [n m grad e] [(1 - s) f g']) . u.
+///
+/// This equals element-by-element quadrature, at five products an entry. Here y runs south, as rows do.
+namespace burnscape {
+
+inline constexpr int stiffness_terms = 5;
+enum GroundTerm { load_east = stiffness_terms, load_south, tilt_east, tilt_south, ground_terms };
+inline constexpr int ground_points = 9;
+
+BURNSCAPE_HD constexpr int ground_point(int east, int south) { return (south + 1) * 3 + east + 1; }
+
+/// The integrals over the ground, between each column and its nine neighbours.
+template <class Real>
+struct GroundIntegrals {
+  NodeLayout layout;
+  Real* values = nullptr;
+
+  [[nodiscard]] BURNSCAPE_HD Real& at(int term, int point, int column, int row) const {
+    return values[(std::int64_t{row - layout.first_row + 1} * ground_terms * ground_points +
+                   term * ground_points + point) *
+                      layout.columns +
+                  column];
+  }
+};
+
+/// The integrals over sigma, with their signs, between a level and those below, at and above it.
+struct LevelIntegrals {
+  double terms[stiffness_terms][3]{};
+};
+
+/// Run over one level.
+struct IntegrateGround {
+  GroundIntegrals<double> integrals;
+  AirView air;
+  double gauss_offset;  ///< Of the quadrature points from an element's middle, in element widths.
+
+  BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
+    for (int quadrant = 0; quadrant < 4; ++quadrant) {
+      for (int point = 0; point < 4; ++point) {
+        add_point({column, row}, (quadrant & 1) * 2 - 1, (quadrant & 2) - 1,
+                  {0.5 + gauss_offset * ((point & 1) * 2 - 1), 0.5 + gauss_offset * ((point & 2) - 1)});
+      }
+    }
+  }
+
+  /// The element reaches `east` and `south` (each 1 or -1) from the column; `at` is measured along those.
+  BURNSCAPE_HD void add_point(Cell from, int east, int south, Vec2 at) const {
+    double shapes[4];
+    Vec2 slopes[4];
+    double rise = 0;
+    Vec2 tilt;
+    for (int corner = 0; corner < 4; ++corner) {
+      const int far_x = corner & 1;
+      const int far_y = corner >> 1;
+      const Vec2 along{far_x != 0 ? at.x : 1 - at.x, far_y != 0 ? at.y : 1 - at.y};
+      shapes[corner] = along.x * along.y;
+      slopes[corner] =
+          1 / air.spacing_m * Vec2{(2 * far_x - 1) * east * along.y, (2 * far_y - 1) * south * along.x};
+      const double above =
+          air.ground_m[{from.column + far_x * east, from.row + far_y * south}] - double{air.ground_m[from]};
+      rise += shapes[corner] * above;
+      tilt = tilt + above * slopes[corner];
+    }
+    const double depth = air.depth_m(from) - rise;
+    const double weight = air.spacing_m * air.spacing_m / 4;
+    for (int corner = 0; corner < 4; ++corner) {
+      const double both = shapes[0] * shapes[corner];
+      const double terms[ground_terms]{depth * dot(slopes[0], slopes[corner]),
+                                       shapes[corner] * dot(tilt, slopes[0]),
+                                       shapes[0] * dot(tilt, slopes[corner]),
+                                       both * dot(tilt, tilt) / depth,
+                                       both / depth,
+                                       depth * shapes[0] * slopes[corner].x,
+                                       depth * shapes[0] * slopes[corner].y,
+                                       both * tilt.x,
+                                       both * tilt.y};
+      const int point = ground_point((corner & 1) * east, (corner >> 1) * south);
+      for (int term = 0; term < ground_terms; ++term) {
+        integrals.at(term, point, from.column, from.row) += weight * terms[term];
+      }
+    }
+  }
+};
+
+/// Ties to the sides and the lid, where phi is 0, are left out.
+struct AssembleMatrix {
+  VdspmView<float> matrix;
+  GroundIntegrals<const double> ground;
+  const LevelIntegrals* levels;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const NodeLayout& layout = matrix.layout;
+    unrolled<stored_diagonals>([&](auto diagonal) {
+      constexpr Neighbour step = neighbour_on(diagonal);
+      double entry = 0;
+      unrolled<stiffness_terms>([&](auto term) {
+        entry += ground.at(term, ground_point(step.east, step.south), column, row) *
+                 levels[level].terms[term][step.up + 1];
+      });
+      const float below_lid = level + step.up < layout.unknown_levels() ? 1 : 0;
+      const float inside = layout.has_unknowns(column + step.east, row + step.south) ? below_lid : 0;
+      matrix.at(diagonal, layout.node(column, row, level)) = inside * static_cast<float>(entry);
+    });
+  }
+};
+
+/// The first guess at every node.
+struct FillInflow {
+  NodeLayout layout;
+  AirView air;
+  View<const Inflow> inflow;
+  float* east_ms;
+  float* south_ms;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const Inflow& here = inflow[{column, row}];
+    const auto share = static_cast<float>(here.profile.at(air.height_m({column, row}, level)));
+    east_ms[layout.node(column, row, level)] = share * here.wind_ms.x;
+    south_ms[layout.node(column, row, level)] = -share * here.wind_ms.y;
+  }
+};
+
+struct AssembleLoad {
+  GroundIntegrals<const double> ground;
+  const LevelIntegrals* levels;
+  const float* east_ms;
+  const float* south_ms;
+  double* load;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const NodeLayout& layout = ground.layout;
+    const std::int64_t node = layout.node(column, row, level);
+    double sum = 0;
+    unrolled<ground_points>([&](auto point) {
+      const std::int64_t beside = layout.offset(point % 3 - 1, point / 3 - 1, 0);
+      const auto add_component = [&](const float* wind, int load_term, int tilt_term) {
+        double spread = 0;
+        double shear = 0;
+        unrolled<3>([&](auto tier) {
+          const std::int64_t centre = node + layout.offset(0, 0, tier - 1);
+          // Differences make the load of a level wind over flat ground exactly zero.
+          spread += levels[level].terms[0][tier] * (double{wind[centre + beside]} - wind[centre]);
+          shear += levels[level].terms[1][tier] * wind[centre + beside];
+        });
+        sum += ground.at(load_term, point, column, row) * spread +
+               ground.at(tilt_term, point, column, row) * shear;
+      };
+      add_component(east_ms, load_east, tilt_east);
+      add_component(south_ms, load_south, tilt_south);
+    });
+    load[node] = sum;
+  }
+};
+
+}  // namespace burnscape

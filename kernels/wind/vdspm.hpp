@@ -1,0 +1,68 @@
+#pragma once
+
+#include <utility>
+
+#include "kernels/wind/node_layout.hpp"
+
+namespace burnscape {
+
+/// The main diagonal and the 13 above it hold a symmetric 27-point operator.
+inline constexpr int stored_diagonals = 14;
+inline constexpr int upward_diagonal = 3;
+
+/// The step from a node to its neighbour on a diagonal.
+struct Neighbour {
+  int east;
+  int south;
+  int up;
+};
+
+BURNSCAPE_HD constexpr Neighbour neighbour_on(int diagonal) {
+  const int point = diagonal + 13;
+  return {point % 3 - 1, point / 9 - 1, point / 3 % 3 - 1};
+}
+
+/// Calls `visit(integral_constant)` for 0, 1, ..., Count - 1: a loop that every compiler unrolls.
+template <int Count, int Index = 0, class Visit>
+BURNSCAPE_HD void unrolled(Visit&& visit) {
+  if constexpr (Index < Count) {
+    visit(std::integral_constant<int, Index>{});
+    unrolled<Count, Index + 1>(visit);
+  }
+}
+
+/// A matrix stored as a vector of diagonals (VDSpM). It needs no
+/// indices, and in single precision takes 56 bytes a node.
+template <class Entry>
+struct VdspmView {
+  NodeLayout layout;
+  Entry* entries = nullptr;
+
+  /// Diagonals start at different places within a page, so that they do not share cache sets.
+  BURNSCAPE_HD static std::int64_t diagonal_size(const NodeLayout& layout) {
+    return (layout.size() / 1024 + 1) * 1024 + 80;
+  }
+  [[nodiscard]] BURNSCAPE_HD Entry& at(int diagonal, std::int64_t node) const {
+    return entries[diagonal * diagonal_size(layout) + node];
+  }
+  [[nodiscard]] BURNSCAPE_HD std::int64_t offset_of(int diagonal) const {
+    const Neighbour step = neighbour_on(diagonal);
+    return layout.offset(step.east, step.south, step.up);
+  }
+
+  /// One row times a vector. The lower half is gathered from the neighbours' upper halves, so rows are
+  /// independent.
+  template <class Real>
+  [[nodiscard]] BURNSCAPE_HD Real row_times(std::int64_t node, const Real* vector) const {
+    Real sum = at(0, node) * vector[node];
+    unrolled<stored_diagonals - 1>([&](auto index) {
+      const std::int64_t offset = offset_of(index + 1);
+      sum +=
+          at(index + 1, node) * vector[node + offset] + at(index + 1, node - offset) * vector[node - offset];
+    });
+    return sum;
+  }
+};
+using MatrixView = VdspmView<const float>;
+
+}  // namespace burnscape

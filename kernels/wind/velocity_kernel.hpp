@@ -1,0 +1,85 @@
+#pragma once
+
+#include "kernels/wind/air.hpp"
+#include "kernels/wind/node_layout.hpp"
+
+namespace burnscape {
+
+/// The solved wind, u0 + grad(phi), anywhere in a rank's columns.
+struct SolvedAir {
+  NodeLayout layout;
+  AirView air;
+  View<const Inflow> inflow;
+  const double* potential;  ///< With its halo filled.
+
+  /// The horizontal gradient at an element's middle, and that point's altitude.
+  struct Element {
+    Vec2 gradient;
+    double altitude_m;
+  };
+
+  /// The element is named by its lowest north-west corner.
+  [[nodiscard]] BURNSCAPE_HD Element element(Cell corner, int level) const {
+    // Sums over the eight corners, signed by side: east, north and up.
+    double phi[3]{};
+    double z[3]{};
+    double altitudes = 0;
+    for (int index = 0; index < 8; ++index) {
+      const Cell column{corner.column + (index & 1), corner.row + (index >> 1 & 1)};
+      const int tier = level + (index >> 2);
+      const double value = potential[layout.node(column.column, column.row, tier)];
+      const double altitude = air.ground_m[column] + air.height_m(column, tier);
+      const int signs[3]{(index & 1) * 2 - 1, 1 - (index & 2), (index >> 2) * 2 - 1};
+      for (int axis = 0; axis < 3; ++axis) {
+        phi[axis] += signs[axis] * value;
+        z[axis] += signs[axis] * altitude;
+      }
+      altitudes += altitude;
+    }
+    const double upward = phi[2] / z[2];
+    return {0.25 / air.spacing_m * Vec2{phi[0] - upward * z[0], phi[1] - upward * z[1]}, altitudes / 8};
+  }
+
+  /// The mean over the elements around a node, weighted by inverse distance.
+  [[nodiscard]] BURNSCAPE_HD Vec2 correction_at_node(Cell column, int level) const {
+    const double altitude = air.ground_m[column] + air.height_m(column, level);
+    const Box corners{0, 0, layout.columns - 1, layout.rows - 1};
+    Vec2 sum;
+    double weights = 0;
+    for (int index = 0; index < 8; ++index) {
+      const Cell corner{column.column - (index & 1), column.row - (index >> 1 & 1)};
+      const int tier = level - (index >> 2);
+      if (!corners.contains(corner) || tier < 0 || tier >= layout.levels - 1) continue;
+      const Element around = element(corner, tier);
+      const double rise = around.altitude_m - altitude;
+      const double weight = 1 / std::sqrt(air.spacing_m * air.spacing_m / 2 + rise * rise);
+      sum = sum + weight * around.gradient;
+      weights += weight;
+    }
+    return 1 / weights * sum;
+  }
+
+  /// The first guess is known at every height, so only the correction is interpolated between levels.
+  [[nodiscard]] BURNSCAPE_HD Vec2 velocity(Cell column, double height_m) const {
+    int upper = 1;
+    while (upper < layout.levels - 1 && air.height_m(column, upper) < height_m) ++upper;
+    const double lower_m = air.height_m(column, upper - 1);
+    const double share = (height_m - lower_m) / (air.height_m(column, upper) - lower_m);
+    const Inflow& guess = inflow[column];
+    return guess.profile.at(height_m) * widen(guess.wind_ms) +
+           (1 - share) * correction_at_node(column, upper - 1) + share * correction_at_node(column, upper);
+  }
+};
+
+/// Run over one level.
+struct SampleVelocity {
+  SolvedAir solved;
+  View<const float> height_m;  ///< Above the ground.
+  View<Vec2f> velocity_ms;
+
+  BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
+    velocity_ms[{column, row}] = narrow(solved.velocity({column, row}, height_m[{column, row}]));
+  }
+};
+
+}  // namespace burnscape

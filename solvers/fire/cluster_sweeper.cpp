@@ -1,0 +1,127 @@
+#include "solvers/fire/cluster_sweeper.hpp"
+
+#include <bit>
+#include <bitset>
+#include <cstring>
+
+namespace burnscape {
+namespace {
+
+bool any_changed(const std::uint8_t* segment) {
+  std::uint64_t any = 0;
+  for (int start = 0; start < link_tile_side; start += sizeof any) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, segment + start, sizeof word);
+    any |= word;
+  }
+  return any != 0;
+}
+
+}  // namespace
+
+template <class Tick>
+void ClusterSweeper<Tick>::burn(const Cluster& cluster, Tally& tally) {
+  const int lanes = static_cast<int>(cluster.size());
+  window_.move_to(link_tiling.tile_of(cluster.front().cells.front()));
+  std::bitset<cluster_lanes> is_fire;
+  Box pending;
+  for (int lane = 0; lane < lanes; ++lane) is_fire[lane] = ignite(cluster[lane], lane, pending);
+
+  for (unsigned turn = 0; !pending.empty(); ++turn) {
+    const Box relaxed = sweep(pending, (turn & 1) == 0, ((turn + 1) & 2) == 0);
+    pending = relaxed.empty() ? relaxed : relaxed.grown(longest_link);
+  }
+
+  for (int lane = 0; lane < lanes && keep_arrivals_; ++lane) {
+    if (is_fire[lane]) tally.arrivals.push_back({cluster[lane].number, arrival_minutes(lane)});
+  }
+  const LaneTotals totals = harvest(tally.counts);
+  for (int lane = 0; lane < lanes; ++lane) {
+    if (!is_fire[lane]) continue;
+    tally.fires.push_back(
+        {cluster[lane].number, totals.cells[lane], cluster[lane].origin(), totals.reached_edge[lane] != 0});
+  }
+}
+
+template <class Tick>
+bool ClusterSweeper<Tick>::ignite(const Ignition& ignition, int lane, Box& lit) {
+  bool is_fire = false;
+  for (const Cell cell : ignition.cells) {
+    const LinkTile<Tick>& tile = *window_.visit(link_tiling.tile_of(cell)).links;
+    is_fire = is_fire || tile.has(tile.mapped, cell);
+    if (!tile.has(tile.burnable, cell)) continue;
+    window_.lanes_at(cell)->left[lane] = at_ignition_;
+    *window_.changed_at(cell) = 1;
+    lit = hull(lit, Box::of(cell));
+  }
+  return is_fire;
+}
+
+template <class Tick>
+Box ClusterSweeper<Tick>::sweep(Box pending, bool southward, bool eastward) {
+  Box relaxed;
+  // Fire runs ahead of the sweep, so `pending` grows under both loops.
+  for (int row = southward ? pending.north : pending.south - 1; row >= pending.north && row < pending.south;
+       row += southward ? 1 : -1) {
+    const int first = link_tiling.tile_of({eastward ? pending.west : pending.east - 1, row}).column;
+    for (int west = first * link_tile_side; west + link_tile_side > pending.west && west < pending.east;
+         west += eastward ? link_tile_side : -link_tile_side) {
+      const Cell west_end{west, row};
+      if (!window_.cells().contains(west_end) || !any_changed(window_.changed_at(west_end))) continue;
+      const Box span = relax_segment(west_end, eastward);
+      relaxed = hull(relaxed, span);
+      pending = hull(pending, span.grown(longest_link));
+    }
+  }
+  return relaxed;
+}
+
+template <class Tick>
+Box ClusterSweeper<Tick>::relax_segment(Cell west_end, bool eastward) {
+  auto& visit = window_.visit(link_tiling.tile_of(west_end));
+  const std::size_t row = west_end.row % link_tile_side;
+  const std::uint64_t cells =
+      kernels_.relax({window_.lanes_at(west_end), window_.changed_at(west_end), window_.stride(),
+                      &visit.links->starts[row * link_tile_side], visit.links->links.data()},
+                     eastward);
+  visit.burned[row] |= cells;
+  return {west_end.column + std::countr_zero(cells), west_end.row,
+          west_end.column + link_tile_side - std::countl_zero(cells), west_end.row + 1};
+}
+
+template <class Tick>
+LaneTotals ClusterSweeper<Tick>::harvest(CountTiles& counts) {
+  LaneTotals totals;
+  window_.for_each_visit([&](Cell tile, const auto& visit) {
+    const Box box = link_tiling.cells_of(tile);
+    CountTiles::Tile& tile_counts = counts.around({box.west, box.north});
+    for (int row = 0; row < link_tile_side; ++row) {
+      if (visit.burned[row] == 0) continue;
+      const Cell west_end{box.west, box.north + row};
+      kernels_.harvest(window_.lanes_at(west_end), visit.burned[row], visit.links->on_edge[row],
+                       &tile_counts[west_end], totals);
+    }
+  });
+  window_.forget_visits();
+  return totals;
+}
+
+template <class Tick>
+Raster<float> ClusterSweeper<Tick>::arrival_minutes(int lane) const {
+  const auto left_at = [&](Cell cell) { return window_.lanes_at(cell)->left[lane]; };
+  Box burned;
+  window_.for_each_visit([&](Cell tile, const auto& /*visit*/) {
+    for_each_cell(link_tiling.cells_of(tile), [&](Cell cell) {
+      if (left_at(cell) > 0) burned = hull(burned, Box::of(cell));
+    });
+  });
+  return tabulate(burned, [&](Cell cell) {
+    const Tick left = left_at(cell);
+    return left > 0 ? model_.minutes_of(at_ignition_ - left) : no_data_value;
+  });
+}
+
+template class ClusterSweeper<std::uint16_t>;
+template class ClusterSweeper<std::uint32_t>;
+
+}  // namespace burnscape

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "core/geometry.hpp"
+
+namespace burnscape {
+
+/// Builds each tile once for all threads, and drops the least recently used beyond a budget. A tile that
+/// is dropped lives on while someone holds it.
+template <class Tile>
+class TileCache {
+ public:
+  TileCache(std::size_t most_tiles, std::function<Tile(Cell)> build)
+      : most_tiles_(most_tiles), build_(std::move(build)) {}
+
+  std::shared_ptr<const Tile> get(Cell place) {
+    const std::shared_ptr<Slot> slot = slot_for(place);
+    const std::scoped_lock building(slot->mutex);
+    if (!slot->tile) slot->tile = std::make_shared<const Tile>(build_(place));
+    return slot->tile;
+  }
+
+ private:
+  using Key = std::pair<int, int>;
+  struct Slot {
+    Key key;
+    std::mutex mutex;
+    std::shared_ptr<const Tile> tile;
+  };
+  using Slots = std::list<std::shared_ptr<Slot>>;
+
+  std::shared_ptr<Slot> slot_for(Cell place) {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, is_new] = index_.try_emplace({place.row, place.column});
+    if (is_new) {
+      entry->second = newest_first_.insert(newest_first_.begin(), std::make_shared<Slot>());
+      newest_first_.front()->key = entry->first;
+    } else {
+      newest_first_.splice(newest_first_.begin(), newest_first_, entry->second);
+    }
+    std::shared_ptr<Slot> slot = newest_first_.front();
+    if (newest_first_.size() > most_tiles_) {
+      index_.erase(newest_first_.back()->key);
+      newest_first_.pop_back();
+    }
+    return slot;
+  }
+
+  std::size_t most_tiles_;
+  std::function<Tile(Cell)> build_;
+  std::mutex mutex_;
+  Slots newest_first_;
+  std::map<Key, typename Slots::iterator> index_;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,132 @@
+#include "solvers/reference/heap_burner.hpp"
+
+#include <queue>
+
+#include "solvers/fire/link_store.hpp"
+
+namespace burnscape {
+namespace {
+
+class HeapBurner final : public Burner {
+ public:
+  HeapBurner(const FireModel& model, const BurnOptions& options)
+      : model_(model),
+        grid_(model.landscape->grid().box()),
+        keep_arrivals_(options.keep_arrivals),
+        arrival_(grid_.area(), unburned),
+        counts_(grid_) {
+    LinkStore<std::uint32_t> store(model, options.cache_bytes);
+    for_each_cell(grid_, [&](Cell cell) { add_node(*store.tile(link_tiling.tile_of(cell)), cell); });
+    first_edge_.push_back(static_cast<std::uint32_t>(edges_.size()));
+  }
+
+  void burn(const NextCluster& next) override {
+    while (const std::optional<Cluster> cluster = next()) {
+      for (const Ignition& ignition : *cluster) burn_one(ignition);
+    }
+  }
+
+  Tally take_tally() override {
+    for_each_cell(storage_tiling.tiles_over(grid_), [&](Cell place) {
+      const Box box = storage_tiling.cells_of(place);
+      tally_.counts.around({box.west, box.north}).paste(counts_);
+    });
+    counts_ = Raster<std::uint32_t>(grid_);
+    return std::exchange(tally_, {});
+  }
+
+ private:
+  static constexpr std::uint32_t unburned = UINT32_MAX;
+
+  struct Edge {
+    std::uint32_t target;
+    std::uint32_t ticks;
+  };
+  struct Node {
+    bool mapped;
+    bool burnable;
+    bool on_edge;
+  };
+
+  void add_node(const LinkTile<std::uint32_t>& tile, Cell cell) {
+    using Tile = LinkTile<std::uint32_t>;
+    nodes_.push_back(
+        {Tile::has(tile.mapped, cell), Tile::has(tile.burnable, cell), Tile::has(tile.on_edge, cell)});
+    first_edge_.push_back(static_cast<std::uint32_t>(edges_.size()));
+    const std::int64_t local = link_tiling.cells_of(link_tiling.tile_of(cell)).index_of(cell);
+    for (std::uint32_t index = tile.starts[local]; index < tile.starts[local + 1]; ++index) {
+      const Link<std::uint32_t> link = tile.links[index];
+      const Cell target{cell.column + link.columns, cell.row + link.rows};
+      edges_.push_back({static_cast<std::uint32_t>(grid_.index_of(target)), link.ticks});
+    }
+  }
+
+  void reach(std::uint32_t node, std::uint64_t ticks) {
+    arrival_[node] = static_cast<std::uint32_t>(ticks);
+    heap_.push(ticks << 32 | node);
+  }
+
+  void spread() {
+    const std::uint64_t duration = model_.duration_ticks();
+    while (!heap_.empty()) {
+      const std::uint64_t now = heap_.top() >> 32;
+      const auto node = static_cast<std::uint32_t>(heap_.top());
+      heap_.pop();
+      if (now > arrival_[node]) continue;
+      burned_.push_back(node);
+      for (std::uint32_t index = first_edge_[node]; index < first_edge_[node + 1]; ++index) {
+        const Edge edge = edges_[index];
+        const std::uint64_t then = now + edge.ticks;
+        if (then < arrival_[edge.target] && then <= duration) reach(edge.target, then);
+      }
+    }
+  }
+
+  void burn_one(const Ignition& ignition) {
+    bool is_fire = false;
+    for (const Cell cell : ignition.cells) {
+      const auto node = static_cast<std::uint32_t>(grid_.index_of(cell));
+      is_fire = is_fire || nodes_[node].mapped;
+      if (nodes_[node].burnable && arrival_[node] != 0) reach(node, 0);
+    }
+    if (!is_fire) return;
+    spread();
+    if (keep_arrivals_) tally_.arrivals.push_back({ignition.number, arrival_minutes()});
+    FireRecord record{ignition.number, static_cast<std::int64_t>(burned_.size()), ignition.origin()};
+    for (const std::uint32_t node : burned_) {
+      ++counts_.values()[node];
+      record.reached_edge = record.reached_edge || nodes_[node].on_edge;
+      arrival_[node] = unburned;
+    }
+    burned_.clear();
+    tally_.fires.push_back(record);
+  }
+
+  [[nodiscard]] Raster<float> arrival_minutes() const {
+    Box box;
+    for (const std::uint32_t node : burned_) box = hull(box, Box::of(grid_.cell_at(node)));
+    Raster<float> minutes(box, no_data_value);
+    for (const std::uint32_t node : burned_) minutes[grid_.cell_at(node)] = model_.minutes_of(arrival_[node]);
+    return minutes;
+  }
+
+  const FireModel& model_;
+  Box grid_;
+  bool keep_arrivals_;
+  std::vector<Node> nodes_;
+  std::vector<std::uint32_t> first_edge_;
+  std::vector<Edge> edges_;
+  std::vector<std::uint32_t> arrival_;
+  std::vector<std::uint32_t> burned_;
+  std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> heap_;
+  Raster<std::uint32_t> counts_;
+  Tally tally_;
+};
+
+}  // namespace
+
+std::unique_ptr<Burner> make_heap_burner(const FireModel& model, const BurnOptions& options) {
+  return std::make_unique<HeapBurner>(model, options);
+}
+
+}  // namespace burnscape

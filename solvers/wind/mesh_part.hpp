@@ -1,0 +1,85 @@
+#pragma once
+
+#include "comm/row_partition.hpp"
+#include "kernels/processor.hpp"
+#include "kernels/wind/vector_kernels.hpp"
+
+namespace burnscape {
+
+/// One rank's rows of a wind mesh, and the operations on vectors over it that involve other ranks.
+class MeshPart {
+ public:
+  MeshPart(Communicator& comm, const Processor& processor, RowPartition partition, int columns, int levels);
+
+  [[nodiscard]] Communicator& comm() const { return comm_; }
+  [[nodiscard]] const Processor& processor() const { return processor_; }
+  [[nodiscard]] const RowPartition& partition() const { return partition_; }
+  [[nodiscard]] const NodeLayout& layout() const { return layout_; }
+
+  template <class Real>
+  [[nodiscard]] Buffer<Real> make_vector() const {
+    return processor_.allocate<Real>(layout_.size());
+  }
+
+  /// Runs a kernel over this rank's unknowns.
+  template <class Kernel>
+  void run(const Kernel& kernel) const {
+    processor_.run(layout_.inner(), layout_.unknown_levels(), kernel);
+  }
+
+  /// Collective. Fills the halo rows of `vector` and runs a kernel that reads them. The rows that need no
+  /// halo are worked on while it travels.
+  template <class Real, class Kernel>
+  void run_with_halo(Buffer<Real>& vector, const Kernel& kernel) {
+    const Box all = layout_.inner();
+    const Box middle = comm_.size() > 1 && all.height() > 2 ? layout_.inner(-1, -1) : all;
+    const auto run_over = [&](int north, int south) {
+      processor_.run({all.west, north, all.east, south}, layout_.unknown_levels(), kernel);
+    };
+    start_halo(vector);
+    if (middle == all) comm_.finish_transfers();
+    run_over(middle.north, middle.south);
+    comm_.finish_transfers();
+    run_over(all.north, middle.north);
+    run_over(middle.south, all.south);
+  }
+
+  /// Collective.
+  template <class Real>
+  void fill_halo(Buffer<Real>& vector) {
+    start_halo(vector);
+    comm_.finish_transfers();
+  }
+
+  /// Where a kernel leaves the terms of a dot product.
+  [[nodiscard]] ColumnSums sums() { return {layout_, column_sums_.data()}; }
+  /// Collective. The total of what the last kernel left in `sums`, to the same bit on any partition.
+  double total();
+
+  /// Collective.
+  template <class Other>
+  double dot(const Buffer<double>& a, const Buffer<Other>& b) {
+    run(DotProduct<Other>{sums(), a.data(), b.data()});
+    return total();
+  }
+
+ private:
+  template <class Real>
+  void start_halo(Buffer<Real>& vector) {
+    const auto row = [&](int index) {
+      return std::as_writable_bytes(std::span(vector.data() + layout_.node(0, index, 0), layout_.row_size()));
+    };
+    start_halo_exchange(
+        comm_, partition_,
+        {row(layout_.first_row - 1), row(layout_.first_row), row(layout_.end_row - 1), row(layout_.end_row)});
+  }
+
+  Communicator& comm_;
+  const Processor& processor_;
+  RowPartition partition_;
+  NodeLayout layout_;
+  Buffer<double> column_sums_;
+  Buffer<double> row_sums_;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "solvers/wind/wind_system.hpp"
+
+namespace burnscape {
+
+enum class WindSolver { column, jacobi };
+
+/// A symmetric approximation to the matrix's inverse that does not depend on the partition.
+class Preconditioner {
+ public:
+  virtual ~Preconditioner() = default;
+
+  /// Collective. Single precision is ample for a search direction.
+  virtual void apply(const Buffer<double>& residual, Buffer<float>& result) = 0;
+};
+
+std::unique_ptr<Preconditioner> make_preconditioner(WindSolver solver, MeshPart& part,
+                                                    const WindSystem& system);
+
+}  // namespace burnscape

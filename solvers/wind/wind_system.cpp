@@ -1,0 +1,70 @@
+#include "solvers/wind/wind_system.hpp"
+
+#include <array>
+
+namespace burnscape {
+namespace {
+
+std::vector<LevelIntegrals> integrate_levels(const std::vector<double>& sigma, double gauss_offset) {
+  std::vector<LevelIntegrals> integrals(sigma.size());
+  for (std::size_t layer = 0; layer + 1 < sigma.size(); ++layer) {
+    const double thickness = sigma[layer + 1] - sigma[layer];
+    for (const double at : {0.5 - gauss_offset, 0.5 + gauss_offset}) {
+      const double rest = 1 - (sigma[layer] + at * thickness);
+      const std::array shape{1 - at, at};
+      const std::array slope{-1 / thickness, 1 / thickness};
+      for (int pair = 0; pair < 4; ++pair) {
+        const int f = pair / 2;
+        const int g = pair % 2;
+        const std::array terms{shape[f] * shape[g], -rest * shape[f] * slope[g], -rest * slope[f] * shape[g],
+                               rest * rest * slope[f] * slope[g], slope[f] * slope[g]};
+        for (int term = 0; term < stiffness_terms; ++term) {
+          integrals[layer + f].terms[term][g - f + 1] += thickness / 2 * terms[term];
+        }
+      }
+    }
+  }
+  return integrals;
+}
+
+}  // namespace
+
+std::vector<double> stretched_levels(int levels, double growth) {
+  std::vector<double> sigma{0};
+  for (double thickness = 1; std::ssize(sigma) < levels; thickness *= growth)
+    sigma.push_back(sigma.back() + thickness);
+  const double top = sigma.back();
+  for (double& level : sigma) level /= top;
+  return sigma;
+}
+
+WindSystem::WindSystem(const MeshPart& part, const Air& air)
+    : part_(part),
+      ground_m_(part.processor().upload(air.ground_m.values())),
+      sigma_(part.processor().upload<double>(air.sigma)),
+      air_{{ground_m_.data(), air.ground_m.box()}, sigma_.data(), air.spacing_m, air.lid_m},
+      level_integrals_(
+          part.processor().upload<LevelIntegrals>(integrate_levels(air.sigma, air.gauss_offset))),
+      ground_integrals_(
+          part.processor().allocate<double>(part.layout().places() * ground_terms * ground_points)),
+      matrix_(part) {
+  const NodeLayout& layout = part.layout();
+  const Box assembled = layout.inner(1, 0);
+  part.processor().run(assembled, 1,
+                       IntegrateGround{{layout, ground_integrals_.data()}, air_, air.gauss_offset});
+  part.processor().run(assembled, layout.unknown_levels(),
+                       AssembleMatrix{matrix_.writable(), ground(), level_integrals_.data()});
+}
+
+Buffer<double> WindSystem::load(View<const Inflow> inflow) const {
+  const NodeLayout& layout = part_.layout();
+  Buffer<float> east_ms = part_.make_vector<float>();
+  Buffer<float> south_ms = part_.make_vector<float>();
+  part_.processor().run(layout.own(1, 1), layout.levels,
+                        FillInflow{layout, air_, inflow, east_ms.data(), south_ms.data()});
+  Buffer<double> result = part_.make_vector<double>();
+  part_.run(AssembleLoad{ground(), level_integrals_.data(), east_ms.data(), south_ms.data(), result.data()});
+  return result;
+}
+
+}  // namespace burnscape
