@@ -1,0 +1,19 @@
+set(corine_csv ${PROJECT_SOURCE_DIR}/inputs/fuel/corine.csv)
+file(READ ${corine_csv} CORINE_TABLE)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${corine_csv})
+configure_file(landscape/corine_table.hpp.in ${PROJECT_BINARY_DIR}/generated/io/landscape/corine_table.hpp @ONLY)
+
+# Needs no MPI.
+add_library(burnscape_readers
+  case/case_document.cpp case/case_reader.cpp case/landscape_section.cpp case/resolved_case.cpp case/setting.cpp
+  landscape/fuel_map.cpp landscape/gdal_access.cpp landscape/ignition_file.cpp landscape/layer_reader.cpp
+  landscape/north_field.cpp landscape/raster_landscape.cpp
+  text/moisture_file.cpp text/table.cpp text/text_file.cpp)
+target_include_directories(burnscape_readers PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(burnscape_readers PUBLIC burnscape_core GDAL::GDAL PRIVATE yaml-cpp)
+
+add_library(burnscape_writers
+  output/fire_list.cpp output/geotiff.cpp output/json_file.cpp output/map_outputs.cpp output/output_folder.cpp
+  output/result_file.cpp picture/canvas.cpp picture/map_picture.cpp picture/stroke_font.cpp)
+target_link_libraries(burnscape_writers
+  PUBLIC burnscape_readers burnscape_mpi hdf5::hdf5 nlohmann_json::nlohmann_json fmt::fmt PRIVATE hdf5::hdf5_hl)

@@ -1,0 +1,85 @@
+#include "io/case/case_document.hpp"
+
+#include "core/errors.hpp"
+
+namespace burnscape {
+namespace {
+
+/// The key as the file spells it.
+std::string spelling_in(const YAML::Node& section, const std::string& key) {
+  for (const auto& entry : section) {
+    if (entry.first.IsScalar() && Setting::as_key(entry.first.Scalar()) == key) return entry.first.Scalar();
+  }
+  return key;
+}
+
+/// Makes a node a section, keeping the meaning of the shorthand `landscape: FILE`.
+void open_as_section(YAML::Node& node) {
+  if (node.IsMap()) return;
+  YAML::Node section(YAML::NodeType::Map);
+  if (node.IsScalar()) section["file"] = node.Scalar();
+  node = section;
+}
+
+/// The ways of placing ignitions exclude each other, so setting one replaces the file's.
+void drop_rival_patterns(YAML::Node& ignitions, const std::string& key) {
+  const std::vector<std::string> patterns{"every", "grid", "file"};
+  if (std::ranges::count(patterns, key) == 0) return;
+  for (const std::string& pattern : patterns) ignitions.remove(spelling_in(ignitions, pattern));
+}
+
+/// Returns the dotted key.
+std::string apply_override(YAML::Node root, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || equals == 0) {
+    refuse("--set ", assignment, " is not KEY=VALUE; write it as in --set weather.wind_speed=20km/h");
+  }
+  std::string dotted = Setting::as_key(assignment.substr(0, equals));
+  YAML::Node value;
+  try {
+    value.reset(YAML::Load(assignment.substr(equals + 1)));
+  } catch (const YAML::Exception& error) {
+    refuse("--set ", assignment, ": the value is not valid YAML (", error.msg, "); put it in quotes");
+  }
+  std::istringstream keys(dotted);
+  std::string path;
+  for (std::string key; std::getline(keys, key, '.'); path += key + ".") {
+    open_as_section(root);
+    if (path == "ignitions." && !value.IsNull()) drop_rival_patterns(root, key);
+    const std::string spelling = spelling_in(root, key);
+    if (!root[spelling]) root[spelling] = YAML::Node(YAML::NodeType::Null);
+    root.reset(root[spelling]);
+  }
+  root = value;
+  return dotted;
+}
+
+YAML::Node parse_document(const std::string& path, const std::string& text) {
+  std::vector<YAML::Node> documents;
+  try {
+    for (const YAML::Node& document : YAML::LoadAll(text)) {
+      if (!document.IsNull()) documents.push_back(document);
+    }
+  } catch (const YAML::Exception& error) {
+    refuse(path, ":", error.mark.line + 1, ": not valid YAML (", error.msg,
+           "); check the brackets and quotes there, and indent with spaces");
+  }
+  if (documents.size() > 1) refuse(path, " holds several YAML documents; remove the `---` between them");
+  if (documents.empty() || !documents.front().IsMap()) {
+    refuse(path, " is not a case; write `key: value` lines, starting with `landscape: FILE`");
+  }
+  return documents.front();
+}
+
+}  // namespace
+
+Setting load_case_document(const std::string& path, const std::string& text,
+                           const std::vector<std::string>& overrides) {
+  const YAML::Node root = parse_document(path, text);
+  SettingSource source{path, {}};
+  for (const std::string& assignment : overrides)
+    source.overridden.push_back(apply_override(root, assignment));
+  return {std::make_shared<const SettingSource>(std::move(source)), root, "", 0};
+}
+
+}  // namespace burnscape

@@ -1,0 +1,132 @@
+#include "io/case/resolved_case.hpp"
+
+#include <filesystem>
+
+#include "core/hash.hpp"
+#include "io/case/choices.hpp"
+#include "io/case/landscape_section.hpp"
+#include "io/text/moisture_file.hpp"
+
+namespace burnscape {
+namespace {
+
+class CaseWriter {
+ public:
+  CaseWriter(const Case& settings, bool with_paths) : case_(settings), with_paths_(with_paths) {}
+
+  [[nodiscard]] std::string text() const {
+    YAML::Node top;
+    top["landscape"] = landscape();
+    top["north"] = word_for(case_.north);
+    top["seed"] = case_.seed;
+    top["weather"] = weather();
+    top["wind"] = wind();
+    if (case_.ignitions.pattern.index() != 0) top["ignitions"] = ignitions();
+    top["fire"] = fire();
+    top["output"]["arrival_time"] = case_.output.arrival_time;
+    return YAML::Dump(top) + "\n";
+  }
+
+ private:
+  [[nodiscard]] std::string path_of(const InputFile& file) const {
+    return with_paths_ ? std::filesystem::weakly_canonical(std::filesystem::absolute(file.path)).string()
+                       : "file";
+  }
+
+  [[nodiscard]] YAML::Node layer(Layer kind, const LayerSettings& source) const {
+    if (source.file.path.empty()) {
+      const std::string unit = unit_text(kind, {1, source.unit.encoding});
+      return YAML::Node(concat(source.constant * source.unit.scale, unit.empty() ? "" : " ", unit));
+    }
+    YAML::Node node;
+    node.SetStyle(YAML::EmitterStyle::Flow);
+    node["file"] = path_of(source.file);
+    if (const std::string unit = unit_text(kind, source.unit); !unit.empty()) node["unit"] = unit;
+    if (kind == Layer::aspect) node["north"] = word_for(case_.landscape.aspect_north.value_or(case_.north));
+    return node;
+  }
+
+  [[nodiscard]] YAML::Node landscape() const {
+    const LandscapeSettings& source = case_.landscape;
+    YAML::Node node;
+    if (source.stack) node["file"] = path_of(*source.stack);
+    for (std::size_t index = 0; index < layer_count; ++index) {
+      if (const auto& given = source.layers[index])
+        node[layer_names[index]] = layer(static_cast<Layer>(index), *given);
+    }
+    if (source.fuel_map.kind == FuelMapKind::corine) node["fuel_map"] = "corine";
+    if (source.fuel_map.kind == FuelMapKind::corine_index) node["fuel_map"] = "corine-index";
+    if (source.fuel_map.kind == FuelMapKind::file) node["fuel_map"] = path_of(source.fuel_map.file);
+    return node;
+  }
+
+  [[nodiscard]] YAML::Node weather() const {
+    const Weather& source = case_.weather;
+    YAML::Node node;
+    node["wind_speed"] = concat(source.wind_speed_ms / units::km_per_hour, " km/h");
+    node["wind_from"] = concat(source.wind_from_deg);
+    node["wind_height"] = concat(source.wind_height_m, " m");
+    if (source.moisture_file) {
+      node["moisture"] = path_of(*source.moisture_file);
+    } else if (!source.moisture.empty()) {
+      for (const MoistureClass& kind : moisture_classes) {
+        node["moisture"][kind.name] = concat(source.moisture.at(0).*kind.member / units::percent);
+      }
+      node["moisture"].SetStyle(YAML::EmitterStyle::Flow);
+    }
+    node["foliar_moisture"] = concat(source.foliar_moisture / units::percent);
+    if (source.duration_s > 0) node["duration"] = concat(source.duration_s / units::minute, " min");
+    return node;
+  }
+
+  [[nodiscard]] YAML::Node wind() const {
+    const WindSettings& source = case_.wind;
+    YAML::Node node;
+    node["model"] = word_for(source.model);
+    if (source.mesh_m) node["mesh"] = concat(*source.mesh_m, " m");
+    node["output_height"] = concat(source.output_height_m, " m");
+    if (source.model != WindModel::terrain) return node;
+    if (source.vegetation != Vegetation::from_landscape) node["vegetation"] = word_for(source.vegetation);
+    node["tolerance"] = concat(source.tolerance);
+    return node;
+  }
+
+  [[nodiscard]] YAML::Node ignitions() const {
+    const auto* pattern = &case_.ignitions.pattern;
+    YAML::Node node;
+    if (const auto* every = std::get_if<IgnitionsEvery>(pattern)) node["every"] = every->cells;
+    if (const auto* grid = std::get_if<IgnitionGrid>(pattern))
+      node["grid"] = concat(grid->columns, "x", grid->rows);
+    if (const auto* list = std::get_if<IgnitionFile>(pattern)) {
+      node["file"] = path_of(list->file);
+      node["together"] = list->together;
+    }
+    return node;
+  }
+
+  [[nodiscard]] YAML::Node fire() const {
+    YAML::Node node;
+    node["conventions"] = word_for(case_.fire.conventions);
+    if (case_.fire.crown) node["crown"] = word_for(*case_.fire.crown);
+    return node;
+  }
+
+  const Case& case_;
+  bool with_paths_;
+};
+
+}  // namespace
+
+std::string resolved_case(const Case& settings) { return CaseWriter(settings, true).text(); }
+
+std::uint64_t settings_digest(const Case& settings) {
+  Digest digest;
+  digest.add(numerics_version).add_text(CaseWriter(settings, false).text());
+  for (const auto& [model, moisture] : settings.weather.moisture) {
+    digest.add(model);
+    for (const MoistureClass& kind : moisture_classes) digest.add(moisture.*kind.member);
+  }
+  return digest.value();
+}
+
+}  // namespace burnscape

@@ -1,0 +1,106 @@
+#include "io/landscape/gdal_access.hpp"
+
+#include <cmath>
+#include <mutex>
+
+namespace burnscape {
+namespace {
+
+/// Boxes of cells, with their margins, must fit in ints.
+constexpr int longest_side = 1'000'000'000;
+
+}  // namespace
+
+std::string wkt_of(const OGRSpatialReference& crs) {
+  char* exported = nullptr;
+  const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
+  crs.exportToWkt(&exported, options.data());
+  std::string wkt = exported != nullptr ? exported : "";
+  CPLFree(exported);
+  return wkt;
+}
+
+void prepare_gdal() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    CPLSetErrorHandler(CPLQuietErrorHandler);
+    // The default, a share of the node's memory, would be taken by every rank.
+    if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax64(GIntBig{256} << 20);
+    GDALAllRegister();
+  });
+}
+
+std::string gdal_error() {
+  std::string message = CPLGetLastErrorMsg();
+  std::ranges::replace(message, '\n', ' ');
+  return message.empty() ? "no reason given" : message;
+}
+
+GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind) {
+  prepare_gdal();
+  require_file(file);
+  CPLErrorReset();
+  GDALDatasetUniquePtr dataset(GDALDataset::Open(file.path.c_str(), kind | GDAL_OF_VERBOSE_ERROR));
+  if (!dataset) {
+    refuse_file(file, " cannot be opened as a ", kind == GDAL_OF_RASTER ? "raster" : "vector file", " (",
+                gdal_error(), "); if it is truncated or damaged, copy or export it again");
+  }
+  return dataset;
+}
+
+OGRSpatialReference crs_of(const Grid& grid) {
+  OGRSpatialReference crs;
+  if (!grid.crs_wkt.empty()) crs.importFromWkt(grid.crs_wkt.c_str());
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return crs;
+}
+
+std::array<double, 6> geotransform_of(const Grid& grid) {
+  return {grid.north_west.x, grid.cell_m, 0, grid.north_west.y, 0, -grid.cell_m};
+}
+
+Grid grid_of(GDALDataset& raster, const InputFile& file) {
+  constexpr const char* fix = "; resample it, as in `gdalwarp -t_srs EPSG:32632 -tr 30 30 IN OUT`";
+  std::array<double, 6> transform{};
+  if (raster.GetRasterCount() == 0 || raster.GetGeoTransform(transform.data()) != CE_None) {
+    refuse_file(file, " has no georeferenced band, so its cell size is unknown; export it as a GeoTIFF");
+  }
+  Grid grid{raster.GetRasterXSize(), raster.GetRasterYSize(), transform[1], {transform[0], transform[3]}, ""};
+  const OGRSpatialReference* crs = raster.GetSpatialRef();
+  if (crs != nullptr && !crs->IsEmpty()) {
+    if (crs->IsGeographic() != 0) refuse_file(file, " is in degrees, and the grid must be in metres", fix);
+    if (crs->GetLinearUnits() != 1) refuse_file(file, " has coordinates that are not in metres", fix);
+    if (crs->IsProjected() != 0) grid.crs_wkt = wkt_of(*crs);
+  }
+  const char* lcp_unit = raster.GetMetadataItem("LINEAR_UNIT");
+  if (lcp_unit != nullptr && !lower_case(lcp_unit).starts_with("met")) {
+    refuse_file(file, " has coordinates in ", lcp_unit, ", and the grid must be in metres", fix);
+  }
+  if (transform[2] != 0 || transform[4] != 0 || transform[1] <= 0 || transform[5] >= 0) {
+    refuse_file(file, " is not stored with north up", fix);
+  }
+  // Over the whole height, square cells must stay within half a cell of the file's rows.
+  const double misfit = std::fabs(transform[1] + transform[5]) / transform[1];
+  if (!(misfit < 1e-3 && misfit * grid.rows < 0.5)) {
+    refuse_file(file, " has cells of ", transform[1], " by ", -transform[5], " m, which are not square", fix);
+  }
+  if (grid.cell_m < 0.05)
+    refuse_file(file, " has cells of ", grid.cell_m, ", which look like degrees, not metres", fix);
+  if (std::max(grid.columns, grid.rows) > longest_side) {
+    refuse_file(file, " has a side longer than the limit of ", with_thousands(longest_side), " cells", fix);
+  }
+  return grid;
+}
+
+Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to) {
+  return Transformation(OGRCreateCoordinateTransformation(&from, &to));
+}
+
+OGRSpatialReference geographic_base(const OGRSpatialReference& projected) {
+  OGRSpatialReference base;
+  base.CopyGeogCSFrom(&projected);
+  base.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return base;
+}
+
+}  // namespace burnscape

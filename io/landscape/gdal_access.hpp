@@ -1,0 +1,40 @@
+#pragma once
+
+#include <gdal_priv.h>
+#include <ogr_spatialref.h>
+
+#include <array>
+#include <memory>
+
+#include "core/grid.hpp"
+#include "io/text/text_file.hpp"
+
+namespace burnscape {
+
+/// Registers GDAL's drivers and quiets it: its errors are reported in our own messages.
+void prepare_gdal();
+
+/// GDAL's last error on this thread, on one line.
+std::string gdal_error();
+
+/// `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR.
+GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind);
+
+/// With easting or longitude first, whatever its authority says.
+OGRSpatialReference crs_of(const Grid& grid);
+
+std::string wkt_of(const OGRSpatialReference& crs);
+
+std::array<double, 6> geotransform_of(const Grid& grid);
+
+/// Refuses a raster that is not north-up with square cells in metres.
+Grid grid_of(GDALDataset& raster, const InputFile& file);
+
+using Transformation = std::unique_ptr<OGRCoordinateTransformation>;
+/// Null when there is none.
+Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to);
+
+/// Longitude and latitude on the datum of a projected CRS.
+OGRSpatialReference geographic_base(const OGRSpatialReference& projected);
+
+}  // namespace burnscape

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <mutex>
+
+#include "core/landscape.hpp"
+#include "core/progress.hpp"
+#include "io/landscape/fuel_map.hpp"
+#include "io/landscape/layer_reader.hpp"
+#include "io/landscape/north_field.hpp"
+
+namespace burnscape {
+
+/// A landscape in raster files, read a box at a time.
+class RasterLandscape final : public LandscapeSource {
+ public:
+  RasterLandscape(const LandscapeSettings& settings, North north, Progress& progress);
+
+  [[nodiscard]] const Grid& grid() const override { return grid_; }
+  [[nodiscard]] Raster<LandCell> read(Box box) const override;
+  [[nodiscard]] double latitude_deg() const override { return latitude_deg_; }
+
+  /// Null for a layer that the landscape lacks.
+  [[nodiscard]] const LayerReader* layer(Layer kind) const { return layers_(kind).get(); }
+
+ private:
+  using Layers = PerLayer<Raster<double>>;
+
+  void open_layers(const LandscapeSettings& settings);
+  void open_stack(const InputFile& file, const LandscapeSettings& settings);
+  GDALDataset& open_on_grid(const InputFile& file);
+  [[nodiscard]] LandCell cell_from(const Layers& layers, Cell cell) const;
+  [[nodiscard]] Vec2 gradient_at(const Layers& layers, Cell cell, Vec2 geographic_north) const;
+
+  Grid grid_;
+  InputFile grid_file_;
+  std::vector<GDALDatasetUniquePtr> datasets_;
+  PerLayer<std::unique_ptr<LayerReader>> layers_{};
+  FuelMap fuel_map_;
+  North north_;
+  North aspect_north_;
+  NorthField geographic_north_;
+  double latitude_deg_ = LandscapeSource::latitude_deg();
+  mutable std::mutex reading_;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace burnscape {
+
+/// Passes on an HDF5 result that is not an error. An error is not agreed among ranks, because it may have
+/// left the others inside a collective call: it ends the job.
+template <class Result>
+Result hdf5_checked(Result result) {
+  if (result >= 0) return result;
+  std::string cause;
+  const auto keep_innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
+    if (depth == 0) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
+  throw std::runtime_error("HDF5: " + cause);
+}
+
+/// Owns an HDF5 identifier of any kind.
+class Hdf5Handle {
+ public:
+  Hdf5Handle() = default;
+  explicit Hdf5Handle(hid_t id) : id_(hdf5_checked(id)) {}
+  Hdf5Handle(Hdf5Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  Hdf5Handle& operator=(Hdf5Handle&& other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  /// Closing can be collective, so a rank that is failing alone must not try.
+  ~Hdf5Handle() {
+    if (id_ != H5I_INVALID_HID && std::uncaught_exceptions() == 0) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }
+
+  void close() { hdf5_checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+ private:
+  hid_t id_ = H5I_INVALID_HID;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,23 @@
+#include "io/output/json_file.hpp"
+
+#include <cstring>
+#include <fstream>
+
+#include "core/errors.hpp"
+
+namespace burnscape {
+
+void write_json(const std::filesystem::path& path, const Json& content) {
+  std::ofstream file(path);
+  file << content.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  file.close();
+  if (!file) give_up("cannot write ", path.string(), " (", std::strerror(errno), ")");
+}
+
+Json read_json(const std::filesystem::path& path) {
+  std::ifstream file(path);
+  Json content = Json::parse(file, nullptr, false);
+  return content.is_object() ? content : Json::object();
+}
+
+}  // namespace burnscape

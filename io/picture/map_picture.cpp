@@ -1,0 +1,123 @@
+#include "io/picture/map_picture.hpp"
+
+#include <array>
+
+#include "core/text.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int longest_side_px = 1100;
+constexpr int margin_px = 20;
+constexpr int heading_px = 72;
+constexpr int legend_px = 130;
+constexpr int ramp_height_px = 300;
+constexpr int water_model = 98;
+constexpr Colour ink{40, 40, 45};
+constexpr Colour pale_ground{238, 236, 230};
+
+/// Lightness falls steadily along it, so it reads in grey and with any colour vision.
+Colour over_ground(Colour ground, double share) {
+  constexpr std::array<Colour, 6> stops{
+      {{255, 244, 170}, {253, 196, 78}, {244, 125, 40}, {208, 52, 48}, {134, 22, 84}, {52, 12, 74}}};
+  if (share <= 0) return ground;
+  const double position = std::min(share, 1.0) * (stops.size() - 1);
+  const auto stop = std::min(static_cast<std::size_t>(position), stops.size() - 2);
+  const Colour hue = mix(stops[stop], stops[stop + 1], position - static_cast<double>(stop));
+  const float light = 0.45F + 0.55F * ground.green / pale_ground.green;
+  return mix(ground, {hue.red * light, hue.green * light, hue.blue * light}, std::min(0.5 + 5 * share, 1.0));
+}
+
+/// Lit from the north-west, 45 degrees up.
+float hillshade(Vec2f gradient) {
+  return std::max(0.0F,
+                  (0.5F * gradient.x - 0.5F * gradient.y + 0.7071F) / std::sqrt(1 + dot(gradient, gradient)));
+}
+
+/// The largest of 1, 2 and 5 times a power of ten that is at most `value`.
+double round_step(double value) {
+  const double decade = std::pow(10, std::floor(std::log10(value)));
+  if (value >= 5 * decade) return 5 * decade;
+  return value >= 2 * decade ? 2 * decade : decade;
+}
+
+void draw_ramp(Canvas& canvas, Cell corner, const Legend& legend, double step, int steps) {
+  constexpr int width_px = 22;
+  for (int line = 0; line < ramp_height_px; ++line) {
+    canvas.fill({corner.column, corner.row + line, corner.column + width_px, corner.row + line + 1},
+                over_ground(pale_ground, 1 - static_cast<double>(line) / ramp_height_px));
+  }
+  for (int tick = 0; tick <= steps; ++tick) {
+    const Vec2 at{static_cast<double>(corner.column + width_px),
+                  corner.row + ramp_height_px * (1 - static_cast<double>(tick) / steps)};
+    canvas.line(at, at + Vec2{5, 0}, 1, ink);
+    canvas.text(at + Vec2{10, 6}, concat(tick * step, legend.unit), 12, ink);
+  }
+}
+
+}  // namespace
+
+MapPicture::MapPicture(const Grid& grid)
+    : cell_m_(grid.cell_m),
+      sampling_{(std::max(grid.columns, grid.rows) + longest_side_px - 1) / longest_side_px},
+      samples_(sampling_.tiles_over(grid.box())),
+      zoom_(std::max(1, longest_side_px / std::max(grid.columns, grid.rows))),
+      frame_{margin_px, heading_px, margin_px + zoom_ * samples_.box().width(),
+             heading_px + zoom_ * samples_.box().height()} {}
+
+void MapPicture::add(Cell cell, const LandCell& land, float value) {
+  if (land.ground == Ground::no_data) return;
+  Sample& sample = samples_[sampling_.tile_of(cell)];
+  sample.cells += 1;
+  sample.value += value;
+  sample.light += hillshade(land.gradient);
+  sample.water += land.fuel == water_model ? 1 : 0;
+}
+
+Vec2 MapPicture::place_of(Vec2 cells) const {
+  return Vec2{margin_px, heading_px} + static_cast<double>(zoom_) / sampling_.side * cells;
+}
+
+Canvas MapPicture::draw(const Legend& legend) const {
+  double highest = 0;
+  for (const Sample& sample : samples_.values()) {
+    if (sample.cells > 0) highest = std::max(highest, legend.factor * sample.value / sample.cells);
+  }
+  if (highest == 0) highest = 1;
+  const double step = round_step(highest / 3);
+  const int steps = static_cast<int>(std::ceil(highest / step - 1e-6));
+
+  const int caption_px = 2 * margin_px + static_cast<int>(Canvas::text_width(legend.caption, 12));
+  Canvas canvas(std::max(frame_.east + legend_px, caption_px),
+                std::max(frame_.south, heading_px + ramp_height_px) + 46);
+  canvas.text({margin_px, 34}, legend.title, 18, ink);
+  canvas.text({margin_px, 58}, legend.caption, 12, ink);
+  draw_map(canvas, step * steps / legend.factor);
+  draw_ramp(canvas, {frame_.east + margin_px, heading_px + 8}, legend, step, steps);
+  draw_scale_bar(canvas);
+  return canvas;
+}
+
+void MapPicture::draw_map(Canvas& canvas, double top_value) const {
+  for_each_cell(samples_.box(), [&](Cell place) {
+    const Sample& sample = samples_[place];
+    if (sample.cells == 0) return;
+    const Colour land = mix({70, 72, 80}, pale_ground, std::min(1.0F, 1.15F * sample.light / sample.cells));
+    const Colour ground = mix(land, {170, 200, 222}, sample.water / sample.cells);
+    const Cell corner{frame_.west + zoom_ * place.column, frame_.north + zoom_ * place.row};
+    canvas.fill({corner.column, corner.row, corner.column + zoom_, corner.row + zoom_},
+                over_ground(ground, sample.value / sample.cells / top_value));
+  });
+}
+
+void MapPicture::draw_scale_bar(Canvas& canvas) const {
+  const double metres_per_px = cell_m_ * sampling_.side / zoom_;
+  const double metres = round_step(metres_per_px * std::max(frame_.width(), 200) / 4);
+  const Vec2 start{static_cast<double>(frame_.west), frame_.south + 22.0};
+  const Vec2 end = start + Vec2{metres / metres_per_px, 0};
+  canvas.line(start, end, 3, ink);
+  canvas.text(end + Vec2{10, 6}, metres >= 1000 ? concat(metres / 1000, " km") : concat(metres, " m"), 12,
+              ink);
+}
+
+}  // namespace burnscape

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "core/case.hpp"
+#include "core/errors.hpp"
+
+namespace burnscape {
+
+/// Refuses a file: "case.yaml:3: landscape.fuel: fuel.tif <parts>".
+template <class... Parts>
+[[noreturn]] void refuse_file(const InputFile& file, const Parts&... parts) {
+  refuse(file.setting, file.setting.empty() ? "" : ": ", file.path, parts...);
+}
+
+/// Refuses a path at which there is nothing.
+void require_file(const InputFile& file);
+
+/// A UTF-8 file's text, with no byte-order mark and with "\n" ending every line.
+std::string read_text(const InputFile& file, std::size_t most_bytes);
+
+}  // namespace burnscape

@@ -1,0 +1,58 @@
+#include "cli/publication.hpp"
+#include "comm/collectives.hpp"
+#include "io/output/geotiff.hpp"
+#include "run/behavior_phase.hpp"
+#include "run/wind_phase.hpp"
+
+namespace burnscape {
+namespace {
+
+struct Product {
+  const char* file;
+  float BehaviorCell::* member;
+  const char* name;
+  const char* unit;
+};
+
+constexpr std::array<Product, 6> products{{
+    {"spread_rate.tif", &BehaviorCell::rate_m_min, "head-fire spread rate along the slope", "m/min"},
+    {"spread_direction.tif", &BehaviorCell::direction_deg, "direction that the head moves toward", "degree"},
+    {"length_to_breadth.tif", &BehaviorCell::length_to_breadth, "length to breadth", ""},
+    {"fireline_intensity.tif", &BehaviorCell::intensity_kw_m, "fireline intensity", "kW/m"},
+    {"flame_length.tif", &BehaviorCell::flame_length_m, "flame length", "m"},
+    {"fire_type.tif", &BehaviorCell::type, "0 none, 1 surface, 2 passive crown, 3 active crown", ""},
+}};
+
+}  // namespace
+
+void behavior_command(const Invocation& call) {
+  const OpenedCase opened = open_case(call, Purpose::behavior);
+  std::vector<std::string> names(products.size());
+  std::ranges::transform(products, names.begin(), &Product::file);
+  Publication publication(call, opened, "behavior", names);
+
+  if (opened.settings.wind.model == WindModel::terrain) call.console.begin("solving the wind");
+  FireWind wind =
+      wind_for_fires(call.world, call.processor, opened.settings, *opened.landscape, call.console);
+  const FireModel model = make_fire_model(opened.settings, *opened.landscape, std::move(wind.at_20ft));
+
+  call.console.begin("mapping fire behaviour");
+  const std::filesystem::path folder = publication.begin_writing();
+  std::vector<GeoTiff<float>> files;
+  on_root(call.world, [&] {
+    for (const Product& product : products)
+      files.emplace_back(folder / product.file, opened.grid()).describe(product.name, product.unit);
+  });
+  const auto write = [&](View<const BehaviorCell> cells) {
+    for (std::size_t index = 0; index < products.size(); ++index) {
+      files[index].write(tabulate(cells.box, [&](Cell cell) { return cells[cell].*products[index].member; }));
+    }
+  };
+  map_behavior(call.world, model, call.processor.threads(), write, call.console);
+  on_root(call.world, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
+  publication.publish();
+  call.console.report(concat("The behaviour of ", counted(opened.survey.mapped_cells, "cell"), " is in ",
+                             call.options.output_folder));
+}
+
+}  // namespace burnscape

@@ -1,0 +1,89 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+
+#include "core/errors.hpp"
+
+namespace burnscape {
+namespace {
+
+/// An option whose value is one of some words, in any letter case.
+template <class Value>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value,
+                        const std::map<std::string, Value>& words, const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          name, [&value, words](const std::string& word) { value = words.at(word); }, help)
+      ->transform(CLI::IsMember(words, CLI::ignore_case));
+}
+
+CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::string& name,
+                      const std::string& help) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.callback([&options, kind] { options.command = kind; });
+  command.add_option("case", options.case_path, "The case file")
+      ->type_name("CASE.yaml")
+      ->required(kind != Command::behavior);
+  command
+      .add_option("--set", options.overrides, "Change a setting, as in weather.wind_speed=20km/h; repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--threads", options.threads, "Threads for each rank (default: its share of the node)")
+      ->check(CLI::Range(1, 4096));
+  command.add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
+  if (kind == Command::check) return command;
+  command.add_option("-o,--output", options.output_folder, "The output folder (default: <case name>-out)")
+      ->type_name("DIR");
+  command.add_flag("--overwrite", options.overwrite, "Start afresh, and replace the folder's results");
+  return command;
+}
+
+void add_table_options(CLI::App& behavior, Options& options) {
+  CLI::Option* table =
+      behavior
+          .add_option("--table", options.table_path, "Print one row of behaviour for each row of a CSV file")
+          ->type_name("IN.csv");
+  for (const char* name : {"case", "--set", "--output", "--overwrite"})
+    table->excludes(behavior.get_option(name));
+  add_choice(behavior, "--conventions", options.table_conventions,
+             {{"flammap", FireConventions::flammap}, {"behave", FireConventions::behave}},
+             "Whose conventions the table follows (default: flammap)")
+      ->needs(table);
+}
+
+}  // namespace
+
+std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
+  Options options;
+  CLI::App app("Wildfire burn-probability maps. Run alone, under mpirun or under srun.", "burnscape");
+  app.set_version_flag("--version", "burnscape " BURNSCAPE_VERSION);
+  app.require_subcommand(1);
+  add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map");
+  add_command(app, options, Command::check, "check",
+              "Validate a case, print what was understood, and estimate time and memory");
+  CLI::App& wind = add_command(app, options, Command::wind, "wind", "Write only the wind field");
+  add_choice(wind, "--solver", options.solver,
+             {{"column", WindSolver::column}, {"jacobi", WindSolver::jacobi}},
+             "The preconditioner (default: column)");
+  add_table_options(
+      add_command(app, options, Command::behavior, "behavior", "Write the head-fire behaviour of every cell"),
+      options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    if (speaks) app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty())
+      refuse("name a command: run, check, wind or behavior; see `burnscape --help`");
+    refuse(error.what(), "; see `burnscape ", app.get_subcommands().front()->get_name(), " --help`");
+  }
+  if (options.case_path.empty() && options.table_path.empty())
+    refuse("name a case file, or a table with --table");
+  if (options.output_folder.empty())
+    options.output_folder = std::filesystem::path(options.case_path).stem().string() + "-out";
+  return options;
+}
+
+}  // namespace burnscape

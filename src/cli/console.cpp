@@ -1,0 +1,83 @@
+#include "cli/console.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <unistd.h>
+
+#include <cmath>
+
+namespace burnscape {
+namespace {
+
+constexpr double seconds_between_bars = 0.1;
+constexpr double seconds_between_lines = 10;
+constexpr int bar_width = 30;
+
+}  // namespace
+
+std::string spoken_time(double seconds) {
+  const std::int64_t whole = std::llround(seconds);
+  if (whole < 60) return fmt::format("{:.1f} s", seconds);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+Console::Console(Voice voice)
+    : voice_(voice),
+      on_terminal_(isatty(STDERR_FILENO) != 0),
+      log_(std::make_shared<spdlog::logger>("burnscape", std::make_shared<spdlog::sinks::stderr_sink_mt>())) {
+  log_->set_pattern(on_terminal_ ? "%v" : "%H:%M:%S %v");
+}
+
+void Console::begin(const std::string& phase) {
+  phase_ = phase;
+  in_phase_.lap();
+  since_shown_.lap();
+  erase_bar();
+  if (!on_terminal_) note(phase);
+}
+
+void Console::advance(double fraction_done) {
+  if (voice_ != Voice::full || fraction_done <= 0) return;
+  if (since_shown_.seconds() < (on_terminal_ ? seconds_between_bars : seconds_between_lines)) return;
+  since_shown_.lap();
+  const double done = std::min(fraction_done, 1.0);
+  const std::string status =
+      fmt::format("{:3.0f}%, {} left", 100 * done, spoken_time(in_phase_.seconds() * (1 - done) / done));
+  if (on_terminal_) {
+    fmt::print(stderr, "\r{} [{:<{}}] {}\033[K", phase_, std::string(std::lround(done * bar_width), '#'),
+               bar_width, status);
+    bar_is_shown_ = true;
+  } else {
+    log_->info("{} {}", phase_, status);
+  }
+}
+
+void Console::note(const std::string& message) {
+  if (voice_ != Voice::full) return;
+  erase_bar();
+  log_->info("{}", message);
+}
+
+void Console::warn(const std::string& message) {
+  if (voice_ == Voice::silent) return;
+  erase_bar();
+  log_->warn("warning: {}", message);
+}
+
+void Console::report(const std::string& text) {
+  if (voice_ != Voice::full) return;
+  erase_bar();
+  fmt::print("{}\n", text);
+}
+
+void Console::error(const std::string& message) {
+  erase_bar();
+  fmt::print(stderr, "burnscape: {}\n", message);
+}
+
+void Console::erase_bar() {
+  if (std::exchange(bar_is_shown_, false)) fmt::print(stderr, "\r\033[K");
+}
+
+}  // namespace burnscape

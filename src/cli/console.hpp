@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "core/progress.hpp"
+#include "core/stopwatch.hpp"
+
+namespace spdlog {
+class logger;
+}
+
+namespace burnscape {
+
+/// "3.2 s", "4 min 10 s", "2 h 05 min".
+std::string spoken_time(double seconds);
+
+/// Progress on standard error: a bar on a terminal, and plain lines in a log.
+class Console final : public Progress {
+ public:
+  enum class Voice { silent, warnings_only, full };
+
+  explicit Console(Voice voice);
+
+  void begin(const std::string& phase) override;
+  void advance(double fraction_done) override;
+  void note(const std::string& message) override;
+  void warn(const std::string& message) override;
+
+  /// Prints on standard output, if the voice is full.
+  void report(const std::string& text);
+  /// Prints whatever the voice.
+  void error(const std::string& message);
+
+  [[nodiscard]] const std::string& phase() const { return phase_; }
+
+ private:
+  void erase_bar();
+
+  Voice voice_;
+  bool on_terminal_;
+  std::shared_ptr<spdlog::logger> log_;
+  std::string phase_ = "starting";
+  Stopwatch in_phase_;
+  Stopwatch since_shown_;
+  bool bar_is_shown_ = false;
+};
+
+}  // namespace burnscape

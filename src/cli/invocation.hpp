@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "comm/mpi_world.hpp"
+#include "core/case.hpp"
+#include "kernels/processor.hpp"
+#include "solvers/wind/preconditioner.hpp"
+
+namespace burnscape {
+
+enum class Command { run, check, wind, behavior };
+
+/// What the command line asked for.
+struct Options {
+  Command command = Command::run;
+  std::string case_path;
+  std::string output_folder;
+  std::vector<std::string> overrides;
+  bool overwrite = false;
+  bool quiet = false;
+  int threads = 0;  ///< 0 for this rank's share of the node.
+  WindSolver solver = WindSolver::column;
+  std::string table_path;
+  FireConventions table_conventions = FireConventions::flammap;
+};
+
+/// What every command works with.
+struct Invocation {
+  const Options& options;
+  MpiWorld& world;
+  Console& console;
+  const Processor& processor;
+  Stopwatch since_start;
+};
+
+void run_command(const Invocation& call);
+void check_command(const Invocation& call);
+void wind_command(const Invocation& call);
+void behavior_command(const Invocation& call);
+void table_command(const Invocation& call);
+
+}  // namespace burnscape

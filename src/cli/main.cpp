@@ -1,0 +1,65 @@
+#include <omp.h>
+
+#include <cstdlib>
+
+#include "cli/command_line.hpp"
+#include "comm/collectives.hpp"
+#include "core/errors.hpp"
+
+namespace burnscape {
+namespace {
+
+/// The cores that this rank may run on, but no more than its share of the node's.
+int default_threads(const MpiWorld& world) {
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
+  return std::max(1, std::min(omp_get_num_procs(), world.cores_on_node() / world.ranks_on_node()));
+}
+
+void dispatch(const Invocation& call) {
+  switch (call.options.command) {
+    case Command::run:
+      run_command(call);
+      break;
+    case Command::check:
+      check_command(call);
+      break;
+    case Command::wind:
+      wind_command(call);
+      break;
+    case Command::behavior:
+      (call.options.table_path.empty() ? behavior_command : table_command)(call);
+      break;
+  }
+}
+
+ExitStatus run_program(int argc, char** argv) {
+  const Stopwatch since_start;
+  MpiWorld world;
+  Console console(Console::Voice::silent);
+  try {
+    const std::optional<Options> options = parse_command_line(argc, argv, world.is_root());
+    if (!options) return ExitStatus::done;
+    if (world.is_root())
+      console = Console(options->quiet ? Console::Voice::warnings_only : Console::Voice::full);
+    agree_on_errors(world, [] {
+      if (const char* target = std::getenv("BURNSCAPE_SIMD")) use_simd_target(target);
+    });
+    const Processor processor(options->threads > 0 ? options->threads : default_threads(world));
+    dispatch({*options, world, console, processor, since_start});
+    return ExitStatus::done;
+  } catch (const ExpectedError& error) {
+    if (world.is_root()) console.error(error.what());
+    return error.status();
+  } catch (const std::exception& error) {
+    const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    console.error(concat("rank ", world.rank(), " failed while ", console.phase(), ": ",
+                         no_memory ? "out of memory" : error.what()));
+    if (world.size() > 1) world.abort(static_cast<int>(ExitStatus::failed));
+    return ExitStatus::failed;
+  }
+}
+
+}  // namespace
+}  // namespace burnscape
+
+int main(int argc, char** argv) { return static_cast<int>(burnscape::run_program(argc, argv)); }

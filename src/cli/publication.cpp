@@ -1,0 +1,68 @@
+#include "cli/publication.hpp"
+
+#include <fmt/format.h>
+
+#include "comm/collectives.hpp"
+#include "core/hash.hpp"
+#include "io/case/resolved_case.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int summary_format_version = 1;
+
+std::string case_id(const OpenedCase& opened) {
+  const Grid& grid = opened.grid();
+  Digest digest;
+  digest.add(settings_digest(opened.settings))
+      .add(opened.survey.landscape_digest)
+      .add(Cell{grid.columns, grid.rows});
+  digest.add(grid.cell_m).add(grid.north_west.x).add(grid.north_west.y).add_text(grid.crs_wkt);
+  return fmt::format("{:016x}", digest.value());
+}
+
+}  // namespace
+
+Publication::Publication(const Invocation& call, const OpenedCase& opened, const std::string& command,
+                         std::vector<std::string> files)
+    : call_(call) {
+  on_root(call.world, [&] {
+    const std::string ignition_id =
+        opened.ignitions ? fmt::format("{:016x}", opened.survey.ignition_digest) : "";
+    folder_ = std::make_unique<OutputFolder>(call.options.output_folder,
+                                             Work{command, case_id(opened), ignition_id, std::move(files)},
+                                             call.options.overwrite);
+  });
+}
+
+bool Publication::holds_finished(const std::string& command) const {
+  return broadcast_one(call_.world, folder_ && folder_->holds_finished(command) ? 1 : 0) != 0;
+}
+
+std::filesystem::path Publication::begin_writing() {
+  std::string place;
+  on_root(call_.world, [&] { place = std::filesystem::absolute(folder_->begin_writing()).string(); });
+  return broadcast(call_.world, place);
+}
+
+void Publication::publish() {
+  on_root(call_.world, [&] { folder_->publish(); });
+}
+
+Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind) {
+  return {{"format_version", summary_format_version},
+          {"version", BURNSCAPE_VERSION},
+          {"backend", "cpu"},
+          {"simd", simd_target()},
+          {"ranks", call.world.size()},
+          {"threads", call.processor.threads()},
+          {"seconds",
+           {{"read", seconds.read},
+            {"wind", seconds.wind},
+            {"fire", seconds.fire},
+            {"write", seconds.write},
+            {"total", call.since_start.seconds()}}},
+          {"wind", {{"solves", wind.solves}, {"iterations", wind.iterations}, {"residual", wind.residual}}}};
+}
+
+}  // namespace burnscape

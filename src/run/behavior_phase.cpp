@@ -1,0 +1,59 @@
+#include "run/behavior_phase.hpp"
+
+#include "comm/collectives.hpp"
+#include "core/fires.hpp"
+#include "kernels/threads.hpp"
+#include "plan/decomposition.hpp"
+
+namespace burnscape {
+namespace {
+
+BehaviorCell behavior_of(const FireEnvironment& environment, Cell cell, const LandCell& land) {
+  if (land.ground == Ground::no_data) {
+    return {no_data_value, no_data_value, no_data_value, no_data_value, no_data_value, no_data_value};
+  }
+  const HeadFire fire = head_fire(environment, cell, land);
+  const float direction_deg =
+      fire.type == FireType::none ? 0 : math::bearing_deg(turn_from_grid(fire.heading, widen(land.north)));
+  return {static_cast<float>(fire.rate_ms * units::minute),
+          direction_deg,
+          static_cast<float>(fire.length_to_breadth),
+          static_cast<float>(fire.intensity_w_m / 1000),
+          static_cast<float>(flame_length_m(fire.intensity_w_m, fire.type)),
+          static_cast<float>(fire.type)};
+}
+
+std::vector<BehaviorCell> behavior_over(const FireModel& model, Box box, int threads) {
+  const Raster<LandCell> land = model.landscape->read(box);
+  const FireEnvironment environment = model.environment();
+  std::vector<BehaviorCell> cells(box.area());
+  parallel_for(threads, box.height(), [&](std::int64_t line) {
+    const int row = box.north + static_cast<int>(line);
+    for_each_cell({box.west, row, box.east, row + 1},
+                  [&](Cell cell) { cells[box.index_of(cell)] = behavior_of(environment, cell, land[cell]); });
+  });
+  return cells;
+}
+
+}  // namespace
+
+void map_behavior(Communicator& comm, const FireModel& model, int threads,
+                  const std::function<void(View<const BehaviorCell>)>& write, Progress& progress) {
+  const TileOwners owners(model.landscape->grid().box(), comm.size());
+  for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
+    std::vector<BehaviorCell> cells;
+    agree_on_errors(comm, [&] { cells = behavior_over(model, owners.tile(comm.rank(), turn), threads); });
+    cells = gather_to_root(comm, std::move(cells));
+    on_root(comm, [&] {
+      const BehaviorCell* next = cells.data();
+      for (int rank = 0; rank < comm.size(); ++rank) {
+        const Box box = owners.tile(rank, turn);
+        if (!box.empty()) write({next, box});
+        next += box.area();
+      }
+    });
+    progress.advance(static_cast<double>(turn + 1) / static_cast<double>(owners.turns()));
+  }
+}
+
+}  // namespace burnscape

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "comm/communicator.hpp"
+#include "core/progress.hpp"
+#include "solvers/fire/fire_model.hpp"
+
+namespace burnscape {
+
+/// A cell's head fire in the units of the outputs; `no_data_value` where the landscape has none.
+struct BehaviorCell {
+  float rate_m_min;
+  float direction_deg;  ///< Toward, from the case's north.
+  float length_to_breadth;
+  float intensity_kw_m;
+  float flame_length_m;
+  float type;
+};
+
+/// Collective. Every rank works out its own tiles, and the root hands each in turn to `write`.
+void map_behavior(Communicator& comm, const FireModel& model, int threads,
+                  const std::function<void(View<const BehaviorCell>)>& write, Progress& progress);
+
+}  // namespace burnscape

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "comm/communicator.hpp"
+#include "core/case.hpp"
+#include "core/fires.hpp"
+#include "core/landscape.hpp"
+#include "core/progress.hpp"
+
+namespace burnscape {
+
+/// What one pass over the whole landscape finds. The pass also meets any damaged block or impossible value,
+/// before work is spent or anything is written.
+struct Survey {
+  std::int64_t mapped_cells = 0;
+  std::map<int, std::int64_t> fuel_cells;     ///< By fuel model.
+  std::map<int, std::int64_t> unknown_cells;  ///< By the raster's code.
+  float lowest_m = 0;
+  float highest_m = 0;
+  std::int64_t fires = 0;           ///< Ignitions that lie on mapped ground.
+  std::int64_t burnable_fires = 0;  ///< Those that lie on fuel.
+  /// Fingerprints of the values read, however the files store them.
+  std::uint64_t landscape_digest = 0;
+  std::uint64_t ignition_digest = 0;
+
+  [[nodiscard]] std::int64_t burnable_cells() const;
+};
+
+/// Collective; each rank reads its own tiles. `ignitions` may be null.
+Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, const IgnitionSource* ignitions,
+                        int threads, Progress& progress);
+
+}  // namespace burnscape
