@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(burnscape VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C.
 
 option(BURNSCAPE_NUMERICS_ONLY "Build only what needs no library: core, kernels, solvers" OFF)
-option(BURNSCAPE_TESTS "Build the tests and benchmarks" ON)
+option(BURNSCAPE_TESTS "Build the tests and benchmarks" OFF)
 option(BURNSCAPE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

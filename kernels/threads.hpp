@@ -1,7 +1,5 @@
 #pragma once
 
-#include <omp.h>
-
 #include <atomic>
 #include <cstdint>
 #include <exception>
@@ -12,9 +10,10 @@ namespace burnscape {
 template <class Work>
 void on_threads(int threads, Work&& work) {
   std::exception_ptr failure;
+  std::atomic<int> started = 0;
 #pragma omp parallel num_threads(threads)
   try {
-    work(omp_get_thread_num());
+    work(started++);
   } catch (...) {
 #pragma omp critical(burnscape_thread_failure)
     failure = std::current_exception();

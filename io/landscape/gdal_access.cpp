@@ -81,7 +81,7 @@ Grid grid_of(GDALDataset& raster, const InputFile& file) {
   }
   // Over the whole height, square cells must stay within half a cell of the file's rows.
   const double misfit = std::fabs(transform[1] + transform[5]) / transform[1];
-  if (!(misfit < 1e-3 && misfit * grid.rows < 0.5)) {
+  if (!std::isfinite(misfit) || misfit > 1e-3 || misfit * grid.rows > 0.5) {
     refuse_file(file, " has cells of ", transform[1], " by ", -transform[5], " m, which are not square", fix);
   }
   if (grid.cell_m < 0.05)

@@ -52,7 +52,7 @@ MoistureTable read_moisture_file(const InputFile& file) {
     const std::vector<std::string> values = split_values(content);
     const auto numbers = std::ranges::count_if(
         values, [](const std::string& value) { return parse_number(value, true).has_value(); });
-    const bool is_title = table.empty() && numbers < 4;
+    const bool is_title = table.empty() && numbers < 4 && numbers < std::ssize(values);
     if (values.empty() || is_title) continue;
     const std::optional<double> model = parse_number(values.front(), true);
     if (!model || *model != std::floor(*model) || *model < 0 || *model > highest_fuel_number) {

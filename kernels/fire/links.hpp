@@ -6,7 +6,7 @@
 
 namespace burnscape {
 
-inline constexpr int longest_link = 16;  ///< In cells, along either axis.
+inline constexpr int longest_link = 24;  ///< In cells, along either axis.
 inline constexpr int most_links = 32;
 
 /// Paces and links are built, and fires are swept, in these tiles. A row of one is a 64-bit mask.

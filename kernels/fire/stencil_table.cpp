@@ -7,7 +7,7 @@
 namespace burnscape {
 namespace {
 
-/// Links stop being added once the polygon that they span holds this share of the ellipse.
+/// A cell has no more links than it takes to span this share of its ellipse.
 constexpr double enough_of_ellipse = 0.985;
 
 constexpr Box link_reach{-longest_link, -longest_link, longest_link + 1, longest_link + 1};
@@ -61,36 +61,78 @@ class Ellipse {
   double eccentricity_;
 };
 
-/// Paths made of two links reach the straight line between their fronts, so a stencil burns the polygon
-/// inscribed in the ellipse. From the eight neighbours, keep inserting the sum of the two adjacent links
-/// that adds most to that polygon.
-std::vector<Cell> fit_links(const Ellipse& ellipse) {
-  std::vector<Cell> steps{{1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}, {0, 1}, {1, 1}};
-  const auto next = [&](std::size_t index) { return steps[(index + 1) % steps.size()]; };
-  const auto sum_after = [&](std::size_t index) {
-    return Cell{steps[index].column + next(index).column, steps[index].row + next(index).row};
-  };
-  const auto gain_after = [&](std::size_t index) {
-    if (!link_reach.contains(sum_after(index))) return 0.0;
-    const Vec2 corner = ellipse.front(steps[index]);
-    return cross(ellipse.front(sum_after(index)) - corner, ellipse.front(next(index)) - corner) / 2;
+/// Paths made of two links reach the straight line between their fronts, so a set of links burns the polygon
+/// that their fronts inscribe in the ellipse.
+class LinkPolygon {
+ public:
+  explicit LinkPolygon(const Ellipse& ellipse) : ellipse_(ellipse) {
+    for (const Cell step : {Cell{1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}, {0, 1}, {1, 1}}) {
+      corners_.push_back({step, ellipse.front(step)});
+    }
+    for (int index = 0; index < size(); ++index) area_ += cross(at(index).front, at(index + 1).front) / 2;
+  }
+
+  /// Keeps inserting the sum of the two adjacent links that adds most area.
+  void grow() {
+    for (int index = 0; index < size(); ++index) weigh_insertion(index);
+    while (size() < 2 * most_links && area_ < (1 + enough_of_ellipse) / 2 * ellipse_.area()) {
+      const auto best = std::ranges::max_element(corners_, {}, &Corner::worth);
+      const int index = static_cast<int>(best - corners_.begin());
+      if (best->worth <= 0) return;
+      area_ += best->worth;
+      corners_.insert(best + 1, {sum_after(index), ellipse_.front(sum_after(index))});
+      weigh_insertion(index);
+      weigh_insertion(index + 1);
+    }
+  }
+
+  /// Drops the links that hold least area. Many were only steps on the way to a longer one.
+  void prune() {
+    for (int index = 0; index < size(); ++index) weigh_removal(index);
+    while (true) {
+      const auto least = std::ranges::min_element(corners_, {}, &Corner::worth);
+      const int index = static_cast<int>(least - corners_.begin());
+      if (size() <= most_links && area_ - least->worth < enough_of_ellipse * ellipse_.area()) return;
+      area_ -= least->worth;
+      corners_.erase(least);
+      weigh_removal(index - 1);
+      weigh_removal(index);
+    }
+  }
+
+  [[nodiscard]] int size() const { return static_cast<int>(corners_.size()); }
+  [[nodiscard]] Cell step(int index) const { return corners_[index].step; }
+
+ private:
+  struct Corner {
+    Cell step;
+    Vec2 front;
+    double worth = 0;
   };
 
-  std::vector<double> gains;
-  double area = 0;
-  for (std::size_t index = 0; index < steps.size(); ++index) {
-    gains.push_back(gain_after(index));
-    area += cross(ellipse.front(steps[index]), ellipse.front(next(index))) / 2;
+  Corner& at(int index) { return corners_[(index + size()) % size()]; }
+  Cell sum_after(int index) {
+    return {at(index).step.column + at(index + 1).step.column, at(index).step.row + at(index + 1).step.row};
   }
-  while (steps.size() < most_links && area < enough_of_ellipse * ellipse.area()) {
-    const auto best = std::ranges::max_element(gains) - gains.begin();
-    area += gains[best];
-    steps.insert(steps.begin() + best + 1, sum_after(best));
-    gains[best] = gain_after(best);
-    gains.insert(gains.begin() + best + 1, gain_after(best + 1));
+  static double triangle(Vec2 a, Vec2 b, Vec2 c) { return cross(b - a, c - a) / 2; }
+
+  void weigh_insertion(int index) {
+    const Cell sum = sum_after(index);
+    at(index).worth =
+        link_reach.contains(sum) ? triangle(at(index).front, ellipse_.front(sum), at(index + 1).front) : 0;
   }
-  return steps;
-}
+
+  /// The eight neighbours stay, so that fire can follow any path of burnable cells.
+  void weigh_removal(int index) {
+    const bool is_neighbour = Box::of({0, 0}).grown(1).contains(at(index).step);
+    at(index).worth =
+        is_neighbour ? ellipse_.area() : triangle(at(index - 1).front, at(index).front, at(index + 1).front);
+  }
+
+  Ellipse ellipse_;
+  std::vector<Corner> corners_;
+  double area_ = 0;
+};
 
 StencilTable build_table() {
   StencilTable table;
@@ -107,7 +149,11 @@ StencilTable build_table() {
   table.stencils.resize(stencil_count);
   for (int index = 0; index < stencil_count; ++index) {
     Stencil& stencil = table.stencils[index];
-    for (const Cell step : fit_links(Ellipse(index))) stencil.shapes[stencil.count++] = shape_of[step];
+    LinkPolygon links{Ellipse(index)};
+    links.grow();
+    links.prune();
+    for (; stencil.count < links.size(); ++stencil.count)
+      stencil.shapes[stencil.count] = shape_of[links.step(stencil.count)];
     // Shapes are numbered in row-major order, which is the order of their targets in memory.
     std::sort(stencil.shapes, stencil.shapes + stencil.count);
   }

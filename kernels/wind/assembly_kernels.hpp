@@ -33,10 +33,9 @@ struct GroundIntegrals {
   Real* values = nullptr;
 
   [[nodiscard]] BURNSCAPE_HD Real& at(int term, int point, int column, int row) const {
-    return values[(std::int64_t{row - layout.first_row + 1} * ground_terms * ground_points +
-                   term * ground_points + point) *
-                      layout.columns +
-                  column];
+    const std::int64_t line =
+        (std::int64_t{row - layout.first_row + 1} * ground_terms + term) * ground_points + point;
+    return values[line * layout.columns + column];
   }
 };
 

@@ -18,8 +18,9 @@ class ClusterSweeper {
  private:
   /// Lights a lane. False when the ignition lies wholly on no data, and so is no fire.
   bool ignite(const Ignition& ignition, int lane, Box& lit);
-  /// Returns the box of the cells that it relaxed.
-  Box sweep(Box pending, bool southward, bool eastward);
+  /// These three return the box of the cells that they relaxed.
+  Box sweep(Box pending, bool southward);
+  Box sweep_row(int row, bool eastward, Box& pending);
   Box relax_segment(Cell west_end, bool eastward);
   LaneTotals harvest(CountTiles& counts);
   [[nodiscard]] Raster<float> arrival_minutes(int lane) const;

@@ -1,13 +1,11 @@
 #pragma once
 
+#include <spdlog/fwd.h>
+
 #include <memory>
 
 #include "core/progress.hpp"
 #include "core/stopwatch.hpp"
-
-namespace spdlog {
-class logger;
-}
 
 namespace burnscape {
 

@@ -1,5 +1,3 @@
-#include <omp.h>
-
 #include <cstdlib>
 
 #include "cli/command_line.hpp"
@@ -9,10 +7,9 @@
 namespace burnscape {
 namespace {
 
-/// The cores that this rank may run on, but no more than its share of the node's.
 int default_threads(const MpiWorld& world) {
-  if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
-  return std::max(1, std::min(omp_get_num_procs(), world.cores_on_node() / world.ranks_on_node()));
+  const char* asked = std::getenv("OMP_NUM_THREADS");
+  return std::max(1, asked != nullptr ? std::atoi(asked) : world.core_share());
 }
 
 void dispatch(const Invocation& call) {

@@ -41,9 +41,9 @@ std::vector<std::string> output_names(const Case& settings) {
 }
 
 std::string caption_of(const Weather& weather, std::int64_t fires) {
-  return fmt::format("given one of {} of {:.4g} h, in a wind of {:.3g} km/h from {:.0f} deg", counted(fires, "fire"),
-                     weather.duration_s / units::hour, weather.wind_speed_ms / units::km_per_hour,
-                     weather.wind_from_deg);
+  return fmt::format("given one of {} of {:.4g} h, in a wind of {:.3g} km/h from {:.0f} deg",
+                     counted(fires, "fire"), weather.duration_s / units::hour,
+                     weather.wind_speed_ms / units::km_per_hour, weather.wind_from_deg);
 }
 
 /// Collective.

@@ -67,8 +67,9 @@ MpiWorld::MpiWorld() {
   MPI_Comm_size(node, &ranks_on_node_);
   cpu_set_t cores{};
   sched_getaffinity(0, sizeof cores, &cores);
+  const int own_cores = CPU_COUNT(&cores);
   MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node);
-  cores_on_node_ = CPU_COUNT(&cores);
+  core_share_ = std::min(own_cores, CPU_COUNT(&cores) / ranks_on_node_);
   MPI_Comm_free(&node);
 }
 

@@ -19,8 +19,8 @@ class MpiWorld final : public Communicator {
   [[nodiscard]] MPI_Comm handle() const { return handle_; }
   [[nodiscard]] int rank_on_node() const { return rank_on_node_; }
   [[nodiscard]] int ranks_on_node() const { return ranks_on_node_; }
-  /// The cores that this node's ranks may run on, taken together.
-  [[nodiscard]] int cores_on_node() const { return cores_on_node_; }
+  /// The cores that this rank may run on, but no more than its share of those of the node's ranks.
+  [[nodiscard]] int core_share() const { return core_share_; }
 
   std::vector<Bytes> all_gather_bytes(std::span<const std::byte> own) override;
   std::vector<Bytes> all_to_all_bytes(std::vector<Bytes> outgoing) override;
@@ -36,7 +36,7 @@ class MpiWorld final : public Communicator {
   int size_ = 1;
   int rank_on_node_ = 0;
   int ranks_on_node_ = 1;
-  int cores_on_node_ = 1;
+  int core_share_ = 1;
   std::vector<MPI_Request> transfers_;
 };
 

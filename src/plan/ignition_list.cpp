@@ -22,7 +22,7 @@ IgnitionList::IgnitionList(std::vector<LitCell> lit) : by_place_(std::move(lit))
   }
   ignition_count_ = std::ssize(ignitions);
   single_cells_ = ignitions.size() == by_place_.size();
-  std::ranges::stable_sort(by_place_, {}, place_of);
+  std::ranges::sort(by_place_, {}, [](const LitCell& one) { return std::pair(place_of(one), one.ignition); });
   form_clusters(ignitions);
 }
 

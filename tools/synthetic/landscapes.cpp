@@ -49,11 +49,15 @@ int coast_cover(Vec2 at, double inland_m, double elevation_m) {
   if (inland_m < 1100 && patch > 0.1) return 112;
   if (std::fabs(at.x - 11500 + 2200 * noise(41, {0, at.y}, 6000, 3)) < 55 && elevation_m < 520) return 511;
   if (elevation_m > 820 && detail > 0.25) return 332;
+  const auto one_of = [&](int high, int middling, int low) {
+    if (detail > 0.27) return high;
+    return detail > -0.2 ? middling : low;
+  };
   const double belt_m = elevation_m + 330 * patch;
-  if (belt_m < 110) return detail > 0.2 ? 212 : (detail > -0.25 ? 324 : 223);
-  if (belt_m < 260) return detail > 0.3 ? 323 : (detail > -0.1 ? 312 : 313);
-  if (belt_m < 520) return detail > 0.25 ? 322 : (detail > -0.2 ? 311 : 313);
-  return detail > 0.35 ? 321 : (detail > -0.2 ? 311 : 312);
+  if (belt_m < 110) return one_of(212, 324, 223);
+  if (belt_m < 260) return one_of(323, 312, 313);
+  if (belt_m < 520) return one_of(322, 311, 313);
+  return one_of(321, 311, 312);
 }
 
 }  // namespace

@@ -1,0 +1,103 @@
+#include "tests/support/program.hpp"
+
+/// Against other programs' results on real data.
+namespace burnscape::test {
+namespace {
+
+class Peers : public SharedDataTest {
+ protected:
+  [[nodiscard]] static Path data(const std::string& name) { return shared_folder() / "data" / name; }
+
+  void run(const std::string& command, const std::string& name) {
+    ASSERT_TRUE(succeeded(run_burnscape(scratch, {command, shared_folder() / "cases" / name, "-o", "."})));
+  }
+
+  /// Our table for one of Behave's, with the same columns in the same order.
+  std::map<std::string, std::vector<double>> table_for(const std::string& name) {
+    const Outcome outcome =
+        run_burnscape(scratch, {"behavior", "--table", data(name), "--conventions", "behave"});
+    EXPECT_TRUE(succeeded(outcome));
+    EXPECT_TRUE(read_file(data(name)).starts_with(outcome.output.substr(0, outcome.output.find('\n'))));
+    return parse_csv(outcome.output);
+  }
+
+  /// The share of the cells that burn in `expected`, for which ours is within a relative tolerance.
+  double share_within(const std::string& ours, const std::string& theirs, double factor, double tolerance) {
+    const Raster<double> found = read_raster(scratch / ours);
+    const Raster<double> expected = read_raster(data(theirs));
+    double cells = 0;
+    double near = 0;
+    for_each_cell(found.box(), [&](Cell cell) {
+      if (found[cell] < 0 || expected[cell] <= 0) return;
+      ++cells;
+      near += std::fabs(found[cell] / (factor * expected[cell]) - 1) <= tolerance ? 1 : 0;
+    });
+    std::cout << ours << ": " << near / cells << " of " << cells << " cells\n";
+    return near / cells;
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Peers, SurfaceFireMatchesBehave) {
+  const auto expected = parse_csv(read_file(data("behave/surface.csv")));
+  const auto found = table_for("behave/surface.csv");
+  for (const auto& [name, values] : expected) {
+    ASSERT_EQ(found.at(name).size(), 1500);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      const double difference = found.at(name)[row] - values[row];
+      if (name != "direction_deg") {
+        ASSERT_LE(std::fabs(difference), 1e-5 * values[row]) << name << ", row " << row;
+      } else if (expected.at("effective_wind_kmh")[row] > 0) {
+        // Behave snaps headings within half a degree of upslope.
+        ASSERT_LE(std::fabs(std::remainder(difference, 360)), 0.51) << "row " << row;
+      }
+    }
+  }
+}
+
+TEST_F(Peers, CrownFireMatchesBehave) {
+  const auto expected = parse_csv(read_file(data("behave/crown.csv")));
+  const auto found = table_for("behave/crown.csv");
+  EXPECT_EQ(found.at("fire_type"), expected.at("fire_type"));
+  std::vector<bool> near(400, true);
+  for (const auto& [name, values] : expected) {
+    for (std::size_t row = 0; row < near.size(); ++row) {
+      near[row] = near[row] && std::fabs(found.at(name).at(row) - values[row]) <= 0.005 * values[row];
+    }
+  }
+  std::cout << std::ranges::count(near, true) << " rows of 400\n";
+  EXPECT_GE(std::ranges::count(near, true), 0.97 * 400);
+}
+
+TEST_F(Peers, SpreadRatesMatchFlamMapInCalmAir) {
+  run("behavior", "worcester.yaml");
+  EXPECT_GE(share_within("spread_rate.tif", "worcester/flammap_spread_rate_ch_h.tif", 0.33528, 0.05), 0.999);
+  EXPECT_GE(share_within("fire_type.tif", "worcester/flammap_fire_type.tif", 1, 0), 0.999);
+}
+
+TEST_F(Peers, SpreadRatesMatchFlamMapInStrongWind) {
+  run("behavior", "mtt.yaml");
+  EXPECT_GE(share_within("spread_rate.tif", "mtt/testMTT_SPREADRATE.asc", 1, 0.02), 0.97);
+  EXPECT_GE(share_within("fire_type.tif", "mtt/testMTT_CROWNSTATE.asc", 1, 0), 0.999);
+}
+
+TEST_F(Peers, CountsMatchShortestPathsOverAllShortLinks) {
+  run("run", "bitterroot-uniform.yaml");
+  const Raster<double> found = read_raster(scratch / "burn_count.tif");
+  const Raster<double> expected = read_raster(data("bitterroot/reference_burn_count.tif"));
+  double total = 0;
+  double minima = 0;
+  double maxima = 0;
+  for_each_cell(found.box(), [&](Cell cell) {
+    total += found[cell];
+    minima += std::min(found[cell], expected[cell]);
+    maxima += std::max(found[cell], expected[cell]);
+  });
+  std::cout << "total " << total / 4087916 << ", overlap " << minima / maxima << '\n';
+  EXPECT_NEAR(total / 4087916, 1, 0.05);
+  EXPECT_GE(minima / maxima, 0.93);
+}
+
+}  // namespace
+}  // namespace burnscape::test

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/grid.hpp"
+#include "core/raster.hpp"
+
+namespace burnscape::test {
+
+using Path = std::filesystem::path;
+using Band = std::function<double(Cell)>;
+
+/// A grid in UTM zone 32, on the central meridian unless moved east.
+Grid utm_grid(int columns, int rows, double easting = 500000);
+
+/// A folder that is removed with the test.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  [[nodiscard]] Path operator/(const std::string& name) const { return folder_ / name; }
+
+  void write(const std::string& name, const std::string& text) const;
+  /// Float32, with nodata -9999.
+  void write_raster(const std::string& name, const Grid& grid, const std::vector<Band>& bands) const;
+  /// Converts a raster here with GDAL, as `gdal_translate` would with these arguments.
+  void translate(const std::string& from, const std::string& to,
+                 const std::vector<std::string>& arguments) const;
+
+ private:
+  Path folder_;
+};
+
+inline Band constant(double value) {
+  return [value](Cell) { return value; };
+}
+
+std::string read_file(const Path& path);
+Raster<double> read_raster(const Path& path, int band = 1);
+Grid read_grid(const Path& path);
+
+/// The columns of a CSV of numbers, by name.
+std::map<std::string, std::vector<double>> parse_csv(const std::string& text);
+
+/// The message of the bad-input error that `work` throws.
+std::string refusal_of(const std::function<void()>& work);
+
+/// The folder of real data and cases that BURNSCAPE_SHARED names; empty without it.
+Path shared_folder();
+
+class SharedDataTest : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (shared_folder().empty()) GTEST_SKIP() << "BURNSCAPE_SHARED does not name the folder of real data";
+  }
+};
+
+}  // namespace burnscape::test

@@ -1,0 +1,84 @@
+#include "tests/support/program.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/math.hpp"
+#include "tools/synthetic/landscapes.hpp"
+
+namespace burnscape::test {
+
+Outcome run_burnscape(const Scratch& scratch, const std::vector<std::string>& arguments,
+                      const Launch& launch) {
+  std::vector<std::string> words{"timeout", "300", "env", "-C", scratch / "."};
+  words.insert(words.end(), launch.environment.begin(), launch.environment.end());
+  if (launch.ranks > 0) {
+    words.insert(words.end(),
+                 {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1", "OMPI_MCA_pml=ob1",
+                  "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none",
+                  "OMPI_MCA_oob_tcp_if_include=lo", "OMPI_MCA_mpi_yield_when_idle=1",
+                  "OMPI_MCA_odls_base_sigkill_timeout=0", "OMP_WAIT_POLICY=passive", BURNSCAPE_MPIEXEC,
+                  "--oversubscribe", "--bind-to", "none", "-n", std::to_string(launch.ranks)});
+  }
+  words.push_back(launch.program.empty() ? BURNSCAPE_PROGRAM : launch.program);
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+
+  const Scratch streams;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (streams / "out").c_str(), O_WRONLY | O_CREAT,
+                                   0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (streams / "err").c_str(), O_WRONLY | O_CREAT,
+                                   0600);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, "timeout", &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  int status = 0;
+  if (error != 0 || waitpid(child, &status, 0) < 0) throw std::runtime_error("cannot start the program");
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(streams / "out"),
+          read_file(streams / "err")};
+}
+
+::testing::AssertionResult succeeded(const Outcome& outcome) {
+  if (outcome.status == 0) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << "status " << outcome.status << ": " << outcome.errors;
+}
+
+void write_small_case(const Scratch& scratch) {
+  const Grid grid = utm_grid(300, 270, 650000);
+  const Raster<LandCell> land =
+      synthetic::patchy_landscape({grid.columns, grid.rows, 30, 7, 400, true})->read(grid.box());
+  const auto band = [&](auto value_of) -> Band {
+    return [&land, value_of](Cell cell) {
+      return land[cell].ground == Ground::no_data ? -9999.0 : value_of(land[cell]);
+    };
+  };
+  scratch.write_raster(
+      "land.tif", grid,
+      {band([](const LandCell& cell) { return cell.elevation_m; }),
+       band([](const LandCell& cell) { return std::atan(length(cell.gradient)) / math::degree; }),
+       band([](const LandCell& cell) { return math::bearing_deg(-1.0 * widen(cell.gradient)); }),
+       band([](const LandCell& cell) { return cell.fuel; }),
+       band([](const LandCell& cell) { return 100 * cell.canopy.cover; }),
+       band([](const LandCell& cell) { return 10 * cell.canopy.height_m; }),
+       band([](const LandCell& cell) { return 10 * cell.canopy.base_height_m; }),
+       band([](const LandCell& cell) { return 100 * cell.canopy.bulk_density_kg_m3; })});
+  scratch.write("case.yaml", R"(landscape: land.tif
+weather:
+  wind_speed: 25 km/h
+  wind_from: 240
+  moisture: {dead_1h: 5, dead_10h: 6, dead_100h: 7, live_herb: 50, live_woody: 80}
+  duration: 3 h
+wind: {mesh: 300 m}
+ignitions: {every: 9}
+)");
+}
+
+Path source_folder() { return BURNSCAPE_SOURCE; }
+
+}  // namespace burnscape::test
