@@ -62,7 +62,7 @@ YAML::Node parse_document(const std::string& path, const std::string& text) {
     }
   } catch (const YAML::Exception& error) {
     refuse(path, ":", error.mark.line + 1, ": not valid YAML (", error.msg,
-           "); check the brackets and quotes there, and indent with spaces");
+           "); check the brackets and quotes there, and use plain spaces, not tabs or non-breaking ones");
   }
   if (documents.size() > 1) refuse(path, " holds several YAML documents; remove the `---` between them");
   if (documents.empty() || !documents.front().IsMap()) {

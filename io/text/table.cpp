@@ -106,7 +106,9 @@ std::string_view Table::text(std::size_t column) const {
 }
 
 double Table::number(std::size_t column, double lowest, double highest) const {
-  const std::optional<double> value = parse_number(text(column), separator_ == ';');
+  std::string_view digits = text(column);
+  if (header_.names()[column].ends_with("_pct") && digits.ends_with('%')) digits.remove_suffix(1);
+  const std::optional<double> value = parse_number(digits, separator_ == ';');
   if (!value) reject(column, "write a number, with a decimal point and no other separator");
   if (*value < lowest || *value > highest) reject(column, concat("use ", lowest, " to ", highest));
   return *value;

@@ -29,6 +29,15 @@ bool could_separate_thousands(std::string_view digits, std::size_t comma) {
   return digits.size() - comma == 4 && comma > first && comma - first <= 3 && digits[first] != '0';
 }
 
+/// With both a point and a comma, the last is the decimal mark, and the other may stand between thousands.
+void drop_thousands_marks(std::string& digits) {
+  if (digits.find('.') == std::string::npos || digits.find(',') == std::string::npos) return;
+  std::size_t at = digits.find_last_of(".,");
+  const char thousands_mark = digits[at] == '.' ? ',' : '.';
+  digits[at] = '.';
+  for (; at > 4 && digits[at - 4] == thousands_mark; at -= 4) digits.erase(at - 4, 1);
+}
+
 }  // namespace
 
 std::string lower_case(std::string_view text) {
@@ -64,6 +73,7 @@ std::string counted(std::int64_t count, std::string_view noun) {
 std::optional<double> parse_number(std::string_view text, bool comma_is_decimal) {
   std::string digits(trimmed(text));
   if (digits.starts_with('+')) digits.erase(0, 1);
+  drop_thousands_marks(digits);
   if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
     if (!comma_is_decimal && could_separate_thousands(digits, comma)) return std::nullopt;
     digits[comma] = '.';

@@ -25,7 +25,7 @@ TEST(IgnitionFile, ACsvIsReadHoweverItWasSaved) {
        {"x,y\n500045.5,4999925\n1,1\n501500,4997001\n",
         "\uFEFFFireNum, XStart, YStart\r\n1, 500045.5, 4999925\r\n2,1,1\r\n3,501500,4997001",
         "Starts for x and y\n\nName;Y;X\n\"a;\nb\";4999925;500045,5\n;;\nc;1;1\nd;4997001;501500\n",
-        "X\tY\r500045.5\t4999925\r1\t1\r501500\t4997001\r",
+        "X\tY\r500045.5\t4999925\r1\t1\r501500\t4997001\r", "x;y\n500.045,5;4,999,925.0\n1;1\n501500;4997001",
         "x  y\n 500045.5  4999925\n1 1\n501500 4997001\n"}) {
     const IgnitionFeatures found = read("a.csv", text);
     EXPECT_EQ(found.lit, expected) << text;
