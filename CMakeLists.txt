@@ -3,6 +3,7 @@ project(burnscape VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C.
 
 option(BURNSCAPE_NUMERICS_ONLY "Build only what needs no library: core, kernels, solvers" OFF)
 option(BURNSCAPE_TESTS "Build the tests and benchmarks" OFF)
+option(BURNSCAPE_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(BURNSCAPE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,6 +23,26 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   list(APPEND host_flags -Wno-restrict)  # It misfires inside std::string.
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
+
+if(BURNSCAPE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(BURNSCAPE_CUDA AND CMAKE_CUDA_COMPILER)
+  # Machine code for Turing, Ampere and Hopper, and PTX for what comes after.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "")
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  enable_language(CUDA)
+  # CMake 3.25.1 does not know nvcc's flag for C++20, and would silently leave it out.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
+  # With warnings as errors, a register spill in any kernel fails the build.
+  set(cuda_flags --fmad=false --expt-relaxed-constexpr -lineinfo -Xptxas=-warn-spills -Xcompiler=-ffp-contract=off
+                 $<$<BOOL:${BURNSCAPE_WERROR}>:-Werror=all-warnings>)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+  set(has_cuda ON)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -5,3 +5,11 @@ if(TARGET hwy::hwy)
   target_link_libraries(burnscape_kernels PRIVATE hwy::hwy)
   target_compile_definitions(burnscape_kernels PRIVATE BURNSCAPE_HAS_HIGHWAY)
 endif()
+
+# Each program links one implementation of gpu.hpp: this, or in tests the shim.
+if(has_cuda)
+  add_library(burnscape_gpu OBJECT cuda/gpu.cu)
+else()
+  add_library(burnscape_gpu OBJECT no_gpu.cpp)
+endif()
+target_link_libraries(burnscape_gpu PUBLIC burnscape_core)

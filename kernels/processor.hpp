@@ -1,73 +1,40 @@
 #pragma once
 
-#include <cstdlib>
-#include <cstring>
-#include <memory>
-#include <new>
-#include <span>
-#include <vector>
-
-#include "core/geometry.hpp"
+#include "kernels/buffer.hpp"
 #include "kernels/simd_target.hpp"
 
 namespace burnscape {
 
-/// Memory that kernels work in. It starts as zeros. The host reaches it through `write` and `read`.
-template <class Value>
-class Buffer {
- public:
-  Buffer() = default;
-  explicit Buffer(std::size_t size) : size_(size), memory_(std::calloc(size + 1, sizeof(Value))) {
-    if (!memory_) throw std::bad_alloc();
-  }
-
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] Value* data() { return static_cast<Value*>(memory_.get()); }
-  [[nodiscard]] const Value* data() const { return static_cast<const Value*>(memory_.get()); }
-
-  void write(std::span<const Value> values, std::size_t start = 0) {
-    std::copy(values.begin(), values.end(), data() + start);
-  }
-  [[nodiscard]] std::vector<Value> read(std::size_t start, std::size_t count) const {
-    return {data() + start, data() + start + count};
-  }
-  [[nodiscard]] std::vector<Value> read() const { return read(0, size_); }
-
- private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-
-  std::size_t size_ = 0;
-  std::unique_ptr<void, Free> memory_;
-};
-
-/// Runs kernels over the columns of a mesh.
+/// Runs kernels over the columns of a mesh, on a GPU or on the CPU's threads.
 ///
 /// A kernel is called as `kernel(column, row, level)`. Columns are independent of each other, and each sees
 /// its levels from the ground up and then, if the kernel has `descend`, from the top down. That leaves a CPU
 /// free to vectorise along rows, and a GPU to give each column a thread.
 class Processor {
  public:
-  explicit Processor(int threads = 1) : threads_(threads) {}
+  explicit Processor(int threads = 1, Gpu* gpu = nullptr) : threads_(threads), gpu_(gpu) {}
 
   [[nodiscard]] int threads() const { return threads_; }
+  /// Null on the CPU.
+  [[nodiscard]] Gpu* gpu() const { return gpu_; }
 
   template <class Value>
   [[nodiscard]] Buffer<Value> allocate(std::size_t size) const {
-    return Buffer<Value>(size);
+    return {gpu_, size};
   }
 
   template <class Value>
   [[nodiscard]] Buffer<Value> upload(std::span<const Value> values) const {
-    Buffer<Value> buffer = allocate<Value>(values.size());
-    buffer.write(values);
-    return buffer;
+    return {gpu_, values};
   }
 
   template <class Kernel>
   void run(Box columns, int levels, const Kernel& kernel) const {
     if (columns.empty()) return;
+    if (gpu_ != nullptr) {
+      gpu_->launch(kernel, {columns, levels});
+      return;
+    }
     const auto run_row = row_runner<Kernel>();
 #pragma omp parallel for num_threads(threads_) schedule(static)
     for (int row = columns.north; row < columns.south; ++row) run_row(kernel, columns, row, levels);
@@ -81,7 +48,7 @@ class Processor {
 #pragma omp simd
       for (int column = columns.west; column < columns.east; ++column) kernel(column, row, level);
     }
-    if constexpr (requires { kernel.descend(0, 0, 0); }) {
+    if constexpr (requires { &Kernel::descend; }) {
       for (int level = levels - 1; level >= 0; --level) {
 #pragma omp simd
         for (int column = columns.west; column < columns.east; ++column) kernel.descend(column, row, level);
@@ -112,6 +79,7 @@ class Processor {
   }
 
   int threads_;
+  Gpu* gpu_;
 };
 
 }  // namespace burnscape

@@ -1,10 +1,11 @@
-add_library(burnscape_fire fire/burner.cpp fire/cluster_sweeper.cpp fire/fire_model.cpp fire/link_store.cpp
-                           fire/pace_store.cpp fire/window.cpp)
+add_library(burnscape_fire
+  fire/automaton.cpp fire/automaton_burner.cpp fire/burner.cpp fire/cluster_sweeper.cpp fire/fire_model.cpp
+  fire/gpu_burner.cpp fire/gpu_link_store.cpp fire/link_store.cpp fire/pace_store.cpp fire/window.cpp)
 target_link_libraries(burnscape_fire PUBLIC burnscape_kernels)
 
 add_library(burnscape_wind wind/conjugate_gradients.cpp wind/mesh_part.cpp wind/mesh_terrain.cpp
                            wind/preconditioner.cpp wind/terrain_wind.cpp wind/wind_system.cpp)
 target_link_libraries(burnscape_wind PUBLIC burnscape_kernels burnscape_comm)
 
-add_library(burnscape_reference reference/element_assembly.cpp reference/heap_burner.cpp)
+add_library(burnscape_reference reference/csr.cpp reference/element_assembly.cpp reference/heap_burner.cpp)
 target_link_libraries(burnscape_reference PUBLIC burnscape_fire burnscape_wind)

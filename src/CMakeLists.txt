@@ -8,8 +8,8 @@ add_library(burnscape_plan plan/cost_model.cpp plan/dealer.cpp plan/decompositio
                            plan/ignition_lattice.cpp plan/ignition_list.cpp)
 target_link_libraries(burnscape_plan PUBLIC burnscape_core)
 
-add_library(burnscape_run run/behavior_phase.cpp run/fire_phase.cpp run/reduction.cpp run/survey.cpp
-                          run/wind_phase.cpp)
+add_library(burnscape_run run/backend.cpp run/behavior_phase.cpp run/fire_phase.cpp run/reduction.cpp
+                          run/survey.cpp run/wind_phase.cpp)
 target_link_libraries(burnscape_run PUBLIC burnscape_fire burnscape_wind burnscape_plan)
 
 if(BURNSCAPE_NUMERICS_ONLY)
@@ -26,4 +26,4 @@ target_compile_definitions(burnscape_cli PRIVATE BURNSCAPE_VERSION="${PROJECT_VE
 target_link_libraries(burnscape_cli PUBLIC burnscape_run burnscape_writers CLI11::CLI11 spdlog::spdlog)
 
 add_executable(burnscape)
-target_link_libraries(burnscape PRIVATE burnscape_cli)
+target_link_libraries(burnscape PRIVATE burnscape_cli burnscape_gpu)

@@ -1,31 +1,39 @@
+add_library(burnscape_test_fires support/fires.cpp)
+target_link_libraries(burnscape_test_fires PUBLIC burnscape_run burnscape_reference burnscape_synthetic)
+
+add_subdirectory(device)
 if(BURNSCAPE_NUMERICS_ONLY)
   return()
 endif()
 
 find_package(GTest REQUIRED)
 include(GoogleTest)
+add_subdirectory(shim)
 
-add_library(burnscape_test_support support/files.cpp support/fires.cpp support/program.cpp)
+add_library(burnscape_test_support support/files.cpp support/program.cpp)
 target_link_libraries(burnscape_test_support PUBLIC
-  burnscape_run burnscape_reference burnscape_readers burnscape_synthetic GTest::gmock GTest::gtest_main)
+  burnscape_test_fires burnscape_readers GTest::gmock GTest::gtest_main)
 target_compile_definitions(burnscape_test_support PRIVATE
   BURNSCAPE_PROGRAM="$<TARGET_FILE:burnscape>" BURNSCAPE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
-  BURNSCAPE_SOURCE="${PROJECT_SOURCE_DIR}")
+  BURNSCAPE_SHIM_PROGRAM="$<TARGET_FILE:burnscape-on-shim>" BURNSCAPE_SOURCE="${PROJECT_SOURCE_DIR}")
 
 function(add_test_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE burnscape_test_support nlohmann_json::nlohmann_json)
+  target_link_libraries(${name} PRIVATE burnscape_test_support burnscape_gpu nlohmann_json::nlohmann_json)
   # Tests spend their time in the libraries, so their own code is compiled for a quick build.
   target_compile_options(${name} PRIVATE -O1)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
 add_test_program(unit-tests
-  unit/case_test.cpp unit/core_test.cpp unit/fire_engine_test.cpp unit/fire_shape_test.cpp
+  unit/automaton_test.cpp unit/case_test.cpp unit/core_test.cpp unit/fire_engine_test.cpp unit/fire_shape_test.cpp
   unit/ignition_file_test.cpp unit/landscape_test.cpp unit/plan_test.cpp unit/wind_test.cpp)
 add_test_program(program-tests
-  program/bad_input_test.cpp program/outputs_test.cpp program/peers_test.cpp program/same_answer_test.cpp)
-add_dependencies(program-tests burnscape)
+  program/backend_test.cpp program/bad_input_test.cpp program/outputs_test.cpp program/peers_test.cpp program/same_answer_test.cpp)
+add_dependencies(program-tests burnscape burnscape-on-shim)
 
 add_executable(bench-fire-engine bench/fire_engine.cpp)
-target_link_libraries(bench-fire-engine PRIVATE burnscape_run burnscape_reference burnscape_readers fmt::fmt)
+target_link_libraries(bench-fire-engine PRIVATE burnscape_run burnscape_reference burnscape_readers burnscape_gpu fmt::fmt)
+
+add_executable(bench-fire-shapes bench/fire_shapes.cpp)
+target_link_libraries(bench-fire-shapes PRIVATE burnscape_test_fires burnscape_writers)

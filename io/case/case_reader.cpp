@@ -134,10 +134,29 @@ IgnitionSettings read_ignitions(const Section& top, Purpose purpose) {
   return ignitions;
 }
 
-FireSettings read_fire(const Section& top) {
-  const Section section = top.section("fire", {"conventions", "crown"});
+AutomatonSettings read_automaton(const Setting& setting) {
+  const Section section = setting.section({"mapping", "neighbors", "jitter", "cluster", "step"});
+  AutomatonSettings automaton;
+  read_choice(section, "mapping", automaton.mapping);
+  if (const auto neighbours = section.find("neighbors"))
+    automaton.neighbours = neighbours->choice<int>({{"8", 8}, {"24", 24}});
+  if (const auto jitter = section.find("jitter")) automaton.jitter = jitter->number(0, 0.5);
+  if (const auto cluster = section.find("cluster"))
+    automaton.cluster = static_cast<int>(cluster->whole_number(1, 4096));
+  if (const auto step = section.find("step")) automaton.step = step->number(0.01, 1);
+  return automaton;
+}
+
+FireSettings read_fire(const Section& top, Progress& progress) {
+  const Section section = top.section("fire", {"method", "automaton", "conventions", "crown"});
   FireSettings fire;
   fire.setting = section.where();
+  read_choice(section, "method", fire.method);
+  if (const auto automaton = section.find("automaton")) {
+    fire.automaton = read_automaton(*automaton);
+    if (fire.method != FireMethod::automaton)
+      progress.warn(automaton->where() + " acts only under fire.method: automaton");
+  }
   read_choice(section, "conventions", fire.conventions);
   read_choice(section, "crown", fire.crown);
   return fire;
@@ -169,7 +188,7 @@ Case read_case(const CaseText& source, Purpose purpose, Progress& progress) {
   settings.wind = read_wind(top, progress);
   settings.weather = read_weather(weather_section(top), purpose, settings.wind.model);
   settings.ignitions = read_ignitions(top, purpose);
-  settings.fire = read_fire(top);
+  settings.fire = read_fire(top, progress);
   settings.output = read_output(top);
   return settings;
 }

@@ -17,6 +17,13 @@ inline Choices<Vegetation> choices_of(Vegetation /*kind*/) {
 inline Choices<FireConventions> choices_of(FireConventions /*kind*/) {
   return {{"flammap", FireConventions::flammap}, {"behave", FireConventions::behave}};
 }
+inline Choices<FireMethod> choices_of(FireMethod /*kind*/) {
+  return {{"travel-time", FireMethod::travel_time}, {"automaton", FireMethod::automaton}};
+}
+inline Choices<AutomatonMapping> choices_of(AutomatonMapping /*kind*/) {
+  return {
+      {"grid", AutomatonMapping::grid}, {"box", AutomatonMapping::box}, {"front", AutomatonMapping::front}};
+}
 inline Choices<CrownMethod> choices_of(CrownMethod /*kind*/) {
   return {{"finney", CrownMethod::finney},
           {"scott-reinhardt", CrownMethod::scott_reinhardt},

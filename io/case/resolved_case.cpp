@@ -106,6 +106,15 @@ class CaseWriter {
 
   [[nodiscard]] YAML::Node fire() const {
     YAML::Node node;
+    node["method"] = word_for(case_.fire.method);
+    if (case_.fire.method == FireMethod::automaton) {
+      const AutomatonSettings& automaton = case_.fire.automaton;
+      node["automaton"]["mapping"] = word_for(automaton.mapping);
+      node["automaton"]["neighbors"] = automaton.neighbours;
+      node["automaton"]["jitter"] = concat(automaton.jitter);
+      node["automaton"]["cluster"] = automaton.cluster;
+      node["automaton"]["step"] = concat(automaton.step);
+    }
     node["conventions"] = word_for(case_.fire.conventions);
     if (case_.fire.crown) node["crown"] = word_for(*case_.fire.crown);
     return node;

@@ -9,6 +9,8 @@ namespace burnscape {
 /// The main diagonal and the 13 above it hold a symmetric 27-point operator.
 inline constexpr int stored_diagonals = 14;
 inline constexpr int upward_diagonal = 3;
+/// The least that a product can move: the diagonals, the vector and the result.
+inline constexpr int product_bytes_per_node = stored_diagonals * sizeof(float) + 2 * sizeof(double);
 
 /// The step from a node to its neighbour on a diagonal.
 struct Neighbour {

@@ -115,15 +115,11 @@ LaneTotals ClusterSweeper<Tick>::harvest(CountTiles& counts) {
 
 template <class Tick>
 Raster<float> ClusterSweeper<Tick>::arrival_minutes(int lane) const {
-  const auto left_at = [&](Cell cell) { return window_.lanes_at(cell)->left[lane]; };
-  Box burned;
-  window_.for_each_visit([&](Cell tile, const auto& /*visit*/) {
-    for_each_cell(link_tiling.cells_of(tile), [&](Cell cell) {
-      if (left_at(cell) > 0) burned = hull(burned, Box::of(cell));
-    });
-  });
-  return tabulate(burned, [&](Cell cell) {
-    const Tick left = left_at(cell);
+  Box visited;
+  window_.for_each_visit(
+      [&](Cell tile, const auto& /*visit*/) { visited = hull(visited, link_tiling.cells_of(tile)); });
+  return tabulate_burned(visited, [&](Cell cell) {
+    const Tick left = window_.lanes_at(cell)->left[lane];
     return left > 0 ? model_.minutes_of(at_ignition_ - left) : no_data_value;
   });
 }

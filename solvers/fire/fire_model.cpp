@@ -37,7 +37,10 @@ FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape
           .wind = std::move(wind_20ft),
           .options = {settings.fire.conventions, settings.fire.crown.value_or(CrownMethod::none),
                       settings.weather.foliar_moisture},
-          .duration_s = settings.weather.duration_s};
+          .duration_s = settings.weather.duration_s,
+          .method = settings.fire.method,
+          .automaton = settings.fire.automaton,
+          .seed = settings.seed};
 }
 
 }  // namespace burnscape

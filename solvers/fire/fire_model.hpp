@@ -24,10 +24,13 @@ struct FireModel {
   FireOptions options;
   double duration_s = 0;
   double cell_per_tick_ms = standard_cell_per_tick_ms;
+  FireMethod method = FireMethod::travel_time;
+  AutomatonSettings automaton;
+  std::uint64_t seed = 1;
 
   [[nodiscard]] FireEnvironment environment() const { return {fuels.data(), wind.view(), options}; }
   [[nodiscard]] double tick_s() const { return landscape->grid().cell_m / cell_per_tick_ms; }
-  [[nodiscard]] float minutes_of(std::uint32_t ticks) const {
+  [[nodiscard]] float minutes_of(double ticks) const {
     return static_cast<float>(ticks * tick_s() / units::minute);
   }
   [[nodiscard]] std::uint32_t duration_ticks() const;

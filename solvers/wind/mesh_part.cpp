@@ -14,6 +14,36 @@ MeshPart::MeshPart(Communicator& comm, const Processor& processor, RowPartition 
       column_sums_(processor.allocate<double>(layout_.places())),
       row_sums_(processor.allocate<double>(layout_.end_row - layout_.first_row)) {}
 
+void MeshPart::start_halo(const HaloRows& rows) {
+  Gpu* gpu = processor_.gpu();
+  if (gpu == nullptr || comm_.size() == 1 || layout_.own().empty()) {
+    start_halo_exchange(comm_, partition_, rows);
+    return;
+  }
+  if (!pinned_rows_) pinned_rows_ = gpu->allocate_pinned(4 * layout_.row_size() * sizeof(double));
+  const std::size_t bytes = rows.first.size();
+  const auto pinned = [&](std::size_t index) {
+    return std::span(static_cast<std::byte*>(pinned_rows_.get()) + index * bytes, bytes);
+  };
+  const HaloRows staged{pinned(0), pinned(1), pinned(2), pinned(3)};
+  gpu->copy(staged.first.data(), rows.first.data(), bytes, Stream::main);
+  gpu->copy(staged.last.data(), rows.last.data(), bytes, Stream::main);
+  gpu->wait(Stream::main);
+  start_halo_exchange(comm_, partition_, staged);
+  if (layout_.first_row > 0) staged_halos_.emplace_back(rows.above, staged.above);
+  if (layout_.end_row < layout_.rows) staged_halos_.emplace_back(rows.below, staged.below);
+}
+
+void MeshPart::finish_halo() {
+  comm_.finish_transfers();
+  if (staged_halos_.empty()) return;
+  // In the side stream, so that they overlap the kernel on the middle rows.
+  for (const auto& [on_device, pinned] : std::exchange(staged_halos_, {})) {
+    processor_.gpu()->copy(on_device.data(), pinned.data(), pinned.size(), Stream::side);
+  }
+  processor_.gpu()->wait(Stream::side);
+}
+
 double MeshPart::total() {
   processor_.run({0, layout_.first_row, 1, layout_.end_row}, 1, SumRows{sums(), row_sums_.data()});
   return ordered_sum(comm_, row_sums_.read());

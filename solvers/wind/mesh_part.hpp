@@ -37,9 +37,9 @@ class MeshPart {
       processor_.run({all.west, north, all.east, south}, layout_.unknown_levels(), kernel);
     };
     start_halo(vector);
-    if (middle == all) comm_.finish_transfers();
+    if (middle == all) finish_halo();
     run_over(middle.north, middle.south);
-    comm_.finish_transfers();
+    finish_halo();
     run_over(all.north, middle.north);
     run_over(middle.south, all.south);
   }
@@ -48,7 +48,7 @@ class MeshPart {
   template <class Real>
   void fill_halo(Buffer<Real>& vector) {
     start_halo(vector);
-    comm_.finish_transfers();
+    finish_halo();
   }
 
   /// Where a kernel leaves the terms of a dot product.
@@ -69,10 +69,12 @@ class MeshPart {
     const auto row = [&](int index) {
       return std::as_writable_bytes(std::span(vector.data() + layout_.node(0, index, 0), layout_.row_size()));
     };
-    start_halo_exchange(
-        comm_, partition_,
+    start_halo(
         {row(layout_.first_row - 1), row(layout_.first_row), row(layout_.end_row - 1), row(layout_.end_row)});
   }
+  void start_halo(const HaloRows& rows);
+  /// Does nothing when no exchange is under way.
+  void finish_halo();
 
   Communicator& comm_;
   const Processor& processor_;
@@ -80,6 +82,9 @@ class MeshPart {
   NodeLayout layout_;
   Buffer<double> column_sums_;
   Buffer<double> row_sums_;
+  std::shared_ptr<void> pinned_rows_;  ///< Through which a GPU's halos pass, so that MPI need not know CUDA.
+  std::vector<std::pair<std::span<std::byte>, std::span<std::byte>>>
+      staged_halos_;  ///< On the device, and pinned.
 };
 
 }  // namespace burnscape

@@ -32,8 +32,7 @@ void behavior_command(const Invocation& call) {
   Publication publication(call, opened, "behavior", names);
 
   if (opened.settings.wind.model == WindModel::terrain) call.console.begin("solving the wind");
-  FireWind wind =
-      wind_for_fires(call.world, call.processor, opened.settings, *opened.landscape, call.console);
+  FireWind wind = wind_for_fires(call.world, call.backend, opened.settings, *opened.landscape, call.console);
   const FireModel model = make_fire_model(opened.settings, *opened.landscape, std::move(wind.at_20ft));
 
   call.console.begin("mapping fire behaviour");
@@ -48,7 +47,7 @@ void behavior_command(const Invocation& call) {
       files[index].write(tabulate(cells.box, [&](Cell cell) { return cells[cell].*products[index].member; }));
     }
   };
-  map_behavior(call.world, model, call.processor.threads(), write, call.console);
+  map_behavior(call.world, model, call.backend.threads(), write, call.console);
   on_root(call.world, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
   publication.publish();
   call.console.report(concat("The behaviour of ", counted(opened.survey.mapped_cells, "cell"), " is in ",

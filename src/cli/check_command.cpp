@@ -16,9 +16,10 @@ constexpr std::int64_t pilot_clusters = 16;
 void run_pilot(const OpenedCase& opened, JobSize& size) {
   const FireModel model =
       make_fire_model(opened.settings, *opened.landscape, uniform_wind_20ft(opened.settings.weather));
-  const std::unique_ptr<Burner> burner = make_cpu_burner(model, {});
+  Progress quiet;
+  const std::unique_ptr<Burner> burner = Backend().make_burner(model, false, quiet);
   const std::int64_t clusters = opened.ignitions->cluster_count();
-  const std::int64_t sampled = std::min(clusters, pilot_clusters);
+  const std::int64_t sampled = std::min(clusters, model.method == FireMethod::automaton ? 1 : pilot_clusters);
   for (std::int64_t sample = 0; sample < sampled; ++sample) {
     const auto burn = [&] {
       std::optional<Cluster> cluster = opened.ignitions->cluster((2 * sample + 1) * clusters / (2 * sampled));
@@ -67,13 +68,14 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened) {
     text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.survey.fires),
                         with_thousands(opened.survey.burnable_fires));
   }
-  const Estimate estimate = estimate_cost(size, call.world.size(), call.processor.threads());
+  const Estimate estimate = estimate_cost(size, call.world.size(), call.backend.threads());
   constexpr std::array commands{"wind", "wind and behavior", "wind, behavior and run"};
   return text + fmt::format(
-                    "# estimated time: {} on {} of {}\n# estimated memory: {:.0f} MB a rank\n# The case is "
+                    "# estimated time: {} on {} of {}, without a GPU\n# estimated memory: {:.0f} MB a "
+                    "rank\n# The case is "
                     "valid for {}.",
                     spoken_time(estimate.seconds), counted(call.world.size(), "rank"),
-                    counted(call.processor.threads(), "thread"), estimate.bytes_per_rank / 1e6,
+                    counted(call.backend.threads(), "thread"), estimate.bytes_per_rank / 1e6,
                     commands[static_cast<std::size_t>(opened.purpose)]);
 }
 

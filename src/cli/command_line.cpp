@@ -33,6 +33,9 @@ CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::
       ->check(CLI::Range(1, 4096));
   command.add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
   if (kind == Command::check) return command;
+  add_choice(command, "--backend", options.backend,
+             {{"auto", BackendChoice::automatic}, {"cpu", BackendChoice::cpu}, {"cuda", BackendChoice::cuda}},
+             "Where to compute (default: auto, a GPU if there is one)");
   command.add_option("-o,--output", options.output_folder, "The output folder (default: <case name>-out)")
       ->type_name("DIR");
   command.add_flag("--overwrite", options.overwrite, "Start afresh, and replace the folder's results");
@@ -44,7 +47,7 @@ void add_table_options(CLI::App& behavior, Options& options) {
       behavior
           .add_option("--table", options.table_path, "Print one row of behaviour for each row of a CSV file")
           ->type_name("IN.csv");
-  for (const char* name : {"case", "--set", "--output", "--overwrite"})
+  for (const char* name : {"case", "--set", "--output", "--overwrite", "--backend"})
     table->excludes(behavior.get_option(name));
   add_choice(behavior, "--conventions", options.table_conventions,
              {{"flammap", FireConventions::flammap}, {"behave", FireConventions::behave}},

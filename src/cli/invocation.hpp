@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "comm/mpi_world.hpp"
 #include "core/case.hpp"
-#include "kernels/processor.hpp"
+#include "run/backend.hpp"
 #include "solvers/wind/preconditioner.hpp"
 
 namespace burnscape {
@@ -22,6 +22,7 @@ struct Options {
   bool overwrite = false;
   bool quiet = false;
   int threads = 0;  ///< 0 for this rank's share of the node.
+  BackendChoice backend = BackendChoice::automatic;
   WindSolver solver = WindSolver::column;
   std::string table_path;
   FireConventions table_conventions = FireConventions::flammap;
@@ -32,7 +33,7 @@ struct Invocation {
   const Options& options;
   MpiWorld& world;
   Console& console;
-  const Processor& processor;
+  const Backend& backend;
   Stopwatch since_start;
 };
 

@@ -41,8 +41,11 @@ ExitStatus run_program(int argc, char** argv) {
     agree_on_errors(world, [] {
       if (const char* target = std::getenv("BURNSCAPE_SIMD")) use_simd_target(target);
     });
-    const Processor processor(options->threads > 0 ? options->threads : default_threads(world));
-    dispatch({*options, world, console, processor, since_start});
+    const bool computes = options->command != Command::check && options->table_path.empty();
+    const Backend backend(world, {world.rank_on_node(), world.ranks_on_node()},
+                          computes ? options->backend : BackendChoice::cpu,
+                          options->threads > 0 ? options->threads : default_threads(world), console);
+    dispatch({*options, world, console, backend, since_start});
     return ExitStatus::done;
   } catch (const ExpectedError& error) {
     if (world.is_root()) console.error(error.what());

@@ -36,11 +36,13 @@ void fill_in_defaults(OpenedCase& opened) {
 std::int64_t place_ignitions(Communicator& comm, OpenedCase& opened) {
   const IgnitionSettings& settings = opened.settings.ignitions;
   const Box grid = opened.grid().box();
+  const FireSettings& fire = opened.settings.fire;
+  const int cluster_size = fire.method == FireMethod::automaton ? fire.automaton.cluster : cluster_lanes;
   if (const auto* list = std::get_if<IgnitionFile>(&settings.pattern)) {
     IgnitionFeatures read;
     on_root(comm, [&] { read = read_ignition_file(list->file, opened.grid()); });
     for (LitCell& lit : read.lit) lit.ignition = list->together ? 0 : lit.ignition;
-    opened.ignitions = std::make_unique<IgnitionList>(broadcast(comm, read.lit));
+    opened.ignitions = std::make_unique<IgnitionList>(broadcast(comm, read.lit), cluster_size);
     return broadcast_one(comm, list->together ? std::min<std::int64_t>(read.features, 1) : read.features);
   }
   if (const auto* blocks = std::get_if<IgnitionGrid>(&settings.pattern)) {
@@ -48,9 +50,10 @@ std::int64_t place_ignitions(Communicator& comm, OpenedCase& opened) {
       refuse(settings.setting, " is finer than the landscape; use at most ", grid.width(), "x",
              grid.height());
     }
-    opened.ignitions = std::make_unique<IgnitionLattice>(grid, *blocks);
+    opened.ignitions = std::make_unique<IgnitionLattice>(grid, *blocks, cluster_size);
   } else {
-    opened.ignitions = std::make_unique<IgnitionLattice>(grid, std::get<IgnitionsEvery>(settings.pattern));
+    opened.ignitions =
+        std::make_unique<IgnitionLattice>(grid, std::get<IgnitionsEvery>(settings.pattern), cluster_size);
   }
   return opened.ignitions->ignition_count();
 }
@@ -119,7 +122,7 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose) {
   });
   const std::int64_t named = opened.purpose == Purpose::run ? place_ignitions(call.world, opened) : 0;
   opened.survey = survey_landscape(call.world, *opened.landscape, opened.ignitions.get(),
-                                   call.processor.threads(), call.console);
+                                   call.backend.threads(), call.console);
 
   // Every rank has the same survey, and so comes to the same verdict.
   if (opened.survey.mapped_cells == 0) {

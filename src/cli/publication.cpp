@@ -52,10 +52,10 @@ void Publication::publish() {
 Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind) {
   return {{"format_version", summary_format_version},
           {"version", BURNSCAPE_VERSION},
-          {"backend", "cpu"},
+          {"backend", call.backend.name()},
           {"simd", simd_target()},
           {"ranks", call.world.size()},
-          {"threads", call.processor.threads()},
+          {"threads", call.backend.threads()},
           {"seconds",
            {{"read", seconds.read},
             {"wind", seconds.wind},

@@ -105,13 +105,13 @@ void run_command(const Invocation& call) {
   seconds.read = phase.lap();
 
   if (settings.wind.model == WindModel::terrain) call.console.begin("solving the wind");
-  FireWind wind = wind_for_fires(call.world, call.processor, settings, *opened.landscape, call.console);
+  FireWind wind = wind_for_fires(call.world, call.backend, settings, *opened.landscape, call.console);
   seconds.wind = phase.lap();
 
   call.console.begin("burning " + counted(opened.survey.fires, "fire"));
   const FireModel model = make_fire_model(settings, *opened.landscape, std::move(wind.at_20ft));
   const Tally owned = burn_over_ranks(
-      call.world, *make_cpu_burner(model, {call.processor.threads(), settings.output.arrival_time}),
+      call.world, *call.backend.make_burner(model, settings.output.arrival_time, call.console),
       *opened.ignitions, opened.grid().box(), call.console);
   const FireTotals totals = total_of(call.world, owned.fires);
   seconds.fire = phase.lap();

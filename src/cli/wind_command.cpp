@@ -44,7 +44,7 @@ void wind_command(const Invocation& call) {
   call.console.begin("solving the wind");
   const WindJob job{*opened.landscape, settings.weather, settings.wind, settings.wind.output_height_m,
                     call.options.solver};
-  const WindField field = wind_on_mesh(call.world, call.processor, job, call.console);
+  const WindField field = wind_on_mesh(call.world, call.backend, job, call.console);
   seconds.wind = phase.lap();
 
   call.console.begin("writing the wind");

@@ -111,7 +111,22 @@ struct IgnitionSettings {
 
 enum class CrownMethod { none, finney, scott_reinhardt };
 
+enum class FireMethod { travel_time, automaton };
+
+/// Which cells the automaton's kernels visit: all, those in the front's bounding box, or the front's own.
+enum class AutomatonMapping { grid, box, front };
+
+struct AutomatonSettings {
+  AutomatonMapping mapping = AutomatonMapping::front;
+  int neighbours = 24;
+  double jitter = 0.5;  ///< How far a cell's source may lie from its centre, in cells.
+  int cluster = 196;    ///< Simultaneous fires, which share their time steps.
+  double step = 0.5;    ///< How far the fastest head moves in one step, in cells.
+};
+
 struct FireSettings {
+  FireMethod method = FireMethod::travel_time;
+  AutomatonSettings automaton;
   FireConventions conventions = FireConventions::flammap;
   std::optional<CrownMethod> crown;  ///< Unset until the landscape's layers are known.
   std::string setting;

@@ -26,8 +26,17 @@ struct Ignition {
   [[nodiscard]] Cell origin() const { return cells[cells.size() / 2]; }
 };
 
-/// Up to `cluster_lanes` neighbouring ignitions. Who shares a cluster never changes a fire.
+/// Neighbouring ignitions that burn together. The travel-time engine takes up to `cluster_lanes`, and who
+/// shares a cluster never changes one of its fires.
 using Cluster = std::vector<Ignition>;
+
+inline Box extent_of(const Cluster& cluster) {
+  Box extent;
+  for (const Ignition& ignition : cluster) {
+    for (const Cell cell : ignition.cells) extent = hull(extent, Box::of(cell));
+  }
+  return extent;
+}
 
 /// The ignitions of a case, numbered from 0, in clusters that follow a space-filling curve.
 class IgnitionSource {
@@ -58,5 +67,15 @@ struct ArrivalTimes {
   std::int64_t ignition = 0;
   Raster<float> minutes;  ///< `no_data_value` where the fire did not arrive.
 };
+
+/// The raster of `minutes_at(cell)` over the part of a box in which the fire arrived.
+template <class MinutesAt>
+Raster<float> tabulate_burned(Box box, MinutesAt&& minutes_at) {
+  Box burned;
+  for_each_cell(box, [&](Cell cell) {
+    if (minutes_at(cell) != no_data_value) burned = hull(burned, Box::of(cell));
+  });
+  return tabulate(burned, minutes_at);
+}
 
 }  // namespace burnscape

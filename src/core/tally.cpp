@@ -26,6 +26,7 @@ CountTiles::Tile CountTiles::read(Box box) const {
 void Tally::add(Tally&& other) {
   Tally taken = std::move(other);
   counts.add(taken.counts);
+  clusters_left_to_cpu += taken.clusters_left_to_cpu;
   fires.insert(fires.end(), taken.fires.begin(), taken.fires.end());
   std::ranges::move(taken.arrivals, std::back_inserter(arrivals));
 }

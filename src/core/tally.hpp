@@ -41,6 +41,7 @@ struct Tally {
   CountTiles counts;
   std::vector<FireRecord> fires;
   std::vector<ArrivalTimes> arrivals;
+  std::int64_t clusters_left_to_cpu = 0;  ///< Because they did not fit a GPU.
 
   void add(Tally&& other);
   void sort_by_ignition();

@@ -13,7 +13,7 @@ constexpr double wind_s_per_column = 1e-5;
 constexpr double program_bytes = 90e6;
 constexpr double link_bytes_per_cell = 120;
 constexpr double link_cache_bytes = 1.07e9;
-constexpr double wind_bytes_per_column = 2600;
+
 constexpr double count_bytes_per_cell = 4;
 constexpr double bytes_per_fire = 64;
 /// A cluster's fires together cover some four times one fire's cells, at 64 bytes each, in whole pages.

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace burnscape {
+
+inline constexpr std::size_t wind_bytes_per_column = 2900;
 
 struct JobSize {
   std::int64_t mapped_cells = 0;

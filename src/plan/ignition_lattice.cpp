@@ -28,24 +28,32 @@ int places_per_cluster(const std::vector<int>& places, int most) {
   return std::min(most, 1 + widest_cluster / std::max(places[1] - places[0], 1));
 }
 
+/// The longer side of the squarest block that has exactly `size` places.
+int squarest_width(int size) {
+  int width = 1;
+  while (width * width < size || size % width != 0) ++width;
+  return width;
+}
+
 int count_below(const std::vector<int>& places, int limit) {
   return static_cast<int>(std::ranges::lower_bound(places, limit) - places.begin());
 }
 
 }  // namespace
 
-IgnitionLattice::IgnitionLattice(Box grid, IgnitionsEvery every)
-    : IgnitionLattice(evenly_spaced(grid.width(), every.cells), evenly_spaced(grid.height(), every.cells)) {}
+IgnitionLattice::IgnitionLattice(Box grid, IgnitionsEvery every, int cluster_size)
+    : IgnitionLattice(evenly_spaced(grid.width(), every.cells), evenly_spaced(grid.height(), every.cells),
+                      cluster_size) {}
 
-IgnitionLattice::IgnitionLattice(Box grid, IgnitionGrid blocks)
-    : IgnitionLattice(block_middles(grid.width(), blocks.columns),
-                      block_middles(grid.height(), blocks.rows)) {}
+IgnitionLattice::IgnitionLattice(Box grid, IgnitionGrid blocks, int cluster_size)
+    : IgnitionLattice(block_middles(grid.width(), blocks.columns), block_middles(grid.height(), blocks.rows),
+                      cluster_size) {}
 
-IgnitionLattice::IgnitionLattice(std::vector<int> columns, std::vector<int> rows)
+IgnitionLattice::IgnitionLattice(std::vector<int> columns, std::vector<int> rows, int cluster_size)
     : columns_(std::move(columns)),
       rows_(std::move(rows)),
-      block_columns_(places_per_cluster(columns_, 8)),
-      block_rows_(places_per_cluster(rows_, cluster_lanes / block_columns_)) {}
+      block_columns_(places_per_cluster(columns_, squarest_width(cluster_size))),
+      block_rows_(places_per_cluster(rows_, cluster_size / block_columns_)) {}
 
 Box IgnitionLattice::points() const {
   return {0, 0, static_cast<int>(columns_.size()), static_cast<int>(rows_.size())};
@@ -65,7 +73,7 @@ Cluster IgnitionLattice::cluster(std::int64_t index) const {
   const Box members{block.column * block_columns_, block.row * block_rows_,
                     (block.column + 1) * block_columns_, (block.row + 1) * block_rows_};
   Cluster result;
-  result.reserve(cluster_lanes);
+  result.reserve(members.area());
   for_each_cell(intersection(members, points()), [&](Cell point) {
     const LitCell lit = lit_at(point);
     result.push_back({lit.ignition, {lit.cell}});

@@ -9,8 +9,8 @@ namespace burnscape {
 /// Clusters are worked out when asked for, so its size is that of the grid's side.
 class IgnitionLattice final : public IgnitionSource {
  public:
-  IgnitionLattice(Box grid, IgnitionsEvery every);
-  IgnitionLattice(Box grid, IgnitionGrid blocks);
+  IgnitionLattice(Box grid, IgnitionsEvery every, int cluster_size = cluster_lanes);
+  IgnitionLattice(Box grid, IgnitionGrid blocks, int cluster_size = cluster_lanes);
 
   [[nodiscard]] std::int64_t ignition_count() const override { return points().area(); }
   [[nodiscard]] std::int64_t cluster_count() const override { return blocks().area(); }
@@ -19,7 +19,7 @@ class IgnitionLattice final : public IgnitionSource {
   [[nodiscard]] bool single_cells() const override { return true; }
 
  private:
-  IgnitionLattice(std::vector<int> columns, std::vector<int> rows);
+  IgnitionLattice(std::vector<int> columns, std::vector<int> rows, int cluster_size);
 
   [[nodiscard]] Box points() const;
   [[nodiscard]] Box blocks() const;

@@ -12,7 +12,7 @@ std::pair<int, int> place_of(const LitCell& lit) { return {lit.cell.row, lit.cel
 
 }  // namespace
 
-IgnitionList::IgnitionList(std::vector<LitCell> lit) : by_place_(std::move(lit)) {
+IgnitionList::IgnitionList(std::vector<LitCell> lit, int cluster_size) : by_place_(std::move(lit)) {
   std::ranges::sort(by_place_, {}, [](const LitCell& one) { return std::pair(one.ignition, place_of(one)); });
   by_place_.erase(std::unique(by_place_.begin(), by_place_.end()), by_place_.end());
   std::vector<Ignition> ignitions;
@@ -23,11 +23,11 @@ IgnitionList::IgnitionList(std::vector<LitCell> lit) : by_place_(std::move(lit))
   ignition_count_ = std::ssize(ignitions);
   single_cells_ = ignitions.size() == by_place_.size();
   std::ranges::sort(by_place_, {}, [](const LitCell& one) { return std::pair(place_of(one), one.ignition); });
-  form_clusters(ignitions);
+  form_clusters(ignitions, cluster_size);
 }
 
 /// Halves the set across its longer side, at a whole number of clusters, until a part is small and compact.
-void IgnitionList::form_clusters(std::span<Ignition> ignitions) {
+void IgnitionList::form_clusters(std::span<Ignition> ignitions, std::size_t cluster_size) {
   std::vector<std::span<Ignition>> parts;
   if (!ignitions.empty()) parts.push_back(ignitions);
   while (!parts.empty()) {
@@ -35,13 +35,13 @@ void IgnitionList::form_clusters(std::span<Ignition> ignitions) {
     parts.pop_back();
     Box extent;
     for (const Ignition& ignition : part) extent = hull(extent, Box::of(ignition.origin()));
-    const bool one_cluster = part.size() <= cluster_lanes;
+    const bool one_cluster = part.size() <= cluster_size;
     if (one_cluster && std::max(extent.width(), extent.height()) <= widest_cluster) {
       clusters_.emplace_back(std::make_move_iterator(part.begin()), std::make_move_iterator(part.end()));
       continue;
     }
     const std::size_t half =
-        one_cluster ? part.size() / 2 : (part.size() / cluster_lanes + 1) / 2 * cluster_lanes;
+        one_cluster ? part.size() / 2 : (part.size() / cluster_size + 1) / 2 * cluster_size;
     const bool wide = extent.width() >= extent.height();
     std::ranges::nth_element(part, part.begin() + static_cast<std::ptrdiff_t>(half), {},
                              [&](const Ignition& one) {

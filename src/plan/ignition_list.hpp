@@ -10,7 +10,7 @@ namespace burnscape {
 class IgnitionList final : public IgnitionSource {
  public:
   /// The cells lie on the grid. Numbers may have gaps.
-  explicit IgnitionList(std::vector<LitCell> lit);
+  explicit IgnitionList(std::vector<LitCell> lit, int cluster_size = cluster_lanes);
 
   [[nodiscard]] std::int64_t ignition_count() const override { return ignition_count_; }
   [[nodiscard]] std::int64_t cluster_count() const override { return std::ssize(clusters_); }
@@ -19,7 +19,7 @@ class IgnitionList final : public IgnitionSource {
   [[nodiscard]] bool single_cells() const override { return single_cells_; }
 
  private:
-  void form_clusters(std::span<Ignition> ignitions);
+  void form_clusters(std::span<Ignition> ignitions, std::size_t cluster_size);
 
   std::vector<LitCell> by_place_;  ///< In row-major order.
   std::vector<Cluster> clusters_;

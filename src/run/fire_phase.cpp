@@ -4,6 +4,7 @@
 
 #include "comm/collectives.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "plan/dealer.hpp"
 #include "run/reduction.hpp"
 
@@ -53,7 +54,12 @@ Tally burn_over_ranks(Communicator& comm, Burner& burner, const IgnitionSource& 
     dealer.end_round(all_gather_one(comm, report));
     progress.advance(1 - static_cast<double>(dealer.clusters_left()) / static_cast<double>(clusters));
   }
-  return reduce_to_owners(comm, burner.take_tally(), grid);
+  Tally owned = reduce_to_owners(comm, burner.take_tally(), grid);
+  if (const std::int64_t left = sum_over_ranks(comm, owned.clusters_left_to_cpu); left > 0) {
+    progress.warn(concat(with_thousands(left), " of ", counted(clusters, "cluster"),
+                         " of fires did not fit the GPU's memory, and burned on the CPU"));
+  }
+  return owned;
 }
 
 }  // namespace burnscape

@@ -69,7 +69,7 @@ std::vector<ArrivalTimes> gather_arrivals(Communicator& comm, const std::vector<
 Tally reduce_to_owners(Communicator& comm, Tally own, Box grid) {
   Tally owned = comm.size() == 1 ? std::move(own)
                                  : Tally{reduce_counts(comm, own.counts, grid), reduce_fires(comm, own.fires),
-                                         gather_arrivals(comm, own.arrivals)};
+                                         gather_arrivals(comm, own.arrivals), own.clusters_left_to_cpu};
   owned.sort_by_ignition();
   return owned;
 }

@@ -1,9 +1,15 @@
 #include "tests/support/fires.hpp"
 
 #include "plan/ignition_list.hpp"
-#include "run/wind_phase.hpp"
+#include "solvers/fire/automaton_burner.hpp"
+#include "solvers/wind/terrain_wind.hpp"
 
 namespace burnscape::test {
+namespace {
+
+LandCell land_at(const FireModel& model, Cell cell) { return model.landscape->read(Box::of(cell))[cell]; }
+
+}  // namespace
 
 FireModel dry_model(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
                     double duration_s) {
@@ -12,29 +18,64 @@ FireModel dry_model(const LandscapeSource& landscape, double wind_kmh, double wi
                       .wind_from_deg = wind_from_deg,
                       .moisture = {{0, {0.04, 0.05, 0.06, 0.4, 0.7}}},
                       .duration_s = duration_s};
-  return make_fire_model(settings, landscape, uniform_wind_20ft(settings.weather));
+  return make_fire_model(settings, landscape, SurfaceWind(wind_velocity_ms(settings.weather)));
 }
 
 Raster<float> burn_from(const FireModel& model, Cell origin) {
-  const Tally tally = burn_all(*make_cpu_burner(model, {.keep_arrivals = true}), IgnitionList({{0, origin}}));
+  const BurnOptions options{.keep_arrivals = true};
+  const auto burner = model.method == FireMethod::automaton
+                          ? make_automaton_burner(nullptr, 0, model, options)
+                          : make_cpu_burner(model, options);
   Raster<float> minutes(model.landscape->grid().box(), no_data_value);
-  minutes.paste(tally.arrivals.at(0).minutes);
+  minutes.paste(burn_all(*burner, IgnitionList({{0, origin}})).arrivals.at(0).minutes);
   return minutes;
 }
 
-::testing::AssertionResult same_tally(const Tally& a, const Tally& b, Box grid) {
-  if (a.fires != b.fires) return ::testing::AssertionFailure() << "the fires differ";
-  if (a.counts.read(grid) != b.counts.read(grid)) return ::testing::AssertionFailure() << "the counts differ";
-  if (!std::ranges::equal(a.arrivals, b.arrivals, {}, &ArrivalTimes::minutes, &ArrivalTimes::minutes)) {
-    return ::testing::AssertionFailure() << "the arrival times differ";
-  }
-  return ::testing::AssertionSuccess();
+std::string difference(const Tally& a, const Tally& b, Box grid) {
+  if (a.fires != b.fires) return "the fires differ";
+  if (a.counts.read(grid) != b.counts.read(grid)) return "the counts differ";
+  const bool same_times =
+      std::ranges::equal(a.arrivals, b.arrivals, {}, &ArrivalTimes::minutes, &ArrivalTimes::minutes);
+  return same_times ? "" : "the arrival times differ";
 }
 
 std::int64_t burned_cells(const Tally& tally) {
   std::int64_t cells = 0;
   for (const FireRecord& fire : tally.fires) cells += fire.cells;
   return cells;
+}
+
+double duration_of_run(const FireModel& model, Cell origin, double cells) {
+  return cells * model.landscape->grid().cell_m /
+         head_fire(model.environment(), origin, land_at(model, origin)).rate_ms;
+}
+
+ExactEllipse::ExactEllipse(const FireModel& model, Cell origin)
+    : origin_(origin),
+      land_(land_at(model, origin)),
+      head_(head_fire(model.environment(), origin, land_)),
+      run_cells_(model.duration_s / duration_of_run(model, origin, 1)) {}
+
+bool ExactEllipse::holds(Vec2 cells) const {
+  const double eccentricity = std::sqrt(1 - 1 / (head_.length_to_breadth * head_.length_to_breadth));
+  const double major = run_cells_ / (1 + eccentricity);
+  const Vec2 uphill = unit(widen(land_.gradient));
+  const Vec2 on_ground = cells + (std::hypot(1, length(land_.gradient)) - 1) * dot(cells, uphill) * uphill;
+  return length(Vec2{dot(on_ground, head_.heading) - major * eccentricity,
+                     cross(on_ground, head_.heading) * head_.length_to_breadth}) <= major;
+}
+
+double ExactEllipse::overlap(const Raster<float>& arrival) const {
+  double both = 0;
+  double either = 0;
+  for_each_cell(arrival.box(), [&](Cell cell) {
+    const bool inside = holds(
+        {static_cast<double>(cell.column - origin_.column), static_cast<double>(origin_.row - cell.row)});
+    const bool burned = arrival[cell] >= 0;
+    both += inside && burned ? 1 : 0;
+    either += inside || burned ? 1 : 0;
+  });
+  return both / either;
 }
 
 }  // namespace burnscape::test

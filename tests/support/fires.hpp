@@ -1,20 +1,42 @@
 #pragma once
 
-#include <gtest/gtest.h>
+#include <string>
 
 #include "solvers/fire/burner.hpp"
 
+/// Needs no library, so that the device checks can use it too.
 namespace burnscape::test {
 
 /// Dry fuel under a uniform wind.
 FireModel dry_model(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
                     double duration_s);
 
-/// The arrival times of one fire on the CPU engine, over the whole grid.
+/// The arrival times of one fire on the CPU, by the model's method, over the whole grid.
 Raster<float> burn_from(const FireModel& model, Cell origin);
 
-::testing::AssertionResult same_tally(const Tally& a, const Tally& b, Box grid);
+/// What differs between two tallies; empty when nothing does.
+std::string difference(const Tally& a, const Tally& b, Box grid);
 
 std::int64_t burned_cells(const Tally& tally);
+
+/// The exact fire on a plane of uniform fuel.
+class ExactEllipse {
+ public:
+  ExactEllipse(const FireModel& model, Cell origin);
+
+  /// For a position in cells from the origin's centre, east and north.
+  [[nodiscard]] bool holds(Vec2 cells) const;
+  /// Cells in both this and a fire, over cells in either.
+  [[nodiscard]] double overlap(const Raster<float>& arrival) const;
+
+ private:
+  Cell origin_;
+  LandCell land_;
+  HeadFire head_;
+  double run_cells_;
+};
+
+/// The duration in which the head runs some cells from a cell of a uniform plane.
+double duration_of_run(const FireModel& model, Cell origin, double cells);
 
 }  // namespace burnscape::test

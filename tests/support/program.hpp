@@ -13,7 +13,7 @@ struct Outcome {
 struct Launch {
   int ranks = 0;                         ///< 0 runs it without mpirun.
   std::vector<std::string> environment;  ///< Each "NAME=value".
-  std::string program;                   ///< By default, burnscape.
+  bool on_shim = false;                  ///< Runs the build whose GPU is the CUDA shim.
 };
 
 /// Runs the program in the scratch folder.

@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include <random>
 
 #include "comm/collectives.hpp"
@@ -30,7 +32,7 @@ TEST(FireEngine, EqualsTheHeapOnRandomLandscapes) {
     const BurnOptions options{.threads = 1 + below(3), .keep_arrivals = true};
     const Tally expected = burn_all(*make_heap_burner(model, options), ignitions);
     EXPECT_GT(burned_cells(expected), 100);
-    EXPECT_TRUE(same_tally(burn_all(*make_cpu_burner(model, options), ignitions), expected, grid))
+    EXPECT_EQ(difference(burn_all(*make_cpu_burner(model, options), ignitions), expected, grid), "")
         << "seed " << seed;
   }
 }
@@ -45,8 +47,8 @@ TEST(FireEngine, EverySimdTargetEqualsTheHeapInBothLaneWidths) {
     const Tally expected = burn_all(*make_heap_burner(model, {}), ignitions);
     for (const std::string& target : simd_targets()) {
       use_simd_target(target);
-      EXPECT_TRUE(
-          same_tally(burn_all(*make_cpu_burner(model, {}), ignitions), expected, landscape->grid().box()))
+      EXPECT_EQ(
+          difference(burn_all(*make_cpu_burner(model, {}), ignitions), expected, landscape->grid().box()), "")
           << target;
     }
   }
@@ -59,8 +61,9 @@ TEST(FireEngine, NeitherACacheOfOneTileNorAGrowingWindowChangesAFire) {
   const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{90});
   const Tally expected = burn_all(*make_heap_burner(model, {}), ignitions);
   EXPECT_GT(std::ranges::max(expected.fires, {}, &FireRecord::cells).cells, 20000);
-  EXPECT_TRUE(same_tally(burn_all(*make_cpu_burner(model, {.threads = 2, .cache_bytes = 1 << 20}), ignitions),
-                         expected, landscape->grid().box()));
+  EXPECT_EQ(difference(burn_all(*make_cpu_burner(model, {.threads = 2, .cache_bytes = 1 << 20}), ignitions),
+                       expected, landscape->grid().box()),
+            "");
 }
 
 TEST(FireEngine, RanksReduceToOneRanksTally) {
@@ -78,7 +81,7 @@ TEST(FireEngine, RanksReduceToOneRanksTally) {
     });
     Tally all;
     for (Tally& part : owned) all.add(std::move(part));
-    EXPECT_TRUE(same_tally(all, expected, grid)) << ranks << " ranks";
+    EXPECT_EQ(difference(all, expected, grid), "") << ranks << " ranks";
   }
 }
 

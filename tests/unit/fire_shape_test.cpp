@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include <random>
 
 #include "kernels/fire/stencil_table.hpp"
@@ -27,27 +29,8 @@ double overlap_with_ellipse(double wind_kmh, double wind_from_deg, Vec2f gradien
   const ComputedLandscape plane({321, 321, 30, {}, ""}, [&](Cell) { return land; });
   const Cell origin{160, 160};
   FireModel model = dry_model(plane, wind_kmh, wind_from_deg, 0);
-  const HeadFire head = head_fire(model.environment(), origin, land);
-  const double run_m = 150 * 30;
-  model.duration_s = run_m / head.rate_ms;
-  const Raster<float> arrival = burn_from(model, origin);
-
-  const double eccentricity = std::sqrt(1 - 1 / std::pow(head.length_to_breadth, 2));
-  const double major_m = run_m / (1 + eccentricity);
-  const Vec2 uphill = unit(widen(gradient));
-  const double stretch = std::hypot(1, length(gradient)) - 1;
-  double both = 0;
-  double either = 0;
-  for_each_cell(arrival.box(), [&](Cell cell) {
-    const Vec2 on_map{30.0 * (cell.column - origin.column), 30.0 * (origin.row - cell.row)};
-    const Vec2 on_ground = on_map + stretch * dot(on_map, uphill) * uphill;
-    const double along = dot(on_ground, head.heading) - major_m * eccentricity;
-    const bool inside = std::hypot(along, cross(on_ground, head.heading) * head.length_to_breadth) <= major_m;
-    const bool burned = arrival[cell] >= 0;
-    both += inside && burned ? 1 : 0;
-    either += inside || burned ? 1 : 0;
-  });
-  return both / either;
+  model.duration_s = duration_of_run(model, origin, 150);
+  return ExactEllipse(model, origin).overlap(burn_from(model, origin));
 }
 
 class EllipseOverlap : public ::testing::TestWithParam<double> {};
@@ -73,7 +56,11 @@ TEST(FireShape, IsTheProjectedEllipseOnTiltedPlanes) {
   }
 }
 
-TEST(FireShape, AOneCellBreakStopsFireAtAnyAngle) {
+class FireBreak : public ::testing::TestWithParam<FireMethod> {};
+INSTANTIATE_TEST_SUITE_P(Method, FireBreak, ::testing::Values(FireMethod::travel_time, FireMethod::automaton),
+                         [](const auto& method) { return method.index == 0 ? "TravelTime" : "Automaton"; });
+
+TEST_P(FireBreak, OneCellStopsFireAtAnyAngle) {
   std::mt19937 random(4);
   for (int angle_deg = 0; angle_deg < 360; angle_deg += 5) {
     // The thinnest wall, whose cells may touch only at corners.
@@ -87,8 +74,10 @@ TEST(FireShape, AOneCellBreakStopsFireAtAnyAngle) {
     });
     const auto wind_kmh = static_cast<double>(random() % 90);
     const double from_deg = angle_deg + 120.0 + static_cast<double>(random() % 120);
-    const Raster<float> arrival =
-        burn_from(dry_model(walled, wind_kmh, from_deg, 18 * units::hour), {32, 32});
+    FireModel model = dry_model(walled, wind_kmh, from_deg, 18 * units::hour);
+    model.method = GetParam();
+
+    const Raster<float> arrival = burn_from(model, {32, 32});
     int before = 0;
     int beyond = 0;
     for_each_cell(arrival.box(),

@@ -25,7 +25,7 @@ WindField solve(const LandscapeSource& landscape, const WindRecipe& recipe) {
   run_as_thread_ranks(recipe.ranks, [&](Communicator& comm) {
     Progress quiet;
     const WindJob job{landscape, weather, recipe.settings, recipe.settings.output_height_m, recipe.solver};
-    WindField field = wind_on_mesh(comm, Processor(recipe.threads), job, quiet);
+    WindField field = wind_on_mesh(comm, Backend(recipe.threads), job, quiet);
     if (comm.rank() == recipe.ranks - 1) result = std::move(field);
   });
   return result;

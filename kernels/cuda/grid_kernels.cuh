@@ -1,0 +1,59 @@
+#pragma once
+
+#include "kernels/cuda/cluster_warp.cuh"
+#include "kernels/fire/automaton_kernels.hpp"
+
+/// The launch patterns in which a thread takes a column, or an item, of a kernel that the CPU runs too.
+namespace burnscape {
+
+inline constexpr int rows_per_block = 4;
+inline constexpr int block_threads = rows_per_block * warp_threads;
+
+/// Blocks are numbered along rows, so those that share neighbours' values run at about the same time.
+template <class Kernel>
+__global__ void __launch_bounds__(block_threads, 2)
+    run_columns(const __grid_constant__ Kernel kernel, Box columns, int levels) {
+  const int blocks_per_row = (columns.width() + warp_threads - 1) / warp_threads;
+  const auto block = static_cast<int>(blockIdx.x);
+  const auto thread = static_cast<int>(threadIdx.x);
+  const int column = columns.west + block % blocks_per_row * warp_threads + thread % warp_threads;
+  const int row = columns.north + block / blocks_per_row * rows_per_block + thread / warp_threads;
+  if (!columns.contains({column, row})) return;
+  for (int level = 0; level < levels; ++level) kernel(column, row, level);
+  if constexpr (requires { &Kernel::descend; }) {
+    for (int level = levels - 1; level >= 0; --level) kernel.descend(column, row, level);
+  }
+}
+
+struct DeviceAtomics {
+  __device__ static unsigned exchange(unsigned* word, unsigned value) { return atomicExch(word, value); }
+  __device__ static unsigned add(unsigned* word, unsigned value) { return atomicAdd(word, value); }
+  __device__ static void set_bits(unsigned* word, unsigned bits) { atomicOr(word, bits); }
+  __device__ static void raise(unsigned* word, unsigned value) { atomicMax(word, value); }
+};
+
+__device__ inline std::int64_t thread_in_grid() {
+  return std::int64_t{blockIdx.x} * block_threads + threadIdx.x;
+}
+
+template <class Kernel>
+__global__ void __launch_bounds__(block_threads, 2) run_items(const __grid_constant__ Kernel kernel) {
+  if (thread_in_grid() < kernel.map.count)
+    kernel(kernel.map.item(kernel.state, thread_in_grid()), DeviceAtomics{});
+}
+
+/// The front's summary is reduced by shuffles within each warp, and by atomics among warps.
+template <class Kernel>
+__global__ void __launch_bounds__(block_threads, 2) reduce_items(const __grid_constant__ Kernel kernel) {
+  FrontSummary summary;
+  if (thread_in_grid() < kernel.map.count) kernel(kernel.map.item(kernel.state, thread_in_grid()), summary);
+  if (__ballot_sync(whole_warp, !summary.empty()) == 0) return;
+  for (int field = 0; field < FrontSummary::fields; ++field) {
+    unsigned value = summary.maxima[field];
+    for (int half = warp_threads / 2; half > 0; half /= 2)
+      value = math::greatest(value, __shfl_xor_sync(whole_warp, value, half));
+    if (threadIdx.x % warp_threads == 0) atomicMax(&kernel.state.report->summary.maxima[field], value);
+  }
+}
+
+}  // namespace burnscape

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+
+#include "kernels/cuda/grid_kernels.cuh"
+#include "kernels/gpu.hpp"
+#include "kernels/wind/assembly_kernels.hpp"
+#include "kernels/wind/column_kernels.hpp"
+#include "kernels/wind/vector_kernels.hpp"
+#include "kernels/wind/velocity_kernel.hpp"
+
+namespace burnscape {
+
+using Launcher = cudaError_t (*)(const void* kernel, const LaunchExtent& extent, cudaStream_t stream);
+
+/// The function form of `<<<>>>`, which a plain C++ compiler can read too.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_blocks(void (*function)(Parameters...), std::int64_t blocks, int threads,
+                          cudaStream_t stream, const Arguments&... arguments) {
+  if (blocks <= 0) return cudaSuccess;
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(static_cast<unsigned>(blocks));
+  config.blockDim = dim3(threads);
+  config.stream = stream;
+  return cudaLaunchKernelEx(&config, function, arguments...);
+}
+
+inline std::int64_t blocks_for(std::int64_t count, int per_block) {
+  return (count + per_block - 1) / per_block;
+}
+
+template <class Kernel>
+cudaError_t launch_columns(const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
+  const Box box = extent.columns;
+  const std::int64_t blocks =
+      box.empty() ? 0 : blocks_for(box.width(), warp_threads) * blocks_for(box.height(), rows_per_block);
+  return launch_blocks(run_columns<Kernel>, blocks, block_threads, stream,
+                       *static_cast<const Kernel*>(kernel), box, extent.levels);
+}
+
+template <class Kernel, void (*function)(Kernel)>
+cudaError_t launch_items(const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
+  return launch_blocks(function, blocks_for(extent.count, block_threads), block_threads, stream,
+                       *static_cast<const Kernel*>(kernel));
+}
+
+template <class Tick>
+cudaError_t launch_warps(const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
+  return launch_blocks(burn_clusters<Tick>, extent.count, warp_threads, stream,
+                       *static_cast<const BurnClusters<Tick>*>(kernel));
+}
+
+template <class... ColumnKernels>
+std::map<std::type_index, Launcher> launchers_with() {
+  return {{typeid(ColumnKernels), launch_columns<ColumnKernels>}...,
+          {typeid(BurnClusters<std::uint16_t>), launch_warps<std::uint16_t>},
+          {typeid(BurnClusters<std::uint32_t>), launch_warps<std::uint32_t>},
+
+          {typeid(GrowEllipses), launch_items<GrowEllipses, run_items<GrowEllipses>>},
+          {typeid(CommitStep), launch_items<CommitStep, reduce_items<CommitStep>>}};
+}
+
+/// Every kernel that can run on a GPU.
+inline const std::map<std::type_index, Launcher>& launchers() {
+  static const std::map<std::type_index, Launcher> all =
+      launchers_with<FindPaces, BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
+                     IntegrateGround, AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>,
+                     DotProduct<double>, MultiplyAndDot, Advance, Redirect, DivideByDiagonal, FactorColumns,
+                     SolveColumns, SampleVelocity>();
+  return all;
+}
+
+}  // namespace burnscape

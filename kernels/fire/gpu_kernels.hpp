@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/grid.hpp"
+#include "kernels/fire/lane_kernels.hpp"
+
+/// The travel-time engine's data on a GPU, and the arguments of its kernels.
+namespace burnscape {
+
+/// On a GPU links are built by storage tile, whose margin costs less than a smaller tile's would.
+inline constexpr int gpu_tile_side = storage_tiling.side;
+inline constexpr int gpu_tile_cells = gpu_tile_side * gpu_tile_side;
+inline constexpr std::uint8_t on_edge_flag = 4;  ///< Beside the flags of Pace.
+
+/// A link that a thread loads whole. One of 0 ticks does not exist.
+template <class Tick>
+struct alignas(2 * sizeof(Tick)) PackedLink : Link<Tick> {};
+
+template <class Tick>
+struct GpuTile {
+  PackedLink<Tick> links[gpu_tile_cells][most_links];
+  std::uint32_t counts[gpu_tile_cells];
+  std::uint8_t flags[gpu_tile_cells];
+
+  /// For a cell of the grid.
+  BURNSCAPE_HD static int index_of(Cell cell) {
+    return (cell.row & (gpu_tile_side - 1)) * gpu_tile_side + (cell.column & (gpu_tile_side - 1));
+  }
+};
+
+/// A column kernel, over one level.
+struct FindPaces {
+  FireEnvironment environment;
+  View<const LandCell> land;
+  double cell_per_tick_ms;
+  View<Pace> paces;
+
+  BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
+    const Cell cell{column, row};
+    paces[cell] = pace_of_cell(environment, cell, land[cell], cell_per_tick_ms);
+  }
+};
+
+/// A column kernel over one level, whose "columns" are a cell's links and whose "rows" are the tile's cells,
+/// so that a warp writes one cell's links.
+template <class Tick>
+struct BuildLinks {
+  View<const Pace> paces;
+  StencilTables tables;
+  std::uint32_t limit;
+  Box cells;
+  GpuTile<Tick>* tile;
+
+  BURNSCAPE_HD void operator()(int link, int index, int /*level*/) const {
+    const Cell cell{cells.west + index % gpu_tile_side, cells.north + index / gpu_tile_side};
+    const Pace& pace = paces[cell];
+    if (link == 0) tile->flags[index] = pace.flags | (is_on_edge(paces, cell) ? on_edge_flag : 0);
+    const Stencil& stencil = tables.stencils[pace.stencil];
+    PackedLink<Tick> built{};
+    if (pace.carries_fire() && link < stencil.count) {
+      const LinkShape shape = tables.shapes[stencil.shapes[link]];
+      built = {{shape.columns, shape.rows,
+                static_cast<Tick>(link_ticks(&pace, paces.box.width(), shape, tables.pieces, limit))}};
+    }
+    tile->links[index][link] = built;
+  }
+};
+
+/// Lanes are held in square pages, taken from a warp's own stock as its fires reach them.
+inline constexpr int page_side = 16;
+inline constexpr int page_cells = page_side * page_side;
+/// Windows begin and end on multiples of this, so that a word of the changed bits is 32 cells of one row.
+inline constexpr Tiling window_alignment{32};
+
+struct GpuSeed {
+  Cell cell;
+  int lane;
+};
+
+struct GpuCluster {
+  Box window;  ///< Every tile over it is on the device.
+  std::uint32_t first_seed;
+  std::uint32_t end_seed;
+};
+
+enum class ClusterEnd : std::uint32_t { burned, left_window, out_of_pages };
+
+/// The masks have a bit for each lane. A cluster that did not end as `burned` has added to no count.
+struct ClusterResult {
+  unsigned long long cells[cluster_lanes];
+  std::uint32_t is_fire;
+  std::uint32_t reached_edge;
+  ClusterEnd end;
+};
+
+/// Launched with `count` warps, each of which takes clusters until there are none. All of a warp's own
+/// memory is zero before and after each cluster.
+template <class Tick>
+struct BurnClusters {
+  View<GpuTile<Tick>* const> tiles;
+  const GpuCluster* clusters;
+  const GpuSeed* seeds;
+  std::uint32_t cluster_count;
+  std::uint32_t* next_cluster;
+  ClusterResult* results;
+  Tick at_ignition;
+
+  std::uint32_t pages_per_warp;
+  std::int64_t window_cells;  ///< The most in any window.
+  Lanes<Tick>* pages;
+  std::uint32_t* page_places;  ///< Where in the window each page that is in use lies.
+  std::uint32_t* page_table;   ///< By place: 1 more than its page, or 0.
+  std::uint32_t* changed;      ///< A bit for each cell of the window.
+};
+
+}  // namespace burnscape

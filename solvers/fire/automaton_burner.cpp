@@ -1,0 +1,76 @@
+#include "solvers/fire/automaton_burner.hpp"
+
+#include "core/errors.hpp"
+#include "kernels/threads.hpp"
+#include "solvers/fire/automaton.hpp"
+#include "solvers/fire/pace_store.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int first_reach = 96;
+/// This also keeps items within 32 bits.
+constexpr std::size_t most_automaton_bytes = std::size_t{64} << 30;
+
+class AutomatonBurner final : public Burner {
+ public:
+  AutomatonBurner(Gpu* gpu, std::size_t gpu_bytes, const FireModel& model, const BurnOptions& options)
+      : gpu_(gpu),
+        gpu_bytes_(gpu_bytes),
+        model_(model),
+        keep_arrivals_(options.keep_arrivals),
+        paces_(model, options.cache_bytes),
+        tallies_(gpu != nullptr ? 1 : options.threads) {}
+
+  void burn(const NextCluster& next) override {
+    on_threads(static_cast<int>(tallies_.size()), [&](int thread) {
+      while (const std::optional<Cluster> cluster = next()) burn_cluster(*cluster, tallies_[thread]);
+    });
+  }
+
+  Tally take_tally() override {
+    Tally sum;
+    for (Tally& tally : tallies_) sum.add(std::exchange(tally, {}));
+    return sum;
+  }
+
+ private:
+  /// A cluster that outgrows its window burns again in one with twice the reach.
+  void burn_cluster(const Cluster& cluster, Tally& tally) {
+    const Box grid = model_.landscape->grid().box();
+    for (int reach = first_reach;; reach *= 2) {
+      const Box window = model_.automaton.mapping == AutomatonMapping::grid
+                             ? grid
+                             : intersection(extent_of(cluster).grown(reach), grid);
+      const std::size_t bytes = Automaton::bytes_for(window, cluster, keep_arrivals_);
+      if (bytes > most_automaton_bytes) {
+        give_up("the automaton would need ", bytes >> 30,
+                " GB for one cluster; use a smaller fire.automaton.cluster, ",
+                "the front mapping, or fire.method: travel-time");
+      }
+      const Processor processor(1, bytes <= gpu_bytes_ ? gpu_ : nullptr);
+      const Raster<Pace> paces = paces_.read(window.grown(automaton_reach));
+      Automaton automaton(processor, model_, paces, cluster, keep_arrivals_);
+      if (!automaton.burn()) continue;
+      automaton.add_to(tally);
+      tally.clusters_left_to_cpu += processor.gpu() != gpu_ ? 1 : 0;
+      return;
+    }
+  }
+
+  Gpu* gpu_;
+  std::size_t gpu_bytes_;
+  const FireModel& model_;
+  bool keep_arrivals_;
+  PaceStore paces_;
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace
+
+std::unique_ptr<Burner> make_automaton_burner(Gpu* gpu, std::size_t gpu_bytes, const FireModel& model,
+                                              const BurnOptions& options) {
+  return std::make_unique<AutomatonBurner>(gpu, gpu_bytes, model, options);
+}
+
+}  // namespace burnscape

@@ -1,0 +1,45 @@
+#include "solvers/reference/csr.hpp"
+
+namespace burnscape {
+
+void Csr::multiply(const double* vector, double* product, int threads) const {
+  const int count = rows();
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (int row = 0; row < count; ++row) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int entry = starts[row]; entry < starts[row + 1]; ++entry)
+      sum += values[entry] * vector[columns[entry]];
+    product[row] = sum;
+  }
+}
+
+int unknown_number(const NodeLayout& layout, int column, int row, int level) {
+  return ((row - 1) * layout.unknown_levels() + level) * (layout.columns - 2) + column - 1;
+}
+
+Csr to_csr(MatrixView matrix) {
+  const NodeLayout& layout = matrix.layout;
+  Csr csr;
+  const std::size_t most_entries =
+      layout.inner().area() * layout.unknown_levels() * (2 * stored_diagonals - 1);
+  csr.columns.reserve(most_entries);
+  csr.values.reserve(most_entries);
+  for_each_unknown(layout, [&](int column, int row, int level) {
+    const std::int64_t node = layout.node(column, row, level);
+    for (int diagonal = 1 - stored_diagonals; diagonal < stored_diagonals; ++diagonal) {
+      const Neighbour step = neighbour_on(diagonal);
+      const int tier = level + step.up;
+      if (tier < 0 || tier >= layout.unknown_levels() ||
+          !layout.has_unknowns(column + step.east, row + step.south))
+        continue;
+      csr.columns.push_back(unknown_number(layout, column + step.east, row + step.south, tier));
+      csr.values.push_back(diagonal >= 0 ? matrix.at(diagonal, node)
+                                         : matrix.at(-diagonal, node + matrix.offset_of(diagonal)));
+    }
+    csr.starts.push_back(static_cast<int>(csr.columns.size()));
+  });
+  return csr;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,108 @@
+#include "run/backend.hpp"
+
+#include "comm/collectives.hpp"
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "plan/ignition_lattice.hpp"
+#include "solvers/fire/automaton_burner.hpp"
+#include "solvers/fire/gpu_burner.hpp"
+
+namespace burnscape {
+namespace {
+
+/// Leaves room for the driver and for small buffers.
+constexpr double usable_share_of_memory = 0.85;
+
+LandCell trial_cell(Cell cell) {
+  constexpr std::array fuels{102, 122, 145, 165, 188, 4, 10, 99};
+  Digest draw = Digest().add(Cell{cell.column / 3, cell.row / 3});
+  const int fuel = fuels[draw.value() % fuels.size()];
+  return {Ground::mapped, fuel, 0, narrow(0.4 * math::toward(360 * draw.add(0).fraction())),
+          fuel > 160 ? Canopy{0.5F, 15, 1, 0.2F} : Canopy{}};
+}
+
+/// Burns one cluster, in crowning forest on slopes, on the device and on the CPU.
+bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
+  const ComputedLandscape landscape({48, 24, 30, {}, ""}, trial_cell);
+  const FireModel model{.landscape = &landscape,
+                        .fuels = make_fuels({{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, FireConventions::flammap),
+                        .wind = SurfaceWind({7, 3}),
+                        .options = {.crown = CrownMethod::finney},
+                        .duration_s = units::hour};
+  const Box grid = landscape.grid().box();
+  const IgnitionLattice ignitions(grid, IgnitionsEvery{6});
+  const Tally expected = burn_all(*make_cpu_burner(model, {}), ignitions);
+  const Tally found = burn_all(*make_gpu_burner(gpu, {bytes, {}}, model, {}), ignitions);
+  if (found.clusters_left_to_cpu > 0) throw std::bad_alloc();
+  return found.fires == expected.fires && found.counts.read(grid) == expected.counts.read(grid);
+}
+
+}  // namespace
+
+Backend::Backend(Communicator& comm, NodeSeat seat, BackendChoice choice, int threads, Progress& progress)
+    : threads_(threads) {
+  if (choice == BackendChoice::cpu) return;
+  std::string why_none;
+  agree_on_errors(comm, [&] { why_none = open_device(seat, choice); });
+  const std::vector<int> has_gpu = all_gather_one(comm, gpu_ ? 1 : 0);
+  const auto with_gpu = std::ranges::count(has_gpu, 1);
+  if (with_gpu == comm.size()) {
+    name_ = "cuda";
+    progress.note("using " + gpu_->name());
+    return;
+  }
+  why_none = broadcast(comm, why_none, static_cast<int>(std::ranges::find(has_gpu, 0) - has_gpu.begin()));
+  if (with_gpu > 0) name_ = "mixed";
+  progress.note(concat("using the CPU", with_gpu > 0 ? " on " + counted(comm.size() - with_gpu, "rank") : "",
+                       ": ", why_none));
+}
+
+std::string Backend::open_device(NodeSeat seat, BackendChoice choice) {
+  const GpuCensus census = find_gpus();
+  if (census.devices == 0) {
+    if (choice == BackendChoice::cuda)
+      refuse("--backend cuda finds no GPU (", census.why_none, "); use --backend cpu or auto");
+    return census.why_none;
+  }
+  const int device = seat.rank_on_node % census.devices;
+  const int sharers = (seat.ranks_on_node - device + census.devices - 1) / census.devices;
+  std::string fault;
+  try {
+    gpu_ = open_gpu(device);
+    gpu_bytes_ =
+        static_cast<std::size_t>(usable_share_of_memory * static_cast<double>(gpu_->free_bytes()) / sharers);
+    if (agrees_with_cpu(*gpu_, gpu_bytes_)) return "";
+    fault = "its answer for a trial cluster differs from the CPU's";
+  } catch (const std::bad_alloc&) {
+    fault = "it has too little free memory";
+  } catch (const std::runtime_error& error) {
+    fault = error.what();
+  }
+  gpu_.reset();
+  fault = concat("GPU ", device, " cannot be used, because ", fault);
+  if (choice == BackendChoice::cuda) give_up(fault, "; use --backend cpu");
+  return fault;
+}
+
+Processor Backend::processor_for(Communicator& comm, std::size_t bytes, const std::string& work,
+                                 Progress& progress) const {
+  const bool too_large = gpu_ && bytes > gpu_bytes_;
+  if (const int ranks = sum_over_ranks(comm, too_large ? 1 : 0); ranks > 0) {
+    progress.warn(concat(work, " does not fit the GPU's memory on ", counted(ranks, "rank"),
+                         ", and runs on the CPU there"));
+  }
+  return Processor(threads_, too_large ? nullptr : gpu_.get());
+}
+
+std::unique_ptr<Burner> Backend::make_burner(const FireModel& model, bool keep_arrivals,
+                                             Progress& progress) const {
+  const BurnOptions options{threads_, keep_arrivals};
+  if (model.method == FireMethod::automaton)
+    return make_automaton_burner(gpu_.get(), gpu_bytes_, model, options);
+  if (gpu_ && !keep_arrivals) return make_gpu_burner(*gpu_, {gpu_bytes_, {}}, model, options);
+  if (gpu_)
+    progress.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
+  return make_cpu_burner(model, options);
+}
+
+}  // namespace burnscape

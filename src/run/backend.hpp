@@ -1,0 +1,45 @@
+#pragma once
+
+#include "comm/communicator.hpp"
+#include "core/progress.hpp"
+#include "kernels/processor.hpp"
+#include "solvers/fire/burner.hpp"
+
+namespace burnscape {
+
+enum class BackendChoice { automatic, cpu, cuda };
+
+struct NodeSeat {
+  int rank_on_node = 0;
+  int ranks_on_node = 1;
+};
+
+/// What one rank computes with. Ranks need not agree: every back end gives the same answer.
+class Backend {
+ public:
+  /// The CPU.
+  explicit Backend(int threads = 1) : threads_(threads) {}
+  /// Collective. The node's ranks take its GPUs in turn, and each tries its own on a small cluster first.
+  Backend(Communicator& comm, NodeSeat seat, BackendChoice choice, int threads, Progress& progress);
+
+  [[nodiscard]] int threads() const { return threads_; }
+  /// Of the whole job: "cpu", "cuda", or "mixed" when only some ranks have a GPU.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// Collective. The GPU, if there is one and the work fits it.
+  [[nodiscard]] Processor processor_for(Communicator& comm, std::size_t bytes, const std::string& work,
+                                        Progress& progress) const;
+  [[nodiscard]] std::unique_ptr<Burner> make_burner(const FireModel& model, bool keep_arrivals,
+                                                    Progress& progress) const;
+
+ private:
+  /// Returns why the rank has no GPU, if it has none.
+  std::string open_device(NodeSeat seat, BackendChoice choice);
+
+  int threads_;
+  std::unique_ptr<Gpu> gpu_;
+  std::size_t gpu_bytes_ = 0;  ///< This rank's share.
+  std::string name_ = "cpu";
+};
+
+}  // namespace burnscape

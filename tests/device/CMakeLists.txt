@@ -1,0 +1,20 @@
+# Needs only a compiler and CMake, as a GPU host may have nothing else.
+add_library(burnscape_device_checks OBJECT check.cpp)
+target_link_libraries(burnscape_device_checks PUBLIC burnscape_test_fires)
+
+add_executable(device-check)
+target_link_libraries(device-check PRIVATE burnscape_device_checks burnscape_gpu)
+add_test(NAME Device.CpuHalf COMMAND device-check cpu)
+add_test(NAME Device.KernelsOnAGpu COMMAND device-check gpu)
+set_tests_properties(Device.KernelsOnAGpu PROPERTIES SKIP_RETURN_CODE 77)
+
+add_executable(device-bench bench.cpp)
+target_link_libraries(device-bench PRIVATE burnscape_test_fires burnscape_gpu)
+if(has_cuda)
+  find_package(CUDAToolkit)
+endif()
+if(TARGET CUDA::cusparse)
+  target_sources(device-bench PRIVATE cusparse_product.cu)
+  target_link_libraries(device-bench PRIVATE CUDA::cusparse)
+  target_compile_definitions(device-bench PRIVATE BURNSCAPE_HAS_CUSPARSE)
+endif()

@@ -1,0 +1,183 @@
+// `device-check gpu` compares a GPU with the CPU on generated landscapes. `device-check cpu` compares the
+// CPU with the references on the same jobs.
+#include <iostream>
+#include <random>
+
+#include "comm/thread_ranks.hpp"
+#include "core/errors.hpp"
+#include "core/stopwatch.hpp"
+#include "plan/decomposition.hpp"
+#include "plan/ignition_lattice.hpp"
+#include "plan/ignition_list.hpp"
+#include "solvers/fire/automaton_burner.hpp"
+#include "solvers/fire/gpu_burner.hpp"
+#include "solvers/reference/heap_burner.hpp"
+#include "solvers/wind/terrain_wind.hpp"
+#include "tests/support/fires.hpp"
+#include "tools/synthetic/landscapes.hpp"
+
+namespace burnscape::test {
+namespace {
+
+constexpr int skipped_status = 77;
+constexpr std::size_t ample_bytes = std::size_t{800} << 20;
+
+void require(bool holds, const std::string& otherwise) {
+  if (!holds) give_up(otherwise);
+}
+
+void require_same(const Tally& found, const Tally& expected, const FireModel& model) {
+  require(burned_cells(expected) > 500, "the job burns too little to test anything");
+  const std::string fault = difference(found, expected, model.landscape->grid().box());
+  require(fault.empty(), fault);
+}
+
+/// Against the heap. Returns the clusters that were left to the CPU.
+std::int64_t check_fires(Gpu* gpu, const GpuBudget& budget, const FireModel& model,
+                         const IgnitionSource& ignitions) {
+  const auto burner = gpu != nullptr ? make_gpu_burner(*gpu, budget, model, {}) : make_cpu_burner(model, {});
+  const Tally found = burn_all(*burner, ignitions);
+  require_same(found, burn_all(*make_heap_burner(model, {}), ignitions), model);
+  return found.clusters_left_to_cpu;
+}
+
+WindField solve_wind(const LandscapeSource& landscape, WindSolver solver, int ranks, bool on_gpu) {
+  const Weather weather{.wind_speed_ms = 9, .wind_from_deg = 235};
+  const WindSettings settings{.tolerance = solver == WindSolver::jacobi ? 0.05 : 1e-3};
+  const RowPartition partition(split_rows(wind_mesh_for(landscape.grid(), settings).rows, ranks));
+  WindField result;
+  run_as_thread_ranks(ranks, [&](Communicator& comm) {
+    const std::unique_ptr<Gpu> gpu = on_gpu ? open_gpu(comm.rank() % find_gpus().devices) : nullptr;
+    Progress quiet;
+    WindField field =
+        solve_terrain_wind(comm, partition, Processor(1, gpu.get()),
+                           {landscape, weather, settings, units::standard_wind_height, solver}, quiet);
+    if (comm.is_root()) result = std::move(field);
+  });
+  return result;
+}
+
+void fires_under_terrain_wind(Gpu* gpu) {
+  const auto landscape = synthetic::patchy_landscape({280, 70, 30, 1, 600, true});
+  const WindField wind = solve_wind(*landscape, WindSolver::column, 1, false);
+  FireModel model = dry_model(*landscape, 0, 0, 2 * units::hour);
+  model.wind = SurfaceWind(wind.velocity_ms, wind.mesh, landscape->grid());
+  model.options.crown = CrownMethod::finney;
+  require(check_fires(gpu, {ample_bytes, {}}, model,
+                      IgnitionLattice(landscape->grid().box(), IgnitionsEvery{11})) == 0,
+          "some burned on the CPU");
+}
+
+void wide_lanes_and_many_celled_ignitions(Gpu* gpu) {
+  const auto landscape = synthetic::patchy_landscape({70, 90, 30, 2, 300, true});
+  FireModel model = dry_model(*landscape, 8, 20, 19 * units::hour);
+  model.options = {FireConventions::behave, CrownMethod::scott_reinhardt};
+  std::mt19937 random(1);
+  std::vector<LitCell> lit(100);
+  for (LitCell& one : lit)
+    one = {static_cast<int>(random() % 30),
+           {static_cast<int>(random() % 70), static_cast<int>(random() % 90)}};
+  require(check_fires(gpu, {ample_bytes, {}}, model, IgnitionList(lit)) == 0, "some burned on the CPU");
+}
+
+void a_fire_over_a_thousand_cells_long(Gpu* gpu) {
+  const ComputedLandscape strip({1150, 5, 30, {}, ""}, [](Cell) { return LandCell{Ground::mapped, 4}; });
+  for (const double from_deg : {85, 275}) {
+    const IgnitionList ends({{0, {3, 2}}, {1, {1140, 2}}});
+    require(
+        check_fires(gpu, {ample_bytes, {2000}}, dry_model(strip, 40, from_deg, 6 * units::hour), ends) == 0,
+        "some burned on the CPU");
+  }
+}
+
+void clusters_that_outgrow_their_room(Gpu* gpu) {
+  const auto landscape = synthetic::patchy_landscape({150, 110, 30, 3});
+  const IgnitionList ignitions({{0, {20, 20}}, {1, {22, 30}}, {2, {100, 90}}}, 2);
+  require(check_fires(gpu, {ample_bytes, {4, 1}}, dry_model(*landscape, 40, 300, 4 * units::hour),
+                      ignitions) == 0,
+          "some burned on the CPU");
+}
+
+void a_device_that_holds_only_one_tile(Gpu* gpu) {
+  const auto landscape = synthetic::patchy_landscape({520, 40, 30, 4});
+  const IgnitionList ignitions({{0, {60, 20}}, {1, {250, 20}}, {2, {380, 20}}, {3, {110, 10}}}, 1);
+  const std::int64_t left = check_fires(gpu, {std::size_t{30} << 20, {64}},
+                                        dry_model(*landscape, 20, 180, 3 * units::hour), ignitions);
+  require(left == (gpu != nullptr ? 1 : 0),
+          "only the fire on the border of two tiles should be left to the CPU");
+}
+
+void automaton_mappings(Gpu* gpu) {
+  const auto landscape = synthetic::patchy_landscape({60, 50, 30, 5, 300, true});
+  FireModel model = dry_model(*landscape, 20, 60, 0.5 * units::hour);
+  const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{6}, 49);
+  const BurnOptions options{.keep_arrivals = true};
+  const Tally expected = burn_all(*make_automaton_burner(nullptr, 0, model, options), ignitions);
+  for (const AutomatonMapping mapping :
+       {AutomatonMapping::grid, AutomatonMapping::box, AutomatonMapping::front}) {
+    model.automaton.mapping = mapping;
+    const Tally found = burn_all(*make_automaton_burner(gpu, ample_bytes, model, options), ignitions);
+    require(found.clusters_left_to_cpu == 0, "some burned on the CPU");
+    require_same(found, expected, model);
+  }
+}
+
+void check_wind(Gpu* gpu, int rows, std::initializer_list<int> rank_counts) {
+  const auto landscape = synthetic::patchy_landscape({150, rows, 30, 6, 500, true});
+  for (const WindSolver solver : {WindSolver::column, WindSolver::jacobi}) {
+    const WindField expected = solve_wind(*landscape, solver, 1, false);
+    require(expected.statistics.iterations > 0, "there was nothing to solve");
+    for (const int ranks : rank_counts) {
+      require(solve_wind(*landscape, solver, ranks, gpu != nullptr).velocity_ms == expected.velocity_ms,
+              concat("the wind differs on ", counted(ranks, "rank")));
+    }
+  }
+}
+
+void wind_with_halos(Gpu* gpu) {
+  check_wind(gpu, 70, {1, 3});
+  check_wind(gpu, 20, {7});
+}
+
+int run_checks(bool on_gpu) {
+  const GpuCensus census = find_gpus();
+  if (on_gpu && census.devices == 0) {
+    std::cout << "SKIPPED, as there is no GPU: " << census.why_none << '\n';
+    return skipped_status;
+  }
+  const std::unique_ptr<Gpu> gpu = on_gpu ? open_gpu(0) : nullptr;
+  std::cout << "On " << (gpu ? gpu->name() : "the CPU") << ":\n";
+  const std::vector<std::pair<const char*, void (*)(Gpu*)>> checks{
+      {"fires under terrain wind", fires_under_terrain_wind},
+      {"wide lanes, and ignitions of many cells", wide_lanes_and_many_celled_ignitions},
+      {"a fire over a thousand cells long", a_fire_over_a_thousand_cells_long},
+      {"clusters that outgrow their room", clusters_that_outgrow_their_room},
+      {"a device that holds only one tile", a_device_that_holds_only_one_tile},
+      {"the automaton's mappings", automaton_mappings},
+      {"wind, with halos between ranks", wind_with_halos}};
+  int failures = 0;
+  for (const auto& [name, check] : checks) {
+    const Stopwatch watch;
+    try {
+      check(gpu.get());
+      std::cout << "  passed: " << name << " (" << std::round(watch.seconds() * 10) / 10 << " s)\n"
+                << std::flush;
+    } catch (const std::exception& error) {
+      std::cout << "  FAILED: " << name << ": " << error.what() << '\n' << std::flush;
+      ++failures;
+    }
+  }
+  return failures > 0 ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace burnscape::test
+
+int main(int argc, char** argv) try {
+  const std::string mode = argc == 2 ? argv[1] : "";
+  if (mode != "cpu" && mode != "gpu") burnscape::refuse("usage: device-check cpu|gpu");
+  return burnscape::test::run_checks(mode == "gpu");
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

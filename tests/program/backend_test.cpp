@@ -1,0 +1,76 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/support/program.hpp"
+
+/// The whole program with its CUDA back end, on the shim.
+namespace burnscape::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class CudaBackend : public ::testing::Test {
+ protected:
+  void SetUp() override { write_small_case(scratch); }
+
+  Outcome run(const std::string& backend, const std::string& folder, const Launch& launch) {
+    std::vector<std::string> arguments{"run", "case.yaml", "--backend", backend,
+                                       "-o",  folder,      "--threads", "1"};
+    for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+    return run_burnscape(scratch, arguments, launch);
+  }
+
+  /// Returns what the run on the shim said.
+  std::string expect_the_cpus_answer(const std::string& backend, const std::string& reported,
+                                     const Launch& launch) {
+    EXPECT_TRUE(succeeded(run("cpu", "expected", {})));
+    const Outcome outcome = run(backend, "found", launch);
+    EXPECT_TRUE(succeeded(outcome));
+    EXPECT_TRUE(read_raster(scratch / "found/burn_count.tif") ==
+                read_raster(scratch / "expected/burn_count.tif"));
+    EXPECT_TRUE(read_file(scratch / "found/fires.csv") == read_file(scratch / "expected/fires.csv"));
+    const auto summary = nlohmann::json::parse(read_file(scratch / "found/summary.json"));
+    EXPECT_EQ(summary["backend"], reported);
+    EXPECT_GT(summary["burned_cells"], 1000);
+    return outcome.errors;
+  }
+
+  Scratch scratch;
+  std::vector<std::string> settings{"weather.duration=40min"};
+};
+
+TEST_F(CudaBackend, TwoRanksOnTwoDevicesGiveTheCpusAnswer) {
+  const std::string said = expect_the_cpus_answer("cuda", "cuda", {2, {"SHIM_DEVICES=2"}, true});
+  EXPECT_THAT(said, HasSubstr("using shim device 0"));
+  EXPECT_THAT(said, ::testing::Not(HasSubstr("CPU")));
+}
+
+TEST_F(CudaBackend, TheAutomatonOnThreeRanksSharingADeviceGivesTheCpusAnswer) {
+  settings = {"weather.duration=15min", "ignitions.every=15",
+              "fire={method: automaton, automaton: {cluster: 64}}"};
+  EXPECT_THAT(expect_the_cpus_answer("auto", "cuda", {3, {}, true}), ::testing::Not(HasSubstr("CPU")));
+}
+
+TEST_F(CudaBackend, WhatDoesNotFitGoesToTheCpuWithANotice) {
+  settings.insert(settings.end(), {"wind.mesh=60m", "wind.tolerance=0.1"});
+  const std::string said = expect_the_cpus_answer("cuda", "cuda", {0, {"SHIM_MEGABYTES=56"}, true});
+  EXPECT_THAT(said, HasSubstr("the wind does not fit"));
+  EXPECT_THAT(said, HasSubstr("burned on the CPU"));
+}
+
+TEST_F(CudaBackend, WithoutADriverAutoUsesTheCpuAndCudaIsRefused) {
+  EXPECT_THAT(expect_the_cpus_answer("auto", "cpu", {0, {"SHIM_DEVICES=0"}, true}),
+              HasSubstr("using the CPU: there is no CUDA driver"));
+  // The real build, from which any GPU is hidden.
+  const Outcome refused = run("cuda", "refused", {2, {"CUDA_VISIBLE_DEVICES=-1"}});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.errors, HasSubstr("--backend cuda finds no GPU"));
+}
+
+TEST_F(CudaBackend, ADeviceThatGetsTheTrialClusterWrongIsNotUsed) {
+  const Launch faulty{0, {"SHIM_FAULTY=1"}, true};
+  EXPECT_THAT(expect_the_cpus_answer("auto", "cpu", faulty), HasSubstr("differs from the CPU's"));
+  EXPECT_EQ(run("cuda", "refused", faulty).status, 1);
+}
+
+}  // namespace
+}  // namespace burnscape::test

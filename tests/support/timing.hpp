@@ -1,0 +1,21 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/stopwatch.hpp"
+
+namespace burnscape::test {
+
+/// The least time that some repeats of `work` take.
+template <class Work>
+double best_seconds(int repeats, Work&& work) {
+  double best = 1e30;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const Stopwatch watch;
+    work();
+    best = std::min(best, watch.seconds());
+  }
+  return best;
+}
+
+}  // namespace burnscape::test
