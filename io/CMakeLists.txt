@@ -7,13 +7,15 @@ configure_file(landscape/corine_table.hpp.in ${PROJECT_BINARY_DIR}/generated/io/
 add_library(burnscape_readers
   case/case_document.cpp case/case_reader.cpp case/landscape_section.cpp case/resolved_case.cpp case/setting.cpp
   landscape/fuel_map.cpp landscape/gdal_access.cpp landscape/ignition_file.cpp landscape/layer_reader.cpp
-  landscape/north_field.cpp landscape/raster_landscape.cpp
+  landscape/north_field.cpp landscape/point_columns.cpp landscape/raster_landscape.cpp
+  case/wind_section.cpp wind/atm_index.cpp wind/station_file.cpp wind/wind_grids.cpp
   text/moisture_file.cpp text/table.cpp text/text_file.cpp)
 target_include_directories(burnscape_readers PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(burnscape_readers PUBLIC burnscape_core GDAL::GDAL PRIVATE yaml-cpp)
 
 add_library(burnscape_writers
   output/fire_list.cpp output/geotiff.cpp output/json_file.cpp output/map_outputs.cpp output/output_folder.cpp
-  output/result_file.cpp picture/canvas.cpp picture/map_picture.cpp picture/stroke_font.cpp)
+  output/result_file.cpp output/wind_folder_cache.cpp output/wind_outputs.cpp picture/canvas.cpp
+  picture/map_picture.cpp picture/stroke_font.cpp)
 target_link_libraries(burnscape_writers
   PUBLIC burnscape_readers burnscape_mpi hdf5::hdf5 nlohmann_json::nlohmann_json fmt::fmt PRIVATE hdf5::hdf5_hl)

@@ -49,9 +49,13 @@ class Buffer {
 
  private:
   static std::shared_ptr<void> allocate_zeros(std::size_t bytes) {
-    void* memory = std::calloc(bytes, 1);
-    if (memory == nullptr) throw std::bad_alloc();
-    return {memory, std::free};
+    constexpr std::size_t cache_line = 64;
+
+    std::size_t room = bytes + cache_line;
+    void* start = std::calloc(room, 1);
+    if (start == nullptr) throw std::bad_alloc();
+    const std::shared_ptr<void> owner(start, std::free);
+    return {owner, std::align(cache_line, bytes, start, room)};
   }
 
   void copy(Value* to, const Value* from, std::size_t count) const {

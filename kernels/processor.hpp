@@ -1,6 +1,10 @@
 #pragma once
 
+#include <array>
+#include <concepts>
+
 #include "kernels/buffer.hpp"
+#include "kernels/column_walk.hpp"
 #include "kernels/simd_target.hpp"
 
 namespace burnscape {
@@ -28,16 +32,22 @@ class Processor {
     return {gpu_, values};
   }
 
-  template <class Kernel>
-  void run(Box columns, int levels, const Kernel& kernel) const {
+  /// Further kernels follow the first, and may use only what it did in their own row. A CPU can then run them
+  /// while the row is in cache.
+  template <class Kernel, std::same_as<Kernel>... Further>
+  void run(Box columns, int levels, const Kernel& kernel, const Further&... further) const {
     if (columns.empty()) return;
+    const std::array kernels{&kernel, &further...};
     if (gpu_ != nullptr) {
-      gpu_->launch(kernel, {columns, levels});
+      for (const Kernel* next : kernels) gpu_->launch(*next, {columns, levels});
       return;
     }
     const auto run_row = row_runner<Kernel>();
+    const RowWalk rows = RowWalk::of(kernel, columns);
 #pragma omp parallel for num_threads(threads_) schedule(static)
-    for (int row = columns.north; row < columns.south; ++row) run_row(kernel, columns, row, levels);
+    for (int index = 0; index < rows.count; ++index) {
+      for (const Kernel* next : kernels) run_row(*next, columns, rows.first + index * rows.step, levels);
+    }
   }
 
  private:
@@ -48,7 +58,7 @@ class Processor {
 #pragma omp simd
       for (int column = columns.west; column < columns.east; ++column) kernel(column, row, level);
     }
-    if constexpr (requires { &Kernel::descend; }) {
+    if constexpr (Descends<Kernel>) {
       for (int level = levels - 1; level >= 0; --level) {
 #pragma omp simd
         for (int column = columns.west; column < columns.east; ++column) kernel.descend(column, row, level);

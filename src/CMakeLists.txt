@@ -21,9 +21,10 @@ target_link_libraries(burnscape_mpi PUBLIC burnscape_comm MPI::MPI_CXX)
 
 add_library(burnscape_cli OBJECT
   cli/behavior_command.cpp cli/check_command.cpp cli/command_line.cpp cli/console.cpp cli/main.cpp
-  cli/opened_case.cpp cli/publication.cpp cli/run_command.cpp cli/table_command.cpp cli/wind_command.cpp)
+  cli/opened_case.cpp cli/publication.cpp cli/run_command.cpp cli/table_command.cpp cli/wind_command.cpp
+  cli/wind_tools.cpp)
 target_compile_definitions(burnscape_cli PRIVATE BURNSCAPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(burnscape_cli PUBLIC burnscape_run burnscape_writers CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(burnscape_cli PUBLIC burnscape_run burnscape_petsc burnscape_writers CLI11::CLI11 spdlog::spdlog)
 
 add_executable(burnscape)
 target_link_libraries(burnscape PRIVATE burnscape_cli burnscape_gpu)

@@ -27,13 +27,18 @@ endfunction()
 
 add_test_program(unit-tests
   unit/automaton_test.cpp unit/case_test.cpp unit/core_test.cpp unit/fire_engine_test.cpp unit/fire_shape_test.cpp
-  unit/ignition_file_test.cpp unit/landscape_test.cpp unit/plan_test.cpp unit/wind_test.cpp)
+  unit/ignition_file_test.cpp unit/landscape_test.cpp unit/plan_test.cpp unit/wind_equations_test.cpp unit/wind_test.cpp)
 add_test_program(program-tests
-  program/backend_test.cpp program/bad_input_test.cpp program/outputs_test.cpp program/peers_test.cpp program/same_answer_test.cpp)
+  program/backend_test.cpp program/bad_input_test.cpp program/outputs_test.cpp program/peers_test.cpp program/same_answer_test.cpp
+  program/wind_inputs_test.cpp program/wind_solvers_test.cpp)
 add_dependencies(program-tests burnscape burnscape-on-shim)
 
 add_executable(bench-fire-engine bench/fire_engine.cpp)
 target_link_libraries(bench-fire-engine PRIVATE burnscape_run burnscape_reference burnscape_readers burnscape_gpu fmt::fmt)
 
 add_executable(bench-fire-shapes bench/fire_shapes.cpp)
-target_link_libraries(bench-fire-shapes PRIVATE burnscape_test_fires burnscape_writers)
+target_link_libraries(bench-fire-shapes PRIVATE burnscape_test_fires burnscape_writers burnscape_gpu)
+
+add_executable(bench-wind-solver bench/wind_solver.cpp)
+target_link_libraries(bench-wind-solver PRIVATE
+  burnscape_petsc burnscape_plan burnscape_readers burnscape_mpi burnscape_gpu fmt::fmt)

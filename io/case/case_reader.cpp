@@ -5,6 +5,7 @@
 #include "io/case/case_document.hpp"
 #include "io/case/choices.hpp"
 #include "io/case/landscape_section.hpp"
+#include "io/case/wind_section.hpp"
 #include "io/text/moisture_file.hpp"
 #include "io/text/text_file.hpp"
 
@@ -28,16 +29,6 @@ std::optional<Setting> find_or_require(const Section& section, const std::string
   return needed ? section.require(key, example) : section.find(key);
 }
 
-/// A uniform wind has no profile, and so only the two heights that have a conventional ratio.
-double read_wind_height(const Setting& setting, WindModel model) {
-  const double height_m = setting.quantity(Dimension::length, "0.1 m", "500 m");
-  const bool conventional =
-      std::fabs(height_m - 10) < 0.1 || std::fabs(height_m - units::standard_wind_height) < 0.1;
-  if (model != WindModel::terrain && !conventional)
-    setting.reject("use 20 ft or 10 m, or wind.model: terrain");
-  return height_m;
-}
-
 void read_moisture(const Setting& setting, Weather& weather) {
   if (!setting.is_section()) {
     weather.moisture_file = setting.file();
@@ -54,15 +45,30 @@ void read_moisture(const Setting& setting, Weather& weather) {
   }
 }
 
-Weather read_weather(const Section& section, Purpose purpose, WindModel model) {
-  Weather weather;
-  weather.wind_speed_ms =
-      section.require("wind_speed", "30 km/h").quantity(Dimension::speed, "0 km/h", "400 km/h");
-  if (const auto from = find_or_require(section, "wind_from", weather.wind_speed_ms > 0, "270")) {
+void read_open_wind(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress) {
+  const bool from_files = wind.stations || wind.grids;
+  if (const auto speed = find_or_require(section, "wind_speed", !from_files, "30 km/h")) {
+    weather.wind_speed_ms = speed->quantity(Dimension::speed, "0 km/h", "400 km/h");
+  }
+  if (const auto from =
+          find_or_require(section, "wind_from", !from_files && weather.wind_speed_ms > 0, "270")) {
     weather.wind_from_deg = from->direction_deg();
   }
-  if (const auto height = section.find("wind_height"))
-    weather.wind_height_m = read_wind_height(*height, model);
+  if (const auto height = section.find("wind_height")) {
+    weather.wind_height_m = read_wind_height(*height, wind.model);
+    if (wind.grids && wind.grids->index)
+      progress.warn(height->where() + " does not act: an .atm states its own height");
+  }
+  if (from_files && (section.find("wind_speed") || section.find("wind_from"))) {
+    progress.warn(concat(section.where(), ".wind_speed and wind_from do not act: wind.",
+                         wind.stations ? "stations" : "grids", " sets the wind"));
+    weather.wind_speed_ms = weather.wind_from_deg = 0;
+  }
+}
+
+Weather read_weather(const Section& section, Purpose purpose, const WindSettings& wind, Progress& progress) {
+  Weather weather;
+  read_open_wind(section, wind, weather, progress);
   if (const auto moisture =
           find_or_require(section, "moisture", purpose >= Purpose::behavior,
                           "{dead_1h: 4, dead_10h: 5, dead_100h: 6, live_herb: 40, live_woody: 70}")) {
@@ -74,25 +80,6 @@ Weather read_weather(const Section& section, Purpose purpose, WindModel model) {
     weather.duration_s = duration->quantity(Dimension::time, "1 s", "366 d");
   }
   return weather;
-}
-
-WindSettings read_wind(const Section& top, Progress& progress) {
-  const Section section = top.section("wind", {"model", "mesh", "vegetation", "output_height", "tolerance"});
-  WindSettings wind;
-  wind.setting = section.where();
-  read_choice(section, "model", wind.model);
-  read_choice(section, "vegetation", wind.vegetation);
-  if (const auto mesh = section.find("mesh"))
-    wind.mesh_m = mesh->quantity(Dimension::length, "1 m", "100 km");
-  if (const auto height = section.find("output_height"))
-    wind.output_height_m = read_wind_height(*height, wind.model);
-  if (const auto tolerance = section.find("tolerance")) wind.tolerance = tolerance->number(1e-12, 0.5);
-  for (const char* key : {"vegetation", "tolerance"}) {
-    const std::optional<Setting> unused = section.find(key);
-    if (unused && wind.model != WindModel::terrain)
-      progress.warn(unused->where() + " acts only under wind.model: terrain");
-  }
-  return wind;
 }
 
 IgnitionGrid read_ignition_grid(const Setting& setting) {
@@ -185,8 +172,8 @@ Case read_case(const CaseText& source, Purpose purpose, Progress& progress) {
   settings.landscape = read_landscape_section(top.require("landscape", "ridge.lcp"));
   read_choice(top, "north", settings.north);
   if (const auto seed = top.find("seed")) settings.seed = seed->whole_number(0, (std::int64_t{1} << 53) - 1);
-  settings.wind = read_wind(top, progress);
-  settings.weather = read_weather(weather_section(top), purpose, settings.wind.model);
+  settings.wind = read_wind_section(top, progress);
+  settings.weather = read_weather(weather_section(top), purpose, settings.wind, progress);
   settings.ignitions = read_ignitions(top, purpose);
   settings.fire = read_fire(top, progress);
   settings.output = read_output(top);

@@ -9,7 +9,10 @@ inline Choices<North> choices_of(North /*kind*/) {
   return {{"geographic", North::geographic}, {"grid", North::grid}};
 }
 inline Choices<WindModel> choices_of(WindModel /*kind*/) {
-  return {{"terrain", WindModel::terrain}, {"uniform", WindModel::uniform}};
+  return {{"terrain", WindModel::terrain}, {"uniform", WindModel::uniform}, {"grids", WindModel::grids}};
+}
+inline Choices<WindConventions> choices_of(WindConventions /*kind*/) {
+  return {{"default", WindConventions::standard}, {"windninja", WindConventions::windninja}};
 }
 inline Choices<Vegetation> choices_of(Vegetation /*kind*/) {
   return {{"grass", Vegetation::grass}, {"brush", Vegetation::brush}, {"trees", Vegetation::trees}};

@@ -30,9 +30,8 @@ const char* example_unit(Layer layer) {
 
 std::optional<LayerUnit> parse_layer_unit(Layer layer, const std::string& text) {
   if (const std::optional<Dimension> dimension = dimension_of(layer)) {
-    std::optional<double> scale = parse_unit(text, *dimension);
-    if (!scale) scale = parse_quantity(text, *dimension);
-    return scale && *scale > 0 ? std::optional(LayerUnit{*scale}) : std::nullopt;
+    const std::optional<double> scale = parse_scaled_unit(text, *dimension);
+    return scale ? std::optional(LayerUnit{*scale}) : std::nullopt;
   }
   const std::string word = lower_case(trimmed(text));
   const bool degrees = word == "degree" || word == "degrees" || word == "deg" || word == "°";

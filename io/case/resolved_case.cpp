@@ -63,9 +63,12 @@ class CaseWriter {
   [[nodiscard]] YAML::Node weather() const {
     const Weather& source = case_.weather;
     YAML::Node node;
-    node["wind_speed"] = concat(source.wind_speed_ms / units::km_per_hour, " km/h");
-    node["wind_from"] = concat(source.wind_from_deg);
-    node["wind_height"] = concat(source.wind_height_m, " m");
+    if (!case_.wind.stations && !case_.wind.grids) {
+      node["wind_speed"] = concat(source.wind_speed_ms / units::km_per_hour, " km/h");
+      node["wind_from"] = concat(source.wind_from_deg);
+    }
+    if (!case_.wind.grids || !case_.wind.grids->index)
+      node["wind_height"] = concat(source.wind_height_m, " m");
     if (source.moisture_file) {
       node["moisture"] = path_of(*source.moisture_file);
     } else if (!source.moisture.empty()) {
@@ -85,7 +88,17 @@ class CaseWriter {
     node["model"] = word_for(source.model);
     if (source.mesh_m) node["mesh"] = concat(*source.mesh_m, " m");
     node["output_height"] = concat(source.output_height_m, " m");
+    if (source.grids && source.grids->index) {
+      node["grids"] = path_of(*source.grids->index);
+    } else if (source.grids) {
+      node["grids"]["speed"] = path_of(source.grids->speed);
+      node["grids"]["from"] = path_of(source.grids->from);
+      node["grids"]["unit"] = concat(source.grids->speed_unit_ms, " m/s");
+    }
     if (source.model != WindModel::terrain) return node;
+    node["conventions"] = word_for(source.conventions);
+    node["stability"] = concat(source.stability);
+    if (source.stations) node["stations"] = path_of(*source.stations);
     if (source.vegetation != Vegetation::from_landscape) node["vegetation"] = word_for(source.vegetation);
     node["tolerance"] = concat(source.tolerance);
     return node;

@@ -48,6 +48,22 @@ GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind) {
   return dataset;
 }
 
+Raster<double> read_box(GDALRasterBand& band, Box box, const InputFile& file) {
+  Raster<double> values(box);
+  if (band.RasterIO(GF_Read, box.west, box.north, box.width(), box.height(), values.values().data(),
+                    box.width(), box.height(), GDT_Float64, 0, 0, nullptr) != CE_None) {
+    refuse_file(file, " is truncated or damaged (", gdal_error(), "); copy or export it again");
+  }
+  return values;
+}
+
+std::optional<double> no_data_of(GDALRasterBand& band) {
+  int declared = 0;
+  const double value = band.GetNoDataValue(&declared);
+  if (declared == 0) return std::nullopt;
+  return GDALAdjustValueToDataType(band.GetRasterDataType(), value, nullptr, nullptr);
+}
+
 OGRSpatialReference crs_of(const Grid& grid) {
   OGRSpatialReference crs;
   if (!grid.crs_wkt.empty()) crs.importFromWkt(grid.crs_wkt.c_str());
@@ -94,6 +110,26 @@ Grid grid_of(GDALDataset& raster, const InputFile& file) {
 
 Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to) {
   return Transformation(OGRCreateCoordinateTransformation(&from, &to));
+}
+
+bool shares_crs(const Grid& grid, const OGRSpatialReference& crs) {
+  if (grid.crs_wkt.empty() || crs.IsEmpty() || crs.IsLocal() != 0 || wkt_of(crs) == grid.crs_wkt) return true;
+  // Two spellings of one CRS leave a point where it was.
+  const Transformation transform = transformation(crs_of(grid), crs);
+  Vec2 moved = grid.north_west;
+  return transform && transform->Transform(1, &moved.x, &moved.y) != 0 &&
+         length(moved - grid.north_west) < 0.1 * grid.cell_m;
+}
+
+Transformation from_degrees(const Grid& grid, const InputFile& file) {
+  OGRSpatialReference wgs84;
+  wgs84.SetWellKnownGeogCS("CRS84");
+  Transformation result = grid.crs_wkt.empty() ? nullptr : transformation(wgs84, crs_of(grid));
+  if (!result)
+    refuse_file(
+        file,
+        " is in degrees, but the landscape states no CRS; give x and y, or add a .prj to the landscape");
+  return result;
 }
 
 OGRSpatialReference geographic_base(const OGRSpatialReference& projected) {

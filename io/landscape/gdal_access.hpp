@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/grid.hpp"
+#include "core/raster.hpp"
 #include "io/text/text_file.hpp"
 
 namespace burnscape {
@@ -19,6 +20,12 @@ std::string gdal_error();
 
 /// `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR.
 GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind);
+
+/// Refuses a file whose values cannot be read.
+Raster<double> read_box(GDALRasterBand& band, Box box, const InputFile& file);
+
+/// As it compares equal to the values that `read_box` gives.
+std::optional<double> no_data_of(GDALRasterBand& band);
 
 /// With easting or longitude first, whatever its authority says.
 OGRSpatialReference crs_of(const Grid& grid);
@@ -33,6 +40,12 @@ Grid grid_of(GDALDataset& raster, const InputFile& file);
 using Transformation = std::unique_ptr<OGRCoordinateTransformation>;
 /// Null when there is none.
 Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to);
+
+/// True also when either states none.
+bool shares_crs(const Grid& grid, const OGRSpatialReference& crs);
+
+/// From WGS 84's longitude and latitude, for a file that gives those. Refuses it if the grid has no CRS.
+Transformation from_degrees(const Grid& grid, const InputFile& file);
 
 /// Longitude and latitude on the datum of a projected CRS.
 OGRSpatialReference geographic_base(const OGRSpatialReference& projected);

@@ -5,8 +5,7 @@
 
 #include <filesystem>
 
-#include "io/landscape/gdal_access.hpp"
-#include "io/text/table.hpp"
+#include "io/landscape/point_columns.hpp"
 
 namespace burnscape {
 namespace {
@@ -91,41 +90,11 @@ class FeatureBurner {
   IgnitionFeatures result_;
 };
 
-struct PointColumns {
-  std::size_t x;
-  std::size_t y;
-  bool in_degrees;
-};
-
-std::optional<PointColumns> point_columns(const Header& header) {
-  const auto x = header.find({"x", "xstart", "x_start", "easting"});
-  const auto y = header.find({"y", "ystart", "y_start", "northing"});
-  if (x && y) return PointColumns{*x, *y, false};
-  const auto longitude = header.find({"lon", "longitude", "long", "lng"});
-  const auto latitude = header.find({"lat", "latitude"});
-  if (longitude && latitude) return PointColumns{*longitude, *latitude, true};
-  return std::nullopt;
-}
-
 void read_point_table(const InputFile& file, const Grid& grid, FeatureBurner& burner) {
-  Table table(
-      file, [](const Header& header) { return point_columns(header).has_value(); },
-      "the columns x and y, or lon and lat");
-  const PointColumns columns = point_columns(table.header()).value_or(PointColumns{});
-  Transformation to_grid;
-  if (columns.in_degrees) {
-    OGRSpatialReference wgs84;
-    wgs84.SetWellKnownGeogCS("CRS84");
-    if (!grid.crs_wkt.empty()) to_grid = transformation(wgs84, crs_of(grid));
-    if (!to_grid)
-      refuse_file(
-          file,
-          " is in degrees, but the landscape states no CRS; give x and y, or add a .prj to the landscape");
-  }
+  Table table(file, PointColumns::are_in, PointColumns::description);
+  const PointColumns columns(table.header(), file, grid);
   for (; table.next_row(); burner.end_feature()) {
-    Vec2 point = to_grid ? Vec2{table.number(columns.x, -180, 360), table.number(columns.y, -90, 90)}
-                         : Vec2{table.number(columns.x), table.number(columns.y)};
-    if (!to_grid || to_grid->Transform(1, &point.x, &point.y) != 0) burner.light(point);
+    if (const std::optional<Vec2> point = columns.read(table)) burner.light(*point);
   }
 }
 

@@ -32,10 +32,7 @@ constexpr double steepest_percent = 5000;
 LayerReader::LayerReader(Layer layer, LayerSettings settings, GDALRasterBand* band)
     : layer_(layer), settings_(std::move(settings)), band_(band) {
   if (band_ == nullptr) return;
-  int has_no_data = 0;
-  const double no_data = band_->GetNoDataValue(&has_no_data);
-  if (has_no_data != 0)
-    no_data_ = GDALAdjustValueToDataType(band_->GetRasterDataType(), no_data, nullptr, nullptr);
+  no_data_ = no_data_of(*band_);
   if (settings_.unit.scale == 1) {
     band_scale_ = band_->GetScale();
     band_offset_ = band_->GetOffset();
@@ -43,13 +40,7 @@ LayerReader::LayerReader(Layer layer, LayerSettings settings, GDALRasterBand* ba
 }
 
 Raster<double> LayerReader::read_stored(Box box) const {
-  Raster<double> values(box, settings_.constant);
-  if (band_ != nullptr &&
-      band_->RasterIO(GF_Read, box.west, box.north, box.width(), box.height(), values.values().data(),
-                      box.width(), box.height(), GDT_Float64, 0, 0, nullptr) != CE_None) {
-    refuse_file(file(), " is truncated or damaged (", gdal_error(), "); copy or export it again");
-  }
-  return values;
+  return band_ != nullptr ? read_box(*band_, box, file()) : Raster<double>(box, settings_.constant);
 }
 
 bool LayerReader::is_missing(double stored) const {

@@ -16,17 +16,20 @@ bool coincide(const Grid& a, const Grid& b) {
   const auto near = [&](int column, int row) {
     return length(a.point_at(column, row) - b.point_at(column, row)) < 0.01 * a.cell_m;
   };
-  if (a.box() != b.box() || !near(0, 0) || !near(a.columns, a.rows)) return false;
-  if (a.crs_wkt.empty() || b.crs_wkt.empty() || a.crs_wkt == b.crs_wkt) return true;
-  // Two spellings of one CRS leave a point where it was.
-  const Transformation transform = transformation(crs_of(a), crs_of(b));
-  Vec2 moved = a.north_west;
-  return transform && transform->Transform(1, &moved.x, &moved.y) != 0 &&
-         length(moved - a.north_west) < 0.1 * a.cell_m;
+  return a.box() == b.box() && near(0, 0) && near(a.columns, a.rows) && shares_crs(a, crs_of(b));
 }
 
 /// Horn's weights (1981), with one-sided differences where a neighbour is missing. `ahead` is the axis.
 double rise_per_cell(const Raster<double>& elevation, Cell cell, Cell ahead) {
+  if (elevation.box().grown(-1).contains(cell)) {
+    const double* middle = &elevation[cell];
+    const std::ptrdiff_t width = elevation.box().width();
+    const std::ptrdiff_t along = ahead.row * width + ahead.column;
+    const std::ptrdiff_t across = ahead.column * width + ahead.row;
+    const auto rise = [&](std::ptrdiff_t side) { return middle[side + along] - middle[side - along]; };
+    const double whole = (rise(-across) + 2 * rise(0) + rise(across)) / 8;
+    if (!std::isnan(whole)) return whole;
+  }
   double sum = 0;
   double weights = 0;
   for (int side = -1; side <= 1; ++side) {

@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-
 #include "comm/collectives.hpp"
-#include "core/errors.hpp"
 #include "core/units.hpp"
+#include "io/output/text_output.hpp"
 
 namespace burnscape {
 
@@ -28,10 +26,7 @@ void write_fire_list(Communicator& comm, const std::filesystem::path& path,
                           fire.reached_edge);
     }
   }
-  on_root(comm, [&] {
-    file.close();
-    if (!file) give_up("cannot write ", path.string(), " (", std::strerror(errno), ")");
-  });
+  on_root(comm, [&] { finish_writing(file, path); });
 }
 
 }  // namespace burnscape

@@ -1,17 +1,13 @@
 #include "io/output/json_file.hpp"
 
-#include <cstring>
-#include <fstream>
-
-#include "core/errors.hpp"
+#include "io/output/text_output.hpp"
 
 namespace burnscape {
 
 void write_json(const std::filesystem::path& path, const Json& content) {
   std::ofstream file(path);
   file << content.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-  file.close();
-  if (!file) give_up("cannot write ", path.string(), " (", std::strerror(errno), ")");
+  finish_writing(file, path);
 }
 
 Json read_json(const std::filesystem::path& path) {

@@ -126,6 +126,8 @@ void OutputFolder::publish() {
       for (const std::string& name : held.files) remove_with_sidecars(folder_ / fs::path(name).filename());
     }
   }
+  for (const std::string& name : recorded_[work_.command].files)
+    remove_with_sidecars(folder_ / fs::path(name).filename());
   for (const std::string& name : work_.files) remove_with_sidecars(folder_ / name);
   recorded_[work_.command] = work_;
   write_record();

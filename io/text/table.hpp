@@ -38,6 +38,7 @@ class Table {
 
   /// False at the end.
   bool next_row();
+  [[nodiscard]] int line() const { return row_line_; }
   [[nodiscard]] std::string_view text(std::size_t column) const;
   [[nodiscard]] double number(std::size_t column, double lowest = -1e300, double highest = 1e300) const;
   [[nodiscard]] int whole_number(std::size_t column) const;

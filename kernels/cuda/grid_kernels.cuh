@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/column_walk.hpp"
 #include "kernels/cuda/cluster_warp.cuh"
 #include "kernels/fire/automaton_kernels.hpp"
 
@@ -17,10 +18,11 @@ __global__ void __launch_bounds__(block_threads, 2)
   const auto block = static_cast<int>(blockIdx.x);
   const auto thread = static_cast<int>(threadIdx.x);
   const int column = columns.west + block % blocks_per_row * warp_threads + thread % warp_threads;
-  const int row = columns.north + block / blocks_per_row * rows_per_block + thread / warp_threads;
+  const RowWalk rows = RowWalk::of(kernel, columns);
+  const int row = rows.first + (block / blocks_per_row * rows_per_block + thread / warp_threads) * rows.step;
   if (!columns.contains({column, row})) return;
   for (int level = 0; level < levels; ++level) kernel(column, row, level);
-  if constexpr (requires { &Kernel::descend; }) {
+  if constexpr (Descends<Kernel>) {
     for (int level = levels - 1; level >= 0; --level) kernel.descend(column, row, level);
   }
 }

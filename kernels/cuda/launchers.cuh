@@ -6,6 +6,7 @@
 #include "kernels/gpu.hpp"
 #include "kernels/wind/assembly_kernels.hpp"
 #include "kernels/wind/column_kernels.hpp"
+#include "kernels/wind/multigrid_kernels.hpp"
 #include "kernels/wind/vector_kernels.hpp"
 #include "kernels/wind/velocity_kernel.hpp"
 
@@ -32,10 +33,11 @@ inline std::int64_t blocks_for(std::int64_t count, int per_block) {
 template <class Kernel>
 cudaError_t launch_columns(const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
   const Box box = extent.columns;
-  const std::int64_t blocks =
-      box.empty() ? 0 : blocks_for(box.width(), warp_threads) * blocks_for(box.height(), rows_per_block);
-  return launch_blocks(run_columns<Kernel>, blocks, block_threads, stream,
-                       *static_cast<const Kernel*>(kernel), box, extent.levels);
+  const Kernel& typed = *static_cast<const Kernel*>(kernel);
+  const std::int64_t blocks = box.empty() ? 0
+                                          : blocks_for(box.width(), warp_threads) *
+                                                blocks_for(RowWalk::of(typed, box).count, rows_per_block);
+  return launch_blocks(run_columns<Kernel>, blocks, block_threads, stream, typed, box, extent.levels);
 }
 
 template <class Kernel, void (*function)(Kernel)>
@@ -66,7 +68,8 @@ inline const std::map<std::type_index, Launcher>& launchers() {
       launchers_with<FindPaces, BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
                      IntegrateGround, AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>,
                      DotProduct<double>, MultiplyAndDot, Advance, Redirect, DivideByDiagonal, FactorColumns,
-                     SolveColumns, SampleVelocity>();
+                     SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,
+                     ProlongAlongRows, AddCorrection, SampleVelocity>();
   return all;
 }
 

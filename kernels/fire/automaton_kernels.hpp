@@ -229,21 +229,21 @@ struct GrowEllipses {
     if (still_needed != 0) state.list<Atomics>(item, step);
   }
 
-  /// The distance by which an ellipse overshoots a source carries over: the new ellipse starts at the size
-  /// that puts its front, in that direction, on the old one's.
+  /// The forward spread by which an ellipse has overshot a source is the size at which the new one starts.
   template <class Atomics>
   BURNSCAPE_HD void try_to_light(Cell from, Cell move, const unsigned* ages, unsigned target,
                                  unsigned waiting) const {
     const Cell to{from.column + move.column, from.row + move.row};
     const Vec2f way = Vec2f{static_cast<float>(move.column), static_cast<float>(move.row)} +
                       (state.sources[state.window.index_of(to)] - state.sources[state.window.index_of(from)]);
-    const float needed = math::greatest(state.paces[from].ticks(way.x, way.y), 1e-6F);
+    const float needed = state.paces[from].ticks(way.x, way.y);
     unsigned lit = 0;
     for_each_bit(waiting, [&](int fire) {
       const auto age = math::bits_as<float>(ages[fire]);
       if (age < needed) return;
       lit |= 1U << fire;
-      const float carried = math::greatest(state.paces[to].ticks(way.x, way.y), 0.0F) * (age / needed - 1);
+      const float carried = (age - needed) * (state.speeds[state.window.index_of(from)] /
+                                              state.speeds[state.window.index_of(to)]);
       Atomics::raise(state.ages + (std::int64_t{target} * fires_per_word + fire),
                      math::bits_as<unsigned>(carried));
     });

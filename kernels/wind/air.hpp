@@ -32,6 +32,20 @@ struct Profile {
     const double logarithmic = per_log * log_law(math::least<double>(height_m - displacement_m, depth_m));
     return height_m < linear_to_m ? per_metre * height_m : logarithmic;
   }
+
+  /// The same layer, with its input wind at a height above the displacement.
+  [[nodiscard]] BURNSCAPE_HD Profile referred_to(double reference_m) const {
+    Profile result{displacement_m, length_m, depth_m};
+    if (reference_m < 3 * length_m) {
+      result.per_metre = static_cast<float>(1 / (reference_m + displacement_m));
+      result.linear_to_m = 1e30F;
+    } else {
+      result.per_log = static_cast<float>(1 / log_law(reference_m));
+      result.linear_to_m = displacement_m + 7 * length_m;
+      result.per_metre = static_cast<float>(result.per_log * log_law(7 * length_m) / result.linear_to_m);
+    }
+    return result;
+  }
 };
 
 /// For an input wind at `input_height_m` above the vegetation.
@@ -39,20 +53,11 @@ BURNSCAPE_HD Profile make_profile(Roughness ground, double input_height_m, doubl
                                   double coriolis_per_s) {
   constexpr double von_karman = 0.4;
   const double reference_m = input_height_m + ground.height_m - ground.displacement_m;
-  Profile profile{ground.displacement_m, ground.length_m};
-  if (reference_m < 3 * ground.length_m) {
-    profile.per_metre = static_cast<float>(1 / (reference_m + ground.displacement_m));
-    profile.linear_to_m = 1e30F;
-    return profile;
-  }
-  const double friction_ms = von_karman * speed_ms / math::log(reference_m / ground.length_m);
+  const double friction_ms =
+      von_karman * speed_ms / math::log(math::greatest(reference_m / ground.length_m, 3.0));
   // In the lightest airs the formula's layer would end below the anemometer.
-  profile.depth_m = static_cast<float>(math::greatest(0.2 * friction_ms / coriolis_per_s, reference_m));
-  profile.per_log = static_cast<float>(1 / profile.log_law(reference_m));
-  profile.linear_to_m = ground.displacement_m + 7 * ground.length_m;
-  profile.per_metre =
-      static_cast<float>(profile.per_log * profile.log_law(7 * ground.length_m) / profile.linear_to_m);
-  return profile;
+  const auto depth_m = static_cast<float>(math::greatest(0.2 * friction_ms / coriolis_per_s, reference_m));
+  return Profile{ground.displacement_m, ground.length_m, depth_m}.referred_to(reference_m);
 }
 
 /// The first guess over one column.

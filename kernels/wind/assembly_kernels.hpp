@@ -17,6 +17,7 @@
 ///
 ///       ([H n grad m] [f g]  -  [n m grad e] [(1 - s) f g']) . u.
 ///
+/// Stability multiplies the last term of the stiffness by alpha^2.
 /// This equals element-by-element quadrature, at five products an entry. Here y runs south, as rows do.
 namespace burnscape {
 
@@ -26,16 +27,24 @@ inline constexpr int ground_points = 9;
 
 BURNSCAPE_HD constexpr int ground_point(int east, int south) { return (south + 1) * 3 + east + 1; }
 
+BURNSCAPE_HD constexpr Cell ground_step(int point) { return {point % 3 - 1, point / 3 - 1}; }
+
 /// The integrals over the ground, between each column and its nine neighbours.
 template <class Real>
 struct GroundIntegrals {
   NodeLayout layout;
   Real* values = nullptr;
+  int terms = ground_terms;  ///< Coarse meshes have only those of the stiffness.
+
+  [[nodiscard]] BURNSCAPE_HD std::int64_t row_size() const {
+    return std::int64_t{terms} * ground_points * layout.pitch();
+  }
+  [[nodiscard]] std::int64_t size() const { return (layout.end_row - layout.first_row + 2) * row_size(); }
 
   [[nodiscard]] BURNSCAPE_HD Real& at(int term, int point, int column, int row) const {
     const std::int64_t line =
-        (std::int64_t{row - layout.first_row + 1} * ground_terms + term) * ground_points + point;
-    return values[line * layout.columns + column];
+        (std::int64_t{row - layout.first_row + 1} * terms + term) * ground_points + point;
+    return values[line * layout.pitch() + column];
   }
 };
 
@@ -44,19 +53,17 @@ struct LevelIntegrals {
   double terms[stiffness_terms][3]{};
 };
 
-/// Run over one level.
+/// Its levels are the quadrature points of the four elements around a column.
 struct IntegrateGround {
   GroundIntegrals<double> integrals;
   AirView air;
   double gauss_offset;  ///< Of the quadrature points from an element's middle, in element widths.
 
-  BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
-    for (int quadrant = 0; quadrant < 4; ++quadrant) {
-      for (int point = 0; point < 4; ++point) {
-        add_point({column, row}, (quadrant & 1) * 2 - 1, (quadrant & 2) - 1,
-                  {0.5 + gauss_offset * ((point & 1) * 2 - 1), 0.5 + gauss_offset * ((point & 2) - 1)});
-      }
-    }
+  static constexpr int points_around = 16;
+
+  BURNSCAPE_HD void operator()(int column, int row, int point) const {
+    const auto sign = [&](int bit) { return (point >> bit & 1) * 2 - 1; };
+    add_point({column, row}, sign(2), sign(3), {0.5 + gauss_offset * sign(0), 0.5 + gauss_offset * sign(1)});
   }
 
   /// The element reaches `east` and `south` (each 1 or -1) from the column; `at` is measured along those.
@@ -65,7 +72,7 @@ struct IntegrateGround {
     Vec2 slopes[4];
     double rise = 0;
     Vec2 tilt;
-    for (int corner = 0; corner < 4; ++corner) {
+    unrolled<4>([&](int corner) {
       const int far_x = corner & 1;
       const int far_y = corner >> 1;
       const Vec2 along{far_x != 0 ? at.x : 1 - at.x, far_y != 0 ? at.y : 1 - at.y};
@@ -76,10 +83,10 @@ struct IntegrateGround {
           air.ground_m[{from.column + far_x * east, from.row + far_y * south}] - double{air.ground_m[from]};
       rise += shapes[corner] * above;
       tilt = tilt + above * slopes[corner];
-    }
+    });
     const double depth = air.depth_m(from) - rise;
     const double weight = air.spacing_m * air.spacing_m / 4;
-    for (int corner = 0; corner < 4; ++corner) {
+    unrolled<4>([&](int corner) {
       const double both = shapes[0] * shapes[corner];
       const double terms[ground_terms]{depth * dot(slopes[0], slopes[corner]),
                                        shapes[corner] * dot(tilt, slopes[0]),
@@ -91,10 +98,9 @@ struct IntegrateGround {
                                        both * tilt.x,
                                        both * tilt.y};
       const int point = ground_point((corner & 1) * east, (corner >> 1) * south);
-      for (int term = 0; term < ground_terms; ++term) {
-        integrals.at(term, point, from.column, from.row) += weight * terms[term];
-      }
-    }
+      unrolled<ground_terms>(
+          [&](int term) { integrals.at(term, point, from.column, from.row) += weight * terms[term]; });
+    });
   }
 };
 
@@ -148,7 +154,7 @@ struct AssembleLoad {
     const std::int64_t node = layout.node(column, row, level);
     double sum = 0;
     unrolled<ground_points>([&](auto point) {
-      const std::int64_t beside = layout.offset(point % 3 - 1, point / 3 - 1, 0);
+      const std::int64_t beside = layout.offset(ground_step(point).column, ground_step(point).row, 0);
       const auto add_component = [&](const float* wind, int load_term, int tilt_term) {
         double spread = 0;
         double shear = 0;

@@ -13,7 +13,8 @@ struct DivideByDiagonal {
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const std::int64_t node = matrix.layout.node(column, row, level);
-    result[node] = static_cast<float>(residual[node]) / matrix.at(0, node);
+    const float diagonal = matrix.at(0, node);
+    result[node] = static_cast<float>(residual[node]) / (diagonal > 0 ? diagonal : 1);
   }
 };
 
@@ -24,9 +25,10 @@ struct FactorColumns {
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const std::int64_t node = matrix.layout.node(column, row, level);
-    const std::int64_t below = node - matrix.layout.columns;
+    const std::int64_t below = node - matrix.layout.pitch();
     const double tie = matrix.at(upward_diagonal, below);
-    inverse_pivots[node] = static_cast<float>(1 / (matrix.at(0, node) - tie * tie * inverse_pivots[below]));
+    const double pivot = matrix.at(0, node) - tie * tie * inverse_pivots[below];
+    inverse_pivots[node] = static_cast<float>(pivot > 0 ? 1 / pivot : 0);
   }
 };
 
@@ -38,7 +40,7 @@ struct SolveColumns {
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const std::int64_t node = matrix.layout.node(column, row, level);
-    const std::int64_t below = node - matrix.layout.columns;
+    const std::int64_t below = node - matrix.layout.pitch();
     result[node] = (static_cast<float>(residual[node]) - matrix.at(upward_diagonal, below) * result[below]) *
                    inverse_pivots[node];
   }
@@ -46,7 +48,7 @@ struct SolveColumns {
   BURNSCAPE_HD void descend(int column, int row, int level) const {
     const std::int64_t node = matrix.layout.node(column, row, level);
     result[node] -=
-        matrix.at(upward_diagonal, node) * inverse_pivots[node] * result[node + matrix.layout.columns];
+        matrix.at(upward_diagonal, node) * inverse_pivots[node] * result[node + matrix.layout.pitch()];
   }
 };
 

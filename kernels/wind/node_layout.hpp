@@ -10,7 +10,8 @@ namespace burnscape {
 ///
 /// Columns run fastest, then levels, then rows, so a row is one block to send, and every neighbour lies at
 /// a fixed offset. The four sides and the lid hold no unknowns. They are stored, as zeros, so that no kernel
-/// needs a test at the boundary: the node "under" the ground is the lid of the row before.
+/// needs a test at the boundary: the node "under" the ground is the lid of the row before. Lines are padded
+/// with more zeros to whole vectors.
 struct NodeLayout {
   int columns = 0;
   int rows = 0;  ///< Of the whole mesh.
@@ -18,9 +19,11 @@ struct NodeLayout {
   int first_row = 0;
   int end_row = 0;
 
-  [[nodiscard]] BURNSCAPE_HD std::int64_t row_size() const { return std::int64_t{columns} * levels; }
+  /// From a node to the one above it.
+  [[nodiscard]] BURNSCAPE_HD int pitch() const { return (columns + 15) & ~15; }
+  [[nodiscard]] BURNSCAPE_HD std::int64_t row_size() const { return std::int64_t{pitch()} * levels; }
   [[nodiscard]] BURNSCAPE_HD std::int64_t offset(int east, int south, int up) const {
-    return south * row_size() + std::int64_t{up} * columns + east;
+    return south * row_size() + std::int64_t{up} * pitch() + east;
   }
   [[nodiscard]] BURNSCAPE_HD std::int64_t node(int column, int row, int level) const {
     return offset(0, row - first_row + 1, level + 2) + column;
@@ -29,7 +32,7 @@ struct NodeLayout {
 
   /// The place of a column in an array with one value for each, halo rows included.
   [[nodiscard]] BURNSCAPE_HD std::int64_t place(int column, int row) const {
-    return std::int64_t{row - first_row + 1} * columns + column;
+    return std::int64_t{row - first_row + 1} * pitch() + column;
   }
   [[nodiscard]] BURNSCAPE_HD std::int64_t places() const { return place(0, end_row + 1); }
 
@@ -48,6 +51,8 @@ struct NodeLayout {
   [[nodiscard]] Box inner(int north = 0, int south = 0) const {
     return intersection(own(north, south), {1, 1, columns - 1, rows - 1});
   }
+  /// The rows that hold unknowns, in whole lines: for kernels that turn zeros into zeros.
+  [[nodiscard]] Box lines() const { return {0, inner().north, pitch(), inner().south}; }
 };
 
 }  // namespace burnscape

@@ -24,7 +24,7 @@ BURNSCAPE_HD constexpr Neighbour neighbour_on(int diagonal) {
   return {point % 3 - 1, point / 9 - 1, point / 3 % 3 - 1};
 }
 
-/// Calls `visit(integral_constant)` for 0, 1, ..., Count - 1: a loop that every compiler unrolls.
+/// Calls `visit(integral_constant)` for Index, ..., Count - 1: a loop that every compiler unrolls.
 template <int Count, int Index = 0, class Visit>
 BURNSCAPE_HD void unrolled(Visit&& visit) {
   if constexpr (Index < Count) {
@@ -52,17 +52,28 @@ struct VdspmView {
     return layout.offset(step.east, step.south, step.up);
   }
 
-  /// One row times a vector. The lower half is gathered from the neighbours' upper halves, so rows are
-  /// independent.
+  /// One row times a vector.
   template <class Real>
   [[nodiscard]] BURNSCAPE_HD Real row_times(std::int64_t node, const Real* vector) const {
-    Real sum = at(0, node) * vector[node];
-    unrolled<stored_diagonals - 1>([&](auto index) {
-      const std::int64_t offset = offset_of(index + 1);
-      sum +=
-          at(index + 1, node) * vector[node + offset] + at(index + 1, node - offset) * vector[node - offset];
+    return (at(0, node) * vector[node] + pair_times(upward_diagonal, node, vector)) +
+           others_times(node, vector);
+  }
+
+  /// The part of that which comes from other columns.
+  template <class Real>
+  [[nodiscard]] BURNSCAPE_HD Real others_times(std::int64_t node, const Real* vector) const {
+    Real sum = pair_times(1, node, vector);
+    unrolled<stored_diagonals, 2>([&](auto diagonal) {
+      if (diagonal != upward_diagonal) sum += pair_times(diagonal, node, vector);
     });
     return sum;
+  }
+
+  /// The lower half is gathered from the neighbours' upper halves, so rows are independent.
+  template <class Real>
+  [[nodiscard]] BURNSCAPE_HD Real pair_times(int diagonal, std::int64_t node, const Real* vector) const {
+    const std::int64_t offset = offset_of(diagonal);
+    return at(diagonal, node) * vector[node + offset] + at(diagonal, node - offset) * vector[node - offset];
   }
 };
 using MatrixView = VdspmView<const float>;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/wind/air.hpp"
-#include "kernels/wind/node_layout.hpp"
+#include "kernels/wind/vdspm.hpp"
 
 namespace burnscape {
 
@@ -11,6 +11,7 @@ struct SolvedAir {
   AirView air;
   View<const Inflow> inflow;
   const double* potential;  ///< With its halo filled.
+  bool as_windninja;
 
   /// The horizontal gradient at an element's middle, and that point's altitude.
   struct Element {
@@ -24,7 +25,7 @@ struct SolvedAir {
     double phi[3]{};
     double z[3]{};
     double altitudes = 0;
-    for (int index = 0; index < 8; ++index) {
+    unrolled<8>([&](int index) {
       const Cell column{corner.column + (index & 1), corner.row + (index >> 1 & 1)};
       const int tier = level + (index >> 2);
       const double value = potential[layout.node(column.column, column.row, tier)];
@@ -35,7 +36,7 @@ struct SolvedAir {
         z[axis] += signs[axis] * altitude;
       }
       altitudes += altitude;
-    }
+    });
     const double upward = phi[2] / z[2];
     return {0.25 / air.spacing_m * Vec2{phi[0] - upward * z[0], phi[1] - upward * z[1]}, altitudes / 8};
   }
@@ -60,14 +61,23 @@ struct SolvedAir {
   }
 
   /// The first guess is known at every height, so only the correction is interpolated between levels.
+  /// WindNinja interpolates both, and below the first level scales that level's wind by the profile.
   [[nodiscard]] BURNSCAPE_HD Vec2 velocity(Cell column, double height_m) const {
     int upper = 1;
     while (upper < layout.levels - 1 && air.height_m(column, upper) < height_m) ++upper;
     const double lower_m = air.height_m(column, upper - 1);
-    const double share = (height_m - lower_m) / (air.height_m(column, upper) - lower_m);
+    const double upper_m = air.height_m(column, upper);
+    const double share = (height_m - lower_m) / (upper_m - lower_m);
     const Inflow& guess = inflow[column];
-    return guess.profile.at(height_m) * widen(guess.wind_ms) +
-           (1 - share) * correction_at_node(column, upper - 1) + share * correction_at_node(column, upper);
+    const Vec2 below = correction_at_node(column, upper - 1);
+    const Vec2 above = correction_at_node(column, upper);
+    const Vec2 correction = (1 - share) * below + share * above;
+    if (!as_windninja) return guess.profile.at(height_m) * widen(guess.wind_ms) + correction;
+    const double at_upper = guess.profile.at(upper_m);
+    if (upper > 1)
+      return ((1 - share) * guess.profile.at(lower_m) + share * at_upper) * widen(guess.wind_ms) + correction;
+    return guess.profile.referred_to(upper_m - guess.profile.displacement_m).at(height_m) *
+           (at_upper * widen(guess.wind_ms) + above);
   }
 };
 

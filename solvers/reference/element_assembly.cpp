@@ -72,7 +72,9 @@ std::map<std::pair<MeshNode, MeshNode>, double> reference_stiffness(const Air& a
       for (int m = 0; m < 8; ++m) {
         if (!is_unknown(air, point.nodes[n]) || !is_unknown(air, point.nodes[m])) continue;
         entries[{point.nodes[n], point.nodes[m]}] +=
-            point.volume * inner(point.gradients[n], point.gradients[m]);
+            point.volume *
+            (inner(point.gradients[n], point.gradients[m]) +
+             (air.stability * air.stability - 1) * point.gradients[n][2] * point.gradients[m][2]);
       }
     }
   });

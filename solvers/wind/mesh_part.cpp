@@ -20,8 +20,11 @@ void MeshPart::start_halo(const HaloRows& rows) {
     start_halo_exchange(comm_, partition_, rows);
     return;
   }
-  if (!pinned_rows_) pinned_rows_ = gpu->allocate_pinned(4 * layout_.row_size() * sizeof(double));
   const std::size_t bytes = rows.first.size();
+  if (bytes > pinned_row_bytes_) {
+    pinned_rows_ = gpu->allocate_pinned(4 * bytes);
+    pinned_row_bytes_ = bytes;
+  }
   const auto pinned = [&](std::size_t index) {
     return std::span(static_cast<std::byte*>(pinned_rows_.get()) + index * bytes, bytes);
   };

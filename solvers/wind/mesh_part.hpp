@@ -21,22 +21,29 @@ class MeshPart {
     return processor_.allocate<Real>(layout_.size());
   }
 
-  /// Runs a kernel over this rank's unknowns.
+  /// Runs a kernel over whole lines, where it must leave zeros beside the unknowns.
   template <class Kernel>
   void run(const Kernel& kernel) const {
+    processor_.run(layout_.lines(), layout_.unknown_levels(), kernel);
+  }
+
+  /// Runs a kernel over the unknowns alone.
+  template <class Kernel>
+  void run_on_unknowns(const Kernel& kernel) const {
     processor_.run(layout_.inner(), layout_.unknown_levels(), kernel);
   }
 
-  /// Collective. Fills the halo rows of `vector` and runs a kernel that reads them. The rows that need no
+  /// Collective. Fills the halo rows of `vector` and runs kernels that read them. The rows that need no
   /// halo are worked on while it travels.
-  template <class Real, class Kernel>
-  void run_with_halo(Buffer<Real>& vector, const Kernel& kernel) {
-    const Box all = layout_.inner();
-    const Box middle = comm_.size() > 1 && all.height() > 2 ? layout_.inner(-1, -1) : all;
+  template <class Real, class... Kernels>
+  void run_with_halo(Buffer<Real>& vector, const Kernels&... kernels) {
+    const Box all = layout_.lines();
+    const Box middle =
+        comm_.size() > 1 && all.height() > 2 ? Box{all.west, all.north + 1, all.east, all.south - 1} : all;
     const auto run_over = [&](int north, int south) {
-      processor_.run({all.west, north, all.east, south}, layout_.unknown_levels(), kernel);
+      processor_.run({all.west, north, all.east, south}, layout_.unknown_levels(), kernels...);
     };
-    start_halo(vector);
+    start_halo(vector, layout_.node(0, layout_.first_row - 1, 0), layout_.row_size());
     if (middle == all) finish_halo();
     run_over(middle.north, middle.south);
     finish_halo();
@@ -47,7 +54,13 @@ class MeshPart {
   /// Collective.
   template <class Real>
   void fill_halo(Buffer<Real>& vector) {
-    start_halo(vector);
+    fill_halo(vector, layout_.node(0, layout_.first_row - 1, 0), layout_.row_size());
+  }
+
+  /// Collective. For any array by rows, in which the halo row above begins at `start`.
+  template <class Real>
+  void fill_halo(Buffer<Real>& rows, std::int64_t start, std::int64_t row_size) {
+    start_halo(rows, start, row_size);
     finish_halo();
   }
 
@@ -65,12 +78,12 @@ class MeshPart {
 
  private:
   template <class Real>
-  void start_halo(Buffer<Real>& vector) {
+  void start_halo(Buffer<Real>& rows, std::int64_t start, std::int64_t row_size) {
     const auto row = [&](int index) {
-      return std::as_writable_bytes(std::span(vector.data() + layout_.node(0, index, 0), layout_.row_size()));
+      return std::as_writable_bytes(std::span(rows.data() + start + index * row_size, row_size));
     };
-    start_halo(
-        {row(layout_.first_row - 1), row(layout_.first_row), row(layout_.end_row - 1), row(layout_.end_row)});
+    const int own = layout_.end_row - layout_.first_row;
+    start_halo({row(0), row(1), row(own), row(own + 1)});
   }
   void start_halo(const HaloRows& rows);
   /// Does nothing when no exchange is under way.
@@ -83,6 +96,7 @@ class MeshPart {
   Buffer<double> column_sums_;
   Buffer<double> row_sums_;
   std::shared_ptr<void> pinned_rows_;  ///< Through which a GPU's halos pass, so that MPI need not know CUDA.
+  std::size_t pinned_row_bytes_ = 0;
   std::vector<std::pair<std::span<std::byte>, std::span<std::byte>>>
       staged_halos_;  ///< On the device, and pinned.
 };

@@ -1,7 +1,10 @@
 #include "solvers/wind/mesh_terrain.hpp"
 
+#include <limits>
+
 #include "comm/collectives.hpp"
 #include "core/errors.hpp"
+#include "core/gap_filling.hpp"
 #include "kernels/threads.hpp"
 
 namespace burnscape {
@@ -65,79 +68,84 @@ class GroundMean {
 /// the landscape makes the mean a bilinear interpolation.
 class Footprints {
  public:
-  Footprints(const Grid& landscape, const Grid& mesh)
+  Footprints(const Grid& landscape, const Grid& mesh, WindConventions conventions)
       : grid_(landscape.box()),
+        mesh_(mesh.box()),
         cells_per_column_(mesh.cell_m / landscape.cell_m),
-        half_(std::max(cells_per_column_, 1.0) / 2) {}
+        half_(std::max(cells_per_column_, 1.0) / 2),
+        corner_(landscape.place_of(mesh.north_west)),
+        takes_one_cell_(conventions == WindConventions::windninja && cells_per_column_ >= 1) {}
 
   [[nodiscard]] int columns_per_read() const {
-    return std::max(1, static_cast<int>(storage_tiling.side / std::max(cells_per_column_, 1.0)));
+    return std::max(1, static_cast<int>(storage_tiling.side / (2 * half_)));
   }
 
-  [[nodiscard]] Box cells_under(Box columns) const {
-    const auto low = [&](int index) { return static_cast<int>(std::floor(middle(index) - half_)); };
-    const auto high = [&](int index) { return static_cast<int>(std::ceil(middle(index - 1) + half_)); };
-    return intersection({low(columns.west), low(columns.north), high(columns.east), high(columns.south)},
-                        grid_);
+  /// At the mesh's borders this takes in any strip of landscape that the mesh leaves out.
+  [[nodiscard]] Box cells_to_read(Box columns) const {
+    const Box under = cells_under(columns);
+    return {under.west, columns.north == 0 ? 0 : under.north,
+            columns.east == mesh_.east ? grid_.east : under.east, under.south};
   }
 
-  [[nodiscard]] MeshGround mean_under(Cell column, const Raster<MeshGround>& cells) const {
+  [[nodiscard]] MeshGround under(Cell column, const Raster<MeshGround>& cells) const {
+    const Vec2 centre = middle(column);
+    if (takes_one_cell_) {
+      // A node on a border takes the cell to its north or east.
+      const Cell cell{static_cast<int>(std::floor(centre.x + 1e-6)),
+                      static_cast<int>(std::floor(centre.y - 1e-6))};
+      return cells.box().contains(cell) ? cells[cell] : MeshGround{};
+    }
+    const auto overlap = [&](double at, int cell) {
+      return std::min<double>(at + half_, cell + 1) - std::max<double>(at - half_, cell);
+    };
     GroundMean mean;
     for_each_cell(cells_under(Box::of(column)), [&](Cell cell) {
-      mean.add(cells[cell], overlap(column.column, cell.column) * overlap(column.row, cell.row));
+      mean.add(cells[cell], overlap(centre.x, cell.column) * overlap(centre.y, cell.row));
     });
     return mean.result();
   }
 
  private:
-  [[nodiscard]] double middle(int index) const { return (index + 0.5) * cells_per_column_; }
-  [[nodiscard]] double overlap(int index, int cell) const {
-    return std::min<double>(middle(index) + half_, cell + 1) - std::max<double>(middle(index) - half_, cell);
+  [[nodiscard]] Vec2 middle(Cell column) const {
+    return corner_ + cells_per_column_ * Vec2{column.column + 0.5, column.row + 0.5};
+  }
+
+  [[nodiscard]] Box cells_under(Box columns) const {
+    const Vec2 first = middle({columns.west, columns.north});
+    const Vec2 last = middle({columns.east - 1, columns.south - 1});
+    const auto low = [&](double at) { return static_cast<int>(std::floor(at - half_)); };
+    const auto high = [&](double at) { return static_cast<int>(std::ceil(at + half_)); };
+    return intersection({low(first.x), low(first.y), high(last.x), high(last.y)}, grid_);
   }
 
   Box grid_;
+  Box mesh_;
   double cells_per_column_;
   double half_;
+  Vec2 corner_;
+  bool takes_one_cell_;
 };
 
-/// Grows the mapped ground into the gaps, a ring at a time, each column taking the mean of its known
-/// neighbours. The air then meets no cliff where data ends.
-void fill_gaps(Raster<MeshGround>& ground) {
-  Raster<std::uint8_t> queued =
-      tabulate(ground.box(), [&](Cell cell) -> std::uint8_t { return ground[cell].mapped ? 1 : 0; });
-  const auto around = [&](Cell cell) { return intersection(Box::of(cell).grown(1), ground.box()); };
-  std::vector<Cell> gaps;
-  const auto queue_neighbours = [&](Cell known) {
-    for_each_cell(around(known), [&](Cell cell) {
-      if (std::exchange(queued[cell], 1) == 0) gaps.push_back(cell);
-    });
+/// So that the air meets no cliff where data ends.
+void fill_unmapped(Raster<MeshGround>& ground) {
+  const auto mean_over = [&](Box box) {
+    GroundMean mean;
+    for_each_cell(box, [&](Cell cell) { mean.add(ground[cell], 1); });
+    return mean.result();
   };
-  for_each_cell(ground.box(), [&](Cell cell) {
-    if (ground[cell].mapped) queue_neighbours(cell);
-  });
-  for (std::size_t ring = 0; ring < gaps.size();) {
-    std::vector<MeshGround> filled;
-    for (const Cell gap : std::span(gaps).subspan(ring)) {
-      GroundMean mean;
-      for_each_cell(around(gap), [&](Cell cell) { mean.add(ground[cell], 1); });
-      filled.push_back(mean.result());
-    }
-    for (const MeshGround& value : filled) {
-      const Cell gap = gaps[ring++];
-      ground[gap] = value;
-      queue_neighbours(gap);
-    }
-  }
-  for (const Cell gap : gaps) ground[gap].mapped = false;
+  for (const Cell gap : fill_gaps(ground, [](const MeshGround& column) { return column.mapped; }, mean_over))
+    ground[gap].mapped = false;
 }
 
 }  // namespace
 
 Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
   const double spacing_m = settings.mesh_m.value_or(std::max(usual_mesh_m, landscape.cell_m));
-  // Three a side leave one column of unknowns.
+  const bool windninja = settings.conventions == WindConventions::windninja;
   const auto count = [&](int cells) {
-    return std::max(3.0, std::ceil(cells * landscape.cell_m / spacing_m - 1e-9));
+    const double exact = cells * landscape.cell_m / spacing_m;
+    // Three a side leave one column of unknowns.
+    return std::max(3.0, windninja ? std::floor(exact + 1e-9) : std::ceil(exact - 1e-9));
   };
   const double total = count(landscape.columns) * count(landscape.rows);
   if (total > most_mesh_columns) {
@@ -145,8 +153,11 @@ Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
            " columns, and the limit is ", with_thousands(most_mesh_columns), "; use ",
            std::ceil(1.01 * spacing_m * std::sqrt(total / most_mesh_columns)), " m or more");
   }
+  const Vec2 corner = windninja
+                          ? landscape.point_at(0, landscape.rows) + Vec2{0, count(landscape.rows) * spacing_m}
+                          : landscape.north_west;
   return {static_cast<int>(count(landscape.columns)), static_cast<int>(count(landscape.rows)), spacing_m,
-          landscape.north_west, landscape.crs_wkt};
+          corner, landscape.crs_wkt};
 }
 
 Roughness roughness_of(const LandCell& land, Vegetation vegetation) {
@@ -164,31 +175,35 @@ Roughness roughness_of(const LandCell& land, Vegetation vegetation) {
   return {height_m, 0.75F * height_m, 0.1F * height_m};
 }
 
-Raster<MeshGround> sample_terrain(Communicator& comm, const RowPartition& partition,
-                                  const LandscapeSource& landscape, const Grid& mesh,
-                                  const WindSettings& settings, int threads) {
-  const Footprints footprints(landscape.grid(), mesh);
+MeshTerrain sample_terrain(Communicator& comm, const RowPartition& partition,
+                           const LandscapeSource& landscape, const Grid& mesh, const WindSettings& settings,
+                           int threads) {
+  const Footprints footprints(landscape.grid(), mesh, settings.conventions);
   Raster<MeshGround> own({0, partition.first_row(comm.rank()), mesh.columns, partition.end_row(comm.rank())});
   const Tiling reads{footprints.columns_per_read()};
   const Box blocks = reads.tiles_over(own.box());
+  std::vector<float> summits_m(blocks.area(), std::numeric_limits<float>::lowest());
+  std::vector<float> tallest_m(blocks.area());
   const auto sample_block = [&](std::int64_t index) {
     const Box columns = intersection(reads.cells_of(blocks.cell_at(index)), own.box());
-    const Box under = footprints.cells_under(columns);
-    if (under.empty()) return;
-    const Raster<LandCell> land = landscape.read(under);
-    const Raster<MeshGround> cells = tabulate(under, [&](Cell cell) {
+    const Raster<LandCell> land = landscape.read(footprints.cells_to_read(columns));
+    const Raster<MeshGround> cells = tabulate(land.box(), [&](Cell cell) {
       const LandCell& here = land[cell];
-      return MeshGround{here.elevation_m, roughness_of(here, settings.vegetation), here.north,
-                        here.ground != Ground::no_data};
+      if (here.ground == Ground::no_data) return MeshGround{};
+      const Roughness roughness = roughness_of(here, settings.vegetation);
+      summits_m[index] = std::max(summits_m[index], here.elevation_m);
+      tallest_m[index] = std::max(tallest_m[index], roughness.height_m);
+      return MeshGround{here.elevation_m, roughness, here.north, true};
     });
-    for_each_cell(columns, [&](Cell column) { own[column] = footprints.mean_under(column, cells); });
+    for_each_cell(columns, [&](Cell column) { own[column] = footprints.under(column, cells); });
   };
   agree_on_errors(comm, [&] { parallel_for(threads, blocks.area(), sample_block); });
 
-  Raster<MeshGround> ground(mesh.box());
-  std::ranges::copy(all_gather(comm, own.values()), ground.values().begin());
-  fill_gaps(ground);
-  return ground;
+  MeshTerrain terrain{Raster<MeshGround>(mesh.box()), std::ranges::max(all_gather(comm, summits_m)),
+                      std::ranges::max(all_gather(comm, tallest_m))};
+  std::ranges::copy(all_gather(comm, own.values()), terrain.ground.values().begin());
+  fill_unmapped(terrain.ground);
+  return terrain;
 }
 
 }  // namespace burnscape

@@ -1,6 +1,7 @@
 #include "solvers/wind/preconditioner.hpp"
 
 #include "kernels/wind/column_kernels.hpp"
+#include "solvers/wind/multigrid.hpp"
 
 namespace burnscape {
 namespace {
@@ -40,7 +41,8 @@ class Columns final : public Preconditioner {
 std::unique_ptr<Preconditioner> make_preconditioner(WindSolver solver, MeshPart& part,
                                                     const WindSystem& system) {
   if (solver == WindSolver::jacobi) return std::make_unique<Jacobi>(part, system.matrix().view());
-  return std::make_unique<Columns>(part, system.matrix().view());
+  if (solver == WindSolver::column) return std::make_unique<Columns>(part, system.matrix().view());
+  return make_multigrid(part, system);
 }
 
 }  // namespace burnscape

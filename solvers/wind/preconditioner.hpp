@@ -6,7 +6,7 @@
 
 namespace burnscape {
 
-enum class WindSolver { column, jacobi };
+enum class WindSolver { multigrid, column, jacobi, petsc };
 
 /// A symmetric approximation to the matrix's inverse that does not depend on the partition.
 class Preconditioner {
@@ -17,6 +17,7 @@ class Preconditioner {
   virtual void apply(const Buffer<double>& residual, Buffer<float>& result) = 0;
 };
 
+/// Collective. For the solvers that are our own.
 std::unique_ptr<Preconditioner> make_preconditioner(WindSolver solver, MeshPart& part,
                                                     const WindSystem& system);
 

@@ -5,11 +5,12 @@
 namespace burnscape {
 namespace {
 
-std::vector<LevelIntegrals> integrate_levels(const std::vector<double>& sigma, double gauss_offset) {
+std::vector<LevelIntegrals> integrate_levels(const Air& air) {
+  const std::vector<double>& sigma = air.sigma;
   std::vector<LevelIntegrals> integrals(sigma.size());
   for (std::size_t layer = 0; layer + 1 < sigma.size(); ++layer) {
     const double thickness = sigma[layer + 1] - sigma[layer];
-    for (const double at : {0.5 - gauss_offset, 0.5 + gauss_offset}) {
+    for (const double at : {0.5 - air.gauss_offset, 0.5 + air.gauss_offset}) {
       const double rest = 1 - (sigma[layer] + at * thickness);
       const std::array shape{1 - at, at};
       const std::array slope{-1 / thickness, 1 / thickness};
@@ -17,13 +18,22 @@ std::vector<LevelIntegrals> integrate_levels(const std::vector<double>& sigma, d
         const int f = pair / 2;
         const int g = pair % 2;
         const std::array terms{shape[f] * shape[g], -rest * shape[f] * slope[g], -rest * slope[f] * shape[g],
-                               rest * rest * slope[f] * slope[g], slope[f] * slope[g]};
+                               rest * rest * slope[f] * slope[g],
+                               air.stability * air.stability * slope[f] * slope[g]};
         for (int term = 0; term < stiffness_terms; ++term) {
           integrals[layer + f].terms[term][g - f + 1] += thickness / 2 * terms[term];
         }
       }
     }
   }
+  return integrals;
+}
+
+Buffer<double> integrate_ground(const MeshPart& part, const AirView& air, double gauss_offset) {
+  const NodeLayout& layout = part.layout();
+  Buffer<double> integrals = part.processor().allocate<double>(GroundIntegrals<double>{layout}.size());
+  part.processor().run(layout.inner(1, 1), IntegrateGround::points_around,
+                       IntegrateGround{{layout, integrals.data()}, air, gauss_offset});
   return integrals;
 }
 
@@ -38,23 +48,21 @@ std::vector<double> stretched_levels(int levels, double growth) {
   return sigma;
 }
 
+Vdspm::Vdspm(const MeshPart& part, GroundIntegrals<const double> ground, const LevelIntegrals* levels)
+    : layout_(part.layout()),
+      entries_(part.processor().allocate<float>(stored_diagonals * MatrixView::diagonal_size(layout_))) {
+  part.processor().run(layout_.inner(1, 0), layout_.unknown_levels(),
+                       AssembleMatrix{{layout_, entries_.data()}, ground, levels});
+}
+
 WindSystem::WindSystem(const MeshPart& part, const Air& air)
     : part_(part),
       ground_m_(part.processor().upload(air.ground_m.values())),
       sigma_(part.processor().upload<double>(air.sigma)),
       air_{{ground_m_.data(), air.ground_m.box()}, sigma_.data(), air.spacing_m, air.lid_m},
-      level_integrals_(
-          part.processor().upload<LevelIntegrals>(integrate_levels(air.sigma, air.gauss_offset))),
-      ground_integrals_(
-          part.processor().allocate<double>(part.layout().places() * ground_terms * ground_points)),
-      matrix_(part) {
-  const NodeLayout& layout = part.layout();
-  const Box assembled = layout.inner(1, 0);
-  part.processor().run(assembled, 1,
-                       IntegrateGround{{layout, ground_integrals_.data()}, air_, air.gauss_offset});
-  part.processor().run(assembled, layout.unknown_levels(),
-                       AssembleMatrix{matrix_.writable(), ground(), level_integrals_.data()});
-}
+      level_integrals_(part.processor().upload<LevelIntegrals>(integrate_levels(air))),
+      ground_integrals_(integrate_ground(part, air_, air.gauss_offset)),
+      matrix_(part, ground(), levels()) {}
 
 Buffer<double> WindSystem::load(View<const Inflow> inflow) const {
   const NodeLayout& layout = part_.layout();
@@ -63,7 +71,7 @@ Buffer<double> WindSystem::load(View<const Inflow> inflow) const {
   part_.processor().run(layout.own(1, 1), layout.levels,
                         FillInflow{layout, air_, inflow, east_ms.data(), south_ms.data()});
   Buffer<double> result = part_.make_vector<double>();
-  part_.run(AssembleLoad{ground(), level_integrals_.data(), east_ms.data(), south_ms.data(), result.data()});
+  part_.run_on_unknowns(AssembleLoad{ground(), levels(), east_ms.data(), south_ms.data(), result.data()});
   return result;
 }
 

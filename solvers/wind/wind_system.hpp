@@ -14,6 +14,7 @@ struct Air {
   double spacing_m = 1;
   double lid_m = 0;
   double gauss_offset = two_point_gauss_offset;
+  double stability = 1;  ///< Alpha: above 1 air goes over hills more readily than round them.
 };
 
 /// Levels whose spacing grows by a fixed ratio.
@@ -21,12 +22,11 @@ std::vector<double> stretched_levels(int levels, double growth);
 
 class Vdspm {
  public:
-  explicit Vdspm(const MeshPart& part)
-      : layout_(part.layout()),
-        entries_(part.processor().allocate<float>(stored_diagonals * MatrixView::diagonal_size(layout_))) {}
+  /// The ground's integrals must cover the halo row above, from which the product gathers.
+  Vdspm(const MeshPart& part, GroundIntegrals<const double> ground, const LevelIntegrals* levels);
 
   [[nodiscard]] MatrixView view() const { return {layout_, entries_.data()}; }
-  [[nodiscard]] VdspmView<float> writable() { return {layout_, entries_.data()}; }
+  [[nodiscard]] const Buffer<float>& entries() const { return entries_; }
 
  private:
   NodeLayout layout_;
@@ -43,11 +43,13 @@ class WindSystem {
   [[nodiscard]] const AirView& air() const { return air_; }
   [[nodiscard]] Buffer<double> load(View<const Inflow> inflow) const;
 
- private:
+  /// The factors of the matrix. Those of the ground cover both halo rows.
   [[nodiscard]] GroundIntegrals<const double> ground() const {
     return {part_.layout(), ground_integrals_.data()};
   }
+  [[nodiscard]] const LevelIntegrals* levels() const { return level_integrals_.data(); }
 
+ private:
   const MeshPart& part_;
   Buffer<float> ground_m_;
   Buffer<double> sigma_;

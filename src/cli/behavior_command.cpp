@@ -1,8 +1,8 @@
 #include "cli/publication.hpp"
+#include "cli/wind_tools.hpp"
 #include "comm/collectives.hpp"
 #include "io/output/geotiff.hpp"
 #include "run/behavior_phase.hpp"
-#include "run/wind_phase.hpp"
 
 namespace burnscape {
 namespace {
@@ -31,8 +31,7 @@ void behavior_command(const Invocation& call) {
   std::ranges::transform(products, names.begin(), &Product::file);
   Publication publication(call, opened, "behavior", names);
 
-  if (opened.settings.wind.model == WindModel::terrain) call.console.begin("solving the wind");
-  FireWind wind = wind_for_fires(call.world, call.backend, opened.settings, *opened.landscape, call.console);
+  FireWind wind = WindTools(call, opened).for_fires();
   const FireModel model = make_fire_model(opened.settings, *opened.landscape, std::move(wind.at_20ft));
 
   call.console.begin("mapping fire behaviour");

@@ -12,10 +12,17 @@ namespace {
 
 constexpr std::int64_t pilot_clusters = 16;
 
-/// Burns a few clusters from all over the map, under a uniform wind.
+/// A wind of about the right strength that needs no solve.
+SurfaceWind pilot_wind(const OpenedCase& opened) {
+  const WindInputs& inputs = opened.wind_inputs;
+  if (inputs.given) return {inputs.given->velocity_ms, inputs.mesh, opened.grid()};
+  return inputs.stations.empty() ? uniform_wind_20ft(opened.settings.weather)
+                                 : SurfaceWind(inputs.stations.front().velocity_ms);
+}
+
+/// Burns a few clusters from all over the map.
 void run_pilot(const OpenedCase& opened, JobSize& size) {
-  const FireModel model =
-      make_fire_model(opened.settings, *opened.landscape, uniform_wind_20ft(opened.settings.weather));
+  const FireModel model = make_fire_model(opened.settings, *opened.landscape, pilot_wind(opened));
   Progress quiet;
   const std::unique_ptr<Burner> burner = Backend().make_burner(model, false, quiet);
   const std::int64_t clusters = opened.ignitions->cluster_count();
@@ -59,7 +66,7 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened) {
   std::string text;
   JobSize size{opened.survey.mapped_cells, 0, opened.survey.fires};
   if (opened.settings.wind.model == WindModel::terrain) {
-    const Grid mesh = wind_mesh_for(opened.grid(), opened.settings.wind);
+    const Grid& mesh = opened.wind_inputs.mesh;
     size.wind_columns = mesh.box().area();
     text += fmt::format("# wind mesh: {} x {} columns of {:g} m\n", mesh.columns, mesh.rows, mesh.cell_m);
   }

@@ -38,6 +38,8 @@ CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::
              "Where to compute (default: auto, a GPU if there is one)");
   command.add_option("-o,--output", options.output_folder, "The output folder (default: <case name>-out)")
       ->type_name("DIR");
+  command.add_option("--wind-cache", options.wind_cache, "Keep wind solves in a folder, and reuse them")
+      ->type_name("DIR");
   command.add_flag("--overwrite", options.overwrite, "Start afresh, and replace the folder's results");
   return command;
 }
@@ -47,7 +49,7 @@ void add_table_options(CLI::App& behavior, Options& options) {
       behavior
           .add_option("--table", options.table_path, "Print one row of behaviour for each row of a CSV file")
           ->type_name("IN.csv");
-  for (const char* name : {"case", "--set", "--output", "--overwrite", "--backend"})
+  for (const char* name : {"case", "--set", "--output", "--overwrite", "--backend", "--wind-cache"})
     table->excludes(behavior.get_option(name));
   add_choice(behavior, "--conventions", options.table_conventions,
              {{"flammap", FireConventions::flammap}, {"behave", FireConventions::behave}},
@@ -67,8 +69,13 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
               "Validate a case, print what was understood, and estimate time and memory");
   CLI::App& wind = add_command(app, options, Command::wind, "wind", "Write only the wind field");
   add_choice(wind, "--solver", options.solver,
-             {{"column", WindSolver::column}, {"jacobi", WindSolver::jacobi}},
-             "The preconditioner (default: column)");
+             {{"multigrid", WindSolver::multigrid},
+              {"column", WindSolver::column},
+              {"jacobi", WindSolver::jacobi},
+              {"petsc", WindSolver::petsc}},
+             "The solver (default: multigrid)");
+  wind.add_flag("--cross-check", options.cross_check, "Solve with PETSc too, and fail if the two disagree");
+  wind.add_flag("--atm", options.atm, "Also write the ASCII grids and .atm that FARSITE and FlamMap read");
   add_table_options(
       add_command(app, options, Command::behavior, "behavior", "Write the head-fire behaviour of every cell"),
       options);

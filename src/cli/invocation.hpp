@@ -23,7 +23,10 @@ struct Options {
   bool quiet = false;
   int threads = 0;  ///< 0 for this rank's share of the node.
   BackendChoice backend = BackendChoice::automatic;
-  WindSolver solver = WindSolver::column;
+  std::string wind_cache;
+  WindSolver solver = WindSolver::multigrid;
+  bool cross_check = false;
+  bool atm = false;
   std::string table_path;
   FireConventions table_conventions = FireConventions::flammap;
 };

@@ -2,9 +2,11 @@
 
 #include "comm/collectives.hpp"
 #include "io/landscape/ignition_file.hpp"
+#include "io/wind/station_file.hpp"
+#include "io/wind/wind_grids.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
-#include "solvers/wind/mesh_terrain.hpp"
+#include "solvers/wind/station_wind.hpp"
 
 namespace burnscape {
 namespace {
@@ -28,8 +30,23 @@ void fill_in_defaults(OpenedCase& opened) {
     refuse(settings.fire.setting, ".crown needs canopy_cover, canopy_height, canopy_base_height and ",
            "canopy_bulk_density; add those layers, or set `crown: none`");
   }
-  if (settings.wind.model == WindModel::terrain)
-    settings.wind.mesh_m = wind_mesh_for(opened.grid(), settings.wind).cell_m;
+}
+
+void read_wind_inputs(OpenedCase& opened, Progress& progress) {
+  WindSettings& settings = opened.settings.wind;
+  if (settings.model == WindModel::uniform && opened.purpose != Purpose::wind) return;
+  const double height_m = opened.settings.weather.wind_height_m;
+  WindInputs& inputs = opened.wind_inputs;
+  const auto grids =
+      settings.grids ? std::make_unique<WindGrids>(*settings.grids, height_m, opened.grid()) : nullptr;
+  // Grids that are used as given keep their own pixels where they can.
+  const std::optional<Grid> own_mesh =
+      settings.model == WindModel::grids && !settings.mesh_m ? grids->own_mesh() : std::nullopt;
+  inputs.mesh = own_mesh ? *own_mesh : wind_mesh_for(opened.grid(), settings);
+  if (settings.model == WindModel::terrain) settings.mesh_m = inputs.mesh.cell_m;
+  if (grids) inputs.given = grids->sample(inputs.mesh, progress);
+  if (settings.stations) inputs.stations = read_station_file(*settings.stations, opened.grid(), height_m);
+  require_full_reach(inputs, settings);
 }
 
 /// Collective. Returns how many ignitions the case names, whether or not they lie on the map.
@@ -119,6 +136,7 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose) {
     opened.landscape =
         std::make_unique<RasterLandscape>(opened.settings.landscape, opened.settings.north, call.console);
     fill_in_defaults(opened);
+    read_wind_inputs(opened, call.console);
   });
   const std::int64_t named = opened.purpose == Purpose::run ? place_ignitions(call.world, opened) : 0;
   opened.survey = survey_landscape(call.world, *opened.landscape, opened.ignitions.get(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/invocation.hpp"
+#include "core/wind_inputs.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/raster_landscape.hpp"
 #include "run/survey.hpp"
@@ -13,6 +14,7 @@ struct OpenedCase {
   Case settings;  ///< With the defaults that depend on the landscape filled in.
   std::unique_ptr<RasterLandscape> landscape;
   std::unique_ptr<IgnitionSource> ignitions;  ///< Only for Purpose::run.
+  WindInputs wind_inputs;
   Survey survey;
 
   [[nodiscard]] const Grid& grid() const { return landscape->grid(); }

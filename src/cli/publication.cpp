@@ -18,7 +18,32 @@ std::string case_id(const OpenedCase& opened) {
       .add(opened.survey.landscape_digest)
       .add(Cell{grid.columns, grid.rows});
   digest.add(grid.cell_m).add(grid.north_west.x).add(grid.north_west.y).add_text(grid.crs_wkt);
+  for (const Station& station : opened.wind_inputs.stations) {
+    digest.add(station.place.x)
+        .add(station.place.y)
+        .add(station.height_m)
+        .add(narrow(station.velocity_ms))
+        .add(station.radius_m);
+  }
+  if (const std::optional<GivenWind>& given = opened.wind_inputs.given) {
+    const Grid& mesh = opened.wind_inputs.mesh;
+    digest.add(given->height_m).add(mesh.cell_m).add(mesh.north_west.x).add(mesh.north_west.y);
+    for (const Vec2f velocity : given->velocity_ms.values()) digest.add(velocity);
+  }
   return fmt::format("{:016x}", digest.value());
+}
+
+Json summary_of(const WindStatistics& wind) {
+  Json summary{{"solves", wind.solves},
+               {"reused", wind.reused},
+               {"iterations", wind.iterations},
+               {"residual", wind.residual}};
+  if (wind.station_misfit_ms) summary["station_misfit_ms"] = *wind.station_misfit_ms;
+  if (wind.cross_check) {
+    summary["petsc_difference"] = wind.cross_check->solution;
+    summary["petsc_product_difference"] = wind.cross_check->product;
+  }
+  return summary;
 }
 
 }  // namespace
@@ -62,7 +87,7 @@ Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindS
             {"fire", seconds.fire},
             {"write", seconds.write},
             {"total", call.since_start.seconds()}}},
-          {"wind", {{"solves", wind.solves}, {"iterations", wind.iterations}, {"residual", wind.residual}}}};
+          {"wind", summary_of(wind)}};
 }
 
 }  // namespace burnscape

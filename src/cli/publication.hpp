@@ -1,9 +1,9 @@
 #pragma once
 
 #include "cli/opened_case.hpp"
+#include "core/wind_field.hpp"
 #include "io/output/json_file.hpp"
 #include "io/output/output_folder.hpp"
-#include "solvers/wind/terrain_wind.hpp"
 
 namespace burnscape {
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/publication.hpp"
+#include "cli/wind_tools.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/output/fire_list.hpp"
@@ -8,7 +9,6 @@
 #include "io/output/map_outputs.hpp"
 #include "plan/decomposition.hpp"
 #include "run/fire_phase.hpp"
-#include "run/wind_phase.hpp"
 
 namespace burnscape {
 namespace {
@@ -40,9 +40,12 @@ std::vector<std::string> output_names(const Case& settings) {
   return names;
 }
 
-std::string caption_of(const Weather& weather, std::int64_t fires) {
-  return fmt::format("given one of {} of {:.4g} h, in a wind of {:.3g} km/h from {:.0f} deg",
-                     counted(fires, "fire"), weather.duration_s / units::hour,
+std::string caption_of(const Case& settings, std::int64_t fires) {
+  const Weather& weather = settings.weather;
+  const std::string text =
+      fmt::format("given one of {} of {:.4g} h", counted(fires, "fire"), weather.duration_s / units::hour);
+  if (settings.wind.stations || settings.wind.grids) return text;
+  return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", text,
                      weather.wind_speed_ms / units::km_per_hour, weather.wind_from_deg);
 }
 
@@ -63,7 +66,7 @@ void write_results(MpiWorld& world, const OpenedCase& opened, const Tally& owned
   write_fire_list(world, folder / "fires.csv", owned.fires, opened.grid(),
                   opened.settings.weather.duration_s);
   on_root(world, [&] {
-    export_maps(folder, *opened.landscape, caption_of(opened.settings.weather, fires));
+    export_maps(folder, *opened.landscape, caption_of(opened.settings, fires));
     if (opened.settings.output.arrival_time)
       write_arrival_times(folder / "arrival_time.tif", opened.grid(), owned.arrivals);
   });
@@ -104,8 +107,7 @@ void run_command(const Invocation& call) {
   }
   seconds.read = phase.lap();
 
-  if (settings.wind.model == WindModel::terrain) call.console.begin("solving the wind");
-  FireWind wind = wind_for_fires(call.world, call.backend, settings, *opened.landscape, call.console);
+  FireWind wind = WindTools(call, opened).for_fires();
   seconds.wind = phase.lap();
 
   call.console.begin("burning " + counted(opened.survey.fires, "fire"));

@@ -1,34 +1,31 @@
 #include <fmt/format.h>
 
 #include "cli/publication.hpp"
+#include "cli/wind_tools.hpp"
 #include "comm/collectives.hpp"
-#include "io/output/geotiff.hpp"
-#include "run/wind_phase.hpp"
+#include "io/output/wind_outputs.hpp"
 
 namespace burnscape {
 namespace {
 
-template <class ValueOf>
-void write_wind_raster(const std::filesystem::path& path, const WindField& field, const char* name,
-                       const char* unit, ValueOf value_of) {
-  GeoTiff<float> file(path, field.mesh);
-  file.describe(name, unit);
-  file.write(tabulate(field.mesh.box(), [&](Cell column) {
-    const MeshGround& ground = field.ground[column];
-    return ground.mapped ? value_of(turn_from_grid(widen(field.velocity_ms[column]), widen(ground.north)))
-                         : no_data_value;
-  }));
-  file.close();
-}
-
 std::string describe(const WindField& field) {
   float fastest_ms = 0;
   for_each_cell(field.mesh.box(), [&](Cell column) {
-    if (field.ground[column].mapped) fastest_ms = std::max(fastest_ms, length(field.velocity_ms[column]));
+    if (field.mapped[column] != 0) fastest_ms = std::max(fastest_ms, length(field.velocity_ms[column]));
   });
-  return fmt::format("{} x {} columns of {:g} m, {}; the fastest wind is {:.1f} m/s.", field.mesh.columns,
-                     field.mesh.rows, field.mesh.cell_m, counted(field.statistics.iterations, "iteration"),
-                     fastest_ms);
+  const WindStatistics& done = field.statistics;
+  std::string text =
+      fmt::format("{} x {} columns of {:g} m, {} in {}{}; the fastest wind is {:.1f} m/s.\n",
+                  field.mesh.columns, field.mesh.rows, field.mesh.cell_m, counted(done.solves, "solve"),
+                  counted(done.iterations, "iteration"),
+                  done.reused > 0 ? fmt::format(", and {} from the cache", done.reused) : "", fastest_ms);
+  if (done.station_misfit_ms)
+    text += fmt::format("Stations are matched to {:.2f} m/s.\n", *done.station_misfit_ms);
+  if (done.cross_check) {
+    text += fmt::format("PETSc differs by {:.1e} in the product and {:.1e} in the solution.\n",
+                        done.cross_check->product, done.cross_check->solution);
+  }
+  return text;
 }
 
 }  // namespace
@@ -37,24 +34,28 @@ void wind_command(const Invocation& call) {
   Stopwatch phase;
   PhaseSeconds seconds;
   const OpenedCase opened = open_case(call, Purpose::wind);
-  const Case& settings = opened.settings;
-  Publication publication(call, opened, "wind", {"wind_speed.tif", "wind_from.tif", "summary.json"});
+  const WindSettings& settings = opened.settings.wind;
+  std::vector<std::string> names{"wind_speed.tif", "wind_from.tif", "wind.png", "summary.json"};
+  const std::optional<AtmUnits> atm =
+      call.options.atm ? atm_units_at(settings.output_height_m) : std::nullopt;
+  if (call.options.atm && !atm)
+    refuse(settings.setting, ".output_height is ", settings.output_height_m,
+           " m; for --atm use 20 ft or 10 m");
+  if (atm) std::ranges::copy(atm_file_names(opened.grid()), std::back_inserter(names));
+  Publication publication(call, opened, "wind", names);
   seconds.read = phase.lap();
 
-  call.console.begin("solving the wind");
-  const WindJob job{*opened.landscape, settings.weather, settings.wind, settings.wind.output_height_m,
-                    call.options.solver};
-  const WindField field = wind_on_mesh(call.world, call.backend, job, call.console);
+  const WindField field = WindTools(call, opened).field();
   seconds.wind = phase.lap();
 
   call.console.begin("writing the wind");
   const std::filesystem::path folder = publication.begin_writing();
   const bool beside_run = publication.holds_finished("run");
   on_root(call.world, [&] {
-    write_wind_raster(folder / "wind_speed.tif", field, "wind speed", "m/s",
-                      [](Vec2 wind) { return static_cast<float>(length(wind)); });
-    write_wind_raster(folder / "wind_from.tif", field, "direction that the wind blows from", "degree",
-                      [](Vec2 wind) { return math::bearing_deg(-1.0 * wind); });
+    write_wind_rasters(folder, field);
+    write_wind_picture(folder, field, *opened.landscape,
+                       fmt::format("{:.3g} m above the vegetation", settings.output_height_m));
+    if (atm) write_atm(folder, field, opened.grid(), *atm);
     seconds.write = phase.lap();
     const Json own = summary_of(call, seconds, field.statistics);
     // A finished run's summary stays its own, apart from the figures of the wind.
@@ -64,7 +65,7 @@ void wind_command(const Invocation& call) {
     write_json(folder / "summary.json", summary);
   });
   publication.publish();
-  call.console.report(fmt::format("{}\n{} in all. The wind is in {}", describe(field),
+  call.console.report(fmt::format("{}{} in all. The wind is in {}", describe(field),
                                   spoken_time(call.since_start.seconds()), call.options.output_folder));
 }
 

@@ -21,6 +21,13 @@ class RowPartition {
     return static_cast<int>(std::ranges::upper_bound(starts_, row) - starts_.begin()) - 1;
   }
 
+  /// Of a mesh that keeps the even rows, each with its owner, and a last one as its boundary.
+  [[nodiscard]] RowPartition coarsened() const {
+    std::vector<int> starts = starts_;
+    for (int& start : starts) start = start == rows() ? rows() / 2 + 1 : (start + 1) / 2;
+    return RowPartition(std::move(starts));
+  }
+
  private:
   std::vector<int> starts_;
 };

@@ -80,15 +80,28 @@ struct Weather {
   double duration_s = 0;
 };
 
-enum class WindModel { terrain, uniform };
+enum class WindModel { terrain, uniform, grids };
+enum class WindConventions { standard, windninja };
 enum class Vegetation { from_landscape, grass, brush, trees };
+
+/// An .atm index, or a pair of rasters.
+struct WindGridFiles {
+  std::optional<InputFile> index;
+  InputFile speed;
+  InputFile from;
+  double speed_unit_ms = 1;
+};
 
 struct WindSettings {
   WindModel model = WindModel::terrain;
+  WindConventions conventions = WindConventions::standard;
   std::optional<double> mesh_m;
   Vegetation vegetation = Vegetation::from_landscape;
   double output_height_m = units::standard_wind_height;
   double tolerance = 1e-3;
+  double stability = 1;
+  std::optional<InputFile> stations;
+  std::optional<WindGridFiles> grids;
   std::string setting;
 };
 

@@ -20,6 +20,10 @@ struct Grid {
   [[nodiscard]] Vec2 point_at(double column, double row) const {
     return {north_west.x + column * cell_m, north_west.y - row * cell_m};
   }
+  /// The inverse of `point_at`.
+  [[nodiscard]] Vec2 place_of(Vec2 point) const {
+    return {(point.x - north_west.x) / cell_m, (north_west.y - point.y) / cell_m};
+  }
   [[nodiscard]] Vec2 centre_of(Cell cell) const { return point_at(cell.column + 0.5, cell.row + 0.5); }
 };
 

@@ -69,6 +69,12 @@ std::optional<double> parse_quantity(std::string_view text, Dimension dimension)
   return *number * *size;
 }
 
+std::optional<double> parse_scaled_unit(std::string_view text, Dimension dimension) {
+  std::optional<double> size = parse_unit(text, dimension);
+  if (!size) size = parse_quantity(text, dimension);
+  return size > 0 ? size : std::nullopt;
+}
+
 std::string usual_units(Dimension dimension) {
   std::vector<std::string> names;
   for (const Unit& unit : known_units()) {

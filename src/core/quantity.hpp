@@ -14,6 +14,9 @@ std::optional<double> parse_unit(std::string_view text, Dimension dimension);
 /// The SI value of a number and its unit ("20 km/h", "12mph").
 std::optional<double> parse_quantity(std::string_view text, Dimension dimension);
 
+/// The same for a unit that may have a positive factor before it ("0.1 m").
+std::optional<double> parse_scaled_unit(std::string_view text, Dimension dimension);
+
 /// The usual units of a dimension, for messages.
 std::string usual_units(Dimension dimension);
 

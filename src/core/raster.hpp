@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/geometry.hpp"
+#include "core/math.hpp"
 
 namespace burnscape {
 
@@ -63,10 +63,10 @@ auto tabulate(Box box, ValueAt&& value_at) {
 /// outermost values beyond them.
 BURNSCAPE_HD Vec2 interpolate(View<const Vec2f> field, double column, double row) {
   const Box box = field.box;
-  const double x = std::fmin(std::fmax(column, box.west), box.east - 1);
-  const double y = std::fmin(std::fmax(row, box.north), box.south - 1);
-  const int west = static_cast<int>(std::floor(x));
-  const int north = static_cast<int>(std::floor(y));
+  const double x = math::clamp<double>(column, box.west, box.east - 1);
+  const double y = math::clamp<double>(row, box.north, box.south - 1);
+  const int west = box.west + static_cast<int>(x - box.west);
+  const int north = box.north + static_cast<int>(y - box.north);
   const int east = west + 1 < box.east ? west + 1 : west;
   const int south = north + 1 < box.south ? north + 1 : north;
   const auto along = [&](int at_row) {

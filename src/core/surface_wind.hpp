@@ -26,8 +26,7 @@ class SurfaceWind {
   SurfaceWind(Raster<Vec2f> velocity_ms, const Grid& mesh, const Grid& landscape)
       : velocity_ms_(std::move(velocity_ms)) {
     layout_.columns_per_cell = landscape.cell_m / mesh.cell_m;
-    layout_.mesh_corner = {(mesh.north_west.x - landscape.north_west.x) / landscape.cell_m,
-                           (landscape.north_west.y - mesh.north_west.y) / landscape.cell_m};
+    layout_.mesh_corner = landscape.place_of(mesh.north_west);
   }
 
   [[nodiscard]] SurfaceWindView view() const {

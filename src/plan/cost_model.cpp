@@ -9,7 +9,7 @@ namespace {
 constexpr double start_up_s = 0.2;
 constexpr double read_and_write_s_per_cell = 5e-7;
 constexpr double link_s_per_cell = 4e-7;
-constexpr double wind_s_per_column = 1e-5;
+constexpr double wind_s_per_column = 6e-6;
 constexpr double program_bytes = 90e6;
 constexpr double link_bytes_per_cell = 120;
 constexpr double link_cache_bytes = 1.07e9;

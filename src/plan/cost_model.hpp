@@ -5,7 +5,7 @@
 
 namespace burnscape {
 
-inline constexpr std::size_t wind_bytes_per_column = 2900;
+inline constexpr std::size_t wind_bytes_per_column = 3600;
 
 struct JobSize {
   std::int64_t mapped_cells = 0;

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "core/surface_wind.hpp"
 #include "run/backend.hpp"
 #include "solvers/wind/terrain_wind.hpp"
 
 namespace burnscape {
 
-/// Collective. The case's wind on the mesh, at `job.output_height_m`, under whichever model it names.
+/// Collective. Shares the mesh among the ranks, and finds the wind on it.
 WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Progress& progress);
 
-/// The case's wind, the same everywhere, at 20 ft.
+/// The weather's wind, the same everywhere, at 20 ft.
 SurfaceWind uniform_wind_20ft(const Weather& weather);
 
 struct FireWind {
@@ -17,8 +16,7 @@ struct FireWind {
   WindStatistics statistics;
 };
 
-/// Collective. The wind that fires feel.
-FireWind wind_for_fires(Communicator& comm, const Backend& backend, const Case& settings,
-                        const LandscapeSource& landscape, Progress& progress);
+/// Collective. The wind that fires feel, whatever the job's output height.
+FireWind wind_for_fires(Communicator& comm, const Backend& backend, WindJob job, Progress& progress);
 
 }  // namespace burnscape

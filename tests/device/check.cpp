@@ -44,14 +44,15 @@ std::int64_t check_fires(Gpu* gpu, const GpuBudget& budget, const FireModel& mod
 WindField solve_wind(const LandscapeSource& landscape, WindSolver solver, int ranks, bool on_gpu) {
   const Weather weather{.wind_speed_ms = 9, .wind_from_deg = 235};
   const WindSettings settings{.tolerance = solver == WindSolver::jacobi ? 0.05 : 1e-3};
-  const RowPartition partition(split_rows(wind_mesh_for(landscape.grid(), settings).rows, ranks));
+  const WindInputs inputs{wind_mesh_for(landscape.grid(), settings)};
+  const RowPartition partition(split_rows(inputs.mesh.rows, ranks));
   WindField result;
   run_as_thread_ranks(ranks, [&](Communicator& comm) {
     const std::unique_ptr<Gpu> gpu = on_gpu ? open_gpu(comm.rank() % find_gpus().devices) : nullptr;
     Progress quiet;
     WindField field =
-        solve_terrain_wind(comm, partition, Processor(1, gpu.get()),
-                           {landscape, weather, settings, units::standard_wind_height, solver}, quiet);
+        find_wind(comm, partition, Processor(1, gpu.get()),
+                  {landscape, weather, settings, inputs, units::standard_wind_height, {solver}}, quiet);
     if (comm.is_root()) result = std::move(field);
   });
   return result;
@@ -59,7 +60,7 @@ WindField solve_wind(const LandscapeSource& landscape, WindSolver solver, int ra
 
 void fires_under_terrain_wind(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({280, 70, 30, 1, 600, true});
-  const WindField wind = solve_wind(*landscape, WindSolver::column, 1, false);
+  const WindField wind = solve_wind(*landscape, WindSolver::multigrid, 1, false);
   FireModel model = dry_model(*landscape, 0, 0, 2 * units::hour);
   model.wind = SurfaceWind(wind.velocity_ms, wind.mesh, landscape->grid());
   model.options.crown = CrownMethod::finney;
@@ -124,7 +125,7 @@ void automaton_mappings(Gpu* gpu) {
 
 void check_wind(Gpu* gpu, int rows, std::initializer_list<int> rank_counts) {
   const auto landscape = synthetic::patchy_landscape({150, rows, 30, 6, 500, true});
-  for (const WindSolver solver : {WindSolver::column, WindSolver::jacobi}) {
+  for (const WindSolver solver : {WindSolver::multigrid, WindSolver::column, WindSolver::jacobi}) {
     const WindField expected = solve_wind(*landscape, solver, 1, false);
     require(expected.statistics.iterations > 0, "there was nothing to solve");
     for (const int ranks : rank_counts) {

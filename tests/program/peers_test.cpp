@@ -1,3 +1,4 @@
+#include "core/text.hpp"
 #include "tests/support/program.hpp"
 
 /// Against other programs' results on real data.
@@ -9,7 +10,8 @@ class Peers : public SharedDataTest {
   [[nodiscard]] static Path data(const std::string& name) { return shared_folder() / "data" / name; }
 
   void run(const std::string& command, const std::string& name) {
-    ASSERT_TRUE(succeeded(run_burnscape(scratch, {command, shared_folder() / "cases" / name, "-o", "."})));
+    ASSERT_TRUE(succeeded(
+        run_burnscape(scratch, {command, shared_folder() / "cases" / name, "-o", ".", "--overwrite"})));
   }
 
   /// Our table for one of Behave's, with the same columns in the same order.
@@ -80,6 +82,48 @@ TEST_F(Peers, SpreadRatesMatchFlamMapInStrongWind) {
   run("behavior", "mtt.yaml");
   EXPECT_GE(share_within("spread_rate.tif", "mtt/testMTT_SPREADRATE.asc", 1, 0.02), 0.97);
   EXPECT_GE(share_within("fire_type.tif", "mtt/testMTT_CROWNSTATE.asc", 1, 0), 0.999);
+}
+
+TEST_F(Peers, WindMatchesWindNinjaUnderItsConventions) {
+  for (const auto& [name, folder] :
+       {std::pair("big-butte", "big_butte"), {"missoula", "missoula"}, {"bitterroot", "bitterroot"}}) {
+    run("wind", concat("wind-", name, ".yaml"));
+    const Path theirs = data("wind") / folder;
+    const Raster<Vec2> expected = read_wind(theirs / "windninja_speed.tif", theirs / "windninja_from.tif");
+    const Raster<Vec2> found = read_wind(scratch / "wind_speed.tif", scratch / "wind_from.tif");
+    ASSERT_EQ(found.box(), expected.box());
+    EXPECT_LT(length(read_grid(scratch / "wind_speed.tif").north_west -
+                     read_grid(theirs / "windninja_speed.tif").north_west),
+              0.01);
+    std::cout << name << ": " << relative_rms(found, expected) << '\n';
+    EXPECT_LE(relative_rms(found, expected), 0.003) << name;
+  }
+}
+
+TEST_F(Peers, WindIsNearTheMastsOnAskervein) {
+  run("wind", "wind-askervein.yaml");
+  const Grid mesh = read_grid(scratch / "wind_speed.tif");
+  const Raster<double> speed = read_raster(scratch / "wind_speed.tif");
+  std::istringstream masts(read_file(data("askervein/points.asc")));
+  double squares = 0;
+  int count = 0;
+  Vec2 point;
+  for (double measured = 0, distance = 0; masts >> point.x >> point.y >> measured >> distance; ++count) {
+    const Vec2 place = mesh.place_of(point);
+    squares += std::pow(speed[{static_cast<int>(place.x), static_cast<int>(place.y)}] - measured, 2);
+  }
+  ASSERT_EQ(count, 40);
+  std::cout << "RMSE " << std::sqrt(squares / count) << '\n';
+  EXPECT_LE(std::sqrt(squares / count), 2.0);
+}
+
+TEST_F(Peers, AnAtmFromAnotherMachineIsRead) {
+  scratch.write("case.yaml",
+                concat("landscape: ", data("flatland/flatland.lcp"),
+                       "\nwind: {model: grids, grids: ", data("flatland/flatland_3mph60deg7hr.atm"), "}"));
+  ASSERT_TRUE(succeeded(run_burnscape(scratch, {"wind", "case.yaml"})));
+  EXPECT_NEAR((read_raster(scratch / "case-out/wind_speed.tif")[{70, 70}]), 2.99 * 0.44704, 0.01);
+  EXPECT_NEAR((read_raster(scratch / "case-out/wind_from.tif")[{70, 70}]), 60, 0.01);
 }
 
 TEST_F(Peers, CountsMatchShortestPathsOverAllShortLinks) {

@@ -83,6 +83,25 @@ Grid read_grid(const Path& path) {
   return grid_of(*file, {path, ""});
 }
 
+Raster<Vec2> read_wind(const Path& speed, const Path& from) {
+  const Raster<double> speeds = read_raster(speed);
+  const Raster<double> directions = read_raster(from);
+  return tabulate(speeds.box(), [&](Cell cell) {
+    return -std::max(speeds[cell], 0.0) *
+           Vec2{std::sin(directions[cell] * math::degree), std::cos(directions[cell] * math::degree)};
+  });
+}
+
+double relative_rms(const Raster<Vec2>& found, const Raster<Vec2>& expected) {
+  double squares = 0;
+  double speeds = 0;
+  for_each_cell(found.box(), [&](Cell cell) {
+    squares += std::pow(length(found[cell] - expected[cell]), 2);
+    speeds += length(expected[cell]);
+  });
+  return std::sqrt(squares * static_cast<double>(found.box().area())) / speeds;
+}
+
 std::map<std::string, std::vector<double>> parse_csv(const std::string& text) {
   std::istringstream lines(text);
   std::vector<std::string> names;

@@ -48,6 +48,10 @@ std::string read_file(const Path& path);
 Raster<double> read_raster(const Path& path, int band = 1);
 Grid read_grid(const Path& path);
 
+Raster<Vec2> read_wind(const Path& speed, const Path& from);
+/// The root-mean-square vector error over the mean speed.
+double relative_rms(const Raster<Vec2>& found, const Raster<Vec2>& expected);
+
 /// The columns of a CSV of numbers, by name.
 std::map<std::string, std::vector<double>> parse_csv(const std::string& text);
 

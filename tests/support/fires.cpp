@@ -1,8 +1,8 @@
 #include "tests/support/fires.hpp"
 
 #include "plan/ignition_list.hpp"
+#include "run/wind_phase.hpp"
 #include "solvers/fire/automaton_burner.hpp"
-#include "solvers/wind/terrain_wind.hpp"
 
 namespace burnscape::test {
 namespace {
@@ -18,7 +18,7 @@ FireModel dry_model(const LandscapeSource& landscape, double wind_kmh, double wi
                       .wind_from_deg = wind_from_deg,
                       .moisture = {{0, {0.04, 0.05, 0.06, 0.4, 0.7}}},
                       .duration_s = duration_s};
-  return make_fire_model(settings, landscape, SurfaceWind(wind_velocity_ms(settings.weather)));
+  return make_fire_model(settings, landscape, uniform_wind_20ft(settings.weather));
 }
 
 Raster<float> burn_from(const FireModel& model, Cell origin) {

@@ -1,10 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "comm/thread_ranks.hpp"
-#include "core/errors.hpp"
-#include "plan/decomposition.hpp"
 #include "run/wind_phase.hpp"
-#include "solvers/reference/element_assembly.hpp"
+#include "solvers/wind/wind_basis.hpp"
+#include "tests/support/files.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape {
@@ -14,7 +13,7 @@ struct WindRecipe {
   double speed_ms = 8;
   double from_deg = 250;
   WindSettings settings;
-  WindSolver solver = WindSolver::column;
+  WindSolver solver = WindSolver::multigrid;
   int ranks = 1;
   int threads = 1;
 };
@@ -24,7 +23,9 @@ WindField solve(const LandscapeSource& landscape, const WindRecipe& recipe) {
   WindField result;
   run_as_thread_ranks(recipe.ranks, [&](Communicator& comm) {
     Progress quiet;
-    const WindJob job{landscape, weather, recipe.settings, recipe.settings.output_height_m, recipe.solver};
+    const WindInputs inputs{wind_mesh_for(landscape.grid(), recipe.settings)};
+    const WindJob job{landscape,      weather, recipe.settings, inputs, recipe.settings.output_height_m,
+                      {recipe.solver}};
     WindField field = wind_on_mesh(comm, Backend(recipe.threads), job, quiet);
     if (comm.rank() == recipe.ranks - 1) result = std::move(field);
   });
@@ -39,110 +40,9 @@ double largest_difference(const WindField& a, const WindField& b) {
   return largest;
 }
 
-/// A kilometre of air over an uneven hill.
-Air hill_air(int columns, int levels, double growth) {
-  const double spacing_m = 2000.0 / (columns - 1);
-  const auto ground = [&](Cell column) {
-    const Vec2 at{column.column * spacing_m - 900, column.row * spacing_m - 1100};
-    return static_cast<float>(250 * std::exp(-(at.x * at.x + 2 * at.y * at.y) / 4e5) + 0.03 * at.x);
-  };
-  return {tabulate({0, 0, columns, columns}, ground), stretched_levels(levels, growth), spacing_m, 1000};
-}
-
-template <class Work>
-void on_whole_mesh(const Air& air, Work work) {
-  run_as_thread_ranks(1, [&](Communicator& comm) {
-    const Processor processor;
-    const Box mesh = air.ground_m.box();
-    MeshPart part(comm, processor, RowPartition({0, mesh.south}), mesh.east,
-                  static_cast<int>(air.sigma.size()));
-    work(part, WindSystem(part, air));
-  });
-}
-
-TEST(WindAssembly, MatrixEqualsElementByElementQuadrature) {
-  const Air air = hill_air(8, 6, 1.3);
-  const auto expected = reference_stiffness(air);
-  on_whole_mesh(air, [&](const MeshPart& part, const WindSystem& system) {
-    const auto index = [&](MeshNode node) { return part.layout().node(node.column, node.row, node.level); };
-    std::vector<double> vector(part.layout().size());
-    for (std::size_t node = 0; node < vector.size(); ++node)
-      vector[node] = std::sin(static_cast<double>(node * node));
-    std::map<MeshNode, double> product;
-    for (const auto& [nodes, entry] : expected) product[nodes.first] += entry * vector[index(nodes.second)];
-    ASSERT_EQ(product.size(), 6 * 6 * 5);
-    for (const auto& [node, value] : product) {
-      ASSERT_NEAR(system.matrix().view().row_times(index(node), vector.data()), value,
-                  1e-6 * expected.at({node, node}));
-    }
-  });
-}
-
-TEST(WindAssembly, LoadEqualsElementByElementQuadrature) {
-  const Air air = hill_air(8, 6, 1.3);
-  const Raster<Inflow> inflow = tabulate(air.ground_m.box(), [](Cell column) {
-    const auto height_m = static_cast<float>(1 + (3 * column.column + column.row) % 7);
-    return Inflow{{5 + 0.2F * height_m, -3},
-                  make_profile({height_m, 0.75F * height_m, 0.1F * height_m}, 6, 8, 1e-4)};
-  });
-  const auto expected = reference_load(air, [&](MeshNode node) {
-    const Inflow& here = inflow[{node.column, node.row}];
-    const double share = here.profile.at(position_of(air, node)[2] - air.ground_m[{node.column, node.row}]);
-    return Point3{share * here.wind_ms.x, -share * here.wind_ms.y, 0};
-  });
-  on_whole_mesh(air, [&](const MeshPart& part, const WindSystem& system) {
-    const std::vector<double> load = system.load(inflow.view()).read();
-    for (const auto& [node, value] : expected) {
-      ASSERT_NEAR(load[part.layout().node(node.column, node.row, node.level)], value,
-                  0.1 + 1e-5 * std::fabs(value));
-    }
-  });
-}
-
-/// The RMS error in finding a potential that vanishes on the sides and the lid, given its gradient.
-double error_against_known_potential(int columns) {
-  const Air air = hill_air(columns, columns, 1);
-  constexpr double k = math::pi / 2000;
-  double squares = 0;
-  on_whole_mesh(air, [&](MeshPart& part, const WindSystem& system) {
-    const NodeLayout& layout = part.layout();
-    std::vector<double> load(layout.size());
-    for_each_quadrature_point(air, [&](const QuadraturePoint& point) {
-      const auto [x, y, z] = point.position;
-      const Point3 gradient{k * std::cos(k * x) * std::sin(k * y) * std::cos(k * z),
-                            k * std::sin(k * x) * std::cos(k * y) * std::cos(k * z),
-                            -k * std::sin(k * x) * std::sin(k * y) * std::sin(k * z)};
-      for (int n = 0; n < 8; ++n) {
-        const MeshNode node = point.nodes[n];
-        for (int axis = 0; axis < 3 && is_unknown(air, node); ++axis) {
-          load[layout.node(node.column, node.row, node.level)] +=
-              point.volume * point.gradients[n][axis] * gradient[axis];
-        }
-      }
-    });
-    Progress quiet;
-    const Solution solution = conjugate_gradients(part, system.matrix().view(),
-                                                  *make_preconditioner(WindSolver::column, part, system),
-                                                  part.processor().upload<double>(load), {1e-9}, quiet);
-    const std::vector<double> found = solution.potential.read();
-    for_each_cell(layout.own(), [&](Cell column) {
-      for (int level = 0; level < layout.levels; ++level) {
-        const auto [x, y, z] = position_of(air, {column.column, column.row, level});
-        squares += std::pow(found[layout.node(column.column, column.row, level)] -
-                                std::sin(k * x) * std::sin(k * y) * std::cos(k * z),
-                            2);
-      }
-    });
-  });
-  return std::sqrt(squares / std::pow(columns - 1, 3));
-}
-
-TEST(WindSolve, ErrorFallsAtSecondOrder) {
-  const double coarse = error_against_known_potential(9);
-  const double middle = error_against_known_potential(17);
-  const double fine = error_against_known_potential(33);
-  EXPECT_NEAR(std::log2(coarse / middle), 2, 0.25);
-  EXPECT_NEAR(std::log2(middle / fine), 2, 0.15);
+LandCell round_hill(Cell cell) {
+  const double distance = std::hypot(cell.column - 81.5, cell.row - 81.5);
+  return {Ground::mapped, 1, static_cast<float>(200 * std::exp(-distance * distance / 400))};
 }
 
 TEST(WindSolve, FlatGroundGivesBackTheInput) {
@@ -159,10 +59,7 @@ TEST(WindSolve, FlatGroundGivesBackTheInput) {
 }
 
 TEST(WindSolve, WindSpeedsUpOverAHillAndGoesRoundIt) {
-  const ComputedLandscape hill({164, 164, 30, {}, ""}, [](Cell cell) {
-    const double distance = std::hypot(cell.column - 81.5, cell.row - 81.5);
-    return LandCell{Ground::mapped, 1, static_cast<float>(200 * std::exp(-distance * distance / 400))};
-  });
+  const ComputedLandscape hill({164, 164, 30, {}, ""}, round_hill);
   const WindField field = solve(hill, {.speed_ms = 10, .from_deg = 270});
   EXPECT_GT((field.velocity_ms[{20, 20}].x), 12);
   EXPECT_LT((field.velocity_ms[{12, 20}].x), 10);
@@ -173,11 +70,14 @@ TEST(WindSolve, WindSpeedsUpOverAHillAndGoesRoundIt) {
 TEST(WindSolve, PreconditionersAgree) {
   const auto hills = synthetic::patchy_landscape({90, 70});
   WindRecipe recipe{.settings = {.tolerance = 1e-8}};
-  const WindField by_columns = solve(*hills, recipe);
-  recipe.solver = WindSolver::jacobi;
-  const WindField by_diagonal = solve(*hills, recipe);
-  EXPECT_LT(largest_difference(by_columns, by_diagonal), 1e-4);
-  EXPECT_LT(by_columns.statistics.iterations, by_diagonal.statistics.iterations);
+  WindField quicker = solve(*hills, recipe);
+  for (const WindSolver solver : {WindSolver::column, WindSolver::jacobi}) {
+    recipe.solver = solver;
+    WindField slower = solve(*hills, recipe);
+    EXPECT_LT(largest_difference(quicker, slower), 1e-4);
+    EXPECT_LT(quicker.statistics.iterations, slower.statistics.iterations);
+    quicker = std::move(slower);
+  }
 }
 
 TEST(WindSolve, RanksThreadsAndVectorWidthChangeNoBit) {
@@ -195,6 +95,90 @@ TEST(WindSolve, RanksThreadsAndVectorWidthChangeNoBit) {
     }
     use_simd_target(simd_targets().front());
   }
+}
+
+TEST(WindSolve, MultigridTakesAtMostTwelveIterationsOnAnyMesh) {
+  const auto hills = synthetic::patchy_landscape({400, 400, 30, 5, 900});
+  for (const int side : {100, 200, 400, 800}) {
+    const WindField field =
+        solve(*hills, {.settings = {.mesh_m = 12000.0 / side, .tolerance = 1e-6}, .threads = 2});
+    ASSERT_EQ(field.mesh.columns, side);
+    EXPECT_LE(field.statistics.iterations, 12) << side;
+    EXPECT_LE(field.statistics.residual, 1e-6);
+  }
+}
+
+TEST(WindSolve, StableAirGoesRoundAHillAndUnstableAirOverIt) {
+  const ComputedLandscape hill({164, 164, 30, {}, ""}, round_hill);
+  std::vector<float> deflections;
+  for (const double stability : {5.0, 1.0, 0.2}) {
+    deflections.push_back(
+        solve(hill, {.from_deg = 270, .settings = {.stability = stability}}).velocity_ms[{16, 16}].y);
+  }
+  EXPECT_LT(2 * deflections[0], deflections[1]);
+  EXPECT_LT(1.5 * deflections[1], deflections[2]);
+}
+
+TEST(WindSolve, OtherHeightsFollowTheLogProfile) {
+  const ComputedLandscape flat({30, 30, 30, {}, ""}, [](Cell) { return LandCell{Ground::mapped, 1}; });
+  for (const double height_m : {0.5, 10.0, 80.0}) {
+    const WindField field =
+        solve(flat, {.settings = {.vegetation = Vegetation::grass, .output_height_m = height_m}});
+    EXPECT_NEAR((length(field.velocity_ms[{3, 3}])), 8 * std::log(height_m / 0.01) / std::log(6.096 / 0.01),
+                0.06)
+        << height_m;
+  }
+}
+
+TEST(WindSolve, CliffsSeaHolesAndSliversGiveABoundedWind) {
+  const auto coast = [](Cell cell) {
+    if (cell.column % 37 > 30 && cell.row % 29 > 20) return LandCell{};
+    return cell.column + cell.row < 60 ? LandCell{Ground::mapped, 98}
+                                       : LandCell{Ground::mapped, 165, 400, {}, {0.6F, 30}};
+  };
+  for (const Cell size : {Cell{100, 90}, {1, 1}, {2, 150}, {150, 3}, {13, 13}}) {
+    const ComputedLandscape landscape({size.column, size.row, 30, {}, ""}, coast);
+    for (const WindConventions conventions : {WindConventions::standard, WindConventions::windninja}) {
+      for (const double mesh_m : {20, 120}) {
+        const WindField field =
+            solve(landscape, {.settings = {.conventions = conventions, .mesh_m = mesh_m}, .ranks = 2});
+        for (const Vec2f wind : field.velocity_ms.values())
+          ASSERT_LT(length(wind), 100) << size.column << " x " << size.row << ", " << mesh_m;
+      }
+    }
+  }
+}
+
+TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
+  const auto alps = synthetic::patchy_landscape({240, 200, 60, 2, 1500});
+  const Weather weather;
+  const WindSettings settings;
+  const WindInputs inputs{wind_mesh_for(alps->grid(), settings)};
+  const WindJob job{*alps, weather, settings, inputs};
+  run_as_thread_ranks(1, [&](Communicator& comm) {
+    Progress quiet;
+    const Processor processor;
+    const RowPartition partition({0, inputs.mesh.rows});
+    const MeshTerrain terrain = sample_terrain(comm, partition, *alps, inputs.mesh, settings, 1);
+    MassConserver direct(comm, partition, processor, job, terrain, quiet);
+    MassConserver shared(comm, partition, processor, job, terrain, quiet);
+    WindBasis basis(shared);
+    // Both ends of the classes around 2 and 11.3 m/s.
+    for (const double speed_ms : {1.835, 2.18, 10.38, 12.33}) {
+      for (const double from_deg : {20, 135, 250}) {
+        const Raster<Vec2f> expected =
+            direct.solve(uniform_guess(terrain.ground, wind_velocity_ms(speed_ms, from_deg)));
+        const Raster<Vec2f> found = basis.field(wind_velocity_ms(speed_ms, from_deg));
+        const auto widened = [](const Raster<Vec2f>& field) {
+          return tabulate(field.box(), [&](Cell column) { return widen(field[column]); });
+        };
+        const double error = test::relative_rms(widened(found), widened(expected));
+        std::cout << speed_ms << " m/s: " << error << '\n';
+        EXPECT_LT(error, 0.005) << speed_ms << " m/s from " << from_deg;
+      }
+    }
+    EXPECT_EQ(shared.statistics().solves, 4);
+  });
 }
 
 }  // namespace

@@ -1,0 +1,126 @@
+#include "io/output/wind_outputs.hpp"
+
+#include "core/math.hpp"
+#include "io/output/geotiff.hpp"
+#include "io/output/text_output.hpp"
+#include "io/picture/map_picture.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int arrows_across = 30;
+
+float from_deg(Vec2 velocity) { return math::bearing_deg(-1.0 * velocity); }
+
+void draw_arrow(Canvas& canvas, Vec2 middle, Vec2 span) {
+  const Vec2 tip = middle + 0.5 * span;
+  const Vec2 back = -std::min(7.0, 0.45 * length(span)) * unit(span);
+  const Vec2 side{0.45 * back.y, -0.45 * back.x};
+  // A pale edge keeps it legible on any colour.
+  for (const auto& [thickness, colour] : {std::pair(3.2, Colour{}), {1.5, {20, 20, 30}}}) {
+    for (const Vec2 end : {tip - span, tip + back + side, tip + back - side})
+      canvas.line(tip, end, thickness, colour);
+  }
+}
+
+void write_ascii_grid(const std::filesystem::path& path, const Grid& grid, Raster<float> values,
+                      int decimals) {
+  GDALDriverManager& drivers = *GetGDALDriverManager();
+  const GDALDatasetUniquePtr source(drivers.GetDriverByName("MEM")->Create(
+      "", grid.columns, grid.rows, 1, decimals > 0 ? GDT_Float32 : GDT_Int32, nullptr));
+  source->SetGeoTransform(geotransform_of(grid).data());
+  if (!grid.crs_wkt.empty()) source->SetProjection(grid.crs_wkt.c_str());
+  source->GetRasterBand(1)->SetNoDataValue(no_data_value);
+  CPLStringList options;
+  if (decimals > 0) options.SetNameValue("DECIMAL_PRECISION", std::to_string(decimals).c_str());
+  const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
+  if (source->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, values.values().data(),
+                                         grid.columns, grid.rows, GDT_Float32, 0, 0, nullptr) != CE_None ||
+      !GDALDatasetUniquePtr(drivers.GetDriverByName("AAIGrid")->CreateCopy(
+          path.c_str(), source.get(), 0, options.List(), nullptr, nullptr))) {
+    give_up("cannot write ", path.string(), " (", gdal_error(), ")");
+  }
+}
+
+}  // namespace
+
+void write_wind_rasters(const std::filesystem::path& folder, const WindField& field) {
+  const auto write = [&](const char* name, const char* description, const char* unit, auto value_of) {
+    GeoTiff<float> file(folder / name, field.mesh);
+    file.describe(description, unit);
+    file.write(tabulate(field.mesh.box(), [&](Cell column) {
+      return field.mapped[column] != 0 ? value_of(field.on_case_axes(column)) : no_data_value;
+    }));
+    file.close();
+  };
+  write("wind_speed.tif", "wind speed", "m/s", [](Vec2 wind) { return static_cast<float>(length(wind)); });
+  write("wind_from.tif", "direction that the wind blows from", "degree", from_deg);
+}
+
+void write_wind_picture(const std::filesystem::path& folder, const WindField& field,
+                        const LandscapeSource& landscape, const std::string& caption) {
+  const Grid& grid = landscape.grid();
+  const SurfaceWind wind(field.velocity_ms, field.mesh, grid);
+  const int apart = std::max(1, std::max(grid.columns, grid.rows) / arrows_across);
+  const Cell first{std::min(apart, grid.columns) / 2, std::min(apart, grid.rows) / 2};
+  std::vector<std::pair<Vec2, Vec2>> arrows;
+  double fastest_ms = 0;
+  MapPicture picture(grid);
+  for_each_cell(storage_tiling.tiles_over(grid.box()), [&](Cell tile) {
+    const Raster<LandCell> land = landscape.read(intersection(storage_tiling.cells_of(tile), grid.box()));
+    for_each_cell(land.box(), [&](Cell cell) {
+      if (land[cell].ground == Ground::no_data) return;
+      const Vec2 velocity = wind.view().at(cell, land[cell]);
+      picture.add(cell, land[cell], static_cast<float>(length(velocity)));
+      if (Cell{cell.column % apart, cell.row % apart} != first || length(velocity) == 0) return;
+      arrows.emplace_back(Vec2{cell.column + 0.5, cell.row + 0.5}, Vec2{velocity.x, -velocity.y});
+      fastest_ms = std::max(fastest_ms, length(velocity));
+    });
+  });
+  Canvas canvas = picture.draw({"Wind", caption, " m/s"});
+  const double spacing_px = picture.place_of({static_cast<double>(apart), 0}).x - picture.place_of({}).x;
+  for (const auto& [cells, velocity] : arrows)
+    draw_arrow(canvas, picture.place_of(cells), spacing_px / fastest_ms * velocity);
+  canvas.save_png(folder / "wind.png");
+}
+
+std::optional<AtmUnits> atm_units_at(double height_m) {
+  if (std::fabs(height_m - units::standard_wind_height) < 0.1) return AtmUnits::english;
+  return std::fabs(height_m - 10) < 0.1 ? std::optional(AtmUnits::metric) : std::nullopt;
+}
+
+std::vector<std::string> atm_file_names(const Grid& landscape) {
+  std::vector<std::string> names{"wind.atm", "wind_vel.asc", "wind_ang.asc"};
+  if (!landscape.crs_wkt.empty()) names.insert(names.end(), {"wind_vel.prj", "wind_ang.prj"});
+  return names;
+}
+
+void write_atm(const std::filesystem::path& folder, const WindField& field, const Grid& landscape,
+               AtmUnits kind) {
+  // Those programs need every cell covered, so a mesh that falls short is padded with its outermost wind.
+  const Vec2 first = field.mesh.place_of(landscape.north_west);
+  const Vec2 last = field.mesh.place_of(landscape.point_at(landscape.columns, landscape.rows));
+  const Box padded =
+      hull(field.mesh.box(),
+           {static_cast<int>(std::floor(first.x + 1e-6)), static_cast<int>(std::floor(first.y + 1e-6)),
+            static_cast<int>(std::ceil(last.x - 1e-6)), static_cast<int>(std::ceil(last.y - 1e-6))});
+  const Grid grid{padded.width(), padded.height(), field.mesh.cell_m,
+                  field.mesh.point_at(padded.west, padded.north), landscape.crs_wkt};
+  const auto wind_at = [&](Cell column) {
+    return field.on_case_axes({std::clamp(column.column, 0, field.mesh.columns - 1),
+                               std::clamp(column.row, 0, field.mesh.rows - 1)});
+  };
+  const double unit_ms = kind == AtmUnits::english ? units::mile_per_hour : units::km_per_hour;
+  write_ascii_grid(
+      folder / "wind_vel.asc", grid,
+      tabulate(padded, [&](Cell column) { return static_cast<float>(length(wind_at(column)) / unit_ms); }),
+      2);
+  write_ascii_grid(folder / "wind_ang.asc", grid,
+                   tabulate(padded, [&](Cell column) { return from_deg(wind_at(column)); }), 0);
+  std::ofstream index(folder / "wind.atm");
+  index << "WINDS\n"
+        << (kind == AtmUnits::english ? "ENGLISH" : "METRIC") << "\n01 01 1200 wind_vel.asc wind_ang.asc\n";
+  finish_writing(index, folder / "wind.atm");
+}
+
+}  // namespace burnscape

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/wind_field.hpp"
+
+namespace burnscape {
+
+/// Writes wind_speed.tif and wind_from.tif.
+void write_wind_rasters(const std::filesystem::path& folder, const WindField& field);
+
+/// Writes wind.png: arrows and speed over hillshade.
+void write_wind_picture(const std::filesystem::path& folder, const WindField& field,
+                        const LandscapeSource& landscape, const std::string& caption);
+
+enum class AtmUnits { english, metric };
+
+/// An .atm is in mph at 20 ft or in km/h at 10 m, so other heights have none.
+std::optional<AtmUnits> atm_units_at(double height_m);
+std::vector<std::string> atm_file_names(const Grid& landscape);
+
+/// Writes the ASCII grids and the index that FARSITE and FlamMap read.
+void write_atm(const std::filesystem::path& folder, const WindField& field, const Grid& landscape,
+               AtmUnits kind);
+
+}  // namespace burnscape

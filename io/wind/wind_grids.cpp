@@ -1,0 +1,155 @@
+#include "io/wind/wind_grids.hpp"
+
+#include "core/gap_filling.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr double fastest_ms = 110;
+constexpr std::int64_t most_pixels = 100'000'000;
+constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+
+std::array<double, 6> transform_of(GDALDataset& raster, const InputFile& file) {
+  std::array<double, 6> transform{};
+  if (raster.GetRasterCount() != 1 || raster.GetGeoTransform(transform.data()) != CE_None) {
+    refuse_file(file, " is not one georeferenced band; extract the band that you want with gdal_translate");
+  }
+  return transform;
+}
+
+Raster<double> read_band(GDALDataset& raster, const InputFile& file, Box box) {
+  GDALRasterBand& band = *raster.GetRasterBand(1);
+  Raster<double> values = read_box(band, box, file);
+  const std::optional<double> no_data = no_data_of(band);
+  for (double& value : values.values())
+    value = value == no_data || value == -9999 ? missing : value * band.GetScale() + band.GetOffset();
+  return values;
+}
+
+bool is_known(Vec2f velocity) { return !std::isnan(velocity.x); }
+
+}  // namespace
+
+WindGrids::WindGrids(const WindGridFiles& files, double usual_height_m, const Grid& landscape)
+    : files_(files.index ? read_atm_index(*files.index)
+                         : WindRasters{files.speed, files.from, files.speed_unit_ms, usual_height_m}),
+      landscape_(landscape),
+      speed_(open_dataset(files_.speed, GDAL_OF_RASTER)),
+      from_(open_dataset(files_.from, GDAL_OF_RASTER)),
+      transform_(transform_of(*speed_, files_.speed)) {
+  if (transform_of(*from_, files_.from) != transform_ ||
+      from_->GetRasterXSize() != speed_->GetRasterXSize() ||
+      from_->GetRasterYSize() != speed_->GetRasterYSize()) {
+    refuse_file(files_.from, " is not on the grid of ", files_.speed.path, "; export the two alike");
+  }
+  const OGRSpatialReference* crs = speed_->GetSpatialRef();
+  if (crs == nullptr || shares_crs(landscape, *crs)) return;
+  to_rasters_ = transformation(crs_of(landscape), *crs);
+  if (!to_rasters_)
+    refuse_file(files_.speed,
+                " is in a CRS that the landscape's cannot be turned into; reproject it with gdalwarp");
+}
+
+std::optional<Grid> WindGrids::own_mesh() const {
+  const double pixel_m = transform_[1];
+  if (to_rasters_ || transform_[2] != 0 || transform_[4] != 0 || pixel_m <= 0 ||
+      std::fabs(pixel_m + transform_[5]) > 1e-6 * pixel_m)
+    return std::nullopt;
+  const Grid whole{speed_->GetRasterXSize(),
+                   speed_->GetRasterYSize(),
+                   pixel_m,
+                   {transform_[0], transform_[3]},
+                   landscape_.crs_wkt};
+  const Vec2 first = whole.place_of(landscape_.north_west);
+  const Vec2 last = whole.place_of(landscape_.point_at(landscape_.columns, landscape_.rows));
+  if (first.x < -1 || first.y < -1 || last.x > whole.columns + 1 || last.y > whole.rows + 1)
+    return std::nullopt;
+  // The landscape's outermost cells interpolate toward the pixel beyond them.
+  const Box used =
+      intersection({static_cast<int>(std::floor(first.x - 0.5)), static_cast<int>(std::floor(first.y - 0.5)),
+                    static_cast<int>(std::ceil(last.x + 0.5)), static_cast<int>(std::ceil(last.y + 0.5))},
+                   whole.box());
+  if (used.empty()) return std::nullopt;
+  return Grid{used.width(), used.height(), pixel_m, whole.point_at(used.west, used.north),
+              landscape_.crs_wkt};
+}
+
+Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
+  std::array<double, 6> forward = transform_;
+  std::array<double, 6> inverse{};
+  if (GDALInvGeoTransform(forward.data(), inverse.data()) == 0)
+    refuse_file(files_.speed, " has pixels of no size; export it again");
+  // Forecasts often count longitude from 0 to 360.
+  const bool wraps = to_rasters_ && speed_->GetSpatialRef()->IsGeographic() != 0;
+  return tabulate(mesh.box(), [&](Cell column) {
+    Vec2 point = mesh.centre_of(column);
+    if (to_rasters_ && to_rasters_->Transform(1, &point.x, &point.y) == 0) return Vec2{-1e9, -1e9};
+    if (wraps && point.x < transform_[0]) point.x += 360;
+    return Vec2{inverse[0] + inverse[1] * point.x + inverse[2] * point.y,
+                inverse[3] + inverse[4] * point.x + inverse[5] * point.y};
+  });
+}
+
+Raster<Vec2f> WindGrids::read_velocity(Box pixels, Progress& progress) const {
+  if (pixels.area() > most_pixels)
+    refuse_file(files_.speed, " has over ", with_thousands(most_pixels),
+                " pixels on the landscape; coarsen it");
+  const Raster<double> speeds = read_band(*speed_, files_.speed, pixels);
+  const Raster<double> directions = read_band(*from_, files_.from, pixels);
+  Raster<Vec2f> velocity = tabulate(pixels, [&](Cell pixel) {
+    const double speed_ms = speeds[pixel] * files_.speed_unit_ms;
+    if (speed_ms < 0 || speed_ms > fastest_ms)
+      refuse_file(files_.speed, " has a speed of ", speeds[pixel], "; check its unit and its nodata value");
+    if (std::fabs(directions[pixel]) > 360)
+      refuse_file(files_.from, " has a direction of ", directions[pixel],
+                  "; use degrees, and declare any nodata value");
+    return std::isnan(speed_ms + directions[pixel]) ? Vec2f{missing, missing}
+                                                    : narrow(wind_velocity_ms(speed_ms, directions[pixel]));
+  });
+  if (std::ranges::none_of(velocity.values(), is_known))
+    refuse_file(files_.speed, " has no data over the landscape; use grids that cover it");
+  const auto mean_over = [&](Box box) {
+    Vec2 sum;
+    int count = 0;
+    for_each_cell(box, [&](Cell pixel) {
+      if (!is_known(velocity[pixel])) return;
+      sum = sum + widen(velocity[pixel]);
+      ++count;
+    });
+    return narrow(1.0 / count * sum);
+  };
+  if (const std::int64_t filled = std::ssize(fill_gaps(velocity, is_known, mean_over)); filled > 0) {
+    progress.warn(concat(files_.speed.path, " has no data in ", counted(filled, "pixel"),
+                         ", which take the wind of their neighbours"));
+  }
+  return velocity;
+}
+
+GivenWind WindGrids::sample(const Grid& mesh, Progress& progress) const {
+  const Box raster{0, 0, speed_->GetRasterXSize(), speed_->GetRasterYSize()};
+  const Raster<Vec2> places = places_of(mesh);
+  const Vec2 landscape_end = mesh.place_of(landscape_.point_at(landscape_.columns, landscape_.rows));
+  Box pixels;
+  for_each_cell(mesh.box(), [&](Cell column) {
+    const Vec2 place = places[column];
+    const bool over_landscape = column.column + 0.5 < landscape_end.x && column.row + 0.5 < landscape_end.y;
+    // WindNinja's own mesh stops up to a pixel short of its terrain.
+    const bool covered =
+        place.x >= -1 && place.y >= -1 && place.x <= raster.east + 1 && place.y <= raster.south + 1;
+    if (covered)
+      pixels = hull(pixels, Box::of({static_cast<int>(place.x), static_cast<int>(place.y)}).grown(2));
+    if (covered || (!over_landscape && column != Cell{})) return;
+    const Vec2 point = mesh.centre_of(column);
+    refuse_file(files_.speed, " does not cover the landscape at x ", point.x, ", y ", point.y,
+                "; use grids that do, and check their CRS");
+  });
+  const Raster<Vec2f> velocity = read_velocity(intersection(pixels, raster), progress);
+  return {
+      tabulate(mesh.box(),
+               [&](Cell column) {
+                 return narrow(interpolate(velocity.view(), places[column].x - 0.5, places[column].y - 0.5));
+               }),
+      files_.height_m};
+}
+
+}  // namespace burnscape

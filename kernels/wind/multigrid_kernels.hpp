@@ -1,0 +1,139 @@
+#pragma once
+
+#include "kernels/wind/assembly_kernels.hpp"
+
+/// Multigrid that coarsens along the ground only, and smooths by whole columns. Coarse node (I, J) lies at
+/// fine node (2I, 2J), and corrections are interpolated bilinearly.
+namespace burnscape {
+
+/// The weight of a coarse node at a fine one some steps away.
+BURNSCAPE_HD constexpr double interpolation_weight(int east, int south) {
+  if (east * east > 1 || south * south > 1) return 0;
+  return (east == 0 ? 1 : 0.5) * (south == 0 ? 1 : 0.5);
+}
+
+/// The Galerkin operator P' A P. Interpolation leaves sigma alone, so it acts on the integrals over the
+/// ground only, and the coarse matrix is assembled from them as the fine one is. Its levels are the terms.
+struct CoarsenGround {
+  GroundIntegrals<const double> fine;
+  GroundIntegrals<double> coarse;
+
+  BURNSCAPE_HD void operator()(int column, int row, int term) const {
+    double sums[ground_points]{};
+    unrolled<ground_points * ground_points>([&](auto pair) {
+      // A tie from the fine column at `from` to that at `to`, both counted from the coarse column.
+      constexpr int tie = decltype(pair)::value % ground_points;
+      constexpr Cell from = ground_step(decltype(pair)::value / ground_points);
+      constexpr Cell to{from.column + ground_step(tie).column, from.row + ground_step(tie).row};
+      const double entry = fine.at(term, tie, 2 * column + from.column, 2 * row + from.row);
+      const double kept = fine.layout.has_unknowns(2 * column + to.column, 2 * row + to.row) ? entry : 0;
+      unrolled<ground_points>([&](auto point) {
+        constexpr Cell target = ground_step(decltype(point)::value);
+        constexpr double weight =
+            interpolation_weight(from.column, from.row) *
+            interpolation_weight(to.column - 2 * target.column, to.row - 2 * target.row);
+        if constexpr (weight > 0) sums[point] += weight * kept;
+      });
+    });
+    unrolled<ground_points>([&](auto point) { coarse.at(term, point, column, row) = sums[point]; });
+  }
+};
+
+struct Narrow {
+  NodeLayout layout;
+  const double* wide;
+  float* narrow;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    narrow[layout.node(column, row, level)] = static_cast<float>(wide[layout.node(column, row, level)]);
+  }
+};
+
+/// One colour of a four-colour Gauss-Seidel sweep by columns. No two columns of a colour touch, so their
+/// order, and the partition, change nothing. Every column of a row is solved, since a vector would hold them
+/// anyway, and only the colour's are kept.
+struct RelaxColumns {
+  MatrixView matrix;
+  const float* inverse_pivots;
+  const float* load;
+  float* solution;
+  float* scratch;
+  int column_parity;
+  int row_parity;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const std::int64_t node = matrix.layout.node(column, row, level);
+    const std::int64_t below = node - matrix.layout.pitch();
+    const float rest = load[node] - matrix.others_times<float>(node, solution);
+    scratch[node] = (rest - matrix.at(upward_diagonal, below) * scratch[below]) * inverse_pivots[node];
+  }
+
+  BURNSCAPE_HD void descend(int column, int row, int level) const {
+    const std::int64_t node = matrix.layout.node(column, row, level);
+    const float value = scratch[node] - matrix.at(upward_diagonal, node) * inverse_pivots[node] *
+                                            scratch[node + matrix.layout.pitch()];
+    scratch[node] = value;
+    if ((column & 1) == column_parity) solution[node] = value;
+  }
+};
+
+struct FindDefect {
+  MatrixView matrix;
+  const float* load;
+  const float* solution;
+  float* defect;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const std::int64_t node = matrix.layout.node(column, row, level);
+    defect[node] = load[node] - matrix.row_times(node, solution);
+  }
+};
+
+/// Run over the coarse unknowns.
+struct Restrict {
+  NodeLayout fine;
+  NodeLayout coarse;
+  const float* defect;
+  float* load;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const auto along_row = [&](int shift) {
+      const float* line = defect + fine.node(0, 2 * row + shift, level);
+      const std::int64_t at = 2 * std::int64_t{column};
+      return line[at] + 0.5F * (line[at - 1] + line[at + 1]);
+    };
+    load[coarse.node(column, row, level)] = along_row(0) + 0.5F * (along_row(-1) + along_row(1));
+  }
+};
+
+/// Fills the even fine rows. Run over the coarse unknowns and the western boundary.
+struct ProlongAlongRows {
+  NodeLayout fine;
+  NodeLayout coarse;
+  const float* correction;
+  float* even_rows;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const std::int64_t node = coarse.node(column, row, level);
+    float* line = even_rows + fine.node(0, 2 * row, level);
+    const std::int64_t at = 2 * std::int64_t{column};
+    line[at] = correction[node];
+    line[at + 1] = 0.5F * (correction[node] + correction[node + 1]);
+  }
+};
+
+/// Interpolating between rows on the fine mesh spares a halo from coarse rows, of which a rank may have none.
+struct AddCorrection {
+  NodeLayout layout;
+  const float* even_rows;
+  float* solution;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const std::int64_t node = layout.node(column, row, level);
+    const std::int64_t apart = (row & 1) * layout.row_size();
+    const float weight = layout.has_unknowns(column, row) ? 0.5F : 0;
+    solution[node] += weight * (even_rows[node - apart] + even_rows[node + apart]);
+  }
+};
+
+}  // namespace burnscape

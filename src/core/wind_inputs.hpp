@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/case.hpp"
+#include "core/grid.hpp"
+#include "core/math.hpp"
+#include "core/raster.hpp"
+
+namespace burnscape {
+
+/// On the axes from which the direction is measured.
+inline Vec2 wind_velocity_ms(double speed_ms, double from_deg) { return -speed_ms * math::toward(from_deg); }
+
+struct Station {
+  int line = 0;  ///< In its file, for messages.
+  Vec2 place;
+  double height_m = 0;  ///< Above the vegetation.
+  Vec2 velocity_ms;     ///< On the case's axes.
+  double radius_m = std::numeric_limits<double>::infinity();
+};
+
+/// A user's wind, sampled on the wind mesh.
+struct GivenWind {
+  Raster<Vec2f> velocity_ms;  ///< On the case's axes.
+  double height_m = 0;
+};
+
+/// What a case's files say about its wind.
+struct WindInputs {
+  Grid mesh;  ///< Its columns stand at the centres of this grid's pixels.
+  std::vector<Station> stations;
+  std::optional<GivenWind> given;
+};
+
+/// Keeps solves between runs. A key is a digest of all that decides the solve.
+class WindCache {
+ public:
+  virtual ~WindCache() = default;
+
+  /// Empty when there is no whole entry.
+  virtual std::vector<std::byte> find(std::uint64_t key) = 0;
+  virtual void store(std::uint64_t key, std::span<const std::byte> entry) = 0;
+};
+
+}  // namespace burnscape
