@@ -14,8 +14,9 @@ target_include_directories(burnscape_readers PRIVATE ${PROJECT_BINARY_DIR}/gener
 target_link_libraries(burnscape_readers PUBLIC burnscape_core GDAL::GDAL PRIVATE yaml-cpp)
 
 add_library(burnscape_writers
-  output/fire_list.cpp output/geotiff.cpp output/json_file.cpp output/map_outputs.cpp output/output_folder.cpp
-  output/result_file.cpp output/wind_folder_cache.cpp output/wind_outputs.cpp picture/canvas.cpp
+    output/checkpoint.cpp output/durable_files.cpp output/fire_list.cpp output/folder_journal.cpp output/geotiff.cpp
+  output/json_file.cpp output/map_outputs.cpp output/output_folder.cpp output/result_file.cpp output/tally_log.cpp
+  output/wind_folder_cache.cpp output/wind_outputs.cpp picture/canvas.cpp picture/chart.cpp
   picture/map_picture.cpp picture/stroke_font.cpp)
 target_link_libraries(burnscape_writers
   PUBLIC burnscape_readers burnscape_mpi hdf5::hdf5 nlohmann_json::nlohmann_json fmt::fmt PRIVATE hdf5::hdf5_hl)

@@ -12,14 +12,15 @@ add_subdirectory(shim)
 
 add_library(burnscape_test_support support/files.cpp support/program.cpp)
 target_link_libraries(burnscape_test_support PUBLIC
-  burnscape_test_fires burnscape_readers GTest::gmock GTest::gtest_main)
+  burnscape_test_fires burnscape_readers GTest::gmock GTest::gtest_main
+  nlohmann_json::nlohmann_json)
 target_compile_definitions(burnscape_test_support PRIVATE
   BURNSCAPE_PROGRAM="$<TARGET_FILE:burnscape>" BURNSCAPE_MPIEXEC="${MPIEXEC_EXECUTABLE}"
   BURNSCAPE_SHIM_PROGRAM="$<TARGET_FILE:burnscape-on-shim>" BURNSCAPE_SOURCE="${PROJECT_SOURCE_DIR}")
 
 function(add_test_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE burnscape_test_support burnscape_gpu nlohmann_json::nlohmann_json)
+  target_link_libraries(${name} PRIVATE burnscape_test_support burnscape_gpu)
   # Tests spend their time in the libraries, so their own code is compiled for a quick build.
   target_compile_options(${name} PRIVATE -O1)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
@@ -29,9 +30,13 @@ add_test_program(unit-tests
   unit/automaton_test.cpp unit/case_test.cpp unit/core_test.cpp unit/fire_engine_test.cpp unit/fire_shape_test.cpp
   unit/ignition_file_test.cpp unit/landscape_test.cpp unit/plan_test.cpp unit/wind_equations_test.cpp unit/wind_test.cpp)
 add_test_program(program-tests
-  program/backend_test.cpp program/bad_input_test.cpp program/outputs_test.cpp program/peers_test.cpp program/same_answer_test.cpp
+  program/backend_test.cpp program/bad_input_test.cpp program/outputs_test.cpp program/peers_test.cpp program/restart_test.cpp program/same_answer_test.cpp program/scale_test.cpp
   program/wind_inputs_test.cpp program/wind_solvers_test.cpp)
 add_dependencies(program-tests burnscape burnscape-on-shim)
+
+add_test(NAME Slurm.JobScriptsAndSubmit
+         COMMAND ${PROJECT_SOURCE_DIR}/tools/local-slurm ${CMAKE_CURRENT_SOURCE_DIR}/slurm/jobs $<TARGET_FILE_DIR:burnscape>)
+set_tests_properties(Slurm.JobScriptsAndSubmit PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ON)
 
 add_executable(bench-fire-engine bench/fire_engine.cpp)
 target_link_libraries(bench-fire-engine PRIVATE burnscape_run burnscape_reference burnscape_readers burnscape_gpu fmt::fmt)
@@ -42,3 +47,6 @@ target_link_libraries(bench-fire-shapes PRIVATE burnscape_test_fires burnscape_w
 add_executable(bench-wind-solver bench/wind_solver.cpp)
 target_link_libraries(bench-wind-solver PRIVATE
   burnscape_petsc burnscape_plan burnscape_readers burnscape_mpi burnscape_gpu fmt::fmt)
+
+add_executable(bench-scheduler bench/scheduler.cpp)
+target_link_libraries(bench-scheduler PRIVATE burnscape_run burnscape_readers burnscape_gpu fmt::fmt)

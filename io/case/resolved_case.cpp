@@ -10,6 +10,7 @@
 namespace burnscape {
 namespace {
 
+/// The text without paths identifies stored results, so a new key must be left out while it has its default.
 class CaseWriter {
  public:
   CaseWriter(const Case& settings, bool with_paths) : case_(settings), with_paths_(with_paths) {}
@@ -87,6 +88,8 @@ class CaseWriter {
     YAML::Node node;
     node["model"] = word_for(source.model);
     if (source.mesh_m) node["mesh"] = concat(*source.mesh_m, " m");
+    if (source.conventions != WindConventions::windninja)
+      node["patch"] = concat(source.patch_m / 1000, " km");
     node["output_height"] = concat(source.output_height_m, " m");
     if (source.grids && source.grids->index) {
       node["grids"] = path_of(*source.grids->index);

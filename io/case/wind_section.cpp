@@ -59,8 +59,9 @@ double read_wind_height(const Setting& setting, WindModel model) {
 }
 
 WindSettings read_wind_section(const Section& top, Progress& progress) {
-  const Section section = top.section("wind", {"model", "conventions", "mesh", "vegetation", "output_height",
-                                               "tolerance", "stability", "stations", "grids"});
+  const Section section =
+      top.section("wind", {"model", "conventions", "mesh", "patch", "vegetation", "output_height",
+                           "tolerance", "stability", "stations", "grids"});
   WindSettings wind;
   wind.setting = section.where();
   read_choice(section, "model", wind.model);
@@ -68,6 +69,12 @@ WindSettings read_wind_section(const Section& top, Progress& progress) {
   read_choice(section, "vegetation", wind.vegetation);
   if (const auto mesh = section.find("mesh"))
     wind.mesh_m = mesh->quantity(Dimension::length, "1 m", "100 km");
+  if (const auto patch = section.find("patch")) {
+    wind.patch_m = patch->quantity(Dimension::length, "1 km", "100000 km");
+    if (wind.model == WindModel::terrain && wind.conventions == WindConventions::windninja)
+      progress.warn(patch->where() +
+                    " does not act under wind.conventions: windninja, which is always one solve");
+  }
   if (const auto height = section.find("output_height"))
     wind.output_height_m = read_wind_height(*height, wind.model);
   if (const auto tolerance = section.find("tolerance")) wind.tolerance = tolerance->number(1e-12, 0.5);

@@ -24,10 +24,13 @@ void prepare_gdal() {
   static std::once_flag once;
   std::call_once(once, [] {
     CPLSetErrorHandler(CPLQuietErrorHandler);
-    // The default, a share of the node's memory, would be taken by every rank.
-    if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax64(GIntBig{256} << 20);
     GDALAllRegister();
   });
+}
+
+void limit_raster_cache(std::size_t bytes) {
+  prepare_gdal();
+  GDALSetCacheMax64(static_cast<GIntBig>(bytes));
 }
 
 std::string gdal_error() {

@@ -15,6 +15,8 @@ namespace burnscape {
 /// Registers GDAL's drivers and quiets it: its errors are reported in our own messages.
 void prepare_gdal();
 
+void limit_raster_cache(std::size_t bytes);
+
 /// GDAL's last error on this thread, on one line.
 std::string gdal_error();
 

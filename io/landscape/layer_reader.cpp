@@ -43,6 +43,21 @@ Raster<double> LayerReader::read_stored(Box box) const {
   return band_ != nullptr ? read_box(*band_, box, file()) : Raster<double>(box, settings_.constant);
 }
 
+bool LayerReader::is_void(Box box) const {
+  return band_ != nullptr && no_data_ &&
+         band_->GetDataCoverageStatus(box.west, box.north, box.width(), box.height(),
+                                      GDAL_DATA_COVERAGE_STATUS_DATA) == GDAL_DATA_COVERAGE_STATUS_EMPTY;
+}
+
+std::size_t LayerReader::strip_bytes() const {
+  if (band_ == nullptr) return 0;
+  int columns = 0;
+  int rows = 0;
+  band_->GetBlockSize(&columns, &rows);
+  return static_cast<std::size_t>(columns) * std::max(rows, storage_tiling.side) *
+         GDALGetDataTypeSizeBytes(band_->GetRasterDataType());
+}
+
 bool LayerReader::is_missing(double stored) const {
   if (band_ == nullptr) return false;
   // LCPs declare no nodata value, and flat ground has an aspect of -1.

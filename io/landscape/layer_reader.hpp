@@ -16,6 +16,12 @@ class LayerReader {
   /// The stored numbers over a box within the grid. GDAL lets only one thread at a time do this.
   [[nodiscard]] Raster<double> read_stored(Box box) const;
 
+  /// Whether the file is known to store nothing over a box, as a mosaic does between its pieces. One thread
+  /// at a time.
+  [[nodiscard]] bool is_void(Box box) const;
+  /// The blocks that GDAL must cache to read a row of storage tiles without decoding any twice.
+  [[nodiscard]] std::size_t strip_bytes() const;
+
   /// Turns stored numbers into metres, percent, kg/m3, rise over run or degrees clockwise, and missing ones
   /// into NaN. Refuses a value that the layer cannot have.
   void decode(Raster<double>& values) const;

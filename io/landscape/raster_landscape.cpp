@@ -135,6 +135,25 @@ GDALDataset& RasterLandscape::open_on_grid(const InputFile& file) {
   return raster;
 }
 
+void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Progress& progress) const {
+  std::size_t bytes = 0;
+  for (const auto& reader : layers_) {
+    bytes += reader ? reader->strip_bytes() : 0;
+    if (bytes <= cache_bytes) continue;
+    progress.warn(
+        reader->file().path +
+        " is stored in strips too wide for this memory budget, and will be slow to read; copy the landscape "
+        "with `gdal_translate -co TILED=YES -co BIGTIFF=YES`");
+    return;
+  }
+}
+
+bool RasterLandscape::is_void(Box box) const {
+  const std::scoped_lock lock(reading_);
+  return layers_(Layer::elevation)->is_void(box) ||
+         (layers_(Layer::fuel) && layers_(Layer::fuel)->is_void(box));
+}
+
 Raster<LandCell> RasterLandscape::read(Box box) const {
   Raster<LandCell> land(box);
   const Box inside = intersection(box, grid_.box());

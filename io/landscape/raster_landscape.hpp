@@ -17,7 +17,11 @@ class RasterLandscape final : public LandscapeSource {
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
   [[nodiscard]] Raster<LandCell> read(Box box) const override;
+  [[nodiscard]] bool is_void(Box box) const override;
   [[nodiscard]] double latitude_deg() const override { return latitude_deg_; }
+
+  /// Warns of files whose strips are too wide for a cache of this size.
+  void advise_on_strips(std::size_t cache_bytes, Progress& progress) const;
 
   /// Null for a layer that the landscape lacks.
   [[nodiscard]] const LayerReader* layer(Layer kind) const { return layers_(kind).get(); }

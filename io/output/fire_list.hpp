@@ -1,15 +1,27 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 
-#include "comm/communicator.hpp"
 #include "core/fires.hpp"
 #include "core/grid.hpp"
 
 namespace burnscape {
 
-/// Collective. Writes fires.csv from each rank's run of the fires, in rank order.
-void write_fire_list(Communicator& comm, const std::filesystem::path& path,
-                     const std::vector<FireRecord>& own, const Grid& grid, double duration_s);
+/// Writes fires.csv, a batch of fires at a time.
+class FireList {
+ public:
+  FireList(std::filesystem::path path, const Grid& grid, double duration_s);
+
+  void add(std::span<const FireRecord> fires);
+  void close();
+
+ private:
+  std::filesystem::path path_;
+  const Grid& grid_;
+  std::string duration_min_;
+  std::ofstream file_;
+  std::int64_t written_ = 0;
+};
 
 }  // namespace burnscape

@@ -9,24 +9,40 @@ namespace burnscape {
 
 inline constexpr std::uint32_t no_data_count = UINT32_MAX;
 
-/// A compressed, tiled GeoTIFF, written a box at a time. Value is float or uint32_t.
+struct GeoTiffOptions {
+  int bands = 1;
+  bool averages = true;  ///< False for directions and classes, whose overviews take one cell of four.
+  bool sparse =
+      false;        ///< Leaves out the tiles that were never written, which not every reader can cope with.
+  int threads = 1;  ///< For compression.
+};
+
+/// A compressed, tiled BigTIFF with overviews, written a box at a time. What is never written is nodata.
+/// Value is float or uint32_t.
 template <class Value>
 class GeoTiff {
  public:
-  GeoTiff(const std::filesystem::path& path, const Grid& grid, int bands = 1);
+  GeoTiff(const std::filesystem::path& path, const Grid& grid, const GeoTiffOptions& choices = {});
 
   void describe(const std::string& name, const std::string& unit, int band = 1);
   void write(const Raster<Value>& values, int band = 1);
-  /// Gives up if anything could not be written.
+  /// Builds the overviews. Gives up if anything could not be written.
   void close();
 
  private:
+  /// Writes one tile of an overview, and all those below it. Level 0 is the raster itself. Returns the tile's
+  /// values, or an empty raster where nothing was written.
+  Raster<Value> build_overview(int band, int level, Cell tile);
+  void transfer(GDALRWFlag direction, GDALRasterBand& band, const Raster<Value>& values);
+
   std::filesystem::path path_;
+  GeoTiffOptions options_;
   GDALDatasetUniquePtr dataset_;
+  Box tiles_;
+  std::vector<std::vector<bool>> written_;  ///< By band and tile.
 };
 
-/// A band a fire.
-void write_arrival_times(const std::filesystem::path& path, const Grid& grid,
-                         const std::vector<ArrivalTimes>& fires);
+/// The overview of a GeoTIFF whose pixels are `cells` wide, a power of two.
+Raster<float> read_overview(const std::filesystem::path& path, int cells);
 
 }  // namespace burnscape

@@ -4,13 +4,27 @@
 #include "io/picture/map_picture.hpp"
 
 namespace burnscape {
+namespace {
 
-ResultTile make_result_tile(const LandscapeSource& landscape, const CountTiles& counts, std::int64_t fires,
-                            Box box) {
-  const Raster<LandCell> land = landscape.read(box);
-  ResultTile tile{counts.read(box), Raster<float>(box, no_data_value)};
-  for_each_cell(box, [&](Cell cell) {
-    if (land[cell].ground == Ground::no_data) {
+template <class Value>
+void copy_field(const MapExport& job, const std::string& field, const std::string& description) {
+  const ResultField<Value> source(job.folder / "result.h5", field);
+  GeoTiff<Value> file(job.folder / (field + ".tif"), job.grid, {.threads = job.threads});
+  file.describe(description, "");
+  for_each_cell(job.footprint.tiles().box(), [&](Cell tile) {
+    job.curfew.enforce();
+    if (job.footprint.tiles()[tile].any_mapped)
+      file.write(source.read(intersection(storage_tiling.cells_of(tile), job.grid.box())));
+  });
+  file.close();
+}
+
+}  // namespace
+
+ResultTile make_result_tile(CountTiles::Tile counts, const Raster<std::uint8_t>& mapped, std::int64_t fires) {
+  ResultTile tile{std::move(counts), Raster<float>(mapped.box(), no_data_value)};
+  for_each_cell(mapped.box(), [&](Cell cell) {
+    if (mapped[cell] == 0) {
       tile.counts[cell] = no_data_count;
     } else {
       tile.probability[cell] = static_cast<float>(tile.counts[cell] / static_cast<double>(fires));
@@ -19,31 +33,20 @@ ResultTile make_result_tile(const LandscapeSource& landscape, const CountTiles& 
   return tile;
 }
 
-void export_maps(const std::filesystem::path& folder, const LandscapeSource& landscape,
-                 const std::string& caption) {
-  const Grid& grid = landscape.grid();
-  const ResultReader result(folder / "result.h5");
-  GeoTiff<std::uint32_t> counts(folder / "burn_count.tif", grid);
-  GeoTiff<float> probability(folder / "burn_probability.tif", grid);
-  counts.describe("fires that burned the cell", "");
-  probability.describe("burn probability, given one of the case's fires", "");
-  MapPicture picture(grid);
-  for_each_cell(storage_tiling.tiles_over(grid.box()), [&](Cell place) {
-    const Box box = intersection(storage_tiling.cells_of(place), grid.box());
-    const ResultTile tile = result.read(box);
-    counts.write(tile.counts);
-    probability.write(tile.probability);
-    const Raster<LandCell> land = landscape.read(box);
-    for_each_cell(box, [&](Cell cell) { picture.add(cell, land[cell], tile.probability[cell]); });
-  });
-  counts.close();
-  probability.close();
-  picture.draw({"Burn probability", caption, "%", 100}).save_png(folder / "burn_probability.png");
-
+void MapExport::write_counts() const {
+  copy_field<std::uint32_t>(*this, "burn_count", "fires that burned the cell");
   // Some file systems have no symbolic links.
   std::error_code no_link;
   std::filesystem::create_symlink("result.h5", folder / "result.nc", no_link);
   if (no_link) std::filesystem::copy_file(folder / "result.h5", folder / "result.nc");
+}
+
+void MapExport::write_probability(const Backdrop& backdrop, const std::string& caption) const {
+  copy_field<float>(*this, "burn_probability", "burn probability, given one of the case's fires");
+  MapPicture(grid, backdrop)
+      .draw(read_overview(folder / "burn_probability.tif", backdrop.sampling().side),
+            {"Burn probability", caption, "%", 100})
+      .save_png(folder / "burn_probability.png");
 }
 
 }  // namespace burnscape

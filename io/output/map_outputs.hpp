@@ -2,18 +2,29 @@
 
 #include <filesystem>
 
-#include "core/landscape.hpp"
+#include "core/backdrop.hpp"
+#include "core/curfew.hpp"
+#include "core/footprint.hpp"
 #include "core/tally.hpp"
 #include "io/output/result_file.hpp"
 
 namespace burnscape {
 
-/// The tile of the map over a box.
-ResultTile make_result_tile(const LandscapeSource& landscape, const CountTiles& counts, std::int64_t fires,
-                            Box box);
+ResultTile make_result_tile(CountTiles::Tile counts, const Raster<std::uint8_t>& mapped, std::int64_t fires);
 
-/// Streams a folder's result.h5 into its two GeoTIFFs and its picture, and links result.nc to it.
-void export_maps(const std::filesystem::path& folder, const LandscapeSource& landscape,
-                 const std::string& caption);
+/// Streams a folder's result.h5 into the other forms of the map. Different ranks may do the two parts at
+/// once.
+struct MapExport {
+  std::filesystem::path folder;
+  const Grid& grid;
+  const Footprint& footprint;
+  const Curfew& curfew;
+  int threads = 1;
+
+  /// Writes burn_count.tif, and links result.nc to result.h5.
+  void write_counts() const;
+  /// Writes burn_probability.tif, and the picture from its overview.
+  void write_probability(const Backdrop& backdrop, const std::string& caption) const;
+};
 
 }  // namespace burnscape

@@ -1,12 +1,9 @@
 #include "io/output/output_folder.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
-#include <cstring>
-
 #include "core/errors.hpp"
-#include "io/output/json_file.hpp"
+#include "io/output/durable_files.hpp"
 
 namespace burnscape {
 namespace {
@@ -19,17 +16,9 @@ constexpr const char* way_out = "; choose another folder with -o, or replace it 
 
 bool is_present(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
-void flush_to_disk(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY);
-  const bool flushed = descriptor >= 0 && fsync(descriptor) == 0;
-  const int cause = errno;
-  if (descriptor >= 0) close(descriptor);
-  if (!flushed) give_up("cannot write ", path.string(), " (", std::strerror(cause), ")");
-}
-
 /// GIS programs keep statistics and pyramids beside a raster, and would show them for its successor.
-void remove_with_sidecars(const fs::path& path) {
-  for (const char* suffix : {"", ".aux.xml", ".ovr"}) fs::remove(path.string() + suffix);
+void remove_sidecars(const fs::path& path) {
+  for (const char* suffix : {".aux.xml", ".ovr"}) fs::remove(path.string() + suffix);
 }
 
 }  // namespace
@@ -39,15 +28,10 @@ OutputFolder::OutputFolder(fs::path folder, Work work, bool overwrite)
   try {
     read_record();
     if (!overwrite) require_unclaimed();
-    if (overwrite || !holds_finished(work_.command)) require_writable();
+
   } catch (const fs::filesystem_error& error) {
     refuse("-o ", folder_.string(), " cannot be used (", error.code().message(), "); choose another folder");
   }
-}
-
-OutputFolder::~OutputFolder() {
-  std::error_code ignored;
-  if (!staging_.empty()) fs::remove_all(staging_, ignored);
 }
 
 void OutputFolder::read_record() {
@@ -55,7 +39,8 @@ void OutputFolder::read_record() {
   try {
     if (record.value("format_version", 0) != record_format_version) return;
     for (const auto& [command, entry] : record.at("work").items()) {
-      recorded_[command] = {command, entry.at("case"), entry.at("ignitions"), entry.at("files")};
+      recorded_[command] = {command, entry.at("case"), entry.at("ignitions"), entry.at("files"),
+                            entry.at("complete")};
     }
   } catch (const Json::exception&) {
     // With a damaged record the files are nobody's, and are protected as such.
@@ -63,14 +48,15 @@ void OutputFolder::read_record() {
   }
 }
 
-void OutputFolder::write_record() const {
+void OutputFolder::write_record(const fs::path& staging) const {
   Json record{{"format_version", record_format_version}, {"work", Json::object()}};
   for (const auto& [command, work] : recorded_) {
-    record["work"][command] = {
-        {"case", work.case_id}, {"ignitions", work.ignition_id}, {"files", work.files}};
+    record["work"][command] = {{"case", work.case_id},
+                               {"ignitions", work.ignition_id},
+                               {"files", work.files},
+                               {"complete", work.complete}};
   }
-  write_json(staging_ / record_name, record);
-  fs::rename(staging_ / record_name, folder_ / record_name);
+  replace_json(folder_ / record_name, record, staging);
 }
 
 bool OutputFolder::holds_other_case() const {
@@ -82,6 +68,10 @@ bool OutputFolder::holds_other_case() const {
 }
 
 bool OutputFolder::holds_finished(const std::string& command) const {
+  return holds(command) && recorded_.at(command).complete;
+}
+
+bool OutputFolder::holds(const std::string& command) const {
   const auto held = recorded_.find(command);
   return held != recorded_.end() && !holds_other_case() &&
          std::ranges::all_of(held->second.files,
@@ -107,33 +97,28 @@ void OutputFolder::require_writable() const {
   }
 }
 
-fs::path OutputFolder::begin_writing() {
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  std::string name = (folder_ / ".partial-XXXXXX").string();
-  if (error || mkdtemp(name.data()) == nullptr) {
-    give_up("cannot write in ", folder_.string(), " (", error ? error.message() : std::strerror(errno), ")");
-  }
-  staging_ = name;
-  return staging_;
-}
-
-void OutputFolder::publish() {
-  for (const std::string& name : work_.files) flush_to_disk(staging_ / name);
-  // Old files go first and the record next, so whenever this stops, what is there belongs to the record.
-  if (holds_other_case()) {
-    for (const auto& [command, held] : std::exchange(recorded_, {})) {
-      for (const std::string& name : held.files) remove_with_sidecars(folder_ / fs::path(name).filename());
+void OutputFolder::publish(const fs::path& staging) {
+  for (const std::string& name : work_.files) flush_to_disk(staging / name);
+  // Whenever this stops, every file that is there is whole, and belongs to the case that the record names.
+  const bool same_case = !holds_other_case();
+  for (const auto& [command, held] : recorded_) {
+    for (const std::string& name : held.files) {
+      if (same_case && (command != work_.command || std::ranges::count(work_.files, name) > 0)) continue;
+      fs::remove(folder_ / fs::path(name).filename());
+      remove_sidecars(folder_ / fs::path(name).filename());
     }
   }
-  for (const std::string& name : recorded_[work_.command].files)
-    remove_with_sidecars(folder_ / fs::path(name).filename());
-  for (const std::string& name : work_.files) remove_with_sidecars(folder_ / name);
-  recorded_[work_.command] = work_;
-  write_record();
-  for (const fs::directory_entry& written : fs::directory_iterator(staging_)) {
-    fs::rename(written.path(), folder_ / written.path().filename());
+  if (!same_case) recorded_.clear();
+  if (!recorded_.contains(work_.command) || recorded_[work_.command].files != work_.files) {
+    (recorded_[work_.command] = work_).complete = false;
+    write_record(staging);
   }
+  for (const std::string& name : work_.files) {
+    remove_sidecars(folder_ / name);
+    move_file(staging / name, folder_ / name);
+  }
+  recorded_[work_.command] = work_;
+  write_record(staging);
 }
 
 }  // namespace burnscape

@@ -13,36 +13,33 @@ struct Work {
   std::string case_id;      ///< Of the settings and the landscape, which all commands share.
   std::string ignition_id;  ///< Empty for the commands that read no ignitions.
   std::vector<std::string> files;
+  bool complete = true;  ///< False for a map that a deadline cut short, and while files are being moved in.
 };
 
-/// Guards an output folder. Files are written beside it out of sight and moved in only when all are whole,
-/// and a record in the folder says whose they are. Only one rank makes one of these.
+/// Guards an output folder. Files are written out of sight and moved in only when all are whole, and a record
+/// in the folder says whose they are. One process makes one of these, with the folder locked, for each step.
 class OutputFolder {
  public:
-  /// Refuses a folder that cannot be written or that, without `overwrite`, holds other work. Changes nothing.
+  /// Refuses a folder that, without `overwrite`, holds other work. Changes nothing.
   OutputFolder(std::filesystem::path folder, Work work, bool overwrite);
-  ~OutputFolder();
-  OutputFolder(const OutputFolder&) = delete;
-  OutputFolder& operator=(const OutputFolder&) = delete;
 
-  /// Whether the folder holds a command's finished work on this case.
+  /// Whether the folder holds all of a command's files on this case; and those of its finished work.
+  [[nodiscard]] bool holds(const std::string& command) const;
   [[nodiscard]] bool holds_finished(const std::string& command) const;
+  void require_writable() const;
 
-  /// Makes the place in which this attempt writes its files.
-  std::filesystem::path begin_writing();
-  void publish();
+  /// Moves the work's files in.
+  void publish(const std::filesystem::path& staging);
 
  private:
   void read_record();
-  void write_record() const;
+  void write_record(const std::filesystem::path& staging) const;
   [[nodiscard]] bool holds_other_case() const;
   void require_unclaimed() const;
-  void require_writable() const;
 
   std::filesystem::path folder_;
   Work work_;
   std::map<std::string, Work> recorded_;  ///< By command.
-  std::filesystem::path staging_;
 };
 
 }  // namespace burnscape

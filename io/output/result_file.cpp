@@ -130,21 +130,23 @@ void ResultWriter::close() {
   file_.close();
 }
 
-ResultReader::ResultReader(const std::filesystem::path& path) {
+template <class Value>
+ResultField<Value>::ResultField(const std::filesystem::path& path, const std::string& name) {
   prepare_hdf5();
   file_ = Hdf5Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-  counts_ = Hdf5Handle(H5Dopen2(file_, "burn_count", H5P_DEFAULT));
-  probability_ = Hdf5Handle(H5Dopen2(file_, "burn_probability", H5P_DEFAULT));
+  field_ = Hdf5Handle(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
 }
 
-ResultTile ResultReader::read(Box box) const {
-  ResultTile tile{Raster<std::uint32_t>(box), Raster<float>(box)};
-  const auto [in_memory, in_file] = select(counts_, box);
-  hdf5_checked(
-      H5Dread(counts_, H5T_NATIVE_UINT32, in_memory, in_file, H5P_DEFAULT, tile.counts.values().data()));
-  hdf5_checked(H5Dread(probability_, H5T_NATIVE_FLOAT, in_memory, in_file, H5P_DEFAULT,
-                       tile.probability.values().data()));
-  return tile;
+template <class Value>
+Raster<Value> ResultField<Value>::read(Box box) const {
+  Raster<Value> values(box);
+  const auto [in_memory, in_file] = select(field_, box);
+  hdf5_checked(H5Dread(field_, std::is_integral_v<Value> ? H5T_NATIVE_UINT32 : H5T_NATIVE_FLOAT, in_memory,
+                       in_file, H5P_DEFAULT, values.values().data()));
+  return values;
 }
+
+template class ResultField<float>;
+template class ResultField<std::uint32_t>;
 
 }  // namespace burnscape

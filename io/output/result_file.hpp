@@ -37,17 +37,17 @@ class ResultWriter {
   Hdf5Handle probability_;
 };
 
-/// Reads result.h5 on one rank.
-class ResultReader {
+/// Reads one field of result.h5 on one rank. Value is float or uint32_t.
+template <class Value>
+class ResultField {
  public:
-  explicit ResultReader(const std::filesystem::path& path);
+  ResultField(const std::filesystem::path& path, const std::string& name);
 
-  [[nodiscard]] ResultTile read(Box box) const;
+  [[nodiscard]] Raster<Value> read(Box box) const;
 
  private:
   Hdf5Handle file_;
-  Hdf5Handle counts_;
-  Hdf5Handle probability_;
+  Hdf5Handle field_;
 };
 
 }  // namespace burnscape

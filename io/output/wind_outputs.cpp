@@ -1,5 +1,6 @@
 #include "io/output/wind_outputs.hpp"
 
+#include "core/curve.hpp"
 #include "core/math.hpp"
 #include "io/output/geotiff.hpp"
 #include "io/output/text_output.hpp"
@@ -44,41 +45,56 @@ void write_ascii_grid(const std::filesystem::path& path, const Grid& grid, Raste
 
 }  // namespace
 
-void write_wind_rasters(const std::filesystem::path& folder, const WindField& field) {
-  const auto write = [&](const char* name, const char* description, const char* unit, auto value_of) {
-    GeoTiff<float> file(folder / name, field.mesh);
-    file.describe(description, unit);
-    file.write(tabulate(field.mesh.box(), [&](Cell column) {
-      return field.mapped[column] != 0 ? value_of(field.on_case_axes(column)) : no_data_value;
-    }));
-    file.close();
-  };
-  write("wind_speed.tif", "wind speed", "m/s", [](Vec2 wind) { return static_cast<float>(length(wind)); });
-  write("wind_from.tif", "direction that the wind blows from", "degree", from_deg);
+float write_wind_rasters(const std::filesystem::path& folder, const MeshWind& wind) {
+  GeoTiff<float> speeds(folder / "wind_speed.tif", wind.mesh);
+  GeoTiff<float> directions(folder / "wind_from.tif", wind.mesh, {.averages = false});
+  speeds.describe("wind speed", "m/s");
+  directions.describe("direction that the wind blows from", "degree");
+  float fastest_ms = 0;
+  for_each_tile_along_curve(wind.mesh.box(), storage_tiling, [&](Box columns) {
+    const WindField field = wind.read(columns);
+    const auto masked = [&](auto value_of) {
+      return tabulate(columns, [&](Cell column) {
+        return field.mapped[column] != 0 ? value_of(field.on_case_axes(column)) : no_data_value;
+      });
+    };
+    const Raster<float> speed_ms = masked([](Vec2 velocity) { return static_cast<float>(length(velocity)); });
+    fastest_ms = std::max(fastest_ms, std::ranges::max(speed_ms.values()));
+    speeds.write(speed_ms);
+    directions.write(masked(from_deg));
+  });
+  speeds.close();
+  directions.close();
+  return fastest_ms;
 }
 
-void write_wind_picture(const std::filesystem::path& folder, const WindField& field,
-                        const LandscapeSource& landscape, const std::string& caption) {
-  const Grid& grid = landscape.grid();
-  const SurfaceWind wind(field.velocity_ms, field.mesh, grid);
-  const int apart = std::max(1, std::max(grid.columns, grid.rows) / arrows_across);
-  const Cell first{std::min(apart, grid.columns) / 2, std::min(apart, grid.rows) / 2};
+void write_wind_picture(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
+                        const Backdrop& backdrop, const std::string& caption) {
+  const Box pixels = backdrop.shades().box();
+  const Tiling sampling = backdrop.sampling();
+  const int apart = std::max(1, std::max(pixels.width(), pixels.height()) / arrows_across);
+  const Cell first{std::min(apart, pixels.width()) / 2, std::min(apart, pixels.height()) / 2};
+  const WindSource source = wind.over(landscape);
   std::vector<std::pair<Vec2, Vec2>> arrows;
-  double fastest_ms = 0;
-  MapPicture picture(grid);
-  for_each_cell(storage_tiling.tiles_over(grid.box()), [&](Cell tile) {
-    const Raster<LandCell> land = landscape.read(intersection(storage_tiling.cells_of(tile), grid.box()));
-    for_each_cell(land.box(), [&](Cell cell) {
-      if (land[cell].ground == Ground::no_data) return;
-      const Vec2 velocity = wind.view().at(cell, land[cell]);
-      picture.add(cell, land[cell], static_cast<float>(length(velocity)));
-      if (Cell{cell.column % apart, cell.row % apart} != first || length(velocity) == 0) return;
-      arrows.emplace_back(Vec2{cell.column + 0.5, cell.row + 0.5}, Vec2{velocity.x, -velocity.y});
-      fastest_ms = std::max(fastest_ms, length(velocity));
+  Raster<float> speeds_ms(pixels);
+  for_each_tile_along_curve(pixels, {std::max(1, storage_tiling.side / sampling.side)}, [&](Box block) {
+    const SurfaceWind local = source(sampling.cells_of(block));
+    for_each_cell(block, [&](Cell pixel) {
+      if (!backdrop.shades()[pixel].mapped) return;
+      const Cell cell{pixel.column * sampling.side + sampling.side / 2,
+                      pixel.row * sampling.side + sampling.side / 2};
+      const Vec2 velocity = local.view().at(cell, {});
+      speeds_ms[pixel] = static_cast<float>(length(velocity));
+      if (Cell{pixel.column % apart, pixel.row % apart} == first && length(velocity) > 0)
+        arrows.emplace_back(Vec2{cell.column + 0.5, cell.row + 0.5}, Vec2{velocity.x, -velocity.y});
     });
   });
-  Canvas canvas = picture.draw({"Wind", caption, " m/s"});
-  const double spacing_px = picture.place_of({static_cast<double>(apart), 0}).x - picture.place_of({}).x;
+  double fastest_ms = 0;
+  for (const auto& [cells, velocity] : arrows) fastest_ms = std::max(fastest_ms, length(velocity));
+  const MapPicture picture(landscape, backdrop);
+  Canvas canvas = picture.draw(speeds_ms, {"Wind", caption, " m/s"});
+  const double spacing_px =
+      picture.place_of({static_cast<double>(apart) * sampling.side, 0}).x - picture.place_of({}).x;
   for (const auto& [cells, velocity] : arrows)
     draw_arrow(canvas, picture.place_of(cells), spacing_px / fastest_ms * velocity);
   canvas.save_png(folder / "wind.png");
@@ -95,20 +111,15 @@ std::vector<std::string> atm_file_names(const Grid& landscape) {
   return names;
 }
 
-void write_atm(const std::filesystem::path& folder, const WindField& field, const Grid& landscape,
+void write_atm(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
                AtmUnits kind) {
   // Those programs need every cell covered, so a mesh that falls short is padded with its outermost wind.
-  const Vec2 first = field.mesh.place_of(landscape.north_west);
-  const Vec2 last = field.mesh.place_of(landscape.point_at(landscape.columns, landscape.rows));
-  const Box padded =
-      hull(field.mesh.box(),
-           {static_cast<int>(std::floor(first.x + 1e-6)), static_cast<int>(std::floor(first.y + 1e-6)),
-            static_cast<int>(std::ceil(last.x - 1e-6)), static_cast<int>(std::ceil(last.y - 1e-6))});
-  const Grid grid{padded.width(), padded.height(), field.mesh.cell_m,
-                  field.mesh.point_at(padded.west, padded.north), landscape.crs_wkt};
+  const Box padded = hull(wind.mesh.box(), cells_meeting(landscape, wind.mesh));
+  const Grid grid = wind.mesh.part(padded);
+  const WindField field = wind.read(wind.mesh.box());
   const auto wind_at = [&](Cell column) {
-    return field.on_case_axes({std::clamp(column.column, 0, field.mesh.columns - 1),
-                               std::clamp(column.row, 0, field.mesh.rows - 1)});
+    return field.on_case_axes(
+        {std::clamp(column.column, 0, wind.mesh.columns - 1), std::clamp(column.row, 0, wind.mesh.rows - 1)});
   };
   const double unit_ms = kind == AtmUnits::english ? units::mile_per_hour : units::km_per_hour;
   write_ascii_grid(

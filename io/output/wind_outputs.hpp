@@ -2,16 +2,17 @@
 
 #include <filesystem>
 
+#include "core/backdrop.hpp"
 #include "core/wind_field.hpp"
 
 namespace burnscape {
 
-/// Writes wind_speed.tif and wind_from.tif.
-void write_wind_rasters(const std::filesystem::path& folder, const WindField& field);
+/// Writes wind_speed.tif and wind_from.tif, and returns the highest speed.
+float write_wind_rasters(const std::filesystem::path& folder, const MeshWind& wind);
 
 /// Writes wind.png: arrows and speed over hillshade.
-void write_wind_picture(const std::filesystem::path& folder, const WindField& field,
-                        const LandscapeSource& landscape, const std::string& caption);
+void write_wind_picture(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
+                        const Backdrop& backdrop, const std::string& caption);
 
 enum class AtmUnits { english, metric };
 
@@ -19,8 +20,8 @@ enum class AtmUnits { english, metric };
 std::optional<AtmUnits> atm_units_at(double height_m);
 std::vector<std::string> atm_file_names(const Grid& landscape);
 
-/// Writes the ASCII grids and the index that FARSITE and FlamMap read.
-void write_atm(const std::filesystem::path& folder, const WindField& field, const Grid& landscape,
+/// Writes the ASCII grids and the index that FARSITE and FlamMap read. It holds the whole mesh.
+void write_atm(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
                AtmUnits kind);
 
 }  // namespace burnscape

@@ -13,6 +13,8 @@ struct Colour {
   float blue = 255;
 };
 
+inline constexpr Colour ink{40, 40, 45};
+
 Colour mix(Colour from, Colour to, double share);
 
 /// A picture. Positions are in pixels, with y downward.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/text.hpp"
+#include "io/picture/chart.hpp"
 
 namespace burnscape {
 namespace {
@@ -12,8 +13,7 @@ constexpr int margin_px = 20;
 constexpr int heading_px = 72;
 constexpr int legend_px = 130;
 constexpr int ramp_height_px = 300;
-constexpr int water_model = 98;
-constexpr Colour ink{40, 40, 45};
+
 constexpr Colour pale_ground{238, 236, 230};
 
 /// Lightness falls steadily along it, so it reads in grey and with any colour vision.
@@ -26,19 +26,6 @@ Colour over_ground(Colour ground, double share) {
   const Colour hue = mix(stops[stop], stops[stop + 1], position - static_cast<double>(stop));
   const float light = 0.45F + 0.55F * ground.green / pale_ground.green;
   return mix(ground, {hue.red * light, hue.green * light, hue.blue * light}, std::min(0.5 + 5 * share, 1.0));
-}
-
-/// Lit from the north-west, 45 degrees up.
-float hillshade(Vec2f gradient) {
-  return std::max(0.0F,
-                  (0.5F * gradient.x - 0.5F * gradient.y + 0.7071F) / std::sqrt(1 + dot(gradient, gradient)));
-}
-
-/// The largest of 1, 2 and 5 times a power of ten that is at most `value`.
-double round_step(double value) {
-  const double decade = std::pow(10, std::floor(std::log10(value)));
-  if (value >= 5 * decade) return 5 * decade;
-  return value >= 2 * decade ? 2 * decade : decade;
 }
 
 void draw_ramp(Canvas& canvas, Cell corner, const Legend& legend, double step, int steps) {
@@ -57,33 +44,21 @@ void draw_ramp(Canvas& canvas, Cell corner, const Legend& legend, double step, i
 
 }  // namespace
 
-MapPicture::MapPicture(const Grid& grid)
+MapPicture::MapPicture(const Grid& grid, const Backdrop& backdrop)
     : cell_m_(grid.cell_m),
-      sampling_{(std::max(grid.columns, grid.rows) + longest_side_px - 1) / longest_side_px},
-      samples_(sampling_.tiles_over(grid.box())),
+      sampling_(backdrop.sampling()),
+      shades_(backdrop.shades()),
       zoom_(std::max(1, longest_side_px / std::max(grid.columns, grid.rows))),
-      frame_{margin_px, heading_px, margin_px + zoom_ * samples_.box().width(),
-             heading_px + zoom_ * samples_.box().height()} {}
-
-void MapPicture::add(Cell cell, const LandCell& land, float value) {
-  if (land.ground == Ground::no_data) return;
-  Sample& sample = samples_[sampling_.tile_of(cell)];
-  sample.cells += 1;
-  sample.value += value;
-  sample.light += hillshade(land.gradient);
-  sample.water += land.fuel == water_model ? 1 : 0;
-}
+      frame_{margin_px, heading_px, margin_px + zoom_ * shades_.box().width(),
+             heading_px + zoom_ * shades_.box().height()} {}
 
 Vec2 MapPicture::place_of(Vec2 cells) const {
   return Vec2{margin_px, heading_px} + static_cast<double>(zoom_) / sampling_.side * cells;
 }
 
-Canvas MapPicture::draw(const Legend& legend) const {
-  double highest = 0;
-  for (const Sample& sample : samples_.values()) {
-    if (sample.cells > 0) highest = std::max(highest, legend.factor * sample.value / sample.cells);
-  }
-  if (highest == 0) highest = 1;
+Canvas MapPicture::draw(const Raster<float>& values, const Legend& legend) const {
+  double highest = legend.factor * std::ranges::max(values.values());
+  if (highest <= 0) highest = 1;
   const double step = round_step(highest / 3);
   const int steps = static_cast<int>(std::ceil(highest / step - 1e-6));
 
@@ -92,21 +67,21 @@ Canvas MapPicture::draw(const Legend& legend) const {
                 std::max(frame_.south, heading_px + ramp_height_px) + 46);
   canvas.text({margin_px, 34}, legend.title, 18, ink);
   canvas.text({margin_px, 58}, legend.caption, 12, ink);
-  draw_map(canvas, step * steps / legend.factor);
+  draw_map(canvas, values, step * steps / legend.factor);
   draw_ramp(canvas, {frame_.east + margin_px, heading_px + 8}, legend, step, steps);
   draw_scale_bar(canvas);
   return canvas;
 }
 
-void MapPicture::draw_map(Canvas& canvas, double top_value) const {
-  for_each_cell(samples_.box(), [&](Cell place) {
-    const Sample& sample = samples_[place];
-    if (sample.cells == 0) return;
-    const Colour land = mix({70, 72, 80}, pale_ground, std::min(1.0F, 1.15F * sample.light / sample.cells));
-    const Colour ground = mix(land, {170, 200, 222}, sample.water / sample.cells);
+void MapPicture::draw_map(Canvas& canvas, const Raster<float>& values, double top_value) const {
+  for_each_cell(shades_.box(), [&](Cell place) {
+    const Shade shade = shades_[place];
+    if (!shade.mapped) return;
+    const Colour land = mix({70, 72, 80}, pale_ground, std::min(1.0, 1.15 * shade.light / 255));
+    const Colour ground = mix(land, {170, 200, 222}, shade.water / 255.0);
     const Cell corner{frame_.west + zoom_ * place.column, frame_.north + zoom_ * place.row};
     canvas.fill({corner.column, corner.row, corner.column + zoom_, corner.row + zoom_},
-                over_ground(ground, sample.value / sample.cells / top_value));
+                over_ground(ground, values[place] / top_value));
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/landscape.hpp"
+#include "core/backdrop.hpp"
 #include "io/picture/canvas.hpp"
 
 namespace burnscape {
@@ -12,35 +12,25 @@ struct Legend {
   double factor = 1;  ///< From the values to that unit.
 };
 
-/// A field in a colour ramp over hillshade. Cells are added in any order and averaged into about a
-/// megapixel, so its memory does not grow with the landscape.
+/// A field in a colour ramp over hillshade.
 class MapPicture {
  public:
-  explicit MapPicture(const Grid& grid);
+  MapPicture(const Grid& grid, const Backdrop& backdrop);
 
-  /// A value of 0 leaves the ground uncoloured.
-  void add(Cell cell, const LandCell& land, float value);
-
-  /// The map with its title, legend and scale bar.
-  [[nodiscard]] Canvas draw(const Legend& legend) const;
+  /// The map with its title, legend and scale bar, from a value for each pixel of the backdrop. A value of 0
+  /// or less leaves the ground uncoloured.
+  [[nodiscard]] Canvas draw(const Raster<float>& values, const Legend& legend) const;
 
   /// Where a position, in cells from the grid's corner, lies on that canvas.
   [[nodiscard]] Vec2 place_of(Vec2 cells) const;
 
  private:
-  struct Sample {
-    float cells = 0;
-    float value = 0;
-    float light = 0;
-    float water = 0;
-  };
-
-  void draw_map(Canvas& canvas, double top_value) const;
+  void draw_map(Canvas& canvas, const Raster<float>& values, double top_value) const;
   void draw_scale_bar(Canvas& canvas) const;
 
   double cell_m_;
   Tiling sampling_;
-  Raster<Sample> samples_;
+  const Raster<Shade>& shades_;
   int zoom_;
   Box frame_;
 };

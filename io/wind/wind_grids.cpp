@@ -6,7 +6,7 @@ namespace burnscape {
 namespace {
 
 constexpr double fastest_ms = 110;
-constexpr std::int64_t most_pixels = 100'000'000;
+constexpr std::int64_t most_pixels = 25'000'000;
 constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 
 std::array<double, 6> transform_of(GDALDataset& raster, const InputFile& file) {
@@ -90,10 +90,10 @@ Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
   });
 }
 
-Raster<Vec2f> WindGrids::read_velocity(Box pixels, Progress& progress) const {
+GivenWind WindGrids::read_velocity(Box pixels) const {
   if (pixels.area() > most_pixels)
     refuse_file(files_.speed, " has over ", with_thousands(most_pixels),
-                " pixels on the landscape; coarsen it");
+                " pixels in one patch of the wind; coarsen it, or use a smaller wind.patch");
   const Raster<double> speeds = read_band(*speed_, files_.speed, pixels);
   const Raster<double> directions = read_band(*from_, files_.from, pixels);
   Raster<Vec2f> velocity = tabulate(pixels, [&](Cell pixel) {
@@ -118,14 +118,11 @@ Raster<Vec2f> WindGrids::read_velocity(Box pixels, Progress& progress) const {
     });
     return narrow(1.0 / count * sum);
   };
-  if (const std::int64_t filled = std::ssize(fill_gaps(velocity, is_known, mean_over)); filled > 0) {
-    progress.warn(concat(files_.speed.path, " has no data in ", counted(filled, "pixel"),
-                         ", which take the wind of their neighbours"));
-  }
-  return velocity;
+  const bool has_gaps = !fill_gaps(velocity, is_known, mean_over).empty();
+  return {std::move(velocity), files_.height_m, has_gaps};
 }
 
-GivenWind WindGrids::sample(const Grid& mesh, Progress& progress) const {
+GivenWind WindGrids::sample(const Grid& mesh) const {
   const Box raster{0, 0, speed_->GetRasterXSize(), speed_->GetRasterYSize()};
   const Raster<Vec2> places = places_of(mesh);
   const Vec2 landscape_end = mesh.place_of(landscape_.point_at(landscape_.columns, landscape_.rows));
@@ -143,13 +140,13 @@ GivenWind WindGrids::sample(const Grid& mesh, Progress& progress) const {
     refuse_file(files_.speed, " does not cover the landscape at x ", point.x, ", y ", point.y,
                 "; use grids that do, and check their CRS");
   });
-  const Raster<Vec2f> velocity = read_velocity(intersection(pixels, raster), progress);
-  return {
-      tabulate(mesh.box(),
-               [&](Cell column) {
-                 return narrow(interpolate(velocity.view(), places[column].x - 0.5, places[column].y - 0.5));
-               }),
-      files_.height_m};
+  const GivenWind read = read_velocity(intersection(pixels, raster));
+  return {tabulate(mesh.box(),
+                   [&](Cell column) {
+                     return narrow(interpolate(read.velocity_ms.view(), places[column].x - 0.5,
+                                               places[column].y - 0.5));
+                   }),
+          read.height_m, read.has_gaps};
 }
 
 }  // namespace burnscape

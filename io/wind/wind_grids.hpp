@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/progress.hpp"
 #include "core/wind_inputs.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "io/wind/atm_index.hpp"
@@ -13,16 +12,18 @@ class WindGrids {
   /// `usual_height_m` is that of rasters, which unlike an .atm state none.
   WindGrids(const WindGridFiles& files, double usual_height_m, const Grid& landscape);
 
+  [[nodiscard]] const InputFile& speed_file() const { return files_.speed; }
+
   /// The rasters' own pixels over the landscape, if they are square and in its CRS.
   [[nodiscard]] std::optional<Grid> own_mesh() const;
 
   /// Interpolates the two components, never the angle. Refuses rasters that do not cover the landscape.
-  [[nodiscard]] GivenWind sample(const Grid& mesh, Progress& progress) const;
+  [[nodiscard]] GivenWind sample(const Grid& mesh) const;
 
  private:
   /// In pixels from the rasters' outer corner; far outside where the projection fails.
   [[nodiscard]] Raster<Vec2> places_of(const Grid& mesh) const;
-  [[nodiscard]] Raster<Vec2f> read_velocity(Box pixels, Progress& progress) const;
+  [[nodiscard]] GivenWind read_velocity(Box pixels) const;
 
   WindRasters files_;
   const Grid& landscape_;

@@ -18,7 +18,7 @@ class Automaton {
   static std::size_t bytes_for(Box window, const Cluster& cluster, bool keep_arrivals);
 
   /// Steps to the end of the duration. False when a fire came to a side of the window that is not the grid's.
-  bool burn();
+  bool burn(const std::function<void()>& heartbeat);
   void add_to(Tally& tally) const;
 
  private:

@@ -18,7 +18,7 @@ class AutomatonBurner final : public Burner {
       : gpu_(gpu),
         gpu_bytes_(gpu_bytes),
         model_(model),
-        keep_arrivals_(options.keep_arrivals),
+        options_(options),
         paces_(model, options.cache_bytes),
         tallies_(gpu != nullptr ? 1 : options.threads) {}
 
@@ -42,18 +42,23 @@ class AutomatonBurner final : public Burner {
       const Box window = model_.automaton.mapping == AutomatonMapping::grid
                              ? grid
                              : intersection(extent_of(cluster).grown(reach), grid);
-      const std::size_t bytes = Automaton::bytes_for(window, cluster, keep_arrivals_);
+      const std::size_t bytes = Automaton::bytes_for(window, cluster, options_.keep_arrivals);
       if (bytes > most_automaton_bytes) {
         give_up("the automaton would need ", bytes >> 30,
                 " GB for one cluster; use a smaller fire.automaton.cluster, ",
                 "the front mapping, or fire.method: travel-time");
       }
       const Processor processor(1, bytes <= gpu_bytes_ ? gpu_ : nullptr);
+      // Of a state on a GPU, the host holds only the paces and what it reads back.
+      const bool light = processor.gpu() != nullptr && !options_.keep_arrivals;
+      const std::size_t host_bytes = tallies_.size() * (light ? bytes / 4 : bytes + bytes / 4);
+      if (host_bytes > options_.window_bytes) throw OverBudget("a cluster of the automaton", host_bytes);
       const Raster<Pace> paces = paces_.read(window.grown(automaton_reach));
-      Automaton automaton(processor, model_, paces, cluster, keep_arrivals_);
-      if (!automaton.burn()) continue;
+      Automaton automaton(processor, model_, paces, cluster, options_.keep_arrivals);
+      if (!automaton.burn(options_.heartbeat)) continue;
       automaton.add_to(tally);
       tally.clusters_left_to_cpu += processor.gpu() != gpu_ ? 1 : 0;
+      options_.spill_if_full(tally);
       return;
     }
   }
@@ -61,7 +66,7 @@ class AutomatonBurner final : public Burner {
   Gpu* gpu_;
   std::size_t gpu_bytes_;
   const FireModel& model_;
-  bool keep_arrivals_;
+  BurnOptions options_;
   PaceStore paces_;
   std::vector<Tally> tallies_;
 };

@@ -12,15 +12,25 @@ namespace {
 template <class Tick>
 class CpuBurner final : public Burner {
  public:
-  CpuBurner(const FireModel& model, const BurnOptions& options) : links_(model, options.cache_bytes) {
-    for (int thread = 0; thread < options.threads; ++thread)
-      workers_.emplace_back(links_, options.keep_arrivals);
+  CpuBurner(const FireModel& model, BurnOptions options)
+      : options_(std::move(options)), links_(model, options_.cache_bytes) {
+    for (int thread = 0; thread < options_.threads; ++thread) workers_.emplace_back(links_, options_);
   }
 
   void burn(const NextCluster& next) override {
-    on_threads(static_cast<int>(workers_.size()), [&](int thread) {
-      while (const std::optional<Cluster> cluster = next()) workers_[thread].burn(*cluster);
-    });
+    for (std::atomic<bool> any_too_large = true; any_too_large.exchange(false);) {
+      on_threads(options_.threads, [&](int thread) {
+        Worker& worker = workers_[thread];
+        for (std::optional<Cluster> cluster; !any_too_large && (cluster = next());) {
+          if (burn_within(options_.window_bytes / options_.threads, *cluster, worker)) continue;
+          worker.too_large = std::move(*cluster);
+          any_too_large = true;
+        }
+      });
+      for (Worker& worker : workers_) {
+        if (!worker.too_large.empty()) burn_alone(std::exchange(worker.too_large, {}), worker);
+      }
+    }
   }
 
   Tally take_tally() override {
@@ -31,22 +41,39 @@ class CpuBurner final : public Burner {
 
  private:
   struct alignas(64) Worker {
-    Worker(LinkStore<Tick>& links, bool keep_arrivals) : sweeper(links, keep_arrivals) {}
-
-    void burn(const Cluster& cluster) {
-      try {
-        sweeper.burn(cluster, tally);
-      } catch (const std::bad_alloc&) {
-        const Cell origin = cluster.front().origin();
-        give_up("the fires around column ", origin.column, ", row ", origin.row,
-                " do not fit in memory; use fewer threads or ranks on each node, or a shorter duration");
-      }
-    }
+    Worker(LinkStore<Tick>& links, const BurnOptions& options) : sweeper(links, options) {}
 
     ClusterSweeper<Tick> sweeper;
     Tally tally;
+    Cluster too_large;  ///< For this thread's share of the memory.
   };
 
+  bool burn_within(std::size_t bytes, const Cluster& cluster, Worker& worker) {
+    if (!worker.sweeper.burn(cluster, bytes, worker.tally)) return false;
+    options_.spill_if_full(worker.tally);
+    return true;
+  }
+
+  /// With all the threads' memory, and in ever smaller parts.
+  void burn_alone(Cluster cluster, Worker& worker) {
+    for (Worker& other : workers_) other.sweeper.release();
+    for (std::vector<Cluster> parts{std::move(cluster)}; !parts.empty();) {
+      const Cluster part = std::move(parts.back());
+      parts.pop_back();
+      if (burn_within(options_.window_bytes, part, worker)) continue;
+      if (part.size() == 1) {
+        const Vec2 place = links_.model().landscape->grid().centre_of(part.front().origin());
+        throw OverBudget(concat("the fire from x ", place.x, ", y ", place.y),
+                         worker.sweeper.estimate_bytes(part, options_.window_bytes));
+      }
+      const auto middle = part.begin() + std::ssize(part) / 2;
+      parts.emplace_back(part.begin(), middle);
+      parts.emplace_back(middle, part.end());
+    }
+    worker.sweeper.release();
+  }
+
+  BurnOptions options_;
   LinkStore<Tick> links_;
   std::deque<Worker> workers_;
 };

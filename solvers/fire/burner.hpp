@@ -12,10 +12,24 @@ namespace burnscape {
 /// Hands out clusters until it has no more for now. Several threads may call it at once.
 using NextCluster = std::function<std::optional<Cluster>()>;
 
+/// Sizes are for all the threads together.
 struct BurnOptions {
   int threads = 1;
   bool keep_arrivals = false;
   std::size_t cache_bytes = std::size_t{1} << 30;  ///< For paces and links.
+  std::size_t window_bytes = SIZE_MAX;  ///< For burning clusters. A fire that needs more throws OverBudget.
+  std::size_t tally_bytes = SIZE_MAX;
+  /// Takes a tally that has outgrown its share. Any thread may call it, and the tally may hold part of a
+  /// cluster.
+  std::function<void(const Tally&)> spill;
+  /// Called every so often within a long cluster, which it may abandon by throwing.
+  std::function<void()> heartbeat = [] {};
+
+  void spill_if_full(Tally& tally) const {
+    if (tally.bytes() <= tally_bytes / threads) return;
+    spill(tally);
+    tally = {.clusters_left_to_cpu = tally.clusters_left_to_cpu};
+  }
 };
 
 /// One rank's fire engine.
@@ -23,9 +37,9 @@ class Burner {
  public:
   virtual ~Burner() = default;
 
-  /// Burns every cluster that it is handed.
+  /// Burns every cluster that it is handed. After an exception the burner is of no further use.
   virtual void burn(const NextCluster& next) = 0;
-  /// What has burned since the last call.
+  /// What has burned since the last call, and was not spilled.
   virtual Tally take_tally() = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "solvers/fire/cluster_sweeper.hpp"
 
 #include <bit>
-#include <bitset>
+
 #include <cstring>
 
 namespace burnscape {
@@ -20,19 +20,16 @@ bool any_changed(const std::uint8_t* segment) {
 }  // namespace
 
 template <class Tick>
-void ClusterSweeper<Tick>::burn(const Cluster& cluster, Tally& tally) {
+bool ClusterSweeper<Tick>::burn(const Cluster& cluster, std::size_t most_bytes, Tally& tally) {
+  // Memory that earlier clusters touched counts until it is released, which a failure does.
+  const bool was_fresh = window_.bytes() == 0;
+  std::optional<LaneFlags> lit = spread(cluster, at_ignition_, most_bytes);
+  if (!lit && !was_fresh) lit = spread(cluster, at_ignition_, most_bytes);
+  if (!lit) return false;
+
+  const LaneFlags is_fire = *lit;
   const int lanes = static_cast<int>(cluster.size());
-  window_.move_to(link_tiling.tile_of(cluster.front().cells.front()));
-  std::bitset<cluster_lanes> is_fire;
-  Box pending;
-  for (int lane = 0; lane < lanes; ++lane) is_fire[lane] = ignite(cluster[lane], lane, pending);
-
-  for (bool southward = true; !pending.empty(); southward = !southward) {
-    const Box relaxed = sweep(pending, southward);
-    pending = relaxed.empty() ? relaxed : relaxed.grown(longest_link);
-  }
-
-  for (int lane = 0; lane < lanes && keep_arrivals_; ++lane) {
+  for (int lane = 0; lane < lanes && options_.keep_arrivals; ++lane) {
     if (is_fire[lane]) tally.arrivals.push_back({cluster[lane].number, arrival_minutes(lane)});
   }
   const LaneTotals totals = harvest(tally.counts);
@@ -41,16 +38,52 @@ void ClusterSweeper<Tick>::burn(const Cluster& cluster, Tally& tally) {
     tally.fires.push_back(
         {cluster[lane].number, totals.cells[lane], cluster[lane].origin(), totals.reached_edge[lane] != 0});
   }
+  return true;
 }
 
 template <class Tick>
-bool ClusterSweeper<Tick>::ignite(const Ignition& ignition, int lane, Box& lit) {
+std::size_t ClusterSweeper<Tick>::estimate_bytes(const Cluster& cluster, std::size_t most_bytes) {
+  double bytes = 2 * static_cast<double>(most_bytes);
+  for (Tick ticks = at_ignition_ / 2; ticks > 0; ticks /= 2) {
+    if (!spread(cluster, ticks, most_bytes)) continue;
+    // Area grows as the square of time, and a window is held twice while it is moved to a larger one.
+    const double longer = static_cast<double>(at_ignition_) / ticks;
+    bytes = std::max(bytes, 1.5 * longer * longer * static_cast<double>(window_.bytes()));
+    break;
+  }
+  window_.release();
+  return static_cast<std::size_t>(std::min(bytes, static_cast<double>(window_.bytes_for_whole_grid())));
+}
+
+template <class Tick>
+auto ClusterSweeper<Tick>::spread(const Cluster& cluster, Tick ticks, std::size_t most_bytes)
+    -> std::optional<LaneFlags> {
+  window_.move_to(link_tiling.tile_of(cluster.front().cells.front()), most_bytes);
+  try {
+    LaneFlags is_fire;
+    Box pending;
+    for (int lane = 0; lane < std::ssize(cluster); ++lane)
+      is_fire[lane] = ignite(cluster[lane], lane, ticks, pending);
+    for (bool southward = true; !pending.empty(); southward = !southward) {
+      options_.heartbeat();
+      const Box relaxed = sweep(pending, southward);
+      pending = relaxed.empty() ? relaxed : relaxed.grown(longest_link);
+    }
+    return is_fire;
+  } catch (const WindowFull&) {
+    window_.release();
+    return std::nullopt;
+  }
+}
+
+template <class Tick>
+bool ClusterSweeper<Tick>::ignite(const Ignition& ignition, int lane, Tick ticks, Box& lit) {
   bool is_fire = false;
   for (const Cell cell : ignition.cells) {
     const LinkTile<Tick>& tile = *window_.visit(link_tiling.tile_of(cell)).links;
     is_fire = is_fire || tile.has(tile.mapped, cell);
     if (!tile.has(tile.burnable, cell)) continue;
-    window_.lanes_at(cell)->left[lane] = at_ignition_;
+    window_.lanes_at(cell)->left[lane] = ticks;
     *window_.changed_at(cell) = 1;
     lit = hull(lit, Box::of(cell));
   }
@@ -115,10 +148,7 @@ LaneTotals ClusterSweeper<Tick>::harvest(CountTiles& counts) {
 
 template <class Tick>
 Raster<float> ClusterSweeper<Tick>::arrival_minutes(int lane) const {
-  Box visited;
-  window_.for_each_visit(
-      [&](Cell tile, const auto& /*visit*/) { visited = hull(visited, link_tiling.cells_of(tile)); });
-  return tabulate_burned(visited, [&](Cell cell) {
+  return tabulate_burned(link_tiling.cells_of(window_.visited_tiles()), [&](Cell cell) {
     const Tick left = window_.lanes_at(cell)->left[lane];
     return left > 0 ? model_.minutes_of(at_ignition_ - left) : no_data_value;
   });

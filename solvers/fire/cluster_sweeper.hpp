@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/tally.hpp"
+#include <bitset>
+
+#include "solvers/fire/burner.hpp"
 #include "solvers/fire/window.hpp"
 
 namespace burnscape {
@@ -10,14 +12,24 @@ namespace burnscape {
 template <class Tick>
 class ClusterSweeper {
  public:
-  ClusterSweeper(LinkStore<Tick>& links, bool keep_arrivals)
-      : model_(links.model()), window_(links), keep_arrivals_(keep_arrivals) {}
+  ClusterSweeper(LinkStore<Tick>& links, const BurnOptions& options)
+      : model_(links.model()), options_(options), window_(links, options.keep_arrivals) {}
 
-  void burn(const Cluster& cluster, Tally& tally);
+  /// False, with nothing added to the tally, if the fires need more than `most_bytes`.
+  bool burn(const Cluster& cluster, std::size_t most_bytes, Tally& tally);
+  /// What a cluster that outgrew `most_bytes` would need, from the part of its duration that does fit.
+  std::size_t estimate_bytes(const Cluster& cluster, std::size_t most_bytes);
+  /// Gives its memory back.
+  void release() { window_.release(); }
 
  private:
+  using LaneFlags = std::bitset<cluster_lanes>;
+
+  /// Fills the window with fires that start with so many ticks left, and says which lanes are fires. Nothing,
+  /// and the window released, if they outgrow `most_bytes`.
+  std::optional<LaneFlags> spread(const Cluster& cluster, Tick ticks, std::size_t most_bytes);
   /// Lights a lane. False when the ignition lies wholly on no data, and so is no fire.
-  bool ignite(const Ignition& ignition, int lane, Box& lit);
+  bool ignite(const Ignition& ignition, int lane, Tick ticks, Box& lit);
   /// These three return the box of the cells that they relaxed.
   Box sweep(Box pending, bool southward);
   Box sweep_row(int row, bool eastward, Box& pending);
@@ -26,8 +38,8 @@ class ClusterSweeper {
   [[nodiscard]] Raster<float> arrival_minutes(int lane) const;
 
   const FireModel& model_;
+  const BurnOptions& options_;
   Window<Tick> window_;
-  bool keep_arrivals_;
   LaneKernels<Tick> kernels_ = lane_kernels<Tick>();
   Tick at_ignition_ = static_cast<Tick>(model_.duration_ticks() + 1);
 };

@@ -31,7 +31,7 @@ std::uint32_t FireModel::duration_ticks() const {
   return static_cast<std::uint32_t>(ticks);
 }
 
-FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape, SurfaceWind wind_20ft) {
+FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape, WindSource wind_20ft) {
   return {.landscape = &landscape,
           .fuels = make_fuels(settings.weather.moisture, settings.fire.conventions),
           .wind = std::move(wind_20ft),

@@ -20,7 +20,7 @@ inline constexpr double standard_cell_per_tick_ms = 30;
 struct FireModel {
   const LandscapeSource* landscape = nullptr;
   std::vector<Fuel> fuels;
-  SurfaceWind wind;
+  WindSource wind;  ///< At 20 ft.
   FireOptions options;
   double duration_s = 0;
   double cell_per_tick_ms = standard_cell_per_tick_ms;
@@ -28,7 +28,10 @@ struct FireModel {
   AutomatonSettings automaton;
   std::uint64_t seed = 1;
 
-  [[nodiscard]] FireEnvironment environment() const { return {fuels.data(), wind.view(), options}; }
+  /// Over the cells for which `wind` gave `local`, which must outlive the result.
+  [[nodiscard]] FireEnvironment environment(const SurfaceWind& local) const {
+    return {fuels.data(), local.view(), options};
+  }
   [[nodiscard]] double tick_s() const { return landscape->grid().cell_m / cell_per_tick_ms; }
   [[nodiscard]] float minutes_of(double ticks) const {
     return static_cast<float>(ticks * tick_s() / units::minute);
@@ -38,6 +41,6 @@ struct FireModel {
   [[nodiscard]] bool fits_narrow_lanes() const { return duration_ticks() < UINT16_MAX; }
 };
 
-FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape, SurfaceWind wind_20ft);
+FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape, WindSource wind_20ft);
 
 }  // namespace burnscape

@@ -54,9 +54,14 @@ class GpuBurner final : public Burner {
   GpuBurner(Gpu& gpu, const GpuBudget& budget, const FireModel& model, const BurnOptions& options)
       : gpu_(gpu),
         model_(model),
+        options_(options),
         warp_budget_bytes_(budget.bytes / 2),
         room_(budget.first_room),
-        links_(gpu, model, budget.bytes / 8 * 3),
+        links_(gpu, model, budget.bytes / 8 * 3,
+               [this](const CountTiles::Tile& counts) {
+                 tally_.counts.add(counts.view());
+                 options_.spill_if_full(tally_);
+               }),
         cpu_(make_cpu_burner(model, options)) {}
 
   void burn(const NextCluster& next) override {
@@ -72,7 +77,7 @@ class GpuBurner final : public Burner {
   }
 
   Tally take_tally() override {
-    links_.drain(tally_.counts);
+    links_.drain();
     tally_.add(cpu_->take_tally());
     return std::exchange(tally_, {});
   }
@@ -129,9 +134,10 @@ class GpuBurner final : public Burner {
   }
 
   void launch(Batch batch, ClusterRoom room, Leftovers& left) {
+    options_.heartbeat();
     std::vector<ClusterResult> results;
     try {
-      links_.hold(batch.tiles, tally_.counts);
+      links_.hold(batch.tiles);
       results = run(batch, room);
     } catch (const std::bad_alloc&) {
       // Something else has taken the device's memory since it was measured.
@@ -147,6 +153,7 @@ class GpuBurner final : public Burner {
         left.outgrown.push_back(std::move(batch.clusters[index]));
       }
     }
+    options_.spill_if_full(tally_);
   }
 
   std::vector<ClusterResult> run(const Batch& batch, ClusterRoom room) {
@@ -205,6 +212,7 @@ class GpuBurner final : public Burner {
 
   Gpu& gpu_;
   const FireModel& model_;
+  BurnOptions options_;
   std::size_t warp_budget_bytes_;
   ClusterRoom room_;
   GpuLinkStore<Tick> links_;

@@ -18,16 +18,18 @@ using TileSet = std::set<std::pair<int, int>>;
 template <class Tick>
 class GpuLinkStore {
  public:
-  GpuLinkStore(Gpu& gpu, const FireModel& model, std::size_t budget_bytes);
+  using TakeCounts = std::function<void(const CountTiles::Tile&)>;
+
+  GpuLinkStore(Gpu& gpu, const FireModel& model, std::size_t budget_bytes, TakeCounts take_counts);
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
   /// Builds those of up to `capacity` tiles that are missing. Tiles that must make room leave their counts.
-  void hold(const TileSet& wanted, CountTiles& counts);
+  void hold(const TileSet& wanted);
   [[nodiscard]] View<GpuTile<Tick>* const> directory() const { return {directory_.data(), places_}; }
 
   /// Moves all counts to the host.
-  void drain(CountTiles& counts);
+  void drain();
 
  private:
   /// What one stream builds with, while the host reads the next tile for the other.
@@ -36,18 +38,23 @@ class GpuLinkStore {
     std::shared_ptr<void> pinned_land;
     Buffer<LandCell> land;
     Buffer<Pace> paces;
+    std::shared_ptr<void> pinned_wind;
+    Buffer<Vec2f> wind;
   };
 
   Workshop make_workshop(Stream stream);
+  /// Returns the wind with its values on the device.
+  SurfaceWindView upload(SurfaceWindView wind, Workshop& workshop);
   void build(Cell place, GpuTile<Tick>* tile, Workshop& workshop);
-  void drain_tile(Cell place, GpuTile<Tick>* tile, CountTiles& counts);
+  void drain_tile(Cell place, GpuTile<Tick>* tile);
 
   Gpu& gpu_;
   const FireModel& model_;
+  TakeCounts take_counts_;
   std::size_t capacity_;
   Box places_;
   Buffer<Fuel> fuels_;
-  Buffer<Vec2f> wind_;
+
   Buffer<Stencil> stencils_;
   Buffer<LinkShape> shapes_;
   Buffer<LinkPiece> pieces_;

@@ -21,8 +21,8 @@ void mark_cell(View<const Pace> paces, Cell cell, LinkTile<Tick>& tile) {
 template <class Tick>
 LinkStore<Tick>::LinkStore(const FireModel& model, std::size_t budget_bytes)
     : paces_(model, budget_bytes / 4),
-      tiles_(budget_bytes / 4 * 3 / (tile_cells * (most_links * sizeof(Link<Tick>) + sizeof(std::uint32_t))),
-             [this](Cell place) { return build(place); }) {}
+      tiles_(budget_bytes / 4 * 3 / LinkTile<Tick>::most_bytes, [this](Cell place) { return build(place); }) {
+}
 
 template <class Tick>
 LinkTile<Tick> LinkStore<Tick>::build(Cell place) {

@@ -17,6 +17,12 @@ struct LinkTile {
   RowMasks burnable{};
   RowMasks on_edge{};
 
+  static constexpr std::size_t most_bytes =
+      (most_links * sizeof(Link<Tick>) + sizeof(std::uint32_t)) * link_tile_side * link_tile_side;
+  [[nodiscard]] std::size_t bytes() const {
+    return std::span(starts).size_bytes() + std::span(links).size_bytes();
+  }
+
   static bool has(const RowMasks& masks, Cell cell) {
     return ((masks[cell.row % link_tile_side] >> (cell.column % link_tile_side)) & 1) != 0;
   }

@@ -7,7 +7,8 @@ constexpr std::size_t tile_bytes = sizeof(Pace) * link_tile_side * link_tile_sid
 
 Raster<Pace> build_paces(const FireModel& model, Box box) {
   const Raster<LandCell> land = model.landscape->read(box);
-  const FireEnvironment environment = model.environment();
+  const SurfaceWind wind = model.wind(box);
+  const FireEnvironment environment = model.environment(wind);
   return tabulate(
       box, [&](Cell cell) { return pace_of_cell(environment, cell, land[cell], model.cell_per_tick_ms); });
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/tile_cache.hpp"
 #include "kernels/fire/links.hpp"
 #include "solvers/fire/fire_model.hpp"
-#include "solvers/fire/tile_cache.hpp"
 
 namespace burnscape {
 

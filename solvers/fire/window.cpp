@@ -1,11 +1,58 @@
 #include "solvers/fire/window.hpp"
 
+#include <sys/mman.h>
+
 #include <new>
 
 namespace burnscape {
+namespace {
+
+/// Zeros that take no memory until they are written, a small page at a time.
+std::shared_ptr<void> untouched_zeros(std::size_t bytes) {
+  void* start =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  madvise(start, bytes, MADV_NOHUGEPAGE);
+  return {start, [bytes](void* memory) { munmap(memory, bytes); }};
+}
+
+}  // namespace
 
 template <class Tick>
-void Window<Tick>::move_to(Cell tile) {
+std::size_t Window<Tick>::bytes() const {
+  return touched_tiles_ * tile_bytes + link_bytes_ +
+         (keeps_arrivals_ ? visited_.area() * arrival_bytes_per_tile : 0);
+}
+
+template <class Tick>
+std::size_t Window<Tick>::bytes_for_whole_grid() const {
+  const std::size_t tiles = link_tiling.tiles_over(links_.model().landscape->grid().box()).grown(1).area();
+  return tiles *
+         (2 * tile_bytes + LinkTile<Tick>::most_bytes + (keeps_arrivals_ ? arrival_bytes_per_tile : 0));
+}
+
+template <class Tick>
+void Window<Tick>::release() {
+  forget_visits();
+  visit_of_ = {};
+  cells_ = {};
+  memory_.reset();
+  touched_.clear();
+  touched_tiles_ = 0;
+}
+
+template <class Tick>
+void Window<Tick>::touch_around(Cell tile) {
+  for_each_cell(Box::of(tile).grown(1), [&](Cell near) {
+    const std::int64_t place = visit_of_.box().index_of(near);
+    touched_tiles_ += touched_[place] ? 0 : 1;
+    touched_[place] = true;
+  });
+}
+
+template <class Tick>
+void Window<Tick>::move_to(Cell tile, std::size_t most_bytes) {
+  most_bytes_ = most_bytes;
   const Box tiles = visit_of_.box();
   const int east = tile.column - anchor_.column;
   const int south = tile.row - anchor_.row;
@@ -27,21 +74,22 @@ typename Window<Tick>::Visit& Window<Tick>::first_visit(Cell tile) {
   }
   Visit& added = visits_.emplace_back(tile, Visit{links_.tile(tile)}).second;
   visit_of_[tile] = &added;
+  visited_ = hull(visited_, Box::of(tile));
+  link_bytes_ += added.links->bytes();
+  touch_around(tile);
+  if (bytes() > most_bytes_) throw WindowFull();
   return added;
 }
 
 template <class Tick>
 void Window<Tick>::grow_to(Box tiles) {
+  if (bytes() + touched_tiles_ * tile_bytes > most_bytes_) throw WindowFull();
   const Box cells = link_tiling.cells_of(tiles);
   // Rows a power of two apart would compete for the same cache sets.
   const std::ptrdiff_t stride = cells.width() + 7;
   const std::size_t count = stride * cells.height();
-  std::size_t bytes = (count + 1) * sizeof(Lanes<Tick>) + count;
-  std::unique_ptr<void, Free> memory(std::calloc(bytes, 1));
-  if (!memory) throw std::bad_alloc();
-  void* start = memory.get();
-  auto* lanes =
-      static_cast<Lanes<Tick>*>(std::align(alignof(Lanes<Tick>), sizeof(Lanes<Tick>), start, bytes));
+  std::shared_ptr<void> memory = untouched_zeros(count * (sizeof(Lanes<Tick>) + 1));
+  auto* lanes = static_cast<Lanes<Tick>*>(memory.get());
   auto* changed = reinterpret_cast<std::uint8_t*>(lanes + count);
 
   for (const auto& [tile, known] : visits_) {
@@ -60,12 +108,17 @@ void Window<Tick>::grow_to(Box tiles) {
   memory_ = std::move(memory);
   lanes_ = lanes;
   changed_ = changed;
+  touched_.assign(tiles.area(), false);
+  touched_tiles_ = 0;
+  for (const auto& [tile, known] : visits_) touch_around(tile);
 }
 
 template <class Tick>
 void Window<Tick>::forget_visits() {
   for (const auto& [tile, known] : visits_) visit_of_[tile] = nullptr;
   visits_.clear();
+  visited_ = {};
+  link_bytes_ = 0;
 }
 
 template class Window<std::uint16_t>;

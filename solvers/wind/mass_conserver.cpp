@@ -26,7 +26,8 @@ Air air_over(const MeshTerrain& terrain, const WindJob& job) {
   Air air{tabulate(terrain.ground.box(), [&](Cell column) { return terrain.ground[column].elevation_m; }),
           stretched_levels(mesh_levels, level_growth), job.inputs.mesh.cell_m};
   air.stability = job.settings.stability;
-  const auto [lowest, highest] = std::ranges::minmax(air.ground_m.values());
+  const auto own = std::ranges::minmax(air.ground_m.values());
+  const auto [lowest, highest] = job.elevations_m.value_or(std::pair(own.min, own.max));
   const double over_instruments_m =
       3 * (std::max(job.input_height_m(), job.output_height_m) + terrain.tallest_m);
   if (job.settings.conventions == WindConventions::windninja) {
@@ -34,7 +35,8 @@ Air air_over(const MeshTerrain& terrain, const WindJob& job) {
     air.lid_m = std::max(highest, terrain.summit_m) +
                 std::max(windninja_headroom * air.spacing_m, over_instruments_m);
   } else {
-    air.lid_m = highest + std::max({least_headroom_m, double{highest - lowest}, over_instruments_m});
+    air.lid_m = std::max(highest, own.max) +
+                std::max({least_headroom_m, double{highest - lowest}, over_instruments_m});
   }
   return air;
 }

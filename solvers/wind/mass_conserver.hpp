@@ -14,6 +14,8 @@ struct WindJob {
   double output_height_m = units::standard_wind_height;
   SolverChoice choice;
   WindCache* cache = nullptr;  ///< Only the root's is used.
+  /// The lowest and highest ground of all the patches. They share one lid, as the wind depends on its height.
+  std::optional<std::pair<float, float>> elevations_m;
 
   /// Above the vegetation, where the first guess holds: the weather's, the given grids', or the tallest
   /// station's.

@@ -11,7 +11,7 @@ namespace burnscape {
 namespace {
 
 constexpr double usual_mesh_m = 120;
-constexpr std::int64_t most_mesh_columns = 25'000'000;
+constexpr double most_columns_a_side = 1e8;
 
 /// WindNinja's rule.
 double vegetation_height_m(const LandCell& land) {
@@ -74,22 +74,23 @@ class Footprints {
         cells_per_column_(mesh.cell_m / landscape.cell_m),
         half_(std::max(cells_per_column_, 1.0) / 2),
         corner_(landscape.place_of(mesh.north_west)),
-        takes_one_cell_(conventions == WindConventions::windninja && cells_per_column_ >= 1) {}
+        windninja_(conventions == WindConventions::windninja) {}
 
   [[nodiscard]] int columns_per_read() const {
     return std::max(1, static_cast<int>(storage_tiling.side / (2 * half_)));
   }
 
-  /// At the mesh's borders this takes in any strip of landscape that the mesh leaves out.
+  /// WindNinja's lid also clears the strips of landscape that its mesh leaves out.
   [[nodiscard]] Box cells_to_read(Box columns) const {
     const Box under = cells_under(columns);
+    if (!windninja_) return under;
     return {under.west, columns.north == 0 ? 0 : under.north,
             columns.east == mesh_.east ? grid_.east : under.east, under.south};
   }
 
   [[nodiscard]] MeshGround under(Cell column, const Raster<MeshGround>& cells) const {
     const Vec2 centre = middle(column);
-    if (takes_one_cell_) {
+    if (windninja_ && cells_per_column_ >= 1) {
       // A node on a border takes the cell to its north or east.
       const Cell cell{static_cast<int>(std::floor(centre.x + 1e-6)),
                       static_cast<int>(std::floor(centre.y - 1e-6))};
@@ -123,7 +124,7 @@ class Footprints {
   double cells_per_column_;
   double half_;
   Vec2 corner_;
-  bool takes_one_cell_;
+  bool windninja_;
 };
 
 /// So that the air meets no cliff where data ends.
@@ -147,11 +148,9 @@ Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
     // Three a side leave one column of unknowns.
     return std::max(3.0, windninja ? std::floor(exact + 1e-9) : std::ceil(exact - 1e-9));
   };
-  const double total = count(landscape.columns) * count(landscape.rows);
-  if (total > most_mesh_columns) {
-    refuse(settings.setting, ".mesh of ", spacing_m, " m makes ", with_thousands(std::llround(total)),
-           " columns, and the limit is ", with_thousands(most_mesh_columns), "; use ",
-           std::ceil(1.01 * spacing_m * std::sqrt(total / most_mesh_columns)), " m or more");
+  if (std::max(count(landscape.columns), count(landscape.rows)) > most_columns_a_side) {
+    refuse(settings.setting, ".mesh of ", spacing_m, " m makes more than the limit of ",
+           with_thousands(std::llround(most_columns_a_side)), " columns a side; use a larger one");
   }
   const Vec2 corner = windninja
                           ? landscape.point_at(0, landscape.rows) + Vec2{0, count(landscape.rows) * spacing_m}

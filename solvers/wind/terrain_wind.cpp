@@ -27,8 +27,7 @@ WindField find_wind(Communicator& comm, const RowPartition& partition, const Pro
   const MeshTerrain terrain =
       sample_terrain(comm, partition, job.landscape, job.inputs.mesh, job.settings, processor.threads());
   const Raster<MeshGround>& ground = terrain.ground;
-  WindField field{.mesh = job.inputs.mesh,
-                  .north = tabulate(ground.box(), [&](Cell column) { return ground[column].north; }),
+  WindField field{.north = tabulate(ground.box(), [&](Cell column) { return ground[column].north; }),
                   .mapped = tabulate(ground.box(), [&](Cell column) -> std::uint8_t {
                     return ground[column].mapped ? 1 : 0;
                   })};

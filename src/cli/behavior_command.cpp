@@ -1,5 +1,5 @@
+#include "cli/case_wind.hpp"
 #include "cli/publication.hpp"
-#include "cli/wind_tools.hpp"
 #include "comm/collectives.hpp"
 #include "io/output/geotiff.hpp"
 #include "run/behavior_phase.hpp"
@@ -12,15 +12,17 @@ struct Product {
   float BehaviorCell::* member;
   const char* name;
   const char* unit;
+  bool averages = true;
 };
 
 constexpr std::array<Product, 6> products{{
     {"spread_rate.tif", &BehaviorCell::rate_m_min, "head-fire spread rate along the slope", "m/min"},
-    {"spread_direction.tif", &BehaviorCell::direction_deg, "direction that the head moves toward", "degree"},
+    {"spread_direction.tif", &BehaviorCell::direction_deg, "direction that the head moves toward", "degree",
+     false},
     {"length_to_breadth.tif", &BehaviorCell::length_to_breadth, "length to breadth", ""},
     {"fireline_intensity.tif", &BehaviorCell::intensity_kw_m, "fireline intensity", "kW/m"},
     {"flame_length.tif", &BehaviorCell::flame_length_m, "flame length", "m"},
-    {"fire_type.tif", &BehaviorCell::type, "0 none, 1 surface, 2 passive crown, 3 active crown", ""},
+    {"fire_type.tif", &BehaviorCell::type, "0 none, 1 surface, 2 passive crown, 3 active crown", "", false},
 }};
 
 }  // namespace
@@ -31,22 +33,24 @@ void behavior_command(const Invocation& call) {
   std::ranges::transform(products, names.begin(), &Product::file);
   Publication publication(call, opened, "behavior", names);
 
-  FireWind wind = WindTools(call, opened).for_fires();
-  const FireModel model = make_fire_model(opened.settings, *opened.landscape, std::move(wind.at_20ft));
+  const std::filesystem::path folder = publication.begin_writing();
+  CaseWind winds(call, opened, folder / "wind", publication.case_id());
+  const FireModel model =
+      make_fire_model(opened.settings, *opened.landscape, winds.for_fires(std::nullopt).at_20ft);
 
   call.console.begin("mapping fire behaviour");
-  const std::filesystem::path folder = publication.begin_writing();
   std::vector<GeoTiff<float>> files;
   on_root(call.world, [&] {
     for (const Product& product : products)
-      files.emplace_back(folder / product.file, opened.grid()).describe(product.name, product.unit);
+      files.emplace_back(folder / product.file, opened.grid(), GeoTiffOptions{.averages = product.averages})
+          .describe(product.name, product.unit);
   });
   const auto write = [&](View<const BehaviorCell> cells) {
     for (std::size_t index = 0; index < products.size(); ++index) {
       files[index].write(tabulate(cells.box, [&](Cell cell) { return cells[cell].*products[index].member; }));
     }
   };
-  map_behavior(call.world, model, call.backend.threads(), write, call.console);
+  map_behavior(call.world, model, opened.survey.footprint, call.backend.threads(), write, call.console);
   on_root(call.world, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
   publication.publish();
   call.console.report(concat("The behaviour of ", counted(opened.survey.mapped_cells, "cell"), " is in ",

@@ -1,47 +1,12 @@
 #include <fmt/format.h>
 
-#include "cli/opened_case.hpp"
+#include "cli/job_sizing.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
-#include "plan/cost_model.hpp"
 #include "run/wind_phase.hpp"
-#include "solvers/fire/burner.hpp"
 
 namespace burnscape {
 namespace {
-
-constexpr std::int64_t pilot_clusters = 16;
-
-/// A wind of about the right strength that needs no solve.
-SurfaceWind pilot_wind(const OpenedCase& opened) {
-  const WindInputs& inputs = opened.wind_inputs;
-  if (inputs.given) return {inputs.given->velocity_ms, inputs.mesh, opened.grid()};
-  return inputs.stations.empty() ? uniform_wind_20ft(opened.settings.weather)
-                                 : SurfaceWind(inputs.stations.front().velocity_ms);
-}
-
-/// Burns a few clusters from all over the map.
-void run_pilot(const OpenedCase& opened, JobSize& size) {
-  const FireModel model = make_fire_model(opened.settings, *opened.landscape, pilot_wind(opened));
-  Progress quiet;
-  const std::unique_ptr<Burner> burner = Backend().make_burner(model, false, quiet);
-  const std::int64_t clusters = opened.ignitions->cluster_count();
-  const std::int64_t sampled = std::min(clusters, model.method == FireMethod::automaton ? 1 : pilot_clusters);
-  for (std::int64_t sample = 0; sample < sampled; ++sample) {
-    const auto burn = [&] {
-      std::optional<Cluster> cluster = opened.ignitions->cluster((2 * sample + 1) * clusters / (2 * sampled));
-      burner->burn([&] { return std::exchange(cluster, std::nullopt); });
-    };
-    burn();  // This builds the links, which the whole run pays for only once.
-    const Stopwatch watch;
-    burn();
-    size.sweep_seconds += watch.seconds() * static_cast<double>(clusters) / static_cast<double>(sampled);
-  }
-  const Tally tally = burner->take_tally();
-  for (const FireRecord& fire : tally.fires) {
-    size.cells_per_fire += static_cast<double>(fire.cells) / static_cast<double>(tally.fires.size());
-  }
-}
 
 std::string describe_landscape(const OpenedCase& opened) {
   const Grid& grid = opened.grid();
@@ -63,27 +28,37 @@ std::string describe_landscape(const OpenedCase& opened) {
 }
 
 std::string describe_job(const Invocation& call, const OpenedCase& opened) {
+  const int ranks = call.world.size();
+  const int threads = call.backend.threads();
   std::string text;
-  JobSize size{opened.survey.mapped_cells, 0, opened.survey.fires};
+  const JobSize size = size_job(opened);
   if (opened.settings.wind.model == WindModel::terrain) {
     const Grid& mesh = opened.wind_inputs.mesh;
-    size.wind_columns = mesh.box().area();
-    text += fmt::format("# wind mesh: {} x {} columns of {:g} m\n", mesh.columns, mesh.rows, mesh.cell_m);
+    text += fmt::format("# wind mesh: {} x {} columns of {:g} m; patches to solve: {}\n", mesh.columns,
+                        mesh.rows, mesh.cell_m, with_thousands(size.wind_patches));
+    try {
+      ranks_for_patch(opened.patches, WindModel::terrain, opened.memory, ranks);
+    } catch (const ExpectedError& too_small) {
+      // The run may have more ranks, or more memory, than this check.
+      call.console.warn(too_small.what());
+    }
   }
   if (opened.purpose == Purpose::run) {
-    run_pilot(opened, size);
     text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.survey.fires),
                         with_thousands(opened.survey.burnable_fires));
   }
-  const Estimate estimate = estimate_cost(size, call.world.size(), call.backend.threads());
+  const PhaseSeconds seconds = estimate_seconds(size, ranks, threads);
+  text +=
+      fmt::format("# estimated time: {} on {} of {}, without a GPU (read {}, wind {}, fire {}, write {})\n",
+                  spoken_time(seconds.total()), counted(ranks, "rank"), counted(threads, "thread"),
+                  spoken_time(seconds.read), spoken_time(seconds.wind), spoken_time(seconds.fire),
+                  spoken_time(seconds.write));
+  text += fmt::format("# estimated memory: {} a rank, of a budget of {}\n# estimated disk: {}\n",
+                      spoken_size(estimate_memory_bytes(size, opened.memory, ranks, threads)),
+                      spoken_size(static_cast<double>(opened.memory.budget())),
+                      spoken_size(estimate_disk_bytes(size)));
   constexpr std::array commands{"wind", "wind and behavior", "wind, behavior and run"};
-  return text + fmt::format(
-                    "# estimated time: {} on {} of {}, without a GPU\n# estimated memory: {:.0f} MB a "
-                    "rank\n# The case is "
-                    "valid for {}.",
-                    spoken_time(estimate.seconds), counted(call.world.size(), "rank"),
-                    counted(call.backend.threads(), "thread"), estimate.bytes_per_rank / 1e6,
-                    commands[static_cast<std::size_t>(opened.purpose)]);
+  return text + concat("# The case is valid for ", commands[static_cast<std::size_t>(opened.purpose)], ".");
 }
 
 }  // namespace

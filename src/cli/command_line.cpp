@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/errors.hpp"
+#include "core/quantity.hpp"
 
 namespace burnscape {
 namespace {
@@ -16,6 +17,44 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value
       .add_option_function<std::string>(
           name, [&value, words](const std::string& word) { value = words.at(word); }, help)
       ->transform(CLI::IsMember(words, CLI::ignore_case));
+}
+
+/// An option whose value is a positive number and its unit.
+template <class Value>
+CLI::Option* add_quantity(CLI::App& command, const std::string& name, Value& value, Dimension dimension,
+                          const std::string& example, const std::string& help) {
+  const auto parse = [&value, name, dimension, example](const std::string& text) {
+    const std::optional<double> quantity = parse_quantity(text, dimension);
+    if (!quantity || *quantity <= 0 || *quantity > 1e15)
+      throw CLI::ValidationError(
+          concat(name, " is '", text, "'; give a positive number and a unit, as in ", example));
+    value = *quantity;
+  };
+  return command.add_option_function<std::string>(name, parse, help)->type_name(example);
+}
+
+void add_run_options(CLI::App& command, Options& options, const std::string& deadline_help) {
+  add_quantity(command, "--checkpoint-every", options.checkpoint_every_s, Dimension::time, "5min",
+               "How often finished work is made safe (default: 5min)");
+  add_quantity(command, "--deadline", options.deadline_s, Dimension::time, "30min", deadline_help);
+}
+
+void add_submit_options(CLI::App& submit, Options& options) {
+  add_run_options(submit, options, "The time from now by which the map is wanted, the queue included");
+  submit.get_option("--deadline")->required();
+  const CLI::Validator slurm_name(
+      [](const std::string& name) {
+        const bool plain = std::ranges::all_of(name, [](unsigned char letter) {
+          return std::isalnum(letter) != 0 ||
+                 std::string_view("_-.@").find(static_cast<char>(letter)) != std::string_view::npos;
+        });
+        return plain ? "" : "use one name, of letters, digits and _-.@";
+      },
+      "");
+  submit.add_option("--partition", options.partition, "SLURM's partition (default: the cluster's)")
+      ->check(slurm_name);
+  submit.add_option("--account", options.account, "SLURM's account")->check(slurm_name);
+  submit.add_flag("--dry-run", options.dry_run, "Print the batch script, and submit nothing");
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::string& name,
@@ -31,6 +70,8 @@ CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::
       ->allow_extra_args(false);
   command.add_option("--threads", options.threads, "Threads for each rank (default: its share of the node)")
       ->check(CLI::Range(1, 4096));
+  add_quantity(command, "--memory", options.memory_bytes, Dimension::memory, "2GB",
+               "Memory for each rank (default: its share of the node)");
   command.add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
   if (kind == Command::check) return command;
   add_choice(command, "--backend", options.backend,
@@ -49,7 +90,8 @@ void add_table_options(CLI::App& behavior, Options& options) {
       behavior
           .add_option("--table", options.table_path, "Print one row of behaviour for each row of a CSV file")
           ->type_name("IN.csv");
-  for (const char* name : {"case", "--set", "--output", "--overwrite", "--backend", "--wind-cache"})
+  for (const char* name :
+       {"case", "--set", "--output", "--overwrite", "--backend", "--wind-cache", "--memory"})
     table->excludes(behavior.get_option(name));
   add_choice(behavior, "--conventions", options.table_conventions,
              {{"flammap", FireConventions::flammap}, {"behave", FireConventions::behave}},
@@ -64,9 +106,14 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
   CLI::App app("Wildfire burn-probability maps. Run alone, under mpirun or under srun.", "burnscape");
   app.set_version_flag("--version", "burnscape " BURNSCAPE_VERSION);
   app.require_subcommand(1);
-  add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map");
+  add_run_options(
+      add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map"),
+      options, "Finish within this time, with fewer fires if need be");
+  add_submit_options(add_command(app, options, Command::submit, "submit",
+                                 "Size a SLURM job to meet a deadline, and submit it"),
+                     options);
   add_command(app, options, Command::check, "check",
-              "Validate a case, print what was understood, and estimate time and memory");
+              "Validate a case, print what was understood, and estimate time, memory and disk");
   CLI::App& wind = add_command(app, options, Command::wind, "wind", "Write only the wind field");
   add_choice(wind, "--solver", options.solver,
              {{"multigrid", WindSolver::multigrid},
@@ -86,7 +133,7 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty())
-      refuse("name a command: run, check, wind or behavior; see `burnscape --help`");
+      refuse("name a command: run, check, submit, wind or behavior; see `burnscape --help`");
     refuse(error.what(), "; see `burnscape ", app.get_subcommands().front()->get_name(), " --help`");
   }
   if (options.case_path.empty() && options.table_path.empty())

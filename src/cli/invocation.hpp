@@ -6,12 +6,14 @@
 #include "cli/console.hpp"
 #include "comm/mpi_world.hpp"
 #include "core/case.hpp"
+#include "core/curfew.hpp"
+#include "plan/memory_plan.hpp"
 #include "run/backend.hpp"
 #include "solvers/wind/preconditioner.hpp"
 
 namespace burnscape {
 
-enum class Command { run, check, wind, behavior };
+enum class Command { run, check, wind, behavior, submit };
 
 /// What the command line asked for.
 struct Options {
@@ -23,6 +25,12 @@ struct Options {
   bool quiet = false;
   int threads = 0;  ///< 0 for this rank's share of the node.
   BackendChoice backend = BackendChoice::automatic;
+  std::optional<double> memory_bytes;
+  double checkpoint_every_s = 300;
+  std::optional<double> deadline_s;
+  std::string partition;
+  std::string account;
+  bool dry_run = false;
   std::string wind_cache;
   WindSolver solver = WindSolver::multigrid;
   bool cross_check = false;
@@ -38,12 +46,17 @@ struct Invocation {
   Console& console;
   const Backend& backend;
   Stopwatch since_start;
+  Curfew curfew;
+  MemoryPlan memory;  ///< The same on every rank.
+  /// As it was before MPI added its own settings, which must not reach a job that this process submits.
+  const std::vector<std::string>& environment;
 };
 
 void run_command(const Invocation& call);
 void check_command(const Invocation& call);
 void wind_command(const Invocation& call);
 void behavior_command(const Invocation& call);
+void submit_command(const Invocation& call);
 void table_command(const Invocation& call);
 
 }  // namespace burnscape

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "cli/command_line.hpp"
+#include "cli/process.hpp"
 #include "comm/collectives.hpp"
 #include "core/errors.hpp"
 
@@ -10,6 +11,21 @@ namespace {
 int default_threads(const MpiWorld& world) {
   const char* asked = std::getenv("OMP_NUM_THREADS");
   return std::max(1, asked != nullptr ? std::atoi(asked) : world.core_share());
+}
+
+/// Collective.
+MemoryPlan plan_memory(MpiWorld& world, const Options& options, const Backend& backend, Console& console) {
+  // Some clusters allot a token amount by default, and do not enforce it.
+  constexpr double least_default_bytes = 400e6;
+  const auto share =
+      static_cast<double>(std::ranges::min(all_gather_one(world, memory_share_bytes(world.ranks_on_node()))));
+  if (!options.memory_bytes && share < least_default_bytes) {
+    console.warn(concat("each rank has only ", spoken_size(share), ", and may use up to ",
+                        spoken_size(least_default_bytes), "; ask for more memory, or set --memory"));
+  }
+  const double budget = options.memory_bytes.value_or(std::max(share, least_default_bytes));
+  return {static_cast<std::size_t>(budget), max_over_ranks(world, backend.threads()),
+          max_over_ranks(world, backend.has_gpu() ? gpu_driver_bytes : 0)};
 }
 
 void dispatch(const Invocation& call) {
@@ -23,6 +39,9 @@ void dispatch(const Invocation& call) {
     case Command::wind:
       wind_command(call);
       break;
+    case Command::submit:
+      submit_command(call);
+      break;
     case Command::behavior:
       (call.options.table_path.empty() ? behavior_command : table_command)(call);
       break;
@@ -31,21 +50,28 @@ void dispatch(const Invocation& call) {
 
 ExitStatus run_program(int argc, char** argv) {
   const Stopwatch since_start;
+  const std::atomic<bool>& signalled = catch_stop_signals();
+  const std::vector<std::string> environment = current_environment();
   MpiWorld world;
   Console console(Console::Voice::silent);
   try {
     const std::optional<Options> options = parse_command_line(argc, argv, world.is_root());
     if (!options) return ExitStatus::done;
+    const bool runs = options->command == Command::run;
+    if (!runs) release_stop_signals();
     if (world.is_root())
       console = Console(options->quiet ? Console::Voice::warnings_only : Console::Voice::full);
     agree_on_errors(world, [] {
       if (const char* target = std::getenv("BURNSCAPE_SIMD")) use_simd_target(target);
     });
-    const bool computes = options->command != Command::check && options->table_path.empty();
+    const bool computes = options->command != Command::check && options->command != Command::submit &&
+                          options->table_path.empty();
     const Backend backend(world, {world.rank_on_node(), world.ranks_on_node()},
                           computes ? options->backend : BackendChoice::cpu,
                           options->threads > 0 ? options->threads : default_threads(world), console);
-    dispatch({*options, world, console, backend, since_start});
+    dispatch({*options, world, console, backend, since_start,
+              runs ? Curfew(signalled, since_start, options->deadline_s) : Curfew(),
+              plan_memory(world, *options, backend, console), environment});
     return ExitStatus::done;
   } catch (const ExpectedError& error) {
     if (world.is_root()) console.error(error.what());

@@ -1,17 +1,31 @@
 #include "cli/opened_case.hpp"
 
 #include "comm/collectives.hpp"
+#include "core/hash.hpp"
 #include "io/landscape/ignition_file.hpp"
 #include "io/wind/station_file.hpp"
-#include "io/wind/wind_grids.hpp"
+
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
+#include "run/wind_phase.hpp"
 #include "solvers/wind/station_wind.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr std::int64_t most_arrival_bands = 256;
+/// What is known of each storage tile: its facts, and its places in the indexes of the logs and of the
+/// outputs.
+constexpr std::size_t bytes_per_tile = 400;
+/// In an IgnitionList, which every rank holds, while it is being built.
+constexpr std::size_t bytes_per_lit_cell = 170;
+
+/// Sets memory aside for the whole run.
+void hold(OpenedCase& opened, std::size_t bytes, const std::string& what, const std::string& otherwise) {
+  opened.memory = opened.memory.holding(bytes);
+  opened.memory.require(&MemoryPlan::room, least_room_bytes, what, otherwise);
+  limit_raster_cache(opened.memory.raster_cache());
+}
 
 void fill_in_defaults(OpenedCase& opened) {
   Case& settings = opened.settings;
@@ -32,21 +46,62 @@ void fill_in_defaults(OpenedCase& opened) {
   }
 }
 
-void read_wind_inputs(OpenedCase& opened, Progress& progress) {
+void read_wind_inputs(OpenedCase& opened) {
   WindSettings& settings = opened.settings.wind;
   if (settings.model == WindModel::uniform && opened.purpose != Purpose::wind) return;
   const double height_m = opened.settings.weather.wind_height_m;
   WindInputs& inputs = opened.wind_inputs;
-  const auto grids =
-      settings.grids ? std::make_unique<WindGrids>(*settings.grids, height_m, opened.grid()) : nullptr;
+  if (settings.grids)
+    opened.wind_grids = std::make_unique<WindGrids>(*settings.grids, height_m, opened.grid());
   // Grids that are used as given keep their own pixels where they can.
   const std::optional<Grid> own_mesh =
-      settings.model == WindModel::grids && !settings.mesh_m ? grids->own_mesh() : std::nullopt;
+      settings.model == WindModel::grids && !settings.mesh_m ? opened.wind_grids->own_mesh() : std::nullopt;
   inputs.mesh = own_mesh ? *own_mesh : wind_mesh_for(opened.grid(), settings);
   if (settings.model == WindModel::terrain) settings.mesh_m = inputs.mesh.cell_m;
-  if (grids) inputs.given = grids->sample(inputs.mesh, progress);
+
   if (settings.stations) inputs.stations = read_station_file(*settings.stations, opened.grid(), height_m);
-  require_full_reach(inputs, settings);
+  // A mesh that is past the limits even over flat ground is refused before the survey.
+  opened.patches = lay_out_patches(inputs.mesh, settings, 0);
+}
+
+/// Collective. Tries the stations and the user's grids on each patch that has land, and fingerprints the
+/// grids.
+void check_patches(const Invocation& call, OpenedCase& opened) {
+  const WindSettings& settings = opened.settings.wind;
+  opened.patches =
+      lay_out_patches(opened.wind_inputs.mesh, settings, opened.survey.highest_m - opened.survey.lowest_m);
+  const PatchLayout& layout = opened.patches;
+  if (!settings.stations && !settings.grids) return;
+  opened.memory.require(&MemoryPlan::room, wind_surface_bytes(layout.widest()), "a wind patch",
+                        "a smaller wind.patch");
+  std::uint64_t digest = 0;
+  int with_gaps = 0;
+  agree_on_errors(call.world, [&] {
+    for (std::int64_t index = call.world.rank(); index < layout.patches().area();
+         index += call.world.size()) {
+      call.curfew.enforce();
+      const Cell patch = layout.patches().cell_at(index);
+      if (!has_land(layout, patch, opened.wind_inputs.mesh, opened.grid(), opened.survey.footprint)) continue;
+      const WindInputs inputs{opened.wind_inputs.mesh.part(layout.columns_of(patch)),
+                              opened.wind_inputs.stations};
+      require_full_reach(inputs, settings);
+      if (!opened.wind_grids) continue;
+      const GivenWind given = opened.wind_grids->sample(inputs.mesh);
+      with_gaps += given.has_gaps ? 1 : 0;
+      digest += Digest()
+                    .add(patch)
+                    .add(given.height_m)
+                    .add(inputs.mesh.cell_m)
+                    .add(inputs.mesh.north_west.x)
+                    .add(inputs.mesh.north_west.y)
+                    .add_bytes(std::as_bytes(given.velocity_ms.values()))
+                    .value();
+    }
+  });
+  opened.wind_grid_digest = sum_over_ranks(call.world, digest);
+  if (sum_over_ranks(call.world, with_gaps) > 0)
+    call.console.warn(opened.wind_grids->speed_file().path +
+                      " has pixels with no data, which take the wind of their neighbours");
 }
 
 /// Collective. Returns how many ignitions the case names, whether or not they lie on the map.
@@ -58,6 +113,11 @@ std::int64_t place_ignitions(Communicator& comm, OpenedCase& opened) {
   if (const auto* list = std::get_if<IgnitionFile>(&settings.pattern)) {
     IgnitionFeatures read;
     on_root(comm, [&] { read = read_ignition_file(list->file, opened.grid()); });
+    const std::size_t lit_cells = broadcast_one(comm, read.lit.size());
+    hold(opened, bytes_per_lit_cell * lit_cells,
+         concat("the list of ", counted(static_cast<std::int64_t>(lit_cells), "lit cell"), " in ",
+                list->file.path),
+         "ignitions.every, which takes no memory");
     for (LitCell& lit : read.lit) lit.ignition = list->together ? 0 : lit.ignition;
     opened.ignitions = std::make_unique<IgnitionList>(broadcast(comm, read.lit), cluster_size);
     return broadcast_one(comm, list->together ? std::min<std::int64_t>(read.features, 1) : read.features);
@@ -129,18 +189,25 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose) {
   on_root(call.world, [&] { source.text = read_case_text(source.path); });
   source.text = broadcast(call.world, source.text);
 
-  OpenedCase opened;
+  OpenedCase opened{.memory = call.memory};
   agree_on_errors(call.world, [&] {
     opened.purpose = purpose ? *purpose : purpose_of(source);
     opened.settings = read_case(source, opened.purpose, call.console);
     opened.landscape =
         std::make_unique<RasterLandscape>(opened.settings.landscape, opened.settings.north, call.console);
     fill_in_defaults(opened);
-    read_wind_inputs(opened, call.console);
+    read_wind_inputs(opened);
+    const Box grid = opened.grid().box();
+    hold(opened,
+         bytes_per_tile * storage_tiling.tiles_over(grid).area() +
+             std::min<std::size_t>(most_outline_bytes, grid.area()) +
+             Backdrop(grid).shades().values().size_bytes(),
+         "this landscape", "fewer --threads");
+    opened.landscape->advise_on_strips(opened.memory.raster_cache(), call.console);
   });
   const std::int64_t named = opened.purpose == Purpose::run ? place_ignitions(call.world, opened) : 0;
   opened.survey = survey_landscape(call.world, *opened.landscape, opened.ignitions.get(),
-                                   call.backend.threads(), call.console);
+                                   call.backend.threads(), call.curfew, call.console);
 
   // Every rank has the same survey, and so comes to the same verdict.
   if (opened.survey.mapped_cells == 0) {
@@ -151,6 +218,7 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose) {
     require_known_fuels(opened);
   if (opened.purpose != Purpose::wind) require_moistures(opened);
   if (opened.purpose == Purpose::run) require_fires(opened, named, call.console);
+  if (opened.has_mesh()) check_patches(call, opened);
   return opened;
 }
 

@@ -4,6 +4,8 @@
 #include "core/wind_inputs.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/raster_landscape.hpp"
+#include "io/wind/wind_grids.hpp"
+#include "plan/patch_layout.hpp"
 #include "run/survey.hpp"
 
 namespace burnscape {
@@ -14,10 +16,15 @@ struct OpenedCase {
   Case settings;  ///< With the defaults that depend on the landscape filled in.
   std::unique_ptr<RasterLandscape> landscape;
   std::unique_ptr<IgnitionSource> ignitions;  ///< Only for Purpose::run.
-  WindInputs wind_inputs;
+  WindInputs wind_inputs;                     ///< On the whole mesh, and without a given wind.
+  std::unique_ptr<WindGrids> wind_grids;
+  std::uint64_t wind_grid_digest = 0;
+  PatchLayout patches{{}, 1, 0};  ///< Of no columns where no mesh is needed.
   Survey survey;
+  MemoryPlan memory;  ///< Less what the case itself holds.
 
   [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
+  [[nodiscard]] bool has_mesh() const { return !wind_inputs.mesh.box().empty(); }
 };
 
 /// Collective. With no purpose given, the case's own keys decide it.

@@ -5,13 +5,14 @@
 #include "comm/collectives.hpp"
 #include "core/hash.hpp"
 #include "io/case/resolved_case.hpp"
+#include "io/output/durable_files.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr int summary_format_version = 1;
+namespace fs = std::filesystem;
 
-std::string case_id(const OpenedCase& opened) {
+std::uint64_t id_of(const OpenedCase& opened) {
   const Grid& grid = opened.grid();
   Digest digest;
   digest.add(settings_digest(opened.settings))
@@ -25,69 +26,118 @@ std::string case_id(const OpenedCase& opened) {
         .add(narrow(station.velocity_ms))
         .add(station.radius_m);
   }
-  if (const std::optional<GivenWind>& given = opened.wind_inputs.given) {
-    const Grid& mesh = opened.wind_inputs.mesh;
-    digest.add(given->height_m).add(mesh.cell_m).add(mesh.north_west.x).add(mesh.north_west.y);
-    for (const Vec2f velocity : given->velocity_ms.values()) digest.add(velocity);
-  }
-  return fmt::format("{:016x}", digest.value());
+  return digest.add(opened.wind_grid_digest).value();
 }
 
-Json summary_of(const WindStatistics& wind) {
-  Json summary{{"solves", wind.solves},
-               {"reused", wind.reused},
-               {"iterations", wind.iterations},
-               {"residual", wind.residual}};
-  if (wind.station_misfit_ms) summary["station_misfit_ms"] = *wind.station_misfit_ms;
-  if (wind.cross_check) {
-    summary["petsc_difference"] = wind.cross_check->solution;
-    summary["petsc_product_difference"] = wind.cross_check->product;
-  }
-  return summary;
+/// Ignitions on nodata are no fires, but they have their places in the clusters that a checkpoint counts.
+std::string id_of_ignitions(const OpenedCase& opened) {
+  if (!opened.ignitions) return "";
+  return fmt::format(
+      "{:016x}", Digest().add(opened.survey.ignition_digest).add(opened.ignitions->fingerprint()).value());
 }
 
 }  // namespace
 
 Publication::Publication(const Invocation& call, const OpenedCase& opened, const std::string& command,
                          std::vector<std::string> files)
-    : call_(call) {
+    : call_(call),
+      case_id_(broadcast_one(call.world, id_of(opened))),
+      folder_(call.options.output_folder),
+      work_{command, fmt::format("{:016x}", case_id_), id_of_ignitions(opened), std::move(files)} {
   on_root(call.world, [&] {
-    const std::string ignition_id =
-        opened.ignitions ? fmt::format("{:016x}", opened.survey.ignition_digest) : "";
-    folder_ = std::make_unique<OutputFolder>(call.options.output_folder,
-                                             Work{command, case_id(opened), ignition_id, std::move(files)},
-                                             call.options.overwrite);
+    const FolderLock lock(folder_);
+    const Look seen = look();
+    is_done_ = is_done(seen);
+    if (!is_done_) seen.results.require_writable();
+    folder_was_there_ = fs::exists(folder_);
+  });
+  is_done_ = broadcast_one(call.world, is_done_ ? 1 : 0) != 0;
+}
+
+Publication::~Publication() {
+  if (!call_.world.is_root()) return;
+  std::error_code ignored;
+  if (!staging_.empty()) fs::remove_all(staging_, ignored);
+  // This fails unless it is empty.
+  if (!folder_was_there_) fs::remove(folder_, ignored);
+}
+
+Publication::Look Publication::look() const {
+  const bool overwrite = call_.options.overwrite;
+  std::optional<Checkpoint> saved;
+  bool is_other = false;
+  try {
+    saved = read_checkpoint(folder_);
+    is_other = saved && (saved->case_id != work_.case_id ||
+                         (!work_.ignition_id.empty() && saved->ignition_id != work_.ignition_id));
+  } catch (const ExpectedError&) {
+    if (!overwrite) throw;
+    is_other = true;
+  }
+  if (is_other && !overwrite)
+    refuse(folder_.string(),
+           " holds an unfinished run of another case; choose another folder with -o, or replace it with "
+           "--overwrite");
+  if (is_other) saved.reset();
+  return {OutputFolder(folder_, work_, overwrite || (saved && saved->overwrites && work_.command == "run")),
+          saved, is_other};
+}
+
+bool Publication::is_done(const Look& seen) const {
+  return work_.command == "run" && !call_.options.overwrite && !seen.own_checkpoint &&
+         seen.results.holds_finished("run");
+}
+
+bool Publication::holds(const std::string& command) const {
+  bool held = false;
+  on_root(call_.world, [&] { held = look().results.holds(command); });
+  return broadcast_one(call_.world, held ? 1 : 0) != 0;
+}
+
+FolderJournal* Publication::begin_run() {
+  if (is_done_) return nullptr;
+  Checkpoint taken;
+  on_root(call_.world, [&] {
+    make_folder(folder_);
+    const FolderLock lock(folder_);
+    const Look seen = look();
+    if (is_done(seen)) return;
+    const bool overwrite = call_.options.overwrite;
+    if (overwrite) remove_checkpoint(folder_);
+    const Checkpoint fresh{work_.case_id, work_.ignition_id, overwrite};
+    taken = take_over(folder_, overwrite ? fresh : seen.own_checkpoint.value_or(fresh));
+  });
+  if (broadcast_one(call_.world, taken.attempt.size()) == 0) return nullptr;
+  journal_ = std::make_unique<FolderJournal>(call_.world, folder_, taken);
+  return journal_.get();
+}
+
+void Publication::drop_run_without_work() {
+  on_root(call_.world, [&] {
+    const FolderLock lock(folder_);
+    journal_->require_current();
+    if (!journal_->holds_work()) remove_checkpoint(folder_);
   });
 }
 
-bool Publication::holds_finished(const std::string& command) const {
-  return broadcast_one(call_.world, folder_ && folder_->holds_finished(command) ? 1 : 0) != 0;
+fs::path Publication::begin_writing() {
+  on_root(call_.world, [&] {
+    if (journal_) journal_->require_current();
+    staging_ = journal_ ? journal_->attempt_folder() / "results" : folder_ / unique_name(".partial-");
+    make_folder(staging_);
+  });
+  return broadcast(call_.world, staging_.string());
 }
 
-std::filesystem::path Publication::begin_writing() {
-  std::string place;
-  on_root(call_.world, [&] { place = std::filesystem::absolute(folder_->begin_writing()).string(); });
-  return broadcast(call_.world, place);
-}
-
-void Publication::publish() {
-  on_root(call_.world, [&] { folder_->publish(); });
-}
-
-Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind) {
-  return {{"format_version", summary_format_version},
-          {"version", BURNSCAPE_VERSION},
-          {"backend", call.backend.name()},
-          {"simd", simd_target()},
-          {"ranks", call.world.size()},
-          {"threads", call.backend.threads()},
-          {"seconds",
-           {{"read", seconds.read},
-            {"wind", seconds.wind},
-            {"fire", seconds.fire},
-            {"write", seconds.write},
-            {"total", call.since_start.seconds()}}},
-          {"wind", summary_of(wind)}};
+void Publication::publish(bool complete) {
+  work_.complete = complete;
+  on_root(call_.world, [&] {
+    const FolderLock lock(folder_);
+    if (journal_) journal_->require_current();
+    Look seen = look();
+    seen.results.publish(staging_);
+    if (seen.other_checkpoint || (journal_ && complete)) remove_checkpoint(folder_);
+  });
 }
 
 }  // namespace burnscape

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cli/opened_case.hpp"
-#include "core/wind_field.hpp"
-#include "io/output/json_file.hpp"
+#include "io/output/folder_journal.hpp"
 #include "io/output/output_folder.hpp"
 
 namespace burnscape {
@@ -10,28 +9,49 @@ namespace burnscape {
 /// All ranks' hold on the output folder. Every call is collective.
 class Publication {
  public:
+  /// Refuses a folder that cannot be written or that, without --overwrite, holds other work. Changes nothing.
   Publication(const Invocation& call, const OpenedCase& opened, const std::string& command,
               std::vector<std::string> files);
+  /// Takes away what was never published.
+  ~Publication();
+  Publication(const Publication&) = delete;
+  Publication& operator=(const Publication&) = delete;
 
-  /// Whether the folder holds a command's finished work on this case.
-  [[nodiscard]] bool holds_finished(const std::string& command) const;
+  [[nodiscard]] std::uint64_t case_id() const { return case_id_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// Whether the folder holds a command's files on this case.
+  [[nodiscard]] bool holds(const std::string& command) const;
+  /// Whether it holds this run, finished, and is not to be overwritten.
+  [[nodiscard]] bool is_done() const { return is_done_; }
+
+  /// Makes this attempt the owner of the folder's run, which it begins or resumes. Null if that has been
+  /// finished.
+  FolderJournal* begin_run();
+  /// After a failure: a run that has nothing to resume from does not keep its claim.
+  void drop_run_without_work();
+
   /// The place in which to write.
   std::filesystem::path begin_writing();
-  void publish();
+  void publish(bool complete = true);
 
  private:
+  /// What the root sees in the folder now.
+  struct Look {
+    OutputFolder results;
+    std::optional<Checkpoint> own_checkpoint;
+    bool other_checkpoint = false;
+  };
+  [[nodiscard]] Look look() const;
+  [[nodiscard]] bool is_done(const Look& seen) const;
+
   const Invocation& call_;
-  std::unique_ptr<OutputFolder> folder_;  ///< On the root only.
+  std::uint64_t case_id_;
+  std::filesystem::path folder_;
+  Work work_;
+  bool is_done_ = false;
+  bool folder_was_there_ = true;
+  std::unique_ptr<FolderJournal> journal_;
+  std::filesystem::path staging_;
 };
-
-struct PhaseSeconds {
-  double read = 0;
-  double wind = 0;
-  double fire = 0;
-  double write = 0;
-};
-
-/// The part of summary.json that every command has.
-Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind);
 
 }  // namespace burnscape

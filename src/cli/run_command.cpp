@@ -1,76 +1,20 @@
 #include <fmt/format.h>
 
+#include "cli/case_wind.hpp"
+#include "cli/process.hpp"
 #include "cli/publication.hpp"
-#include "cli/wind_tools.hpp"
+#include "cli/run_results.hpp"
+#include "cli/summary.hpp"
 #include "comm/collectives.hpp"
-#include "io/case/resolved_case.hpp"
-#include "io/output/fire_list.hpp"
-#include "io/output/geotiff.hpp"
-#include "io/output/map_outputs.hpp"
-#include "plan/decomposition.hpp"
 #include "run/fire_phase.hpp"
 
 namespace burnscape {
 namespace {
 
-struct FireTotals {
-  std::int64_t fires = 0;
-  std::int64_t burned_cells = 0;
-  std::int64_t spread = 0;  ///< Fires that burned more than one cell.
-  std::int64_t reached_edge = 0;
-};
-
-/// Collective.
-FireTotals total_of(Communicator& comm, const std::vector<FireRecord>& own) {
-  FireTotals sums;
-  for (const FireRecord& fire : own) {
-    sums.burned_cells += fire.cells;
-    sums.spread += fire.cells > 1 ? 1 : 0;
-    sums.reached_edge += fire.reached_edge ? 1 : 0;
-  }
-  return {sum_over_ranks<std::int64_t>(comm, std::ssize(own)), sum_over_ranks(comm, sums.burned_cells),
-          sum_over_ranks(comm, sums.spread), sum_over_ranks(comm, sums.reached_edge)};
-}
-
-std::vector<std::string> output_names(const Case& settings) {
-  std::vector<std::string> names{
-      "result.h5", "result.nc",   "burn_probability.tif", "burn_count.tif", "burn_probability.png",
-      "fires.csv", "summary.json"};
-  if (settings.output.arrival_time) names.emplace_back("arrival_time.tif");
-  return names;
-}
-
-std::string caption_of(const Case& settings, std::int64_t fires) {
-  const Weather& weather = settings.weather;
-  const std::string text =
-      fmt::format("given one of {} of {:.4g} h", counted(fires, "fire"), weather.duration_s / units::hour);
-  if (settings.wind.stations || settings.wind.grids) return text;
-  return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", text,
-                     weather.wind_speed_ms / units::km_per_hour, weather.wind_from_deg);
-}
-
-/// Collective.
-void write_results(MpiWorld& world, const OpenedCase& opened, const Tally& owned, std::int64_t fires,
-                   const std::filesystem::path& folder) {
-  const TileOwners owners(opened.grid().box(), world.size());
-  ResultWriter result(world, folder / "result.h5", opened.grid(), fires,
-                      broadcast(world, resolved_case(opened.settings)));
-  for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
-    ResultTile tile;
-    agree_on_errors(world, [&] {
-      tile = make_result_tile(*opened.landscape, owned.counts, fires, owners.tile(world.rank(), turn));
-    });
-    result.write(tile);
-  }
-  result.close();
-  write_fire_list(world, folder / "fires.csv", owned.fires, opened.grid(),
-                  opened.settings.weather.duration_s);
-  on_root(world, [&] {
-    export_maps(folder, *opened.landscape, caption_of(opened.settings, fires));
-    if (opened.settings.output.arrival_time)
-      write_arrival_times(folder / "arrival_time.tif", opened.grid(), owned.arrivals);
-  });
-}
+/// Against a slower disk or processor, and for the start and the end of the process, which no stopwatch here
+/// sees.
+constexpr double write_allowance = 1.6;
+constexpr double launch_s = 0.4;
 
 void close_with_summary(const Invocation& call, const OpenedCase& opened, const FireTotals& totals,
                         const PhaseSeconds& seconds) {
@@ -92,47 +36,108 @@ void close_with_summary(const Invocation& call, const OpenedCase& opened, const 
       (std::filesystem::path(call.options.output_folder) / "burn_probability.png").string()));
 }
 
+class Run {
+ public:
+  Run(const Invocation& call, const OpenedCase& opened, Publication& publication, FolderJournal& journal)
+      : call_(call), opened_(opened), publication_(publication), journal_(journal) {
+    seconds_.read = call.since_start.seconds();
+  }
+
+  void carry_out() {
+    if (journal_.holds_work())
+      call_.console.note("resuming from the checkpoint in " + call_.options.output_folder);
+    const FireEnd end = burn();
+    if (end == FireEnd::signalled || journal_.state().whole_passes == 0)
+      Curfew::stop(end == FireEnd::signalled);
+    write();
+  }
+
+ private:
+  FireEnd burn() {
+    CaseWind winds(call_, opened_, checkpoint_folder(publication_.folder()) / "wind", publication_.case_id());
+    FireEnd end = FireEnd::wind_unsolved;
+    for (int reach = first_wind_reach; end == FireEnd::wind_unsolved; reach *= 2) {
+      const FireWind wind = winds.for_fires(reach);
+      wind_statistics_ = wind.statistics;
+      seconds_.wind += phase_.lap();
+
+      call_.console.begin("burning " + counted(opened_.survey.fires, "fire"));
+      const FireModel model = make_fire_model(opened_.settings, *opened_.landscape, wind.at_20ft);
+      end = burn_passes(
+          call_.world, call_.backend,
+          {model, *opened_.ignitions, opened_.survey.footprint, passes_, opened_.settings.output.arrival_time,
+           wind.memory, call_.curfew, call_.options.checkpoint_every_s,
+           [this](int passes) { return seconds_to_write(passes); }},
+          journal_, call_.console);
+      seconds_.fire += phase_.lap();
+    }
+    return end;
+  }
+
+  [[nodiscard]] double seconds_to_write(int passes) const {
+    const double fires = static_cast<double>(opened_.survey.fires) * passes / passes_.passes();
+    return launch_s +
+           write_allowance * estimate_write_seconds(opened_.survey.tiled_cells(), fires, call_.world.size());
+  }
+
+  void write() {
+    return_freed_memory();
+    call_.console.begin("writing the map");
+    const std::filesystem::path folder = publication_.begin_writing();
+    std::unique_ptr<StoredTally> tally;
+    agree_on_errors(call_.world, [&] { tally = journal_.open_tally(); });
+    const FireTotals totals = write_run_results(call_, opened_, *tally, folder);
+    if (totals.fires == 0) Curfew::stop(false);
+    seconds_.write = phase_.lap();
+
+    const int passes = journal_.state().whole_passes;
+    const bool complete = passes == passes_.passes();
+    Json summary{{"fires", totals.fires},
+                 {"fires_in_case", opened_.survey.fires},
+                 {"burned_cells", totals.burned_cells},
+                 {"reached_edge", totals.reached_edge},
+                 {"complete", complete},
+                 {"passes", passes},
+                 {"passes_in_case", passes_.passes()}};
+    summary.update(summary_of(call_, seconds_, wind_statistics_));
+    on_root(call_.world, [&] { write_json(folder / "summary.json", summary); });
+    publication_.publish(complete);
+    if (!complete) {
+      call_.console.warn(concat("the deadline left time for ", passes, " of ", passes_.passes(),
+                                " passes, so the map holds ", with_thousands(totals.fires), " of ",
+                                counted(opened_.survey.fires, "fire"), "; run again to extend it"));
+    }
+    close_with_summary(call_, opened_, totals, seconds_);
+  }
+
+  const Invocation& call_;
+  const OpenedCase& opened_;
+  Publication& publication_;
+  FolderJournal& journal_;
+  PassPlan passes_{opened_.ignitions->cluster_count(), opened_.settings.seed};
+  Stopwatch phase_;
+  PhaseSeconds seconds_;
+  WindStatistics wind_statistics_;
+};
+
 }  // namespace
 
 void run_command(const Invocation& call) {
-  Stopwatch phase;
-  PhaseSeconds seconds;
   const OpenedCase opened = open_case(call, Purpose::run);
-  const Case& settings = opened.settings;
-  Publication publication(call, opened, "run", output_names(settings));
-  if (!call.options.overwrite && publication.holds_finished("run")) {
+  Publication publication(call, opened, "run", run_output_names(opened.settings));
+  FolderJournal* journal = publication.begin_run();
+  if (journal == nullptr) {
     call.console.report(call.options.output_folder +
                         " already holds this case, done; --overwrite runs it again");
     return;
   }
-  seconds.read = phase.lap();
-
-  FireWind wind = WindTools(call, opened).for_fires();
-  seconds.wind = phase.lap();
-
-  call.console.begin("burning " + counted(opened.survey.fires, "fire"));
-  const FireModel model = make_fire_model(settings, *opened.landscape, std::move(wind.at_20ft));
-  const Tally owned = burn_over_ranks(
-      call.world, *call.backend.make_burner(model, settings.output.arrival_time, call.console),
-      *opened.ignitions, opened.grid().box(), call.console);
-  const FireTotals totals = total_of(call.world, owned.fires);
-  seconds.fire = phase.lap();
-
-  call.console.begin("writing the map");
-  const std::filesystem::path folder = publication.begin_writing();
-  write_results(call.world, opened, owned, totals.fires, folder);
-  seconds.write = phase.lap();
-  on_root(call.world, [&] {
-    Json summary{{"fires", totals.fires},
-                 {"burned_cells", totals.burned_cells},
-                 {"reached_edge", totals.reached_edge},
-                 {"complete", true},
-                 {"passes", 1}};
-    summary.update(summary_of(call, seconds, wind.statistics));
-    write_json(folder / "summary.json", summary);
-  });
-  publication.publish();
-  close_with_summary(call, opened, totals, seconds);
+  try {
+    Run(call, opened, publication, *journal).carry_out();
+  } catch (const ExpectedError& error) {
+    // If a later attempt has taken the files away, this says so instead.
+    if (error.status() != ExitStatus::stopped) publication.drop_run_without_work();
+    throw;
+  }
 }
 
 }  // namespace burnscape

@@ -1,18 +1,17 @@
 #include <fmt/format.h>
 
+#include "cli/case_wind.hpp"
 #include "cli/publication.hpp"
-#include "cli/wind_tools.hpp"
+#include "cli/summary.hpp"
 #include "comm/collectives.hpp"
 #include "io/output/wind_outputs.hpp"
 
 namespace burnscape {
 namespace {
 
-std::string describe(const WindField& field) {
-  float fastest_ms = 0;
-  for_each_cell(field.mesh.box(), [&](Cell column) {
-    if (field.mapped[column] != 0) fastest_ms = std::max(fastest_ms, length(field.velocity_ms[column]));
-  });
+constexpr std::size_t atm_bytes_per_column = 30;
+
+std::string describe(const MeshWind& field, float fastest_ms) {
   const WindStatistics& done = field.statistics;
   std::string text =
       fmt::format("{} x {} columns of {:g} m, {} in {}{}; the fastest wind is {:.1f} m/s.\n",
@@ -42,30 +41,38 @@ void wind_command(const Invocation& call) {
     refuse(settings.setting, ".output_height is ", settings.output_height_m,
            " m; for --atm use 20 ft or 10 m");
   if (atm) std::ranges::copy(atm_file_names(opened.grid()), std::back_inserter(names));
+  const MemoryPlan memory = opened.memory.holding(blend_bytes(opened.patches));
+  memory.require(&MemoryPlan::room,
+                 least_room_bytes + (atm ? atm_bytes_per_column * opened.wind_inputs.mesh.box().area() : 0),
+                 atm ? "writing the wind with --atm" : "writing the wind", "a larger wind.mesh");
   Publication publication(call, opened, "wind", names);
   seconds.read = phase.lap();
 
-  const WindField field = WindTools(call, opened).field();
+  const std::filesystem::path folder = publication.begin_writing();
+  CaseWind winds(call, opened, folder / "wind", publication.case_id());
+  const MeshWind field = winds.everywhere();
   seconds.wind = phase.lap();
 
   call.console.begin("writing the wind");
-  const std::filesystem::path folder = publication.begin_writing();
-  const bool beside_run = publication.holds_finished("run");
+  float fastest_ms = 0;
   on_root(call.world, [&] {
-    write_wind_rasters(folder, field);
-    write_wind_picture(folder, field, *opened.landscape,
+    fastest_ms = write_wind_rasters(folder, field);
+    write_wind_picture(folder, field, opened.grid(), opened.survey.backdrop,
                        fmt::format("{:.3g} m above the vegetation", settings.output_height_m));
     if (atm) write_atm(folder, field, opened.grid(), *atm);
-    seconds.write = phase.lap();
-    const Json own = summary_of(call, seconds, field.statistics);
-    // A finished run's summary stays its own, apart from the figures of the wind.
+  });
+  seconds.write = phase.lap();
+  const Json own = summary_of(call, seconds, field.statistics);
+  const bool beside_run = publication.holds("run");
+  on_root(call.world, [&] {
+    // A run's summary stays its own, apart from the figures of the wind.
     Json summary =
         beside_run ? read_json(std::filesystem::path(call.options.output_folder) / "summary.json") : own;
     summary["wind"] = own["wind"];
     write_json(folder / "summary.json", summary);
   });
   publication.publish();
-  call.console.report(fmt::format("{}{} in all. The wind is in {}", describe(field),
+  call.console.report(fmt::format("{}{} in all. The wind is in {}", describe(field, fastest_ms),
                                   spoken_time(call.since_start.seconds()), call.options.output_folder));
 }
 

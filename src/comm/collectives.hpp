@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 #include <optional>
@@ -66,8 +67,13 @@ Integer sum_over_ranks(Communicator& comm, Integer own) {
   return ordered_sum(comm, std::span<const Integer>(&own, 1));
 }
 
-/// Runs work that sends no messages. If it throws an ExpectedError on any rank, every rank throws that of
-/// the lowest such rank, so that none is left waiting.
+template <class Value>
+Value max_over_ranks(Communicator& comm, Value own) {
+  return std::ranges::max(all_gather_one(comm, own));
+}
+
+/// Runs work that sends no messages over `comm`. If it throws an ExpectedError on any rank, every rank throws
+/// that of the lowest such rank, so that none is left waiting.
 void agree_on_errors(Communicator& comm, const std::function<void()>& local_work);
 
 /// The same, for work that only the root does.

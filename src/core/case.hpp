@@ -96,6 +96,7 @@ struct WindSettings {
   WindModel model = WindModel::terrain;
   WindConventions conventions = WindConventions::standard;
   std::optional<double> mesh_m;
+  double patch_m = 50e3;
   Vegetation vegetation = Vegetation::from_landscape;
   double output_height_m = units::standard_wind_height;
   double tolerance = 1e-3;

@@ -7,7 +7,7 @@
 
 namespace burnscape {
 
-enum class ExitStatus { done = 0, failed = 1, bad_input = 2 };
+enum class ExitStatus { done = 0, failed = 1, bad_input = 2, stopped = 75 };
 
 /// A failure that is no bug: ranks agree on it, and its message is printed once.
 class ExpectedError : public std::runtime_error {
@@ -31,5 +31,15 @@ template <class... Parts>
 [[noreturn]] void give_up(const Parts&... parts) {
   throw ExpectedError(ExitStatus::failed, concat(parts...));
 }
+
+/// Work that a rank's memory budget cannot hold. Whoever knows the budget turns it into a refusal.
+class OverBudget : public std::runtime_error {
+ public:
+  OverBudget(const std::string& work, std::size_t bytes) : std::runtime_error(work), bytes_(bytes) {}
+  [[nodiscard]] std::size_t bytes_needed() const { return bytes_; }
+
+ private:
+  std::size_t bytes_;
+};
 
 }  // namespace burnscape

@@ -47,6 +47,8 @@ class IgnitionSource {
   [[nodiscard]] virtual std::int64_t cluster_count() const = 0;
   [[nodiscard]] virtual Cluster cluster(std::int64_t index) const = 0;
   [[nodiscard]] virtual std::vector<LitCell> lit_within(Box box) const = 0;
+  /// Differs between sources whose clusters differ, though their settings are the same.
+  [[nodiscard]] virtual std::uint64_t fingerprint() const { return 0; }
   /// False when some ignition lights several cells.
   [[nodiscard]] virtual bool single_cells() const = 0;
 };

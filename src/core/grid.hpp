@@ -25,7 +25,20 @@ struct Grid {
     return {(point.x - north_west.x) / cell_m, (north_west.y - point.y) / cell_m};
   }
   [[nodiscard]] Vec2 centre_of(Cell cell) const { return point_at(cell.column + 0.5, cell.row + 0.5); }
+  /// A box of this grid's cells as a grid of its own.
+  [[nodiscard]] Grid part(Box cells) const {
+    return {cells.width(), cells.height(), cell_m, point_at(cells.west, cells.north), crs_wkt};
+  }
 };
+
+/// The cells of a grid that meet the ground which another covers.
+inline Box cells_meeting(const Grid& other, const Grid& grid) {
+  const Vec2 first = grid.place_of(other.north_west);
+  const Vec2 last = grid.place_of(other.point_at(other.columns, other.rows));
+  const auto low = [](double place) { return static_cast<int>(std::floor(place + 1e-6)); };
+  const auto high = [](double place) { return static_cast<int>(std::ceil(place - 1e-6)); };
+  return {low(first.x), low(first.y), high(last.x), high(last.y)};
+}
 
 /// The unit in which landscapes are surveyed, and counts are owned, reduced and stored.
 inline constexpr Tiling storage_tiling{256};

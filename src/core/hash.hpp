@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <span>
 #include <string_view>
 
 #include "core/math.hpp"
@@ -31,6 +33,15 @@ class Digest {
   Digest& add_text(std::string_view text) {
     for (const char letter : text) add(static_cast<unsigned char>(letter));
     return add(text.size());
+  }
+
+  Digest& add_bytes(std::span<const std::byte> bytes) {
+    for (std::size_t start = 0; start < bytes.size(); start += sizeof state_) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, &bytes[start], std::min(sizeof word, bytes.size() - start));
+      add(word);
+    }
+    return add(bytes.size());
   }
 
   [[nodiscard]] BURNSCAPE_HD std::uint64_t value() const { return state_; }

@@ -39,6 +39,8 @@ class LandscapeSource {
   [[nodiscard]] virtual const Grid& grid() const = 0;
   /// Safe to call from several threads. Cells beyond the grid have no data.
   [[nodiscard]] virtual Raster<LandCell> read(Box box) const = 0;
+  /// True only if no cell of the box has data, and that is known without reading it.
+  [[nodiscard]] virtual bool is_void(Box /*box*/) const { return false; }
   /// Of the grid's centre; it sets the depth of the wind's boundary layer.
   [[nodiscard]] virtual double latitude_deg() const { return 45; }
 };

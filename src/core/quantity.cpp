@@ -34,6 +34,13 @@ const std::vector<Unit>& known_units() {
       {time, units::day, {"d", "day", "days"}},
       {density, 1, {"kg/m3", "kg/m^3", "kg/m³"}},
       {density, units::pound_per_cubic_foot, {"lb/ft3", "lb/ft^3", "lb/ft³"}},
+      // A bare letter is SLURM's, which counts in powers of two.
+      {memory, 1e6, {"mb"}},
+      {memory, 1e9, {"gb"}},
+      {memory, 1e12, {"tb"}},
+      {memory, 0x1p20, {"mib", "m"}},
+      {memory, 0x1p30, {"gib", "g"}},
+      {memory, 0x1p40, {"tib", "t"}},
   };
   return known;
 }

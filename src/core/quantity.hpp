@@ -6,7 +6,7 @@
 
 namespace burnscape {
 
-enum class Dimension { length, speed, time, density };
+enum class Dimension { length, speed, time, density, memory };
 
 /// The SI size of a unit as people spell it ("km/h", "KPH", "feet").
 std::optional<double> parse_unit(std::string_view text, Dimension dimension);

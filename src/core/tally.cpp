@@ -23,6 +23,13 @@ CountTiles::Tile CountTiles::read(Box box) const {
   return result;
 }
 
+std::size_t Tally::bytes() const {
+  // The list of fires is copied when it grows, and again when it is sorted for storage.
+  std::size_t total = counts.bytes() + 3 * fires.size() * sizeof(FireRecord);
+  for (const ArrivalTimes& fire : arrivals) total += fire.minutes.values().size_bytes();
+  return total;
+}
+
 void Tally::add(Tally&& other) {
   Tally taken = std::move(other);
   counts.add(taken.counts);

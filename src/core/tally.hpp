@@ -24,6 +24,10 @@ class CountTiles {
   void add(View<const std::uint32_t> counts);
   void add(const CountTiles& other);
 
+  [[nodiscard]] std::size_t bytes() const {
+    return tiles_.size() * sizeof(std::uint32_t) * storage_tiling.cells_of(Cell{}).area();
+  }
+
   /// The counts of any box.
   [[nodiscard]] Tile read(Box box) const;
 
@@ -43,6 +47,7 @@ struct Tally {
   std::vector<ArrivalTimes> arrivals;
   std::int64_t clusters_left_to_cpu = 0;  ///< Because they did not fit a GPU.
 
+  [[nodiscard]] std::size_t bytes() const;
   void add(Tally&& other);
   void sort_by_ignition();
 };

@@ -66,6 +66,10 @@ std::string with_thousands(std::int64_t value) {
   return digits;
 }
 
+std::string spoken_size(double bytes) {
+  return bytes < 1e9 ? concat(std::ceil(bytes / 1e6), " MB") : concat(std::ceil(bytes / 1e8) / 10, " GB");
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return concat(with_thousands(count), " ", noun, count == 1 ? "" : "s");
 }

@@ -24,6 +24,9 @@ std::string joined(const std::vector<std::string>& words, std::string_view separ
 /// 1234567 as "1,234,567".
 std::string with_thousands(std::int64_t value);
 
+/// "340 MB", "2.5 GB"; rounded up.
+std::string spoken_size(double bytes);
+
 /// "1 fire", "1,200 fires".
 std::string counted(std::int64_t count, std::string_view noun);
 

@@ -19,11 +19,22 @@ struct WindStatistics {
   double residual = 0;  ///< The largest.
   std::optional<CrossCheck> cross_check;
   std::optional<double> station_misfit_ms;  ///< The largest.
+
+  void add(const WindStatistics& other) {
+    solves += other.solves;
+    reused += other.reused;
+    iterations += other.iterations;
+    residual = std::max(residual, other.residual);
+    station_misfit_ms = std::max(station_misfit_ms, other.station_misfit_ms);
+    if (!other.cross_check) return;
+    const CrossCheck own = cross_check.value_or(CrossCheck{});
+    cross_check = {std::max(own.product, other.cross_check->product),
+                   std::max(own.solution, other.cross_check->solution)};
+  }
 };
 
-/// The wind at one height above the vegetation, over a whole mesh.
+/// The wind at one height above the vegetation, over a box of a mesh's columns.
 struct WindField {
-  Grid mesh;
   Raster<Vec2f> velocity_ms;  ///< On the grid's axes.
   Raster<Vec2f> north;
   Raster<std::uint8_t> mapped;  ///< 0 where the landscape has no data under a column.
@@ -31,6 +42,22 @@ struct WindField {
 
   [[nodiscard]] Vec2 on_case_axes(Cell column) const {
     return turn_from_grid(widen(velocity_ms[column]), widen(north[column]));
+  }
+};
+
+/// A wind of any size, read a box of columns at a time.
+struct MeshWind {
+  Grid mesh;
+  std::function<WindField(Box columns)> read;  ///< Any thread may call it.
+  WindStatistics statistics;
+
+  /// The landscape's grid must outlive the result.
+  [[nodiscard]] WindSource over(const Grid& landscape) const {
+    return [whole = *this, &landscape](Box cells) {
+      const Box inside = intersection(cells, landscape.box());
+      return SurfaceWind(whole.read(columns_under(inside, whole.mesh, landscape)).velocity_ms, whole.mesh,
+                         landscape);
+    };
   }
 };
 

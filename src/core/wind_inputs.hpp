@@ -28,9 +28,10 @@ struct Station {
 struct GivenWind {
   Raster<Vec2f> velocity_ms;  ///< On the case's axes.
   double height_m = 0;
+  bool has_gaps = false;  ///< Which took the wind of their neighbours.
 };
 
-/// What a case's files say about its wind.
+/// What a case's files say about the wind on one mesh.
 struct WindInputs {
   Grid mesh;  ///< Its columns stand at the centres of this grid's pixels.
   std::vector<Station> stations;

@@ -6,33 +6,91 @@ namespace burnscape {
 namespace {
 
 // Measured on the machine of docs/performance.md.
-constexpr double start_up_s = 0.2;
-constexpr double read_and_write_s_per_cell = 5e-7;
-constexpr double link_s_per_cell = 4e-7;
-constexpr double wind_s_per_column = 6e-6;
-constexpr double program_bytes = 90e6;
-constexpr double link_bytes_per_cell = 120;
-constexpr double link_cache_bytes = 1.07e9;
+constexpr double start_up_s = 0.3;
+constexpr double picture_s = 0.3;
+constexpr double result_s_per_cell = 6e-8;
+constexpr double geotiff_s_per_cell = 6e-8;
+constexpr double list_s_per_fire = 5e-7;
+constexpr double disk_bytes_per_reached_cell = 4;
+constexpr double disk_bytes_per_cell = 0.03;
+constexpr double disk_bytes_per_fire = 65;
+constexpr double disk_bytes_per_column = 17;
+constexpr double disk_bytes_of_picture = 2e6;
 
-constexpr double count_bytes_per_cell = 4;
-constexpr double bytes_per_fire = 64;
-/// A cluster's fires together cover some four times one fire's cells, at 64 bytes each, in whole pages.
-constexpr double window_bytes_per_fire_cell = 1000;
+/// The least that the dealer reaches when it is replayed for up to 1,024 ranks.
+constexpr double parallel_efficiency = 0.85;
+
+constexpr double link_bytes_per_cell = 140;
+/// A cluster's fires together cover some four times one fire's cells, with their lanes and links, in whole
+/// tiles.
+constexpr double window_bytes_per_fire_cell = 2000;
+
+double reached_cells(const JobSize& job) {
+  return std::min(static_cast<double>(job.cells), 4 * static_cast<double>(job.fires) * job.cells_per_fire);
+}
+
+/// The cells that a rank builds links for: its share, and a rim as wide as a fire is long.
+double cells_of_rank(const JobSize& job, int ranks) {
+  const double side = std::sqrt(static_cast<double>(job.cells) / ranks) + 4 * std::sqrt(job.cells_per_fire);
+  return std::min(static_cast<double>(job.cells), side * side);
+}
+
+double fire_bytes(const JobSize& job, int ranks, int threads) {
+  return std::min(cells_of_rank(job, ranks), reached_cells(job)) * link_bytes_per_cell +
+         threads * job.cells_per_fire * window_bytes_per_fire_cell;
+}
 
 }  // namespace
 
-Estimate estimate_cost(const JobSize& job, int ranks, int threads) {
-  const auto cells = static_cast<double>(job.mapped_cells);
-  const auto columns = static_cast<double>(job.wind_columns);
-  const auto fires = static_cast<double>(job.fires);
-  const double reached_cells = std::min(cells, 4 * fires * job.cells_per_fire);
-  const double shared_s = job.sweep_seconds + reached_cells * link_s_per_cell + columns * wind_s_per_column;
-  const double fire_bytes =
-      std::min(reached_cells * link_bytes_per_cell, link_cache_bytes) +
-      (reached_cells * count_bytes_per_cell * (threads + 1) + fires * bytes_per_fire) / ranks +
-      threads * job.cells_per_fire * window_bytes_per_fire_cell;
-  return {start_up_s + cells * read_and_write_s_per_cell + shared_s / (ranks * threads),
-          program_bytes + std::max(fire_bytes, columns * wind_bytes_per_column / ranks)};
+PhaseSeconds estimate_seconds(const JobSize& job, int ranks, int threads) {
+  const double cores = ranks * threads;
+  const double busy_cores = std::max(1.0, parallel_efficiency * cores);
+  const double link_s =
+      std::min(job.unshared_link_s, job.link_s_per_cell * ranks * cells_of_rank(job, ranks));
+  // Within one patch, cores beyond a few dozen mostly wait for each other.
+  const double wind_cores =
+      std::min(busy_cores, 16.0 * static_cast<double>(std::max<std::int64_t>(job.wind_patches, 1)));
+  return {start_up_s + job.read_s / ranks, job.wind_s / wind_cores,
+          std::max(job.slowest_cluster_s, (job.sweep_s + link_s) / busy_cores),
+          estimate_write_seconds(job.cells, static_cast<double>(job.fires), ranks)};
+}
+
+double estimate_write_seconds(std::int64_t cells, double fires, int ranks) {
+  const double per_cell = result_s_per_cell / ranks + geotiff_s_per_cell * (ranks == 1 ? 2 : 1);
+  return std::min(picture_s, 5e-7 * static_cast<double>(cells)) + per_cell * static_cast<double>(cells) +
+         list_s_per_fire * fires;
+}
+
+double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int ranks, int threads) {
+  const int sharers =
+      static_cast<int>(std::max<std::int64_t>(1, ranks / std::max<std::int64_t>(job.wind_patches, 1)));
+  const auto wind =
+      static_cast<double>(job.wind_patches > 0 ? wind_solve_bytes(job.widest_patch, sharers) : 0);
+  const double fire = std::min(fire_bytes(job, ranks, threads),
+                               static_cast<double>(memory.links() + memory.tallies()) +
+                                   threads * job.cells_per_fire * window_bytes_per_fire_cell);
+  const double cached =
+      std::min(static_cast<double>(memory.raster_cache()), 32.0 * static_cast<double>(job.cells));
+  return std::min(static_cast<double>(memory.budget()),
+                  static_cast<double>(memory.overhead()) + cached + std::max(wind, fire));
+}
+
+std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int threads) {
+  // The largest fire may be many times the mean.
+  const double windows = 10 * threads * job.cells_per_fire * window_bytes_per_fire_cell;
+  const double room = std::clamp(3 * fire_bytes(job, 1, threads), double{least_room_bytes}, 1.2e9);
+  return std::max({memory.budget_for(&MemoryPlan::room, static_cast<std::size_t>(room)),
+                   memory.budget_for(&MemoryPlan::windows, static_cast<std::size_t>(windows)),
+                   job.wind_patches > 0
+                       ? memory.budget_for(&MemoryPlan::room, wind_solve_bytes(job.widest_patch, 1))
+                       : 0});
+}
+
+double estimate_disk_bytes(const JobSize& job) {
+  return disk_bytes_of_picture + disk_bytes_per_cell * static_cast<double>(job.cells) +
+         disk_bytes_per_reached_cell * reached_cells(job) +
+         disk_bytes_per_fire * static_cast<double>(job.fires) +
+         disk_bytes_per_column * static_cast<double>(job.wind_patches * job.widest_patch.area());
 }
 
 }  // namespace burnscape

@@ -1,26 +1,48 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+
+#include "plan/memory_plan.hpp"
 
 namespace burnscape {
 
-inline constexpr std::size_t wind_bytes_per_column = 3600;
-
+/// What a job holds, and what a pilot found its parts to cost. Seconds are those of one core.
 struct JobSize {
-  std::int64_t mapped_cells = 0;
-  std::int64_t wind_columns = 0;  ///< 0 when no wind is solved.
+  std::int64_t cells = 0;  ///< Of the storage tiles that have data.
+  double read_s = 0;
+
+  std::int64_t wind_patches = 0;  ///< 0 when no wind is solved.
+  Box widest_patch;
+  double wind_s = 0;
+
   std::int64_t fires = 0;
-  double sweep_seconds = 0;  ///< Of all fires on one core, links aside.
   double cells_per_fire = 0;
+  double sweep_s = 0;            ///< Of all fires, over links already built.
+  double slowest_cluster_s = 0;  ///< Which one core burns alone.
+  double link_s_per_cell = 0;
+  double unshared_link_s = 0;  ///< If no cluster could use another's links.
 };
 
-struct Estimate {
-  double seconds = 0;
-  double bytes_per_rank = 0;
+struct PhaseSeconds {
+  double read = 0;
+  double wind = 0;
+  double fire = 0;
+  double write = 0;
+
+  [[nodiscard]] double total() const { return read + wind + fire + write; }
 };
 
-/// Good to a factor of about two: only `sweep_seconds` comes from the machine at hand.
-Estimate estimate_cost(const JobSize& job, int ranks, int threads);
+/// On CPUs.
+PhaseSeconds estimate_seconds(const JobSize& job, int ranks, int threads);
+/// The time to write a map of so many cells and fires, on the machine of docs/performance.md.
+double estimate_write_seconds(std::int64_t cells, double fires, int ranks);
+
+/// The peak of one rank, which keeps to its budget.
+double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int ranks, int threads);
+/// A budget that holds a patch and the largest likely fire, and leaves the caches room to be of use.
+std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int threads);
+
+/// At its peak, when the checkpoint and the outputs stand side by side.
+double estimate_disk_bytes(const JobSize& job);
 
 }  // namespace burnscape

@@ -12,14 +12,30 @@ constexpr double shortest_round_s = 0.02;
 constexpr double usual_round_s = 0.5;
 /// At a round's end a rank waits for about one cluster, so a round should hold many.
 constexpr double clusters_per_round = 100;
+constexpr double fewest_rounds_left = 3;
+constexpr int most_donors = 8;
 
 }  // namespace
 
-Dealer::Dealer(std::int64_t clusters, int ranks) : hands_(ranks), round_seconds_(5 * shortest_round_s) {
+Dealer::Dealer(std::vector<Range> work, int ranks) : hands_(ranks), round_seconds_(5 * shortest_round_s) {
+  const std::int64_t clusters = Hand{{work.begin(), work.end()}}.size();
+  auto run = work.begin();
   for (int rank = 0; rank < ranks; ++rank) {
-    const Range share = share_of(clusters, rank, ranks);
-    if (share.size() > 0) hands_[rank].runs.push_back(share);
+    for (std::int64_t wanted = share_of(clusters, rank, ranks).size(); wanted > 0;) {
+      const std::int64_t taken = std::min(wanted, run->size());
+      hands_[rank].runs.push_back({run->begin, run->begin + taken});
+      wanted -= taken;
+      run->begin += taken;
+      if (run->size() == 0) ++run;
+    }
   }
+}
+
+std::vector<Range> Dealer::work_left() const {
+  std::vector<Range> runs;
+  for (const Hand& hand : hands_) runs.insert(runs.end(), hand.runs.begin(), hand.runs.end());
+  std::ranges::sort(runs, {}, &Range::begin);
+  return runs;
 }
 
 std::int64_t Dealer::Hand::size() const {
@@ -56,28 +72,47 @@ void Dealer::end_round(std::span<const RoundReport> reports) {
 
 void Dealer::plan_round_length() {
   double seconds_left = 0;
+  double clusters_per_second = 0;
   double slowest_cluster_s = 0;
   for (const Hand& hand : hands_) {
     seconds_left += hand.seconds_left() / static_cast<double>(hands_.size());
+    clusters_per_second += hand.seconds_per_cluster > 0 ? 1 / hand.seconds_per_cluster : 0;
     slowest_cluster_s = std::max(slowest_cluster_s, hand.seconds_per_cluster);
   }
+  // The first estimate is right if costs follow the ground, and the second if they follow the ranks.
+  seconds_left =
+      std::min(seconds_left, static_cast<double>(clusters_left()) / std::max(clusters_per_second, 1e-9));
   // Rounds shrink toward the end, where a wrong estimate can no longer be made good.
   const double efficient_s = std::max(usual_round_s, clusters_per_round * slowest_cluster_s);
-  round_seconds_ = std::max(shortest_round_s, std::min(efficient_s, seconds_left / 3));
+  round_seconds_ = std::max(shortest_round_s, std::min(efficient_s, seconds_left / fewest_rounds_left));
 }
 
 void Dealer::refill(Hand& needy) {
-  Hand& donor = *std::ranges::max_element(hands_, {}, &Hand::seconds_left);
-  if (donor.runs.empty()) return;
-  // Half the difference, at the donor's cost: cost follows the ground more than the rank.
-  auto wanted = static_cast<std::int64_t>((donor.seconds_left() - needy.seconds_left()) / 2 /
-                                          donor.seconds_per_cluster);
-  if (wanted > 0 && needy.runs.empty()) needy.seconds_per_cluster = donor.seconds_per_cluster;
-  while (wanted > 0) {
+  // Half the difference from the fullest hand, at its cost. That is too little for a faster rank, which goes
+  // on to take what others could not soon reach.
+  const double enough_s = 2 * round_seconds_;
+  const double own_cost_s = needy.seconds_per_cluster;
+  for (int turn = 0; turn < most_donors; ++turn) {
+    Hand& donor = *std::ranges::max_element(hands_, {}, &Hand::seconds_left);
+    if (donor.seconds_left() == 0 || &donor == &needy) return;
+    const double cost_s = donor.seconds_per_cluster;
+    const double even = turn > 0 ? 0 : (donor.seconds_left() - needy.seconds_left()) / 2 / cost_s;
+    const double lacking =
+        enough_s / std::min(own_cost_s > 0 ? own_cost_s : cost_s, cost_s) - static_cast<double>(needy.size());
+    const double spare = (donor.seconds_left() - round_seconds_) / 2 / cost_s;
+    const double wanted = std::max(even, std::min(lacking, spare));
+    if (!(wanted >= 1)) return;
+    if (own_cost_s == 0) needy.seconds_per_cluster = cost_s;
+    needy.take_far_end(donor, static_cast<std::int64_t>(wanted));
+  }
+}
+
+void Dealer::Hand::take_far_end(Hand& donor, std::int64_t clusters) {
+  while (clusters > 0) {
     Range& last = donor.runs.back();
-    const std::int64_t taken = std::min(wanted, last.size());
-    needy.runs.push_back({last.end - taken, last.end});
-    wanted -= taken;
+    const std::int64_t taken = std::min(clusters, last.size());
+    runs.push_back({last.end - taken, last.end});
+    clusters -= taken;
     last.end -= taken;
     if (last.size() == 0) donor.runs.pop_back();
   }

@@ -21,10 +21,12 @@ struct RoundReport {
 /// Dealer and feeds it the same reports, so they all reach the same deal.
 class Dealer {
  public:
-  Dealer(std::int64_t clusters, int ranks);
+  Dealer(std::vector<Range> work, int ranks);
 
   [[nodiscard]] const std::deque<Range>& hand(int rank) const { return hands_[rank].runs; }
   [[nodiscard]] std::int64_t clusters_left() const;
+  /// Those clusters, in order.
+  [[nodiscard]] std::vector<Range> work_left() const;
   /// After this long a rank starts no further cluster, though it always starts one.
   [[nodiscard]] double round_seconds() const { return round_seconds_; }
 
@@ -35,6 +37,7 @@ class Dealer {
     std::deque<Range> runs;
     double seconds_per_cluster = 0;  ///< As last measured.
 
+    void take_far_end(Hand& donor, std::int64_t clusters);
     [[nodiscard]] std::int64_t size() const;
     [[nodiscard]] double seconds_left() const { return static_cast<double>(size()) * seconds_per_cluster; }
   };

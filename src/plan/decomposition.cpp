@@ -9,21 +9,6 @@ Range share_of(std::int64_t count, int part, int parts) {
   return {start(part), start(part + 1)};
 }
 
-Cell cell_along_curve(Box box, std::int64_t index) {
-  while (box.area() > 1) {
-    Box first = box;
-    Box second = box;
-    if (box.width() >= box.height()) {
-      first.east = second.west = box.west + box.width() / 2;
-    } else {
-      first.south = second.north = box.north + box.height() / 2;
-    }
-    box = index < first.area() ? first : second;
-    if (index >= first.area()) index -= first.area();
-  }
-  return {box.west, box.north};
-}
-
 Box TileOwners::tile(int rank, std::int64_t turn) const {
   const std::int64_t index = turn * ranks_ + rank;
   if (index >= tiles_.area()) return {};

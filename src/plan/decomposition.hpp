@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/curve.hpp"
 #include "core/grid.hpp"
 
 namespace burnscape {
@@ -12,18 +13,11 @@ inline constexpr int widest_cluster = 256;
 /// One of `parts` consecutive, nearly equal shares of `count` things.
 Range share_of(std::int64_t count, int part, int parts);
 
-/// The cell at an index along a curve that fills any box by halving its longer side. Cells that are close
-/// along it are close on the map.
-Cell cell_along_curve(Box box, std::int64_t index);
-
 /// Who owns each storage tile. Tiles are dealt in turn, which evens out empty regions such as seas.
 class TileOwners {
  public:
   TileOwners(Box grid, int ranks) : grid_(grid), tiles_(storage_tiling.tiles_over(grid)), ranks_(ranks) {}
 
-  [[nodiscard]] int owner_of(Cell cell) const {
-    return static_cast<int>(tiles_.index_of(storage_tiling.tile_of(cell)) % ranks_);
-  }
   /// The most tiles that any rank owns.
   [[nodiscard]] std::int64_t turns() const { return (tiles_.area() + ranks_ - 1) / ranks_; }
   /// The cells of the tile that a rank was dealt in a turn; empty when the tiles had run out.

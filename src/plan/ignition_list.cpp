@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/hash.hpp"
 #include "plan/decomposition.hpp"
 
 namespace burnscape {
@@ -50,6 +51,10 @@ void IgnitionList::form_clusters(std::span<Ignition> ignitions, std::size_t clus
     parts.push_back(part.subspan(half));
     parts.push_back(part.first(half));
   }
+}
+
+std::uint64_t IgnitionList::fingerprint() const {
+  return Digest().add_bytes(std::as_bytes(std::span(by_place_))).value();
 }
 
 std::vector<LitCell> IgnitionList::lit_within(Box box) const {

@@ -16,6 +16,7 @@ class IgnitionList final : public IgnitionSource {
   [[nodiscard]] std::int64_t cluster_count() const override { return std::ssize(clusters_); }
   [[nodiscard]] Cluster cluster(std::int64_t index) const override { return clusters_[index]; }
   [[nodiscard]] std::vector<LitCell> lit_within(Box box) const override;
+  [[nodiscard]] std::uint64_t fingerprint() const override;
   [[nodiscard]] bool single_cells() const override { return single_cells_; }
 
  private:

@@ -26,7 +26,7 @@ bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   const ComputedLandscape landscape({48, 24, 30, {}, ""}, trial_cell);
   const FireModel model{.landscape = &landscape,
                         .fuels = make_fuels({{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, FireConventions::flammap),
-                        .wind = SurfaceWind({7, 3}),
+                        .wind = everywhere(SurfaceWind({7, 3})),
                         .options = {.crown = CrownMethod::finney},
                         .duration_s = units::hour};
   const Box grid = landscape.grid().box();
@@ -94,12 +94,11 @@ Processor Backend::processor_for(Communicator& comm, std::size_t bytes, const st
   return Processor(threads_, too_large ? nullptr : gpu_.get());
 }
 
-std::unique_ptr<Burner> Backend::make_burner(const FireModel& model, bool keep_arrivals,
+std::unique_ptr<Burner> Backend::make_burner(const FireModel& model, const BurnOptions& options,
                                              Progress& progress) const {
-  const BurnOptions options{threads_, keep_arrivals};
   if (model.method == FireMethod::automaton)
     return make_automaton_burner(gpu_.get(), gpu_bytes_, model, options);
-  if (gpu_ && !keep_arrivals) return make_gpu_burner(*gpu_, {gpu_bytes_, {}}, model, options);
+  if (gpu_ && !options.keep_arrivals) return make_gpu_burner(*gpu_, {gpu_bytes_, {}}, model, options);
   if (gpu_)
     progress.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
   return make_cpu_burner(model, options);

@@ -23,13 +23,14 @@ class Backend {
   Backend(Communicator& comm, NodeSeat seat, BackendChoice choice, int threads, Progress& progress);
 
   [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] bool has_gpu() const { return gpu_ != nullptr; }
   /// Of the whole job: "cpu", "cuda", or "mixed" when only some ranks have a GPU.
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// Collective. The GPU, if there is one and the work fits it.
   [[nodiscard]] Processor processor_for(Communicator& comm, std::size_t bytes, const std::string& work,
                                         Progress& progress) const;
-  [[nodiscard]] std::unique_ptr<Burner> make_burner(const FireModel& model, bool keep_arrivals,
+  [[nodiscard]] std::unique_ptr<Burner> make_burner(const FireModel& model, const BurnOptions& options,
                                                     Progress& progress) const;
 
  private:

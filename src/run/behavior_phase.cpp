@@ -8,6 +8,8 @@
 namespace burnscape {
 namespace {
 
+constexpr int senders_at_once = 8;
+
 BehaviorCell behavior_of(const FireEnvironment& environment, Cell cell, const LandCell& land) {
   if (land.ground == Ground::no_data) {
     return {no_data_value, no_data_value, no_data_value, no_data_value, no_data_value, no_data_value};
@@ -24,8 +26,10 @@ BehaviorCell behavior_of(const FireEnvironment& environment, Cell cell, const La
 }
 
 std::vector<BehaviorCell> behavior_over(const FireModel& model, Box box, int threads) {
+  if (box.empty()) return {};
   const Raster<LandCell> land = model.landscape->read(box);
-  const FireEnvironment environment = model.environment();
+  const SurfaceWind wind = model.wind(box);
+  const FireEnvironment environment = model.environment(wind);
   std::vector<BehaviorCell> cells(box.area());
   parallel_for(threads, box.height(), [&](std::int64_t line) {
     const int row = box.north + static_cast<int>(line);
@@ -37,21 +41,30 @@ std::vector<BehaviorCell> behavior_over(const FireModel& model, Box box, int thr
 
 }  // namespace
 
-void map_behavior(Communicator& comm, const FireModel& model, int threads,
+void map_behavior(Communicator& comm, const FireModel& model, const Footprint& footprint, int threads,
                   const std::function<void(View<const BehaviorCell>)>& write, Progress& progress) {
   const TileOwners owners(model.landscape->grid().box(), comm.size());
+  const auto tile_of = [&](int rank, std::int64_t turn) {
+    const Box tile = owners.tile(rank, turn);
+    return footprint.any_mapped(tile) ? tile : Box{};
+  };
   for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
     std::vector<BehaviorCell> cells;
-    agree_on_errors(comm, [&] { cells = behavior_over(model, owners.tile(comm.rank(), turn), threads); });
-    cells = gather_to_root(comm, std::move(cells));
-    on_root(comm, [&] {
-      const BehaviorCell* next = cells.data();
-      for (int rank = 0; rank < comm.size(); ++rank) {
-        const Box box = owners.tile(rank, turn);
-        if (!box.empty()) write({next, box});
-        next += box.area();
-      }
-    });
+    agree_on_errors(comm, [&] { cells = behavior_over(model, tile_of(comm.rank(), turn), threads); });
+    // A few ranks at a time, so that the root holds no more than a few tiles.
+    for (int first = 0; first < comm.size(); first += senders_at_once) {
+      const Range senders{first, std::min(first + senders_at_once, comm.size())};
+      const std::vector<BehaviorCell> arrived =
+          gather_to_root(comm, senders.contains(comm.rank()) ? cells : std::vector<BehaviorCell>());
+      on_root(comm, [&] {
+        const BehaviorCell* next = arrived.data();
+        for (int rank = first; rank < senders.end; ++rank) {
+          const Box box = tile_of(rank, turn);
+          if (!box.empty()) write({next, box});
+          next += box.area();
+        }
+      });
+    }
     progress.advance(static_cast<double>(turn + 1) / static_cast<double>(owners.turns()));
   }
 }

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "comm/communicator.hpp"
+#include "core/footprint.hpp"
 #include "core/progress.hpp"
 #include "solvers/fire/fire_model.hpp"
 
@@ -18,8 +19,8 @@ struct BehaviorCell {
   float type;
 };
 
-/// Collective. Every rank works out its own tiles, and the root hands each in turn to `write`.
-void map_behavior(Communicator& comm, const FireModel& model, int threads,
+/// Collective. Every rank works out its own tiles, and the root hands each that has data to `write`.
+void map_behavior(Communicator& comm, const FireModel& model, const Footprint& footprint, int threads,
                   const std::function<void(View<const BehaviorCell>)>& write, Progress& progress);
 
 }  // namespace burnscape

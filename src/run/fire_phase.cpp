@@ -3,15 +3,17 @@
 #include <mutex>
 
 #include "comm/collectives.hpp"
-#include "core/stopwatch.hpp"
-#include "core/text.hpp"
 #include "plan/dealer.hpp"
-#include "run/reduction.hpp"
 
 namespace burnscape {
 namespace {
 
-/// Hands a rank's clusters to its threads until the round's time is up.
+/// A cluster that is burning when time runs out has this share of the deadline in which to finish.
+constexpr double grace_share = 0.03;
+
+class Overdue : public std::exception {};
+
+/// Hands a rank's turns to its threads until the round's time is up.
 class Round {
  public:
   Round(std::deque<Range> hand, double seconds) : hand_(std::move(hand)), seconds_(seconds) {}
@@ -20,9 +22,14 @@ class Round {
     const std::scoped_lock lock(mutex_);
     if (hand_.empty() || (started_ > 0 && watch_.seconds() >= seconds_)) return std::nullopt;
     ++started_;
-    const std::int64_t index = hand_.front().begin++;
+    const std::int64_t turn = hand_.front().begin++;
     if (hand_.front().size() == 0) hand_.pop_front();
-    return index;
+    return turn;
+  }
+
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    hand_.clear();
   }
 
   [[nodiscard]] RoundReport report() const { return {started_, watch_.seconds()}; }
@@ -35,31 +42,170 @@ class Round {
   std::int64_t started_ = 0;
 };
 
+class FirePhase {
+ public:
+  FirePhase(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
+            Progress& progress)
+      : comm_(comm), job_(job), journal_(journal), progress_(progress), state_(journal.state()) {
+    BurnOptions options = options_within(job.memory, backend.threads());
+    options.keep_arrivals = job.keep_arrivals;
+    options.spill = [this](const Tally& tally) { journal_.stow(tally, state_.stage_end); };
+    options.heartbeat = [this] {
+      if (seconds_left() < -grace_s_) throw Overdue();
+    };
+    burner_ = backend.make_burner(job.model, options, progress);
+    turns_at_start_ = turns_after_stage();
+    for (const Range& run : state_.left) turns_at_start_ += run.size();
+  }
+
+  FireEnd burn() {
+    std::optional<double> seconds_per_pass;
+    FireEnd end = FireEnd::complete;
+    while (end == FireEnd::complete && state_.whole_passes < job_.passes.passes()) {
+      const bool resumed = state_.has_open_stage();
+      if (!resumed) open_stage(seconds_per_pass);
+      const auto passes = static_cast<double>(stage().size());
+      const Stopwatch watch;
+      end = burn_stage();
+      if (!resumed) seconds_per_pass = watch.seconds() / passes;
+    }
+    if (const std::int64_t left = sum_over_ranks(comm_, clusters_left_to_cpu_); left > 0) {
+      progress_.warn(concat(with_thousands(left), " of ", counted(job_.ignitions.cluster_count(), "cluster"),
+                            " of fires did not fit the GPU's memory, and burned on the CPU"));
+    }
+    return end;
+  }
+
+ private:
+  struct Report {
+    RoundReport work;
+    FireEnd end = FireEnd::complete;
+    bool checkpoint_due = false;
+  };
+
+  [[nodiscard]] Range stage() const { return {state_.whole_passes, state_.stage_end}; }
+  [[nodiscard]] std::int64_t turns_after_stage() const {
+    return job_.passes.turns_in({state_.stage_end, job_.passes.passes()});
+  }
+  [[nodiscard]] double seconds_left() const { return job_.curfew.seconds_left() - reserved_s_; }
+  void reserve_for(int passes) { reserved_s_ = job_.seconds_to_write(passes) + grace_s_; }
+
+  void open_stage(std::optional<double> seconds_per_pass) {
+    const int left = job_.passes.passes() - state_.whole_passes;
+    state_.stage_end += broadcast_one(comm_, passes_to_risk(left, seconds_left(), seconds_per_pass));
+    state_.left = {{0, job_.passes.turns_in(stage())}};
+  }
+
+  FireEnd burn_stage() {
+    reserve_for(state_.stage_end);
+    Dealer dealer(state_.left, comm_.size());
+    while (true) {
+      const Report all = end_round(burn_round(dealer), dealer);
+      if (all.end >= FireEnd::overdue) {
+        agree_on_errors(comm_, [&] { journal_.roll_back(); });
+        return all.end;
+      }
+      progress_.advance(1 - static_cast<double>(dealer.clusters_left() + turns_after_stage()) /
+                                static_cast<double>(turns_at_start_));
+      const bool whole = dealer.clusters_left() == 0;
+      if (whole || all.checkpoint_due || all.end != FireEnd::complete) commit(dealer);
+      if (whole) return FireEnd::complete;
+      if (all.end != FireEnd::complete) return all.end;
+    }
+  }
+
+  [[nodiscard]] FireEnd reason_to_stop() const {
+    if (job_.curfew.signalled()) return FireEnd::signalled;
+    return seconds_left() <= 0 ? FireEnd::out_of_time : FireEnd::complete;
+  }
+
+  Report burn_round(const Dealer& dealer) {
+    Round round(dealer.hand(comm_.rank()),
+                std::min(dealer.round_seconds(), job_.checkpoint_every_s - since_commit_.seconds()));
+    const auto next_cluster = [&]() -> std::optional<Cluster> {
+      if (reason_to_stop() != FireEnd::complete) round.close();
+      while (const std::optional<std::int64_t> turn = round.next()) {
+        const std::optional<std::int64_t> index = job_.passes.cluster_at(stage(), *turn);
+        if (!index) continue;
+        if (Cluster cluster = job_.ignitions.cluster(*index); job_.footprint.any_lit(extent_of(cluster)))
+          return cluster;
+      }
+      return std::nullopt;
+    };
+    Report report;
+    agree_on_errors(comm_, [&] {
+      if (comm_.is_root()) journal_.require_current();
+      try {
+        burn_within(job_.memory, [&] { burner_->burn(next_cluster); });
+        report = {round.report(), reason_to_stop(), since_commit_.seconds() >= job_.checkpoint_every_s};
+      } catch (const Overdue&) {
+        report.end = FireEnd::overdue;
+      } catch (const UnsolvedWind&) {
+        report.end = FireEnd::wind_unsolved;
+      }
+    });
+    return report;
+  }
+
+  Report end_round(const Report& own, Dealer& dealer) {
+    Report all;
+    std::vector<RoundReport> work;
+    for (const Report& report : all_gather_one(comm_, own)) {
+      work.push_back(report.work);
+      all.end = std::max(all.end, report.end);
+      all.checkpoint_due = all.checkpoint_due || report.checkpoint_due;
+    }
+    dealer.end_round(work);
+    return all;
+  }
+
+  void commit(const Dealer& dealer) {
+    agree_on_errors(comm_, [&] {
+      const Tally tally = burner_->take_tally();
+      clusters_left_to_cpu_ += tally.clusters_left_to_cpu;
+      journal_.stow(tally, state_.stage_end);
+    });
+    state_.left = dealer.work_left();
+    if (state_.left.empty()) state_.whole_passes = state_.stage_end;
+    journal_.commit(state_);
+    since_commit_.lap();
+  }
+
+  Communicator& comm_;
+  const FireJob& job_;
+  Journal& journal_;
+  Progress& progress_;
+  RunState state_;
+  double grace_s_ = grace_share * job_.curfew.deadline_s().value_or(0);
+  double reserved_s_ = 0;
+  std::int64_t turns_at_start_ = 0;
+  std::int64_t clusters_left_to_cpu_ = 0;
+  Stopwatch since_commit_;
+  std::unique_ptr<Burner> burner_;
+};
+
 }  // namespace
 
-Tally burn_over_ranks(Communicator& comm, Burner& burner, const IgnitionSource& ignitions, Box grid,
-                      Progress& progress) {
-  const std::int64_t clusters = broadcast_one(comm, ignitions.cluster_count());
-  Dealer dealer(clusters, comm.size());
-  while (dealer.clusters_left() > 0) {
-    Round round(dealer.hand(comm.rank()), dealer.round_seconds());
-    RoundReport report;
-    agree_on_errors(comm, [&] {
-      burner.burn([&]() -> std::optional<Cluster> {
-        const std::optional<std::int64_t> index = round.next();
-        return index ? std::optional(ignitions.cluster(*index)) : std::nullopt;
-      });
-      report = round.report();
-    });
-    dealer.end_round(all_gather_one(comm, report));
-    progress.advance(1 - static_cast<double>(dealer.clusters_left()) / static_cast<double>(clusters));
+BurnOptions options_within(const MemoryPlan& memory, int threads) {
+  // The threads' tallies are held twice while they are added up.
+  return {.threads = threads,
+          .cache_bytes = memory.links(),
+          .window_bytes = memory.windows(),
+          .tally_bytes = memory.tallies() / 2};
+}
+
+void burn_within(const MemoryPlan& memory, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const OverBudget& over) {
+    memory.require(&MemoryPlan::windows, std::max(over.bytes_needed(), memory.windows() + 1), over.what(),
+                   "a shorter duration");
   }
-  Tally owned = reduce_to_owners(comm, burner.take_tally(), grid);
-  if (const std::int64_t left = sum_over_ranks(comm, owned.clusters_left_to_cpu); left > 0) {
-    progress.warn(concat(with_thousands(left), " of ", counted(clusters, "cluster"),
-                         " of fires did not fit the GPU's memory, and burned on the CPU"));
-  }
-  return owned;
+}
+
+FireEnd burn_passes(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
+                    Progress& progress) {
+  return FirePhase(comm, backend, job, journal, progress).burn();
 }
 
 }  // namespace burnscape

@@ -1,15 +1,40 @@
 #pragma once
 
 #include "comm/communicator.hpp"
-#include "core/progress.hpp"
-#include "solvers/fire/burner.hpp"
+#include "core/curfew.hpp"
+#include "core/footprint.hpp"
+#include "core/journal.hpp"
+#include "plan/memory_plan.hpp"
+#include "plan/passes.hpp"
+#include "run/backend.hpp"
 
 namespace burnscape {
 
-/// Collective. Burns every ignition once, somewhere, and reduces the results to their owners. A rank is left
-/// with the counts of the storage tiles that it owns, and with one run of the fires, in order: the ranks'
-/// runs follow each other.
-Tally burn_over_ranks(Communicator& comm, Burner& burner, const IgnitionSource& ignitions, Box grid,
-                      Progress& progress);
+/// Why burning ended. Where ranks differ, the later reason holds.
+enum class FireEnd : int { complete, out_of_time, signalled, overdue, wind_unsolved };
+
+struct FireJob {
+  const FireModel& model;
+  const IgnitionSource& ignitions;
+  const Footprint& footprint;
+  const PassPlan& passes;
+  bool keep_arrivals = false;
+  const MemoryPlan& memory;
+  const Curfew& curfew;
+  double checkpoint_every_s = 0;
+  /// The time to leave before the deadline, for writing a map of so many passes.
+  std::function<double(int passes)> seconds_to_write;
+};
+
+/// An engine's share of a rank's memory.
+BurnOptions options_within(const MemoryPlan& memory, int threads);
+
+/// Runs work that burns, and refuses the budget if it proves too small for a fire.
+void burn_within(const MemoryPlan& memory, const std::function<void()>& work);
+
+/// Collective. Burns what the journal says is left, and commits it there. After `overdue` or `wind_unsolved`,
+/// which abandon a cluster midway, the work since the last commit is dropped.
+FireEnd burn_passes(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
+                    Progress& progress);
 
 }  // namespace burnscape

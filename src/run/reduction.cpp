@@ -1,77 +1,61 @@
 #include "run/reduction.hpp"
 
 #include "comm/collectives.hpp"
-#include "plan/decomposition.hpp"
 
 namespace burnscape {
 namespace {
 
-/// Bounds the messages in flight.
-constexpr std::size_t tiles_per_exchange = 64;
-
-CountTiles reduce_counts(Communicator& comm, const CountTiles& own, Box grid) {
-  const TileOwners owners(grid, comm.size());
-  std::vector<const CountTiles::Tile*> unsent;
-  own.for_each_tile([&](const CountTiles::Tile& tile) { unsent.push_back(&tile); });
-  CountTiles owned;
-  while (sum_over_ranks(comm, unsent.size()) > 0) {
-    std::vector<std::vector<Box>> boxes(comm.size());
-    std::vector<std::vector<std::uint32_t>> values(comm.size());
-    for (std::size_t sent = 0; sent < tiles_per_exchange && !unsent.empty(); ++sent, unsent.pop_back()) {
-      const CountTiles::Tile& tile = *unsent.back();
-      const int owner = owners.owner_of({tile.box().west, tile.box().north});
-      boxes[owner].push_back(tile.box());
-      values[owner].insert(values[owner].end(), tile.values().begin(), tile.values().end());
-    }
-    const std::vector<std::uint32_t> arrived = all_to_all(comm, values);
-    const std::uint32_t* next = arrived.data();
-    for (const Box box : all_to_all(comm, boxes)) {
-      owned.add({next, box});
-      next += box.area();
-    }
-  }
-  return owned;
-}
-
-std::vector<FireRecord> reduce_fires(Communicator& comm, const std::vector<FireRecord>& own) {
-  std::int64_t highest = 0;
-  for (const FireRecord& fire : own) highest = std::max(highest, fire.ignition);
-  const std::int64_t per_rank = std::ranges::max(all_gather_one(comm, highest)) / comm.size() + 1;
-  std::vector<std::vector<FireRecord>> outgoing(comm.size());
-  for (const FireRecord& fire : own) outgoing[fire.ignition / per_rank].push_back(fire);
-  return all_to_all(comm, outgoing);
-}
-
-std::vector<ArrivalTimes> gather_arrivals(Communicator& comm, const std::vector<ArrivalTimes>& own) {
-  struct Header {
-    std::int64_t ignition;
-    Box box;
-  };
-  std::vector<Header> headers;
-  std::vector<float> minutes;
-  for (const ArrivalTimes& fire : own) {
-    headers.push_back({fire.ignition, fire.minutes.box()});
-    minutes.insert(minutes.end(), fire.minutes.values().begin(), fire.minutes.values().end());
-  }
-  minutes = gather_to_root(comm, std::move(minutes));
-  std::vector<ArrivalTimes> all;
-  const float* next = minutes.data();
-  for (const Header& header : gather_to_root(comm, std::move(headers))) {
-    all.push_back({header.ignition, Raster<float>(header.box)});
-    std::copy_n(next, header.box.area(), all.back().minutes.values().begin());
-    next += header.box.area();
-  }
-  return all;
-}
+/// In one exchange a rank sends to no more than this many, and so hears from no more.
+constexpr int peers_per_exchange = 32;
+constexpr std::int64_t ignitions_per_batch = 1 << 18;
 
 }  // namespace
 
-Tally reduce_to_owners(Communicator& comm, Tally own, Box grid) {
-  Tally owned = comm.size() == 1 ? std::move(own)
-                                 : Tally{reduce_counts(comm, own.counts, grid), reduce_fires(comm, own.fires),
-                                         gather_arrivals(comm, own.arrivals), own.clusters_left_to_cpu};
-  owned.sort_by_ignition();
-  return owned;
+CountTiles::Tile reduce_counts(Communicator& comm, StoredTally& own, const TileOwners& owners,
+                               std::int64_t turn) {
+  const Box owned = owners.tile(comm.rank(), turn);
+  const Box whole_tile = storage_tiling.cells_of(storage_tiling.tile_of({owned.west, owned.north}));
+  CountTiles sum;
+  for (int first = 0; first < comm.size(); first += peers_per_exchange) {
+    std::vector<Bytes> outgoing(comm.size());
+    agree_on_errors(comm, [&] {
+      for (int ahead = first; ahead < std::min(first + peers_per_exchange, comm.size()); ++ahead) {
+        const int peer = (comm.rank() + ahead) % comm.size();
+        const Box tile = owners.tile(peer, turn);
+        if (tile.empty()) continue;
+        if (const auto counts = own.counts(storage_tiling.tile_of({tile.west, tile.north})))
+          outgoing[peer] = to_bytes(counts->values());
+      }
+    });
+    for (const Bytes& message : comm.all_to_all_bytes(std::move(outgoing))) {
+      if (!message.empty()) sum.add({from_bytes<std::uint32_t>({&message, 1}).data(), whole_tile});
+    }
+  }
+  return sum.read(owned);
+}
+
+void stream_fires(Communicator& comm, StoredTally& own,
+                  const std::function<void(std::span<const FireRecord>)>& take) {
+  const std::int64_t end = max_over_ranks(comm, own.ignition_end());
+  for (std::int64_t first = 0; first < end; first += ignitions_per_batch) {
+    std::vector<FireRecord> fires;
+    agree_on_errors(comm, [&] { fires = own.fires({first, first + ignitions_per_batch}); });
+    fires = gather_to_root(comm, std::move(fires));
+    std::ranges::sort(fires, {}, &FireRecord::ignition);
+    on_root(comm, [&] { take(fires); });
+  }
+}
+
+Raster<float> gather_arrival(Communicator& comm, StoredTally& own, std::int64_t ignition) {
+  Raster<float> minutes;
+  agree_on_errors(comm, [&] { minutes = own.arrival(ignition).value_or(ArrivalTimes{}).minutes; });
+  Box box;
+  for (const Box held : all_gather_one(comm, minutes.box())) box = hull(box, held);
+  const std::vector<float> values =
+      gather_to_root(comm, std::vector(minutes.values().begin(), minutes.values().end()));
+  minutes = Raster<float>(comm.is_root() ? box : Box{});
+  std::ranges::copy(values, minutes.values().begin());
+  return minutes;
 }
 
 }  // namespace burnscape

@@ -1,5 +1,6 @@
 #include "run/survey.hpp"
 
+#include <ctime>
 #include <limits>
 #include <mutex>
 
@@ -25,6 +26,11 @@ class IgnitionCounter {
     } else if (repeated_.empty() || repeated_.back() != ignition) {
       repeated_.push_back(ignition);
     }
+  }
+
+  void add(const IgnitionCounter& other) {
+    singles_ += other.singles_;
+    repeated_.insert(repeated_.end(), other.repeated_.begin(), other.repeated_.end());
   }
 
   /// Collective.
@@ -60,7 +66,8 @@ std::map<int, std::int64_t> sum_by_code(Communicator& comm, const std::map<int, 
   return sums;
 }
 
-/// One rank's part of a survey. Digests are sums, so the order of tiles does not matter.
+/// One tile's part of a survey, or the sum of several. Digests are sums, so the order of tiles does not
+/// matter.
 class Surveyor {
  public:
   void add_cells(const Raster<LandCell>& land) {
@@ -73,8 +80,8 @@ class Surveyor {
       highest_m_ = std::max(highest_m_, here.elevation_m);
       if (here.ground == Ground::mapped) {
         ++fuel_cells_[here.fuel];
-      } else if (unknown_cells_.size() < most_unknown_codes || unknown_cells_.contains(here.fuel)) {
-        ++unknown_cells_[here.fuel];
+      } else {
+        count_unknown(here.fuel, 1);
       }
     });
   }
@@ -82,11 +89,28 @@ class Surveyor {
   void add_ignitions(const Raster<LandCell>& land, const IgnitionSource& ignitions) {
     const bool met_once = ignitions.single_cells();
     for (const LitCell& lit : ignitions.lit_within(land.box())) {
-      ignition_digest_ += Digest().add(lit.ignition).add(lit.cell).value();
       if (land[lit.cell].ground == Ground::no_data) continue;
+      ignition_digest_ += Digest().add(lit.ignition).add(lit.cell).value();
+      lit_ = true;
       fires_.add(lit.ignition, met_once);
       if (!is_non_burnable(land[lit.cell].fuel)) burnable_fires_.add(lit.ignition, met_once);
     }
+  }
+
+  [[nodiscard]] TileFacts facts_of(Box tile) const {
+    return {mapped_cells_ > 0, mapped_cells_ == tile.area(), lit_};
+  }
+
+  void add(const Surveyor& other) {
+    mapped_cells_ += other.mapped_cells_;
+    std::ranges::transform(fuel_cells_, other.fuel_cells_, fuel_cells_.begin(), std::plus<>());
+    for (const auto& [code, cells] : other.unknown_cells_) count_unknown(code, cells);
+    lowest_m_ = std::min(lowest_m_, other.lowest_m_);
+    highest_m_ = std::max(highest_m_, other.highest_m_);
+    fires_.add(other.fires_);
+    burnable_fires_.add(other.burnable_fires_);
+    digest_ += other.digest_;
+    ignition_digest_ += other.ignition_digest_;
   }
 
   /// Collective.
@@ -110,6 +134,12 @@ class Surveyor {
   /// A raster with more than this is no fuel map at all.
   static constexpr std::size_t most_unknown_codes = 10000;
 
+  void count_unknown(int code, std::int64_t cells) {
+    if (unknown_cells_.size() < most_unknown_codes || unknown_cells_.contains(code))
+      unknown_cells_[code] += cells;
+  }
+
+  bool lit_ = false;
   std::int64_t mapped_cells_ = 0;
   std::array<std::int64_t, highest_fuel_number + 1> fuel_cells_{};
   std::map<int, std::int64_t> unknown_cells_;
@@ -121,7 +151,30 @@ class Surveyor {
   std::uint64_t ignition_digest_ = 0;
 };
 
+/// Collective. Tells every rank of all the tiles, and the root of all the pixels.
+void share_findings(Communicator& comm, Footprint& footprint, Backdrop& backdrop) {
+  const std::span<TileFacts> tiles = footprint.tiles().values();
+  const std::size_t turns = (tiles.size() + comm.size() - 1) / comm.size();
+  std::vector<TileFacts> own(turns);
+  for (std::size_t index = comm.rank(); index < tiles.size(); index += comm.size())
+    own[index / comm.size()] = tiles[index];
+  const std::vector<TileFacts> all = all_gather(comm, own);
+  for (std::size_t index = 0; index < tiles.size(); ++index)
+    tiles[index] = all[index % comm.size() * turns + index / comm.size()];
+
+  std::vector<Backdrop::Pixel> pixels;
+  for_each_cell(comm.is_root() ? Box{} : backdrop.shades().box(), [&](Cell place) {
+    if (backdrop.shades()[place].mapped) pixels.push_back({place, backdrop.shades()[place]});
+  });
+  backdrop.add(gather_to_root(comm, std::move(pixels)));
+}
+
 }  // namespace
+
+std::int64_t Survey::tiled_cells() const {
+  return std::ranges::count_if(footprint.tiles().values(), [](TileFacts tile) { return tile.any_mapped; }) *
+         storage_tiling.cells_of(Cell{}).area();
+}
 
 std::int64_t Survey::burnable_cells() const {
   std::int64_t total = 0;
@@ -130,19 +183,40 @@ std::int64_t Survey::burnable_cells() const {
 }
 
 Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, const IgnitionSource* ignitions,
-                        int threads, Progress& progress) {
-  const TileOwners owners(landscape.grid().box(), comm.size());
-  Surveyor surveyor;
+                        int threads, const Curfew& curfew, Progress& progress) {
+  const Box grid = landscape.grid().box();
+  const TileOwners owners(grid, comm.size());
+  const std::clock_t start = std::clock();
+  Surveyor sum;
+  Footprint footprint(grid);
+  Backdrop backdrop(grid);
   std::mutex mutex;
   const auto survey_tile = [&](std::int64_t turn) {
-    const Raster<LandCell> land = landscape.read(owners.tile(comm.rank(), turn));
-    const std::scoped_lock lock(mutex);
+    curfew.enforce();
+    const Box tile = owners.tile(comm.rank(), turn);
+    if (tile.empty() || landscape.is_void(tile)) return;
+    const Raster<LandCell> land = landscape.read(tile);
+    Surveyor surveyor;
     surveyor.add_cells(land);
     if (ignitions != nullptr) surveyor.add_ignitions(land, *ignitions);
+    const TileFacts facts = surveyor.facts_of(tile);
+    const std::vector<Backdrop::Pixel> pixels = backdrop.pixels_of(land);
+
+    const std::scoped_lock lock(mutex);
+    sum.add(surveyor);
+    backdrop.add(pixels);
+    footprint.tiles()[storage_tiling.tile_of({tile.west, tile.north})] = facts;
+    if (facts.any_mapped && !facts.all_mapped) footprint.keep_outline(land);
     progress.advance(static_cast<double>(turn) / static_cast<double>(owners.turns()));
   };
   agree_on_errors(comm, [&] { parallel_for(threads, owners.turns(), survey_tile); });
-  return surveyor.total(comm);
+  const std::clock_t ticks = sum_over_ranks(comm, std::clock() - start);
+  share_findings(comm, footprint, backdrop);
+  Survey survey = sum.total(comm);
+  survey.core_seconds = static_cast<double>(ticks) / CLOCKS_PER_SEC;
+  survey.footprint = std::move(footprint);
+  survey.backdrop = std::move(backdrop);
+  return survey;
 }
 
 }  // namespace burnscape

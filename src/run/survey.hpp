@@ -3,8 +3,11 @@
 #include <map>
 
 #include "comm/communicator.hpp"
+#include "core/backdrop.hpp"
 #include "core/case.hpp"
+#include "core/curfew.hpp"
 #include "core/fires.hpp"
+#include "core/footprint.hpp"
 #include "core/landscape.hpp"
 #include "core/progress.hpp"
 
@@ -23,12 +26,17 @@ struct Survey {
   /// Fingerprints of the values read, however the files store them.
   std::uint64_t landscape_digest = 0;
   std::uint64_t ignition_digest = 0;
+  double core_seconds = 0;  ///< That the survey took, over all ranks and threads.
+  Footprint footprint;      ///< With outlines for the rank's own tiles.
+  Backdrop backdrop;        ///< Whole only on the root.
 
   [[nodiscard]] std::int64_t burnable_cells() const;
+  /// Of the tiles that have any data.
+  [[nodiscard]] std::int64_t tiled_cells() const;
 };
 
 /// Collective; each rank reads its own tiles. `ignitions` may be null.
 Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, const IgnitionSource* ignitions,
-                        int threads, Progress& progress);
+                        int threads, const Curfew& curfew, Progress& progress);
 
 }  // namespace burnscape

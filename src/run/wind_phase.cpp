@@ -1,30 +1,147 @@
 #include "run/wind_phase.hpp"
 
 #include "comm/collectives.hpp"
-#include "plan/cost_model.hpp"
+#include "comm/subgroup.hpp"
 #include "plan/decomposition.hpp"
 
 namespace burnscape {
+namespace {
+
+constexpr double most_columns_in_patch = 25e6;
+constexpr std::int64_t most_patches = 1'000'000;
+
+std::size_t solve_bytes(Box mesh, WindModel model, int ranks) {
+  return model == WindModel::terrain ? wind_solve_bytes(mesh, ranks) : wind_surface_bytes(mesh);
+}
+
+WindField solve_on(Communicator& comm, const Processor& processor, const WindJob& job, Progress& progress) {
+  return find_wind(comm, RowPartition(split_rows(job.inputs.mesh.rows, comm.size())), processor, job,
+                   progress);
+}
+
+/// Collective over `group`. Only its root returns the statistics.
+WindStatistics solve_patch(Communicator& group, const Processor& processor, const PatchedWindJob& job,
+                           Cell patch, Progress& progress) {
+  std::optional<WindStatistics> kept;
+  on_root(group, [&] {
+    if (const std::optional<WindField> field = job.store.find(patch)) kept = field->statistics;
+  });
+  if (broadcast_one(group, kept ? 1 : 0) != 0) return kept.value_or(WindStatistics{});
+
+  const WindJob& whole = job.whole;
+  WindInputs inputs{whole.inputs.mesh.part(job.store.layout().columns_of(patch)), whole.inputs.stations};
+  if (job.sample_given) agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh); });
+  const WindField field = solve_on(group, processor,
+                                   {whole.landscape, whole.weather, whole.settings, inputs,
+                                    whole.output_height_m, whole.choice, whole.cache, whole.elevations_m},
+                                   progress);
+  on_root(group, [&] { job.store.store(patch, field); });
+  return group.is_root() ? field.statistics : WindStatistics{};
+}
+
+}  // namespace
 
 WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Progress& progress) {
-  const Grid& mesh = job.inputs.mesh;
-  const RowPartition partition(broadcast(comm, split_rows(mesh.rows, comm.size())));
-  const int rows = partition.end_row(comm.rank()) - partition.first_row(comm.rank()) + 2;
-  const std::size_t bytes =
-      job.settings.model == WindModel::terrain ? wind_bytes_per_column * mesh.columns * rows : 0;
-  return find_wind(comm, partition, backend.processor_for(comm, bytes, "the wind", progress), job, progress);
+  const std::size_t bytes = solve_bytes(job.inputs.mesh.box(), job.settings.model, comm.size());
+  return solve_on(comm, backend.processor_for(comm, bytes, "the wind", progress), job, progress);
 }
 
-SurfaceWind uniform_wind_20ft(const Weather& weather) {
-  return SurfaceWind(speed_ratio(weather.wind_height_m, units::standard_wind_height) *
-                     wind_velocity_ms(weather.wind_speed_ms, weather.wind_from_deg));
+WindSource uniform_wind_20ft(const Weather& weather) {
+  return everywhere(SurfaceWind(speed_ratio(weather.wind_height_m, units::standard_wind_height) *
+                                wind_velocity_ms(weather.wind_speed_ms, weather.wind_from_deg)));
 }
 
-FireWind wind_for_fires(Communicator& comm, const Backend& backend, WindJob job, Progress& progress) {
-  if (job.settings.model == WindModel::uniform) return {uniform_wind_20ft(job.weather), {}};
-  job.output_height_m = units::standard_wind_height;
-  WindField field = wind_on_mesh(comm, backend, job, progress);
-  return {SurfaceWind(std::move(field.velocity_ms), field.mesh, job.landscape.grid()), field.statistics};
+PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m) {
+  // An open side's error falls by e in 0.64 air depths. The cap is for continents, whose relief no one patch
+  // has.
+  const double air_depth_m = relief_m + std::max(1000.0, relief_m);
+  const double margin_m = std::min(1.5 * air_depth_m, std::max(settings.patch_m / 5, 10e3));
+  const int margin = settings.model == WindModel::terrain
+                         ? std::max(8, static_cast<int>(std::ceil(margin_m / mesh.cell_m)))
+                         : 4;
+  const bool in_one = settings.conventions == WindConventions::windninja;
+  const double widest = in_one ? 1e9 : std::min(1e9, std::ceil(settings.patch_m / mesh.cell_m));
+  PatchLayout layout(mesh.box(), static_cast<int>(widest), margin);
+  if (static_cast<double>(layout.widest().area()) > most_columns_in_patch) {
+    refuse(settings.setting, ".mesh of ", mesh.cell_m, " m makes a solve of ",
+           with_thousands(layout.widest().area()), " columns, and the limit is ",
+           with_thousands(std::llround(most_columns_in_patch)), "; use a larger one",
+           in_one ? "" : ", or a smaller wind.patch");
+  }
+  if (layout.patches().area() > most_patches) {
+    refuse(settings.setting, ".patch makes ", with_thousands(layout.patches().area()),
+           " patches, and the limit is ", with_thousands(most_patches), "; use a larger one");
+  }
+  return layout;
+}
+
+bool has_land(const PatchLayout& layout, Cell patch, const Grid& mesh, const Grid& landscape,
+              const Footprint& footprint) {
+  return footprint.any_mapped(
+      cells_meeting(mesh.part(layout.weighted_columns_of(patch).grown(2)), landscape));
+}
+
+Raster<PatchState> wanted_patches(const PatchLayout& layout, const WindJob& whole, const Footprint& footprint,
+                                  std::optional<int> reach) {
+  const Grid& mesh = whole.inputs.mesh;
+  const Grid& landscape = whole.landscape.grid();
+  return tabulate(layout.patches(), [&](Cell patch) {
+    if (!has_land(layout, patch, mesh, landscape, footprint)) return PatchState::no_land;
+    const bool near_fire =
+        !reach || footprint.any_lit(
+                      cells_meeting(mesh.part(layout.weighted_columns_of(patch)), landscape).grown(*reach));
+    return near_fire ? PatchState::solved : PatchState::unsolved;
+  });
+}
+
+int ranks_for_patch(const PatchLayout& layout, WindModel model, const MemoryPlan& memory, int ranks) {
+  const Box patch = layout.widest();
+  memory.require(&MemoryPlan::room, solve_bytes(patch, model, ranks),
+                 concat("a wind patch of ", patch.width(), " x ", patch.height(), " columns on ",
+                        counted(ranks, "rank")),
+                 "more ranks, a larger wind.mesh, or a smaller wind.patch");
+  int fewest = 1;
+  while (solve_bytes(patch, model, fewest) > memory.room()) ++fewest;
+  return fewest;
+}
+
+MeshWind solve_patches(Communicator& comm, const Backend& backend, const PatchedWindJob& job,
+                       std::optional<int> reach, Progress& progress) {
+  Raster<PatchState> states = wanted_patches(job.store.layout(), job.whole, job.footprint, reach);
+  std::vector<Cell> wanted;
+  for (std::int64_t index = 0; index < states.box().area(); ++index) {
+    const Cell patch = cell_along_curve(states.box(), index);
+    if (states[patch] == PatchState::solved) wanted.push_back(patch);
+  }
+
+  // The smallest groups that fit wait least for each other. PETSc takes all the ranks.
+  const WindModel model = job.whole.settings.model;
+  const int fewest = ranks_for_patch(job.store.layout(), model, job.memory, comm.size());
+  const bool with_petsc = job.whole.choice.cross_check || job.whole.choice.solver == WindSolver::petsc;
+  const int groups =
+      with_petsc ? 1
+                 : static_cast<int>(std::clamp<std::int64_t>(std::ssize(wanted), 1, comm.size() / fewest));
+  int own = 0;
+  while (!share_of(comm.size(), own, groups).contains(comm.rank())) ++own;
+  Subgroup some(comm, share_of(comm.size(), own, groups));
+  Communicator& group = groups == 1 ? comm : some;
+  const Processor processor = backend.processor_for(
+      comm, solve_bytes(job.store.layout().widest(), model, group.size()), "the wind", progress);
+
+  WindStatistics own_sum;
+  Progress quiet;
+  for (std::size_t first = 0; first < wanted.size(); first += groups) {
+    agree_on_errors(comm, [&] { job.curfew.enforce(); });
+    agree_on_errors(comm, [&] {
+      if (first + own >= wanted.size()) return;
+      own_sum.add(
+          solve_patch(group, processor, job, wanted[first + own], wanted.size() == 1 ? progress : quiet));
+    });
+    progress.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
+  }
+  MeshWind wind{job.whole.inputs.mesh, blend_of(job.store, std::move(states)), {}};
+  for (const WindStatistics& statistics : all_gather_one(comm, own_sum)) wind.statistics.add(statistics);
+  return wind;
 }
 
 }  // namespace burnscape

@@ -37,7 +37,8 @@ void draw_shapes(const std::string& path) {
   FireModel model = dry_model(plain, 45, 232, 0);
   model.duration_s = duration_of_run(model, origin, 150);
   fmt::print("length to breadth {:.2f}\n",
-             head_fire(model.environment(), origin, {Ground::mapped, 102}).length_to_breadth);
+             head_fire(model.environment(model.wind(Box::of(origin))), origin, {Ground::mapped, 102})
+                 .length_to_breadth);
   const int panel_px = zoom * plain.grid().columns;
   Canvas canvas(4 * panel_px, heading_px + zoom * plain.grid().rows);
   draw_panel(canvas, 3 * panel_px, "travel time", model);

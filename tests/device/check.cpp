@@ -62,7 +62,10 @@ void fires_under_terrain_wind(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({280, 70, 30, 1, 600, true});
   const WindField wind = solve_wind(*landscape, WindSolver::multigrid, 1, false);
   FireModel model = dry_model(*landscape, 0, 0, 2 * units::hour);
-  model.wind = SurfaceWind(wind.velocity_ms, wind.mesh, landscape->grid());
+  model.wind = MeshWind{
+      wind_mesh_for(landscape->grid(), {}), [&](Box columns) {
+        return WindField{tabulate(columns, [&](Cell column) { return wind.velocity_ms[column]; })};
+      }}.over(landscape->grid());
   model.options.crown = CrownMethod::finney;
   require(check_fires(gpu, {ample_bytes, {}}, model,
                       IgnitionLattice(landscape->grid().box(), IgnitionsEvery{11})) == 0,

@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include "kernels/simd_target.hpp"
 #include "tests/support/program.hpp"
 
@@ -18,12 +16,9 @@ class SameAnswer : public ::testing::Test {
     EXPECT_TRUE(succeeded(run_burnscape(
         scratch, {"run", "case.yaml", "-o", "next", "--overwrite", "--threads", std::to_string(threads)},
         launch)));
-    for (const char* name : {"burn_count.tif", "burn_probability.tif"}) {
-      EXPECT_TRUE(read_raster(scratch / "next" / name) == read_raster(scratch / "first" / name)) << name;
-    }
-    EXPECT_TRUE(read_file(scratch / "next/fires.csv") == read_file(scratch / "first/fires.csv"));
-    const auto first = nlohmann::json::parse(read_file(scratch / "first/summary.json"));
-    auto next = nlohmann::json::parse(read_file(scratch / "next/summary.json"));
+    EXPECT_TRUE(same_answer(scratch / "next", scratch / "first"));
+    const auto first = read_summary(scratch / "first");
+    auto next = read_summary(scratch / "next");
     EXPECT_GT(first["burned_cells"], 100000);
     EXPECT_GT(first["wind"]["iterations"], 0);
     EXPECT_EQ(next["wind"], first["wind"]);

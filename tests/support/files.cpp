@@ -64,10 +64,20 @@ std::string read_file(const Path& path) {
   return text.str();
 }
 
-Raster<double> read_raster(const Path& path, int band) {
+namespace {
+
+GDALDatasetUniquePtr open_raster(const Path& path) {
   prepare_gdal();
-  const GDALDatasetUniquePtr file(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
-  if (!file || band > file->GetRasterCount()) throw std::runtime_error("cannot open " + path.string());
+  GDALDatasetUniquePtr file(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
+  if (!file) throw std::runtime_error("cannot open " + path.string());
+  return file;
+}
+
+}  // namespace
+
+Raster<double> read_raster(const Path& path, int band) {
+  const GDALDatasetUniquePtr file = open_raster(path);
+  if (band > file->GetRasterCount()) throw std::runtime_error(path.string() + " has too few bands");
   Raster<double> values({0, 0, file->GetRasterXSize(), file->GetRasterYSize()});
   const Box box = values.box();
   EXPECT_EQ(file->GetRasterBand(band)->RasterIO(GF_Read, 0, 0, box.east, box.south, values.values().data(),
@@ -76,12 +86,9 @@ Raster<double> read_raster(const Path& path, int band) {
   return values;
 }
 
-Grid read_grid(const Path& path) {
-  prepare_gdal();
-  const GDALDatasetUniquePtr file(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
-  if (!file) throw std::runtime_error("cannot open " + path.string());
-  return grid_of(*file, {path, ""});
-}
+int count_bands(const Path& path) { return open_raster(path)->GetRasterCount(); }
+
+Grid read_grid(const Path& path) { return grid_of(*open_raster(path), {path, ""}); }
 
 Raster<Vec2> read_wind(const Path& speed, const Path& from) {
   const Raster<double> speeds = read_raster(speed);

@@ -46,6 +46,7 @@ inline Band constant(double value) {
 
 std::string read_file(const Path& path);
 Raster<double> read_raster(const Path& path, int band = 1);
+int count_bands(const Path& path);
 Grid read_grid(const Path& path);
 
 Raster<Vec2> read_wind(const Path& speed, const Path& from);

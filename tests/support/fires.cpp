@@ -47,13 +47,13 @@ std::int64_t burned_cells(const Tally& tally) {
 
 double duration_of_run(const FireModel& model, Cell origin, double cells) {
   return cells * model.landscape->grid().cell_m /
-         head_fire(model.environment(), origin, land_at(model, origin)).rate_ms;
+         head_fire(model.environment(model.wind(Box::of(origin))), origin, land_at(model, origin)).rate_ms;
 }
 
 ExactEllipse::ExactEllipse(const FireModel& model, Cell origin)
     : origin_(origin),
       land_(land_at(model, origin)),
-      head_(head_fire(model.environment(), origin, land_)),
+      head_(head_fire(model.environment(model.wind(Box::of(origin))), origin, land_)),
       run_cells_(model.duration_s / duration_of_run(model, origin, 1)) {}
 
 bool ExactEllipse::holds(Vec2 cells) const {

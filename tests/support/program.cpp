@@ -5,14 +5,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
+#include <thread>
+#include <utility>
+
 #include "core/math.hpp"
+#include "core/stopwatch.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape::test {
 
-Outcome run_burnscape(const Scratch& scratch, const std::vector<std::string>& arguments,
-                      const Launch& launch) {
-  std::vector<std::string> words{"timeout", "300", "env", "-C", scratch / "."};
+Running::Running(const Scratch& scratch, const std::vector<std::string>& arguments, const Launch& launch) {
+  std::vector<std::string> words = launch.wrapper;
+  words.insert(words.end(), {"env", "-C", scratch / "."});
   words.insert(words.end(), launch.environment.begin(), launch.environment.end());
   if (launch.ranks > 0) {
     words.insert(words.end(),
@@ -27,21 +32,61 @@ Outcome run_burnscape(const Scratch& scratch, const std::vector<std::string>& ar
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
 
-  const Scratch streams;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (streams / "out").c_str(), O_WRONLY | O_CREAT,
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (streams_ / "out").c_str(), O_WRONLY | O_CREAT,
                                    0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (streams / "err").c_str(), O_WRONLY | O_CREAT,
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (streams_ / "err").c_str(), O_WRONLY | O_CREAT,
                                    0600);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, "timeout", &actions, nullptr, pointers.data(), environ);
+  const int error = posix_spawnp(&process_, pointers.front(), &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::runtime_error("cannot start the program");
+}
+
+Running::~Running() {
+  if (process_ == 0) return;
+  signal(SIGKILL);
+  waitpid(process_, nullptr, 0);
+}
+
+void Running::signal(int number) const {
+  if (process_ != 0) kill(process_, number);
+}
+
+Outcome Running::wait() {
   int status = 0;
-  if (error != 0 || waitpid(child, &status, 0) < 0) throw std::runtime_error("cannot start the program");
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(streams / "out"),
-          read_file(streams / "err")};
+  if (waitpid(std::exchange(process_, 0), &status, 0) < 0)
+    throw std::runtime_error("cannot wait for the program");
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(streams_ / "out"),
+          read_file(streams_ / "err")};
+}
+
+bool await(const std::function<bool()>& condition) {
+  for (const Stopwatch watch; !condition(); std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    if (watch.seconds() > 120) return false;
+  }
+  return true;
+}
+
+Outcome run_burnscape(const Scratch& scratch, const std::vector<std::string>& arguments,
+                      const Launch& launch) {
+  return Running(scratch, arguments, launch).wait();
+}
+
+nlohmann::json read_summary(const Path& folder) {
+  return nlohmann::json::parse(read_file(folder / "summary.json"));
+}
+
+::testing::AssertionResult same_answer(const Path& folder, const Path& reference) {
+  for (const auto& entry : std::filesystem::directory_iterator(reference)) {
+    const Path name = entry.path().filename();
+    bool same = name.extension() != ".csv" || read_file(folder / name) == read_file(reference / name);
+    for (int band = 1; name.extension() == ".tif" && band <= count_bands(entry); ++band)
+      same = same && read_raster(folder / name, band) == read_raster(entry, band);
+    if (!same) return ::testing::AssertionFailure() << folder / name << " differs";
+  }
+  return ::testing::AssertionSuccess();
 }
 
 ::testing::AssertionResult succeeded(const Outcome& outcome) {

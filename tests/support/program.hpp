@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include "tests/support/files.hpp"
 
 namespace burnscape::test {
@@ -11,16 +13,41 @@ struct Outcome {
 };
 
 struct Launch {
-  int ranks = 0;                         ///< 0 runs it without mpirun.
-  std::vector<std::string> environment;  ///< Each "NAME=value".
-  bool on_shim = false;                  ///< Runs the build whose GPU is the CUDA shim.
+  int ranks = 0;                                       ///< 0 runs it without mpirun.
+  std::vector<std::string> environment;                ///< Each "NAME=value".
+  bool on_shim = false;                                ///< Runs the build whose GPU is the CUDA shim.
+  std::vector<std::string> wrapper{"timeout", "300"};  ///< The command that starts it.
 };
+
+/// The program, running in the scratch folder. It is killed if it outlives this.
+class Running {
+ public:
+  Running(const Scratch& scratch, const std::vector<std::string>& arguments,
+          const Launch& launch = {.wrapper = {}});
+  ~Running();
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+
+  void signal(int number) const;
+  /// The status is -1 if a signal ended it.
+  Outcome wait();
+
+ private:
+  Scratch streams_;
+  int process_ = 0;
+};
+
+/// False if `condition` has not come true within two minutes.
+bool await(const std::function<bool()>& condition);
 
 /// Runs the program in the scratch folder.
 Outcome run_burnscape(const Scratch& scratch, const std::vector<std::string>& arguments,
                       const Launch& launch = {});
 
 ::testing::AssertionResult succeeded(const Outcome& outcome);
+nlohmann::json read_summary(const Path& folder);
+/// Whether a folder has all the reference's rasters and lists, with the same values.
+::testing::AssertionResult same_answer(const Path& folder, const Path& reference);
 
 /// Writes case.yaml and land.tif: a hilly, patchy landscape of several tiles with holes, under terrain wind.
 void write_small_case(const Scratch& scratch);

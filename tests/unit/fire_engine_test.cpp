@@ -66,23 +66,39 @@ TEST(FireEngine, NeitherACacheOfOneTileNorAGrowingWindowChangesAFire) {
             "");
 }
 
-TEST(FireEngine, RanksReduceToOneRanksTally) {
-  const auto landscape = synthetic::patchy_landscape({530, 270, 30, 8, 300, true});
+TEST(FireEngine, AnyMemoryThatHoldsOneFireGivesTheSameTally) {
+  const auto landscape = synthetic::patchy_landscape({700, 300, 30, 8, 300, true});
   const Box grid = landscape->grid().box();
-  const FireModel model = dry_model(*landscape, 30, 200, 2 * units::hour);
-  const IgnitionLattice ignitions(grid, IgnitionsEvery{20});
-  const BurnOptions options{.keep_arrivals = true};
-  const Tally expected = burn_all(*make_cpu_burner(model, options), ignitions);
-  for (const int ranks : {2, 7}) {
-    std::vector<Tally> owned(ranks);
-    run_as_thread_ranks(ranks, [&](Communicator& comm) {
-      Progress quiet;
-      owned[comm.rank()] = burn_over_ranks(comm, *make_cpu_burner(model, options), ignitions, grid, quiet);
-    });
-    Tally all;
-    for (Tally& part : owned) all.add(std::move(part));
-    EXPECT_EQ(difference(all, expected, grid), "") << ranks << " ranks";
+  const FireModel model = dry_model(*landscape, 40, 250, 8 * units::hour);
+  const IgnitionLattice ignitions(grid, IgnitionsEvery{35});
+  const Tally expected = burn_all(*make_heap_burner(model, {}), ignitions);
+  const auto burn_in = [&](std::size_t window_bytes) {
+    std::mutex mutex;
+    Tally spilled;
+    const auto spill = [&](const Tally& tally) {
+      const std::scoped_lock lock(mutex);
+      spilled.add(Tally(tally));
+    };
+    Tally all =
+        burn_all(*make_cpu_burner(model, {3, false, 8'000'000, window_bytes, 1'000'000, spill}), ignitions);
+    EXPECT_FALSE(spilled.fires.empty());
+    all.add(std::move(spilled));
+    all.sort_by_ignition();
+    return all;
+  };
+  // Each refusal says what its fire needs, which a later fire may pass.
+  int refusals = 0;
+  for (std::size_t bytes = 4'000'000; refusals < 5; ++refusals) {
+    try {
+      EXPECT_EQ(difference(burn_in(bytes), expected, grid), "") << bytes;
+      break;
+    } catch (const OverBudget& over) {
+      EXPECT_GT(over.bytes_needed(), bytes);
+      bytes = over.bytes_needed();
+    }
   }
+  EXPECT_GT(refusals, 0);
+  EXPECT_LT(refusals, 4);
 }
 
 TEST(FireEngine, FollowsTheRulesOnIgnitionsAndEdges) {

@@ -3,10 +3,15 @@
 #include <random>
 #include <set>
 
-#include "plan/dealer.hpp"
+#include "plan/allocation.hpp"
+
 #include "plan/decomposition.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
+#include "plan/memory_plan.hpp"
+#include "plan/passes.hpp"
+#include "plan/patch_layout.hpp"
+#include "tests/support/replay.hpp"
 
 namespace burnscape {
 namespace {
@@ -66,24 +71,11 @@ TEST(IgnitionList, PutsEachIgnitionInOneCompactCluster) {
 
 /// Plays the rounds on made-up costs, counting how often each cluster is taken. Returns the time taken.
 double play(const std::vector<double>& costs, int ranks, std::vector<int>& taken) {
-  Dealer dealer(std::ssize(costs), ranks);
-  double elapsed = 0;
-  while (dealer.clusters_left() > 0) {
-    std::vector<RoundReport> reports(ranks);
-    for (int rank = 0; rank < ranks; ++rank) {
-      RoundReport& report = reports[rank];
-      for (const Range& run : dealer.hand(rank)) {
-        for (std::int64_t index = run.begin; index < run.end && report.seconds < dealer.round_seconds();
-             ++index) {
-          report = {report.clusters + 1, report.seconds + costs[index]};
-          ++taken[index];
-        }
-      }
-    }
-    elapsed += std::ranges::max(reports, {}, &RoundReport::seconds).seconds;
-    dealer.end_round(reports);
-  }
-  return elapsed;
+  const auto cost = [&](int /*rank*/, std::int64_t cluster) {
+    ++taken[cluster];
+    return costs[cluster];
+  };
+  return test::Replay{std::ssize(costs), cost}.seconds_on(ranks);
 }
 
 TEST(Dealer, DealsEachClusterOnceAndEvensOutCostsThatDifferAThousandfold) {
@@ -95,6 +87,115 @@ TEST(Dealer, DealsEachClusterOnceAndEvensOutCostsThatDifferAThousandfold) {
     EXPECT_EQ(std::ranges::count(taken, 1), std::ssize(taken));
     EXPECT_GT(300.7 / ranks / elapsed, 0.8) << ranks << " ranks";
   }
+}
+
+TEST(Dealer, KeepsRanksOfUnequalSpeedBusy) {
+  // One rank in four has a device that is thirty times as fast.
+  const auto speed = [](int rank) { return rank % 4 == 0 ? 30.0 : 1.0; };
+  for (const int ranks : {4, 64}) {
+    const test::Replay replay{400000, [&](int rank, std::int64_t cluster) {
+                                return (cluster / 5000 % 3 == 0 ? 0.1 : 1e-4) / speed(rank);
+                              }};
+    EXPECT_GT(13526.5 / (ranks / 4.0 * 33) / replay.seconds_on(ranks), 0.85) << ranks << " ranks";
+  }
+}
+
+TEST(Dealer, HandsOnExactlyWhatIsLeft) {
+  Dealer first({{3, 10}, {20, 21}, {30, 42}}, 3);
+  first.end_round(std::vector<RoundReport>{{2, 1}, {3, 1}, {0, 1}});
+  std::vector<std::int64_t> left;
+  for (const Range& run : Dealer(first.work_left(), 5).work_left()) {
+    for (std::int64_t turn = run.begin; turn < run.end; ++turn) left.push_back(turn);
+  }
+  EXPECT_EQ(left, (std::vector<std::int64_t>{5, 6, 7, 8, 9, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41}));
+}
+
+TEST(PassPlan, AnyStagesHoldEachClusterOnceAndTheSameAsTheirPasses) {
+  std::mt19937 random(5);
+  for (const std::int64_t clusters : {1, 63, 64, 1000, 9001}) {
+    const PassPlan plan(clusters, 7);
+    const auto add = [&](Range stage, std::multiset<std::int64_t>& found) {
+      for (std::int64_t turn = 0; turn < plan.turns_in(stage); ++turn) {
+        if (const auto cluster = plan.cluster_at(stage, turn)) found.insert(*cluster);
+      }
+    };
+    std::multiset<std::int64_t> by_stage;
+    std::multiset<std::int64_t> by_pass;
+    for (Range stage; stage.end < plan.passes();) {
+      stage = {stage.end,
+               std::min<std::int64_t>(stage.end + 1 + static_cast<int>(random() % 40), plan.passes())};
+      add(stage, by_stage);
+      for (std::int64_t pass = stage.begin; pass < stage.end; ++pass) add({pass, pass + 1}, by_pass);
+      ASSERT_EQ(by_stage, by_pass);
+    }
+    EXPECT_EQ(std::ssize(by_stage), clusters);
+    EXPECT_EQ(std::ssize(std::set(by_stage.begin(), by_stage.end())), clusters);
+  }
+}
+
+TEST(PassPlan, EveryClusterIsAsLikelyToComeFirst) {
+  std::vector<int> times(260);
+  for (std::uint64_t seed = 0; seed < 8000; ++seed) {
+    const PassPlan plan(std::ssize(times), seed);
+    ASSERT_EQ(plan.passes(), 8);
+    for (std::int64_t turn = 0; turn < plan.turns_in({0, 1}); ++turn) {
+      if (const auto cluster = plan.cluster_at({0, 1}, turn)) ++times[*cluster];
+    }
+  }
+  // Binomial, with a standard deviation of 30.
+  for (const int count : times) EXPECT_NEAR(count, 1000, 120);
+}
+
+TEST(PatchLayout, WeightsAddUpToOneAndLieWellWithinTheirPatches) {
+  std::mt19937 random(3);
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  for (int trial = 0; trial < 200; ++trial) {
+    const Box mesh{0, 0, 3 + below(120), 3 + below(60)};
+    const int widest = 1 + below(70);
+    const int margin = 4 + below(12);
+    const PatchLayout layout(mesh, widest, margin);
+    EXPECT_LE(layout.widest().width(), std::max(widest, 3 * margin));
+    for_each_cell(mesh, [&](Cell column) {
+      double sum = 0;
+      for_each_cell(layout.patches_over(Box::of(column)), [&](Cell patch) {
+        if (!layout.weighted_columns_of(patch).contains(column)) return;
+        sum += layout.weight(patch, column);
+        ASSERT_EQ(hull(layout.columns_of(patch), intersection(Box::of(column).grown(margin / 2), mesh)),
+                  layout.columns_of(patch));
+      });
+      ASSERT_NEAR(sum, 1, 1e-12);
+    });
+  }
+}
+
+TEST(MemoryPlan, SharesFitTheBudgetAndAdviceSuffices) {
+  for (const std::size_t megabytes : {50, 200, 1000, 64000}) {
+    const MemoryPlan plan(megabytes * 1'000'000, 3, 5'000'000);
+    const std::size_t shared = plan.raster_cache() + plan.links() + plan.tallies() + plan.windows();
+    EXPECT_EQ(plan.overhead() + shared, std::max(plan.budget(), plan.overhead()));
+    const std::size_t advised = plan.budget_for(&MemoryPlan::windows, 777'000'000);
+    EXPECT_GE(MemoryPlan(advised, 3, 5'000'000).windows(), 777'000'000);
+    EXPECT_LT(MemoryPlan(advised - 10'000'000, 3, 5'000'000).windows(), 777'000'000);
+  }
+}
+
+TEST(Allocation, IsTheSmallestThatMeetsTheDeadlineWithItsWait) {
+  const auto estimate_s = [](int ranks) { return 100 + 36000.0 / ranks; };
+  // Sizes of 10 to 12 wait an hour, and those over 64 are turned away.
+  const Queue queue{256, 86400, [](int ranks, double /*limit_s*/) {
+                      return ranks > 64 ? std::nullopt
+                                        : std::optional<double>(ranks >= 10 && ranks <= 12 ? 3600 : 0);
+                    }};
+  const auto choose = [&](double deadline_s) {
+    return choose_allocation(queue, estimate_s, deadline_s).value_or(Allocation{0});
+  };
+  EXPECT_EQ(choose(1e5).ranks, 1);
+  EXPECT_EQ(choose(6100).ranks, 8);
+  EXPECT_EQ(choose(5000).ranks, 13);
+  EXPECT_GE(choose(5000).limit_s, choose(5000).run_s);
+  EXPECT_GT(choose(60).finish_s(), 60);
+  EXPECT_NEAR(choose(60).ranks, 60, 4);
+  EXPECT_FALSE(choose_allocation({256, 60, queue.wait_for}, estimate_s, 1e5));
 }
 
 TEST(Dealer, CopesWithMoreRanksThanClusters) {

@@ -34,7 +34,7 @@ WindField solve(const LandscapeSource& landscape, const WindRecipe& recipe) {
 
 double largest_difference(const WindField& a, const WindField& b) {
   double largest = 0;
-  for_each_cell(a.mesh.box(), [&](Cell column) {
+  for_each_cell(a.velocity_ms.box(), [&](Cell column) {
     largest = std::max<double>(largest, length(a.velocity_ms[column] - b.velocity_ms[column]));
   });
   return largest;
@@ -102,7 +102,7 @@ TEST(WindSolve, MultigridTakesAtMostTwelveIterationsOnAnyMesh) {
   for (const int side : {100, 200, 400, 800}) {
     const WindField field =
         solve(*hills, {.settings = {.mesh_m = 12000.0 / side, .tolerance = 1e-6}, .threads = 2});
-    ASSERT_EQ(field.mesh.columns, side);
+    ASSERT_EQ(field.velocity_ms.box().width(), side);
     EXPECT_LE(field.statistics.iterations, 12) << side;
     EXPECT_LE(field.statistics.residual, 1e-6);
   }

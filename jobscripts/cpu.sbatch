@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# A run on CPUs:  sbatch --ntasks=128 jobscripts/cpu.sbatch CASE.yaml [OPTION...]
+#SBATCH --job-name=burnscape
+#SBATCH --ntasks=32
+#SBATCH --cpus-per-task=1
+#SBATCH --mem-per-cpu=2G
+#SBATCH --time=2:00:00
+#SBATCH --signal=USR1@60
+set -euo pipefail
+# shellcheck source=jobscripts/common.sh
+source "${BURNSCAPE_HOME:-${SLURM_SUBMIT_DIR:-$(dirname "$0")/..}}/jobscripts/common.sh"
+
+run_on "$ranks" "$@" --backend cpu

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/opened_case.hpp"
+#include "plan/cost_model.hpp"
+
+namespace burnscape {
+
+/// Runs the pilots, on this rank alone.
+JobSize size_job(const OpenedCase& opened);
+
+}  // namespace burnscape

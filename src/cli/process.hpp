@@ -1,0 +1,32 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <vector>
+
+/// This process's dealings with the operating system.
+namespace burnscape {
+
+/// From now on SIGUSR1, SIGTERM and SIGINT only raise the flag; a second SIGINT ends the process.
+const std::atomic<bool>& catch_stop_signals();
+/// For a command that has nothing to save. A signal that has already come now takes effect.
+void release_stop_signals();
+
+/// What this process may count on, of the memory that SLURM or the machine gives its node.
+std::size_t memory_share_bytes(int ranks_on_node);
+std::size_t peak_memory_bytes();
+/// Gives the system back the memory that one phase has freed, before the next takes its own.
+void return_freed_memory();
+
+std::vector<std::string> current_environment();
+
+struct ChildResult {
+  bool started = false;
+  bool succeeded = false;
+  std::string output;  ///< Both of its streams.
+};
+
+/// Runs a program from the PATH, with no shell.
+ChildResult run_child(std::vector<std::string> arguments, std::vector<std::string> environment);
+
+}  // namespace burnscape

@@ -1,0 +1,76 @@
+#include "cli/slurm.hpp"
+
+#include <ctime>
+#include <regex>
+
+#include "cli/process.hpp"
+#include "core/errors.hpp"
+#include "core/units.hpp"
+
+namespace burnscape {
+namespace {
+
+/// From [[days-]hours:]minutes:seconds. Anything else means no limit, for which a year stands.
+double parse_time_limit(const std::string& text) {
+  std::smatch parts;
+  if (!std::regex_match(text, parts, std::regex(R"((?:(?:(\d+)-)?(\d+):)?(\d+):(\d+))")))
+    return 365 * units::day;
+  const auto part = [&](int index) { return parse_number(parts[index].str()).value_or(0); };
+  return part(1) * units::day + part(2) * units::hour + part(3) * units::minute + part(4);
+}
+
+std::string on_one_line(std::string_view text) {
+  return std::regex_replace(std::string(trimmed(text)), std::regex("\\s*\n"), "; ");
+}
+
+}  // namespace
+
+Slurm::Slurm(std::vector<std::string> environment) : environment_(std::move(environment)) {}
+
+std::optional<Slurm::Partition> Slurm::partition(const std::string& name) const {
+  const ChildResult info =
+      run_child({"sinfo", "--noheader", "--summarize", "--format=%P|%C|%l"}, environment_);
+  if (!info.started) return std::nullopt;
+  if (!info.succeeded) give_up("SLURM does not answer (", on_one_line(info.output), ")");
+  // A star marks the default, and the last of the four counts is that of all CPUs.
+  const std::regex row(R"(([^|*\s]+)(\*?)\|\d+/\d+/\d+/(\d+)\|(\S+))");
+  std::vector<std::string> names;
+  for (std::sregex_iterator found(info.output.begin(), info.output.end(), row), end; found != end; ++found) {
+    names.push_back(found->str(1));
+    if (name.empty() ? found->length(2) > 0 : names.back() == name)
+      return Partition{names.back(), std::stoi(found->str(3)), parse_time_limit(found->str(4))};
+  }
+  refuse("SLURM has no ", name.empty() ? "default partition" : "partition " + name,
+         "; give --partition one of ", joined(names));
+}
+
+std::optional<double> Slurm::expected_wait_s(const std::vector<std::string>& options) {
+  std::vector<std::string> arguments{"sbatch", "--test-only", "--wrap=true"};
+  arguments.insert(arguments.end(), options.begin(), options.end());
+  // Of two settings of one name, the first holds.
+  std::vector<std::string> environment{"SLURM_TIME_FORMAT=%s"};
+  environment.insert(environment.end(), environment_.begin(), environment_.end());
+  const ChildResult test = run_child(arguments, environment);
+  std::smatch start;
+  if (test.succeeded && std::regex_search(test.output, start, std::regex(R"(to start at (\d+))")))
+    return std::max(0.0, std::stod(start.str(1)) - static_cast<double>(std::time(nullptr)));
+  last_refusal_ = on_one_line(test.output);
+  return std::nullopt;
+}
+
+std::string Slurm::submit(const std::filesystem::path& script) const {
+  const ChildResult sent =
+      run_child({"sbatch", "--chdir=" + script.parent_path().string(), script.string()}, environment_);
+  std::smatch job;
+  if (!sent.succeeded || !std::regex_search(sent.output, job, std::regex(R"(batch job (\d+))")))
+    give_up("sbatch turned ", script.string(), " away (", on_one_line(sent.output), ")");
+  return job.str(1);
+}
+
+std::string shell_quoted(const std::string& word) {
+  return std::regex_match(word, std::regex(R"([\w./=:,+-]+)"))
+             ? word
+             : "'" + std::regex_replace(word, std::regex("'"), R"('\'')") + "'";
+}
+
+}  // namespace burnscape

@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+
+#include <ctime>
+
+#include "cli/job_sizing.hpp"
+#include "cli/publication.hpp"
+#include "cli/run_results.hpp"
+#include "cli/slurm.hpp"
+#include "io/output/durable_files.hpp"
+#include "io/output/text_output.hpp"
+#include "plan/allocation.hpp"
+#include "run/wind_phase.hpp"
+
+namespace burnscape {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// For a dry run where there is no SLURM to ask.
+constexpr int supposed_cpus = 1024;
+/// What SLURM is asked for, over the budget.
+constexpr double memory_allowance = 1.1;
+
+/// What every size of the job has in common.
+struct JobShape {
+  const Options& options;
+  std::string partition;
+  int threads = 1;
+  std::size_t budget_bytes = 0;
+
+  [[nodiscard]] std::vector<std::string> sbatch_options(int ranks, double limit_s) const {
+    const double mebibytes =
+        std::ceil(memory_allowance * static_cast<double>(budget_bytes) / 0x1p20 / threads);
+    std::vector<std::string> words{concat("--ntasks=", ranks), concat("--cpus-per-task=", threads),
+                                   concat("--mem-per-cpu=", mebibytes, "M"),
+                                   concat("--time=", std::ceil(limit_s / 60))};
+    if (options.backend == BackendChoice::cuda) words.emplace_back("--gpus-per-task=1");
+    if (!partition.empty()) words.push_back("--partition=" + partition);
+    if (!options.account.empty()) words.push_back("--account=" + options.account);
+    return words;
+  }
+
+  [[nodiscard]] std::string run_command_line() const {
+    constexpr std::array backends{"auto", "cpu", "cuda"};
+    std::vector<std::string> words{fs::read_symlink("/proc/self/exe"),
+                                   "run",
+                                   fs::absolute(options.case_path),
+                                   "-o",
+                                   fs::absolute(options.output_folder),
+                                   concat("--threads=", threads),
+                                   concat("--memory=", (budget_bytes + 999'999) / 1'000'000, "MB"),
+                                   concat("--backend=", backends[static_cast<std::size_t>(options.backend)]),
+                                   concat("--checkpoint-every=", options.checkpoint_every_s, "s")};
+    for (const std::string& setting : options.overrides) words.insert(words.end(), {"--set", setting});
+    if (!options.wind_cache.empty())
+      words.insert(words.end(), {"--wind-cache", fs::absolute(options.wind_cache)});
+    std::ranges::transform(words, words.begin(), shell_quoted);
+    return joined(words, " ");
+  }
+
+  [[nodiscard]] std::string script(const Allocation& allocation, double seconds_left) const {
+    std::string text =
+        "#!/usr/bin/env bash\n#SBATCH --job-name=burnscape\n#SBATCH --requeue\n#SBATCH --open-mode=append\n";
+    for (const std::string& option : sbatch_options(allocation.ranks, allocation.limit_s))
+      text += "#SBATCH " + option + "\n";
+    text +=
+        fmt::format(R"(
+# The run ends by the deadline or by the job's time limit, whichever comes first. A job that starts too late
+# for the deadline has all of its time.
+seconds=$(({0} - $(date +%s)))
+((seconds > 0 && seconds < {1})) || seconds={1}
+)",
+                    std::time(nullptr) + std::llround(seconds_left), std::llround(allocation.limit_s) - 10);
+    if (options.overwrite)
+      text += "# A requeued job resumes.\n((${SLURM_RESTART_COUNT:-0} > 0)) || afresh=--overwrite\n";
+    return text + fmt::format(
+                      "exec srun --mpi=\"${{SLURM_MPI_TYPE:-pmix}}\" --cpus-per-task={} \\\n  {} \\\n  "
+                      "--deadline=\"${{seconds}}s\"{}",
+                      threads, run_command_line(), options.overwrite ? " ${afresh:-}" : "");
+  }
+};
+
+/// The plan of one of the job's ranks, which may differ from this process's in its threads and its budget.
+MemoryPlan job_memory(const Invocation& call, const OpenedCase& opened, const JobSize& size, int threads) {
+  const std::size_t driver = call.options.backend == BackendChoice::cuda ? gpu_driver_bytes : 0;
+  const std::size_t held = opened.memory.overhead() - call.memory.overhead() + blend_bytes(opened.patches);
+  const std::size_t budget = call.options.memory_bytes
+                                 ? call.memory.budget()
+                                 : comfortable_budget(size, MemoryPlan(0, threads, held + driver), threads);
+  return {budget, threads, held};
+}
+
+Allocation allocate(const Invocation& call, const OpenedCase& opened, Slurm& slurm, JobShape& shape,
+                    double deadline_s) {
+  const Options& options = call.options;
+  const std::optional<Slurm::Partition> partition = slurm.partition(options.partition);
+  if (!partition && !options.dry_run)
+    refuse("SLURM's commands are not on the PATH; submit from a login node, or use `burnscape run`");
+  if (!partition)
+    call.console.warn(
+        concat("there is no SLURM here, so this supposes ", with_thousands(supposed_cpus), " idle cores"));
+  if (partition) shape.partition = partition->name;
+
+  call.console.begin("running a pilot");
+  const JobSize size = size_job(opened);
+  const MemoryPlan memory = job_memory(call, opened, size, shape.threads);
+  shape.budget_bytes = memory.budget();
+  const int most_ranks = std::max(1, (partition ? partition->cpus : supposed_cpus) / shape.threads);
+  const int fewest_ranks =
+      size.wind_patches > 0 ? ranks_for_patch(opened.patches, WindModel::terrain, memory, most_ranks) : 1;
+  const Queue queue{most_ranks, partition ? partition->longest_job_s : 365 * units::day,
+                    [&](int ranks, double limit_s) -> std::optional<double> {
+                      if (ranks < fewest_ranks) return std::nullopt;
+                      return partition ? slurm.expected_wait_s(shape.sbatch_options(ranks, limit_s)) : 0;
+                    }};
+  const double seconds_left = deadline_s - call.since_start.seconds();
+  const std::optional<Allocation> chosen = choose_allocation(
+      queue, [&](int ranks) { return estimate_seconds(size, ranks, shape.threads).total(); }, seconds_left);
+  if (!chosen) {
+    refuse("partition ", shape.partition, " takes no job that could finish this case (",
+           slurm.last_refusal().empty() ? "its time limit is too short" : slurm.last_refusal(),
+           "); try another --partition, less --memory, or jobscripts/requeue.sbatch");
+  }
+  if (chosen->finish_s() > seconds_left) {
+    const double needed_s = 1.1 * (chosen->finish_s() + call.since_start.seconds());
+    refuse("no allocation meets a deadline of ", spoken_time(deadline_s), ". The soonest is ",
+           counted(chosen->ranks, "rank"), ", which would wait ", spoken_time(chosen->wait_s),
+           " and run for ", spoken_time(chosen->run_s), "; --deadline ", std::ceil(needed_s / 60),
+           "min would fit, and `run --deadline` makes a map from fewer fires in less");
+  }
+  return *chosen;
+}
+
+}  // namespace
+
+void submit_command(const Invocation& call) {
+  const Options& options = call.options;
+  if (call.world.size() > 1) refuse("run `burnscape submit` alone, without mpirun or srun");
+  const OpenedCase opened = open_case(call, Purpose::run);
+  if (Publication(call, opened, "run", run_output_names(opened.settings)).is_done()) {
+    call.console.report(options.output_folder + " already holds this case, done; --overwrite runs it again");
+    return;
+  }
+  const double deadline_s = options.deadline_s.value_or(0);
+  Slurm slurm(call.environment);
+  JobShape shape{options, options.partition, std::max(options.threads, 1)};
+  const Allocation allocation = allocate(call, opened, slurm, shape, deadline_s);
+  call.console.note(concat(counted(allocation.ranks, "rank"), " of ", counted(shape.threads, "thread"),
+                           " should wait ", spoken_time(allocation.wait_s), " and run for up to ",
+                           spoken_time(allocation.run_s)));
+  const std::string script = shape.script(allocation, deadline_s - call.since_start.seconds());
+  if (options.dry_run) {
+    fmt::print("{}\n", script);
+    return;
+  }
+  make_folder(options.output_folder);
+  const fs::path path = fs::absolute(options.output_folder) / "burnscape.sbatch";
+  std::ofstream file(path);
+  file << script << '\n';
+  finish_writing(file, path);
+  const std::string job = slurm.submit(path);
+  call.console.report(concat("Submitted batch job ", job, "; its log will be ",
+                             (path.parent_path() / ("slurm-" + job + ".out")).string()));
+}
+
+}  // namespace burnscape

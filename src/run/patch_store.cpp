@@ -1,0 +1,95 @@
+#include "run/patch_store.hpp"
+
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/tile_cache.hpp"
+
+namespace burnscape {
+namespace {
+
+/// Four meet at a corner.
+constexpr std::int64_t cached_patches = 6;
+constexpr std::size_t bytes_per_column = 2 * sizeof(Vec2f) + 1;
+
+/// An entry's parts, in order.
+template <class Field>
+auto parts_of(Field& field) {
+  return std::tuple(std::span(&field.statistics, 1), field.velocity_ms.values(), field.north.values(),
+                    field.mapped.values());
+}
+
+WindField calm_over(Box columns) {
+  return {Raster<Vec2f>(columns), Raster<Vec2f>(columns, {0, 1}), Raster<std::uint8_t>(columns), {}};
+}
+
+class Blend {
+ public:
+  Blend(PatchStore store, Raster<PatchState> states)
+      : store_(std::move(store)), states_(std::move(states)), patches_(cached_patches, [this](Cell patch) {
+          std::optional<WindField> field = store_.find(patch);
+          if (!field) give_up("a solved patch of the wind has gone from the output folder; run again");
+          return std::move(*field);
+        }) {}
+
+  WindField read(Box columns) {
+    const PatchLayout& layout = store_.layout();
+    WindField blend = calm_over(columns);
+    for_each_cell(layout.patches_over(columns), [&](Cell place) {
+      if (states_[place] == PatchState::unsolved) throw UnsolvedWind();
+      if (states_[place] == PatchState::no_land) return;
+      const std::shared_ptr<const WindField> patch = patches_.get(place);
+      for_each_cell(intersection(columns, layout.weighted_columns_of(place)), [&](Cell column) {
+        Vec2f& sum = blend.velocity_ms[column];
+        sum = sum + narrow(layout.weight(place, column) * widen(patch->velocity_ms[column]));
+        blend.north[column] = patch->north[column];
+        blend.mapped[column] = patch->mapped[column];
+      });
+    });
+    return blend;
+  }
+
+ private:
+  PatchStore store_;
+  Raster<PatchState> states_;
+  TileCache<WindField> patches_;
+};
+
+}  // namespace
+
+std::uint64_t PatchStore::key_of(Cell patch) const { return Digest().add(wind_id_).add(patch).value(); }
+
+void PatchStore::store(Cell patch, const WindField& field) const {
+  std::vector<std::byte> entry;
+  entry.reserve(sizeof field.statistics + bytes_per_column * field.mapped.values().size());
+  const auto append = [&](std::span<const std::byte> part) {
+    entry.insert(entry.end(), part.begin(), part.end());
+  };
+  std::apply([&](auto... parts) { (append(std::as_bytes(parts)), ...); }, parts_of(field));
+  entries_->store(key_of(patch), entry);
+}
+
+std::optional<WindField> PatchStore::find(Cell patch) const {
+  const std::vector<std::byte> entry = entries_->find(key_of(patch));
+  const Box columns = layout_.columns_of(patch);
+  if (entry.size() != sizeof(WindStatistics) + bytes_per_column * columns.area()) return std::nullopt;
+  WindField field = calm_over(columns);
+  const std::byte* next = entry.data();
+  const auto fill = [&](std::span<std::byte> part) {
+    next = std::ranges::copy_n(next, std::ssize(part), part.begin()).in;
+  };
+  std::apply([&](auto... parts) { (fill(std::as_writable_bytes(parts)), ...); }, parts_of(field));
+  return field;
+}
+
+std::function<WindField(Box)> blend_of(PatchStore store, Raster<PatchState> states) {
+  return [blend = std::make_shared<Blend>(std::move(store), std::move(states))](Box columns) {
+    return blend->read(columns);
+  };
+}
+
+std::size_t blend_bytes(const PatchLayout& layout) {
+  // A patch that is being read is held twice.
+  return (std::min(cached_patches, layout.patches().area()) + 2) * bytes_per_column * layout.widest().area();
+}
+
+}  // namespace burnscape

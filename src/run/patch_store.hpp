@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/wind_field.hpp"
+#include "core/wind_inputs.hpp"
+#include "plan/patch_layout.hpp"
+
+namespace burnscape {
+
+/// The solved patches of one wind, kept where every rank can reach them.
+class PatchStore {
+ public:
+  /// `wind_id` tells this wind's entries from any other's.
+  PatchStore(WindCache& entries, std::uint64_t wind_id, PatchLayout layout)
+      : entries_(&entries), wind_id_(wind_id), layout_(std::move(layout)) {}
+
+  [[nodiscard]] const PatchLayout& layout() const { return layout_; }
+
+  void store(Cell patch, const WindField& field) const;
+  /// Over the patch's columns of the whole mesh.
+  [[nodiscard]] std::optional<WindField> find(Cell patch) const;
+
+ private:
+  [[nodiscard]] std::uint64_t key_of(Cell patch) const;
+
+  WindCache* entries_;
+  std::uint64_t wind_id_;
+  PatchLayout layout_;
+};
+
+enum class PatchState : std::uint8_t { no_land, unsolved, solved };
+
+/// Reads the blend of the patches through a small cache. It throws UnsolvedWind for columns that need one
+/// which is unsolved.
+std::function<WindField(Box columns)> blend_of(PatchStore store, Raster<PatchState> states);
+
+/// The memory that reading it takes.
+std::size_t blend_bytes(const PatchLayout& layout);
+
+}  // namespace burnscape

@@ -1,0 +1,112 @@
+#include "run/pilot.hpp"
+
+#include <numbers>
+
+#include "comm/thread_ranks.hpp"
+#include "run/fire_phase.hpp"
+#include "solvers/fire/link_store.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int most_candidates = 100'000;
+constexpr std::size_t most_samples = 96;
+constexpr double pilot_s = 1.5;
+constexpr int pilot_side_columns = 80;
+/// Matching stations takes about this many solves.
+constexpr double solves_for_stations = 4;
+
+struct Samples {
+  std::vector<Cluster> clusters;  ///< Any first few are spread over the map.
+  double clusters_on_land = 0;    ///< Of the whole case.
+};
+
+Samples sample_clusters(const IgnitionSource& ignitions, const Footprint& footprint) {
+  const std::int64_t count = ignitions.cluster_count();
+  const std::int64_t candidates = std::min<std::int64_t>(count, most_candidates);
+  std::vector<std::int64_t> on_land;
+  for (std::int64_t candidate = 0; candidate < candidates; ++candidate) {
+    const std::int64_t index = candidate * count / candidates;
+    if (footprint.any_lit(extent_of(ignitions.cluster(index)))) on_land.push_back(index);
+  }
+  const auto found = static_cast<double>(on_land.size());
+  Samples samples{{}, found * static_cast<double>(count) / static_cast<double>(candidates)};
+  for (std::size_t sample = 0; sample < std::min(most_samples, on_land.size()); ++sample) {
+    const double place = std::fmod(0.5 + static_cast<double>(sample) * std::numbers::phi, 1);
+    samples.clusters.push_back(ignitions.cluster(on_land[static_cast<std::size_t>(place * found)]));
+  }
+  return samples;
+}
+
+double link_seconds_per_cell(const FireModel& model, const Cluster& cluster) {
+  // Built side by side, tiles share the reading and the behaviour of their margins, as they do in a run.
+  const Box tiles = intersection(Box::of(link_tiling.tile_of(cluster.front().origin())).grown(1),
+                                 link_tiling.tiles_over(model.landscape->grid().box()));
+  LinkStore<std::uint32_t> links(model, 40'000'000);
+  const Stopwatch watch;
+  for_each_cell(tiles, [&](Cell tile) { links.tile(tile); });
+  return 0.8 * watch.seconds() / static_cast<double>(link_tiling.cells_of(tiles).area());
+}
+
+}  // namespace
+
+void pilot_fires(const FireModel& model, const IgnitionSource& ignitions, const Footprint& footprint,
+                 const MemoryPlan& memory, JobSize& size) {
+  const Samples samples = sample_clusters(ignitions, footprint);
+  BurnOptions options = options_within(memory, 1);
+  options.tally_bytes = SIZE_MAX;
+  Progress quiet;
+  const std::unique_ptr<Burner> burner = Backend().make_burner(model, options, quiet);
+  const auto seconds_for = [&](const Cluster& cluster) {
+    const Stopwatch watch;
+    std::optional<Cluster> next = cluster;
+    burn_within(memory, [&] { burner->burn([&] { return std::exchange(next, std::nullopt); }); });
+    return watch.seconds();
+  };
+  const bool has_links = model.method == FireMethod::travel_time;
+  double taken = 0;
+  double fires = 0;
+  const Stopwatch watch;
+  for (const Cluster& cluster : samples.clusters) {
+    const double cold_s = seconds_for(cluster);
+    const double warm_s = has_links ? seconds_for(cluster) : cold_s;
+    size.sweep_s += warm_s;
+    size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);
+    size.unshared_link_s = std::max(size.unshared_link_s, cold_s - warm_s);
+    if (has_links && taken < 8)
+      size.link_s_per_cell += (link_seconds_per_cell(model, cluster) - size.link_s_per_cell) / (taken + 1);
+    for (const FireRecord& fire : burner->take_tally().fires) {
+      size.cells_per_fire += (static_cast<double>(fire.cells) - size.cells_per_fire) / ++fires;
+    }
+    ++taken;
+    if (watch.seconds() > pilot_s) break;
+  }
+  size.sweep_s *= samples.clusters_on_land / std::max(taken, 1.0);
+  size.unshared_link_s *= samples.clusters_on_land;
+}
+
+double pilot_wind(const WindJob& whole, const Footprint& footprint) {
+  const std::span<const TileFacts> tiles = footprint.tiles().values();
+  const auto middle = tiles.begin() + std::ssize(tiles) / 2;
+  const auto is_land = [](TileFacts tile) { return tile.any_mapped; };
+  const auto found = std::any_of(middle, tiles.end(), is_land) ? std::find_if(middle, tiles.end(), is_land)
+                                                               : std::ranges::find_if(tiles, is_land);
+  const Grid& mesh = whole.inputs.mesh;
+  const Box tile = storage_tiling.cells_of(footprint.tiles().box().cell_at(found - tiles.begin()));
+  const Box under = columns_under(tile, mesh, whole.landscape.grid());
+  const int west = std::max(0, std::min(under.west, mesh.columns - pilot_side_columns));
+  const int north = std::max(0, std::min(under.north, mesh.rows - pilot_side_columns));
+  const WindInputs inputs{mesh.part(
+      intersection({west, north, west + pilot_side_columns, north + pilot_side_columns}, mesh.box()))};
+
+  const Weather breeze{.wind_speed_ms = 5};
+  Progress quiet;
+  const Stopwatch watch;
+  run_as_thread_ranks(1, [&](Communicator& alone) {
+    wind_on_mesh(alone, Backend(), {whole.landscape, breeze, whole.settings, inputs}, quiet);
+  });
+  return watch.seconds() / static_cast<double>(inputs.mesh.box().area()) *
+         (whole.inputs.stations.empty() ? 1 : solves_for_stations);
+}
+
+}  // namespace burnscape

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "plan/cost_model.hpp"
+#include "run/wind_phase.hpp"
+
+/// Short trials on one core, which fill in what a job's parts cost on the machine at hand.
+namespace burnscape {
+
+/// Burns clusters from all over the map, for a second or two.
+void pilot_fires(const FireModel& model, const IgnitionSource& ignitions, const Footprint& footprint,
+                 const MemoryPlan& memory, JobSize& size);
+
+/// Solves a small piece of the mesh, and returns the seconds for each column.
+double pilot_wind(const WindJob& whole, const Footprint& footprint);
+
+}  // namespace burnscape
