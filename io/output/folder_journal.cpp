@@ -3,6 +3,7 @@
 #include <set>
 
 #include "comm/collectives.hpp"
+#include "core/stopwatch.hpp"
 #include "io/output/durable_files.hpp"
 #include "io/output/text_output.hpp"
 
@@ -56,6 +57,7 @@ std::unique_ptr<StoredTally> FolderJournal::open_tally() const {
 }
 
 void FolderJournal::stow(const Tally& tally, int stage_end) {
+  const Stopwatch watch;
   const std::vector<char> entries = log_entries_of(tally, stage_end);
   if (entries.empty()) return;
   const fs::path path = folder_ / log_name(comm_.rank());
@@ -64,9 +66,11 @@ void FolderJournal::stow(const Tally& tally, int stage_end) {
   file.write(entries.data(), std::ssize(entries));
   finish_writing(file, path);
   stowed_bytes_ += entries.size();
+  seconds_spent_ += watch.seconds();
 }
 
 void FolderJournal::commit(const RunState& state) {
+  const Stopwatch watch;
   agree_on_errors(comm_, [&] {
     if (stowed_bytes_ > committed_bytes_) flush_to_disk(folder_ / log_name(comm_.rank()));
   });
@@ -85,6 +89,7 @@ void FolderJournal::commit(const RunState& state) {
   });
   committed_ = std::move(next);
   committed_bytes_ = stowed_bytes_;
+  seconds_spent_ += watch.seconds();
 }
 
 void FolderJournal::roll_back() {

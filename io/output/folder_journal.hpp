@@ -24,6 +24,8 @@ class FolderJournal final : public Journal {
   void roll_back() override;
   void require_current() const override;
 
+  /// That this rank has spent stowing and committing.
+  [[nodiscard]] double seconds_spent() const { return seconds_spent_; }
   [[nodiscard]] bool holds_work() const { return !committed_.logs.empty(); }
   [[nodiscard]] std::filesystem::path attempt_folder() const { return folder_ / committed_.attempt; }
   /// This rank's share of the whole passes.
@@ -39,6 +41,7 @@ class FolderJournal final : public Journal {
   Checkpoint committed_;
   std::size_t inherited_logs_;
   std::mutex appending_;
+  double seconds_spent_ = 0;
   std::uint64_t stowed_bytes_ = 0;
   std::uint64_t committed_bytes_ = 0;
 };

@@ -100,6 +100,7 @@ class Run {
                  {"passes", passes},
                  {"passes_in_case", passes_.passes()}};
     summary.update(summary_of(call_, seconds_, wind_statistics_));
+    summary["seconds"]["checkpoint"] = max_over_ranks(call_.world, journal_.seconds_spent());
     on_root(call_.world, [&] { write_json(folder / "summary.json", summary); });
     publication_.publish(complete);
     if (!complete) {
