@@ -1,4 +1,4 @@
-add_library(burnscape_kernels simd_target.cpp fire/lane_kernels_portable.cpp fire/stencil_table.cpp)
+add_library(burnscape_kernels simd_target.cpp fire/lane_kernels_portable.cpp fire/shape_timer.cpp fire/stencil_table.cpp)
 target_link_libraries(burnscape_kernels PUBLIC burnscape_core OpenMP::OpenMP_CXX)
 if(TARGET hwy::hwy)
   target_sources(burnscape_kernels PRIVATE fire/lane_kernels_simd.cpp)

@@ -1,4 +1,4 @@
-add_library(burnscape_core core/backdrop.cpp core/footprint.cpp core/fuel_models.cpp core/quantity.cpp
+add_library(burnscape_core core/backdrop.cpp core/cell_index.cpp core/footprint.cpp core/fire_statistics.cpp core/scenarios.cpp core/fuel_models.cpp core/quantity.cpp
                            core/tally.cpp core/text.cpp)
 target_include_directories(burnscape_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 
@@ -6,12 +6,13 @@ add_library(burnscape_comm comm/collectives.cpp comm/subgroup.cpp comm/thread_ra
 target_link_libraries(burnscape_comm PUBLIC burnscape_core PRIVATE Threads::Threads)
 
 add_library(burnscape_plan
-  plan/allocation.cpp plan/cost_model.cpp plan/dealer.cpp plan/decomposition.cpp plan/ignition_lattice.cpp
+  plan/allocation.cpp plan/cost_model.cpp plan/dealer.cpp plan/decomposition.cpp plan/drawn_fires.cpp plan/duration_fit.cpp
+  plan/fire_plan.cpp plan/listed_fires.cpp plan/ignition_lattice.cpp
   plan/ignition_list.cpp plan/memory_plan.cpp plan/passes.cpp plan/patch_layout.cpp)
 target_link_libraries(burnscape_plan PUBLIC burnscape_core)
 
 add_library(burnscape_run
-  run/backend.cpp run/behavior_phase.cpp run/fire_phase.cpp run/patch_store.cpp run/pilot.cpp run/reduction.cpp
+  run/backend.cpp run/behavior_phase.cpp run/fire_draw.cpp run/fire_phase.cpp run/patch_store.cpp run/pilot.cpp run/reduction.cpp
   run/survey.cpp run/wind_phase.cpp)
 target_link_libraries(burnscape_run PUBLIC burnscape_fire burnscape_wind burnscape_plan)
 
@@ -23,7 +24,8 @@ add_library(burnscape_mpi comm/mpi_world.cpp)
 target_link_libraries(burnscape_mpi PUBLIC burnscape_comm MPI::MPI_CXX)
 
 add_library(burnscape_cli OBJECT
-    cli/behavior_command.cpp cli/case_wind.cpp cli/check_command.cpp cli/command_line.cpp cli/console.cpp
+    cli/behavior_command.cpp cli/burning.cpp cli/calibrate_command.cpp
+  cli/case_fires.cpp cli/run_report.cpp cli/case_wind.cpp cli/check_command.cpp cli/command_line.cpp cli/console.cpp
   cli/job_sizing.cpp cli/main.cpp cli/opened_case.cpp cli/process.cpp cli/publication.cpp cli/run_command.cpp
   cli/run_results.cpp cli/slurm.cpp cli/submit_command.cpp cli/summary.cpp cli/table_command.cpp cli/wind_command.cpp)
 target_compile_definitions(burnscape_cli PRIVATE BURNSCAPE_VERSION="${PROJECT_VERSION}")

@@ -23,9 +23,11 @@ void open_as_section(YAML::Node& node) {
 
 /// The ways of placing ignitions exclude each other, so setting one replaces the file's.
 void drop_rival_patterns(YAML::Node& ignitions, const std::string& key) {
-  const std::vector<std::string> patterns{"every", "grid", "file"};
+  const std::vector<std::string> patterns{"every", "grid", "file", "random", "seasons"};
   if (std::ranges::count(patterns, key) == 0) return;
   for (const std::string& pattern : patterns) ignitions.remove(spelling_in(ignitions, pattern));
+  if (key != "seasons") ignitions.remove(spelling_in(ignitions, "fires_per_season"));
+  if (key != "seasons" && key != "random") ignitions.remove(spelling_in(ignitions, "density"));
 }
 
 /// Returns the dotted key.

@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "io/case/choices.hpp"
+#include "io/text/fuel_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -98,7 +99,7 @@ LandscapeSettings read_landscape_section(const Setting& landscape) {
     result.stack = landscape.file();
     return result;
   }
-  std::vector<std::string> keys{"file", "fuel_map"};
+  std::vector<std::string> keys{"file", "fuel_map", "custom_fuels", "barriers"};
   keys.insert(keys.begin() + 1, layer_names.begin(), layer_names.end());
   const Section section = landscape.section(keys);
   if (const auto file = section.find("file")) result.stack = file->file();
@@ -107,6 +108,9 @@ LandscapeSettings read_landscape_section(const Setting& landscape) {
       result.layers[index] = read_layer(static_cast<Layer>(index), *layer, result);
     }
   }
+  if (const auto fuels = section.find("custom_fuels"))
+    result.custom_fuels = read_fuel_file(result.custom_fuels_file.emplace(fuels->file()));
+  if (const auto barriers = section.find("barriers")) result.barriers = barriers->file();
   if (const auto map = section.find("fuel_map")) {
     const std::string name = Setting::as_key(map->text());
     if (name == "corine" || name == "corine_index") {

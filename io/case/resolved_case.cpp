@@ -24,7 +24,7 @@ class CaseWriter {
     top["wind"] = wind();
     if (case_.ignitions.pattern.index() != 0) top["ignitions"] = ignitions();
     top["fire"] = fire();
-    top["output"]["arrival_time"] = case_.output.arrival_time;
+    top["output"] = output();
     return YAML::Dump(top) + "\n";
   }
 
@@ -32,6 +32,10 @@ class CaseWriter {
   [[nodiscard]] std::string path_of(const InputFile& file) const {
     return with_paths_ ? std::filesystem::weakly_canonical(std::filesystem::absolute(file.path)).string()
                        : "file";
+  }
+
+  void name_file(YAML::Node& node, const char* key, const std::optional<InputFile>& file) const {
+    if (file) node[key] = path_of(*file);
   }
 
   [[nodiscard]] YAML::Node layer(Layer kind, const LayerSettings& source) const {
@@ -58,6 +62,8 @@ class CaseWriter {
     if (source.fuel_map.kind == FuelMapKind::corine) node["fuel_map"] = "corine";
     if (source.fuel_map.kind == FuelMapKind::corine_index) node["fuel_map"] = "corine-index";
     if (source.fuel_map.kind == FuelMapKind::file) node["fuel_map"] = path_of(source.fuel_map.file);
+    name_file(node, "custom_fuels", source.custom_fuels_file);
+    name_file(node, "barriers", source.barriers);
     return node;
   }
 
@@ -80,6 +86,8 @@ class CaseWriter {
     }
     node["foliar_moisture"] = concat(source.foliar_moisture / units::percent);
     if (source.duration_s > 0) node["duration"] = concat(source.duration_s / units::minute, " min");
+    name_file(node, "scenarios", source.scenario_file);
+    name_file(node, "zones", source.zones);
     return node;
   }
 
@@ -117,6 +125,13 @@ class CaseWriter {
       node["file"] = path_of(list->file);
       node["together"] = list->together;
     }
+    if (const auto* random = std::get_if<RandomIgnitions>(pattern)) {
+      node[random->seasons > 0 ? "seasons" : "random"] =
+          random->seasons > 0 ? random->seasons : random->fires;
+      if (random->seasons > 0) node["fires_per_season"] = concat(random->fires_per_season);
+      name_file(node, "density", random->density);
+    }
+    if (case_.ignitions.only) node["only"] = *case_.ignitions.only;
     return node;
   }
 
@@ -133,6 +148,21 @@ class CaseWriter {
     }
     node["conventions"] = word_for(case_.fire.conventions);
     if (case_.fire.crown) node["crown"] = word_for(*case_.fire.crown);
+    if (case_.fire.spot_probability > 0)
+      node["spotting"]["probability"] = concat(case_.fire.spot_probability);
+    for (const auto& [model, factor] : case_.fire.rate_factors)
+      node["rate_factors"][concat(model)] = concat(factor);
+    return node;
+  }
+
+  [[nodiscard]] YAML::Node output() const {
+    const OutputSettings& source = case_.output;
+    YAML::Node node;
+    node["arrival_time"] = source.arrival_time;
+    for (const double break_m : source.flame_breaks_m) node["flame_length"].push_back(concat(break_m, " m"));
+    if (!source.flame_breaks_m.empty()) node["flame_length"].SetStyle(YAML::EmitterStyle::Flow);
+    name_file(node, "assets", source.assets);
+    if (source.target_error) node["target_error"] = concat(*source.target_error / units::percent, "%");
     return node;
   }
 
@@ -150,6 +180,18 @@ std::uint64_t settings_digest(const Case& settings) {
   for (const auto& [model, moisture] : settings.weather.moisture) {
     digest.add(model);
     for (const MoistureClass& kind : moisture_classes) digest.add(moisture.*kind.member);
+  }
+  for (const Scenario& row : settings.weather.scenarios) {
+    digest.add(row.weight).add(row.wind_speed_ms).add(row.wind_from_deg).add(row.duration_s).add(row.zone);
+    for (const MoistureClass& kind : moisture_classes) digest.add(row.moisture.*kind.member);
+  }
+  for (const FuelModel& model : settings.landscape.custom_fuels) {
+    digest.add(model.number).add(model.dynamic);
+    for (const double value :
+         {model.dead_1h_lb_ft2, model.dead_10h_lb_ft2, model.dead_100h_lb_ft2, model.herb_lb_ft2,
+          model.woody_lb_ft2, model.dead_1h_sav_per_ft, model.herb_sav_per_ft, model.woody_sav_per_ft,
+          model.depth_ft, model.dead_extinction, model.dead_heat_btu_lb, model.live_heat_btu_lb})
+      digest.add(value);
   }
   return digest.value();
 }

@@ -50,6 +50,22 @@ Section Setting::section(const std::vector<std::string>& keys) const {
   return result;
 }
 
+std::vector<Setting> Setting::items() const {
+  std::vector<Setting> items;
+  for (const YAML::Node& item : node_) items.emplace_back(source_, item, key_, line_);
+  return items;
+}
+
+std::vector<std::pair<Setting, Setting>> Setting::pairs(std::string_view example) const {
+  if (!node_.IsMap()) reject(concat("write it as in ", example));
+  std::vector<std::pair<Setting, Setting>> pairs;
+  for (const auto& entry : node_) {
+    const Setting key(source_, entry.first, key_, entry.first.Mark().line + 1);
+    pairs.emplace_back(key, child(entry.second, key.text(), key.line_));
+  }
+  return pairs;
+}
+
 std::string Setting::text() const {
   if (!node_.IsScalar()) reject("give a single value");
   return std::string(trimmed(node_.Scalar()));

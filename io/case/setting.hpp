@@ -36,6 +36,10 @@ class Setting {
   /// Refuses a key that is not among `keys`.
   [[nodiscard]] Section section(const std::vector<std::string>& keys) const;
 
+  [[nodiscard]] bool is_list() const { return node_.IsSequence(); }
+  [[nodiscard]] std::vector<Setting> items() const;
+  /// Of a section whose keys are the user's own: each key, and its value.
+  [[nodiscard]] std::vector<std::pair<Setting, Setting>> pairs(std::string_view example) const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] InputFile file() const;
   [[nodiscard]] bool flag() const;

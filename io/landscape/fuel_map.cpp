@@ -8,8 +8,8 @@ namespace {
 
 constexpr int corine_no_data_index = 48;
 
-bool is_fuel_model(int number) {
-  return is_non_burnable(number) || find_fuel_model(number, FireConventions::flammap) != nullptr;
+bool is_fuel_model(int number, std::span<const FuelModel> custom) {
+  return is_non_burnable(number) || find_fuel_model(number, FireConventions::flammap, custom) != nullptr;
 }
 
 Table open_table(const FuelMapSettings& settings) {
@@ -23,10 +23,10 @@ Table open_table(const FuelMapSettings& settings) {
 
 }  // namespace
 
-FuelMap::FuelMap(const FuelMapSettings& settings) {
+FuelMap::FuelMap(const FuelMapSettings& settings, std::span<const FuelModel> custom) {
   if (settings.kind == FuelMapKind::none) {
     for (int number = 0; number <= highest_fuel_number; ++number) {
-      if (is_fuel_model(number)) models_[number] = number;
+      if (is_fuel_model(number, custom)) models_[number] = number;
     }
     return;
   }
@@ -36,9 +36,10 @@ FuelMap::FuelMap(const FuelMapSettings& settings) {
   for (int index = 1; table.next_row(); ++index) {
     std::optional<int> model;
     if (lower_case(table.text(model_column)) != "nodata") model = table.whole_number(model_column);
-    if (model && !is_fuel_model(*model)) {
+    if (model && !is_fuel_model(*model, custom)) {
       table.reject(model_column,
-                   "use a standard model (1 to 13, 101 to 204), 0 or 90 to 99 for no fuel, or nodata");
+                   "use a standard model (1 to 13, 101 to 204), one of landscape.custom_fuels, 0 or 90 to 99 "
+                   "for no fuel, or nodata");
     }
     int code = table.whole_number(code_column);
     if (settings.kind == FuelMapKind::corine_index) code = model ? index : corine_no_data_index;

@@ -12,7 +12,7 @@ namespace burnscape {
 class FuelMap {
  public:
   /// Without a table, the codes are the models' own numbers.
-  explicit FuelMap(const FuelMapSettings& settings);
+  FuelMap(const FuelMapSettings& settings, std::span<const FuelModel> custom);
 
   /// Sets the cell's `ground` and `fuel`.
   void classify(int code, LandCell& land) const;

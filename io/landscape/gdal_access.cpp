@@ -15,9 +15,13 @@ std::string wkt_of(const OGRSpatialReference& crs) {
   char* exported = nullptr;
   const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
   crs.exportToWkt(&exported, options.data());
-  std::string wkt = exported != nullptr ? exported : "";
-  CPLFree(exported);
-  return wkt;
+  return take_string(exported);
+}
+
+std::string take_string(char* owned) {
+  std::string text = owned != nullptr ? owned : "";
+  CPLFree(owned);
+  return text;
 }
 
 void prepare_gdal() {

@@ -52,4 +52,7 @@ Transformation from_degrees(const Grid& grid, const InputFile& file);
 /// Longitude and latitude on the datum of a projected CRS.
 OGRSpatialReference geographic_base(const OGRSpatialReference& projected);
 
+/// Copies and frees a string that GDAL has allocated.
+std::string take_string(char* owned);
+
 }  // namespace burnscape

@@ -7,12 +7,13 @@
 namespace burnscape {
 
 struct IgnitionFeatures {
-  std::vector<LitCell> lit;   ///< Numbered by feature, from 0. Only cells on the grid.
-  std::int64_t features = 0;  ///< Including those off the grid.
+  std::vector<LitCell> lit;        ///< Numbered by feature, from 0. Only cells on the grid.
+  std::int64_t features = 0;       ///< Including those off the grid.
+  std::vector<std::string> names;  ///< If asked for: each feature's `name` or `id`, or nothing.
 };
 
-/// Reads a CSV of points, or any vector file. A point lights the cell that holds it, a line every cell that
-/// it touches, and a polygon the cells whose centres it holds, or, if there are none, those that it touches.
-IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid);
+/// Reads a CSV of points, or any vector file. A point lights the cell that holds it, and a line or a polygon
+/// every cell that it touches.
+IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, bool with_names = false);
 
 }  // namespace burnscape

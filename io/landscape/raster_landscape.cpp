@@ -61,7 +61,10 @@ double value_or_zero(const Raster<double>& layer, Cell cell) {
 }  // namespace
 
 RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north, Progress& progress)
-    : fuel_map_(settings.fuel_map), north_(north), aspect_north_(settings.aspect_north.value_or(north)) {
+    : custom_fuels_(settings.custom_fuels),
+      fuel_map_(settings.fuel_map, custom_fuels_),
+      north_(north),
+      aspect_north_(settings.aspect_north.value_or(north)) {
   open_layers(settings);
   if (layer(Layer::elevation) == nullptr) {
     refuse(settings.setting, ".elevation is missing; name a raster, or write `elevation: 0` for flat ground");
@@ -71,6 +74,7 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
   if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr) {
     refuse(settings.fuel_map.file.setting, " has no fuel layer to act on; add landscape.fuel");
   }
+  if (settings.barriers) barriers_ = std::make_unique<Barriers>(*settings.barriers, grid_, progress);
   const bool needs_geography = north_ == North::geographic || aspect_north_ == North::geographic;
   if (!grid_.crs_wkt.empty()) {
     latitude_deg_ = centre_latitude_deg(grid_);
@@ -172,6 +176,11 @@ Raster<LandCell> RasterLandscape::read(Box box) const {
     if (layers_[index]) layers_[index]->decode(layers[index]);
   }
   for_each_cell(inside, [&](Cell cell) { land[cell] = cell_from(layers, cell); });
+  const Raster<std::uint8_t> barred = barriers_ ? barriers_->read(inside) : Raster<std::uint8_t>();
+  for_each_cell(barred.box(), [&](Cell cell) {
+    if (barred[cell] != 0 && land[cell].ground == Ground::mapped && !is_non_burnable(land[cell].fuel))
+      land[cell].fuel = bare_ground;
+  });
   return land;
 }
 

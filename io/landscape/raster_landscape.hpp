@@ -4,6 +4,7 @@
 
 #include "core/landscape.hpp"
 #include "core/progress.hpp"
+#include "io/landscape/barriers.hpp"
 #include "io/landscape/fuel_map.hpp"
 #include "io/landscape/layer_reader.hpp"
 #include "io/landscape/north_field.hpp"
@@ -19,6 +20,8 @@ class RasterLandscape final : public LandscapeSource {
   [[nodiscard]] Raster<LandCell> read(Box box) const override;
   [[nodiscard]] bool is_void(Box box) const override;
   [[nodiscard]] double latitude_deg() const override { return latitude_deg_; }
+
+  [[nodiscard]] std::span<const FuelModel> custom_fuels() const override { return custom_fuels_; }
 
   /// Warns of files whose strips are too wide for a cache of this size.
   void advise_on_strips(std::size_t cache_bytes, Progress& progress) const;
@@ -39,7 +42,9 @@ class RasterLandscape final : public LandscapeSource {
   InputFile grid_file_;
   std::vector<GDALDatasetUniquePtr> datasets_;
   PerLayer<std::unique_ptr<LayerReader>> layers_{};
+  std::vector<FuelModel> custom_fuels_;
   FuelMap fuel_map_;
+  std::unique_ptr<Barriers> barriers_;
   North north_;
   North aspect_north_;
   NorthField geographic_north_;

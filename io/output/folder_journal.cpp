@@ -52,8 +52,8 @@ std::vector<TallyLog> FolderJournal::own_share() const {
   return logs;
 }
 
-std::unique_ptr<StoredTally> FolderJournal::open_tally() const {
-  return open_logs(own_share(), state().whole_passes);
+std::unique_ptr<StoredTally> FolderJournal::open_tally(int passes) const {
+  return open_logs(own_share(), passes);
 }
 
 void FolderJournal::stow(const Tally& tally, int stage_end) {

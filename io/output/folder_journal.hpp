@@ -28,8 +28,8 @@ class FolderJournal final : public Journal {
   [[nodiscard]] double seconds_spent() const { return seconds_spent_; }
   [[nodiscard]] bool holds_work() const { return !committed_.logs.empty(); }
   [[nodiscard]] std::filesystem::path attempt_folder() const { return folder_ / committed_.attempt; }
-  /// This rank's share of the whole passes.
-  [[nodiscard]] std::unique_ptr<StoredTally> open_tally() const;
+  /// This rank's share of the first passes, with which a stage ended.
+  [[nodiscard]] std::unique_ptr<StoredTally> open_tally(int passes) const;
 
  private:
   [[nodiscard]] std::filesystem::path log_name(int rank) const;

@@ -128,10 +128,10 @@ void GeoTiff<Value>::close() {
 template class GeoTiff<float>;
 template class GeoTiff<std::uint32_t>;
 
-Raster<float> read_overview(const std::filesystem::path& path, int cells) {
+Raster<float> read_overview(const std::filesystem::path& path, int cells, int band) {
   const GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
   if (!dataset) cannot_write(path);
-  GDALRasterBand& full = *dataset->GetRasterBand(1);
+  GDALRasterBand& full = *dataset->GetRasterBand(band);
   GDALRasterBand& layer =
       cells == 1 ? full : *full.GetOverview(std::countr_zero(static_cast<unsigned>(cells)) - 1);
   Raster<float> values(box_of(layer));

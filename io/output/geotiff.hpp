@@ -25,6 +25,7 @@ class GeoTiff {
   GeoTiff(const std::filesystem::path& path, const Grid& grid, const GeoTiffOptions& choices = {});
 
   void describe(const std::string& name, const std::string& unit, int band = 1);
+  void set_metadata(const char* key, const char* value) { dataset_->SetMetadataItem(key, value); }
   void write(const Raster<Value>& values, int band = 1);
   /// Builds the overviews. Gives up if anything could not be written.
   void close();
@@ -43,6 +44,6 @@ class GeoTiff {
 };
 
 /// The overview of a GeoTIFF whose pixels are `cells` wide, a power of two.
-Raster<float> read_overview(const std::filesystem::path& path, int cells);
+Raster<float> read_overview(const std::filesystem::path& path, int cells, int band = 1);
 
 }  // namespace burnscape

@@ -7,12 +7,11 @@
 #include "core/footprint.hpp"
 #include "core/tally.hpp"
 #include "io/output/result_file.hpp"
+#include "io/picture/canvas.hpp"
 
 namespace burnscape {
 
-ResultTile make_result_tile(CountTiles::Tile counts, const Raster<std::uint8_t>& mapped, std::int64_t fires);
-
-/// Streams a folder's result.h5 into the other forms of the map. Different ranks may do the two parts at
+/// Streams a folder's result.h5 into the other forms of the map. Different ranks may write different files at
 /// once.
 struct MapExport {
   std::filesystem::path folder;
@@ -20,11 +19,15 @@ struct MapExport {
   const Footprint& footprint;
   const Curfew& curfew;
   int threads = 1;
+  const ResultHeading& heading;
 
   /// Writes burn_count.tif, and links result.nc to result.h5.
   void write_counts() const;
-  /// Writes burn_probability.tif, and the picture from its overview.
-  void write_probability(const Backdrop& backdrop, const std::string& caption) const;
+  /// Writes one of the fields' files.
+  void write_geotiff(const std::string& file) const;
+  /// From the overview of the field's GeoTIFF.
+  [[nodiscard]] Canvas draw(const MapField& field, const Backdrop& backdrop, const std::string& caption,
+                            int longest_side_px) const;
 };
 
 }  // namespace burnscape

@@ -14,6 +14,11 @@ constexpr const char* record_name = ".burnscape.json";
 constexpr int record_format_version = 1;
 constexpr const char* way_out = "; choose another folder with -o, or replace it with --overwrite";
 
+/// A calibration's files are inputs to later runs, so it and the other commands leave each other alone.
+bool are_related(const std::string& command, const std::string& other) {
+  return (command == "calibrate") == (other == "calibrate");
+}
+
 bool is_present(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
 /// GIS programs keep statistics and pyramids beside a raster, and would show them for its successor.
@@ -62,8 +67,9 @@ void OutputFolder::write_record(const fs::path& staging) const {
 bool OutputFolder::holds_other_case() const {
   return std::ranges::any_of(recorded_, [&](const auto& entry) {
     const Work& held = entry.second;
-    return held.case_id != work_.case_id ||
-           (held.command == work_.command && held.ignition_id != work_.ignition_id);
+    return are_related(held.command, work_.command) &&
+           (held.case_id != work_.case_id ||
+            (held.command == work_.command && held.ignition_id != work_.ignition_id));
   });
 }
 
@@ -102,13 +108,15 @@ void OutputFolder::publish(const fs::path& staging) {
   // Whenever this stops, every file that is there is whole, and belongs to the case that the record names.
   const bool same_case = !holds_other_case();
   for (const auto& [command, held] : recorded_) {
+    if (!are_related(command, work_.command)) continue;
     for (const std::string& name : held.files) {
       if (same_case && (command != work_.command || std::ranges::count(work_.files, name) > 0)) continue;
       fs::remove(folder_ / fs::path(name).filename());
       remove_sidecars(folder_ / fs::path(name).filename());
     }
   }
-  if (!same_case) recorded_.clear();
+  if (!same_case)
+    std::erase_if(recorded_, [&](const auto& entry) { return are_related(entry.first, work_.command); });
   if (!recorded_.contains(work_.command) || recorded_[work_.command].files != work_.files) {
     (recorded_[work_.command] = work_).complete = false;
     write_record(staging);

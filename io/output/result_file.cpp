@@ -11,6 +11,17 @@ using Shape = std::array<hsize_t, 2>;
 
 Shape shape_of(int rows, int columns) { return {static_cast<hsize_t>(rows), static_cast<hsize_t>(columns)}; }
 
+template <class Value>
+hid_t type_of() {
+  if (std::is_floating_point_v<Value>) return H5T_NATIVE_FLOAT;
+  return sizeof(Value) == 4 ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
+}
+
+template <class Value>
+constexpr Value no_data = std::numeric_limits<Value>::max();
+template <>
+constexpr float no_data<float> = no_data_value;
+
 void prepare_hdf5() {
   // After a failed write, HDF5's own clean-up at exit can crash and hide our message.
   H5dont_atexit();
@@ -55,7 +66,8 @@ void write_crs(hid_t file, const Grid& grid) {
 }  // namespace
 
 ResultWriter::ResultWriter(const MpiWorld& world, const std::filesystem::path& path, const Grid& grid,
-                           std::int64_t fires, const std::string& resolved_case) {
+                           ResultHeading heading)
+    : heading_(std::move(heading)) {
   prepare_hdf5();
   const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
   transfer_ = Hdf5Handle(H5Pcreate(H5P_DATASET_XFER));
@@ -66,8 +78,14 @@ ResultWriter::ResultWriter(const MpiWorld& world, const std::filesystem::path& p
   file_ = Hdf5Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
   set_text(file_, "Conventions", "CF-1.8");
   set_attribute(file_, "format_version", H5T_NATIVE_INT, &result_format_version);
-  set_attribute(file_, "fires", H5T_NATIVE_INT64, &fires);
-  set_text(file_, "case", resolved_case);
+  set_attribute(file_, "fires", H5T_NATIVE_INT64, &heading_.fires);
+  set_text(file_, "case", heading_.resolved_case);
+  const Estimator& estimator = heading_.estimator;
+  set_text(file_, "probability", estimator.kind());
+  if (estimator.planes.weight >= 0)
+    set_attribute(file_, "total_weight", H5T_NATIVE_UINT64, &heading_.total_weight);
+  if (const std::int64_t seasons = std::llround(estimator.total); estimator.is_annual())
+    set_attribute(file_, "seasons", H5T_NATIVE_INT64, &seasons);
   write_crs(file_, grid);
 
   std::vector<double> eastings(grid.columns);
@@ -76,11 +94,12 @@ ResultWriter::ResultWriter(const MpiWorld& world, const std::filesystem::path& p
   for (int row = 0; row < grid.rows; ++row) northings[row] = grid.centre_of({0, row}).y;
   const Hdf5Handle x = make_axis("x", eastings, world.is_root());
   const Hdf5Handle y = make_axis("y", northings, world.is_root());
-  counts_ = make_field("burn_count", H5T_NATIVE_UINT32, &no_data_count, grid);
-  probability_ = make_field("burn_probability", H5T_NATIVE_FLOAT, &no_data_value, grid);
-  set_text(counts_, "long_name", "fires that burned the cell");
-  set_text(probability_, "long_name", "burn probability, given one of the case's fires");
-  for (const hid_t field : {hid_t{counts_}, hid_t{probability_}}) {
+  for (const MapField& field : heading_.fields)
+    add_field<float>(field.dataset, field.meaning, field.unit == "m" ? "m" : "1", grid);
+  add_field<std::uint32_t>("burn_count", "fires that burned the cell", "1", grid);
+  if (estimator.planes.weight >= 0)
+    add_field<std::uint64_t>("burn_weight", "summed weight of those fires, out of total_weight", "1", grid);
+  for (const Hdf5Handle& field : datasets_) {
     hdf5_checked(H5DSattach_scale(field, y, 0));
     hdf5_checked(H5DSattach_scale(field, x, 1));
   }
@@ -98,7 +117,10 @@ Hdf5Handle ResultWriter::make_axis(const char* name, const std::vector<double>& 
   return axis;
 }
 
-Hdf5Handle ResultWriter::make_field(const char* name, hid_t type, const void* no_data, const Grid& grid) {
+template <class Value>
+void ResultWriter::add_field(const std::string& name, const std::string& meaning, const std::string& unit,
+                             const Grid& grid) {
+  const hid_t type = type_of<Value>();
   const Shape size = shape_of(grid.rows, grid.columns);
   const Shape chunk =
       shape_of(std::min(grid.rows, storage_tiling.side), std::min(grid.columns, storage_tiling.side));
@@ -107,25 +129,37 @@ Hdf5Handle ResultWriter::make_field(const char* name, hid_t type, const void* no
   hdf5_checked(H5Pset_chunk(creation, 2, chunk.data()));
   hdf5_checked(H5Pset_shuffle(creation));
   hdf5_checked(H5Pset_deflate(creation, 1));
-  hdf5_checked(H5Pset_fill_value(creation, type, no_data));
-  Hdf5Handle field(H5Dcreate2(file_, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
-  set_attribute(field, "_FillValue", type, no_data);
+  hdf5_checked(H5Pset_fill_value(creation, type, &no_data<Value>));
+  const Hdf5Handle& field = datasets_.emplace_back(
+      H5Dcreate2(file_, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+  set_attribute(field, "_FillValue", type, &no_data<Value>);
   set_text(field, "grid_mapping", "crs");
-  set_text(field, "units", "1");
-  return field;
+  set_text(field, "units", unit);
+  set_text(field, "long_name", meaning);
 }
 
-void ResultWriter::write(const ResultTile& tile) {
-  const auto [in_memory, in_file] = select(counts_, tile.counts.box());
+template <class Value>
+void ResultWriter::write_field(std::size_t index, const Raster<std::uint8_t>& mapped,
+                               const std::function<Value(Cell)>& value_at) {
+  const Raster<Value> values =
+      tabulate(mapped.box(), [&](Cell cell) { return mapped[cell] != 0 ? value_at(cell) : no_data<Value>; });
+  const auto [in_memory, in_file] = select(datasets_[index], mapped.box());
   hdf5_checked(
-      H5Dwrite(counts_, H5T_NATIVE_UINT32, in_memory, in_file, transfer_, tile.counts.values().data()));
-  hdf5_checked(H5Dwrite(probability_, H5T_NATIVE_FLOAT, in_memory, in_file, transfer_,
-                        tile.probability.values().data()));
+      H5Dwrite(datasets_[index], type_of<Value>(), in_memory, in_file, transfer_, values.values().data()));
+}
+
+void ResultWriter::write(const TileSums& sums, const Raster<std::uint8_t>& mapped) {
+  std::size_t index = 0;
+  for (const MapField& field : heading_.fields)
+    write_field<float>(index++, mapped,
+                       [&](Cell cell) { return static_cast<float>(field.value(sums, cell)); });
+  write_field<std::uint32_t>(index++, mapped, [&](Cell cell) { return sums.counts[cell]; });
+  if (const int plane = heading_.estimator.planes.weight; plane >= 0)
+    write_field<std::uint64_t>(index, mapped, [&](Cell cell) { return sums.planes[plane][cell]; });
 }
 
 void ResultWriter::close() {
-  counts_.close();
-  probability_.close();
+  for (Hdf5Handle& dataset : datasets_) dataset.close();
   hdf5_checked(H5Fflush(file_, H5F_SCOPE_GLOBAL));
   file_.close();
 }
@@ -141,8 +175,7 @@ template <class Value>
 Raster<Value> ResultField<Value>::read(Box box) const {
   Raster<Value> values(box);
   const auto [in_memory, in_file] = select(field_, box);
-  hdf5_checked(H5Dread(field_, std::is_integral_v<Value> ? H5T_NATIVE_UINT32 : H5T_NATIVE_FLOAT, in_memory,
-                       in_file, H5P_DEFAULT, values.values().data()));
+  hdf5_checked(H5Dread(field_, type_of<Value>(), in_memory, in_file, H5P_DEFAULT, values.values().data()));
   return values;
 }
 

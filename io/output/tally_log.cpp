@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "comm/communicator.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 
@@ -13,26 +14,24 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the logs' format is little-endian");
 
 /// Readers take a window of ignition numbers at a time, and short runs let them pass over the rest.
-constexpr std::size_t fires_per_entry = 4096;
+constexpr std::size_t records_per_entry = 4096;
 
-enum class Kind : std::int32_t { counts, fires, arrival };
+enum class Kind : std::int16_t { counts, records, arrival, plane };
 
-/// It is followed by `bytes` of content: StoredFires, or a raster's rows compressed by zlib.
+/// It is followed by `bytes` of content: records, or a raster's rows compressed by zlib.
 struct Heading {
   Kind kind = Kind::counts;
+  std::int16_t number = 0;  ///< Of the plane, or of the kind of record.
   std::int32_t stage_end = 0;
   Box box;          ///< Of a raster.
-  Range ignitions;  ///< Of fires, or of the one whose arrival times these are.
+  Range ignitions;  ///< Of records, or of the one whose arrival times these are.
   std::uint64_t bytes = 0;
   std::uint64_t seal = 0;
 };
 static_assert(sizeof(Heading) == 56);
 
-struct StoredFire {
-  std::int64_t ignition;
-  std::int64_t cells_and_edge;  ///< Twice the cells, and one more if it reached the edge.
-  Cell origin;
-};
+static_assert(sizeof(FireRecord) == 32 && sizeof(AssetHit) == 16 && sizeof(EmberRecord) == 32 &&
+              sizeof(AreaRecord) == 24);
 
 std::uint64_t seal_of(Heading heading, std::span<const std::byte> content) {
   heading.seal = 0;
@@ -109,7 +108,11 @@ void for_each_entry(const TallyLog& log, Visit visit) {
   }
 }
 
-std::pair<int, int> place_of(const Entry& entry) { return {entry.heading.box.north, entry.heading.box.west}; }
+/// Counts are plane -1.
+std::tuple<int, int, int> place_of(const Entry& entry) {
+  return {entry.heading.kind == Kind::counts ? -1 : entry.heading.number, entry.heading.box.north,
+          entry.heading.box.west};
+}
 
 class LoggedTally final : public StoredTally {
  public:
@@ -117,39 +120,37 @@ class LoggedTally final : public StoredTally {
     for (const TallyLog& log : logs_) {
       for_each_entry(log, [&](const Entry& entry, std::ifstream& /*file*/) {
         if (entry.heading.stage_end > whole_passes) return;
-        (entry.heading.kind == Kind::counts ? tiles_ : others_).push_back(entry);
+        const Kind kind = entry.heading.kind;
+        (kind == Kind::counts || kind == Kind::plane ? tiles_ : others_).push_back(entry);
+        if (kind == Kind::records) record_bytes_ += static_cast<std::int64_t>(entry.heading.bytes);
         ignition_end_ = std::max(ignition_end_, entry.heading.ignitions.end);
       });
     }
     std::ranges::sort(tiles_, {}, place_of);
   }
 
-  std::optional<CountTiles::Tile> counts(Cell tile) override {
-    const Box box = storage_tiling.cells_of(tile);
-    const auto pieces = std::ranges::equal_range(tiles_, std::pair(box.north, box.west), {}, place_of);
-    if (pieces.empty()) return std::nullopt;
-    CountTiles sum;
-    for (const Entry& piece : pieces) sum.add(piece.raster<std::uint32_t>().view());
-    return sum.read(box);
+  std::optional<CountTiles::Tile> counts(Cell tile) override { return sum_of<std::uint32_t>(-1, tile); }
+  std::optional<PlaneTiles::Tile> plane(int number, Cell tile) override {
+    return sum_of<std::uint64_t>(number, tile);
   }
 
-  std::vector<FireRecord> fires(Range ignitions) override {
-    std::vector<FireRecord> found;
+  Records records(Range ignitions) override {
+    Records found;
     for (const Entry& entry : others_) {
       const Range held = entry.heading.ignitions;
-      if (entry.heading.kind != Kind::fires || held.end <= ignitions.begin || held.begin >= ignitions.end)
+      if (entry.heading.kind != Kind::records || held.end <= ignitions.begin || held.begin >= ignitions.end)
         continue;
-      const std::vector<std::byte> bytes = entry.content();
-      for (std::size_t start = 0; start < bytes.size(); start += sizeof(StoredFire)) {
-        StoredFire fire{};
-        std::memcpy(static_cast<void*>(&fire), &bytes[start], sizeof fire);
-        if (ignitions.contains(fire.ignition))
-          found.push_back(
-              {fire.ignition, fire.cells_and_edge / 2, fire.origin, fire.cells_and_edge % 2 != 0});
-      }
+      const Bytes content = entry.content();
+      for_each_list([&]<class Record>(int kind, std::vector<Record> Records::* list) {
+        if (kind != entry.heading.number) return;
+        std::ranges::copy_if(from_bytes<Record>({&content, 1}), std::back_inserter(found.*list),
+                             [&](const Record& record) { return ignitions.contains(record.ignition); });
+      });
     }
     return found;
   }
+
+  [[nodiscard]] std::int64_t record_bytes() const override { return record_bytes_; }
 
   std::optional<ArrivalTimes> arrival(std::int64_t ignition) override {
     for (const Entry& entry : others_) {
@@ -162,8 +163,20 @@ class LoggedTally final : public StoredTally {
   [[nodiscard]] std::int64_t ignition_end() const override { return ignition_end_; }
 
  private:
+  template <class Value>
+  std::optional<Raster<Value>> sum_of(int plane, Cell tile) {
+    const Box box = storage_tiling.cells_of(tile);
+    const auto pieces =
+        std::ranges::equal_range(tiles_, std::tuple(plane, box.north, box.west), {}, place_of);
+    if (pieces.empty()) return std::nullopt;
+    SumTiles<Value> sum;
+    for (const Entry& piece : pieces) sum.add(piece.raster<Value>().view());
+    return std::move(sum.around({box.west, box.north}));
+  }
+
   std::vector<TallyLog> logs_;
-  std::vector<Entry> tiles_;  ///< In row-major order.
+  std::int64_t record_bytes_ = 0;
+  std::vector<Entry> tiles_;  ///< By plane, and in row-major order.
   std::vector<Entry> others_;
   std::int64_t ignition_end_ = 0;
 };
@@ -173,20 +186,29 @@ class LoggedTally final : public StoredTally {
 std::vector<char> log_entries_of(const Tally& tally, int stage_end) {
   std::vector<char> log;
   tally.counts.for_each_tile(
-      [&](const CountTiles::Tile& tile) { append_raster(log, {Kind::counts, stage_end}, tile); });
-  for (const ArrivalTimes& fire : tally.arrivals)
-    append_raster(log, {Kind::arrival, stage_end, {}, {fire.ignition, fire.ignition + 1}}, fire.minutes);
-
-  std::vector<StoredFire> fires(tally.fires.size());
-  std::ranges::transform(tally.fires, fires.begin(), [](const FireRecord& fire) {
-    return StoredFire{fire.ignition, 2 * fire.cells + (fire.reached_edge ? 1 : 0), fire.origin};
-  });
-  std::ranges::sort(fires, {}, &StoredFire::ignition);
-  for (std::size_t first = 0; first < fires.size(); first += fires_per_entry) {
-    const std::span run = std::span(fires).subspan(first, std::min(fires_per_entry, fires.size() - first));
-    append(log, {Kind::fires, stage_end, {}, {run.front().ignition, run.back().ignition + 1}},
-           std::as_bytes(run));
+      [&](const CountTiles::Tile& tile) { append_raster(log, {Kind::counts, 0, stage_end}, tile); });
+  for (const auto& [number, plane] : tally.planes) {
+    const Heading heading{Kind::plane, static_cast<std::int16_t>(number), stage_end};
+    plane.for_each_tile([&](const PlaneTiles::Tile& tile) { append_raster(log, heading, tile); });
   }
+  for (const ArrivalTimes& fire : tally.arrivals)
+    append_raster(log, {Kind::arrival, 0, stage_end, {}, {fire.ignition, fire.ignition + 1}}, fire.minutes);
+
+  Records sorted = tally;
+  sorted.sort();
+  for_each_list([&](int kind, auto list) {
+    const std::span all(sorted.*list);
+    for (std::size_t first = 0; first < all.size(); first += records_per_entry) {
+      const std::span run = all.subspan(first, std::min(records_per_entry, all.size() - first));
+      append(log,
+             {Kind::records,
+              static_cast<std::int16_t>(kind),
+              stage_end,
+              {},
+              {run.front().ignition, run.back().ignition + 1}},
+             std::as_bytes(run));
+    }
+  });
   return log;
 }
 

@@ -68,8 +68,8 @@ float write_wind_rasters(const std::filesystem::path& folder, const MeshWind& wi
   return fastest_ms;
 }
 
-void write_wind_picture(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
-                        const Backdrop& backdrop, const std::string& caption) {
+Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Backdrop& backdrop,
+                 const std::string& caption, int longest_side_px) {
   const Box pixels = backdrop.shades().box();
   const Tiling sampling = backdrop.sampling();
   const int apart = std::max(1, std::max(pixels.width(), pixels.height()) / arrows_across);
@@ -78,7 +78,12 @@ void write_wind_picture(const std::filesystem::path& folder, const MeshWind& win
   std::vector<std::pair<Vec2, Vec2>> arrows;
   Raster<float> speeds_ms(pixels);
   for_each_tile_along_curve(pixels, {std::max(1, storage_tiling.side / sampling.side)}, [&](Box block) {
-    const SurfaceWind local = source(sampling.cells_of(block));
+    SurfaceWind local;
+    try {
+      local = source(sampling.cells_of(block));
+    } catch (const UnsolvedWind&) {
+      return;
+    }
     for_each_cell(block, [&](Cell pixel) {
       if (!backdrop.shades()[pixel].mapped) return;
       const Cell cell{pixel.column * sampling.side + sampling.side / 2,
@@ -91,13 +96,13 @@ void write_wind_picture(const std::filesystem::path& folder, const MeshWind& win
   });
   double fastest_ms = 0;
   for (const auto& [cells, velocity] : arrows) fastest_ms = std::max(fastest_ms, length(velocity));
-  const MapPicture picture(landscape, backdrop);
+  const MapPicture picture(landscape, backdrop, longest_side_px);
   Canvas canvas = picture.draw(speeds_ms, {"Wind", caption, " m/s"});
   const double spacing_px =
       picture.place_of({static_cast<double>(apart) * sampling.side, 0}).x - picture.place_of({}).x;
   for (const auto& [cells, velocity] : arrows)
     draw_arrow(canvas, picture.place_of(cells), spacing_px / fastest_ms * velocity);
-  canvas.save_png(folder / "wind.png");
+  return canvas;
 }
 
 std::optional<AtmUnits> atm_units_at(double height_m) {

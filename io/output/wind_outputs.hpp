@@ -4,15 +4,16 @@
 
 #include "core/backdrop.hpp"
 #include "core/wind_field.hpp"
+#include "io/picture/map_picture.hpp"
 
 namespace burnscape {
 
 /// Writes wind_speed.tif and wind_from.tif, and returns the highest speed.
 float write_wind_rasters(const std::filesystem::path& folder, const MeshWind& wind);
 
-/// Writes wind.png: arrows and speed over hillshade.
-void write_wind_picture(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
-                        const Backdrop& backdrop, const std::string& caption);
+/// Arrows and speed over hillshade, where the wind was solved.
+Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Backdrop& backdrop,
+                 const std::string& caption, int longest_side_px = full_picture_px);
 
 enum class AtmUnits { english, metric };
 

@@ -61,4 +61,12 @@ void Canvas::save_png(const std::filesystem::path& path) const {
   if (!copied || !png) give_up("cannot write ", path.string(), " (", gdal_error(), ")");
 }
 
+std::string Canvas::png() const {
+  constexpr const char* path = "/vsimem/canvas.png";
+  save_png(path);
+  vsi_l_offset size = 0;
+  const std::unique_ptr<GByte, decltype(&VSIFree)> bytes(VSIGetMemFileBuffer(path, &size, TRUE), VSIFree);
+  return {bytes.get(), bytes.get() + size};
+}
+
 }  // namespace burnscape

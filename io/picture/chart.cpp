@@ -41,7 +41,7 @@ double round_step(double value) {
   return value >= 2 * decade ? 2 * decade : decade;
 }
 
-void Chart::draw(Canvas& canvas, Box place) const {
+void Chart::draw(Drawing& canvas, Box place) const {
   std::vector<Vec2> all;
   for (const Series& one : series) all.insert(all.end(), one.points.begin(), one.points.end());
   const auto [left, right] = std::ranges::minmax(all, {}, &Vec2::x);

@@ -21,7 +21,7 @@ struct Chart {
   bool logarithmic_x = false;
   bool logarithmic_y = false;
 
-  void draw(Canvas& canvas, Box place) const;
+  void draw(Drawing& canvas, Box place) const;
 };
 
 /// The largest of 1, 2 and 5 times a power of ten that is at most `value`.

@@ -8,7 +8,6 @@
 namespace burnscape {
 namespace {
 
-constexpr int longest_side_px = 1100;
 constexpr int margin_px = 20;
 constexpr int heading_px = 72;
 constexpr int legend_px = 130;
@@ -44,7 +43,7 @@ void draw_ramp(Canvas& canvas, Cell corner, const Legend& legend, double step, i
 
 }  // namespace
 
-MapPicture::MapPicture(const Grid& grid, const Backdrop& backdrop)
+MapPicture::MapPicture(const Grid& grid, const Backdrop& backdrop, int longest_side_px)
     : cell_m_(grid.cell_m),
       sampling_(backdrop.sampling()),
       shades_(backdrop.shades()),

@@ -5,6 +5,8 @@
 
 namespace burnscape {
 
+inline constexpr int full_picture_px = 1100;
+
 struct Legend {
   std::string title;
   std::string caption;
@@ -15,7 +17,8 @@ struct Legend {
 /// A field in a colour ramp over hillshade.
 class MapPicture {
  public:
-  MapPicture(const Grid& grid, const Backdrop& backdrop);
+  /// A small landscape is enlarged toward `longest_side_px`.
+  MapPicture(const Grid& grid, const Backdrop& backdrop, int longest_side_px = full_picture_px);
 
   /// The map with its title, legend and scale bar, from a value for each pixel of the backdrop. A value of 0
   /// or less leaves the ground uncoloured.

@@ -11,20 +11,6 @@ namespace {
 
 constexpr const char* line_form = "write `model 1h 10h 100h herb woody`, in percent";
 
-/// Blanks or semicolons separate values. So do commas, except those that stand between two digits on a line
-/// that has another separator.
-std::vector<std::string> split_values(std::string line) {
-  line = trimmed(line.substr(0, line.find('#')));
-  const bool only_commas = line.find_first_of(" \t;") == std::string::npos;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const bool separating_comma =
-        line[at] == ',' && (only_commas || std::isdigit(static_cast<unsigned char>(line[at + 1])) == 0);
-    if (separating_comma || line[at] == ';' || line[at] == '"') line[at] = ' ';
-  }
-  std::istringstream words(line);
-  return {std::istream_iterator<std::string>(words), std::istream_iterator<std::string>()};
-}
-
 Moisture parse_moistures(const InputFile& file, int line, const std::vector<std::string>& values) {
   if (values.size() != 6 && values.size() != 7)
     refuse_file(file, ":", line, ": ", counted(std::ssize(values), "value"), "; ", line_form);
@@ -50,10 +36,7 @@ MoistureTable read_moisture_file(const InputFile& file) {
   for (std::string content; std::getline(text, content);) {
     ++line;
     const std::vector<std::string> values = split_values(content);
-    const auto numbers = std::ranges::count_if(
-        values, [](const std::string& value) { return parse_number(value, true).has_value(); });
-    const bool is_title = table.empty() && numbers < 4 && numbers < std::ssize(values);
-    if (values.empty() || is_title) continue;
+    if (values.empty() || (table.empty() && is_title(values))) continue;
     const std::optional<double> model = parse_number(values.front(), true);
     if (!model || *model != std::floor(*model) || *model < 0 || *model > highest_fuel_number) {
       refuse_file(file, ":", line, ": '", values.front(), "' is no fuel model number; ", line_form);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/quantity.hpp"
 
 namespace burnscape {
 namespace {
@@ -118,6 +119,12 @@ int Table::whole_number(std::size_t column) const {
   const double value = number(column, -2e9, 2e9);
   if (value != std::floor(value)) reject(column, "use a whole number");
   return static_cast<int>(value);
+}
+
+double Table::direction_deg(std::size_t column) const {
+  const std::optional<double> degrees = parse_direction(text(column));
+  if (!degrees || *degrees < 0 || *degrees > 360) reject(column, "use 0 to 360, or a compass point");
+  return std::fmod(*degrees, 360);
 }
 
 void Table::reject(std::size_t column, const std::string& fix) const {

@@ -42,6 +42,8 @@ class Table {
   [[nodiscard]] std::string_view text(std::size_t column) const;
   [[nodiscard]] double number(std::size_t column, double lowest = -1e300, double highest = 1e300) const;
   [[nodiscard]] int whole_number(std::size_t column) const;
+  /// From 0 to 360, or a compass point.
+  [[nodiscard]] double direction_deg(std::size_t column) const;
 
   /// Refuses the current row's value in a column.
   [[noreturn]] void reject(std::size_t column, const std::string& fix) const;

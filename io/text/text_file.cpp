@@ -1,7 +1,10 @@
 #include "io/text/text_file.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
+#include <sstream>
 
 namespace burnscape {
 
@@ -27,6 +30,24 @@ std::string read_text(const InputFile& file, std::size_t most_bytes) {
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
+}
+
+std::vector<std::string> split_values(std::string line) {
+  line = trimmed(line.substr(0, line.find('#')));
+  const bool only_commas = line.find_first_of(" \t;") == std::string::npos;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const bool separating_comma =
+        line[at] == ',' && (only_commas || std::isdigit(static_cast<unsigned char>(line[at + 1])) == 0);
+    if (separating_comma || line[at] == ';' || line[at] == '"') line[at] = ' ';
+  }
+  std::istringstream words(line);
+  return {std::istream_iterator<std::string>(words), std::istream_iterator<std::string>()};
+}
+
+bool is_title(const std::vector<std::string>& values) {
+  const auto numbers = std::ranges::count_if(
+      values, [](const std::string& value) { return parse_number(value, true).has_value(); });
+  return numbers < 4 && numbers < std::ssize(values);
 }
 
 }  // namespace burnscape

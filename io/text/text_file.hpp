@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <vector>
 #include "core/case.hpp"
 #include "core/errors.hpp"
 
@@ -18,5 +19,12 @@ void require_file(const InputFile& file);
 
 /// A UTF-8 file's text, with no byte-order mark and with "\n" ending every line.
 std::string read_text(const InputFile& file, std::size_t most_bytes);
+
+/// The values on a line, up to any "#". Blanks or semicolons separate values. So do commas, except those that
+/// stand between two digits on a line that has another separator.
+std::vector<std::string> split_values(std::string line);
+
+/// Whether those are words, with few numbers among them.
+bool is_title(const std::vector<std::string>& values);
 
 }  // namespace burnscape

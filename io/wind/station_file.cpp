@@ -2,6 +2,7 @@
 
 #include "core/quantity.hpp"
 #include "io/landscape/point_columns.hpp"
+#include "io/text/quantity_column.hpp"
 
 namespace burnscape {
 namespace {
@@ -9,47 +10,6 @@ namespace {
 constexpr std::size_t most_stations = 500;
 /// Farther from the landscape than this, a station's coordinates are in some other system.
 constexpr double farthest_m = 500e3;
-
-/// A quantity whose unit ends its column's name (speed_kmh) or, as in WindNinja, has a column of its own.
-class QuantityColumn {
- public:
-  QuantityColumn(const Header& header, std::initializer_list<std::string_view> names, Dimension dimension)
-      : dimension_(dimension) {
-    for (const std::string_view name : names) {
-      for (std::size_t column = 0; column < header.names().size() && !values_; ++column) {
-        const std::string_view heading = header.names()[column];
-        if (!heading.starts_with(concat(name, "_"))) continue;
-        const std::string_view suffix = heading.substr(name.size() + 1);
-        if (suffix.starts_with("unit")) {
-          values_ = header.find({name});
-          units_ = column;
-        } else if ((unit_ = parse_unit(suffix == "ms" ? "m/s" : suffix, dimension))) {
-          values_ = column;
-        }
-      }
-      has_bare_column_ = has_bare_column_ || header.find({name});
-    }
-  }
-
-  [[nodiscard]] bool exists() const { return values_.has_value(); }
-  [[nodiscard]] bool lacks_unit() const { return has_bare_column_ && !exists(); }
-
-  /// In SI; nothing where there is no such column, or the row leaves it empty and may.
-  [[nodiscard]] std::optional<double> read(const Table& table, double lowest, double highest,
-                                           bool required = false) const {
-    if (!values_ || (!required && table.text(*values_).empty())) return std::nullopt;
-    const std::optional<double> unit = unit_ ? unit_ : parse_unit(table.text(units_), dimension_);
-    if (!unit) table.reject(units_, "use one of " + usual_units(dimension_));
-    return table.number(*values_, lowest / *unit, highest / *unit) * *unit;
-  }
-
- private:
-  Dimension dimension_;
-  std::optional<std::size_t> values_;
-  std::size_t units_ = 0;
-  std::optional<double> unit_;
-  bool has_bare_column_ = false;
-};
 
 bool is_windninja_header(const Header& header) {
   return header.find({"lat/ycoord"}) && header.find({"lon/xcoord"});
@@ -94,12 +54,9 @@ std::vector<Station> read_station_file(const InputFile& file, const Grid& landsc
       refuse_file(file, ":", table.line(), ": the station is over ", farthest_m / 1000,
                   " km from the landscape; check its coordinates");
     }
-    const std::optional<double> from_deg = parse_direction(table.text(direction));
-    if (!from_deg || *from_deg < 0 || *from_deg > 360)
-      table.reject(direction, "use 0 to 360, or a compass point");
     Station& station = stations.emplace_back();
     station = {table.line(), *place, height.read(table, 0.1, 500).value_or(usual_height_m),
-               wind_velocity_ms(speed.read(table, 0, 110, true).value_or(0), *from_deg)};
+               wind_velocity_ms(speed.read(table, 0, 110, true).value_or(0), table.direction_deg(direction))};
     if (const double radius_m = radius.read(table, -1e9, 1e9).value_or(-1); radius_m >= 0)
       station.radius_m = radius_m;
   }

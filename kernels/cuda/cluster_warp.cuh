@@ -70,41 +70,64 @@ class ClusterWarp {
     ignite();
     for (bool southward = true; any_relaxed_ && end_ == ClusterEnd::burned; southward = !southward)
       sweep(southward);
-    if (end_ == ClusterEnd::burned) count();
+    if (end_ == ClusterEnd::burned) {
+      if (job_.flame_pages != nullptr || job_.spotting.threshold > 0 || job_.area_steps.count > 0) review();
+      watch_assets();
+      count();
+    }
     clean();
     if (thread_ == 0) result_.end = end_;
   }
 
  private:
-  [[nodiscard]] __device__ GpuTile<Tick>& tile_of(Cell cell) const {
-    return *job_.tiles[{cell.column / gpu_tile_side, cell.row / gpu_tile_side}];
+  [[nodiscard]] __device__ const GpuTileParts<Tick>& parts_of(Cell cell) const {
+    return tiles_[{cell.column / gpu_tile_side, cell.row / gpu_tile_side}];
   }
-  [[nodiscard]] __device__ int words_per_row() const { return cluster_.window.width() / warp_threads; }
-  [[nodiscard]] __device__ int pages_per_row() const { return cluster_.window.width() / page_side; }
+  [[nodiscard]] __device__ GpuTile<Tick>& tile_of(Cell cell) const { return *parts_of(cell).tile; }
+  [[nodiscard]] __device__ unsigned flags_of(Cell cell) const {
+    return tile_of(cell).flags[GpuTile<Tick>::index_of(cell)];
+  }
+  [[nodiscard]] __device__ int words_per_row() const { return window_.width() / warp_threads; }
+  [[nodiscard]] __device__ int pages_per_row() const { return window_.width() / page_side; }
   [[nodiscard]] __device__ int place_of(Cell cell) const {
-    return (cell.row - cluster_.window.north) / page_side * pages_per_row() +
-           (cell.column - cluster_.window.west) / page_side;
+    return (cell.row - window_.north) / page_side * pages_per_row() +
+           (cell.column - window_.west) / page_side;
   }
   [[nodiscard]] __device__ Lanes<Tick>* lanes_in(std::uint32_t page, Cell cell) const {
     return pages_ + (std::int64_t{page} * page_cells + (cell.row & (page_side - 1)) * page_side +
                      (cell.column & (page_side - 1)));
   }
+  /// For a cell of the window. Null where it has no page.
+  [[nodiscard]] __device__ Lanes<Tick>* lanes_at(Cell cell) const {
+    const std::uint32_t entry = page_table_[place_of(cell)];
+    return entry != 0 ? lanes_in(entry - 1, cell) : nullptr;
+  }
+  [[nodiscard]] __device__ FlameLanes<Tick>& flames_beside(const Lanes<Tick>* lanes) const {
+    return job_.flame_pages[lanes - job_.pages];
+  }
+  /// The cell whose lanes lie at an index of the pages.
+  [[nodiscard]] __device__ Cell cell_at(std::int64_t index) const {
+    const auto place = static_cast<int>(page_places_[index / page_cells]);
+    const auto within = static_cast<int>(index % page_cells);
+    return {window_.west + place % pages_per_row() * page_side + within % page_side,
+            window_.north + place / pages_per_row() * page_side + within / page_side};
+  }
   [[nodiscard]] __device__ std::uint32_t* changed_word(int row, int word) const {
-    return changed_ + (std::int64_t{row - cluster_.window.north} * words_per_row() + word);
+    return changed_ + (std::int64_t{row - window_.north} * words_per_row() + word);
   }
   /// Atomics act beyond the first-level cache, so reading their results must pass it by too.
   [[nodiscard]] __device__ unsigned read_changed(int row, int word) const {
     return *static_cast<volatile std::uint32_t*>(changed_word(row, word));
   }
   __device__ void mark_changed(Cell cell) const {
-    atomicOr(changed_word(cell.row, (cell.column - cluster_.window.west) / warp_threads),
+    atomicOr(changed_word(cell.row, (cell.column - window_.west) / warp_threads),
              1U << (cell.column % warp_threads));
   }
 
   /// The lanes of each `wanted` thread's cell, in new pages where need be. Null for the other threads, and
   /// for all once the cluster has outgrown its window or its pages.
   __device__ Lanes<Tick>* reach(Cell cell, bool wanted) {
-    const bool inside = wanted && cluster_.window.contains(cell);
+    const bool inside = wanted && window_.contains(cell);
     const int place = inside ? place_of(cell) : -1;
     std::uint32_t entry = inside ? page_table_[place] : 0;
     for (unsigned lacking = 0; (lacking = __ballot_sync(whole_warp, wanted && entry == 0)) != 0;) {
@@ -128,10 +151,10 @@ class ClusterWarp {
          first += warp_threads) {
       const bool has_seed = first + thread_ < cluster_.end_seed;
       const GpuSeed seed = job_.seeds[has_seed ? first + thread_ : first];
-      const unsigned flags = has_seed ? tile_of(seed.cell).flags[GpuTile<Tick>::index_of(seed.cell)] : 0;
+      const unsigned flags = has_seed ? flags_of(seed.cell) : 0;
       if ((flags & Pace::mapped) != 0) atomicOr(&result_.is_fire, 1U << seed.lane);
       if (Lanes<Tick>* lanes = reach(seed.cell, (flags & Pace::burnable) != 0)) {
-        lanes->left[seed.lane] = job_.at_ignition;
+        lanes->left[seed.lane] = static_cast<Tick>(cluster_.at_ignition);
         mark_changed(seed.cell);
       }
       __syncwarp();
@@ -140,8 +163,8 @@ class ClusterWarp {
 
   __device__ void sweep(bool southward) {
     // Changed cells lie within a link of the rows last relaxed, and fire runs ahead of the sweep.
-    int north = math::greatest(relaxed_north_ - longest_link, cluster_.window.north);
-    int south = math::least(relaxed_south_ + longest_link, cluster_.window.south);
+    int north = math::greatest(relaxed_north_ - longest_link, window_.north);
+    int south = math::least(relaxed_south_ + longest_link, window_.south);
     relaxed_north_ = south;
     relaxed_south_ = north;
     any_relaxed_ = false;
@@ -151,8 +174,8 @@ class ClusterWarp {
       any_relaxed_ = true;
       relaxed_north_ = math::least(relaxed_north_, row);
       relaxed_south_ = math::greatest(relaxed_south_, row + 1);
-      north = math::greatest(math::least(north, row - longest_link), cluster_.window.north);
-      south = math::least(math::greatest(south, row + 1 + longest_link), cluster_.window.south);
+      north = math::greatest(math::least(north, row - longest_link), window_.north);
+      south = math::least(math::greatest(south, row + 1 + longest_link), window_.south);
     }
   }
 
@@ -181,7 +204,7 @@ class ClusterWarp {
         if (word < 0) break;
         bit = __shfl_sync(whole_warp, own_bit, word);
         if (thread_ == 0) atomicAnd(changed_word(row, first_word + word), ~(1U << bit));
-        relax({cluster_.window.west + (first_word + word) * warp_threads + bit, row});
+        relax({window_.west + (first_word + word) * warp_threads + bit, row});
         any = true;
         bit += step;
       }
@@ -202,6 +225,92 @@ class ClusterWarp {
       }
     }
     __syncwarp();
+    if (job_.spotting.threshold > 0 && end_ == ClusterEnd::burned && (flags_of(cell) & torching_flag) != 0)
+      throw_embers(cell);
+  }
+
+  /// The ember of this thread's fire from a torching cell, with the ticks left when it lands; 0 for none.
+  [[nodiscard]] __device__ Ember own_ember(Cell from) const {
+    const std::uint32_t drawn = Spotting::draw(cluster_.ember_keys[thread_], Spotting::key_of(from));
+    if (drawn >= job_.spotting.threshold) return {};
+    const Ember ember =
+        job_.spotting.ember(parts_of(from).blaze->plumes[GpuTile<Tick>::index_of(from)], from, drawn);
+    const Tick left = lanes_at(from)->left[thread_];
+    const bool moves = ember.landing.column != from.column || ember.landing.row != from.row;
+    return {ember.landing,
+            left > ember.ticks && moves && job_.grid.contains(ember.landing) ? left - ember.ticks : 0};
+  }
+
+  __device__ void throw_embers(Cell from) {
+    const auto [landing, left] = own_ember(from);
+    const bool may_catch =
+        left > 0 && (!window_.contains(landing) || (flags_of(landing) & carries_fire_flag) != 0);
+    Lanes<Tick>* lanes = reach(landing, may_catch);
+    const bool catches = lanes != nullptr && lanes->left[thread_] < left;
+    if (catches) {
+      lanes->left[thread_] = static_cast<Tick>(left);
+      mark_changed(landing);
+    }
+    for (unsigned fires = __ballot_sync(whole_warp, catches); fires != 0; fires &= fires - 1) {
+      const int row = __shfl_sync(whole_warp, landing.row, __ffs(static_cast<int>(fires)) - 1);
+      relaxed_north_ = math::least(relaxed_north_, row);
+      relaxed_south_ = math::greatest(relaxed_south_, row + 1);
+    }
+    __syncwarp();
+  }
+
+  /// Visits each burned cell once its times have settled. A thread takes a link for the flames, and a fire
+  /// for the rest.
+  __device__ void review() {
+    unsigned spot_fires = 0;
+    std::uint32_t* growth =
+        job_.growth + ((&cluster_ - job_.clusters) * job_.area_steps.count * cluster_lanes + thread_);
+    for (std::int64_t index = 0; index < std::int64_t{pages_used_} * page_cells; ++index) {
+      const Tick left = pages_[index].left[thread_];
+      if (__ballot_sync(whole_warp, left != 0) == 0) continue;
+      const Cell cell = cell_at(index);
+      if (left != 0 && job_.area_steps.count > 0)
+        ++growth[std::int64_t{cluster_lanes} * job_.area_steps.step_of(cluster_.at_ignition - left)];
+      if ((flags_of(cell) & torching_flag) != 0) {
+        const Ember ember = own_ember(cell);
+        const Lanes<Tick>* there = ember.ticks > 0 ? lanes_at(ember.landing) : nullptr;
+        if (there != nullptr && there->left[thread_] == ember.ticks) ++spot_fires;
+      }
+      if (job_.flame_pages != nullptr) trace(cell, pages_[index]);
+    }
+    result_.spot_fires[thread_] = spot_fires;
+  }
+
+  __device__ void trace(Cell cell, const Lanes<Tick>& from) {
+    const int index = GpuTile<Tick>::index_of(cell);
+    const PackedLink<Tick> link = tile_of(cell).links[index][thread_];
+    const Cell target{cell.column + link.columns, cell.row + link.rows};
+    if (const Lanes<Tick>* to = link.ticks != 0 && window_.contains(target) ? lanes_at(target) : nullptr)
+      trace_link<Tick>(from, link.ticks, parts_of(cell).blaze->link_flames_cm[index][thread_], *to,
+                       flames_beside(to));
+    __syncwarp();
+  }
+
+  __device__ void watch_assets() {
+    for (std::uint32_t index = cluster_.first_watched + thread_; index < cluster_.end_watched;
+         index += warp_threads) {
+      if (Lanes<Tick>* lanes = lanes_at(job_.watched[index].cell))
+        job_.watched[index].fires = LaneWords<Tick>::at(lanes).arrived();
+    }
+  }
+
+  __device__ void add_to_planes(Cell cell, const Lanes<Tick>* lanes, unsigned long long fires) {
+    const GpuTileParts<Tick>& parts = parts_of(cell);
+    const int index = GpuTile<Tick>::index_of(cell);
+    const auto add = [&](int plane, unsigned long long value) {
+      if (value != 0) atomicAdd(parts.planes + (std::int64_t{plane} * gpu_tile_cells + index), value);
+    };
+    if (job_.planes.weight >= 0) add(job_.planes.weight, cluster_.weight.weight * fires);
+    if (job_.planes.squares >= 0) add(job_.planes.squares, cluster_.weight.square * fires * fires);
+    if (job_.flame_pages == nullptr) return;
+    sum_cell_flames<Tick>(
+        *lanes, flames_beside(lanes), parts.blaze->head_flames_cm[index], job_.breaks,
+        [&](int plane, std::uint32_t sum) { add(job_.planes.flames + plane, cluster_.weight.weight * sum); });
   }
 
   /// A thread takes a cell. Thread i also keeps fire i's area.
@@ -213,10 +322,8 @@ class ClusterWarp {
       const LaneWords<Tick> lanes = LaneWords<Tick>::at(pages_ + index);
       const unsigned fires = lanes.arrived();
       if (fires != 0) {
-        const auto place = static_cast<int>(page_places_[index / page_cells]);
-        const auto within = static_cast<int>(index % page_cells);
-        const Cell cell{cluster_.window.west + place % pages_per_row() * page_side + within % page_side,
-                        cluster_.window.north + place / pages_per_row() * page_side + within / page_side};
+        const Cell cell = cell_at(index);
+        if (job_.planes.count > 0) add_to_planes(cell, pages_ + index, __popc(fires));
         GpuTile<Tick>& tile = tile_of(cell);
         atomicAdd(&tile.counts[GpuTile<Tick>::index_of(cell)], static_cast<unsigned>(__popc(fires)));
         if ((tile.flags[GpuTile<Tick>::index_of(cell)] & on_edge_flag) != 0) reached_edge |= fires;
@@ -246,13 +353,16 @@ class ClusterWarp {
     }
     for (std::uint32_t page = thread_; page < pages_used_; page += warp_threads)
       page_table_[page_places_[page]] = 0;
-    const std::int64_t words = end_ == ClusterEnd::burned ? 0 : cluster_.window.area() / warp_threads;
+    const std::int64_t words = end_ == ClusterEnd::burned ? 0 : window_.area() / warp_threads;
     for (std::int64_t word = thread_; word < words; word += warp_threads) changed_[word] = 0;
     __syncwarp();
   }
 
   const BurnClusters<Tick>& job_;
-  GpuCluster cluster_;
+  const GpuCluster& cluster_;
+  const Box window_ = cluster_.window;
+  View<const GpuTileParts<Tick>> tiles_{job_.tiles + cluster_.first_tile,
+                                        Tiling{gpu_tile_side}.tiles_over(window_)};
   ClusterResult& result_;
   Lanes<Tick>* pages_;
   std::uint32_t* page_places_;
@@ -260,8 +370,8 @@ class ClusterWarp {
   std::uint32_t* changed_;
   int thread_ = static_cast<int>(threadIdx.x);
   std::uint32_t pages_used_ = 0;
-  int relaxed_north_ = cluster_.window.north;
-  int relaxed_south_ = cluster_.window.south;
+  int relaxed_north_ = window_.north;
+  int relaxed_south_ = window_.south;
   bool any_relaxed_ = true;
   ClusterEnd end_ = ClusterEnd::burned;
 };

@@ -26,6 +26,7 @@ struct Site {
   Vec2 gradient;
   Canopy canopy;
   double wind_adjustment = 1;
+  SlopeEffect slope;  ///< On the surface fuel.
 };
 
 struct CrownFire {
@@ -61,7 +62,7 @@ BURNSCAPE_HD double crowning_surface_rate_ms(const Fuel& fuel, const Site& site,
   if (calm_ms <= 0) return 0;
   const double wind_20ft_ms = equivalent_wind_ms(fuel.crown, critical_rate_ms / calm_ms - 1) / midflame_share;
   const Vec2 midflame_ms = site.wind_adjustment * wind_20ft_ms * unit(site.wind_20ft_ms);
-  return surface_fire(fuel.surface, midflame_ms, site.gradient, conventions).rate_ms;
+  return surface_fire(fuel.surface, midflame_ms, site.slope, conventions).rate_ms;
 }
 
 BURNSCAPE_HD void join_by_scott_reinhardt(CrownFire& fire, double surface_ms, double torching_ms,
@@ -91,8 +92,10 @@ BURNSCAPE_HD CrownFire crown_fire(const Fuel& fuel, const Site& site, const Surf
   const Canopy& canopy = site.canopy;
   const double base_height_m = math::greatest<double>(canopy.base_height_m, 0.1);
   const double ignition = 0.01 * base_height_m * (460 + 2590 * math::greatest(options.foliar_moisture, 0.3));
-  const SurfaceFire model_10 = surface_fire(fuel.crown, midflame_share * site.wind_20ft_ms,
-                                            finney ? site.gradient : Vec2{}, FireConventions::behave);
+  const SurfaceFire model_10 =
+      surface_fire(fuel.crown, midflame_share * site.wind_20ft_ms,
+                   {finney ? slope_factor(fuel.crown, site.gradient) * unit(site.gradient) : Vec2{}},
+                   FireConventions::flammap);
   CrownFire fire{.critical_intensity_w_m = 1000 * ignition * std::sqrt(ignition),
                  .critical_rate_ms = 3.0 / canopy.bulk_density_kg_m3 / units::minute,
                  .active_rate_ms = crown_over_model_10 * model_10.rate_ms,
@@ -117,11 +120,11 @@ BURNSCAPE_HD CrownFire crown_fire(const Fuel& fuel, const Site& site, const Surf
 }
 
 /// The shape of an active crown fire.
-BURNSCAPE_HD double crown_length_to_breadth(const Fuel& fuel, const Site& site, FireConventions conventions) {
+BURNSCAPE_HD double crown_length_to_breadth(const Site& site, FireConventions conventions) {
   if (conventions == FireConventions::behave) {
     return 1 + 0.125 * length(site.wind_20ft_ms) / units::mile_per_hour;
   }
-  return length_to_breadth(wind_plus_slope_ms(fuel.surface, 0.5 * site.wind_20ft_ms, site.gradient));
+  return length_to_breadth(length(0.5 * site.wind_20ft_ms + site.slope.wind_ms));
 }
 
 }  // namespace burnscape

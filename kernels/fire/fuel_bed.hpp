@@ -15,6 +15,8 @@ struct FuelBed {
   double wind_exponent = 1;
   double slope_scale = 0;  ///< The slope factor is slope_scale tan^2(slope).
   double depth_ft = 0;
+  double highest_factor =
+      0;  ///< That of a wind of 0.9 times the reaction intensity (Rothermel 1972, equation 87).
 };
 
 namespace fuel_bed_detail {
@@ -128,14 +130,16 @@ BURNSCAPE_HD FuelBed make_fuel_bed(const FuelModel& model, const Moisture& moist
       math::exp((0.792 + 0.681 * std::sqrt(sav)) * (packing + 0.1)) / (192 + 0.2595 * sav);
   const double heat_sink =
       bulk_density * (dead_share * dead.ignition_heat + (1 - dead_share) * live.ignition_heat);
-  return {.calm_rate_ft_min = reaction * propagating_flux / heat_sink,
-          .reaction_btu_ft2_min = reaction,
-          .heat_btu_ft2 = reaction * 384 / sav,
-          .wind_scale = 7.47 * math::exp(-0.133 * math::pow(sav, 0.55)) *
-                        math::pow(relative_packing, -0.715 * math::exp(-3.59e-4 * sav)),
-          .wind_exponent = 0.02526 * math::pow(sav, 0.54),
-          .slope_scale = 5.275 * math::pow(packing, -0.3),
-          .depth_ft = model.depth_ft};
+  FuelBed bed{.calm_rate_ft_min = reaction * propagating_flux / heat_sink,
+              .reaction_btu_ft2_min = reaction,
+              .heat_btu_ft2 = reaction * 384 / sav,
+              .wind_scale = 7.47 * math::exp(-0.133 * math::pow(sav, 0.55)) *
+                            math::pow(relative_packing, -0.715 * math::exp(-3.59e-4 * sav)),
+              .wind_exponent = 0.02526 * math::pow(sav, 0.54),
+              .slope_scale = 5.275 * math::pow(packing, -0.3),
+              .depth_ft = model.depth_ft};
+  bed.highest_factor = bed.wind_scale * math::pow(0.9 * reaction, bed.wind_exponent);
+  return bed;
 }
 
 }  // namespace burnscape

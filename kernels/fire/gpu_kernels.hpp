@@ -9,7 +9,10 @@ namespace burnscape {
 /// On a GPU links are built by storage tile, whose margin costs less than a smaller tile's would.
 inline constexpr int gpu_tile_side = storage_tiling.side;
 inline constexpr int gpu_tile_cells = gpu_tile_side * gpu_tile_side;
-inline constexpr std::uint8_t on_edge_flag = 4;  ///< Beside the flags of Pace.
+/// Beside the flags of Pace.
+inline constexpr std::uint8_t on_edge_flag = 4;
+inline constexpr std::uint8_t carries_fire_flag = 8;
+inline constexpr std::uint8_t torching_flag = 16;
 
 /// A link that a thread loads whole. One of 0 ticks does not exist.
 template <class Tick>
@@ -27,16 +30,37 @@ struct GpuTile {
   }
 };
 
+/// What a tile has besides, where flames or embers are wanted.
+struct GpuBlazeTile {
+  std::uint16_t link_flames_cm[gpu_tile_cells][most_links];
+  std::uint16_t head_flames_cm[gpu_tile_cells];
+  Plume plumes[gpu_tile_cells];
+};
+
+/// One storage tile under one set of links. The last two are null unless they are wanted.
+template <class Tick>
+struct GpuTileParts {
+  GpuTile<Tick>* tile;
+  GpuBlazeTile* blaze;
+  unsigned long long* planes;  ///< One after another.
+};
+
 /// A column kernel, over one level.
 struct FindPaces {
   FireEnvironment environment;
   View<const LandCell> land;
   double cell_per_tick_ms;
   View<Pace> paces;
+  View<Blaze> blazes;  ///< May be null.
+  bool spots;
+  double cell_m;
 
   BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
     const Cell cell{column, row};
-    paces[cell] = pace_of_cell(environment, cell, land[cell], cell_per_tick_ms);
+    const HeadFire fire = head_fire(environment, cell, land[cell]);
+    paces[cell] = pace_of_cell(environment, fire, land[cell], cell_per_tick_ms);
+    if (blazes.values != nullptr)
+      blazes[cell] = make_blaze(fire, land[cell].canopy, spots, cell_m, cell_m / cell_per_tick_ms);
   }
 };
 
@@ -48,20 +72,36 @@ struct BuildLinks {
   StencilTables tables;
   std::uint32_t limit;
   Box cells;
-  GpuTile<Tick>* tile;
+  GpuTileParts<Tick> parts;
+  View<const Blaze> blazes;
 
   BURNSCAPE_HD void operator()(int link, int index, int /*level*/) const {
     const Cell cell{cells.west + index % gpu_tile_side, cells.north + index / gpu_tile_side};
     const Pace& pace = paces[cell];
-    if (link == 0) tile->flags[index] = pace.flags | (is_on_edge(paces, cell) ? on_edge_flag : 0);
+    if (link == 0) describe(cell, index);
     const Stencil& stencil = tables.stencils[pace.stencil];
     PackedLink<Tick> built{};
     if (pace.carries_fire() && link < stencil.count) {
       const LinkShape shape = tables.shapes[stencil.shapes[link]];
+      const float time = link_time(&pace, paces.box.width(), shape, tables.pieces);
       built = {{shape.columns, shape.rows,
-                static_cast<Tick>(link_ticks(&pace, paces.box.width(), shape, tables.pieces, limit))}};
+                static_cast<Tick>(link_ticks(time, &pace, paces.box.width(), shape, limit))}};
     }
-    tile->links[index][link] = built;
+    parts.tile->links[index][link] = built;
+    if (parts.blaze == nullptr || built.ticks == 0) return;
+    const Cell target{cell.column + built.columns, cell.row + built.rows};
+    parts.blaze->link_flames_cm[index][link] =
+        blazes[target].flame_cm(paces[target], built.columns, built.rows);
+  }
+
+  BURNSCAPE_HD void describe(Cell cell, int index) const {
+    std::uint8_t& flags = parts.tile->flags[index];
+    flags = paces[cell].flags | (is_on_edge(paces, cell) ? on_edge_flag : 0) |
+            (paces[cell].carries_fire() ? carries_fire_flag : 0);
+    if (parts.blaze == nullptr) return;
+    parts.blaze->head_flames_cm[index] = blazes[cell].flame_cm(1);
+    parts.blaze->plumes[index] = blazes[cell].plume;
+    if (blazes[cell].plume.highest > 0) flags |= torching_flag;
   }
 };
 
@@ -80,6 +120,18 @@ struct GpuCluster {
   Box window;  ///< Every tile over it is on the device.
   std::uint32_t first_seed;
   std::uint32_t end_seed;
+  std::uint32_t first_tile;  ///< Those tiles follow each other, in row-major order.
+  std::uint32_t first_watched;
+  std::uint32_t end_watched;
+  std::uint32_t at_ignition;
+  ClusterWeight weight;
+  std::uint32_t ember_keys[cluster_lanes];
+};
+
+/// A cell of an asset, and the mask of a cluster's fires that burned it.
+struct WatchedCell {
+  Cell cell;
+  std::uint32_t fires;
 };
 
 enum class ClusterEnd : std::uint32_t { burned, left_window, out_of_pages };
@@ -87,6 +139,7 @@ enum class ClusterEnd : std::uint32_t { burned, left_window, out_of_pages };
 /// The masks have a bit for each lane. A cluster that did not end as `burned` has added to no count.
 struct ClusterResult {
   unsigned long long cells[cluster_lanes];
+  std::uint32_t spot_fires[cluster_lanes];
   std::uint32_t is_fire;
   std::uint32_t reached_edge;
   ClusterEnd end;
@@ -96,20 +149,27 @@ struct ClusterResult {
 /// memory is zero before and after each cluster.
 template <class Tick>
 struct BurnClusters {
-  View<GpuTile<Tick>* const> tiles;
+  const GpuTileParts<Tick>* tiles;
   const GpuCluster* clusters;
   const GpuSeed* seeds;
   std::uint32_t cluster_count;
   std::uint32_t* next_cluster;
   ClusterResult* results;
-  Tick at_ignition;
+  Box grid;
+  Spotting spotting;
+  SumPlanes planes;
+  FlameBreaks breaks;
+  AreaSteps area_steps;
+  WatchedCell* watched;
+  std::uint32_t* growth;  ///< By cluster, area step and lane.
 
   std::uint32_t pages_per_warp;
   std::int64_t window_cells;  ///< The most in any window.
   Lanes<Tick>* pages;
-  std::uint32_t* page_places;  ///< Where in the window each page that is in use lies.
-  std::uint32_t* page_table;   ///< By place: 1 more than its page, or 0.
-  std::uint32_t* changed;      ///< A bit for each cell of the window.
+  FlameLanes<Tick>* flame_pages;  ///< One for each page; null without flames.
+  std::uint32_t* page_places;     ///< Where in the window each page that is in use lies.
+  std::uint32_t* page_table;      ///< By place: 1 more than its page, or 0.
+  std::uint32_t* changed;         ///< A bit for each cell of the window.
 };
 
 }  // namespace burnscape

@@ -12,6 +12,9 @@ struct HeadFire {
   Vec2 heading{0, 1};
   double length_to_breadth = 1;
   double intensity_w_m = 0;
+  double surface_intensity_w_m = 0;
+  Vec2 wind_20ft_ms;
+  CrownFire crown;  ///< For a fire that is more than a surface fire.
 };
 
 /// All that turns a cell of landscape into fire behaviour.
@@ -25,28 +28,50 @@ struct FireEnvironment {
   }
 };
 
-BURNSCAPE_HD HeadFire head_fire(const FireEnvironment& environment, Cell cell, const LandCell& land) {
+/// The part of a cell's behaviour that holds in any wind.
+struct Exposure {
+  double wind_adjustment = 0;
+  SlopeEffect slope;
+};
+
+BURNSCAPE_HD Exposure exposure_of(const FireEnvironment& environment, const LandCell& land) {
+  if (!environment.is_burnable(land)) return {};
+  const FuelBed& bed = environment.fuels[land.fuel].surface;
+  if (bed.calm_rate_ft_min <= 0) return {};
+  return {wind_adjustment(bed.depth_ft, land.canopy, environment.options.conventions),
+          slope_effect(bed, widen(land.gradient))};
+}
+
+BURNSCAPE_HD HeadFire head_fire(const FireEnvironment& environment, Cell cell, const LandCell& land,
+                                const Exposure& exposure) {
   if (!environment.is_burnable(land)) return {};
   const Fuel& fuel = environment.fuels[land.fuel];
   const FireOptions& options = environment.options;
   const Site site{environment.wind.at(cell, land), widen(land.gradient), land.canopy,
-                  wind_adjustment(fuel.surface.depth_ft, land.canopy, options.conventions)};
-  const SurfaceFire surface = surface_fire(fuel.surface, site.wind_adjustment * site.wind_20ft_ms,
-                                           site.gradient, options.conventions);
+                  exposure.wind_adjustment, exposure.slope};
+  const SurfaceFire surface =
+      surface_fire(fuel.surface, site.wind_adjustment * site.wind_20ft_ms, site.slope, options.conventions);
   if (surface.rate_ms <= 0) return {};
 
-  HeadFire fire{FireType::surface, surface.rate_ms, surface.heading,
-                length_to_breadth(surface.shaping_wind_ms), surface.intensity_w_m()};
+  HeadFire fire{FireType::surface,       surface.rate_ms,
+                surface.heading,         length_to_breadth(surface.shaping_wind_ms),
+                surface.intensity_w_m(), surface.intensity_w_m(),
+                site.wind_20ft_ms};
   if (!can_crown(land.canopy, options)) return fire;
   const CrownFire crown = crown_fire(fuel, site, surface, options);
+  fire.crown = crown;
   fire.type = crown.type;
   fire.rate_ms = crown.rate_ms;
   fire.intensity_w_m = crown.intensity_w_m;
   if (crown.type == FireType::active) {
     fire.heading = crown.active_heading;
-    fire.length_to_breadth = crown_length_to_breadth(fuel, site, options.conventions);
+    fire.length_to_breadth = crown_length_to_breadth(site, options.conventions);
   }
   return fire;
+}
+
+BURNSCAPE_HD HeadFire head_fire(const FireEnvironment& environment, Cell cell, const LandCell& land) {
+  return head_fire(environment, cell, land, exposure_of(environment, land));
 }
 
 }  // namespace burnscape

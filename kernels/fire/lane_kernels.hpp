@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/fires.hpp"
+#include "kernels/fire/blaze.hpp"
 #include "kernels/fire/links.hpp"
 
 /// The inner loops of the travel-time engine.
@@ -33,6 +34,65 @@ struct LaneTotals {
   std::uint16_t reached_edge[cluster_lanes]{};
 };
 
+/// The flames, in cm, of the links by which each fire came to a cell; 0 where none brought it. In even fuel a
+/// ray is a mix of two links, either of which may come last, so the flame is taken halfway between the
+/// longest and the shortest.
+template <class Tick>
+struct FlameLanes {
+  static constexpr Tick most_cm = UINT16_MAX;
+  Lanes<Tick> longest;
+  Lanes<Tick> shortest;  ///< Counted down from `most_cm`, so that it too is a maximum.
+};
+
+/// The flame lengths, in cm, that go with a segment's cells and links.
+template <class Tick>
+struct FlameSegment {
+  FlameLanes<Tick>* cells;
+  const std::uint16_t* links;
+  const std::uint16_t* heads;
+};
+
+/// By cell of a segment: the sum of its fires' flame lengths, and then how many reach each break.
+using FlameSums = std::uint32_t[1 + most_flame_breaks][link_tile_side];
+
+template <class Tick>
+BURNSCAPE_HD void trace_link(const Lanes<Tick>& from, Tick ticks, Tick flame, const Lanes<Tick>& to,
+                             FlameLanes<Tick>& flames) {
+  for (int lane = 0; lane < cluster_lanes; ++lane) {
+    if (from.left[lane] <= ticks || static_cast<Tick>(from.left[lane] - ticks) != to.left[lane]) continue;
+    flames.longest.left[lane] = math::greatest(flames.longest.left[lane], flame);
+    flames.shortest.left[lane] =
+        math::greatest<Tick>(flames.shortest.left[lane], FlameLanes<Tick>::most_cm - flame);
+  }
+}
+
+/// Calls `put(plane, sum)` with each of a cell's FlameSums, and clears its flames.
+template <class Tick, class Put>
+BURNSCAPE_HD void sum_cell_flames(const Lanes<Tick>& lanes, FlameLanes<Tick>& traced, Tick head,
+                                  const FlameBreaks& breaks, Put put) {
+  Lanes<Tick>& flames = traced.longest;
+  std::uint32_t total = 0;
+  for (int lane = 0; lane < cluster_lanes; ++lane) {
+    const Tick shortest = FlameLanes<Tick>::most_cm - traced.shortest.left[lane];
+    const Tick lit = lanes.left[lane] != 0 ? head : 0;
+    flames.left[lane] = flames.left[lane] == 0 ? lit : shortest + (flames.left[lane] - shortest) / 2;
+    total += flames.left[lane];
+  }
+  put(0, total);
+  for (int index = 0; index < breaks.count; ++index) {
+    std::uint32_t reaching = 0;
+    for (const Tick flame : flames.left) reaching += flame >= breaks.cm[index] ? 1 : 0;
+    put(1 + index, reaching);
+  }
+  traced = {};
+}
+
+/// What a cluster's fires need to throw embers.
+struct alignas(64) EmberKeys {
+  std::uint32_t of_fire[cluster_lanes]{};
+  Spotting spotting;
+};
+
 template <class Tick>
 struct LaneKernels {
   /// Follows the links of the segment's changed cells, going east or west, and returns those cells as a mask.
@@ -40,6 +100,14 @@ struct LaneKernels {
   /// For the cells in the mask `burned`: adds their fires to `counts` and `totals`, and clears them.
   void (*harvest)(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
                   LaneTotals& totals);
+  /// Once times have settled: gives each fire, in each cell that these lead to, the flame of the link that it
+  /// came by.
+  void (*trace)(const Segment<Tick>& segment, const FlameSegment<Tick>& flames, std::uint64_t burned);
+  /// Sums and clears the flames. Where no link brought a fire, it was lit there, and has the head's flame.
+  void (*sum_flames)(const Lanes<Tick>* cells, const FlameSegment<Tick>& flames, std::uint64_t burned,
+                     const FlameBreaks& breaks, FlameSums& sums);
+  /// A bit for each fire that has come to a cell and throws an ember from it.
+  std::uint32_t (*throwers)(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key);
 };
 
 /// The kernels for the current SIMD target. Tick is uint16_t or uint32_t.

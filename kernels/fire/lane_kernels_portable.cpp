@@ -50,11 +50,44 @@ void harvest(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, st
   }
 }
 
+template <class Tick>
+void trace(const Segment<Tick>& segment, const FlameSegment<Tick>& flames, std::uint64_t burned) {
+  for (; burned != 0; burned &= burned - 1) {
+    const int cell = std::countr_zero(burned);
+    for (std::uint32_t index = segment.link_starts[cell]; index < segment.link_starts[cell + 1]; ++index) {
+      const Link<Tick> link = segment.links[index];
+      const std::ptrdiff_t target = cell + link.rows * segment.stride + link.columns;
+      trace_link<Tick>(segment.cells[cell], link.ticks, flames.links[index], segment.cells[target],
+                       flames.cells[target]);
+    }
+  }
+}
+
+template <class Tick>
+void sum_flames(const Lanes<Tick>* cells, const FlameSegment<Tick>& flames, std::uint64_t burned,
+                const FlameBreaks& breaks, FlameSums& sums) {
+  for (; burned != 0; burned &= burned - 1) {
+    const int cell = std::countr_zero(burned);
+    sum_cell_flames<Tick>(cells[cell], flames.cells[cell], flames.heads[cell], breaks,
+                          [&](int plane, std::uint32_t sum) { sums[plane][cell] = sum; });
+  }
+}
+
+template <class Tick>
+std::uint32_t throwers(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key) {
+  std::uint32_t mask = 0;
+  for (int lane = 0; lane < cluster_lanes; ++lane) {
+    if (lanes.left[lane] != 0 && Spotting::draw(keys.of_fire[lane], cell_key) < keys.spotting.threshold)
+      mask |= 1U << lane;
+  }
+  return mask;
+}
+
 }  // namespace
 
 template <class Tick>
 LaneKernels<Tick> portable_lane_kernels() {
-  return {relax<Tick>, harvest<Tick>};
+  return {relax<Tick>, harvest<Tick>, trace<Tick>, sum_flames<Tick>, throwers<Tick>};
 }
 template LaneKernels<std::uint16_t> portable_lane_kernels();
 template LaneKernels<std::uint32_t> portable_lane_kernels();

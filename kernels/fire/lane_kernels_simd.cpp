@@ -3,6 +3,10 @@
 #include <cstring>
 #include <type_traits>
 
+#include <array>
+#include <numeric>
+#include <utility>
+
 #include "kernels/fire/lane_kernels.hpp"
 #include "kernels/simd_target.hpp"
 
@@ -88,8 +92,84 @@ void harvest(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, st
   for (int lane = 0; lane < cluster_lanes; ++lane) totals.cells[lane] += sums.left[lane];
 }
 
-LaneKernels<std::uint16_t> narrow_kernels() { return {relax<std::uint16_t>, harvest<std::uint16_t>}; }
-LaneKernels<std::uint32_t> wide_kernels() { return {relax<std::uint32_t>, harvest<std::uint32_t>}; }
+template <class Tick>
+void trace(const Segment<Tick>& shared, const FlameSegment<Tick>& shared_flames, std::uint64_t burned) {
+  const Tag<Tick> tag;
+  const Segment<Tick> segment = shared;
+  const FlameSegment<Tick> flames = shared_flames;
+  for (; burned != 0; burned &= burned - 1) {
+    const int cell = std::countr_zero(burned);
+    const Lanes<Tick> from = segment.cells[cell];
+    for (std::uint32_t index = segment.link_starts[cell], end = segment.link_starts[cell + 1]; index < end;
+         ++index) {
+      const Link<Tick> link = segment.links[index];
+      const std::ptrdiff_t target = cell + link.rows * segment.stride + link.columns;
+      const auto ticks = hn::Set(tag, link.ticks);
+      const auto flame = hn::Set(tag, flames.links[index]);
+      const auto counted_down = hn::Sub(hn::Set(tag, FlameLanes<Tick>::most_cm), flame);
+      HWY_UNROLL(8)
+      for (std::size_t lane = 0; lane < cluster_lanes; lane += hn::Lanes(tag)) {
+        const auto offer = after<Tick>(hn::Load(tag, from.left + lane), ticks);
+        const auto came = hn::AndNot(hn::Eq(offer, hn::Zero(tag)),
+                                     hn::Eq(offer, hn::Load(tag, segment.cells[target].left + lane)));
+        Tick* longest = flames.cells[target].longest.left + lane;
+        Tick* shortest = flames.cells[target].shortest.left + lane;
+        hn::Store(hn::Max(hn::Load(tag, shortest), hn::IfThenElseZero(came, counted_down)), tag, shortest);
+        hn::Store(hn::Max(hn::Load(tag, longest), hn::IfThenElseZero(came, flame)), tag, longest);
+      }
+    }
+  }
+}
+
+template <class Tick>
+void sum_flames(const Lanes<Tick>* cells, const FlameSegment<Tick>& flames, std::uint64_t burned,
+                const FlameBreaks& breaks, FlameSums& sums) {
+  const Tag<Tick> tag;
+  for (; burned != 0; burned &= burned - 1) {
+    const int cell = std::countr_zero(burned);
+    FlameLanes<Tick> found = std::exchange(flames.cells[cell], {});
+    Lanes<Tick>& own = found.longest;
+    for (std::size_t lane = 0; lane < cluster_lanes; lane += hn::Lanes(tag)) {
+      const auto longest = hn::Load(tag, own.left + lane);
+      const auto shortest =
+          hn::Sub(hn::Set(tag, FlameLanes<Tick>::most_cm), hn::Load(tag, found.shortest.left + lane));
+      const auto halfway = hn::Add(shortest, hn::ShiftRight<1>(hn::Sub(longest, shortest)));
+      const auto lit = hn::IfThenZeroElse(hn::Eq(hn::Load(tag, cells[cell].left + lane), hn::Zero(tag)),
+                                          hn::Set(tag, flames.heads[cell]));
+      hn::Store(hn::IfThenElse(hn::Eq(longest, hn::Zero(tag)), lit, halfway), tag, own.left + lane);
+    }
+    sums[0][cell] = std::accumulate(std::begin(own.left), std::end(own.left), 0U);
+    for (int index = 0; index < breaks.count; ++index) {
+      std::size_t below = 0;
+      for (std::size_t lane = 0; lane < cluster_lanes; lane += hn::Lanes(tag))
+        below += hn::CountTrue(tag, hn::Lt(hn::Load(tag, own.left + lane), hn::Set(tag, breaks.cm[index])));
+      sums[1 + index][cell] = cluster_lanes - below;
+    }
+  }
+}
+
+/// The compiler turns this into vectors of whichever width the target has.
+template <class Tick>
+std::uint32_t throwers(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key) {
+  static constexpr auto bits = [] {
+    std::array<std::uint32_t, cluster_lanes> all{};
+    for (int lane = 0; lane < cluster_lanes; ++lane) all[lane] = 1U << lane;
+    return all;
+  }();
+  std::uint32_t mask = 0;
+  for (int lane = 0; lane < cluster_lanes; ++lane) {
+    const std::uint32_t threshold = keys.spotting.threshold & (lanes.left[lane] != 0 ? ~0U : 0U);
+    mask |= bits[lane] & (Spotting::draw(keys.of_fire[lane], cell_key) < threshold ? ~0U : 0U);
+  }
+  return mask;
+}
+
+template <class Tick>
+LaneKernels<Tick> all_kernels() {
+  return {relax<Tick>, harvest<Tick>, trace<Tick>, sum_flames<Tick>, throwers<Tick>};
+}
+LaneKernels<std::uint16_t> narrow_kernels() { return all_kernels<std::uint16_t>(); }
+LaneKernels<std::uint32_t> wide_kernels() { return all_kernels<std::uint32_t>(); }
 
 }  // namespace burnscape::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

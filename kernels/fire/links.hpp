@@ -56,10 +56,10 @@ BURNSCAPE_HD bool is_pinched(const Pace* from, std::int64_t stride, LinkShape sh
          !from[(shape.rows - row_before) * stride + column_before].carries_fire();
 }
 
-/// The whole ticks that a link takes, summed over the cells it crosses; 0 when it is blocked or takes more
-/// than `limit`. `from` points into row-major paces that reach `longest_link` cells beyond it.
-BURNSCAPE_HD std::uint32_t link_ticks(const Pace* from, std::int64_t stride, LinkShape shape,
-                                      const LinkPiece* pieces, std::uint32_t limit) {
+/// The time that a link takes, summed over the cells it crosses. `from` points into row-major paces that
+/// reach `longest_link` cells beyond it.
+BURNSCAPE_HD float link_time(const Pace* from, std::int64_t stride, LinkShape shape,
+                             const LinkPiece* pieces) {
   const auto columns = static_cast<float>(shape.columns);
   const auto rows = static_cast<float>(shape.rows);
   float ticks = 0;
@@ -67,7 +67,13 @@ BURNSCAPE_HD std::uint32_t link_ticks(const Pace* from, std::int64_t stride, Lin
     const LinkPiece piece = pieces[index];
     ticks += piece.share * from[piece.rows * stride + piece.columns].ticks(columns, rows);
   }
-  const double rounded = static_cast<double>(ticks) + 0.5;
+  return ticks;
+}
+
+/// That time in whole ticks; 0 when the link is blocked or takes more than `limit`.
+BURNSCAPE_HD std::uint32_t link_ticks(float time, const Pace* from, std::int64_t stride, LinkShape shape,
+                                      std::uint32_t limit) {
+  const double rounded = static_cast<double>(time) + 0.5;
   if (rounded >= limit + 1.0 || is_pinched(from, stride, shape)) return 0;
   return rounded < 1 ? 1 : static_cast<std::uint32_t>(rounded);
 }

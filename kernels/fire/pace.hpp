@@ -44,6 +44,10 @@ struct Pace {
   [[nodiscard]] BURNSCAPE_HD bool is(Flag flag) const { return (flags & flag) != 0; }
 
   [[nodiscard]] BURNSCAPE_HD float ticks(float columns, float rows) const {
+    return ticks_of(a_columns, a_mixed, a_rows, b_columns, b_rows, columns, rows);
+  }
+  BURNSCAPE_HD static float ticks_of(float a_columns, float a_mixed, float a_rows, float b_columns,
+                                     float b_rows, float columns, float rows) {
     return std::sqrt(a_columns * (columns * columns) + a_mixed * (columns * rows) + a_rows * (rows * rows)) -
            (b_columns * columns + b_rows * rows);
   }
@@ -69,9 +73,9 @@ BURNSCAPE_HD Pace make_pace(const HeadFire& fire, Vec2 gradient, double cell_per
           .stencil = static_cast<std::uint16_t>(stencil_index(heading_on_map, fire.length_to_breadth))};
 }
 
-BURNSCAPE_HD Pace pace_of_cell(const FireEnvironment& environment, Cell cell, const LandCell& land,
+BURNSCAPE_HD Pace pace_of_cell(const FireEnvironment& environment, const HeadFire& fire, const LandCell& land,
                                double cell_per_tick_ms) {
-  Pace pace = make_pace(head_fire(environment, cell, land), widen(land.gradient), cell_per_tick_ms);
+  Pace pace = make_pace(fire, widen(land.gradient), cell_per_tick_ms);
   if (land.ground != Ground::no_data) pace.flags |= Pace::mapped;
   if (environment.is_burnable(land)) pace.flags |= Pace::burnable;
   return pace;

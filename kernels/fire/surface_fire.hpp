@@ -10,8 +10,8 @@ namespace burnscape {
 struct SurfaceFire {
   double rate_ms = 0;
   Vec2 heading{0, 1};
-  double effective_wind_ms = 0;  ///< The midflame wind that would give this rate on flat ground.
-  double shaping_wind_ms = 0;    ///< The wind that sets the length of the ellipse.
+  double factor = 0;           ///< Of wind and slope together, after the limit.
+  double shaping_wind_ms = 0;  ///< The wind that sets the length of the ellipse.
   double heat_j_m2 = 0;
   bool wind_limited = false;
 
@@ -47,6 +47,7 @@ BURNSCAPE_HD double wind_factor(const FuelBed& bed, double wind_ms) {
 
 /// The inverse of `wind_factor`.
 BURNSCAPE_HD double equivalent_wind_ms(const FuelBed& bed, double factor) {
+  if (factor <= 0) return 0;
   return math::pow(factor / bed.wind_scale, 1 / bed.wind_exponent) * units::foot_per_minute;
 }
 
@@ -55,31 +56,33 @@ BURNSCAPE_HD double slope_factor(const FuelBed& bed, Vec2 gradient) {
   return math::least(bed.slope_scale * dot(gradient, gradient), 0.9 * bed.reaction_btu_ft2_min);
 }
 
-/// FlamMap shapes a fire by the vector sum of the wind and the slope's equivalent wind, without the limit.
-BURNSCAPE_HD double wind_plus_slope_ms(const FuelBed& bed, Vec2 wind_ms, Vec2 gradient) {
-  return length(wind_ms + equivalent_wind_ms(bed, slope_factor(bed, gradient)) * unit(gradient));
+/// What a slope does to a fire, in any wind.
+struct SlopeEffect {
+  Vec2 factor;
+  Vec2 wind_ms;  ///< The midflame wind that would do the same.
+};
+
+BURNSCAPE_HD SlopeEffect slope_effect(const FuelBed& bed, Vec2 gradient) {
+  const double factor = slope_factor(bed, gradient);
+  const Vec2 uphill = unit(gradient);
+  return {factor * uphill, equivalent_wind_ms(bed, factor) * uphill};
 }
 
-/// Wind and slope factors add as vectors, and the effective wind is limited to 0.9 of the reaction
-/// intensity (Rothermel 1972, equation 87).
-BURNSCAPE_HD SurfaceFire surface_fire(const FuelBed& bed, Vec2 midflame_ms, Vec2 gradient,
+/// Wind and slope factors add as vectors, up to the bed's limit. Behave shapes the fire by the wind that
+/// would give that sum; FlamMap by the vector sum of the wind and the slope's equivalent wind, without the
+/// limit.
+BURNSCAPE_HD SurfaceFire surface_fire(const FuelBed& bed, Vec2 midflame_ms, const SlopeEffect& slope,
                                       FireConventions conventions) {
   if (bed.calm_rate_ft_min < 1e-9) return {};
-  const Vec2 push = wind_factor(bed, length(midflame_ms)) * unit(midflame_ms) +
-                    slope_factor(bed, gradient) * unit(gradient);
-  const double unlimited_ms = equivalent_wind_ms(bed, length(push));
-  const double limit_ms = 0.9 * bed.reaction_btu_ft2_min * units::foot_per_minute;
-  const bool limited = unlimited_ms > limit_ms;
-  const double effective_ms = limited ? limit_ms : unlimited_ms;
-  const double factor = limited ? wind_factor(bed, limit_ms) : length(push);
+  const Vec2 push = wind_factor(bed, length(midflame_ms)) * unit(midflame_ms) + slope.factor;
+  const double factor = math::least(length(push), bed.highest_factor);
   return {.rate_ms = bed.calm_rate_ft_min * (1 + factor) * units::foot_per_minute,
           .heading = unit(push),
-          .effective_wind_ms = effective_ms,
-          .shaping_wind_ms = conventions == FireConventions::behave
-                                 ? effective_ms
-                                 : wind_plus_slope_ms(bed, midflame_ms, gradient),
+          .factor = factor,
+          .shaping_wind_ms = conventions == FireConventions::behave ? equivalent_wind_ms(bed, factor)
+                                                                    : length(midflame_ms + slope.wind_ms),
           .heat_j_m2 = bed.heat_btu_ft2 * units::btu / (units::foot * units::foot),
-          .wind_limited = limited};
+          .wind_limited = length(push) > bed.highest_factor};
 }
 
 enum class FireType : std::uint8_t { none, surface, passive, active };

@@ -119,7 +119,7 @@ bool Automaton::burn(const std::function<void()>& heartbeat) {
   return true;
 }
 
-void Automaton::add_to(Tally& tally) const {
+void Automaton::add_to(Tally& tally, const SumPlanes& planes) const {
   const std::vector<unsigned> ignited = ignited_.read();
   std::vector<FireRecord> records(cluster_.size());
   for (std::size_t item = 0; item < items_; ++item) {
@@ -127,11 +127,13 @@ void Automaton::add_to(Tally& tally) const {
     const Cell cell = window_.cell_at(static_cast<std::int64_t>(item % window_.area()));
     const bool on_edge = is_on_edge(host_paces_.view(), cell);
     std::uint32_t& count = tally.counts.around(cell)[cell];
+    if (planes.weight >= 0)
+      tally.planes[planes.weight].around(cell)[cell] += model_.weight.weight * std::popcount(ignited[item]);
     for_each_bit(ignited[item], [&](int bit) {
       FireRecord& record = records[item / window_.area() * fires_per_word + bit];
       ++count;
       ++record.cells;
-      record.reached_edge = record.reached_edge || on_edge;
+      record.reached_edge |= on_edge ? 1 : 0;
     });
   }
   const std::vector<float> ticks = arrivals_.read();
@@ -139,8 +141,8 @@ void Automaton::add_to(Tally& tally) const {
     const Ignition& ignition = cluster_[fire];
     if (std::ranges::none_of(ignition.cells, [&](Cell cell) { return host_paces_[cell].is(Pace::mapped); }))
       continue;
-    tally.fires.push_back(
-        {ignition.number, records[fire].cells, ignition.origin(), records[fire].reached_edge});
+    tally.fires.push_back({ignition.number, records[fire].cells, ignition.origin(),
+                           records[fire].reached_edge, static_cast<std::uint16_t>(ignition.scenario)});
     if (!ticks.empty()) tally.arrivals.push_back({ignition.number, arrival_minutes(fire, ignited, ticks)});
   }
 }

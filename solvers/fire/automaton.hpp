@@ -19,7 +19,7 @@ class Automaton {
 
   /// Steps to the end of the duration. False when a fire came to a side of the window that is not the grid's.
   bool burn(const std::function<void()>& heartbeat);
-  void add_to(Tally& tally) const;
+  void add_to(Tally& tally, const SumPlanes& planes) const;
 
  private:
   [[nodiscard]] AutomatonState state();

@@ -14,12 +14,12 @@ constexpr std::size_t most_automaton_bytes = std::size_t{64} << 30;
 
 class AutomatonBurner final : public Burner {
  public:
-  AutomatonBurner(Gpu* gpu, std::size_t gpu_bytes, const FireModel& model, const BurnOptions& options)
+  AutomatonBurner(Gpu* gpu, std::size_t gpu_bytes, FireModels models, const BurnOptions& options)
       : gpu_(gpu),
         gpu_bytes_(gpu_bytes),
-        model_(model),
+        models_(models),
         options_(options),
-        paces_(model, options.cache_bytes),
+        paces_(models, options.cache_bytes),
         tallies_(gpu != nullptr ? 1 : options.threads) {}
 
   void burn(const NextCluster& next) override {
@@ -37,9 +37,10 @@ class AutomatonBurner final : public Burner {
  private:
   /// A cluster that outgrows its window burns again in one with twice the reach.
   void burn_cluster(const Cluster& cluster, Tally& tally) {
-    const Box grid = model_.landscape->grid().box();
+    const FireModel& model = models_.of(cluster);
+    const Box grid = model.landscape->grid().box();
     for (int reach = first_reach;; reach *= 2) {
-      const Box window = model_.automaton.mapping == AutomatonMapping::grid
+      const Box window = model.automaton.mapping == AutomatonMapping::grid
                              ? grid
                              : intersection(extent_of(cluster).grown(reach), grid);
       const std::size_t bytes = Automaton::bytes_for(window, cluster, options_.keep_arrivals);
@@ -53,10 +54,10 @@ class AutomatonBurner final : public Burner {
       const bool light = processor.gpu() != nullptr && !options_.keep_arrivals;
       const std::size_t host_bytes = tallies_.size() * (light ? bytes / 4 : bytes + bytes / 4);
       if (host_bytes > options_.window_bytes) throw OverBudget("a cluster of the automaton", host_bytes);
-      const Raster<Pace> paces = paces_.read(window.grown(automaton_reach));
-      Automaton automaton(processor, model_, paces, cluster, options_.keep_arrivals);
+      const Raster<Pace> paces = paces_.read(window.grown(automaton_reach), cluster.front().scenario);
+      Automaton automaton(processor, model, paces, cluster, options_.keep_arrivals);
       if (!automaton.burn(options_.heartbeat)) continue;
-      automaton.add_to(tally);
+      automaton.add_to(tally, options_.products.planes);
       tally.clusters_left_to_cpu += processor.gpu() != gpu_ ? 1 : 0;
       options_.spill_if_full(tally);
       return;
@@ -65,7 +66,7 @@ class AutomatonBurner final : public Burner {
 
   Gpu* gpu_;
   std::size_t gpu_bytes_;
-  const FireModel& model_;
+  FireModels models_;
   BurnOptions options_;
   PaceStore paces_;
   std::vector<Tally> tallies_;
@@ -73,9 +74,9 @@ class AutomatonBurner final : public Burner {
 
 }  // namespace
 
-std::unique_ptr<Burner> make_automaton_burner(Gpu* gpu, std::size_t gpu_bytes, const FireModel& model,
+std::unique_ptr<Burner> make_automaton_burner(Gpu* gpu, std::size_t gpu_bytes, FireModels models,
                                               const BurnOptions& options) {
-  return std::make_unique<AutomatonBurner>(gpu, gpu_bytes, model, options);
+  return std::make_unique<AutomatonBurner>(gpu, gpu_bytes, models, options);
 }
 
 }  // namespace burnscape

@@ -12,8 +12,8 @@ namespace {
 template <class Tick>
 class CpuBurner final : public Burner {
  public:
-  CpuBurner(const FireModel& model, BurnOptions options)
-      : options_(std::move(options)), links_(model, options_.cache_bytes) {
+  CpuBurner(FireModels models, BurnOptions options)
+      : options_(std::move(options)), links_(models, options_.cache_bytes, options_.products.has_flames()) {
     for (int thread = 0; thread < options_.threads; ++thread) workers_.emplace_back(links_, options_);
   }
 
@@ -62,7 +62,7 @@ class CpuBurner final : public Burner {
       parts.pop_back();
       if (burn_within(options_.window_bytes, part, worker)) continue;
       if (part.size() == 1) {
-        const Vec2 place = links_.model().landscape->grid().centre_of(part.front().origin());
+        const Vec2 place = links_.grid().centre_of(part.front().origin());
         throw OverBudget(concat("the fire from x ", place.x, ", y ", place.y),
                          worker.sweeper.estimate_bytes(part, options_.window_bytes));
       }
@@ -80,9 +80,9 @@ class CpuBurner final : public Burner {
 
 }  // namespace
 
-std::unique_ptr<Burner> make_cpu_burner(const FireModel& model, const BurnOptions& options) {
-  if (model.fits_narrow_lanes()) return std::make_unique<CpuBurner<std::uint16_t>>(model, options);
-  return std::make_unique<CpuBurner<std::uint32_t>>(model, options);
+std::unique_ptr<Burner> make_cpu_burner(FireModels models, const BurnOptions& options) {
+  if (models.fit_narrow_lanes()) return std::make_unique<CpuBurner<std::uint16_t>>(models, options);
+  return std::make_unique<CpuBurner<std::uint32_t>>(models, options);
 }
 
 Tally burn_all(Burner& burner, const IgnitionSource& ignitions) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/products.hpp"
 #include "core/tally.hpp"
 #include "solvers/fire/fire_model.hpp"
 
@@ -15,7 +16,8 @@ using NextCluster = std::function<std::optional<Cluster>()>;
 /// Sizes are for all the threads together.
 struct BurnOptions {
   int threads = 1;
-  bool keep_arrivals = false;
+  bool keep_arrivals = false;  ///< And the list of embers.
+  Products products;
   std::size_t cache_bytes = std::size_t{1} << 30;  ///< For paces and links.
   std::size_t window_bytes = SIZE_MAX;  ///< For burning clusters. A fire that needs more throws OverBudget.
   std::size_t tally_bytes = SIZE_MAX;
@@ -28,7 +30,9 @@ struct BurnOptions {
   void spill_if_full(Tally& tally) const {
     if (tally.bytes() <= tally_bytes / threads) return;
     spill(tally);
-    tally = {.clusters_left_to_cpu = tally.clusters_left_to_cpu};
+    const std::int64_t left_to_cpu = tally.clusters_left_to_cpu;
+    tally = {};
+    tally.clusters_left_to_cpu = left_to_cpu;
   }
 };
 
@@ -43,8 +47,8 @@ class Burner {
   virtual Tally take_tally() = 0;
 };
 
-/// The travel-time engine on the CPU, with threads over clusters. The model must outlive it.
-std::unique_ptr<Burner> make_cpu_burner(const FireModel& model, const BurnOptions& options);
+/// The travel-time engine on the CPU, with threads over clusters. The models must outlive it.
+std::unique_ptr<Burner> make_cpu_burner(FireModels models, const BurnOptions& options);
 
 /// Burns all of a source's clusters, on this rank alone.
 Tally burn_all(Burner& burner, const IgnitionSource& ignitions);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include <cstring>
+#include "solvers/fire/harvest.hpp"
 
 namespace burnscape {
 namespace {
@@ -23,31 +24,24 @@ template <class Tick>
 bool ClusterSweeper<Tick>::burn(const Cluster& cluster, std::size_t most_bytes, Tally& tally) {
   // Memory that earlier clusters touched counts until it is released, which a failure does.
   const bool was_fresh = window_.bytes() == 0;
-  std::optional<LaneFlags> lit = spread(cluster, at_ignition_, most_bytes);
-  if (!lit && !was_fresh) lit = spread(cluster, at_ignition_, most_bytes);
-  if (!lit) return false;
-
-  const LaneFlags is_fire = *lit;
-  const int lanes = static_cast<int>(cluster.size());
-  for (int lane = 0; lane < lanes && options_.keep_arrivals; ++lane) {
-    if (is_fire[lane]) tally.arrivals.push_back({cluster[lane].number, arrival_minutes(lane)});
-  }
-  const LaneTotals totals = harvest(tally.counts);
-  for (int lane = 0; lane < lanes; ++lane) {
-    if (!is_fire[lane]) continue;
-    tally.fires.push_back(
-        {cluster[lane].number, totals.cells[lane], cluster[lane].origin(), totals.reached_edge[lane] != 0});
-  }
+  const FireModel& model = models_.of(cluster);
+  const auto ticks = static_cast<Tick>(model.duration_ticks() + 1);
+  std::optional<std::uint32_t> is_fire = spread(cluster, ticks, most_bytes);
+  if (!is_fire && !was_fresh) is_fire = spread(cluster, ticks, most_bytes);
+  if (!is_fire) return false;
+  harvest(SettledCluster<Tick>{cluster, model, options_, window_, kernels_, ember_keys_, *is_fire}, tally);
+  window_.forget_visits();
   return true;
 }
 
 template <class Tick>
 std::size_t ClusterSweeper<Tick>::estimate_bytes(const Cluster& cluster, std::size_t most_bytes) {
   double bytes = 2 * static_cast<double>(most_bytes);
-  for (Tick ticks = at_ignition_ / 2; ticks > 0; ticks /= 2) {
+  const std::uint32_t whole = models_.of(cluster).duration_ticks() + 1;
+  for (auto ticks = static_cast<Tick>(whole / 2); ticks > 0; ticks /= 2) {
     if (!spread(cluster, ticks, most_bytes)) continue;
     // Area grows as the square of time, and a window is held twice while it is moved to a larger one.
-    const double longer = static_cast<double>(at_ignition_) / ticks;
+    const double longer = static_cast<double>(whole) / ticks;
     bytes = std::max(bytes, 1.5 * longer * longer * static_cast<double>(window_.bytes()));
     break;
   }
@@ -56,14 +50,18 @@ std::size_t ClusterSweeper<Tick>::estimate_bytes(const Cluster& cluster, std::si
 }
 
 template <class Tick>
-auto ClusterSweeper<Tick>::spread(const Cluster& cluster, Tick ticks, std::size_t most_bytes)
-    -> std::optional<LaneFlags> {
-  window_.move_to(link_tiling.tile_of(cluster.front().cells.front()), most_bytes);
+std::optional<std::uint32_t> ClusterSweeper<Tick>::spread(const Cluster& cluster, Tick ticks,
+                                                          std::size_t most_bytes) {
+  const FireModel& model = models_.of(cluster);
+  window_.move_to(link_tiling.tile_of(cluster.front().cells.front()), cluster.front().scenario, most_bytes);
+  ember_keys_.spotting = model.spotting;
   try {
-    LaneFlags is_fire;
+    std::uint32_t is_fire = 0;
     Box pending;
-    for (int lane = 0; lane < std::ssize(cluster); ++lane)
-      is_fire[lane] = ignite(cluster[lane], lane, ticks, pending);
+    for (int lane = 0; lane < std::ssize(cluster); ++lane) {
+      if (ignite(cluster[lane], lane, ticks, pending)) is_fire |= 1U << lane;
+      if (model.spots()) ember_keys_.of_fire[lane] = model.ember_key(cluster[lane].number);
+    }
     for (bool southward = true; !pending.empty(); southward = !southward) {
       options_.heartbeat();
       const Box relaxed = sweep(pending, southward);
@@ -120,38 +118,28 @@ template <class Tick>
 Box ClusterSweeper<Tick>::relax_segment(Cell west_end, bool eastward) {
   auto& visit = window_.visit(link_tiling.tile_of(west_end));
   const std::size_t row = west_end.row % link_tile_side;
-  const std::uint64_t cells =
-      kernels_.relax({window_.lanes_at(west_end), window_.changed_at(west_end), window_.stride(),
-                      &visit.links->starts[row * link_tile_side], visit.links->links.data()},
-                     eastward);
+  const std::uint64_t cells = kernels_.relax(window_.segment_at(west_end, *visit.links), eastward);
   visit.burned[row] |= cells;
-  return {west_end.column + std::countr_zero(cells), west_end.row,
-          west_end.column + link_tile_side - std::countl_zero(cells), west_end.row + 1};
+  const Box relaxed{west_end.column + std::countr_zero(cells), west_end.row,
+                    west_end.column + link_tile_side - std::countl_zero(cells), west_end.row + 1};
+  return (cells & visit.links->torching[row]) == 0
+             ? relaxed
+             : hull(relaxed, throw_embers(west_end, cells, *visit.links));
 }
 
 template <class Tick>
-LaneTotals ClusterSweeper<Tick>::harvest(CountTiles& counts) {
-  LaneTotals totals;
-  window_.for_each_visit([&](Cell tile, const auto& visit) {
-    const Box box = link_tiling.cells_of(tile);
-    CountTiles::Tile& tile_counts = counts.around({box.west, box.north});
-    for (int row = 0; row < link_tile_side; ++row) {
-      if (visit.burned[row] == 0) continue;
-      const Cell west_end{box.west, box.north + row};
-      kernels_.harvest(window_.lanes_at(west_end), visit.burned[row], visit.links->on_edge[row],
-                       &tile_counts[west_end], totals);
-    }
-  });
-  window_.forget_visits();
-  return totals;
-}
-
-template <class Tick>
-Raster<float> ClusterSweeper<Tick>::arrival_minutes(int lane) const {
-  return tabulate_burned(link_tiling.cells_of(window_.visited_tiles()), [&](Cell cell) {
-    const Tick left = window_.lanes_at(cell)->left[lane];
-    return left > 0 ? model_.minutes_of(at_ignition_ - left) : no_data_value;
-  });
+Box ClusterSweeper<Tick>::throw_embers(Cell west_end, std::uint64_t cells, const LinkTile<Tick>& tile) {
+  Box lit;
+  window_.for_each_ember(
+      west_end, cells, tile, kernels_, ember_keys_, [&](int lane, Cell /*from*/, Ember ember, Tick left) {
+        const LinkTile<Tick>& there = *window_.visit(link_tiling.tile_of(ember.landing)).links;
+        Tick& known = window_.lanes_at(ember.landing)->left[lane];
+        if (known >= left || !there.has(there.carries_fire, ember.landing)) return;
+        known = left;
+        *window_.changed_at(ember.landing) = 1;
+        lit = hull(lit, Box::of(ember.landing));
+      });
+  return lit;
 }
 
 template class ClusterSweeper<std::uint16_t>;

@@ -13,7 +13,9 @@ template <class Tick>
 class ClusterSweeper {
  public:
   ClusterSweeper(LinkStore<Tick>& links, const BurnOptions& options)
-      : model_(links.model()), options_(options), window_(links, options.keep_arrivals) {}
+      : models_(links.models()),
+        options_(options),
+        window_(links, options.keep_arrivals, options.products.has_flames()) {}
 
   /// False, with nothing added to the tally, if the fires need more than `most_bytes`.
   bool burn(const Cluster& cluster, std::size_t most_bytes, Tally& tally);
@@ -23,25 +25,23 @@ class ClusterSweeper {
   void release() { window_.release(); }
 
  private:
-  using LaneFlags = std::bitset<cluster_lanes>;
-
-  /// Fills the window with fires that start with so many ticks left, and says which lanes are fires. Nothing,
-  /// and the window released, if they outgrow `most_bytes`.
-  std::optional<LaneFlags> spread(const Cluster& cluster, Tick ticks, std::size_t most_bytes);
+  /// Fills the window with fires that start with so many ticks left, and returns the mask of the lanes that
+  /// are fires. Nothing, and the window released, if they outgrow `most_bytes`.
+  std::optional<std::uint32_t> spread(const Cluster& cluster, Tick ticks, std::size_t most_bytes);
   /// Lights a lane. False when the ignition lies wholly on no data, and so is no fire.
   bool ignite(const Ignition& ignition, int lane, Tick ticks, Box& lit);
-  /// These three return the box of the cells that they relaxed.
+  /// These three return the box of the cells that they relaxed, or lit with embers.
   Box sweep(Box pending, bool southward);
   Box sweep_row(int row, bool eastward, Box& pending);
   Box relax_segment(Cell west_end, bool eastward);
-  LaneTotals harvest(CountTiles& counts);
-  [[nodiscard]] Raster<float> arrival_minutes(int lane) const;
+  Box throw_embers(Cell west_end, std::uint64_t cells, const LinkTile<Tick>& tile);
 
-  const FireModel& model_;
+  FireModels models_;
   const BurnOptions& options_;
   Window<Tick> window_;
   LaneKernels<Tick> kernels_ = lane_kernels<Tick>();
-  Tick at_ignition_ = static_cast<Tick>(model_.duration_ticks() + 1);
+
+  EmberKeys ember_keys_;
 };
 
 }  // namespace burnscape

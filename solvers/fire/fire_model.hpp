@@ -3,13 +3,16 @@
 #include <vector>
 
 #include "core/case.hpp"
-#include "kernels/fire/head_fire.hpp"
+#include "core/scenarios.hpp"
+#include "kernels/fire/blaze.hpp"
 
 namespace burnscape {
 
-/// Every standard fuel under a table of moistures, by model number.
-std::vector<Fuel> make_fuels(const MoistureTable& moistures, FireConventions conventions);
-
+/// Every fuel under a table of moistures, by model number.
+using FuelTable = std::shared_ptr<const std::vector<Fuel>>;
+FuelTable make_fuels(const MoistureTable& moistures, const FireSettings& settings,
+                     std::span<const FuelModel> custom = {});
+inline constexpr std::size_t fuel_table_bytes = sizeof(Fuel) * (highest_fuel_number + 1);
 Fuel make_fuel(const FuelModel& model, const Moisture& moisture, FireConventions conventions);
 
 /// A tick is the time in which this speed crosses a cell: 1 s for 30 m. It depends on nothing else, so a
@@ -19,7 +22,7 @@ inline constexpr double standard_cell_per_tick_ms = 30;
 /// All that decides where a fire from a given cell goes.
 struct FireModel {
   const LandscapeSource* landscape = nullptr;
-  std::vector<Fuel> fuels;
+  FuelTable fuels;
   WindSource wind;  ///< At 20 ft.
   FireOptions options;
   double duration_s = 0;
@@ -27,20 +30,47 @@ struct FireModel {
   FireMethod method = FireMethod::travel_time;
   AutomatonSettings automaton;
   std::uint64_t seed = 1;
+  Spotting spotting;
+  ClusterWeight weight;
+  int fuels_from = 0;  ///< The first scenario with the same fuels.
+  int links_from = 0;  ///< The scenario whose links this one burns over.
+
+  [[nodiscard]] bool spots() const { return spotting.threshold > 0; }
+  [[nodiscard]] std::uint32_t ember_key(std::int64_t fire) const;
 
   /// Over the cells for which `wind` gave `local`, which must outlive the result.
   [[nodiscard]] FireEnvironment environment(const SurfaceWind& local) const {
-    return {fuels.data(), local.view(), options};
+    return {fuels->data(), local.view(), options};
   }
   [[nodiscard]] double tick_s() const { return landscape->grid().cell_m / cell_per_tick_ms; }
   [[nodiscard]] float minutes_of(double ticks) const {
     return static_cast<float>(ticks * tick_s() / units::minute);
   }
-  [[nodiscard]] std::uint32_t duration_ticks() const;
+  [[nodiscard]] std::uint32_t ticks_within(double seconds) const;
+  [[nodiscard]] std::uint32_t duration_ticks() const { return ticks_within(duration_s); }
   /// Whether the duration fits lanes of 16 bits.
   [[nodiscard]] bool fits_narrow_lanes() const { return duration_ticks() < UINT16_MAX; }
 };
 
+/// A model for each scenario, not owned. They differ only in their weather, durations and weights.
+struct FireModels : std::span<const FireModel> {
+  FireModels(const FireModel& only) : span(&only, 1) {}
+  FireModels(const std::vector<FireModel>& all) : span(all) {}
+
+  [[nodiscard]] const FireModel& of(const Cluster& cluster) const {
+    return (*this)[cluster.front().scenario];
+  }
+  [[nodiscard]] bool fit_narrow_lanes() const {
+    return std::ranges::all_of(*this, &FireModel::fits_narrow_lanes);
+  }
+};
+
+/// Under the case's own weather, whatever its scenarios.
 FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape, WindSource wind_20ft);
+
+using ScenarioWind = std::function<WindSource(const Scenario&)>;
+/// With `weighted`, each scenario's fires have its weight.
+std::vector<FireModel> make_fire_models(const Case& settings, const ScenarioTable& scenarios, bool weighted,
+                                        const LandscapeSource& landscape, const ScenarioWind& wind_20ft);
 
 }  // namespace burnscape

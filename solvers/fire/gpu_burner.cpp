@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "solvers/fire/gpu_link_store.hpp"
+#include "solvers/fire/gpu_batch.hpp"
 
 namespace burnscape {
 namespace {
@@ -10,33 +10,7 @@ namespace {
 /// Clusters in a batch for each warp in flight: enough that the batch's slowest seldom runs alone.
 constexpr std::size_t clusters_per_warp = 4;
 
-/// The clusters of one launch.
-struct Batch {
-  std::vector<Cluster> clusters;
-  std::vector<GpuCluster> described;
-  std::vector<GpuSeed> seeds;
-  TileSet tiles;
-  std::int64_t window_cells = 0;
-
-  void add(Cluster cluster, Box window) {
-    const auto first_seed = static_cast<std::uint32_t>(seeds.size());
-    for (int lane = 0; lane < std::ssize(cluster); ++lane) {
-      for (const Cell cell : cluster[lane].cells) seeds.push_back({cell, lane});
-    }
-    described.push_back({window, first_seed, static_cast<std::uint32_t>(seeds.size())});
-    for_each_cell(storage_tiling.tiles_over(window),
-                  [&](Cell place) { tiles.emplace(place.row, place.column); });
-    window_cells = std::max(window_cells, window.area());
-    clusters.push_back(std::move(cluster));
-  }
-
-  [[nodiscard]] std::size_t tiles_with(Box window) const {
-    std::size_t count = tiles.size();
-    for_each_cell(storage_tiling.tiles_over(window),
-                  [&](Cell place) { count += tiles.contains({place.row, place.column}) ? 0 : 1; });
-    return count;
-  }
-};
+constexpr std::size_t most_watched_cells = 1 << 20;
 
 /// Replaces a buffer that is too small. The old memory goes first, so both never take room together.
 template <class Value>
@@ -51,18 +25,15 @@ Value* at_least(Gpu& gpu, Buffer<Value>& buffer, std::size_t size) {
 template <class Tick>
 class GpuBurner final : public Burner {
  public:
-  GpuBurner(Gpu& gpu, const GpuBudget& budget, const FireModel& model, const BurnOptions& options)
+  GpuBurner(Gpu& gpu, const GpuBudget& budget, FireModels models, const BurnOptions& options)
       : gpu_(gpu),
-        model_(model),
+        models_(models),
         options_(options),
         warp_budget_bytes_(budget.bytes / 2),
         room_(budget.first_room),
-        links_(gpu, model, budget.bytes / 8 * 3,
-               [this](const CountTiles::Tile& counts) {
-                 tally_.counts.add(counts.view());
-                 options_.spill_if_full(tally_);
-               }),
-        cpu_(make_cpu_burner(model, options)) {}
+        links_(gpu, models, options.products.planes, budget.bytes / 8 * 3, tally_,
+               [this] { options_.spill_if_full(tally_); }),
+        cpu_(make_cpu_burner(models, options)) {}
 
   void burn(const NextCluster& next) override {
     while (true) {
@@ -104,23 +75,25 @@ class GpuBurner final : public Burner {
 
   Leftovers attempt(std::vector<Cluster> clusters, ClusterRoom room) {
     Leftovers left{{}, {}, room};
-    Batch batch;
+    GpuBatch batch;
     for (Cluster& cluster : clusters) {
       const Box window = window_of(cluster, room);
-      if (Batch().tiles_with(window) > links_.capacity() ||
+      const FireModel& model = models_.of(cluster);
+      if (GpuBatch().tiles_with(window, model) > links_.capacity() ||
           bytes_per_warp(window.area(), room) > warp_budget_bytes_) {
         left.too_large.push_back(std::move(cluster));
         continue;
       }
-      if (batch.tiles_with(window) > links_.capacity()) launch(std::exchange(batch, {}), room, left);
-      batch.add(std::move(cluster), window);
+      if (batch.tiles_with(window, model) > links_.capacity() || batch.watched.size() > most_watched_cells)
+        launch(std::exchange(batch, {}), room, left);
+      batch.add(std::move(cluster), window, model, options_.products);
     }
     if (!batch.clusters.empty()) launch(std::move(batch), room, left);
     return left;
   }
 
   [[nodiscard]] Box window_of(const Cluster& cluster, ClusterRoom room) const {
-    const Box reach = intersection(extent_of(cluster).grown(room.reach), model_.landscape->grid().box());
+    const Box reach = intersection(extent_of(cluster).grown(room.reach), grid_);
     return window_alignment.cells_of(window_alignment.tiles_over(reach));
   }
 
@@ -128,17 +101,18 @@ class GpuBurner final : public Burner {
     return static_cast<std::uint32_t>(std::min<std::int64_t>(room.pages, window_cells / page_cells));
   }
 
-  static std::size_t bytes_per_warp(std::int64_t window_cells, ClusterRoom room) {
-    return pages_for(window_cells, room) * (page_cells * sizeof(Lanes<Tick>) + 4) +
+  [[nodiscard]] std::size_t bytes_per_warp(std::int64_t window_cells, ClusterRoom room) const {
+    return pages_for(window_cells, room) * (lane_arrays_ * page_cells * sizeof(Lanes<Tick>) + 4) +
            window_cells / page_cells * 4 + window_cells / 8;
   }
 
-  void launch(Batch batch, ClusterRoom room, Leftovers& left) {
+  void launch(GpuBatch batch, ClusterRoom room, Leftovers& left) {
     options_.heartbeat();
     std::vector<ClusterResult> results;
+    std::vector<std::uint32_t> growth;
     try {
       links_.hold(batch.tiles);
-      results = run(batch, room);
+      results = run(batch, room, growth);
     } catch (const std::bad_alloc&) {
       // Something else has taken the device's memory since it was measured.
       std::ranges::move(batch.clusters, std::back_inserter(left.too_large));
@@ -148,7 +122,9 @@ class GpuBurner final : public Burner {
       if (result.end == ClusterEnd::left_window) left.next_room.reach = 2 * room.reach;
       if (result.end == ClusterEnd::out_of_pages) left.next_room.pages = 2 * room.pages;
       if (result.end == ClusterEnd::burned) {
-        record(batch.clusters[index], result);
+        const Cluster& cluster = batch.clusters[index];
+        batch.outcome_of(index, result, growth)
+            .add_to(tally_, cluster, models_.of(cluster), options_.products);
       } else {
         left.outgrown.push_back(std::move(batch.clusters[index]));
       }
@@ -156,7 +132,7 @@ class GpuBurner final : public Burner {
     options_.spill_if_full(tally_);
   }
 
-  std::vector<ClusterResult> run(const Batch& batch, ClusterRoom room) {
+  std::vector<ClusterResult> run(GpuBatch& batch, ClusterRoom room, std::vector<std::uint32_t>& growth) {
     const std::size_t warp_bytes = bytes_per_warp(batch.window_cells, room);
     const std::size_t warps =
         std::min({batch.clusters.size(), static_cast<std::size_t>(gpu_.resident_warps()),
@@ -166,38 +142,49 @@ class GpuBurner final : public Burner {
     const std::size_t places = warps * (batch.window_cells / page_cells);
     const std::size_t changed_words = warps * (batch.window_cells / window_alignment.side);
     // One allocation, which every launch leaves as zeros and may divide anew.
-    auto* memory =
-        at_least(gpu_, warp_memory_, page_lanes * sizeof(Lanes<Tick>) / 4 + places + changed_words);
-    std::uint32_t* page_table = memory + page_lanes * sizeof(Lanes<Tick>) / 4;
+    auto* memory = at_least(gpu_, warp_memory_,
+                            lane_arrays_ * page_lanes * sizeof(Lanes<Tick>) / 4 + places + changed_words);
+    std::uint32_t* page_table = memory + lane_arrays_ * page_lanes * sizeof(Lanes<Tick>) / 4;
 
     Buffer<std::uint32_t> page_places(&gpu_, warps * pages);
     const Buffer<GpuCluster> clusters(&gpu_, batch.described);
     const Buffer<GpuSeed> seeds(&gpu_, batch.seeds);
     Buffer<std::uint32_t> next_cluster(&gpu_, 1);
     Buffer<ClusterResult> results(&gpu_, batch.clusters.size());
-    gpu_.launch(BurnClusters<Tick>{.tiles = links_.directory(),
+    std::vector<GpuTileParts<Tick>> parts(batch.tiles_by_cluster.size());
+    std::ranges::transform(batch.tiles_by_cluster, parts.begin(),
+                           [&](TileKey key) { return links_.parts_of(key); });
+    const Buffer<GpuTileParts<Tick>> tiles(&gpu_, parts);
+    const Products& products = options_.products;
+    Buffer<WatchedCell> watched(&gpu_, batch.watched);
+    Buffer<std::uint32_t> grown(&gpu_, batch.clusters.size() * products.area_times_s.size() * cluster_lanes);
+    auto* lanes = reinterpret_cast<Lanes<Tick>*>(memory);
+    gpu_.launch(BurnClusters<Tick>{.tiles = tiles.data(),
                                    .clusters = clusters.data(),
                                    .seeds = seeds.data(),
                                    .cluster_count = static_cast<std::uint32_t>(clusters.size()),
                                    .next_cluster = next_cluster.data(),
                                    .results = results.data(),
-                                   .at_ignition = static_cast<Tick>(model_.duration_ticks() + 1),
+                                   .grid = grid_,
+                                   .spotting = models_.front().spotting,
+                                   .planes = products.planes,
+                                   .breaks = products.breaks,
+                                   .area_steps = area_steps_of(models_.front(), products),
+                                   .watched = watched.data(),
+                                   .growth = grown.data(),
                                    .pages_per_warp = pages,
                                    .window_cells = batch.window_cells,
-                                   .pages = reinterpret_cast<Lanes<Tick>*>(memory),
+                                   .pages = lanes,
+                                   .flame_pages = products.has_flames() ? reinterpret_cast<FlameLanes<Tick>*>(
+                                                                              lanes + page_lanes)
+                                                                        : nullptr,
                                    .page_places = page_places.data(),
                                    .page_table = page_table,
                                    .changed = page_table + places},
                 {.count = static_cast<std::int64_t>(warps)});
+    batch.watched = watched.read();
+    growth = grown.read();
     return results.read();
-  }
-
-  void record(const Cluster& cluster, const ClusterResult& result) {
-    for (std::size_t lane = 0; lane < cluster.size(); ++lane) {
-      if ((result.is_fire >> lane & 1) == 0) continue;
-      tally_.fires.push_back({cluster[lane].number, static_cast<std::int64_t>(result.cells[lane]),
-                              cluster[lane].origin(), (result.reached_edge >> lane & 1) != 0});
-    }
   }
 
   void burn_on_cpu(std::vector<Cluster>& clusters) {
@@ -211,24 +198,26 @@ class GpuBurner final : public Burner {
   }
 
   Gpu& gpu_;
-  const FireModel& model_;
+  FireModels models_;
   BurnOptions options_;
+  Box grid_ = models_.front().landscape->grid().box();
+  std::size_t lane_arrays_ = options_.products.has_flames() ? 3 : 1;
   std::size_t warp_budget_bytes_;
   ClusterRoom room_;
+  Tally tally_;
   GpuLinkStore<Tick> links_;
   Buffer<std::uint32_t> warp_memory_;
   std::unique_ptr<Burner> cpu_;
-  Tally tally_;
 };
 
 }  // namespace
 
-std::unique_ptr<Burner> make_gpu_burner(Gpu& gpu, const GpuBudget& budget, const FireModel& model,
+std::unique_ptr<Burner> make_gpu_burner(Gpu& gpu, const GpuBudget& budget, FireModels models,
                                         const BurnOptions& options) {
   if (options.keep_arrivals) throw std::logic_error("the GPU engine keeps no arrival times");
-  if (model.fits_narrow_lanes())
-    return std::make_unique<GpuBurner<std::uint16_t>>(gpu, budget, model, options);
-  return std::make_unique<GpuBurner<std::uint32_t>>(gpu, budget, model, options);
+  if (models.fit_narrow_lanes())
+    return std::make_unique<GpuBurner<std::uint16_t>>(gpu, budget, models, options);
+  return std::make_unique<GpuBurner<std::uint32_t>>(gpu, budget, models, options);
 }
 
 }  // namespace burnscape

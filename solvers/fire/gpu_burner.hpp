@@ -18,7 +18,7 @@ struct GpuBudget {
 
 /// The travel-time engine on a GPU. What does not fit the budget burns on the CPU, and is counted in the
 /// tally's `clusters_left_to_cpu`. It keeps no arrival times.
-std::unique_ptr<Burner> make_gpu_burner(Gpu& gpu, const GpuBudget& budget, const FireModel& model,
+std::unique_ptr<Burner> make_gpu_burner(Gpu& gpu, const GpuBudget& budget, FireModels models,
                                         const BurnOptions& options);
 
 }  // namespace burnscape

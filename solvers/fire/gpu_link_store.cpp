@@ -11,48 +11,53 @@ constexpr std::size_t read_cells = read_side * read_side;
 }  // namespace
 
 template <class Tick>
-GpuLinkStore<Tick>::GpuLinkStore(Gpu& gpu, const FireModel& model, std::size_t budget_bytes,
-                                 TakeCounts take_counts)
+GpuLinkStore<Tick>::GpuLinkStore(Gpu& gpu, FireModels models, SumPlanes planes, std::size_t budget_bytes,
+                                 Tally& tally, std::function<void()> drained)
     : gpu_(gpu),
-      model_(model),
-      take_counts_(std::move(take_counts)),
-      capacity_(budget_bytes / sizeof(GpuTile<Tick>)),
-      places_(storage_tiling.tiles_over(model.landscape->grid().box())),
-      fuels_(&gpu, model.fuels),
-
+      models_(models),
+      planes_(planes.count),
+      with_blazes_(planes.flames >= 0 || models.front().spots()),
+      tally_(tally),
+      drained_(std::move(drained)),
+      capacity_(budget_bytes / (sizeof(GpuTile<Tick>) + (with_blazes_ ? sizeof(GpuBlazeTile) : 0) +
+                                planes_ * sizeof(std::uint64_t) * gpu_tile_cells)),
       stencils_(&gpu, stencil_table().stencils),
       shapes_(&gpu, stencil_table().shapes),
       pieces_(&gpu, stencil_table().pieces),
-      directory_(&gpu, places_.area()),
+
       workshops_{make_workshop(Stream::main), make_workshop(Stream::side)} {}
 
 template <class Tick>
 typename GpuLinkStore<Tick>::Workshop GpuLinkStore<Tick>::make_workshop(Stream stream) {
-  return {
-      stream, gpu_.allocate_pinned(read_cells * sizeof(LandCell)), {&gpu_, read_cells}, {&gpu_, read_cells}};
+  return {stream,
+          gpu_.allocate_pinned(read_cells * sizeof(LandCell)),
+          {&gpu_, read_cells},
+          {&gpu_, read_cells},
+          with_blazes_ ? Buffer<Blaze>(&gpu_, read_cells) : Buffer<Blaze>(),
+          gpu_.allocate_pinned(fuel_table_bytes),
+          {&gpu_, highest_fuel_number + 1}};
 }
 
 template <class Tick>
 void GpuLinkStore<Tick>::hold(const TileSet& wanted) {
-  std::vector<Cell> missing;
-  for (const auto& [row, column] : wanted) {
-    if (!tiles_.contains({row, column})) missing.push_back({column, row});
-  }
+  std::vector<TileKey> missing;
+  std::ranges::copy_if(wanted, std::back_inserter(missing),
+                       [&](TileKey key) { return !tiles_.contains(key); });
   for (auto held = tiles_.begin(); tiles_.size() + missing.size() > capacity_;) {
     const bool stays = wanted.contains(held->first);
-    if (!stays) drain_tile({held->first.second, held->first.first}, held->second.data());
+    if (!stays) drain_tile(held->first, held->second.parts());
     held = stays ? std::next(held) : tiles_.erase(held);
   }
   // Allocating waits for the device, so all of it comes before any building.
-  std::vector<Buffer<GpuTile<Tick>>> fresh;
-  fresh.reserve(missing.size());
-  for (const Cell place : missing) {
-    GpuTile<Tick>* tile = fresh.emplace_back(&gpu_, 1).data();
-    directory_.write({&tile, 1}, places_.index_of(place));
+  std::vector<HeldTile> fresh(missing.size());
+  for (HeldTile& held : fresh) {
+    held.tile = {&gpu_, 1};
+    if (with_blazes_) held.blaze = {&gpu_, 1};
+    if (planes_ > 0) held.planes = {&gpu_, std::size_t{gpu_tile_cells} * planes_};
   }
   for (std::size_t index = 0; index < missing.size(); ++index) {
-    build(missing[index], fresh[index].data(), workshops_[index % workshops_.size()]);
-    tiles_[{missing[index].row, missing[index].column}] = std::move(fresh[index]);
+    build(missing[index], fresh[index].parts(), workshops_[index % workshops_.size()]);
+    tiles_[missing[index]] = std::move(fresh[index]);
   }
   for (const Workshop& workshop : workshops_) gpu_.wait(workshop.stream);
 }
@@ -73,40 +78,58 @@ SurfaceWindView GpuLinkStore<Tick>::upload(SurfaceWindView wind, Workshop& works
 }
 
 template <class Tick>
-void GpuLinkStore<Tick>::build(Cell place, GpuTile<Tick>* tile, Workshop& workshop) {
-  const Box cells = storage_tiling.cells_of(place);
+void GpuLinkStore<Tick>::build(TileKey key, GpuTileParts<Tick> parts, Workshop& workshop) {
+  const FireModel& model = models_[key.scenario];
+  const Box cells = storage_tiling.cells_of(Cell{key.column, key.row});
   const Box around = cells.grown(longest_link);
-  const Raster<LandCell> land = model_.landscape->read(around);
-  const SurfaceWind wind = model_.wind(around);
+  const Raster<LandCell> land = model.landscape->read(around);
+  const SurfaceWind wind = model.wind(around);
   gpu_.wait(workshop.stream);
   std::ranges::copy(land.values(), static_cast<LandCell*>(workshop.pinned_land.get()));
   gpu_.copy(workshop.land.data(), workshop.pinned_land.get(), land.values().size_bytes(), workshop.stream);
-
-  FireEnvironment environment = model_.environment(wind);
-  environment.fuels = fuels_.data();
+  std::ranges::copy(*model.fuels, static_cast<Fuel*>(workshop.pinned_fuels.get()));
+  gpu_.copy(workshop.fuels.data(), workshop.pinned_fuels.get(), fuel_table_bytes, workshop.stream);
+  FireEnvironment environment = model.environment(wind);
+  environment.fuels = workshop.fuels.data();
   environment.wind = upload(environment.wind, workshop);
   gpu_.launch(FindPaces{environment,
                         {workshop.land.data(), around},
-                        model_.cell_per_tick_ms,
-                        {workshop.paces.data(), around}},
+                        model.cell_per_tick_ms,
+                        {workshop.paces.data(), around},
+                        {workshop.blazes.data(), around},
+                        model.spots(),
+                        model.landscape->grid().cell_m},
               {around}, workshop.stream);
   const StencilTables tables{stencils_.data(), shapes_.data(), pieces_.data()};
-  gpu_.launch(BuildLinks<Tick>{{workshop.paces.data(), around}, tables, model_.duration_ticks(), cells, tile},
+  gpu_.launch(BuildLinks<Tick>{{workshop.paces.data(), around},
+                               tables,
+                               model.duration_ticks(),
+                               cells,
+                               parts,
+                               {workshop.blazes.data(), around}},
               {{0, 0, most_links, gpu_tile_cells}}, workshop.stream);
 }
 
 template <class Tick>
-void GpuLinkStore<Tick>::drain_tile(Cell place, GpuTile<Tick>* tile) {
-  CountTiles::Tile found(storage_tiling.cells_of(place));
-  gpu_.copy(found.values().data(), tile->counts, sizeof tile->counts, Stream::main);
-  gpu_.clear(tile->counts, sizeof tile->counts, Stream::main);
-  gpu_.wait(Stream::main);
-  if (std::ranges::max(found.values()) > 0) take_counts_(found);
+void GpuLinkStore<Tick>::drain_tile(TileKey key, GpuTileParts<Tick> parts) {
+  const auto take = [&]<class Value>(void* sums, SumTiles<Value>& into) {
+    Raster<Value> found(storage_tiling.cells_of(Cell{key.column, key.row}));
+    gpu_.copy(found.values().data(), sums, found.values().size_bytes(), Stream::main);
+    gpu_.clear(sums, found.values().size_bytes(), Stream::main);
+    gpu_.wait(Stream::main);
+    const bool any = std::ranges::max(found.values()) > 0;
+    if (any) into.add(found.view());
+    return any;
+  };
+  if (!take(parts.tile->counts, tally_.counts)) return;
+  for (int plane = 0; plane < planes_; ++plane)
+    take(parts.planes + std::int64_t{plane} * gpu_tile_cells, tally_.planes[plane]);
+  drained_();
 }
 
 template <class Tick>
 void GpuLinkStore<Tick>::drain() {
-  for (auto& [place, tile] : tiles_) drain_tile({place.second, place.first}, tile.data());
+  for (auto& [key, held] : tiles_) drain_tile(key, held.parts());
 }
 
 template class GpuLinkStore<std::uint16_t>;

@@ -1,5 +1,8 @@
 #include "solvers/fire/link_store.hpp"
 
+#include <bit>
+#include <numeric>
+#include <utility>
 #include "kernels/fire/stencil_table.hpp"
 
 namespace burnscape {
@@ -13,42 +16,126 @@ void mark_cell(View<const Pace> paces, Cell cell, LinkTile<Tick>& tile) {
   const std::uint64_t bit = std::uint64_t{1} << (cell.column % link_tile_side);
   if (paces[cell].is(Pace::mapped)) tile.mapped[row] |= bit;
   if (paces[cell].is(Pace::burnable)) tile.burnable[row] |= bit;
+  if (paces[cell].carries_fire()) tile.carries_fire[row] |= bit;
   if (is_on_edge(paces, cell)) tile.on_edge[row] |= bit;
+}
+
+/// The cells of a tile whose stencils have one shape of link.
+struct ShapeUse {
+  RowMasks cells;
+  bool any;  ///< It also keeps the shapes' rows out of each other's cache sets.
+};
+
+/// By shape. Each must be clear before.
+void find_uses(Box box, const Raster<Pace>& paces, ShapeUse* uses) {
+  const Stencil* stencils = stencil_table().stencils.data();
+  std::array<bool, stencil_count> seen{};
+  for (int row = 0; row < link_tile_side; ++row) {
+    const Pace* line = &paces[{box.west, box.north + row}];
+    for (int column = 0; column < link_tile_side; ++column) {
+      if (!line[column].carries_fire()) continue;
+      const Stencil& stencil = stencils[line[column].stencil];
+      for (const std::uint16_t shape : std::span(stencil.shapes, stencil.count))
+        uses[shape].cells[row] |= std::uint64_t{1} << column;
+      seen[line[column].stencil] = true;
+    }
+  }
+  for (int index = 0; index < stencil_count; ++index) {
+    for (const std::uint16_t shape :
+         std::span(stencils[index].shapes, seen[index] ? stencils[index].count : 0))
+      uses[shape].any = true;
+  }
+}
+
+/// Shape by shape, which is also the order of each cell's links.
+template <class Tick>
+void add_links(Box box, const Raster<Pace>& paces, std::uint32_t limit, LinkTile<Tick>& tile) {
+  const StencilTable& table = stencil_table();
+  thread_local std::vector<ShapeUse> all_uses(table.shapes.size());
+  // One more than a cell can need keeps the cells' lists out of each other's cache sets.
+  thread_local std::vector<std::array<Link<Tick>, most_links + 1>> all_found(tile_cells);
+  const std::span uses(all_uses);
+  const std::span found(all_found);
+  ShapeTimer timer(paces);
+  tile.starts.resize(tile_cells + 1);
+  find_uses(box, paces, uses.data());
+  const std::int64_t stride = paces.box().width();
+  std::uint32_t* counts = &tile.starts[1];
+  for (std::size_t index = 0; index < uses.size(); ++index) {
+    if (!uses[index].any) continue;
+    const RowMasks masks = std::exchange(uses[index], {}).cells;
+    const LinkShape shape = table.shapes[index];
+    const float* times = timer.times(shape, table.pieces.data(), masks);
+    for (int row = 0; row < link_tile_side; ++row) {
+      const Pace* west_end = &paces[{box.west, box.north + row}];
+      for (std::uint64_t cells = masks[row]; cells != 0; cells &= cells - 1) {
+        const int column = std::countr_zero(cells);
+        const int cell = row * link_tile_side + column;
+        const std::uint32_t ticks = link_ticks(times[cell], west_end + column, stride, shape, limit);
+        const std::uint32_t count = counts[cell];
+        counts[cell] = count + (ticks > 0 ? 1 : 0);
+        found[cell][count] = {shape.columns, shape.rows, static_cast<Tick>(ticks)};
+      }
+    }
+  }
+  tile.links.reserve(std::accumulate(counts, counts + tile_cells, std::size_t{0}));
+  for (std::size_t cell = 0; cell < tile_cells; ++cell) {
+    tile.links.insert(tile.links.end(), found[cell].begin(), found[cell].begin() + counts[cell]);
+    tile.starts[cell + 1] += tile.starts[cell];
+  }
 }
 
 }  // namespace
 
 template <class Tick>
-LinkStore<Tick>::LinkStore(const FireModel& model, std::size_t budget_bytes)
-    : paces_(model, budget_bytes / 4),
-      tiles_(budget_bytes / 4 * 3 / LinkTile<Tick>::most_bytes, [this](Cell place) { return build(place); }) {
+LinkStore<Tick>::LinkStore(FireModels models, std::size_t budget_bytes, bool with_flames)
+    : models_(models),
+      with_flames_(with_flames),
+      paces_(models, budget_bytes / 4, with_flames || models.front().spots()),
+      tiles_(budget_bytes / 4 * 3 / most_tile_bytes(),
+             [this](Cell place, int scenario) { return build(place, scenario); }) {}
+
+template <class Tick>
+std::size_t LinkStore<Tick>::most_tile_bytes() const {
+  return tile_cells * (most_links * sizeof(Link<Tick>) + sizeof(std::uint32_t) +
+                       (with_flames_ ? (most_links + 1) * sizeof(std::uint16_t) : 0) +
+                       (models_.front().spots() ? sizeof(Plume) : 0));
 }
 
 template <class Tick>
-LinkTile<Tick> LinkStore<Tick>::build(Cell place) {
+LinkTile<Tick> LinkStore<Tick>::build(Cell place, int scenario) {
   const Box box = link_tiling.cells_of(place);
-  const Raster<Pace> paces = paces_.read(box.grown(longest_link));
-  const StencilTables tables = stencil_table().view();
-  const std::uint32_t limit = model().duration_ticks();
-
+  const Raster<Pace> paces = paces_.read(box.grown(longest_link), scenario);
   LinkTile<Tick> tile;
-  tile.starts.reserve(tile_cells + 1);
-  tile.links.reserve(tile_cells * most_links);
+  for_each_cell(box, [&](Cell cell) { mark_cell(paces.view(), cell, tile); });
+  add_links(box, paces, models_[scenario].duration_ticks(), tile);
+  if (with_flames_ || models_.front().spots()) add_blazes(box, paces, scenario, tile);
+  return tile;
+}
+
+template <class Tick>
+void LinkStore<Tick>::add_blazes(Box box, const Raster<Pace>& paces, int scenario, LinkTile<Tick>& tile) {
+  const Raster<Blaze> blazes = paces_.read_blazes(with_flames_ ? paces.box() : box, scenario);
+  if (models_.front().spots()) {
+    tile.plumes.reserve(tile_cells);
+    for_each_cell(box, [&](Cell cell) {
+      tile.plumes.push_back(blazes[cell].plume);
+      if (blazes[cell].plume.highest > 0)
+        tile.torching[cell.row - box.north] |= std::uint64_t{1} << (cell.column - box.west);
+    });
+  }
+  if (!with_flames_) return;
+  tile.head_flames_cm.reserve(tile_cells);
+  tile.link_flames_cm.resize(tile.links.size());
   for_each_cell(box, [&](Cell cell) {
-    tile.starts.push_back(static_cast<std::uint32_t>(tile.links.size()));
-    mark_cell(paces.view(), cell, tile);
-    const Pace& pace = paces[cell];
-    if (!pace.carries_fire()) return;
-    const Stencil& stencil = tables.stencils[pace.stencil];
-    for (const std::uint16_t index : std::span(stencil.shapes, stencil.count)) {
-      const LinkShape shape = tables.shapes[index];
-      const std::uint32_t ticks = link_ticks(&pace, paces.box().width(), shape, tables.pieces, limit);
-      if (ticks > 0) tile.links.push_back({shape.columns, shape.rows, static_cast<Tick>(ticks)});
+    tile.head_flames_cm.push_back(blazes[cell].flame_cm(1));
+    const std::uint32_t* starts = &tile.starts[LinkTile<Tick>::index_of(cell)];
+    for (std::uint32_t index = starts[0]; index < starts[1]; ++index) {
+      const Link<Tick> link = tile.links[index];
+      const Cell target{cell.column + link.columns, cell.row + link.rows};
+      tile.link_flames_cm[index] = blazes[target].flame_cm(paces[target], link.columns, link.rows);
     }
   });
-  tile.starts.push_back(static_cast<std::uint32_t>(tile.links.size()));
-  tile.links.shrink_to_fit();
-  return tile;
 }
 
 template class LinkStore<std::uint16_t>;

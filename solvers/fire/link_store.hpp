@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "kernels/fire/shape_timer.hpp"
 #include "solvers/fire/pace_store.hpp"
 
 namespace burnscape {
@@ -9,20 +10,26 @@ namespace burnscape {
 /// The links that leave the cells of one tile, in row-major order of those cells.
 template <class Tick>
 struct LinkTile {
-  using RowMasks = std::array<std::uint64_t, link_tile_side>;
-
   std::vector<std::uint32_t> starts;  ///< Each cell's first link, and then the number of links.
   std::vector<Link<Tick>> links;
   RowMasks mapped{};
   RowMasks burnable{};
   RowMasks on_edge{};
+  RowMasks carries_fire{};
+  RowMasks torching{};
+  /// These three are empty unless flames or embers are wanted.
+  std::vector<std::uint16_t> link_flames_cm;
+  std::vector<std::uint16_t> head_flames_cm;
+  std::vector<Plume> plumes;
 
-  static constexpr std::size_t most_bytes =
-      (most_links * sizeof(Link<Tick>) + sizeof(std::uint32_t)) * link_tile_side * link_tile_side;
   [[nodiscard]] std::size_t bytes() const {
-    return std::span(starts).size_bytes() + std::span(links).size_bytes();
+    return std::span(starts).size_bytes() + std::span(links).size_bytes() +
+           std::span(link_flames_cm).size_bytes() + std::span(head_flames_cm).size_bytes() +
+           std::span(plumes).size_bytes();
   }
-
+  static int index_of(Cell cell) {
+    return cell.row % link_tile_side * link_tile_side + cell.column % link_tile_side;
+  }
   static bool has(const RowMasks& masks, Cell cell) {
     return ((masks[cell.row % link_tile_side] >> (cell.column % link_tile_side)) & 1) != 0;
   }
@@ -33,14 +40,21 @@ struct LinkTile {
 template <class Tick>
 class LinkStore {
  public:
-  LinkStore(const FireModel& model, std::size_t budget_bytes);
+  LinkStore(FireModels models, std::size_t budget_bytes, bool with_flames = false);
 
-  [[nodiscard]] const FireModel& model() const { return paces_.model(); }
-  std::shared_ptr<const LinkTile<Tick>> tile(Cell place) { return tiles_.get(place); }
+  [[nodiscard]] FireModels models() const { return models_; }
+  [[nodiscard]] const Grid& grid() const { return models_.front().landscape->grid(); }
+  [[nodiscard]] std::size_t most_tile_bytes() const;
+  std::shared_ptr<const LinkTile<Tick>> tile(Cell place, int scenario = 0) {
+    return tiles_.get(place, models_[scenario].links_from);
+  }
 
  private:
-  LinkTile<Tick> build(Cell place);
+  LinkTile<Tick> build(Cell place, int scenario);
+  void add_blazes(Box box, const Raster<Pace>& paces, int scenario, LinkTile<Tick>& tile);
 
+  FireModels models_;
+  bool with_flames_;
   PaceStore paces_;
   TileCache<LinkTile<Tick>> tiles_;
 };

@@ -20,15 +20,15 @@ std::shared_ptr<void> untouched_zeros(std::size_t bytes) {
 
 template <class Tick>
 std::size_t Window<Tick>::bytes() const {
-  return touched_tiles_ * tile_bytes + link_bytes_ +
+  return touched_tiles_ * tile_bytes() + link_bytes_ +
          (keeps_arrivals_ ? visited_.area() * arrival_bytes_per_tile : 0);
 }
 
 template <class Tick>
 std::size_t Window<Tick>::bytes_for_whole_grid() const {
-  const std::size_t tiles = link_tiling.tiles_over(links_.model().landscape->grid().box()).grown(1).area();
+  const std::size_t tiles = link_tiling.tiles_over(links_.grid().box()).grown(1).area();
   return tiles *
-         (2 * tile_bytes + LinkTile<Tick>::most_bytes + (keeps_arrivals_ ? arrival_bytes_per_tile : 0));
+         (2 * tile_bytes() + links_.most_tile_bytes() + (keeps_arrivals_ ? arrival_bytes_per_tile : 0));
 }
 
 template <class Tick>
@@ -51,7 +51,8 @@ void Window<Tick>::touch_around(Cell tile) {
 }
 
 template <class Tick>
-void Window<Tick>::move_to(Cell tile, std::size_t most_bytes) {
+void Window<Tick>::move_to(Cell tile, int scenario, std::size_t most_bytes) {
+  scenario_ = scenario;
   most_bytes_ = most_bytes;
   const Box tiles = visit_of_.box();
   const int east = tile.column - anchor_.column;
@@ -69,10 +70,10 @@ typename Window<Tick>::Visit& Window<Tick>::first_visit(Cell tile) {
   const Box needed = Box::of(tile).grown(1);
   if (hull(tiles, needed) != tiles) {
     const int slack = std::max(tiles.width(), tiles.height()) / 4;
-    const Box reachable = link_tiling.tiles_over(links_.model().landscape->grid().box()).grown(1);
+    const Box reachable = link_tiling.tiles_over(links_.grid().box()).grown(1);
     grow_to(hull(tiles, intersection(needed.grown(slack), reachable)));
   }
-  Visit& added = visits_.emplace_back(tile, Visit{links_.tile(tile)}).second;
+  Visit& added = visits_.emplace_back(tile, Visit{links_.tile(tile, scenario_)}).second;
   visit_of_[tile] = &added;
   visited_ = hull(visited_, Box::of(tile));
   link_bytes_ += added.links->bytes();
@@ -83,14 +84,14 @@ typename Window<Tick>::Visit& Window<Tick>::first_visit(Cell tile) {
 
 template <class Tick>
 void Window<Tick>::grow_to(Box tiles) {
-  if (bytes() + touched_tiles_ * tile_bytes > most_bytes_) throw WindowFull();
+  if (bytes() + touched_tiles_ * tile_bytes() > most_bytes_) throw WindowFull();
   const Box cells = link_tiling.cells_of(tiles);
   // Rows a power of two apart would compete for the same cache sets.
   const std::ptrdiff_t stride = cells.width() + 7;
   const std::size_t count = stride * cells.height();
-  std::shared_ptr<void> memory = untouched_zeros(count * (sizeof(Lanes<Tick>) + 1));
+  std::shared_ptr<void> memory = untouched_zeros(count * cell_bytes());
   auto* lanes = static_cast<Lanes<Tick>*>(memory.get());
-  auto* changed = reinterpret_cast<std::uint8_t*>(lanes + count);
+  auto* changed = reinterpret_cast<std::uint8_t*>(lanes + lane_arrays_ * count);
 
   for (const auto& [tile, known] : visits_) {
     const Box reached = link_tiling.cells_of(tile).grown(longest_link);

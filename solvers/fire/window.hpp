@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include <bit>
 #include "kernels/fire/lane_kernels.hpp"
 #include "solvers/fire/link_store.hpp"
 
@@ -22,10 +23,11 @@ class Window {
   };
 
   /// With `keeps_arrivals` it leaves room for a raster of times for each lane.
-  Window(LinkStore<Tick>& links, bool keeps_arrivals) : links_(links), keeps_arrivals_(keeps_arrivals) {}
+  Window(LinkStore<Tick>& links, bool keeps_arrivals, bool keeps_flames)
+      : links_(links), keeps_arrivals_(keeps_arrivals), lane_arrays_(keeps_flames ? 3 : 1) {}
 
   /// Carries the empty window along with the clusters, whose fires tend to go the same way.
-  void move_to(Cell tile, std::size_t most_bytes);
+  void move_to(Cell tile, int scenario, std::size_t most_bytes);
   void release();
 
   /// The memory that it has touched, and the links that it holds on to.
@@ -39,10 +41,40 @@ class Window {
     return known != nullptr ? *known : first_visit(tile);
   }
 
-  /// Calls `use(tile, visit)` for each tile visited.
+  /// Calls `use(west_end, burned, links)` for each row of a visited tile that has a mask of burned cells.
   template <class Use>
-  void for_each_visit(Use&& use) const {
-    for (const auto& [tile, known] : visits_) use(tile, known);
+  void for_each_burned_row(Use&& use) const {
+    for (const auto& [tile, known] : visits_) {
+      const Box box = link_tiling.cells_of(tile);
+      for (int row = 0; row < link_tile_side; ++row) {
+        if (known.burned[row] != 0) use(Cell{box.west, box.north + row}, known.burned[row], *known.links);
+      }
+    }
+  }
+
+  [[nodiscard]] Segment<Tick> segment_at(Cell west_end, const LinkTile<Tick>& tile) const {
+    return {lanes_at(west_end), changed_at(west_end), stride_,
+            &tile.starts[LinkTile<Tick>::index_of(west_end)], tile.links.data()};
+  }
+
+  /// Calls `use(lane, from, ember, left)` for each ember from some cells of a row that lands in time, in
+  /// another cell of the grid. That may grow the window.
+  template <class Use>
+  void for_each_ember(Cell west_end, std::uint64_t cells, const LinkTile<Tick>& tile,
+                      const LaneKernels<Tick>& kernels, const EmberKeys& keys, Use&& use) const {
+    for (cells &= tile.torching[west_end.row % link_tile_side]; cells != 0; cells &= cells - 1) {
+      const Cell from{west_end.column + std::countr_zero(cells), west_end.row};
+      const std::uint32_t cell_key = Spotting::key_of(from);
+      for (std::uint32_t lanes = kernels.throwers(*lanes_at(from), keys, cell_key); lanes != 0;
+           lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        const Ember ember = keys.spotting.ember(tile.plumes[LinkTile<Tick>::index_of(from)], from,
+                                                Spotting::draw(keys.of_fire[lane], cell_key));
+        const Tick left = lanes_at(from)->left[lane];
+        if (left > ember.ticks && ember.landing != from && grid_.contains(ember.landing))
+          use(lane, from, ember, static_cast<Tick>(left - ember.ticks));
+      }
+    }
   }
 
   /// Forgets the visits. The caller has cleared their burned cells.
@@ -50,24 +82,32 @@ class Window {
 
   [[nodiscard]] Box visited_tiles() const { return visited_; }
   [[nodiscard]] Box cells() const { return cells_; }
-  [[nodiscard]] std::ptrdiff_t stride() const { return stride_; }
+
   [[nodiscard]] Lanes<Tick>* lanes_at(Cell cell) const { return lanes_ + offset_of(cell); }
+  [[nodiscard]] FlameLanes<Tick>* flames_at(Cell cell) const {
+    return reinterpret_cast<FlameLanes<Tick>*>(lanes_ + stride_ * cells_.height()) + offset_of(cell);
+  }
   [[nodiscard]] std::uint8_t* changed_at(Cell cell) const { return changed_ + offset_of(cell); }
 
  private:
   static constexpr std::size_t tile_cells = std::size_t{link_tile_side} * link_tile_side;
-  static constexpr std::size_t tile_bytes = tile_cells * (sizeof(Lanes<Tick>) + 1);
+
   static constexpr std::size_t arrival_bytes_per_tile = tile_cells * cluster_lanes * sizeof(float);
 
   [[nodiscard]] std::ptrdiff_t offset_of(Cell cell) const {
     return (cell.row - cells_.north) * stride_ + (cell.column - cells_.west);
   }
+  [[nodiscard]] std::size_t cell_bytes() const { return lane_arrays_ * sizeof(Lanes<Tick>) + 1; }
+  [[nodiscard]] std::size_t tile_bytes() const { return tile_cells * cell_bytes(); }
   Visit& first_visit(Cell tile);
   void grow_to(Box tiles);
   void touch_around(Cell tile);
 
   LinkStore<Tick>& links_;
+  Box grid_ = links_.grid().box();
   bool keeps_arrivals_;
+  std::size_t lane_arrays_;
+  int scenario_ = 0;
   std::size_t most_bytes_ = SIZE_MAX;
   Cell anchor_;
   Box cells_;

@@ -46,13 +46,15 @@ class HeapBurner final : public Burner {
     bool mapped;
     bool burnable;
     bool on_edge;
+    bool carries_fire;
   };
 
   void add_node(const LinkTile<std::uint32_t>& tile, Cell cell) {
     using Tile = LinkTile<std::uint32_t>;
-    nodes_.push_back(
-        {Tile::has(tile.mapped, cell), Tile::has(tile.burnable, cell), Tile::has(tile.on_edge, cell)});
+    nodes_.push_back({Tile::has(tile.mapped, cell), Tile::has(tile.burnable, cell),
+                      Tile::has(tile.on_edge, cell), Tile::has(tile.carries_fire, cell)});
     first_edge_.push_back(static_cast<std::uint32_t>(edges_.size()));
+    if (model_.spots()) plumes_.push_back(tile.plumes[Tile::index_of(cell)]);
     const std::int64_t local = link_tiling.cells_of(link_tiling.tile_of(cell)).index_of(cell);
     for (std::uint32_t index = tile.starts[local]; index < tile.starts[local + 1]; ++index) {
       const Link<std::uint32_t> link = tile.links[index];
@@ -66,7 +68,18 @@ class HeapBurner final : public Burner {
     heap_.push(ticks << 32 | node);
   }
 
-  void spread() {
+  /// Where a fire's ember from a node lands, if it throws one that can catch.
+  [[nodiscard]] std::optional<Edge> ember_from(std::uint32_t node, std::uint32_t key) const {
+    const Cell from = grid_.cell_at(node);
+    const std::uint32_t drawn = Spotting::draw(key, Spotting::key_of(from));
+    if (plumes_[node].highest == 0 || drawn >= model_.spotting.threshold) return std::nullopt;
+    const Ember ember = model_.spotting.ember(plumes_[node], from, drawn);
+    if (!grid_.contains(ember.landing) || !nodes_[grid_.index_of(ember.landing)].carries_fire)
+      return std::nullopt;
+    return Edge{static_cast<std::uint32_t>(grid_.index_of(ember.landing)), ember.ticks};
+  }
+
+  void spread(std::uint32_t ember_key) {
     const std::uint64_t duration = model_.duration_ticks();
     while (!heap_.empty()) {
       const std::uint64_t now = heap_.top() >> 32;
@@ -74,11 +87,14 @@ class HeapBurner final : public Burner {
       heap_.pop();
       if (now > arrival_[node]) continue;
       burned_.push_back(node);
-      for (std::uint32_t index = first_edge_[node]; index < first_edge_[node + 1]; ++index) {
-        const Edge edge = edges_[index];
+      const auto follow = [&](Edge edge) {
         const std::uint64_t then = now + edge.ticks;
         if (then < arrival_[edge.target] && then <= duration) reach(edge.target, then);
-      }
+      };
+      for (std::uint32_t index = first_edge_[node]; index < first_edge_[node + 1]; ++index)
+        follow(edges_[index]);
+      if (const std::optional<Edge> ember = plumes_.empty() ? std::nullopt : ember_from(node, ember_key))
+        follow(*ember);
     }
   }
 
@@ -90,12 +106,18 @@ class HeapBurner final : public Burner {
       if (nodes_[node].burnable && arrival_[node] != 0) reach(node, 0);
     }
     if (!is_fire) return;
-    spread();
+    const std::uint32_t ember_key = model_.ember_key(ignition.number);
+    spread(ember_key);
     if (keep_arrivals_) tally_.arrivals.push_back({ignition.number, arrival_minutes()});
     FireRecord record{ignition.number, static_cast<std::int64_t>(burned_.size()), ignition.origin()};
+    for (std::size_t index = 0; index < burned_.size() && !plumes_.empty(); ++index) {
+      const std::optional<Edge> ember = ember_from(burned_[index], ember_key);
+      record.spot_fires +=
+          ember && arrival_[burned_[index]] + ember->ticks == arrival_[ember->target] ? 1 : 0;
+    }
     for (const std::uint32_t node : burned_) {
       ++counts_.values()[node];
-      record.reached_edge = record.reached_edge || nodes_[node].on_edge;
+      record.reached_edge |= nodes_[node].on_edge ? 1 : 0;
       arrival_[node] = unburned;
     }
     burned_.clear();
@@ -116,6 +138,7 @@ class HeapBurner final : public Burner {
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> first_edge_;
   std::vector<Edge> edges_;
+  std::vector<Plume> plumes_;
   std::vector<std::uint32_t> arrival_;
   std::vector<std::uint32_t> burned_;
   std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> heap_;

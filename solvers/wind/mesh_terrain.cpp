@@ -14,7 +14,7 @@ constexpr double usual_mesh_m = 120;
 constexpr double most_columns_a_side = 1e8;
 
 /// WindNinja's rule.
-double vegetation_height_m(const LandCell& land) {
+double vegetation_height_m(const LandCell& land, std::span<const FuelModel> custom_fuels) {
   if (land.canopy.cover >= 0.05F && land.canopy.height_m > 0) return land.canopy.height_m;
   switch (land.fuel) {
     case 90:
@@ -30,7 +30,7 @@ double vegetation_height_m(const LandCell& land) {
     default:
       break;
   }
-  if (const FuelModel* model = find_fuel_model(land.fuel, FireConventions::behave))
+  if (const FuelModel* model = find_fuel_model(land.fuel, FireConventions::behave, custom_fuels))
     return model->depth_ft * units::foot;
   return land.canopy.height_m > 0 ? land.canopy.height_m : 0.384615;
 }
@@ -159,7 +159,7 @@ Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
           corner, landscape.crs_wkt};
 }
 
-Roughness roughness_of(const LandCell& land, Vegetation vegetation) {
+Roughness roughness_of(const LandCell& land, Vegetation vegetation, std::span<const FuelModel> custom_fuels) {
   switch (vegetation) {
     case Vegetation::grass:
       return {0, 0, 0.01F};
@@ -170,7 +170,7 @@ Roughness roughness_of(const LandCell& land, Vegetation vegetation) {
     case Vegetation::from_landscape:
       break;
   }
-  const auto height_m = static_cast<float>(vegetation_height_m(land));
+  const auto height_m = static_cast<float>(vegetation_height_m(land, custom_fuels));
   return {height_m, 0.75F * height_m, 0.1F * height_m};
 }
 
@@ -189,7 +189,7 @@ MeshTerrain sample_terrain(Communicator& comm, const RowPartition& partition,
     const Raster<MeshGround> cells = tabulate(land.box(), [&](Cell cell) {
       const LandCell& here = land[cell];
       if (here.ground == Ground::no_data) return MeshGround{};
-      const Roughness roughness = roughness_of(here, settings.vegetation);
+      const Roughness roughness = roughness_of(here, settings.vegetation, landscape.custom_fuels());
       summits_m[index] = std::max(summits_m[index], here.elevation_m);
       tallest_m[index] = std::max(tallest_m[index], roughness.height_m);
       return MeshGround{here.elevation_m, roughness, here.north, true};

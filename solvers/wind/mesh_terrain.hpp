@@ -25,7 +25,8 @@ struct MeshTerrain {
 /// that WindNinja's starts at the south-west and leaves out what is less than a column.
 Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings);
 
-Roughness roughness_of(const LandCell& land, Vegetation vegetation);
+Roughness roughness_of(const LandCell& land, Vegetation vegetation,
+                       std::span<const FuelModel> custom_fuels = {});
 
 /// Collective. Each rank samples the landscape under its rows of the mesh, and all get the whole.
 MeshTerrain sample_terrain(Communicator& comm, const RowPartition& partition,

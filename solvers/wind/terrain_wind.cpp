@@ -5,10 +5,9 @@
 namespace burnscape {
 namespace {
 
-/// The user's grids or the weather's wind, on the grid's axes.
-Raster<Vec2f> first_guess(const Raster<MeshGround>& ground, const WindJob& job) {
-  if (!job.inputs.given)
-    return uniform_guess(ground, wind_velocity_ms(job.weather.wind_speed_ms, job.weather.wind_from_deg));
+/// The user's grids or an open wind, on the grid's axes.
+Raster<Vec2f> first_guess(const Raster<MeshGround>& ground, const WindJob& job, Vec2 open_wind_ms) {
+  if (!job.inputs.given) return uniform_guess(ground, open_wind_ms);
   const Raster<Vec2f>& given_ms = job.inputs.given->velocity_ms;
   return tabulate(ground.box(), [&](Cell column) {
     return narrow(turn_to_grid(widen(given_ms[column]), widen(ground[column].north)));
@@ -24,6 +23,17 @@ double speed_ratio(double from_height_m, double to_height_m) {
 
 WindField find_wind(Communicator& comm, const RowPartition& partition, const Processor& processor,
                     const WindJob& job, Progress& progress) {
+  const Vec2 open_wind_ms = wind_velocity_ms(job.weather.wind_speed_ms, job.weather.wind_from_deg);
+  WindField found;
+  find_winds(
+      comm, partition, processor, job, {&open_wind_ms, 1}, [&](const WindField& field) { found = field; },
+      progress);
+  return found;
+}
+
+void find_winds(Communicator& comm, const RowPartition& partition, const Processor& processor,
+                const WindJob& job, std::span<const Vec2> open_winds_ms,
+                const std::function<void(const WindField&)>& take, Progress& progress) {
   const MeshTerrain terrain =
       sample_terrain(comm, partition, job.landscape, job.inputs.mesh, job.settings, processor.threads());
   const Raster<MeshGround>& ground = terrain.ground;
@@ -31,24 +41,25 @@ WindField find_wind(Communicator& comm, const RowPartition& partition, const Pro
                   .mapped = tabulate(ground.box(), [&](Cell column) -> std::uint8_t {
                     return ground[column].mapped ? 1 : 0;
                   })};
-  if (job.settings.model != WindModel::terrain) {
-    field.velocity_ms = first_guess(ground, job);
-    const double ratio = speed_ratio(job.input_height_m(), job.output_height_m);
-    for (Vec2f& velocity : field.velocity_ms.values()) velocity = narrow(ratio * widen(velocity));
-    return field;
+  std::optional<MassConserver> conserver;
+  if (job.settings.model == WindModel::terrain)
+    conserver.emplace(comm, partition, processor, job, terrain, progress);
+  for (const Vec2 open_wind_ms : open_winds_ms) {
+    if (!conserver) {
+      field.velocity_ms = first_guess(ground, job, open_wind_ms);
+      const double ratio = speed_ratio(job.input_height_m(), job.output_height_m);
+      for (Vec2f& velocity : field.velocity_ms.values()) velocity = narrow(ratio * widen(velocity));
+    } else if (job.inputs.stations.empty()) {
+      field.velocity_ms = conserver->solve(first_guess(ground, job, open_wind_ms));
+      field.statistics = conserver->statistics();
+    } else {
+      MatchedWind matched = match_stations(*conserver, job);
+      field.velocity_ms = std::move(matched.velocity_ms);
+      field.statistics = conserver->statistics();
+      field.statistics.station_misfit_ms = matched.misfit_ms;
+    }
+    take(field);
   }
-  MassConserver conserver(comm, partition, processor, job, terrain, progress);
-  std::optional<double> misfit_ms;
-  if (job.inputs.stations.empty()) {
-    field.velocity_ms = conserver.solve(first_guess(ground, job));
-  } else {
-    MatchedWind matched = match_stations(conserver, job);
-    field.velocity_ms = std::move(matched.velocity_ms);
-    misfit_ms = matched.misfit_ms;
-  }
-  field.statistics = conserver.statistics();
-  field.statistics.station_misfit_ms = misfit_ms;
-  return field;
 }
 
 }  // namespace burnscape

@@ -11,4 +11,10 @@ double speed_ratio(double from_height_m, double to_height_m);
 WindField find_wind(Communicator& comm, const RowPartition& partition, const Processor& processor,
                     const WindJob& job, Progress& progress);
 
+/// The same for each of several open winds, which stand in for the weather's. They share the terrain and the
+/// matrix, and each field's statistics include those of the fields before it.
+void find_winds(Communicator& comm, const RowPartition& partition, const Processor& processor,
+                const WindJob& job, std::span<const Vec2> open_winds_ms,
+                const std::function<void(const WindField&)>& take, Progress& progress);
+
 }  // namespace burnscape

@@ -1,22 +1,35 @@
 #include "solvers/wind/wind_basis.hpp"
 
 namespace burnscape {
+namespace {
 
-Raster<Vec2f> WindBasis::field(Vec2 velocity_ms) {
-  const Raster<MeshGround>& ground = conserver_.ground();
-  if (length(velocity_ms) == 0) return Raster<Vec2f>(ground.box());
-  constexpr double class_width = math::ln2 / 4;
-  const std::int64_t speed_class = math::nearest_integer(math::log(length(velocity_ms)) / class_width);
-  const double class_ms = math::exp(static_cast<double>(speed_class) * class_width);
-  if (!by_class_.contains(speed_class)) {
-    by_class_[speed_class] = {conserver_.solve(uniform_guess(ground, {class_ms, 0})),
-                              conserver_.solve(uniform_guess(ground, {0, class_ms}))};
+constexpr double class_width = math::ln2 / 4;
+
+std::int64_t class_of(Vec2 wind_ms) {
+  return math::nearest_integer(math::log(length(wind_ms)) / class_width);
+}
+
+}  // namespace
+
+WindBasis::WindBasis(std::span<const Vec2> winds_ms) {
+  if (std::ranges::count(winds_ms, winds_ms.front()) == std::ssize(winds_ms)) {
+    solves_ = {winds_ms.front()};
+    return;
   }
-  const Pair& pair = by_class_.at(speed_class);
-  const Vec2 share = 1 / class_ms * velocity_ms;
-  return tabulate(ground.box(), [&](Cell column) {
-    return narrow(share.x * widen(pair.eastward[column]) + share.y * widen(pair.northward[column]));
-  });
+  for (const Vec2 wind_ms : winds_ms) {
+    if (length(wind_ms) == 0 || !eastward_by_class_.try_emplace(class_of(wind_ms), solves_.size()).second)
+      continue;
+    const double class_ms = math::exp(static_cast<double>(class_of(wind_ms)) * class_width);
+    solves_.insert(solves_.end(), {{class_ms, 0}, {0, class_ms}});
+  }
+}
+
+std::vector<WindTerm> WindBasis::terms_of(Vec2 wind_ms) const {
+  if (eastward_by_class_.empty()) return {WindTerm{}};
+  if (length(wind_ms) == 0) return {{0, 0}};
+  const int eastward = eastward_by_class_.at(class_of(wind_ms));
+  const Vec2 share = 1 / solves_[eastward].x * wind_ms;
+  return {{eastward, share.x}, {eastward + 1, share.y}};
 }
 
 }  // namespace burnscape

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "solvers/wind/mass_conserver.hpp"
+#include "core/wind_field.hpp"
 
 namespace burnscape {
 
@@ -13,19 +13,17 @@ namespace burnscape {
 /// for: twice as wide, they err by 0.7% in light wind over high relief.
 class WindBasis {
  public:
-  explicit WindBasis(MassConserver& conserver) : conserver_(conserver) {}
+  /// Velocities are on the case's axes. Winds that are all the same are solved directly.
+  explicit WindBasis(std::span<const Vec2> winds_ms);
 
-  /// Collective. For a velocity on the case's axes.
-  Raster<Vec2f> field(Vec2 velocity_ms);
+  /// The open winds to solve for, by field.
+  [[nodiscard]] const std::vector<Vec2>& solves() const { return solves_; }
+  /// For one of the winds given.
+  [[nodiscard]] std::vector<WindTerm> terms_of(Vec2 wind_ms) const;
 
  private:
-  struct Pair {
-    Raster<Vec2f> eastward;
-    Raster<Vec2f> northward;
-  };
-
-  MassConserver& conserver_;
-  std::map<std::int64_t, Pair> by_class_;
+  std::vector<Vec2> solves_;
+  std::map<std::int64_t, int> eastward_by_class_;  ///< The northward field follows.
 };
 
 }  // namespace burnscape

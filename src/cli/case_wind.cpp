@@ -7,9 +7,16 @@
 
 namespace burnscape {
 
+WindBasis wind_basis_of(const OpenedCase& opened) {
+  std::vector<Vec2> winds_ms;
+  for (const Scenario& row : opened.scenarios.rows())
+    winds_ms.push_back(wind_velocity_ms(row.wind_speed_ms, row.wind_from_deg));
+  return WindBasis(winds_ms);
+}
+
 CaseWind::CaseWind(const Invocation& call, const OpenedCase& opened,
                    const std::filesystem::path& patch_folder, std::uint64_t case_id)
-    : call_(call), opened_(opened), case_id_(case_id), patches_(patch_folder) {
+    : call_(call), opened_(opened), basis_(wind_basis_of(opened)), case_id_(case_id), patches_(patch_folder) {
   const Options& options = call.options;
   const bool solves = opened.settings.wind.model == WindModel::terrain;
   if (!solves && (options.cross_check || options.solver != WindSolver::multigrid)) {
@@ -36,8 +43,8 @@ MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
   if (cache_) whole.cache = &*cache_;
   if (opened_.patches.patches().area() > 1) whole.elevations_m = {survey.lowest_m, survey.highest_m};
   PatchedWindJob job{
-      whole,          {},          survey.footprint, PatchStore(patches_, case_id_, opened_.patches),
-      opened_.memory, call_.curfew};
+      whole,          {},           survey.footprint, PatchStore(patches_, case_id_, opened_.patches),
+      opened_.memory, call_.curfew, basis_.solves()};
   if (opened_.wind_grids)
     job.sample_given = [&](const Grid& mesh) { return opened_.wind_grids->sample(mesh); };
   return_freed_memory();
@@ -50,11 +57,22 @@ MeshWind CaseWind::everywhere() { return solve(opened_.settings.wind.output_heig
 
 FireWind CaseWind::for_fires(std::optional<int> reach) {
   if (opened_.settings.wind.model == WindModel::uniform)
-    return {uniform_wind_20ft(opened_.settings.weather), {}, opened_.memory};
-  const MemoryPlan memory = opened_.memory.holding(blend_bytes(opened_.patches));
+    return {
+        [this](const Scenario& scenario) { return uniform_wind_20ft(opened_.settings.weather, scenario); },
+        {},
+        {},
+        opened_.memory};
+  const MemoryPlan memory =
+      opened_.memory.holding(blend_bytes(opened_.patches, static_cast<int>(basis_.solves().size())));
   memory.require(&MemoryPlan::room, least_room_bytes / 2, "reading the wind", "a smaller wind.patch");
   const MeshWind wind = solve(units::standard_wind_height, reach);
-  return {wind.over(opened_.grid()), wind.statistics, memory};
+  const auto on_mesh = [this, wind](const Scenario& scenario) {
+    MeshWind own = wind;
+    own.terms = basis_.terms_of(wind_velocity_ms(scenario.wind_speed_ms, scenario.wind_from_deg));
+    return own;
+  };
+  return {[this, on_mesh](const Scenario& scenario) { return on_mesh(scenario).over(opened_.grid()); },
+          on_mesh, wind.statistics, memory};
 }
 
 }  // namespace burnscape

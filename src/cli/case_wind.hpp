@@ -3,14 +3,18 @@
 #include "cli/opened_case.hpp"
 #include "io/output/wind_folder_cache.hpp"
 #include "run/wind_phase.hpp"
+#include "solvers/wind/wind_basis.hpp"
 
 namespace burnscape {
 
 struct FireWind {
-  WindSource at_20ft;
+  ScenarioWind at_20ft;
+  std::function<MeshWind(const Scenario&)> on_mesh;  ///< Empty for a uniform wind.
   WindStatistics statistics;
   MemoryPlan memory;  ///< Less what reading the wind takes.
 };
+
+WindBasis wind_basis_of(const OpenedCase& opened);
 
 /// Wires a case's wind to the solver and the cache that the command line chose. Its calls are collective, and
 /// it must outlive the winds that it gives.
@@ -32,6 +36,7 @@ class CaseWind {
 
   const Invocation& call_;
   const OpenedCase& opened_;
+  WindBasis basis_;
   std::uint64_t case_id_;
   WindFolderCache patches_;
   std::optional<WindFolderCache> cache_;

@@ -44,8 +44,11 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened) {
     }
   }
   if (opened.purpose == Purpose::run) {
-    text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.survey.fires),
-                        with_thousands(opened.survey.burnable_fires));
+    text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.fires.count),
+                        with_thousands(std::min(opened.fires.count, opened.survey.burnable_fires)));
+    if (opened.settings.weather.scenario_file)
+      text += fmt::format("# scenarios: {}, with {} distinct winds and moistures\n", opened.scenarios.size(),
+                          opened.scenarios.distinct_conditions());
   }
   const PhaseSeconds seconds = estimate_seconds(size, ranks, threads);
   text +=

@@ -106,9 +106,18 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
   CLI::App app("Wildfire burn-probability maps. Run alone, under mpirun or under srun.", "burnscape");
   app.set_version_flag("--version", "burnscape " BURNSCAPE_VERSION);
   app.require_subcommand(1);
-  add_run_options(
-      add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map"),
-      options, "Finish within this time, with fewer fires if need be");
+  CLI::App& run =
+      add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map");
+  add_run_options(run, options, "Finish within this time, with fewer fires if need be");
+  run.add_option("--replay", options.replay,
+                 "Burn one fire of the output folder's fires.csv again, alone, into fire-N/ there")
+      ->type_name("N");
+  CLI::App& calibrate = add_command(app, options, Command::calibrate, "calibrate",
+                                    "Fit burn durations to historical fire sizes");
+  calibrate.add_option("--sizes", options.sizes_path, "A CSV with a column area_ha or acres")
+      ->type_name("FILE")
+      ->required();
+  add_run_options(calibrate, options, "Finish within this time, with fewer fires if need be");
   add_submit_options(add_command(app, options, Command::submit, "submit",
                                  "Size a SLURM job to meet a deadline, and submit it"),
                      options);
@@ -133,7 +142,7 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty())
-      refuse("name a command: run, check, submit, wind or behavior; see `burnscape --help`");
+      refuse("name a command: run, check, submit, calibrate, wind or behavior; see `burnscape --help`");
     refuse(error.what(), "; see `burnscape ", app.get_subcommands().front()->get_name(), " --help`");
   }
   if (options.case_path.empty() && options.table_path.empty())

@@ -4,6 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace burnscape {
@@ -60,7 +61,8 @@ void Console::note(const std::string& message) {
 }
 
 void Console::warn(const std::string& message) {
-  if (voice_ == Voice::silent) return;
+  if (voice_ == Voice::silent || std::ranges::count(warnings_, message) > 0) return;
+  warnings_.push_back(message);
   erase_bar();
   log_->warn("warning: {}", message);
 }

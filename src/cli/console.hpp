@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include <vector>
 #include "core/progress.hpp"
 #include "core/stopwatch.hpp"
 
@@ -31,8 +32,12 @@ class Console final : public Progress {
 
   [[nodiscard]] const std::string& phase() const { return phase_; }
 
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
  private:
   void erase_bar();
+
+  std::vector<std::string> warnings_;
 
   Voice voice_;
   bool on_terminal_;

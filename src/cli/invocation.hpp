@@ -13,7 +13,7 @@
 
 namespace burnscape {
 
-enum class Command { run, check, wind, behavior, submit };
+enum class Command { run, check, wind, behavior, submit, calibrate };
 
 /// What the command line asked for.
 struct Options {
@@ -28,6 +28,8 @@ struct Options {
   std::optional<double> memory_bytes;
   double checkpoint_every_s = 300;
   std::optional<double> deadline_s;
+  std::optional<std::int64_t> replay;
+  std::string sizes_path;
   std::string partition;
   std::string account;
   bool dry_run = false;
@@ -57,6 +59,7 @@ void check_command(const Invocation& call);
 void wind_command(const Invocation& call);
 void behavior_command(const Invocation& call);
 void submit_command(const Invocation& call);
+void calibrate_command(const Invocation& call);
 void table_command(const Invocation& call);
 
 }  // namespace burnscape

@@ -1,15 +1,20 @@
 #include "cli/job_sizing.hpp"
 
+#include "cli/case_wind.hpp"
+#include "io/output/map_fields.hpp"
 #include "run/pilot.hpp"
 
 namespace burnscape {
 namespace {
 
+/// Of the first solve's time, which also reads the terrain and assembles the matrix.
+constexpr double further_solve_share = 0.5;
+
 /// A wind of about the right strength that needs no solve.
-WindSource unsolved_wind(const OpenedCase& opened) {
+WindSource unsolved_wind(const OpenedCase& opened, const Scenario& scenario) {
   const WindInputs& inputs = opened.wind_inputs;
   if (!inputs.stations.empty()) return everywhere(SurfaceWind(inputs.stations.front().velocity_ms));
-  if (!opened.wind_grids) return uniform_wind_20ft(opened.settings.weather);
+  if (!opened.wind_grids) return uniform_wind_20ft(opened.settings.weather, scenario);
   return [&opened, &mesh = inputs.mesh](Box cells) {
     const Box inside = intersection(cells, opened.grid().box());
     const Grid part = mesh.part(columns_under(inside, mesh, opened.grid()));
@@ -29,7 +34,8 @@ JobSize size_job(const OpenedCase& opened) {
   const Footprint& footprint = opened.survey.footprint;
   JobSize size{.cells = opened.survey.tiled_cells(),
                .read_s = opened.survey.core_seconds,
-               .fires = opened.survey.fires};
+               .fires = opened.fires.count,
+               .link_sets = opened.scenarios.distinct_conditions()};
   if (settings.wind.model == WindModel::terrain) {
     const WindJob job{*opened.landscape, settings.weather, settings.wind, opened.wind_inputs};
     const double seconds_per_column = pilot_wind(job, footprint);
@@ -38,12 +44,22 @@ JobSize size_job(const OpenedCase& opened) {
     const Raster<PatchState> patches = wanted_patches(opened.patches, job, footprint, reach);
     size.widest_patch = opened.patches.widest();
     size.wind_patches = std::ranges::count(patches.values(), PatchState::solved);
-    size.wind_s = seconds_per_column * static_cast<double>(size.wind_patches * size.widest_patch.area());
+    size.wind_s = seconds_per_column * static_cast<double>(size.wind_patches * size.widest_patch.area()) *
+                  (1 + further_solve_share * static_cast<double>(wind_basis_of(opened).solves().size() - 1));
   }
-  if (opened.purpose == Purpose::run)
-    pilot_fires(make_fire_model(settings, *opened.landscape, unsolved_wind(opened)), *opened.ignitions,
-                footprint, opened.memory, size);
+  size.write = {2, measure_pack_seconds()};
+  if (opened.purpose != Purpose::run) return size;
+  const CaseFires& fires = opened.fires;
+  size.write = write_cost_of(opened);
+  pilot_fires(make_fire_models(settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
+                               [&](const Scenario& scenario) { return unsolved_wind(opened, scenario); }),
+              *fires.plan, fires.products, opened.memory, size);
   return size;
+}
+
+WriteCost write_cost_of(const OpenedCase& opened) {
+  const std::size_t fields = map_fields(opened.settings.output, opened.fires.estimator(1)).size();
+  return {static_cast<int>(fields) + (opened.fires.is_weighted() ? 2 : 1), measure_pack_seconds()};
 }
 
 }  // namespace burnscape

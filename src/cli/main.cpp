@@ -39,6 +39,9 @@ void dispatch(const Invocation& call) {
     case Command::wind:
       wind_command(call);
       break;
+    case Command::calibrate:
+      calibrate_command(call);
+      break;
     case Command::submit:
       submit_command(call);
       break;
@@ -57,7 +60,7 @@ ExitStatus run_program(int argc, char** argv) {
   try {
     const std::optional<Options> options = parse_command_line(argc, argv, world.is_root());
     if (!options) return ExitStatus::done;
-    const bool runs = options->command == Command::run;
+    const bool runs = options->command == Command::run || options->command == Command::calibrate;
     if (!runs) release_stop_signals();
     if (world.is_root())
       console = Console(options->quiet ? Console::Voice::warnings_only : Console::Voice::full);

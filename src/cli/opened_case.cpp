@@ -2,31 +2,17 @@
 
 #include "comm/collectives.hpp"
 #include "core/hash.hpp"
-#include "io/landscape/ignition_file.hpp"
 #include "io/wind/station_file.hpp"
 
-#include "plan/ignition_lattice.hpp"
-#include "plan/ignition_list.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/station_wind.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr std::int64_t most_arrival_bands = 256;
 /// What is known of each storage tile: its facts, and its places in the indexes of the logs and of the
 /// outputs.
 constexpr std::size_t bytes_per_tile = 400;
-/// In an IgnitionList, which every rank holds, while it is being built.
-constexpr std::size_t bytes_per_lit_cell = 170;
-
-/// Sets memory aside for the whole run.
-void hold(OpenedCase& opened, std::size_t bytes, const std::string& what, const std::string& otherwise) {
-  opened.memory = opened.memory.holding(bytes);
-  opened.memory.require(&MemoryPlan::room, least_room_bytes, what, otherwise);
-  limit_raster_cache(opened.memory.raster_cache());
-}
-
 void fill_in_defaults(OpenedCase& opened) {
   Case& settings = opened.settings;
   const auto has = [&](Layer layer) { return opened.landscape->layer(layer) != nullptr; };
@@ -44,6 +30,17 @@ void fill_in_defaults(OpenedCase& opened) {
     refuse(settings.fire.setting, ".crown needs canopy_cover, canopy_height, canopy_base_height and ",
            "canopy_bulk_density; add those layers, or set `crown: none`");
   }
+  if (settings.fire.spot_probability > 0 && settings.fire.crown == CrownMethod::none) {
+    refuse(settings.fire.setting, ".spotting cannot act, as embers come from torching and crowning trees; ",
+           has_canopy ? "set fire.crown" : "add the canopy layers", ", or remove it");
+  }
+}
+
+/// Only a run has more than the weather itself.
+void list_scenarios(OpenedCase& opened) {
+  Weather weather = opened.settings.weather;
+  if (opened.purpose != Purpose::run) weather.scenarios.clear();
+  opened.scenarios = ScenarioTable(weather);
 }
 
 void read_wind_inputs(OpenedCase& opened) {
@@ -104,37 +101,6 @@ void check_patches(const Invocation& call, OpenedCase& opened) {
                       " has pixels with no data, which take the wind of their neighbours");
 }
 
-/// Collective. Returns how many ignitions the case names, whether or not they lie on the map.
-std::int64_t place_ignitions(Communicator& comm, OpenedCase& opened) {
-  const IgnitionSettings& settings = opened.settings.ignitions;
-  const Box grid = opened.grid().box();
-  const FireSettings& fire = opened.settings.fire;
-  const int cluster_size = fire.method == FireMethod::automaton ? fire.automaton.cluster : cluster_lanes;
-  if (const auto* list = std::get_if<IgnitionFile>(&settings.pattern)) {
-    IgnitionFeatures read;
-    on_root(comm, [&] { read = read_ignition_file(list->file, opened.grid()); });
-    const std::size_t lit_cells = broadcast_one(comm, read.lit.size());
-    hold(opened, bytes_per_lit_cell * lit_cells,
-         concat("the list of ", counted(static_cast<std::int64_t>(lit_cells), "lit cell"), " in ",
-                list->file.path),
-         "ignitions.every, which takes no memory");
-    for (LitCell& lit : read.lit) lit.ignition = list->together ? 0 : lit.ignition;
-    opened.ignitions = std::make_unique<IgnitionList>(broadcast(comm, read.lit), cluster_size);
-    return broadcast_one(comm, list->together ? std::min<std::int64_t>(read.features, 1) : read.features);
-  }
-  if (const auto* blocks = std::get_if<IgnitionGrid>(&settings.pattern)) {
-    if (blocks->columns > grid.width() || blocks->rows > grid.height()) {
-      refuse(settings.setting, " is finer than the landscape; use at most ", grid.width(), "x",
-             grid.height());
-    }
-    opened.ignitions = std::make_unique<IgnitionLattice>(grid, *blocks, cluster_size);
-  } else {
-    opened.ignitions =
-        std::make_unique<IgnitionLattice>(grid, std::get<IgnitionsEvery>(settings.pattern), cluster_size);
-  }
-  return opened.ignitions->ignition_count();
-}
-
 void require_known_fuels(const OpenedCase& opened) {
   constexpr std::size_t most_listed = 20;
   const std::map<int, std::int64_t>& unknown = opened.survey.unknown_cells;
@@ -148,7 +114,8 @@ void require_known_fuels(const OpenedCase& opened) {
   refuse_file(opened.landscape->layer(Layer::fuel)->file(), " has unknown fuel codes: ", joined(listed), "; ",
               mapped ? "give landscape.fuel_map a row for each"
                      : "turn them into fuel models with landscape.fuel_map: corine, corine-index, or a CSV "
-                       "of code,fuel_model");
+                       "of code,fuel_model",
+              "; or define them in landscape.custom_fuels");
 }
 
 void require_moistures(const OpenedCase& opened) {
@@ -161,29 +128,16 @@ void require_moistures(const OpenedCase& opened) {
   }
 }
 
-void require_fires(const OpenedCase& opened, std::int64_t named, Progress& progress) {
-  const Case& settings = opened.settings;
-  const Grid& grid = opened.grid();
-  const std::int64_t fires = opened.survey.fires;
-  if (fires == 0) {
-    const Vec2 south_east = grid.point_at(grid.columns, grid.rows);
-    refuse(settings.ignitions.setting, " gives ", counted(named, "ignition"),
-           ", and no fire; place one on mapped ground, within x ", grid.north_west.x, " to ", south_east.x,
-           " and y ", south_east.y, " to ", grid.north_west.y);
-  }
-  if (settings.output.arrival_time && fires > most_arrival_bands) {
-    refuse(settings.output.setting, ".arrival_time writes a band a fire, for up to ", most_arrival_bands,
-           ", and this case has ", counted(fires, "fire"), "; use fewer ignitions, or turn it off");
-  }
-  if (fires < named && std::holds_alternative<IgnitionFile>(settings.ignitions.pattern)) {
-    progress.warn(concat(settings.ignitions.setting, ": ", with_thousands(named - fires), " of ",
-                         counted(named, "ignition"), " lie off the map or on nodata, and are left out"));
-  }
-}
-
 }  // namespace
 
-OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose) {
+void OpenedCase::hold(std::size_t bytes, const std::string& what, const std::string& otherwise) {
+  memory = memory.holding(bytes);
+  memory.require(&MemoryPlan::room, least_room_bytes, what, otherwise);
+  limit_raster_cache(memory.raster_cache());
+}
+
+OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
+                     const std::function<void(Case&)>& adjust) {
   call.console.begin("reading the case");
   CaseText source{call.options.case_path, "", call.options.overrides};
   on_root(call.world, [&] { source.text = read_case_text(source.path); });
@@ -193,21 +147,25 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose) {
   agree_on_errors(call.world, [&] {
     opened.purpose = purpose ? *purpose : purpose_of(source);
     opened.settings = read_case(source, opened.purpose, call.console);
+    if (adjust) adjust(opened.settings);
     opened.landscape =
         std::make_unique<RasterLandscape>(opened.settings.landscape, opened.settings.north, call.console);
     fill_in_defaults(opened);
+    list_scenarios(opened);
     read_wind_inputs(opened);
     const Box grid = opened.grid().box();
-    hold(opened,
-         bytes_per_tile * storage_tiling.tiles_over(grid).area() +
-             std::min<std::size_t>(most_outline_bytes, grid.area()) +
-             Backdrop(grid).shades().values().size_bytes(),
-         "this landscape", "fewer --threads");
+    opened.hold(bytes_per_tile * storage_tiling.tiles_over(grid).area() +
+                    std::min<std::size_t>(most_outline_bytes, grid.area()) +
+                    Backdrop(grid).shades().values().size_bytes(),
+                "this landscape", "fewer --threads");
     opened.landscape->advise_on_strips(opened.memory.raster_cache(), call.console);
   });
-  const std::int64_t named = opened.purpose == Purpose::run ? place_ignitions(call.world, opened) : 0;
-  opened.survey = survey_landscape(call.world, *opened.landscape, opened.ignitions.get(),
-                                   call.backend.threads(), call.curfew, call.console);
+  if (opened.purpose == Purpose::run) read_fires(call, opened);
+  const CaseFires& fires = opened.fires;
+  opened.survey =
+      survey_landscape(call.world, *opened.landscape,
+                       {fires.ignitions.get(), fires.zones, &opened.scenarios, fires.asset_cells.get()},
+                       call.backend.threads(), call.curfew, call.console);
 
   // Every rank has the same survey, and so comes to the same verdict.
   if (opened.survey.mapped_cells == 0) {
@@ -217,7 +175,7 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose) {
   if (opened.purpose != Purpose::wind || opened.settings.wind.vegetation == Vegetation::from_landscape)
     require_known_fuels(opened);
   if (opened.purpose != Purpose::wind) require_moistures(opened);
-  if (opened.purpose == Purpose::run) require_fires(opened, named, call.console);
+  if (opened.purpose == Purpose::run) plan_fires(call, opened);
   if (opened.has_mesh()) check_patches(call, opened);
   return opened;
 }

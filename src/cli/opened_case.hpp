@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/case_fires.hpp"
 #include "cli/invocation.hpp"
 #include "core/wind_inputs.hpp"
 #include "io/case/case_reader.hpp"
@@ -15,19 +16,25 @@ struct OpenedCase {
   Purpose purpose = Purpose::run;
   Case settings;  ///< With the defaults that depend on the landscape filled in.
   std::unique_ptr<RasterLandscape> landscape;
-  std::unique_ptr<IgnitionSource> ignitions;  ///< Only for Purpose::run.
-  WindInputs wind_inputs;                     ///< On the whole mesh, and without a given wind.
+  ScenarioTable scenarios;
+  CaseFires fires;         ///< Only for Purpose::run.
+  WindInputs wind_inputs;  ///< On the whole mesh, and without a given wind.
   std::unique_ptr<WindGrids> wind_grids;
   std::uint64_t wind_grid_digest = 0;
   PatchLayout patches{{}, 1, 0};  ///< Of no columns where no mesh is needed.
   Survey survey;
   MemoryPlan memory;  ///< Less what the case itself holds.
 
+  /// Sets memory aside for the whole run. The other two go into the message if that leaves too little.
+  void hold(std::size_t bytes, const std::string& what, const std::string& otherwise);
+
   [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
   [[nodiscard]] bool has_mesh() const { return !wind_inputs.mesh.box().empty(); }
 };
 
-/// Collective. With no purpose given, the case's own keys decide it.
-OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose);
+/// Collective. With no purpose given, the case's own keys decide it. `adjust` may change the settings as
+/// read.
+OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
+                     const std::function<void(Case&)>& adjust = {});
 
 }  // namespace burnscape

@@ -29,11 +29,8 @@ std::uint64_t id_of(const OpenedCase& opened) {
   return digest.add(opened.wind_grid_digest).value();
 }
 
-/// Ignitions on nodata are no fires, but they have their places in the clusters that a checkpoint counts.
 std::string id_of_ignitions(const OpenedCase& opened) {
-  if (!opened.ignitions) return "";
-  return fmt::format(
-      "{:016x}", Digest().add(opened.survey.ignition_digest).add(opened.ignitions->fingerprint()).value());
+  return opened.fires.plan ? fmt::format("{:016x}", opened.fires.digest) : "";
 }
 
 }  // namespace
@@ -79,8 +76,9 @@ Publication::Look Publication::look() const {
            " holds an unfinished run of another case; choose another folder with -o, or replace it with "
            "--overwrite");
   if (is_other) saved.reset();
-  return {OutputFolder(folder_, work_, overwrite || (saved && saved->overwrites && work_.command == "run")),
-          saved, is_other};
+  return {
+      OutputFolder(folder_, work_, overwrite || (saved && saved->overwrites && !work_.ignition_id.empty())),
+      saved, is_other};
 }
 
 bool Publication::is_done(const Look& seen) const {

@@ -7,85 +7,114 @@
 #include "io/output/fire_list.hpp"
 #include "io/output/geotiff.hpp"
 #include "io/output/map_outputs.hpp"
+#include "io/picture/map_picture.hpp"
 #include "run/reduction.hpp"
 
 namespace burnscape {
 namespace {
 
-std::string caption_of(const Case& settings, std::int64_t fires) {
-  const Weather& weather = settings.weather;
+std::string caption_of(const OpenedCase& opened, const ResultHeading& heading) {
+  const Case& settings = opened.settings;
+  const Scenario& only = opened.scenarios[0];
+  const std::string fires = counted(heading.fires, "fire");
   const std::string text =
-      fmt::format("given one of {} of {:.4g} h", counted(fires, "fire"), weather.duration_s / units::hour);
-  if (settings.wind.stations || settings.wind.grids) return text;
-  return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", text,
-                     weather.wind_speed_ms / units::km_per_hour, weather.wind_from_deg);
+      heading.estimator.is_annual()
+          ? concat("from ", counted(std::llround(heading.estimator.total), "season"), ", with ", fires)
+          : "given one of " + fires;
+  if (opened.scenarios.size() > 1) return concat(text, " in ", counted(opened.scenarios.size(), "scenario"));
+  const std::string lasting = fmt::format("{} of {:.4g} h", text, only.duration_s / units::hour);
+  if (settings.wind.stations || settings.wind.grids) return lasting;
+  return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", lasting,
+                     only.wind_speed_ms / units::km_per_hour, only.wind_from_deg);
+}
+
+ListContents list_contents_of(const OpenedCase& opened) {
+  const CaseFires& fires = opened.fires;
+  const bool spots = opened.settings.fire.spot_probability > 0;
+  ListContents contents{fires.is_weighted(),
+                        {},
+                        spots,
+                        spots && opened.settings.output.arrival_time,
+                        fires.asset_cells != nullptr};
+  if (fires.calendar.seasons() > 0)
+    contents.season_of = [&fires](std::int64_t id) { return fires.calendar.season_of(id); };
+  return contents;
 }
 
 /// Every call is collective.
 class ResultsWriter {
  public:
-  ResultsWriter(const Invocation& call, const OpenedCase& opened, StoredTally& tally,
-                std::filesystem::path folder)
+  ResultsWriter(const Invocation& call, const OpenedCase& opened, const Burned& burned, RunResults& results)
       : call_(call),
         world_(call.world),
         opened_(opened),
-        tally_(tally),
-        folder_(std::move(folder)),
+        tally_(*burned.tally),
+        folder_(burned.folder),
+        results_(results),
         curfew_(call.curfew.without_deadline()) {}
 
-  FireTotals write_fire_list() {
-    std::optional<FireList> list;
-    FireTotals totals;
+  void write_lists() {
+    FireLists* lists = nullptr;
+    std::optional<FireLists> on_disk;
     on_root(world_, [&] {
-      list.emplace(folder_ / "fires.csv", opened_.grid(), opened_.settings.weather.duration_s);
+      lists = &on_disk.emplace(folder_, opened_.grid(), opened_.scenarios, list_contents_of(opened_));
     });
-    stream_fires(world_, tally_, [&](std::span<const FireRecord> fires) {
+    results_.assets = opened_.fires.assets;
+    stream_records(world_, tally_, [&](const Records& records) {
       curfew_.enforce();
-      if (list) list->add(fires);
-      for (const FireRecord& fire : fires) {
-        ++totals.fires;
-        totals.burned_cells += fire.cells;
-        totals.spread += fire.cells > 1 ? 1 : 0;
-        totals.reached_edge += fire.reached_edge ? 1 : 0;
+      lists->add(records);
+      for (const FireRecord& fire : records.fires) {
+        const std::uint64_t weight =
+            opened_.fires.is_weighted() ? opened_.scenarios.weight(fire.scenario) : 1;
+        results_.statistics.add(fire, weight);
+        for (const AssetHit& hit :
+             std::ranges::equal_range(records.hits, fire.ignition, {}, &AssetHit::ignition)) {
+          ++results_.assets[hit.asset].fires;
+          results_.assets[hit.asset].weight += weight;
+        }
         if (opened_.settings.output.arrival_time) with_arrivals_.push_back(fire.ignition);
       }
     });
-    on_root(world_, [&] {
-      if (list) list->close();
-    });
-    return broadcast_one(world_, totals);
+    on_root(world_, [&] { lists->close(); });
+    results_.totals = broadcast_one(world_, results_.statistics.totals());
   }
 
-  void write_result_file(std::int64_t fires) {
+  void write_result_file() {
     const Footprint& footprint = opened_.survey.footprint;
-    const TileOwners owners(opened_.grid().box(), world_.size());
-    ResultWriter result(world_, folder_ / "result.h5", opened_.grid(), fires,
-                        broadcast(world_, resolved_case(opened_.settings)));
-    for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
-      const Box own = owners.tile(world_.rank(), turn);
-      const bool has_data = footprint.any_mapped(own);
-      if (sum_over_ranks(world_, has_data ? 1 : 0) == 0) continue;
-      CountTiles::Tile counts = reduce_counts(world_, tally_, owners, turn);
-      ResultTile tile;
-      agree_on_errors(world_, [&] {
-        curfew_.enforce();
-        if (has_data)
-          tile = make_result_tile(std::move(counts), footprint.mapped(own, *opened_.landscape), fires);
-      });
-      result.write(tile);
-      call_.console.advance(0.5 * static_cast<double>(turn) / static_cast<double>(owners.turns()));
-    }
+    const Estimator& estimator = results_.heading.estimator;
+    ResultWriter result(world_, folder_ / "result.h5", opened_.grid(), results_.heading);
+    ErrorSums errors;
+    reduce_tiles(world_, tally_, footprint, estimator.planes.count,
+                 [&](const TileSums& sums, double fraction_done) {
+                   Raster<std::uint8_t> mapped;
+                   agree_on_errors(world_, [&] {
+                     curfew_.enforce();
+                     if (!sums.counts.box().empty())
+                       mapped = footprint.mapped(sums.counts.box(), *opened_.landscape);
+                   });
+                   result.write(sums, mapped);
+                   if (estimator.has_errors()) errors.add(sums, estimator);
+                   call_.console.advance(0.5 * fraction_done);
+                 });
     result.close();
+    if (estimator.has_errors()) results_.relative_error = errors.ratio(world_);
   }
 
-  void export_maps(std::int64_t fires) {
-    const MapExport maps{folder_, opened_.grid(), opened_.survey.footprint, curfew_, call_.backend.threads()};
+  void export_maps() {
+    const MapExport maps{folder_, opened_.grid(),          opened_.survey.footprint,
+                         curfew_, call_.backend.threads(), results_.heading};
+    const std::vector<std::string> files = files_of(results_.heading.fields);
     // Every rank has closed the file once this first agreement is reached.
     agree_on_errors(world_, [] {});
     agree_on_errors(world_, [&] {
-      if (world_.rank() == world_.size() - 1) maps.write_counts();
-      if (world_.is_root())
-        maps.write_probability(opened_.survey.backdrop, caption_of(opened_.settings, fires));
+      for (std::size_t index = world_.rank(); index <= files.size(); index += world_.size()) {
+        index < files.size() ? maps.write_geotiff(files[index]) : maps.write_counts();
+      }
+      if (!world_.is_root()) return;
+      maps.draw(results_.heading.fields.front(), opened_.survey.backdrop, results_.caption, full_picture_px)
+          .save_png(folder_ / "burn_probability.png");
+      if (!results_.assets.empty())
+        write_asset_list(folder_ / "assets.csv", results_.assets, opened_.grid(), results_.heading.estimator);
     });
   }
 
@@ -111,6 +140,7 @@ class ResultsWriter {
   const OpenedCase& opened_;
   StoredTally& tally_;
   std::filesystem::path folder_;
+  RunResults& results_;
   /// A late map is better than none.
   Curfew curfew_;
   std::vector<std::int64_t> with_arrivals_;
@@ -118,23 +148,31 @@ class ResultsWriter {
 
 }  // namespace
 
-std::vector<std::string> run_output_names(const Case& settings) {
-  std::vector<std::string> names{
-      "result.h5", "result.nc",   "burn_probability.tif", "burn_count.tif", "burn_probability.png",
-      "fires.csv", "summary.json"};
-  if (settings.output.arrival_time) names.emplace_back("arrival_time.tif");
+std::vector<std::string> run_output_names(const OpenedCase& opened) {
+  std::vector<std::string> names = files_of(map_fields(opened.settings.output, opened.fires.estimator(1)));
+  names.insert(names.end(), {"result.h5", "result.nc", "burn_count.tif", "burn_probability.png", "fires.csv",
+                             "report.html", "summary.json"});
+  const ListContents lists = list_contents_of(opened);
+  if (opened.settings.output.arrival_time) names.emplace_back("arrival_time.tif");
+  if (lists.embers) names.emplace_back("embers.csv");
+  if (lists.assets) names.insert(names.end(), {"assets.csv", "asset_hits.csv"});
   return names;
 }
 
-FireTotals write_run_results(const Invocation& call, const OpenedCase& opened, StoredTally& tally,
-                             const std::filesystem::path& folder) {
-  ResultsWriter writer(call, opened, tally, folder);
-  const FireTotals totals = writer.write_fire_list();
-  if (totals.fires == 0) return totals;
-  writer.write_result_file(totals.fires);
-  writer.export_maps(totals.fires);
+RunResults write_run_results(const Invocation& call, const OpenedCase& opened, const Burned& burned) {
+  RunResults results;
+  ResultsWriter writer(call, opened, burned, results);
+  writer.write_lists();
+  const FireTotals& totals = results.totals;
+  if (totals.fires == 0) Curfew::stop(false);
+  const Estimator estimator = opened.fires.estimator(burned.passes, totals.weight);
+  results.heading = {totals.fires, totals.weight, broadcast(call.world, resolved_case(opened.settings)),
+                     estimator, map_fields(opened.settings.output, estimator)};
+  results.caption = caption_of(opened, results.heading);
+  writer.write_result_file();
+  writer.export_maps();
   if (opened.settings.output.arrival_time) writer.write_arrival_times();
-  return totals;
+  return results;
 }
 
 }  // namespace burnscape

@@ -1,23 +1,25 @@
 #pragma once
 
-#include <filesystem>
-
-#include "cli/opened_case.hpp"
-#include "core/journal.hpp"
+#include "cli/burning.hpp"
+#include "core/fire_statistics.hpp"
+#include "io/output/map_outputs.hpp"
 
 namespace burnscape {
 
-struct FireTotals {
-  std::int64_t fires = 0;
-  std::int64_t burned_cells = 0;
-  std::int64_t spread = 0;  ///< Fires that burned more than one cell.
-  std::int64_t reached_edge = 0;
+/// What writing a run's files found out. The statistics and the assets are whole only on the root.
+struct RunResults {
+  FireTotals totals;
+  FireStatistics statistics;
+  std::vector<Asset> assets;
+  ResultHeading heading;
+  std::optional<double> relative_error;
+  std::string caption;  ///< Says what the probabilities are of.
 };
 
-std::vector<std::string> run_output_names(const Case& settings);
+std::vector<std::string> run_output_names(const OpenedCase& opened);
 
-/// Collective. Writes all of a run's files but its summary. With no fire in the tally, it writes no map.
-FireTotals write_run_results(const Invocation& call, const OpenedCase& opened, StoredTally& tally,
-                             const std::filesystem::path& folder);
+/// Collective. Writes all of a run's files but its summary and its report. With no fire in the tally, it
+/// stops the run.
+RunResults write_run_results(const Invocation& call, const OpenedCase& opened, const Burned& burned);
 
 }  // namespace burnscape

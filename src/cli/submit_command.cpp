@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "cli/case_wind.hpp"
 #include "cli/job_sizing.hpp"
 #include "cli/publication.hpp"
 #include "cli/run_results.hpp"
@@ -83,7 +84,9 @@ seconds=$(({0} - $(date +%s)))
 /// The plan of one of the job's ranks, which may differ from this process's in its threads and its budget.
 MemoryPlan job_memory(const Invocation& call, const OpenedCase& opened, const JobSize& size, int threads) {
   const std::size_t driver = call.options.backend == BackendChoice::cuda ? gpu_driver_bytes : 0;
-  const std::size_t held = opened.memory.overhead() - call.memory.overhead() + blend_bytes(opened.patches);
+  const std::size_t held =
+      opened.memory.overhead() - call.memory.overhead() +
+      blend_bytes(opened.patches, static_cast<int>(wind_basis_of(opened).solves().size()));
   const std::size_t budget = call.options.memory_bytes
                                  ? call.memory.budget()
                                  : comfortable_budget(size, MemoryPlan(0, threads, held + driver), threads);
@@ -137,7 +140,7 @@ void submit_command(const Invocation& call) {
   const Options& options = call.options;
   if (call.world.size() > 1) refuse("run `burnscape submit` alone, without mpirun or srun");
   const OpenedCase opened = open_case(call, Purpose::run);
-  if (Publication(call, opened, "run", run_output_names(opened.settings)).is_done()) {
+  if (Publication(call, opened, "run", run_output_names(opened)).is_done()) {
     call.console.report(options.output_folder + " already holds this case, done; --overwrite runs it again");
     return;
   }

@@ -64,13 +64,14 @@ class Row {
 void fill_surface_row(Row& row, FireConventions conventions) {
   const Fuel fuel = row.input_fuel(conventions);
   const Vec2 midflame_ms = row.input_wind("midflame_wind_kmh");
-  const SurfaceFire fire = surface_fire(fuel.surface, midflame_ms, row.input_gradient(), conventions);
+  const SurfaceFire fire =
+      surface_fire(fuel.surface, midflame_ms, slope_effect(fuel.surface, row.input_gradient()), conventions);
   const double reaction_w_m2 =
       fuel.surface.reaction_btu_ft2_min * units::btu / (units::foot * units::foot * units::minute);
   row.output("ros_m_min", fire.rate_ms * units::minute);
   row.output("direction_deg", math::bearing_deg(fire.heading));
   row.output("length_to_breadth", length_to_breadth(fire.shaping_wind_ms));
-  row.output("effective_wind_kmh", fire.effective_wind_ms / units::km_per_hour);
+  row.output("effective_wind_kmh", equivalent_wind_ms(fuel.surface, fire.factor) / units::km_per_hour);
   row.output("fireline_intensity_kw_m", fire.intensity_w_m() / 1000);
   row.output("flame_length_m", flame_length_m(fire.intensity_w_m(), FireType::surface));
   row.output("reaction_intensity_kw_m2", fire.rate_ms > 0 ? reaction_w_m2 / 1000 : 0);
@@ -78,10 +79,11 @@ void fill_surface_row(Row& row, FireConventions conventions) {
   row.output("wind_limited", fire.wind_limited ? 1 : 0);
 }
 
-void add_crown_results(Row& row, const std::string& prefix, const Fuel& fuel, const Site& site,
+void add_crown_results(Row& row, const std::string& prefix, const Fuel& fuel, Site site,
                        const FireOptions& options) {
-  const SurfaceFire surface = surface_fire(fuel.surface, site.wind_adjustment * site.wind_20ft_ms,
-                                           site.gradient, options.conventions);
+  site.slope = slope_effect(fuel.surface, site.gradient);
+  const SurfaceFire surface =
+      surface_fire(fuel.surface, site.wind_adjustment * site.wind_20ft_ms, site.slope, options.conventions);
   const CrownFire fire = crown_fire(fuel, site, surface, options);
   if (prefix.empty()) {
     row.output("critical_intensity_kw_m", fire.critical_intensity_w_m / 1000);

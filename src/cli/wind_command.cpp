@@ -57,8 +57,9 @@ void wind_command(const Invocation& call) {
   float fastest_ms = 0;
   on_root(call.world, [&] {
     fastest_ms = write_wind_rasters(folder, field);
-    write_wind_picture(folder, field, opened.grid(), opened.survey.backdrop,
-                       fmt::format("{:.3g} m above the vegetation", settings.output_height_m));
+    draw_wind(field, opened.grid(), opened.survey.backdrop,
+              fmt::format("{:.3g} m above the vegetation", settings.output_height_m))
+        .save_png(folder / "wind.png");
     if (atm) write_atm(folder, field, opened.grid(), *atm);
   });
   seconds.write = phase.lap();

@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 
+#include <vector>
 #include "core/fuel_models.hpp"
 #include "core/units.hpp"
 
@@ -67,7 +68,23 @@ struct LandscapeSettings {
   PerLayer<std::optional<LayerSettings>> layers{};
   std::optional<North> aspect_north;
   FuelMapSettings fuel_map;
+  std::optional<InputFile> custom_fuels_file;
+  std::vector<FuelModel> custom_fuels;
+  std::optional<InputFile> barriers;
   std::string setting;  ///< Where the section stands, for messages.
+};
+
+/// One weather that fires may burn in.
+struct Scenario {
+  /// For a moisture that is the weather's own.
+  static constexpr double inherited = -1;
+
+  double weight = 1;
+  double wind_speed_ms = 0;
+  double wind_from_deg = 0;
+  double duration_s = 0;
+  Moisture moisture{inherited, inherited, inherited, inherited, inherited};
+  int zone = 0;
 };
 
 struct Weather {
@@ -78,6 +95,9 @@ struct Weather {
   std::optional<InputFile> moisture_file;
   double foliar_moisture = 1;  ///< A fraction.
   double duration_s = 0;
+  std::optional<InputFile> scenario_file;
+  std::vector<Scenario> scenarios;  ///< That file's rows.
+  std::optional<InputFile> zones;
 };
 
 enum class WindModel { terrain, uniform, grids };
@@ -118,9 +138,18 @@ struct IgnitionFile {
   bool together = false;
 };
 
+/// A number of fires or, with `seasons`, as many as those bring.
+struct RandomIgnitions {
+  std::int64_t fires = 0;
+  std::int64_t seasons = 0;
+  double fires_per_season = 0;
+  std::optional<InputFile> density;
+};
+
 struct IgnitionSettings {
-  std::variant<std::monostate, IgnitionsEvery, IgnitionGrid, IgnitionFile> pattern;
+  std::variant<std::monostate, IgnitionsEvery, IgnitionGrid, IgnitionFile, RandomIgnitions> pattern;
   std::string setting;
+  std::optional<std::int64_t> only;  ///< The id of the one fire to burn.
 };
 
 enum class CrownMethod { none, finney, scott_reinhardt };
@@ -143,11 +172,16 @@ struct FireSettings {
   AutomatonSettings automaton;
   FireConventions conventions = FireConventions::flammap;
   std::optional<CrownMethod> crown;  ///< Unset until the landscape's layers are known.
+  double spot_probability = 0;
+  std::map<int, double> rate_factors;  ///< By fuel model.
   std::string setting;
 };
 
 struct OutputSettings {
   bool arrival_time = false;
+  std::vector<double> flame_breaks_m;  ///< Rising. Empty for no flame lengths.
+  std::optional<InputFile> assets;
+  std::optional<double> target_error;  ///< A fraction.
   std::string setting;
 };
 

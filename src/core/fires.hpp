@@ -21,13 +21,14 @@ struct LitCell {
 struct Ignition {
   std::int64_t number = 0;
   std::vector<Cell> cells;  ///< All on the grid, and at least one.
+  int scenario = 0;
 
   /// The cell that stands for the ignition in lists.
   [[nodiscard]] Cell origin() const { return cells[cells.size() / 2]; }
 };
 
-/// Neighbouring ignitions that burn together. The travel-time engine takes up to `cluster_lanes`, and who
-/// shares a cluster never changes one of its fires.
+/// Neighbouring ignitions that burn together, in one scenario. The travel-time engine takes up to
+/// `cluster_lanes`, and who shares a cluster never changes one of its fires.
 using Cluster = std::vector<Ignition>;
 
 inline Box extent_of(const Cluster& cluster) {
@@ -38,29 +39,25 @@ inline Box extent_of(const Cluster& cluster) {
   return extent;
 }
 
-/// The ignitions of a case, numbered from 0, in clusters that follow a space-filling curve.
-class IgnitionSource {
+/// The cells of some numbered features.
+class LitCells {
  public:
-  virtual ~IgnitionSource() = default;
-
-  [[nodiscard]] virtual std::int64_t ignition_count() const = 0;
-  [[nodiscard]] virtual std::int64_t cluster_count() const = 0;
-  [[nodiscard]] virtual Cluster cluster(std::int64_t index) const = 0;
+  virtual ~LitCells() = default;
   [[nodiscard]] virtual std::vector<LitCell> lit_within(Box box) const = 0;
-  /// Differs between sources whose clusters differ, though their settings are the same.
-  [[nodiscard]] virtual std::uint64_t fingerprint() const { return 0; }
-  /// False when some ignition lights several cells.
+  /// False when some feature has several cells.
   [[nodiscard]] virtual bool single_cells() const = 0;
 };
 
-/// What became of one ignition that lay on the map.
-struct FireRecord {
-  std::int64_t ignition = 0;
-  std::int64_t cells = 0;
-  Cell origin;
-  bool reached_edge = false;
-
-  friend bool operator==(const FireRecord&, const FireRecord&) = default;
+/// The ignitions of a case, numbered from 0, in clusters that follow a space-filling curve.
+class IgnitionSource : public LitCells {
+ public:
+  [[nodiscard]] virtual std::int64_t ignition_count() const = 0;
+  [[nodiscard]] virtual std::int64_t cluster_count() const = 0;
+  [[nodiscard]] virtual Cluster cluster(std::int64_t index) const = 0;
+  /// The origin of the ignition that lights a cell.
+  [[nodiscard]] virtual Cell origin_of(const LitCell& lit) const { return lit.cell; }
+  /// Differs between sources whose clusters differ, though their settings are the same.
+  [[nodiscard]] virtual std::uint64_t fingerprint() const { return 0; }
 };
 
 inline constexpr float no_data_value = -9999;

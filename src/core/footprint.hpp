@@ -20,6 +20,7 @@ class Footprint {
   Footprint() = default;
   explicit Footprint(Box grid) : grid_(grid), tiles_(storage_tiling.tiles_over(grid)) {}
 
+  [[nodiscard]] Box grid() const { return grid_; }
   /// By storage tile.
   [[nodiscard]] Raster<TileFacts>& tiles() { return tiles_; }
   [[nodiscard]] const Raster<TileFacts>& tiles() const { return tiles_; }

@@ -124,7 +124,9 @@ std::span<const FuelModel> standard_fuel_models(FireConventions conventions) {
   return conventions == FireConventions::flammap ? flammap : behave;
 }
 
-const FuelModel* find_fuel_model(int number, FireConventions conventions) {
+const FuelModel* find_fuel_model(int number, FireConventions conventions, std::span<const FuelModel> custom) {
+  if (const auto own = std::ranges::find(custom, number, &FuelModel::number); own != custom.end())
+    return &*own;
   const std::span<const FuelModel> models = standard_fuel_models(conventions);
   const auto found = std::ranges::lower_bound(models, number, {}, &FuelModel::number);
   return found != models.end() && found->number == number ? &*found : nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <map>
 #include <span>
 
@@ -24,6 +25,7 @@ struct FuelModel {
   double dead_heat_btu_lb = 0;
   double live_heat_btu_lb = 0;
   bool dynamic = false;  ///< Herbs cure, and become dead fuel.
+  friend bool operator==(const FuelModel&, const FuelModel&) = default;
 };
 
 inline constexpr int highest_fuel_number = 256;
@@ -31,8 +33,9 @@ inline constexpr int highest_fuel_number = 256;
 /// Anderson's 13 models and Scott and Burgan's 40, in order of number.
 std::span<const FuelModel> standard_fuel_models(FireConventions conventions);
 
-/// Null when no standard model has the number.
-const FuelModel* find_fuel_model(int number, FireConventions conventions);
+/// Null when no model, custom or standard, has the number.
+const FuelModel* find_fuel_model(int number, FireConventions conventions,
+                                 std::span<const FuelModel> custom = {});
 
 /// Urban, snow, crops, water and bare ground.
 constexpr bool is_non_burnable(int number) { return number == 0 || (number >= 90 && number <= 99); }
@@ -45,7 +48,7 @@ struct Moisture {
   double live_herb = 0;
   double live_woody = 0;
 
-  friend bool operator==(const Moisture&, const Moisture&) = default;
+  friend auto operator<=>(const Moisture&, const Moisture&) = default;
 };
 
 /// Moistures by fuel model. As in an .fms file, model 0 stands for those that are not listed.

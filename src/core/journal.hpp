@@ -6,7 +6,7 @@
 
 namespace burnscape {
 
-/// How far a run has come. Fires burn in stages, each of one or more passes; see `PassPlan`.
+/// How far a run has come. Fires burn in stages, each of one or more passes; see `FirePlan`.
 struct RunState {
   int whole_passes = 0;     ///< Those of the finished stages.
   int stage_end = 0;        ///< The open stage's passes end here. None is open if it equals `whole_passes`.
@@ -22,8 +22,10 @@ class StoredTally {
 
   /// Nothing for a storage tile that none of these fires reached.
   virtual std::optional<CountTiles::Tile> counts(Cell tile) = 0;
+  virtual std::optional<PlaneTiles::Tile> plane(int number, Cell tile) = 0;
   /// In any order.
-  virtual std::vector<FireRecord> fires(Range ignitions) = 0;
+  virtual Records records(Range ignitions) = 0;
+  [[nodiscard]] virtual std::int64_t record_bytes() const = 0;
   virtual std::optional<ArrivalTimes> arrival(std::int64_t ignition) = 0;
   /// Above the number of every ignition held.
   [[nodiscard]] virtual std::int64_t ignition_end() const = 0;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "core/fuel_models.hpp"
 #include "core/grid.hpp"
 #include "core/raster.hpp"
 
@@ -43,6 +44,8 @@ class LandscapeSource {
   [[nodiscard]] virtual bool is_void(Box /*box*/) const { return false; }
   /// Of the grid's centre; it sets the depth of the wind's boundary layer.
   [[nodiscard]] virtual double latitude_deg() const { return 45; }
+  /// Models of the user's own, which come before the standard ones.
+  [[nodiscard]] virtual std::span<const FuelModel> custom_fuels() const { return {}; }
 };
 
 /// A landscape that is a function of the cell.

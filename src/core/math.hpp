@@ -73,6 +73,22 @@ BURNSCAPE_HD double log(double x) {
 /// Zero for a base that is not positive.
 BURNSCAPE_HD double pow(double base, double exponent) { return base > 0 ? exp(exponent * log(base)) : 0; }
 
+/// These two are for values that are needed millions of times and to four digits.
+BURNSCAPE_HD float rough_log(float x) {
+  const auto bits = bits_as<std::int32_t>(x);
+  const std::int32_t exponent = (bits - 0x3F3504F3) >> 23;
+  const auto mantissa = bits_as<float>(bits - exponent * (1 << 23));
+  const float s = (mantissa - 1) / (mantissa + 1);
+  return static_cast<float>(exponent) * 0.69314718F + s * (2 + s * s * 0.6786F);
+}
+
+/// For x from -20 to 20.
+BURNSCAPE_HD float rough_exp(float x) {
+  const auto biased = static_cast<std::int32_t>(x * 1.44269504F + 127.5F);
+  const float r = x - static_cast<float>(biased - 127) * 0.69314718F;
+  return (1 + r * (1 + r * (0.5F + r * (0.16766F + r * 0.04183F)))) * bits_as<float>(biased << 23);
+}
+
 /// The unit vector (sin, cos) of a bearing; exact at the four cardinal points.
 BURNSCAPE_HD Vec2 toward(double bearing_deg) {
   const std::int64_t quarters = nearest_integer(bearing_deg * (1.0 / 90));

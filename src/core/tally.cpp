@@ -5,16 +5,19 @@
 
 namespace burnscape {
 
-void CountTiles::add(View<const std::uint32_t> counts) {
-  Tile& tile = around({counts.box.west, counts.box.north});
-  for_each_cell(counts.box, [&](Cell cell) { tile[cell] += counts[cell]; });
+template <class Value>
+void SumTiles<Value>::add(View<const Value> values) {
+  Tile& tile = around({values.box.west, values.box.north});
+  for_each_cell(values.box, [&](Cell cell) { tile[cell] += values[cell]; });
 }
 
-void CountTiles::add(const CountTiles& other) {
+template <class Value>
+void SumTiles<Value>::add(const SumTiles& other) {
   other.for_each_tile([&](const Tile& tile) { add(tile.view()); });
 }
 
-CountTiles::Tile CountTiles::read(Box box) const {
+template <class Value>
+Raster<Value> SumTiles<Value>::read(Box box) const {
   Tile result(box);
   for_each_cell(storage_tiling.tiles_over(box), [&](Cell place) {
     const auto found = tiles_.find({place.row, place.column});
@@ -23,9 +26,23 @@ CountTiles::Tile CountTiles::read(Box box) const {
   return result;
 }
 
+template class SumTiles<std::uint32_t>;
+template class SumTiles<std::uint64_t>;
+
+void Records::sort() {
+  std::ranges::sort(fires, {}, &FireRecord::ignition);
+  std::ranges::sort(hits, {}, [](const AssetHit& hit) { return std::pair(hit.ignition, hit.asset); });
+  std::ranges::sort(embers, {}, [](const EmberRecord& ember) {
+    return std::tuple(ember.ignition, ember.launch_min, ember.from.row, ember.from.column);
+  });
+  std::ranges::sort(areas, {}, [](const AreaRecord& area) { return std::pair(area.ignition, area.step); });
+}
+
 std::size_t Tally::bytes() const {
-  // The list of fires is copied when it grows, and again when it is sorted for storage.
-  std::size_t total = counts.bytes() + 3 * fires.size() * sizeof(FireRecord);
+  std::size_t total = counts.bytes();
+  // A list is copied when it grows, and again when it is sorted for storage.
+  for_each_list([&](int /*kind*/, auto list) { total += 3 * std::span(this->*list).size_bytes(); });
+  for (const auto& [number, plane] : planes) total += plane.bytes();
   for (const ArrivalTimes& fire : arrivals) total += fire.minutes.values().size_bytes();
   return total;
 }
@@ -33,13 +50,15 @@ std::size_t Tally::bytes() const {
 void Tally::add(Tally&& other) {
   Tally taken = std::move(other);
   counts.add(taken.counts);
+  for (const auto& [number, plane] : taken.planes) planes[number].add(plane);
   clusters_left_to_cpu += taken.clusters_left_to_cpu;
-  fires.insert(fires.end(), taken.fires.begin(), taken.fires.end());
+  for_each_list(
+      [&](int /*kind*/, auto list) { std::ranges::copy(taken.*list, std::back_inserter(this->*list)); });
   std::ranges::move(taken.arrivals, std::back_inserter(arrivals));
 }
 
 void Tally::sort_by_ignition() {
-  std::ranges::sort(fires, {}, &FireRecord::ignition);
+  sort();
   std::ranges::sort(arrivals, {}, &ArrivalTimes::ignition);
 }
 

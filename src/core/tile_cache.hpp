@@ -7,27 +7,28 @@
 #include <mutex>
 #include <utility>
 
+#include <array>
 #include "core/geometry.hpp"
 
 namespace burnscape {
 
 /// Builds each tile once for all threads, and drops the least recently used beyond a budget. A tile that
-/// is dropped lives on while someone holds it.
+/// is dropped lives on while someone holds it. A place may have a tile in each of several layers.
 template <class Tile>
 class TileCache {
  public:
-  TileCache(std::size_t most_tiles, std::function<Tile(Cell)> build)
+  TileCache(std::size_t most_tiles, std::function<Tile(Cell, int layer)> build)
       : most_tiles_(most_tiles), build_(std::move(build)) {}
 
-  std::shared_ptr<const Tile> get(Cell place) {
-    const std::shared_ptr<Slot> slot = slot_for(place);
+  std::shared_ptr<const Tile> get(Cell place, int layer = 0) {
+    const std::shared_ptr<Slot> slot = slot_for({layer, place.row, place.column});
     const std::scoped_lock building(slot->mutex);
-    if (!slot->tile) slot->tile = std::make_shared<const Tile>(build_(place));
+    if (!slot->tile) slot->tile = std::make_shared<const Tile>(build_(place, layer));
     return slot->tile;
   }
 
  private:
-  using Key = std::pair<int, int>;
+  using Key = std::array<int, 3>;
   struct Slot {
     Key key;
     std::mutex mutex;
@@ -35,9 +36,9 @@ class TileCache {
   };
   using Slots = std::list<std::shared_ptr<Slot>>;
 
-  std::shared_ptr<Slot> slot_for(Cell place) {
+  std::shared_ptr<Slot> slot_for(const Key& key) {
     const std::scoped_lock lock(mutex_);
-    const auto [entry, is_new] = index_.try_emplace({place.row, place.column});
+    const auto [entry, is_new] = index_.try_emplace(key);
     if (is_new) {
       entry->second = newest_first_.insert(newest_first_.begin(), std::make_shared<Slot>());
       newest_first_.front()->key = entry->first;
@@ -53,7 +54,7 @@ class TileCache {
   }
 
   std::size_t most_tiles_;
-  std::function<Tile(Cell)> build_;
+  std::function<Tile(Cell, int)> build_;
   std::mutex mutex_;
   Slots newest_first_;
   std::map<Key, typename Slots::iterator> index_;

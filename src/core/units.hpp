@@ -13,6 +13,8 @@ inline constexpr double mile_per_hour = mile / hour;
 inline constexpr double foot_per_minute = foot / minute;
 inline constexpr double pound = 0.45359237;
 inline constexpr double pound_per_cubic_foot = pound / (foot * foot * foot);
+inline constexpr double hectare = 1e4;
+inline constexpr double acre = 43560 * foot * foot;
 inline constexpr double btu = 1055.05585;
 inline constexpr double percent = 0.01;
 

@@ -45,11 +45,21 @@ struct WindField {
   }
 };
 
+/// So much of one solved field.
+struct WindTerm {
+  int field = 0;
+  double factor = 1;
+};
+
 /// A wind of any size, read a box of columns at a time.
 struct MeshWind {
   Grid mesh;
-  std::function<WindField(Box columns)> read;  ///< Any thread may call it.
+  std::function<WindField(Box columns, std::span<const WindTerm> terms)>
+      read_sum;  ///< Any thread may call it.
   WindStatistics statistics;
+  std::vector<WindTerm> terms{WindTerm{}};
+
+  [[nodiscard]] WindField read(Box columns) const { return read_sum(columns, terms); }
 
   /// The landscape's grid must outlive the result.
   [[nodiscard]] WindSource over(const Grid& landscape) const {

@@ -7,13 +7,14 @@ namespace {
 
 // Measured on the machine of docs/performance.md.
 constexpr double start_up_s = 0.3;
-constexpr double picture_s = 0.3;
-constexpr double result_s_per_cell = 6e-8;
-constexpr double geotiff_s_per_cell = 6e-8;
-constexpr double list_s_per_fire = 5e-7;
-constexpr double disk_bytes_per_reached_cell = 4;
+/// Writing is counted in the time that it takes to compress a cell, which follows the machine's speed.
+constexpr double packs_for_picture = 3e6;
+constexpr double packs_per_result_cell = 1;
+constexpr double packs_per_geotiff_cell = 1.5;
+constexpr double packs_per_fire = 12;
+constexpr double disk_bytes_per_reached_cell = 2.5;
 constexpr double disk_bytes_per_cell = 0.03;
-constexpr double disk_bytes_per_fire = 65;
+constexpr double disk_bytes_per_fire = 80;
 constexpr double disk_bytes_per_column = 17;
 constexpr double disk_bytes_of_picture = 2e6;
 
@@ -36,7 +37,7 @@ double cells_of_rank(const JobSize& job, int ranks) {
 }
 
 double fire_bytes(const JobSize& job, int ranks, int threads) {
-  return std::min(cells_of_rank(job, ranks), reached_cells(job)) * link_bytes_per_cell +
+  return std::min(cells_of_rank(job, ranks), reached_cells(job)) * link_bytes_per_cell * job.link_sets +
          threads * job.cells_per_fire * window_bytes_per_fire_cell;
 }
 
@@ -46,19 +47,22 @@ PhaseSeconds estimate_seconds(const JobSize& job, int ranks, int threads) {
   const double cores = ranks * threads;
   const double busy_cores = std::max(1.0, parallel_efficiency * cores);
   const double link_s =
-      std::min(job.unshared_link_s, job.link_s_per_cell * ranks * cells_of_rank(job, ranks));
+      std::min(job.unshared_link_s, job.link_s_per_cell * std::max(ranks, job.link_sets) *
+                                        cells_of_rank(job, std::max(1, ranks / job.link_sets)));
   // Within one patch, cores beyond a few dozen mostly wait for each other.
   const double wind_cores =
       std::min(busy_cores, 16.0 * static_cast<double>(std::max<std::int64_t>(job.wind_patches, 1)));
   return {start_up_s + job.read_s / ranks, job.wind_s / wind_cores,
           std::max(job.slowest_cluster_s, (job.sweep_s + link_s) / busy_cores),
-          estimate_write_seconds(job.cells, static_cast<double>(job.fires), ranks)};
+          estimate_write_seconds(job.write, job.cells, static_cast<double>(job.fires), ranks)};
 }
 
-double estimate_write_seconds(std::int64_t cells, double fires, int ranks) {
-  const double per_cell = result_s_per_cell / ranks + geotiff_s_per_cell * (ranks == 1 ? 2 : 1);
-  return std::min(picture_s, 5e-7 * static_cast<double>(cells)) + per_cell * static_cast<double>(cells) +
-         list_s_per_fire * fires;
+double estimate_write_seconds(WriteCost cost, std::int64_t cells, double fires, int ranks) {
+  // Ranks share the tiles of result.h5, but each GeoTIFF is one rank's.
+  const double per_cell = packs_per_result_cell * cost.fields / ranks +
+                          packs_per_geotiff_cell * std::ceil(1.0 * cost.fields / ranks);
+  return cost.pack_s_per_cell * (packs_for_picture * (cost.fields - 1) +
+                                 per_cell * static_cast<double>(cells) + packs_per_fire * fires);
 }
 
 double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int ranks, int threads) {
@@ -88,7 +92,7 @@ std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int
 
 double estimate_disk_bytes(const JobSize& job) {
   return disk_bytes_of_picture + disk_bytes_per_cell * static_cast<double>(job.cells) +
-         disk_bytes_per_reached_cell * reached_cells(job) +
+         disk_bytes_per_reached_cell * job.write.fields * reached_cells(job) +
          disk_bytes_per_fire * static_cast<double>(job.fires) +
          disk_bytes_per_column * static_cast<double>(job.wind_patches * job.widest_patch.area());
 }

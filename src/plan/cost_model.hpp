@@ -6,6 +6,11 @@
 
 namespace burnscape {
 
+struct WriteCost {
+  int fields = 2;              ///< Rasters in the result.
+  double pack_s_per_cell = 0;  ///< To compress one of them once.
+};
+
 /// What a job holds, and what a pilot found its parts to cost. Seconds are those of one core.
 struct JobSize {
   std::int64_t cells = 0;  ///< Of the storage tiles that have data.
@@ -20,7 +25,9 @@ struct JobSize {
   double sweep_s = 0;            ///< Of all fires, over links already built.
   double slowest_cluster_s = 0;  ///< Which one core burns alone.
   double link_s_per_cell = 0;
+  int link_sets = 1;           ///< One for each distinct wind and moisture.
   double unshared_link_s = 0;  ///< If no cluster could use another's links.
+  WriteCost write;
 };
 
 struct PhaseSeconds {
@@ -34,8 +41,8 @@ struct PhaseSeconds {
 
 /// On CPUs.
 PhaseSeconds estimate_seconds(const JobSize& job, int ranks, int threads);
-/// The time to write a map of so many cells and fires, on the machine of docs/performance.md.
-double estimate_write_seconds(std::int64_t cells, double fires, int ranks);
+/// The time to write a map of so many cells and fires.
+double estimate_write_seconds(WriteCost cost, std::int64_t cells, double fires, int ranks);
 
 /// The peak of one rank, which keeps to its budget.
 double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int ranks, int threads);

@@ -84,7 +84,9 @@ void Dealer::plan_round_length() {
       std::min(seconds_left, static_cast<double>(clusters_left()) / std::max(clusters_per_second, 1e-9));
   // Rounds shrink toward the end, where a wrong estimate can no longer be made good.
   const double efficient_s = std::max(usual_round_s, clusters_per_round * slowest_cluster_s);
-  round_seconds_ = std::max(shortest_round_s, std::min(efficient_s, seconds_left / fewest_rounds_left));
+  // They grow by steps, as the first clusters build their links and so say little of the rest.
+  round_seconds_ = std::max(shortest_round_s,
+                            std::min({efficient_s, seconds_left / fewest_rounds_left, 2 * round_seconds_}));
 }
 
 void Dealer::refill(Hand& needy) {

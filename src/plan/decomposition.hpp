@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <algorithm>
+#include <span>
 #include "core/curve.hpp"
 #include "core/grid.hpp"
 
@@ -9,6 +11,39 @@ namespace burnscape {
 
 /// Ignitions farther apart than this, in cells, seldom share ground, and would only stretch a window.
 inline constexpr int widest_cluster = 256;
+
+/// Fires of many scenarios burn in blocks of about this size, a scenario at a time, so that links are used
+/// while they are in the cache.
+inline constexpr Tiling scenario_blocks{1024};
+
+/// Halves a set of fires across its longer side, at a whole number of clusters, until a part is small and
+/// compact, and hands the parts to `take` in order. Who is in which does not depend on the order that they
+/// came in.
+template <class Fire, class Take>
+void split_into_clusters(std::span<Fire> fires, std::size_t cluster_size, Take take) {
+  std::vector<std::span<Fire>> parts;
+  if (!fires.empty()) parts.push_back(fires);
+  while (!parts.empty()) {
+    const std::span<Fire> part = parts.back();
+    parts.pop_back();
+    Box extent;
+    for (const Fire& fire : part) extent = hull(extent, Box::of(fire.origin()));
+    const bool one_cluster = part.size() <= cluster_size;
+    if (one_cluster && std::max(extent.width(), extent.height()) <= widest_cluster) {
+      take(part);
+      continue;
+    }
+    const std::size_t half =
+        one_cluster ? part.size() / 2 : (part.size() / cluster_size + 1) / 2 * cluster_size;
+    const bool wide = extent.width() >= extent.height();
+    std::ranges::nth_element(part, part.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             [&](const Fire& one) {
+                               return std::pair(wide ? one.origin().column : one.origin().row, one.number);
+                             });
+    parts.push_back(part.subspan(half));
+    parts.push_back(part.first(half));
+  }
+}
 
 /// One of `parts` consecutive, nearly equal shares of `count` things.
 Range share_of(std::int64_t count, int part, int parts);

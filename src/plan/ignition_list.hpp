@@ -1,8 +1,8 @@
 #pragma once
 
-#include <span>
+#include <map>
 
-#include "core/fires.hpp"
+#include "core/cell_index.hpp"
 
 namespace burnscape {
 
@@ -15,17 +15,16 @@ class IgnitionList final : public IgnitionSource {
   [[nodiscard]] std::int64_t ignition_count() const override { return ignition_count_; }
   [[nodiscard]] std::int64_t cluster_count() const override { return std::ssize(clusters_); }
   [[nodiscard]] Cluster cluster(std::int64_t index) const override { return clusters_[index]; }
-  [[nodiscard]] std::vector<LitCell> lit_within(Box box) const override;
-  [[nodiscard]] std::uint64_t fingerprint() const override;
-  [[nodiscard]] bool single_cells() const override { return single_cells_; }
+  [[nodiscard]] std::vector<LitCell> lit_within(Box box) const override { return cells_.lit_within(box); }
+  [[nodiscard]] Cell origin_of(const LitCell& lit) const override;
+  [[nodiscard]] std::uint64_t fingerprint() const override { return cells_.fingerprint(); }
+  [[nodiscard]] bool single_cells() const override { return cells_.single_cells(); }
 
  private:
-  void form_clusters(std::span<Ignition> ignitions, std::size_t cluster_size);
-
-  std::vector<LitCell> by_place_;  ///< In row-major order.
+  CellIndex cells_;
   std::vector<Cluster> clusters_;
+  std::map<std::int64_t, Cell> origins_;  ///< Of the ignitions that light several cells.
   std::int64_t ignition_count_ = 0;
-  bool single_cells_ = true;
 };
 
 }  // namespace burnscape

@@ -38,12 +38,4 @@ std::optional<std::int64_t> PassPlan::cluster_at(Range stage, std::int64_t turn)
   return cluster < clusters_ ? std::optional(cluster) : std::nullopt;
 }
 
-int passes_to_risk(int passes_left, double seconds_left, std::optional<double> seconds_per_pass) {
-  if (std::isinf(seconds_left)) return passes_left;
-  if (!seconds_per_pass) return 1;
-  // A stage that the deadline cuts adds nothing to the map, so one takes only part of the time.
-  const double fitting = std::floor(0.6 * seconds_left / std::max(*seconds_per_pass, 1e-9));
-  return static_cast<int>(std::clamp<double>(fitting, 1, passes_left));
-}
-
 }  // namespace burnscape

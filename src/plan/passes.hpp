@@ -29,8 +29,4 @@ class PassPlan {
   std::int64_t groups_;
 };
 
-/// How many passes the next stage should take, given the time that each of the last stage's took, if there
-/// was one.
-int passes_to_risk(int passes_left, double seconds_left, std::optional<double> seconds_per_pass);
-
 }  // namespace burnscape

@@ -21,20 +21,26 @@ LandCell trial_cell(Cell cell) {
           fuel > 160 ? Canopy{0.5F, 15, 1, 0.2F} : Canopy{}};
 }
 
-/// Burns one cluster, in crowning forest on slopes, on the device and on the CPU.
+/// Burns one cluster, with embers and flames in crowning forest on slopes, on the device and on the CPU.
 bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   const ComputedLandscape landscape({48, 24, 30, {}, ""}, trial_cell);
   const FireModel model{.landscape = &landscape,
-                        .fuels = make_fuels({{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, FireConventions::flammap),
+                        .fuels = make_fuels({{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, {}),
                         .wind = everywhere(SurfaceWind({7, 3})),
                         .options = {.crown = CrownMethod::finney},
-                        .duration_s = units::hour};
+                        .duration_s = units::hour,
+                        .spotting = {1U << 28}};
+  const BurnOptions options{.products = {{.weight = 0, .flames = 1, .count = 3}, {1, {120}}}};
   const Box grid = landscape.grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{6});
-  const Tally expected = burn_all(*make_cpu_burner(model, {}), ignitions);
-  const Tally found = burn_all(*make_gpu_burner(gpu, {bytes, {}}, model, {}), ignitions);
+  const Tally expected = burn_all(*make_cpu_burner(model, options), ignitions);
+  const Tally found = burn_all(*make_gpu_burner(gpu, {bytes, {}}, model, options), ignitions);
   if (found.clusters_left_to_cpu > 0) throw std::bad_alloc();
-  return found.fires == expected.fires && found.counts.read(grid) == expected.counts.read(grid);
+  const auto same_plane = [&](const auto& plane) {
+    return found.planes.at(plane.first).read(grid) == plane.second.read(grid);
+  };
+  return found.fires == expected.fires && found.counts.read(grid) == expected.counts.read(grid) &&
+         std::ranges::all_of(expected.planes, same_plane);
 }
 
 }  // namespace
@@ -94,14 +100,14 @@ Processor Backend::processor_for(Communicator& comm, std::size_t bytes, const st
   return Processor(threads_, too_large ? nullptr : gpu_.get());
 }
 
-std::unique_ptr<Burner> Backend::make_burner(const FireModel& model, const BurnOptions& options,
+std::unique_ptr<Burner> Backend::make_burner(FireModels models, const BurnOptions& options,
                                              Progress& progress) const {
-  if (model.method == FireMethod::automaton)
-    return make_automaton_burner(gpu_.get(), gpu_bytes_, model, options);
-  if (gpu_ && !options.keep_arrivals) return make_gpu_burner(*gpu_, {gpu_bytes_, {}}, model, options);
+  if (models.front().method == FireMethod::automaton)
+    return make_automaton_burner(gpu_.get(), gpu_bytes_, models, options);
+  if (gpu_ && !options.keep_arrivals) return make_gpu_burner(*gpu_, {gpu_bytes_, {}}, models, options);
   if (gpu_)
     progress.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
-  return make_cpu_burner(model, options);
+  return make_cpu_burner(models, options);
 }
 
 }  // namespace burnscape

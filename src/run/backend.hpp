@@ -30,7 +30,7 @@ class Backend {
   /// Collective. The GPU, if there is one and the work fits it.
   [[nodiscard]] Processor processor_for(Communicator& comm, std::size_t bytes, const std::string& work,
                                         Progress& progress) const;
-  [[nodiscard]] std::unique_ptr<Burner> make_burner(const FireModel& model, const BurnOptions& options,
+  [[nodiscard]] std::unique_ptr<Burner> make_burner(FireModels models, const BurnOptions& options,
                                                     Progress& progress) const;
 
  private:

@@ -53,26 +53,28 @@ class FirePhase {
     options.heartbeat = [this] {
       if (seconds_left() < -grace_s_) throw Overdue();
     };
-    burner_ = backend.make_burner(job.model, options, progress);
-    turns_at_start_ = turns_after_stage();
-    for (const Range& run : state_.left) turns_at_start_ += run.size();
+    options.products = job.products;
+    burner_ = backend.make_burner(job.models, options, progress);
   }
 
   FireEnd burn() {
-    std::optional<double> seconds_per_pass;
+    std::optional<double> whole_case_s;
     FireEnd end = FireEnd::complete;
-    while (end == FireEnd::complete && state_.whole_passes < job_.passes.passes()) {
+    while (end == FireEnd::complete && state_.whole_passes < job_.goal) {
       const bool resumed = state_.has_open_stage();
-      if (!resumed) open_stage(seconds_per_pass);
-      const auto passes = static_cast<double>(stage().size());
+      if (!resumed)
+        state_.stage_end = broadcast_one(comm_, stage_end_to_risk(job_.plan, state_.whole_passes, job_.goal,
+                                                                  seconds_left(), whole_case_s));
+      stage_turns_ = job_.plan.open_stage({state_.whole_passes, state_.stage_end});
+      if (!resumed) state_.left = {{0, stage_turns_}};
+      const double share = job_.plan.share(state_.stage_end) - job_.plan.share(state_.whole_passes);
       const Stopwatch watch;
       end = burn_stage();
-      if (!resumed) seconds_per_pass = watch.seconds() / passes;
+      if (!resumed) whole_case_s = watch.seconds() / share;
     }
-    if (const std::int64_t left = sum_over_ranks(comm_, clusters_left_to_cpu_); left > 0) {
-      progress_.warn(concat(with_thousands(left), " of ", counted(job_.ignitions.cluster_count(), "cluster"),
-                            " of fires did not fit the GPU's memory, and burned on the CPU"));
-    }
+    if (const std::int64_t left = sum_over_ranks(comm_, clusters_left_to_cpu_); left > 0)
+      progress_.warn(
+          concat(counted(left, "cluster"), " of fires did not fit the GPU's memory, and burned on the CPU"));
     return end;
   }
 
@@ -83,30 +85,26 @@ class FirePhase {
     bool checkpoint_due = false;
   };
 
-  [[nodiscard]] Range stage() const { return {state_.whole_passes, state_.stage_end}; }
-  [[nodiscard]] std::int64_t turns_after_stage() const {
-    return job_.passes.turns_in({state_.stage_end, job_.passes.passes()});
+  [[nodiscard]] double share_left(const Dealer& dealer) const {
+    const double stage_end = job_.plan.share(state_.stage_end);
+    return job_.plan.share(job_.goal) - stage_end +
+           (stage_end - job_.plan.share(state_.whole_passes)) * static_cast<double>(dealer.clusters_left()) /
+               static_cast<double>(std::max<std::int64_t>(stage_turns_, 1));
   }
   [[nodiscard]] double seconds_left() const { return job_.curfew.seconds_left() - reserved_s_; }
   void reserve_for(int passes) { reserved_s_ = job_.seconds_to_write(passes) + grace_s_; }
 
-  void open_stage(std::optional<double> seconds_per_pass) {
-    const int left = job_.passes.passes() - state_.whole_passes;
-    state_.stage_end += broadcast_one(comm_, passes_to_risk(left, seconds_left(), seconds_per_pass));
-    state_.left = {{0, job_.passes.turns_in(stage())}};
-  }
-
   FireEnd burn_stage() {
     reserve_for(state_.stage_end);
     Dealer dealer(state_.left, comm_.size());
+    if (share_at_start_ == 0) share_at_start_ = share_left(dealer);
     while (true) {
       const Report all = end_round(burn_round(dealer), dealer);
       if (all.end >= FireEnd::overdue) {
         agree_on_errors(comm_, [&] { journal_.roll_back(); });
         return all.end;
       }
-      progress_.advance(1 - static_cast<double>(dealer.clusters_left() + turns_after_stage()) /
-                                static_cast<double>(turns_at_start_));
+      if (share_at_start_ > 0) progress_.advance(1 - share_left(dealer) / share_at_start_);
       const bool whole = dealer.clusters_left() == 0;
       if (whole || all.checkpoint_due || all.end != FireEnd::complete) commit(dealer);
       if (whole) return FireEnd::complete;
@@ -125,10 +123,7 @@ class FirePhase {
     const auto next_cluster = [&]() -> std::optional<Cluster> {
       if (reason_to_stop() != FireEnd::complete) round.close();
       while (const std::optional<std::int64_t> turn = round.next()) {
-        const std::optional<std::int64_t> index = job_.passes.cluster_at(stage(), *turn);
-        if (!index) continue;
-        if (Cluster cluster = job_.ignitions.cluster(*index); job_.footprint.any_lit(extent_of(cluster)))
-          return cluster;
+        if (Cluster cluster = job_.plan.cluster_at(*turn); !cluster.empty()) return cluster;
       }
       return std::nullopt;
     };
@@ -178,7 +173,8 @@ class FirePhase {
   RunState state_;
   double grace_s_ = grace_share * job_.curfew.deadline_s().value_or(0);
   double reserved_s_ = 0;
-  std::int64_t turns_at_start_ = 0;
+  std::int64_t stage_turns_ = 0;
+  double share_at_start_ = 0;
   std::int64_t clusters_left_to_cpu_ = 0;
   Stopwatch since_commit_;
   std::unique_ptr<Burner> burner_;

@@ -2,10 +2,10 @@
 
 #include "comm/communicator.hpp"
 #include "core/curfew.hpp"
-#include "core/footprint.hpp"
+
 #include "core/journal.hpp"
+#include "plan/fire_plan.hpp"
 #include "plan/memory_plan.hpp"
-#include "plan/passes.hpp"
 #include "run/backend.hpp"
 
 namespace burnscape {
@@ -14,10 +14,10 @@ namespace burnscape {
 enum class FireEnd : int { complete, out_of_time, signalled, overdue, wind_unsolved };
 
 struct FireJob {
-  const FireModel& model;
-  const IgnitionSource& ignitions;
-  const Footprint& footprint;
-  const PassPlan& passes;
+  FireModels models;
+  FirePlan& plan;
+  int goal = 1;  ///< The passes to have burned in the end.
+  const Products& products;
   bool keep_arrivals = false;
   const MemoryPlan& memory;
   const Curfew& curfew;
@@ -32,8 +32,8 @@ BurnOptions options_within(const MemoryPlan& memory, int threads);
 /// Runs work that burns, and refuses the budget if it proves too small for a fire.
 void burn_within(const MemoryPlan& memory, const std::function<void()>& work);
 
-/// Collective. Burns what the journal says is left, and commits it there. After `overdue` or `wind_unsolved`,
-/// which abandon a cluster midway, the work since the last commit is dropped.
+/// Collective. Burns what the journal says is left of the goal, and commits it there. After `overdue` or
+/// `wind_unsolved`, which abandon a cluster midway, the work since the last commit is dropped.
 FireEnd burn_passes(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
                     Progress& progress);
 

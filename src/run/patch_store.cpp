@@ -7,8 +7,10 @@
 namespace burnscape {
 namespace {
 
-/// Four meet at a corner.
-constexpr std::int64_t cached_patches = 6;
+/// Four meet at a corner. A wind is the sum of two fields, and threads may be at different winds.
+std::int64_t cached_patches(const PatchLayout& layout, int fields) {
+  return std::min<std::int64_t>(6, layout.patches().area()) * std::min(fields, 4);
+}
 constexpr std::size_t bytes_per_column = 2 * sizeof(Vec2f) + 1;
 
 /// An entry's parts, in order.
@@ -24,26 +26,30 @@ WindField calm_over(Box columns) {
 
 class Blend {
  public:
-  Blend(PatchStore store, Raster<PatchState> states)
-      : store_(std::move(store)), states_(std::move(states)), patches_(cached_patches, [this](Cell patch) {
-          std::optional<WindField> field = store_.find(patch);
+  Blend(PatchStore store, Raster<PatchState> states, int fields)
+      : store_(std::move(store)),
+        states_(std::move(states)),
+        patches_(cached_patches(store_.layout(), fields), [this](Cell patch, int number) {
+          std::optional<WindField> field = store_.find(patch, number);
           if (!field) give_up("a solved patch of the wind has gone from the output folder; run again");
           return std::move(*field);
         }) {}
 
-  WindField read(Box columns) {
+  WindField read(Box columns, std::span<const WindTerm> terms) {
     const PatchLayout& layout = store_.layout();
     WindField blend = calm_over(columns);
     for_each_cell(layout.patches_over(columns), [&](Cell place) {
       if (states_[place] == PatchState::unsolved) throw UnsolvedWind();
       if (states_[place] == PatchState::no_land) return;
-      const std::shared_ptr<const WindField> patch = patches_.get(place);
-      for_each_cell(intersection(columns, layout.weighted_columns_of(place)), [&](Cell column) {
-        Vec2f& sum = blend.velocity_ms[column];
-        sum = sum + narrow(layout.weight(place, column) * widen(patch->velocity_ms[column]));
-        blend.north[column] = patch->north[column];
-        blend.mapped[column] = patch->mapped[column];
-      });
+      for (const WindTerm term : terms) {
+        const std::shared_ptr<const WindField> patch = patches_.get(place, term.field);
+        for_each_cell(intersection(columns, layout.weighted_columns_of(place)), [&](Cell column) {
+          Vec2f& sum = blend.velocity_ms[column];
+          sum = sum + narrow(term.factor * layout.weight(place, column) * widen(patch->velocity_ms[column]));
+          blend.north[column] = patch->north[column];
+          blend.mapped[column] = patch->mapped[column];
+        });
+      }
     });
     return blend;
   }
@@ -56,20 +62,22 @@ class Blend {
 
 }  // namespace
 
-std::uint64_t PatchStore::key_of(Cell patch) const { return Digest().add(wind_id_).add(patch).value(); }
+std::uint64_t PatchStore::key_of(Cell patch, int number) const {
+  return Digest().add(wind_id_).add(patch).add(number).value();
+}
 
-void PatchStore::store(Cell patch, const WindField& field) const {
+void PatchStore::store(Cell patch, int number, const WindField& field) const {
   std::vector<std::byte> entry;
   entry.reserve(sizeof field.statistics + bytes_per_column * field.mapped.values().size());
   const auto append = [&](std::span<const std::byte> part) {
     entry.insert(entry.end(), part.begin(), part.end());
   };
   std::apply([&](auto... parts) { (append(std::as_bytes(parts)), ...); }, parts_of(field));
-  entries_->store(key_of(patch), entry);
+  entries_->store(key_of(patch, number), entry);
 }
 
-std::optional<WindField> PatchStore::find(Cell patch) const {
-  const std::vector<std::byte> entry = entries_->find(key_of(patch));
+std::optional<WindField> PatchStore::find(Cell patch, int number) const {
+  const std::vector<std::byte> entry = entries_->find(key_of(patch, number));
   const Box columns = layout_.columns_of(patch);
   if (entry.size() != sizeof(WindStatistics) + bytes_per_column * columns.area()) return std::nullopt;
   WindField field = calm_over(columns);
@@ -81,15 +89,13 @@ std::optional<WindField> PatchStore::find(Cell patch) const {
   return field;
 }
 
-std::function<WindField(Box)> blend_of(PatchStore store, Raster<PatchState> states) {
-  return [blend = std::make_shared<Blend>(std::move(store), std::move(states))](Box columns) {
-    return blend->read(columns);
-  };
+decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, int fields) {
+  return std::bind_front(&Blend::read, std::make_shared<Blend>(std::move(store), std::move(states), fields));
 }
 
-std::size_t blend_bytes(const PatchLayout& layout) {
+std::size_t blend_bytes(const PatchLayout& layout, int fields) {
   // A patch that is being read is held twice.
-  return (std::min(cached_patches, layout.patches().area()) + 2) * bytes_per_column * layout.widest().area();
+  return (cached_patches(layout, fields) + 2) * bytes_per_column * layout.widest().area();
 }
 
 }  // namespace burnscape

@@ -15,12 +15,13 @@ class PatchStore {
 
   [[nodiscard]] const PatchLayout& layout() const { return layout_; }
 
-  void store(Cell patch, const WindField& field) const;
+  /// A wind may have several fields, each of all the patches.
+  void store(Cell patch, int number, const WindField& field) const;
   /// Over the patch's columns of the whole mesh.
-  [[nodiscard]] std::optional<WindField> find(Cell patch) const;
+  [[nodiscard]] std::optional<WindField> find(Cell patch, int number) const;
 
  private:
-  [[nodiscard]] std::uint64_t key_of(Cell patch) const;
+  [[nodiscard]] std::uint64_t key_of(Cell patch, int number) const;
 
   WindCache* entries_;
   std::uint64_t wind_id_;
@@ -31,9 +32,9 @@ enum class PatchState : std::uint8_t { no_land, unsolved, solved };
 
 /// Reads the blend of the patches through a small cache. It throws UnsolvedWind for columns that need one
 /// which is unsolved.
-std::function<WindField(Box columns)> blend_of(PatchStore store, Raster<PatchState> states);
+decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, int fields);
 
 /// The memory that reading it takes.
-std::size_t blend_bytes(const PatchLayout& layout);
+std::size_t blend_bytes(const PatchLayout& layout, int fields = 1);
 
 }  // namespace burnscape

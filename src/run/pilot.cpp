@@ -21,49 +21,50 @@ struct Samples {
   double clusters_on_land = 0;    ///< Of the whole case.
 };
 
-Samples sample_clusters(const IgnitionSource& ignitions, const Footprint& footprint) {
-  const std::int64_t count = ignitions.cluster_count();
+Samples sample_clusters(FirePlan& plan) {
+  const std::int64_t count = plan.open_stage({0, plan.passes()});
   const std::int64_t candidates = std::min<std::int64_t>(count, most_candidates);
   std::vector<std::int64_t> on_land;
   for (std::int64_t candidate = 0; candidate < candidates; ++candidate) {
     const std::int64_t index = candidate * count / candidates;
-    if (footprint.any_lit(extent_of(ignitions.cluster(index)))) on_land.push_back(index);
+    if (!plan.cluster_at(index).empty()) on_land.push_back(index);
   }
   const auto found = static_cast<double>(on_land.size());
   Samples samples{{}, found * static_cast<double>(count) / static_cast<double>(candidates)};
   for (std::size_t sample = 0; sample < std::min(most_samples, on_land.size()); ++sample) {
     const double place = std::fmod(0.5 + static_cast<double>(sample) * std::numbers::phi, 1);
-    samples.clusters.push_back(ignitions.cluster(on_land[static_cast<std::size_t>(place * found)]));
+    samples.clusters.push_back(plan.cluster_at(on_land[static_cast<std::size_t>(place * found)]));
   }
   return samples;
 }
 
-double link_seconds_per_cell(const FireModel& model, const Cluster& cluster) {
+double link_seconds_per_cell(FireModels models, const Products& products, const Cluster& cluster) {
   // Built side by side, tiles share the reading and the behaviour of their margins, as they do in a run.
   const Box tiles = intersection(Box::of(link_tiling.tile_of(cluster.front().origin())).grown(1),
-                                 link_tiling.tiles_over(model.landscape->grid().box()));
-  LinkStore<std::uint32_t> links(model, 40'000'000);
+                                 link_tiling.tiles_over(models.front().landscape->grid().box()));
+  LinkStore<std::uint32_t> links(models, 40'000'000, products.has_flames());
   const Stopwatch watch;
-  for_each_cell(tiles, [&](Cell tile) { links.tile(tile); });
+  for_each_cell(tiles, [&](Cell tile) { links.tile(tile, cluster.front().scenario); });
   return 0.8 * watch.seconds() / static_cast<double>(link_tiling.cells_of(tiles).area());
 }
 
 }  // namespace
 
-void pilot_fires(const FireModel& model, const IgnitionSource& ignitions, const Footprint& footprint,
-                 const MemoryPlan& memory, JobSize& size) {
-  const Samples samples = sample_clusters(ignitions, footprint);
+void pilot_fires(FireModels models, FirePlan& plan, const Products& products, const MemoryPlan& memory,
+                 JobSize& size) {
+  const Samples samples = sample_clusters(plan);
   BurnOptions options = options_within(memory, 1);
   options.tally_bytes = SIZE_MAX;
+  options.products = products;
   Progress quiet;
-  const std::unique_ptr<Burner> burner = Backend().make_burner(model, options, quiet);
+  const std::unique_ptr<Burner> burner = Backend().make_burner(models, options, quiet);
   const auto seconds_for = [&](const Cluster& cluster) {
     const Stopwatch watch;
     std::optional<Cluster> next = cluster;
     burn_within(memory, [&] { burner->burn([&] { return std::exchange(next, std::nullopt); }); });
     return watch.seconds();
   };
-  const bool has_links = model.method == FireMethod::travel_time;
+  const bool has_links = models.front().method == FireMethod::travel_time;
   double taken = 0;
   double fires = 0;
   const Stopwatch watch;
@@ -74,7 +75,8 @@ void pilot_fires(const FireModel& model, const IgnitionSource& ignitions, const 
     size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);
     size.unshared_link_s = std::max(size.unshared_link_s, cold_s - warm_s);
     if (has_links && taken < 8)
-      size.link_s_per_cell += (link_seconds_per_cell(model, cluster) - size.link_s_per_cell) / (taken + 1);
+      size.link_s_per_cell +=
+          (link_seconds_per_cell(models, products, cluster) - size.link_s_per_cell) / (taken + 1);
     for (const FireRecord& fire : burner->take_tally().fires) {
       size.cells_per_fire += (static_cast<double>(fire.cells) - size.cells_per_fire) / ++fires;
     }

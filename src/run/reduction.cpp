@@ -1,21 +1,22 @@
 #include "run/reduction.hpp"
 
 #include "comm/collectives.hpp"
+#include "plan/decomposition.hpp"
 
 namespace burnscape {
 namespace {
 
 /// In one exchange a rank sends to no more than this many, and so hears from no more.
 constexpr int peers_per_exchange = 32;
-constexpr std::int64_t ignitions_per_batch = 1 << 18;
+constexpr double most_ids_in_batch = 1 << 18;
+constexpr double usual_batch_bytes = 8e6;
 
-}  // namespace
-
-CountTiles::Tile reduce_counts(Communicator& comm, StoredTally& own, const TileOwners& owners,
-                               std::int64_t turn) {
-  const Box owned = owners.tile(comm.rank(), turn);
+/// The sum over the tile that this rank owns in a turn, of what `read` gives each rank for a tile.
+template <class Value, class Read>
+Raster<Value> reduce_tile(Communicator& comm, const TileOwners& owners, std::int64_t turn, Box owned,
+                          Read read) {
   const Box whole_tile = storage_tiling.cells_of(storage_tiling.tile_of({owned.west, owned.north}));
-  CountTiles sum;
+  SumTiles<Value> sum;
   for (int first = 0; first < comm.size(); first += peers_per_exchange) {
     std::vector<Bytes> outgoing(comm.size());
     agree_on_errors(comm, [&] {
@@ -23,26 +24,74 @@ CountTiles::Tile reduce_counts(Communicator& comm, StoredTally& own, const TileO
         const int peer = (comm.rank() + ahead) % comm.size();
         const Box tile = owners.tile(peer, turn);
         if (tile.empty()) continue;
-        if (const auto counts = own.counts(storage_tiling.tile_of({tile.west, tile.north})))
-          outgoing[peer] = to_bytes(counts->values());
+        if (const auto values = read(storage_tiling.tile_of({tile.west, tile.north})))
+          outgoing[peer] = to_bytes(values->values());
       }
     });
     for (const Bytes& message : comm.all_to_all_bytes(std::move(outgoing))) {
-      if (!message.empty()) sum.add({from_bytes<std::uint32_t>({&message, 1}).data(), whole_tile});
+      if (!message.empty()) sum.add({from_bytes<Value>({&message, 1}).data(), whole_tile});
     }
   }
   return sum.read(owned);
 }
 
-void stream_fires(Communicator& comm, StoredTally& own,
-                  const std::function<void(std::span<const FireRecord>)>& take) {
+}  // namespace
+
+void reduce_tiles(Communicator& comm, StoredTally& own, const Footprint& footprint, int planes,
+                  const std::function<void(const TileSums&, double)>& take) {
+  const TileOwners owners(footprint.grid(), comm.size());
+  for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
+    Box owned = owners.tile(comm.rank(), turn);
+    if (!footprint.any_mapped(owned)) owned = {};
+    if (sum_over_ranks(comm, owned.area()) == 0) continue;
+    TileSums sums{
+        reduce_tile<std::uint32_t>(comm, owners, turn, owned, [&](Cell tile) { return own.counts(tile); })};
+    for (int plane = 0; plane < planes; ++plane)
+      sums.planes.push_back(reduce_tile<std::uint64_t>(comm, owners, turn, owned,
+                                                       [&](Cell tile) { return own.plane(plane, tile); }));
+    take(sums, static_cast<double>(turn) / static_cast<double>(owners.turns()));
+  }
+}
+
+void ErrorSums::add(const TileSums& sums, const Estimator& estimator) {
+  double errors = 0;
+  double probabilities = 0;
+  for_each_cell(sums.counts.box(), [&](Cell cell) {
+    if (sums.counts[cell] == 0) return;
+    errors += estimator.standard_error(sums, cell);
+    probabilities += estimator.probability(estimator.weight_at(sums, cell));
+  });
+  errors_ += static_cast<Sum>(errors * 0x1p56);
+  probabilities_ += static_cast<Sum>(probabilities * 0x1p56);
+}
+
+double ErrorSums::ratio(Communicator& comm) const {
+  const auto total = [&](Sum own) { return static_cast<double>(ordered_sum(comm, std::array{own})); };
+  const double errors = total(errors_);
+  const double probabilities = total(probabilities_);
+  return probabilities > 0 ? errors / probabilities : INFINITY;
+}
+
+double relative_error(Communicator& comm, StoredTally& own, const Footprint& footprint,
+                      const Estimator& estimator) {
+  ErrorSums sums;
+  reduce_tiles(comm, own, footprint, 1 + std::max(estimator.planes.weight, estimator.planes.squares),
+               [&](const TileSums& tile, double /*fraction_done*/) { sums.add(tile, estimator); });
+  return sums.ratio(comm);
+}
+
+void stream_records(Communicator& comm, StoredTally& own, const std::function<void(const Records&)>& take) {
   const std::int64_t end = max_over_ranks(comm, own.ignition_end());
-  for (std::int64_t first = 0; first < end; first += ignitions_per_batch) {
-    std::vector<FireRecord> fires;
-    agree_on_errors(comm, [&] { fires = own.fires({first, first + ignitions_per_batch}); });
-    fires = gather_to_root(comm, std::move(fires));
-    std::ranges::sort(fires, {}, &FireRecord::ignition);
-    on_root(comm, [&] { take(fires); });
+  const auto bytes = static_cast<double>(1 + sum_over_ranks(comm, own.record_bytes()));
+  const auto batch = static_cast<std::int64_t>(
+      std::clamp(usual_batch_bytes / bytes * static_cast<double>(end), 1.0, most_ids_in_batch));
+  for (std::int64_t first = 0; first < end; first += batch) {
+    Records records;
+    agree_on_errors(comm, [&] { records = own.records({first, first + batch}); });
+    for_each_list(
+        [&](int /*kind*/, auto list) { records.*list = gather_to_root(comm, std::move(records.*list)); });
+    records.sort();
+    on_root(comm, [&] { take(records); });
   }
 }
 

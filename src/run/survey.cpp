@@ -20,11 +20,11 @@ struct CodeCount {
 /// Counts ignitions, of which those with several cells may be met several times and by several ranks.
 class IgnitionCounter {
  public:
-  void add(std::int64_t ignition, bool met_once) {
+  void add(std::int64_t ignition, bool met_once, int times = 1) {
     if (met_once) {
-      ++singles_;
-    } else if (repeated_.empty() || repeated_.back() != ignition) {
-      repeated_.push_back(ignition);
+      singles_ += times;
+    } else if (repeated_.empty() || repeated_.back().ignition != ignition) {
+      repeated_.push_back({ignition, times});
     }
   }
 
@@ -35,14 +35,21 @@ class IgnitionCounter {
 
   /// Collective.
   [[nodiscard]] std::int64_t total(Communicator& comm) const {
-    std::vector<std::int64_t> all = all_gather(comm, repeated_);
-    std::ranges::sort(all);
-    return sum_over_ranks(comm, singles_) + (std::unique(all.begin(), all.end()) - all.begin());
+    std::map<std::int64_t, std::int64_t> all;
+    for (const Met& met : all_gather(comm, repeated_)) all[met.ignition] = met.times;
+    std::int64_t total = sum_over_ranks(comm, singles_);
+    for (const auto& [ignition, times] : all) total += times;
+    return total;
   }
 
  private:
+  struct Met {
+    std::int64_t ignition;
+    std::int64_t times;
+  };
+
   std::int64_t singles_ = 0;
-  std::vector<std::int64_t> repeated_;
+  std::vector<Met> repeated_;
 };
 
 std::uint64_t digest_of(Cell cell, const LandCell& land) {
@@ -86,14 +93,25 @@ class Surveyor {
     });
   }
 
-  void add_ignitions(const Raster<LandCell>& land, const IgnitionSource& ignitions) {
+  void add_ignitions(const Raster<LandCell>& land, const SurveyTargets& targets) {
+    const IgnitionSource& ignitions = *targets.ignitions;
     const bool met_once = ignitions.single_cells();
     for (const LitCell& lit : ignitions.lit_within(land.box())) {
       if (land[lit.cell].ground == Ground::no_data) continue;
-      ignition_digest_ += Digest().add(lit.ignition).add(lit.cell).value();
+      const int zone = targets.zones ? targets.zones(ignitions.origin_of(lit)) : 0;
+      if (zone == no_zone) continue;
+      const int scenarios = targets.scenarios != nullptr ? targets.scenarios->count_in(zone) : 1;
+      ignition_digest_ += Digest().add(lit.ignition).add(lit.cell).add(zone).value();
       lit_ = true;
-      fires_.add(lit.ignition, met_once);
-      if (!is_non_burnable(land[lit.cell].fuel)) burnable_fires_.add(lit.ignition, met_once);
+      ignitions_.add(lit.ignition, met_once);
+      fires_.add(lit.ignition, met_once, scenarios);
+      if (!is_non_burnable(land[lit.cell].fuel)) burnable_fires_.add(lit.ignition, met_once, scenarios);
+    }
+  }
+
+  void add_assets(const Raster<LandCell>& land, const LitCells& assets) {
+    for (const LitCell& lit : assets.lit_within(land.box())) {
+      if (!is_non_burnable(land[lit.cell].fuel)) burnable_assets_.add(lit.ignition, assets.single_cells());
     }
   }
 
@@ -107,6 +125,8 @@ class Surveyor {
     for (const auto& [code, cells] : other.unknown_cells_) count_unknown(code, cells);
     lowest_m_ = std::min(lowest_m_, other.lowest_m_);
     highest_m_ = std::max(highest_m_, other.highest_m_);
+    ignitions_.add(other.ignitions_);
+    burnable_assets_.add(other.burnable_assets_);
     fires_.add(other.fires_);
     burnable_fires_.add(other.burnable_fires_);
     digest_ += other.digest_;
@@ -124,8 +144,10 @@ class Surveyor {
             .unknown_cells = sum_by_code(comm, unknown_cells_),
             .lowest_m = std::ranges::min(all_gather_one(comm, lowest_m_)),
             .highest_m = std::ranges::max(all_gather_one(comm, highest_m_)),
+            .ignitions = ignitions_.total(comm),
             .fires = fires_.total(comm),
             .burnable_fires = burnable_fires_.total(comm),
+            .burnable_assets = burnable_assets_.total(comm),
             .landscape_digest = sum_over_ranks(comm, digest_),
             .ignition_digest = sum_over_ranks(comm, ignition_digest_)};
   }
@@ -145,6 +167,8 @@ class Surveyor {
   std::map<int, std::int64_t> unknown_cells_;
   float lowest_m_ = std::numeric_limits<float>::max();
   float highest_m_ = std::numeric_limits<float>::lowest();
+  IgnitionCounter ignitions_;
+  IgnitionCounter burnable_assets_;
   IgnitionCounter fires_;
   IgnitionCounter burnable_fires_;
   std::uint64_t digest_ = 0;
@@ -182,7 +206,7 @@ std::int64_t Survey::burnable_cells() const {
   return total;
 }
 
-Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, const IgnitionSource* ignitions,
+Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, const SurveyTargets& targets,
                         int threads, const Curfew& curfew, Progress& progress) {
   const Box grid = landscape.grid().box();
   const TileOwners owners(grid, comm.size());
@@ -198,7 +222,8 @@ Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, co
     const Raster<LandCell> land = landscape.read(tile);
     Surveyor surveyor;
     surveyor.add_cells(land);
-    if (ignitions != nullptr) surveyor.add_ignitions(land, *ignitions);
+    if (targets.ignitions != nullptr) surveyor.add_ignitions(land, targets);
+    if (targets.assets != nullptr) surveyor.add_assets(land, *targets.assets);
     const TileFacts facts = surveyor.facts_of(tile);
     const std::vector<Backdrop::Pixel> pixels = backdrop.pixels_of(land);
 

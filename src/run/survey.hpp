@@ -10,6 +10,7 @@
 #include "core/footprint.hpp"
 #include "core/landscape.hpp"
 #include "core/progress.hpp"
+#include "core/scenarios.hpp"
 
 namespace burnscape {
 
@@ -21,8 +22,10 @@ struct Survey {
   std::map<int, std::int64_t> unknown_cells;  ///< By the raster's code.
   float lowest_m = 0;
   float highest_m = 0;
-  std::int64_t fires = 0;           ///< Ignitions that lie on mapped ground.
+  std::int64_t ignitions = 0;       ///< That lie on mapped ground, and in a zone.
+  std::int64_t fires = 0;           ///< Those under each of their scenarios.
   std::int64_t burnable_fires = 0;  ///< Those that lie on fuel.
+  std::int64_t burnable_assets = 0;
   /// Fingerprints of the values read, however the files store them.
   std::uint64_t landscape_digest = 0;
   std::uint64_t ignition_digest = 0;
@@ -35,8 +38,16 @@ struct Survey {
   [[nodiscard]] std::int64_t tiled_cells() const;
 };
 
-/// Collective; each rank reads its own tiles. `ignitions` may be null.
-Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, const IgnitionSource* ignitions,
+/// What a survey finds the ground of. All may be left out.
+struct SurveyTargets {
+  const IgnitionSource* ignitions = nullptr;
+  ZoneMap zones;
+  const ScenarioTable* scenarios = nullptr;
+  const LitCells* assets = nullptr;
+};
+
+/// Collective; each rank reads its own tiles.
+Survey survey_landscape(Communicator& comm, const LandscapeSource& landscape, const SurveyTargets& targets,
                         int threads, const Curfew& curfew, Progress& progress);
 
 }  // namespace burnscape

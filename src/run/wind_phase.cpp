@@ -14,9 +14,8 @@ std::size_t solve_bytes(Box mesh, WindModel model, int ranks) {
   return model == WindModel::terrain ? wind_solve_bytes(mesh, ranks) : wind_surface_bytes(mesh);
 }
 
-WindField solve_on(Communicator& comm, const Processor& processor, const WindJob& job, Progress& progress) {
-  return find_wind(comm, RowPartition(split_rows(job.inputs.mesh.rows, comm.size())), processor, job,
-                   progress);
+RowPartition partition_of(const Grid& mesh, const Communicator& comm) {
+  return RowPartition(split_rows(mesh.rows, comm.size()));
 }
 
 /// Collective over `group`. Only its root returns the statistics.
@@ -24,31 +23,46 @@ WindStatistics solve_patch(Communicator& group, const Processor& processor, cons
                            Cell patch, Progress& progress) {
   std::optional<WindStatistics> kept;
   on_root(group, [&] {
-    if (const std::optional<WindField> field = job.store.find(patch)) kept = field->statistics;
+    for (int number = 0; number < std::ssize(job.open_winds_ms) && (number == 0 || kept); ++number) {
+      const std::optional<WindField> field = job.store.find(patch, number);
+      kept = field ? std::optional(field->statistics) : std::nullopt;
+    }
   });
   if (broadcast_one(group, kept ? 1 : 0) != 0) return kept.value_or(WindStatistics{});
 
   const WindJob& whole = job.whole;
   WindInputs inputs{whole.inputs.mesh.part(job.store.layout().columns_of(patch)), whole.inputs.stations};
   if (job.sample_given) agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh); });
-  const WindField field = solve_on(group, processor,
-                                   {whole.landscape, whole.weather, whole.settings, inputs,
-                                    whole.output_height_m, whole.choice, whole.cache, whole.elevations_m},
-                                   progress);
-  on_root(group, [&] { job.store.store(patch, field); });
-  return group.is_root() ? field.statistics : WindStatistics{};
+  WindStatistics statistics;
+  int number = 0;
+  const auto keep = [&](const WindField& field) {
+    on_root(group, [&] {
+      job.store.store(patch, number++, field);
+      statistics = field.statistics;
+    });
+  };
+  find_winds(group, partition_of(inputs.mesh, group), processor,
+             {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
+              whole.cache, whole.elevations_m},
+             job.open_winds_ms, keep, progress);
+  return statistics;
 }
 
 }  // namespace
 
 WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Progress& progress) {
   const std::size_t bytes = solve_bytes(job.inputs.mesh.box(), job.settings.model, comm.size());
-  return solve_on(comm, backend.processor_for(comm, bytes, "the wind", progress), job, progress);
+  return find_wind(comm, partition_of(job.inputs.mesh, comm),
+                   backend.processor_for(comm, bytes, "the wind", progress), job, progress);
 }
 
 WindSource uniform_wind_20ft(const Weather& weather) {
+  return uniform_wind_20ft(weather, {1, weather.wind_speed_ms, weather.wind_from_deg});
+}
+
+WindSource uniform_wind_20ft(const Weather& weather, const Scenario& scenario) {
   return everywhere(SurfaceWind(speed_ratio(weather.wind_height_m, units::standard_wind_height) *
-                                wind_velocity_ms(weather.wind_speed_ms, weather.wind_from_deg)));
+                                wind_velocity_ms(scenario.wind_speed_ms, scenario.wind_from_deg)));
 }
 
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m) {
@@ -134,12 +148,14 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
     agree_on_errors(comm, [&] { job.curfew.enforce(); });
     agree_on_errors(comm, [&] {
       if (first + own >= wanted.size()) return;
-      own_sum.add(
-          solve_patch(group, processor, job, wanted[first + own], wanted.size() == 1 ? progress : quiet));
+      own_sum.add(solve_patch(group, processor, job, wanted[first + own],
+                              wanted.size() * job.open_winds_ms.size() == 1 ? progress : quiet));
     });
     progress.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
   }
-  MeshWind wind{job.whole.inputs.mesh, blend_of(job.store, std::move(states)), {}};
+  MeshWind wind{job.whole.inputs.mesh,
+                blend_of(job.store, std::move(states), static_cast<int>(job.open_winds_ms.size())),
+                {}};
   for (const WindStatistics& statistics : all_gather_one(comm, own_sum)) wind.statistics.add(statistics);
   return wind;
 }

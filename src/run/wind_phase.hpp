@@ -11,8 +11,9 @@ namespace burnscape {
 /// Collective. Shares one mesh among the ranks, and finds the wind on it.
 WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Progress& progress);
 
-/// The weather's wind, the same everywhere, at 20 ft.
+/// The weather's wind or a scenario's, the same everywhere, at 20 ft.
 WindSource uniform_wind_20ft(const Weather& weather);
+WindSource uniform_wind_20ft(const Weather& weather, const Scenario& scenario);
 
 /// The case's patches, over ground whose elevations span `relief_m`.
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m);
@@ -40,6 +41,7 @@ struct PatchedWindJob {
   PatchStore store;
   const MemoryPlan& memory;
   const Curfew& curfew;
+  std::vector<Vec2> open_winds_ms;  ///< One for each field.
 };
 
 /// Collective. Solves each patch that has land, and that the store lacks. With a `reach`, in cells, it leaves

@@ -9,6 +9,7 @@
 #include "plan/decomposition.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
+#include "run/wind_phase.hpp"
 #include "solvers/fire/automaton_burner.hpp"
 #include "solvers/fire/gpu_burner.hpp"
 #include "solvers/reference/heap_burner.hpp"
@@ -63,7 +64,7 @@ void fires_under_terrain_wind(Gpu* gpu) {
   const WindField wind = solve_wind(*landscape, WindSolver::multigrid, 1, false);
   FireModel model = dry_model(*landscape, 0, 0, 2 * units::hour);
   model.wind = MeshWind{
-      wind_mesh_for(landscape->grid(), {}), [&](Box columns) {
+      wind_mesh_for(landscape->grid(), {}), [&](Box columns, std::span<const WindTerm> /*terms*/) {
         return WindField{tabulate(columns, [&](Cell column) { return wind.velocity_ms[column]; })};
       }}.over(landscape->grid());
   model.options.crown = CrownMethod::finney;
@@ -109,6 +110,44 @@ void a_device_that_holds_only_one_tile(Gpu* gpu) {
                                         dry_model(*landscape, 20, 180, 3 * units::hour), ignitions);
   require(left == (gpu != nullptr ? 1 : 0),
           "only the fire on the border of two tiles should be left to the CPU");
+}
+
+void scenarios_embers_flames_and_assets(Gpu* gpu) {
+  const auto landscape = synthetic::patchy_landscape({270, 60, 30, 8, 300, true});
+  const Box grid = landscape->grid().box();
+  Case settings;
+  settings.weather.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}};
+  settings.weather.scenarios = {{1, 14, 250, 1800}, {3, 9, 100, 1800, {0.06, 0.07, 0.08, 0.5, 0.8}}};
+  settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3};
+  const ScenarioTable scenarios(settings.weather);
+  const std::vector<FireModel> models =
+      make_fire_models(settings, scenarios, true, *landscape,
+                       [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
+  const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).lit_within(grid));
+  const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
+  const IgnitionLattice ignitions(grid, IgnitionsEvery{15});
+  const auto burn = [&](Burner& burner) {
+    std::int64_t turn = 0;
+    burner.burn([&]() -> std::optional<Cluster> {
+      if (turn == 2 * ignitions.cluster_count()) return std::nullopt;
+      Cluster cluster = ignitions.cluster(turn / 2);
+      for (Ignition& fire : cluster)
+        fire = {2 * fire.number + turn % 2, fire.cells, static_cast<int>(turn % 2)};
+      ++turn;
+      return cluster;
+    });
+    Tally tally = burner.take_tally();
+    tally.sort_by_ignition();
+    return tally;
+  };
+  const Tally expected = burn(*make_cpu_burner(models, options));
+  require(std::ranges::max(expected.fires, {}, &FireRecord::spot_fires).spot_fires > 5 &&
+              expected.hits.size() > 20,
+          "too little happens");
+  const Tally found = burn(*(gpu != nullptr ? make_gpu_burner(*gpu, {ample_bytes, {16, 32}}, models, options)
+                                            : make_cpu_burner(models, options)));
+  require(found.clusters_left_to_cpu == 0, "some burned on the CPU");
+  require_same(found, expected, models.front());
 }
 
 void automaton_mappings(Gpu* gpu) {
@@ -157,6 +196,7 @@ int run_checks(bool on_gpu) {
       {"a fire over a thousand cells long", a_fire_over_a_thousand_cells_long},
       {"clusters that outgrow their room", clusters_that_outgrow_their_room},
       {"a device that holds only one tile", a_device_that_holds_only_one_tile},
+      {"scenarios, embers, flames and assets", scenarios_embers_flames_and_assets},
       {"the automaton's mappings", automaton_mappings},
       {"wind, with halos between ranks", wind_with_halos}};
   int failures = 0;

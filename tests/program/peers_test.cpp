@@ -1,4 +1,6 @@
+#include <numeric>
 #include "core/text.hpp"
+#include "io/text/fire_sizes.hpp"
 #include "tests/support/program.hpp"
 
 /// Against other programs' results on real data.
@@ -9,9 +11,9 @@ class Peers : public SharedDataTest {
  protected:
   [[nodiscard]] static Path data(const std::string& name) { return shared_folder() / "data" / name; }
 
-  void run(const std::string& command, const std::string& name) {
-    ASSERT_TRUE(succeeded(
-        run_burnscape(scratch, {command, shared_folder() / "cases" / name, "-o", ".", "--overwrite"})));
+  void run(const std::string& command, const std::string& name, const std::string& setting = "seed=1") {
+    ASSERT_TRUE(succeeded(run_burnscape(
+        scratch, {command, shared_folder() / "cases" / name, "-o", ".", "--overwrite", "--set", setting})));
   }
 
   /// Our table for one of Behave's, with the same columns in the same order.
@@ -24,13 +26,14 @@ class Peers : public SharedDataTest {
   }
 
   /// The share of the cells that burn in `expected`, for which ours is within a relative tolerance.
-  double share_within(const std::string& ours, const std::string& theirs, double factor, double tolerance) {
+  double share_within(const std::string& ours, const std::string& theirs, double factor, double tolerance,
+                      const std::function<bool(Cell)>& counts = {}) {
     const Raster<double> found = read_raster(scratch / ours);
     const Raster<double> expected = read_raster(data(theirs));
     double cells = 0;
     double near = 0;
     for_each_cell(found.box(), [&](Cell cell) {
-      if (found[cell] < 0 || expected[cell] <= 0) return;
+      if (found[cell] < 0 || expected[cell] <= 0 || (counts && !counts(cell))) return;
       ++cells;
       near += std::fabs(found[cell] / (factor * expected[cell]) - 1) <= tolerance ? 1 : 0;
     });
@@ -82,6 +85,96 @@ TEST_F(Peers, SpreadRatesMatchFlamMapInStrongWind) {
   run("behavior", "mtt.yaml");
   EXPECT_GE(share_within("spread_rate.tif", "mtt/testMTT_SPREADRATE.asc", 1, 0.02), 0.97);
   EXPECT_GE(share_within("fire_type.tif", "mtt/testMTT_CROWNSTATE.asc", 1, 0), 0.999);
+}
+
+TEST_F(Peers, RatesAndFlamesMatchFlamMapWithItsRoundedSlopes) {
+  const Raster<double> percent = read_raster(data("worcester/slope_percent.tif"));
+  scratch.write_raster("slope.tif", read_grid(data("worcester/fuel40.tif")), {[&](Cell cell) {
+                         return std::min(89.0, std::round(std::atan(percent[cell] / 100) / math::degree));
+                       }});
+  run("behavior", "worcester.yaml",
+      concat("landscape.slope={file: ", scratch / "slope.tif", ", unit: degree}"));
+  const Raster<double> type = read_raster(data("worcester/flammap_fire_type.tif"));
+  for (const auto& [ours, theirs, unit] :
+       {std::tuple("spread_rate.tif", "worcester/flammap_spread_rate_ch_h.tif", 0.33528),
+        {"flame_length.tif", "worcester/flammap_flame_length_ft.tif", 0.3048}}) {
+    EXPECT_GE(share_within(ours, theirs, unit, 0.005), 0.999);
+    EXPECT_GE(share_within(ours, theirs, unit, 0.005,
+                           [&](Cell cell) { return type[cell] == 2 || type[cell] == 3; }),
+              0.99);
+  }
+}
+
+TEST_F(Peers, AFireOverlapsMttsAndMoreSoOnFinerCells) {
+  const Raster<double> theirs = read_raster(data("mtt/testMTT_ArrivalTime.asc"));
+  const auto overlap = [&](int finer) {
+    const Raster<double> ours = read_raster(scratch / "arrival_time.tif");
+    double both = 0;
+    double either = 0;
+    for_each_cell(theirs.box(), [&](Cell cell) {
+      const bool burned = ours[{finer * cell.column + finer / 2, finer * cell.row + finer / 2}] >= 0;
+      both += burned && theirs[cell] >= 0 ? 1 : 0;
+      either += burned || theirs[cell] >= 0 ? 1 : 0;
+    });
+    std::cout << finer << " times finer: " << both / either << '\n';
+    return both / either;
+  };
+  run("run", "mtt.yaml");
+  EXPECT_GE(overlap(1), 0.75);
+  scratch.translate(data("mtt/19545.lcp"), "fine.tif", {"-outsize", "500%", "500%"});
+  run("run", "mtt.yaml", concat("landscape=", scratch / "fine.tif"));
+  EXPECT_GE(overlap(5), 0.85);
+}
+
+TEST_F(Peers, CalibratedFiresAreSizedLikeThoseOfMonchique) {
+  scratch.write("case.yaml", concat("landscape: {file: ", data("monchique/landscape_2018.lcp"),
+                                    ", custom_fuels: ", data("monchique/fmd_Portugal_Fernandes.fmd"),
+                                    "}\nignitions: {random: 3000, density: ",
+                                    data("monchique/ignition_probability.tif"), R"(}
+wind: {mesh: 400 m}
+weather:
+  wind_speed: 20 km/h
+  wind_from: NW
+  moisture: {dead_1h: 6, dead_10h: 7, dead_100h: 8, live_herb: 60, live_woody: 90}
+  duration: 48 h
+)"));
+  ASSERT_TRUE(succeeded(
+      run_burnscape(scratch, {"calibrate", "case.yaml", "--sizes", data("monchique/fire_sizes.csv")})));
+  ASSERT_TRUE(succeeded(
+      run_burnscape(scratch, {"run", "case.yaml", "--set", "weather.scenarios=case-out/scenarios.csv",
+                              "--set", "seed=2", "--set", "ignitions.random=30000"})));
+  // The record rounds a quarter of its fires to 0 ha, and no fire of ours is less than a cell of 1 ha.
+  std::vector<double> historical = read_fire_sizes({data("monchique/fire_sizes.csv"), ""});
+  for (double& size_ha : historical) size_ha = std::max(size_ha, 1.0);
+  const std::vector<double> ours = parse_csv(read_file(scratch / "case-out/fires.csv"))["area_ha"];
+  const auto share_up_to = [](const std::vector<double>& sizes, double limit) {
+    return static_cast<double>(std::ranges::count_if(sizes, [&](double size) { return size <= limit; })) /
+           static_cast<double>(sizes.size());
+  };
+  double distance = 0;
+  for (const double size_ha : historical) {
+    for (const double limit : {size_ha - 0.5, size_ha})
+      distance = std::max(distance, std::fabs(share_up_to(ours, limit) - share_up_to(historical, limit)));
+  }
+  EXPECT_LT(distance, 0.1);
+
+  const Raster<double> probability = read_raster(scratch / "case-out/burn_probability.tif");
+  const Raster<double> times = read_raster(data("monchique/times_burned.tif"));
+  std::vector<Vec2> pairs;
+  for_each_cell(times.box(), [&](Cell cell) {
+    if (times[cell] >= 0 && probability[cell] >= 0) pairs.push_back({probability[cell], times[cell]});
+  });
+  const Vec2 mean =
+      1 / static_cast<double>(pairs.size()) * std::accumulate(pairs.begin(), pairs.end(), Vec2{});
+  Vec2 squares;
+  double product = 0;
+  for (const Vec2 pair : pairs) {
+    squares = squares + Vec2{std::pow(pair.x - mean.x, 2), std::pow(pair.y - mean.y, 2)};
+    product += (pair.x - mean.x) * (pair.y - mean.y);
+  }
+  std::cout << "distance " << distance << ", correlation " << product / std::sqrt(squares.x * squares.y)
+            << '\n';
+  EXPECT_GT(product, 0);
 }
 
 TEST_F(Peers, WindMatchesWindNinjaUnderItsConventions) {

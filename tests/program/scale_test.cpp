@@ -61,7 +61,9 @@ TEST_F(Scale, FiresBeyondTwoToTheThirtyOneCellsAreThoseOfASmallGrid) {
   vast.emplace_back("landscape=vast.vrt");
   ASSERT_TRUE(succeeded(run("run", "vast", vast, {"--memory", "1GB"})));
   EXPECT_LE(read_summary(scratch / "vast")["memory_mb"]["peak"], 1000);
-  EXPECT_TRUE(read_file(scratch / "vast/fires.csv") == read_file(scratch / "small/fires.csv"));
+  for (const char* column : {"x", "y", "cells"})
+    EXPECT_EQ(parse_csv(read_file(scratch / "vast/fires.csv"))[column],
+              parse_csv(read_file(scratch / "small/fires.csv"))[column]);
   scratch.translate("vast/burn_count.tif", "part.tif",
                     {"-srcwin", concat(corner.column), concat(corner.row), "300", "270"});
   EXPECT_TRUE(read_raster(scratch / "part.tif") == read_raster(scratch / "small/burn_count.tif"));

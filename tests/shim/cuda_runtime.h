@@ -22,7 +22,13 @@
 #define __grid_constant__
 #define __launch_bounds__(threads, blocks)
 
-enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorInsufficientDriver, cudaErrorNoDevice, cudaErrorInvalidDevice };
+enum cudaError_t {
+  cudaSuccess,
+  cudaErrorMemoryAllocation,
+  cudaErrorInsufficientDriver,
+  cudaErrorNoDevice,
+  cudaErrorInvalidDevice
+};
 enum cudaMemcpyKind { cudaMemcpyDefault };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 
@@ -60,7 +66,8 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaDeviceSynchronize();
-cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream);
 cudaError_t cudaGetLastError();
 const char* cudaGetErrorString(cudaError_t status);
@@ -87,15 +94,20 @@ void check_argument(Argument argument) {
 }  // namespace shim
 
 template <class... Parameters, class... Arguments>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...), Arguments&&... arguments) {
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                               Arguments&&... arguments) {
   (shim::check_argument(arguments), ...);
-  shim::queue_kernel(*config, [kernel, copies = std::tuple<Parameters...>(arguments...)] { std::apply(kernel, copies); });
+  shim::queue_kernel(
+      *config, [kernel, copies = std::tuple<Parameters...>(arguments...)] { std::apply(kernel, copies); });
   return cudaSuccess;
 }
 
-inline void __syncwarp(std::source_location place = std::source_location::current()) { shim::exchange(~0U, 0, place); }
+inline void __syncwarp(std::source_location place = std::source_location::current()) {
+  shim::exchange(~0U, 0, place);
+}
 
-inline unsigned __ballot_sync(unsigned mask, bool vote, std::source_location place = std::source_location::current()) {
+inline unsigned __ballot_sync(unsigned mask, bool vote,
+                              std::source_location place = std::source_location::current()) {
   const std::uint32_t* votes = shim::exchange(mask, vote ? 1 : 0, place);
   unsigned ballot = 0;
   for (int lane = 0; lane < 32; ++lane) ballot |= votes[lane] << lane;
@@ -103,17 +115,20 @@ inline unsigned __ballot_sync(unsigned mask, bool vote, std::source_location pla
 }
 
 template <class Value>
-Value __shfl_sync(unsigned mask, Value value, int lane, std::source_location place = std::source_location::current()) {
+Value __shfl_sync(unsigned mask, Value value, int lane,
+                  std::source_location place = std::source_location::current()) {
   return std::bit_cast<Value>(shim::exchange(mask, std::bit_cast<std::uint32_t>(value), place)[lane & 31]);
 }
 
 template <class Value>
-Value __shfl_xor_sync(unsigned mask, Value value, int flip, std::source_location place = std::source_location::current()) {
+Value __shfl_xor_sync(unsigned mask, Value value, int flip,
+                      std::source_location place = std::source_location::current()) {
   return __shfl_sync(mask, value, static_cast<int>(threadIdx.x) ^ flip, place);
 }
 
 inline unsigned atomicExch(unsigned* word, unsigned value) { return std::exchange(*word, value); }
 inline unsigned atomicAdd(unsigned* word, unsigned value) { return atomicExch(word, *word + value); }
+inline void atomicAdd(unsigned long long* word, unsigned long long value) { *word += value; }
 inline unsigned atomicOr(unsigned* word, unsigned bits) { return atomicExch(word, *word | bits); }
 inline unsigned atomicAnd(unsigned* word, unsigned bits) { return atomicExch(word, *word & bits); }
 inline unsigned atomicMax(unsigned* word, unsigned value) { return atomicExch(word, std::max(*word, value)); }

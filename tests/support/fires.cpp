@@ -33,6 +33,11 @@ Raster<float> burn_from(const FireModel& model, Cell origin) {
 
 std::string difference(const Tally& a, const Tally& b, Box grid) {
   if (a.fires != b.fires) return "the fires differ";
+  if (a.hits != b.hits || a.areas != b.areas) return "the assets hit, or the areas, differ";
+  for (const auto& [number, plane] : b.planes) {
+    if (!a.planes.contains(number) || a.planes.at(number).read(grid) != plane.read(grid))
+      return "a plane of sums differs";
+  }
   if (a.counts.read(grid) != b.counts.read(grid)) return "the counts differ";
   const bool same_times =
       std::ranges::equal(a.arrivals, b.arrivals, {}, &ArrivalTimes::minutes, &ArrivalTimes::minutes);

@@ -79,8 +79,8 @@ TEST(FireEngine, AnyMemoryThatHoldsOneFireGivesTheSameTally) {
       const std::scoped_lock lock(mutex);
       spilled.add(Tally(tally));
     };
-    Tally all =
-        burn_all(*make_cpu_burner(model, {3, false, 8'000'000, window_bytes, 1'000'000, spill}), ignitions);
+    Tally all = burn_all(*make_cpu_burner(model, {3, false, {}, 8'000'000, window_bytes, 1'000'000, spill}),
+                         ignitions);
     EXPECT_FALSE(spilled.fires.empty());
     all.add(std::move(spilled));
     all.sort_by_ignition();

@@ -62,7 +62,7 @@ TEST(IgnitionFile, LinesAndPolygonsAreOneFireEach) {
                          "], [500031, 4999969]]]}")
         .lit;
   };
-  EXPECT_EQ(square(95).size(), 9);
+  EXPECT_EQ(square(95).size(), 16);
   EXPECT_EQ(square(5), (std::vector<LitCell>{{0, {1, 1}}}));
 }
 

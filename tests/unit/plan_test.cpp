@@ -100,6 +100,12 @@ TEST(Dealer, KeepsRanksOfUnequalSpeedBusy) {
   }
 }
 
+TEST(Dealer, IsNotMisledByClustersThatStartWithNoLinks) {
+  const test::Replay replay{
+      1280, [](int rank, std::int64_t cluster) { return cluster % 640 == 0 ? 0.1 + 0.1 * rank : 0.01; }};
+  EXPECT_GT(13.1 / 2 / replay.seconds_on(2), 0.95);
+}
+
 TEST(Dealer, HandsOnExactlyWhatIsLeft) {
   Dealer first({{3, 10}, {20, 21}, {30, 42}}, 3);
   first.end_round(std::vector<RoundReport>{{2, 1}, {3, 1}, {0, 1}});

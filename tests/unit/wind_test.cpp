@@ -161,23 +161,31 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
     const RowPartition partition({0, inputs.mesh.rows});
     const MeshTerrain terrain = sample_terrain(comm, partition, *alps, inputs.mesh, settings, 1);
     MassConserver direct(comm, partition, processor, job, terrain, quiet);
-    MassConserver shared(comm, partition, processor, job, terrain, quiet);
-    WindBasis basis(shared);
     // Both ends of the classes around 2 and 11.3 m/s.
+    std::vector<Vec2> winds_ms;
     for (const double speed_ms : {1.835, 2.18, 10.38, 12.33}) {
       for (const double from_deg : {20, 135, 250}) {
-        const Raster<Vec2f> expected =
-            direct.solve(uniform_guess(terrain.ground, wind_velocity_ms(speed_ms, from_deg)));
-        const Raster<Vec2f> found = basis.field(wind_velocity_ms(speed_ms, from_deg));
-        const auto widened = [](const Raster<Vec2f>& field) {
-          return tabulate(field.box(), [&](Cell column) { return widen(field[column]); });
-        };
-        const double error = test::relative_rms(widened(found), widened(expected));
-        std::cout << speed_ms << " m/s: " << error << '\n';
-        EXPECT_LT(error, 0.005) << speed_ms << " m/s from " << from_deg;
+        winds_ms.push_back(wind_velocity_ms(speed_ms, from_deg));
       }
     }
-    EXPECT_EQ(shared.statistics().solves, 4);
+    const WindBasis basis(winds_ms);
+    std::vector<Raster<Vec2f>> fields;
+    find_winds(
+        comm, partition, processor, job, basis.solves(),
+        [&](const WindField& field) { fields.push_back(field.velocity_ms); }, quiet);
+    EXPECT_EQ(fields.size(), 4);
+    for (const Vec2 wind_ms : winds_ms) {
+      const Raster<Vec2f> solved = direct.solve(uniform_guess(terrain.ground, wind_ms));
+      Raster<Vec2> found(solved.box());
+      for (const WindTerm term : basis.terms_of(wind_ms))
+        for_each_cell(found.box(), [&](Cell column) {
+          found[column] = found[column] + term.factor * widen(fields[term.field][column]);
+        });
+      EXPECT_LT(test::relative_rms(
+                    found, tabulate(solved.box(), [&](Cell column) { return widen(solved[column]); })),
+                0.005)
+          << length(wind_ms) << " m/s";
+    }
   });
 }
 

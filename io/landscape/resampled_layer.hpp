@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/tile_cache.hpp"
+#include "io/landscape/gdal_access.hpp"
+
+namespace burnscape {
+
+/// A raster of any resolution, extent and CRS, as GDAL resamples it to a grid. It is read in the grid's
+/// storage tiles, so a value does not depend on who asks. Safe to share between threads.
+class ResampledLayer {
+ public:
+  enum class Kind { classes, amounts };
+  static constexpr std::size_t cached_tiles = 16;
+
+  ResampledLayer(InputFile file, const Grid& grid, Kind kind);
+
+  [[nodiscard]] const InputFile& file() const { return file_; }
+  /// NaN where the raster has no data, or does not reach.
+  std::shared_ptr<const Raster<double>> tile_around(Cell cell) {
+    return tiles_.get(storage_tiling.tile_of(cell));
+  }
+
+ private:
+  InputFile file_;
+  GDALDatasetUniquePtr source_;
+  GDALDatasetUniquePtr on_grid_;
+  std::mutex reading_;
+  TileCache<Raster<double>> tiles_;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,72 @@
+#include "io/landscape/vector_access.hpp"
+
+#include <gdal_alg.h>
+
+namespace burnscape {
+
+LayerOnGrid::LayerOnGrid(OGRLayer& layer, InputFile file, const Grid& grid)
+    : layer_(&layer), file_(std::move(file)) {
+  const OGRSpatialReference* crs = layer.GetSpatialRef();
+  if (crs == nullptr || crs->IsLocal() != 0 || grid.crs_wkt.empty()) return;
+  to_grid_ = transformation(*crs, crs_of(grid));
+  from_grid_ = transformation(crs_of(grid), *crs);
+  if (!to_grid_ || !from_grid_)
+    refuse_file(file_, " is in a CRS that cannot be turned into the landscape's; reproject it with ogr2ogr");
+}
+
+void LayerOnGrid::restrict_to(const Grid& part) {
+  // A long straight segment bends when it is reprojected, but is drawn straight.
+  const double margin = from_grid_ ? storage_tiling.side : 1;
+  Vec2 low = part.point_at(-margin, part.rows + margin);
+  Vec2 high = part.point_at(part.columns + margin, -margin);
+  constexpr int points_on_side = 21;
+  if (!from_grid_ || from_grid_->TransformBounds(low.x, low.y, high.x, high.y, &low.x, &low.y, &high.x,
+                                                 &high.y, points_on_side) != 0) {
+    layer_->SetSpatialFilterRect(low.x, low.y, high.x, high.y);
+  } else {
+    layer_->SetSpatialFilter(nullptr);
+  }
+  layer_->ResetReading();
+}
+
+OGRFeatureUniquePtr LayerOnGrid::next() {
+  CPLErrorReset();
+  OGRFeatureUniquePtr feature(layer_->GetNextFeature());
+  if (CPLGetLastErrorType() >= CE_Failure)
+    refuse_file(file_, " is truncated or damaged (", gdal_error(), "); copy or export it again");
+  OGRGeometry* shape = feature ? feature->GetGeometryRef() : nullptr;
+  if (shape != nullptr && to_grid_ && shape->transform(to_grid_.get()) != OGRERR_NONE)
+    feature->SetGeometry(nullptr);
+  return feature;
+}
+
+std::vector<LayerOnGrid> layers_on_grid(GDALDataset& dataset, const InputFile& file, const Grid& grid) {
+  std::vector<LayerOnGrid> layers;
+  for (OGRLayer* layer : dataset.GetLayers()) {
+    if (layer->GetGeomType() != wkbNone) layers.emplace_back(*layer, file, grid);
+  }
+  return layers;
+}
+
+Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box) {
+  Raster<std::uint8_t> inked(box);
+  if (shapes.empty()) return inked;
+  const GDALDatasetUniquePtr canvas(GetGDALDriverManager()->GetDriverByName("MEM")->Create(
+      "", box.width(), box.height(), 1, GDT_Byte, nullptr));
+  canvas->SetGeoTransform(geotransform_of(grid.part(box)).data());
+  int band = 1;
+  std::vector<double> inks(shapes.size(), 1);
+  std::vector<OGRGeometryH> handles(shapes.size());
+  std::ranges::transform(shapes, handles.begin(), OGRGeometry::ToHandle);
+  CPLStringList options;
+  options.SetNameValue("ALL_TOUCHED", "TRUE");
+  if (GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()), handles.data(),
+                              nullptr, nullptr, inks.data(), options.List(), nullptr, nullptr) != CE_None ||
+      canvas->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, box.width(), box.height(), inked.values().data(),
+                                         box.width(), box.height(), GDT_Byte, 0, 0, nullptr) != CE_None) {
+    give_up("a feature could not be rasterised (", gdal_error(), ")");
+  }
+  return inked;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <ogrsf_frmts.h>
+
+#include "io/landscape/gdal_access.hpp"
+
+namespace burnscape {
+
+/// One layer of a vector file, read in a grid's CRS. One that states no CRS is taken to be in the grid's.
+class LayerOnGrid {
+ public:
+  LayerOnGrid(OGRLayer& layer, InputFile file, const Grid& grid);
+
+  /// From now on reads only the features near some ground, from the first.
+  void restrict_to(const Grid& part);
+  /// Null at the end. A feature that the grid's projection cannot reach has no geometry.
+  OGRFeatureUniquePtr next();
+
+ private:
+  OGRLayer* layer_;
+  InputFile file_;
+  Transformation to_grid_;
+  Transformation from_grid_;
+};
+
+/// Those that have geometry.
+std::vector<LayerOnGrid> layers_on_grid(GDALDataset& dataset, const InputFile& file, const Grid& grid);
+
+/// 1 in the cells of a box that the shapes touch.
+Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box);
+
+}  // namespace burnscape

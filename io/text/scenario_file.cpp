@@ -1,0 +1,150 @@
+#include "io/text/scenario_file.hpp"
+
+#include <set>
+
+#include <algorithm>
+#include "io/text/moisture_file.hpp"
+#include "io/text/quantity_column.hpp"
+#include "io/text/table.hpp"
+#include "io/text/text_file.hpp"
+
+namespace burnscape {
+namespace {
+
+class ScenarioReader {
+ public:
+  ScenarioReader(const InputFile& file, const ScenarioDefaults& defaults)
+      : file_(file),
+        defaults_(defaults),
+        table_(
+            file, [](const Header& header) { return weight_in(header).has_value(); }, "the column weight") {
+    require_known_columns();
+    if ((speed_.exists() || from_) && defaults.wind_is_from_files)
+      refuse_file(file,
+                  " gives winds, but wind.stations or wind.grids sets the wind; remove one or the other");
+    if (zone_.has_value() != defaults.has_zones)
+      refuse_file(file, zone_ ? " has a zone column; name a raster of zones in weather.zones"
+                              : " has no zone column, which weather.zones needs; add it");
+  }
+
+  std::vector<Scenario> read() {
+    std::vector<Scenario> scenarios;
+    while (table_.next_row()) {
+      if (scenarios.size() == most_scenarios)
+        refuse_file(file_, " has more than the limit of ", counted(most_scenarios, "row"));
+      scenarios.push_back(read_row());
+    }
+    if (std::ranges::none_of(scenarios, [](const Scenario& one) { return one.weight > 0; }))
+      refuse_file(file_, " has no row with a weight above 0; add one");
+    return scenarios;
+  }
+
+ private:
+  static std::optional<std::size_t> weight_in(const Header& header) {
+    return header.find({"weight", "probability", "weight_pct"});
+  }
+  [[nodiscard]] std::optional<std::size_t> column_of(const MoistureClass& kind) const {
+    return table_.header().find({kind.name, concat(kind.name, "_pct")});
+  }
+
+  /// A misspelt column would otherwise leave every row with the weather's value.
+  void require_known_columns() const {
+    std::set<std::optional<std::size_t>> known{weight_, from_, zone_, speed_.index(), duration_.index()};
+    for (const MoistureClass& kind : moisture_classes) known.insert(column_of(kind));
+    for (const char* remark : {"name", "label", "id", "scenario", "note", "notes", "comment", "description"})
+      known.insert(table_.header().find({remark}));
+    const std::vector<std::string>& names = table_.header().names();
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      if (known.contains(index) || names[index].empty()) continue;
+      refuse_file(file_, " has the unknown or repeated column ", names[index],
+                  "; use weight, wind_speed_kmh (or _mph, _ms), wind_from_deg, duration_min (or _h), ",
+                  "dead_1h, dead_10h, dead_100h, live_herb, live_woody, zone, and name for your own words");
+    }
+  }
+
+  [[nodiscard]] bool is_filled(std::optional<std::size_t> column) const {
+    return column && !table_.text(*column).empty();
+  }
+
+  [[nodiscard]] double inherit(std::optional<double> from_weather, const char* key) const {
+    if (!from_weather)
+      refuse_file(file_, ":", table_.line(), ": the row has no ", key,
+                  ", and nor has the case's weather; give it in one of them");
+    return *from_weather;
+  }
+
+  [[nodiscard]] double quantity(const QuantityColumn& column, double lowest, double highest,
+                                std::optional<double> from_weather, const char* key) const {
+    const std::optional<double> own = column.read(table_, lowest, highest);
+    return own ? *own : inherit(from_weather, key);
+  }
+
+  [[nodiscard]] Scenario read_row() const {
+    Scenario row{table_.number(weight_, 0, 1e15),
+                 quantity(speed_, 0, 400 * units::km_per_hour, defaults_.wind_speed_ms, "wind_speed")};
+    if (is_filled(from_)) {
+      row.wind_from_deg = table_.direction_deg(from_.value_or(0));
+    } else if (row.wind_speed_ms > 0) {
+      row.wind_from_deg = inherit(defaults_.wind_from_deg, "wind_from");
+    }
+    row.duration_s = quantity(duration_, 1, 366 * units::day, defaults_.duration_s, "duration");
+    for (const MoistureClass& kind : moisture_classes) {
+      const std::optional<std::size_t> column = column_of(kind);
+      row.moisture.*kind.member =
+          column && is_filled(column)
+              ? units::percent * table_.number(*column, kind.lowest_pct, kind.highest_pct)
+              : inherit(defaults_.has_moisture ? std::optional(Scenario::inherited) : std::nullopt,
+                        kind.name);
+    }
+    if (zone_) row.zone = table_.whole_number(*zone_);
+    return row;
+  }
+
+  const InputFile& file_;
+  const ScenarioDefaults& defaults_;
+  Table table_;
+  std::size_t weight_ = weight_in(table_.header()).value_or(0);
+  QuantityColumn speed_{table_.header(), {"wind_speed"}, Dimension::speed};
+  QuantityColumn duration_{table_.header(), {"duration"}, Dimension::time};
+  std::optional<std::size_t> from_ = table_.header().find({"wind_from_deg", "wind_from"});
+  std::optional<std::size_t> zone_ = table_.header().find({"zone"});
+};
+
+}  // namespace
+
+std::vector<Scenario> read_scenario_file(const InputFile& file, const ScenarioDefaults& defaults) {
+  return ScenarioReader(file, defaults).read();
+}
+
+std::string scenario_file_text(const std::vector<Scenario>& scenarios, const Weather& weather) {
+  std::vector<std::vector<std::string>> lines(scenarios.size() + 1);
+  const auto add_column = [&](const std::string& name, auto is_needed, auto text_of) {
+    if (std::ranges::none_of(scenarios, is_needed)) return;
+    lines.front().push_back(name);
+    for (std::size_t row = 0; row < scenarios.size(); ++row)
+      lines[row + 1].push_back(concat(text_of(scenarios[row])));
+  };
+  const auto always = [](const Scenario& /*row*/) { return true; };
+  const auto has_own_wind = [&](const Scenario& row) {
+    return row.wind_speed_ms != weather.wind_speed_ms || row.wind_from_deg != weather.wind_from_deg;
+  };
+  add_column("weight", always, [](const Scenario& row) { return row.weight; });
+  add_column("duration_min", always, [](const Scenario& row) { return row.duration_s / units::minute; });
+  add_column("wind_speed_kmh", has_own_wind,
+             [](const Scenario& row) { return row.wind_speed_ms / units::km_per_hour; });
+  add_column("wind_from_deg", has_own_wind, [](const Scenario& row) { return row.wind_from_deg; });
+  for (const MoistureClass& kind : moisture_classes) {
+    const auto states_it = [&](const Scenario& row) {
+      return row.moisture.*kind.member != Scenario::inherited;
+    };
+    add_column(kind.name, states_it, [&](const Scenario& row) {
+      return states_it(row) ? concat(row.moisture.*kind.member / units::percent) : "";
+    });
+  }
+  if (weather.zones) add_column("zone", always, [](const Scenario& row) { return row.zone; });
+  std::string text;
+  for (const std::vector<std::string>& line : lines) text += joined(line, ",") + "\n";
+  return text;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,207 @@
+#include "cli/run_report.hpp"
+
+#include <numeric>
+
+#include <fmt/format.h>
+#include <fstream>
+#include "io/output/html_page.hpp"
+#include "io/output/wind_outputs.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int small_picture_px = 520;
+constexpr std::size_t most_table_rows = 20;
+constexpr Colour red{208, 52, 48};
+constexpr Colour grey{150, 150, 155};
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::vector<Vec2> scaled(std::vector<Vec2> points, double across, double up) {
+  for (Vec2& point : points) point = {across * point.x, up * point.y};
+  return points;
+}
+
+/// The numbers of the largest few of some things, from the largest.
+template <class Size>
+std::vector<int> largest(std::size_t count, Size size_of) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::stable_sort(numbers, std::greater<>(), size_of);
+  numbers.resize(std::min(count, most_table_rows));
+  return numbers;
+}
+
+struct RunReport {
+  const Invocation& call;
+  const OpenedCase& opened;
+  const Burned& burned;
+  const RunResults& results;
+  const Estimator& estimator = results.heading.estimator;
+  double cell_ha = opened.grid().cell_area_ha();
+  HtmlPage page{results.heading.fields.front().title + ": " +
+                std::filesystem::path(call.options.case_path).stem().string()};
+
+  void add_overview() {
+    const char* drawn =
+        estimator.sampling == Sampling::drawn ? ", which start at random on burnable ground" : "";
+    page.paragraph(
+        estimator.is_annual()
+            ? concat("Probabilities are annual: the chance that a cell burns at least once in a season, ",
+                     results.caption, ".")
+            : concat("Probabilities are conditional: the chance that a cell burns, ", results.caption,
+                     ". They say nothing of how often there are such fires", drawn, "."));
+    for (const std::string& warning : call.console.warnings()) page.warning("Warning: " + warning + ".");
+    if (call.console.warnings().empty()) page.paragraph("The run gave no warnings.");
+  }
+
+  void add_maps() {
+    page.heading("Maps");
+    const Curfew curfew = call.curfew.without_deadline();
+    const MapExport maps{burned.folder, opened.grid(), opened.survey.footprint, curfew, 1, results.heading};
+    for (const MapField& field : results.heading.fields) {
+      curfew.enforce();
+      std::ostringstream png;
+      if (&field == results.heading.fields.data()) {
+        png << std::ifstream(burned.folder / "burn_probability.png", std::ios::binary).rdbuf();
+      } else {
+        png << maps.draw(field, opened.survey.backdrop, "", small_picture_px).png();
+      }
+      page.picture(png.str(), field.file + ": " + field.meaning + ".");
+    }
+  }
+
+  void add_assets() {
+    if (results.assets.empty()) return;
+    page.heading("Assets");
+    const auto hit =
+        std::ranges::count_if(results.assets, [](const Asset& asset) { return asset.fires > 0; });
+    page.paragraph(concat("Fire reached ", with_thousands(hit), " of ",
+                          counted(std::ssize(results.assets), "asset"),
+                          ". These are the most exposed; assets.csv has them all."));
+    Rows rows{{"Asset", "Name", "Fires", results.heading.fields.front().title}};
+    for (const int number :
+         largest(results.assets.size(), [&](int one) { return results.assets[one].weight; })) {
+      const Asset& asset = results.assets[number];
+      rows.push_back(
+          {concat(number), asset.name, with_thousands(asset.fires),
+           fmt::format("{:.3g}%", 100 * estimator.probability(static_cast<double>(asset.weight)))});
+    }
+    page.table(rows);
+  }
+
+  void add_weather() {
+    page.heading("Wind and weather");
+    const ScenarioTable& scenarios = opened.scenarios;
+    const std::vector<int> heaviest =
+        largest(scenarios.size(), [&](int one) { return scenarios.weight(one); });
+    const bool from_files = opened.settings.wind.stations || opened.settings.wind.grids;
+    if (burned.wind.on_mesh) {
+      const std::string which = scenarios.size() > 1 ? concat("in scenario ", heaviest.front(), ", ") : "";
+      page.picture(draw_wind(burned.wind.on_mesh(scenarios[heaviest.front()]), opened.grid(),
+                             opened.survey.backdrop, which + "at 20 ft", small_picture_px)
+                       .png(),
+                   "The wind " + which + "20 ft above the vegetation, where fires could reach.");
+    } else {
+      page.paragraph("The wind is the same everywhere.");
+    }
+    if (scenarios.size() > 1 && !from_files) add_wind_directions();
+    Rows rows{{"Scenario", "Zone", "Share of its zone", "Wind", "Duration"}};
+    for (const int number : heaviest) {
+      const Scenario& row = scenarios[number];
+      rows.push_back(
+          {concat(number), opened.fires.zones ? concat(row.zone) : "all",
+           fmt::format("{:.3g}%", 100.0 * static_cast<double>(scenarios.weight(number)) / whole_weight),
+           from_files ? "from files"
+                      : fmt::format("{:.3g} km/h from {:.0f}°", row.wind_speed_ms / units::km_per_hour,
+                                    row.wind_from_deg),
+           spoken_time(row.duration_s)});
+    }
+    if (std::ssize(heaviest) < scenarios.size())
+      page.paragraph(
+          concat("The ", heaviest.size(), " likeliest of ", counted(scenarios.size(), "scenario"), ":"));
+    page.table(rows);
+  }
+
+  void add_wind_directions() {
+    constexpr int sectors = 16;
+    std::vector<Vec2> shares(sectors);
+    double total = 0;
+    for (int sector = 0; sector < sectors; ++sector) shares[sector].x = 360.0 * sector / sectors;
+    for (int number = 0; number < opened.scenarios.size(); ++number) {
+      const auto weight = static_cast<double>(opened.scenarios.weight(number));
+      shares[std::lround(opened.scenarios[number].wind_from_deg * sectors / 360) % sectors].y += weight;
+      total += weight;
+    }
+    page.chart({"Wind directions",
+                "degrees that the wind blows from",
+                {{"% of the weight", red, scaled(shares, 1, 100 / total)}}},
+               "In sixteen sectors. Zones count equally.");
+  }
+
+  void add_fires() {
+    page.heading("Fire sizes and convergence");
+    const FireTotals& totals = results.totals;
+    const std::vector<Vec2> means = scaled(results.statistics.running_mean(), 1, cell_ha);
+    Rows rows{{"Fires", "Mean size", "Largest", "Reached the edge"},
+              {with_thousands(totals.fires), fmt::format("{:.1f} ha", means.back().y),
+               fmt::format("{:.1f} ha", static_cast<double>(totals.largest_cells) * cell_ha),
+               with_thousands(totals.reached_edge)}};
+    if (opened.settings.fire.spot_probability > 0) {
+      rows[0].emplace_back("Spot fires");
+      rows[1].push_back(with_thousands(totals.spot_fires));
+    }
+    page.table(rows);
+    if (results.relative_error)
+      page.paragraph(fmt::format("The map's summed standard error is {:.3g}% of its summed probability.",
+                                 100 * *results.relative_error));
+    if (totals.fires == 1) return;
+    page.chart({"Fire sizes",
+                "hectares",
+                {{"% of fires no larger", red, scaled(results.statistics.size_curve(), cell_ha, 100)}},
+                true},
+               "Fires that burned nothing count as one cell.");
+    page.chart({"Mean size", "fires, in a random order", {{"hectares", red, means}}, true},
+               "A line that has levelled off shows that there are fires enough for the mean. Single cells "
+               "need far more.");
+    const std::optional<double> target = opened.settings.output.target_error;
+    if (!target || burned.error_checks.empty()) return;
+    const std::vector<Vec2> errors =
+        scaled(burned.error_checks, static_cast<double>(opened.fires.count), 100);
+    page.chart({"Error of the map",
+                "fires",
+                {{"%", red, errors},
+                 {"target", grey, {{errors.front().x, 100 * *target}, {errors.back().x, 100 * *target}}}},
+                true},
+               "Summed standard error over summed probability, whenever it was measured.");
+  }
+
+  void add_method() {
+    page.heading("The case");
+    page.listing(results.heading.resolved_case);
+    page.heading("Timings");
+    const PhaseSeconds& seconds = burned.seconds;
+    page.table({{"Read", "Wind", "Fire", "Write"},
+                {spoken_time(seconds.read), spoken_time(seconds.wind), spoken_time(seconds.fire),
+                 spoken_time(seconds.write)}});
+    page.paragraph(concat("burnscape " BURNSCAPE_VERSION ", on ", counted(call.world.size(), "rank"), " of ",
+                          counted(call.backend.threads(), "thread"), "; back end: ", call.backend.name(),
+                          ". A resumed run shows only its last attempt."));
+  }
+};
+
+}  // namespace
+
+void write_run_report(const Invocation& call, const OpenedCase& opened, const Burned& burned,
+                      const RunResults& results) {
+  RunReport report{call, opened, burned, results};
+  report.add_overview();
+  report.add_maps();
+  report.add_assets();
+  report.add_weather();
+  report.add_fires();
+  report.add_method();
+  report.page.save(burned.folder / "report.html");
+}
+
+}  // namespace burnscape

@@ -1,0 +1,60 @@
+#include "core/scenarios.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace burnscape {
+
+ScenarioTable::ScenarioTable(const Weather& weather) : rows_(weather.scenarios) {
+  if (rows_.empty()) rows_.push_back({1, weather.wind_speed_ms, weather.wind_from_deg, weather.duration_s});
+  const auto conditions = [&](int number) {
+    const Scenario& row = rows_[number];
+    return std::tuple(row.wind_speed_ms, row.wind_from_deg, row.moisture);
+  };
+  std::map<decltype(conditions(0)), int> longest;
+  for (int number = 0; number < size(); ++number) {
+    int& known = longest.try_emplace(conditions(number), number).first->second;
+    if (rows_[number].duration_s > rows_[known].duration_s) known = number;
+    if (rows_[number].weight <= 0) continue;
+    auto& ladder = ladders_[rows_[number].zone];
+    ladder.emplace_back((ladder.empty() ? 0 : ladder.back().first) + rows_[number].weight, number);
+    burning_order_.push_back(number);
+  }
+  std::ranges::stable_sort(burning_order_, {}, conditions);
+  for (int number = 0; number < size(); ++number) longest_alike_.push_back(longest.at(conditions(number)));
+  weights_.resize(rows_.size());
+  for (const int number : burning_order_) {
+    const double share = rows_[number].weight / ladders_.at(rows_[number].zone).back().first;
+    weights_[number] = std::max<std::int64_t>(1, std::llround(share * whole_weight));
+  }
+}
+
+int ScenarioTable::distinct_conditions() const {
+  return static_cast<int>(std::set(longest_alike_.begin(), longest_alike_.end()).size());
+}
+
+int ScenarioTable::count_in(int zone) const {
+  const auto found = ladders_.find(zone);
+  return found == ladders_.end() ? 0 : static_cast<int>(found->second.size());
+}
+
+int ScenarioTable::draw(int zone, double fraction) const {
+  const auto& ladder = ladders_.at(zone);
+  return std::upper_bound(ladder.begin(), ladder.end() - 1,
+                          std::pair(fraction * ladder.back().first, INT32_MAX))
+      ->second;
+}
+
+MoistureTable moistures_in(const Scenario& scenario, MoistureTable weather) {
+  if (weather.empty() && scenario.moisture.dead_1h != Scenario::inherited) weather[0] = scenario.moisture;
+  for (auto& [model, moisture] : weather) {
+    for (const auto member : {&Moisture::dead_1h, &Moisture::dead_10h, &Moisture::dead_100h,
+                              &Moisture::live_herb, &Moisture::live_woody}) {
+      if (scenario.moisture.*member != Scenario::inherited) moisture.*member = scenario.moisture.*member;
+    }
+  }
+  return weather;
+}
+
+}  // namespace burnscape

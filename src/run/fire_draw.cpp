@@ -1,0 +1,149 @@
+#include "run/fire_draw.hpp"
+
+#include <numeric>
+
+#include "comm/collectives.hpp"
+#include "core/hash.hpp"
+#include "core/tile_cache.hpp"
+#include "plan/decomposition.hpp"
+
+namespace burnscape {
+namespace {
+
+/// More tries than this for each fire would take longer than burning it.
+constexpr double rarest_success = 1e-6;
+
+struct Site {
+  float density = 0;  ///< Over the tile's peak; 0 where no fire can start.
+  int zone = 0;
+};
+
+struct SiteTile {
+  Raster<Site> sites;
+  double peak = 0;  ///< Of the density, whatever the fuel.
+  double total = 0;
+};
+
+struct Found {
+  std::int32_t fire;
+  std::int32_t attempt;
+  std::int32_t scenario;
+};
+
+class Drawer {
+ public:
+  Drawer(Communicator& comm, const FireDraw& draw)
+      : comm_(comm),
+        draw_(draw),
+        tiles_(tiles_at_once_, [this](Cell tile, int /*layer*/) { return read_sites(tile); }) {}
+
+  /// The share of all tries that succeed.
+  double weigh_tiles() {
+    std::vector<Vec2> own(owners_.turns());
+    agree_on_errors(comm_, [&] {
+      for (std::int64_t turn = 0; turn < owners_.turns(); ++turn) {
+        draw_.curfew.enforce();
+        const Box box = owners_.tile(comm_.rank(), turn);
+        if (!draw_.footprint.any_mapped(box)) continue;
+        const std::shared_ptr<const SiteTile> tile =
+            tiles_.get(storage_tiling.tile_of({box.west, box.north}));
+        own[turn] = {tile->peak * static_cast<double>(box.area()), tile->total};
+      }
+    });
+    const std::vector<Vec2> all = all_gather(comm_, own);
+    Vec2 sum;
+    for (std::int64_t index = 0; index < places_.area(); ++index) {
+      sum = sum + all[index % comm_.size() * owners_.turns() + index / comm_.size()];
+      ladder_.push_back(sum.x);
+    }
+    return sum.y > 0 ? sum.y / sum.x : 0;
+  }
+
+  std::vector<DrawnFire> draw(std::int64_t count) {
+    std::vector<DrawnFire> fires(count, {{}, -1});
+    std::vector<std::int32_t> waiting(count);
+    std::iota(waiting.begin(), waiting.end(), 0);
+    for (Range attempts{0, 1}; !waiting.empty(); attempts = {attempts.end, 2 * attempts.end}) {
+      std::vector<Found> found;
+      agree_on_errors(comm_, [&] {
+        for (std::int64_t turn = 0; turn < owners_.turns(); turn += tiles_at_once_) {
+          draw_.curfew.enforce();
+          try_tiles(waiting, attempts, {turn, turn + tiles_at_once_}, found);
+        }
+      });
+      found = all_gather(comm_, found);
+      std::ranges::sort(found, std::greater<>(), &Found::attempt);
+      for (const Found& one : found)
+        fires[one.fire] = {cell_of(one.fire, one.attempt, tile_of(one.fire, one.attempt)), one.fire,
+                           one.scenario};
+      std::erase_if(waiting, [&](std::int32_t fire) { return fires[fire].number >= 0; });
+    }
+    return fires;
+  }
+
+ private:
+  [[nodiscard]] SiteTile read_sites(Cell place) const {
+    const Box box = intersection(storage_tiling.cells_of(place), grid_);
+    const Raster<LandCell> land = draw_.landscape.read(box);
+    const Raster<double> density = draw_.density ? draw_.density(box) : Raster<double>(box, 1);
+    SiteTile tile{Raster<Site>(box), std::ranges::max(density.values())};
+    for_each_cell(box, [&](Cell cell) {
+      if (density[cell] == 0 || land[cell].ground != Ground::mapped || is_non_burnable(land[cell].fuel))
+        return;
+      const int zone = draw_.zones ? draw_.zones(cell) : 0;
+      if (zone == no_zone) return;
+      tile.sites[cell] = {static_cast<float>(density[cell] / tile.peak), zone};
+      tile.total += density[cell];
+    });
+    return tile;
+  }
+
+  [[nodiscard]] Digest digest_of(std::int32_t fire, std::int64_t attempt, int purpose) const {
+    return Digest(purpose_).add(fire).add(4 * attempt + purpose);
+  }
+  [[nodiscard]] std::int64_t tile_of(std::int32_t fire, std::int64_t attempt) const {
+    return std::upper_bound(ladder_.begin(), ladder_.end() - 1,
+                            digest_of(fire, attempt, 0).fraction() * ladder_.back()) -
+           ladder_.begin();
+  }
+  [[nodiscard]] Cell cell_of(std::int32_t fire, std::int64_t attempt, std::int64_t tile) const {
+    const Box box = intersection(storage_tiling.cells_of(places_.cell_at(tile)), grid_);
+    return box.cell_at(static_cast<std::int64_t>(digest_of(fire, attempt, 1).value() % box.area()));
+  }
+
+  /// Finds each fire's first success within the tiles that this rank was dealt in some turns.
+  void try_tiles(std::span<const std::int32_t> fires, Range attempts, Range turns,
+                 std::vector<Found>& found) {
+    for (const std::int32_t fire : fires) {
+      for (std::int64_t attempt = attempts.begin; attempt < attempts.end; ++attempt) {
+        const std::int64_t tile = tile_of(fire, attempt);
+        if (tile % comm_.size() != comm_.rank() || !turns.contains(tile / comm_.size())) continue;
+        const Site site = tiles_.get(places_.cell_at(tile))->sites[cell_of(fire, attempt, tile)];
+        if (digest_of(fire, attempt, 2).fraction() >= site.density) continue;
+        found.push_back({fire, static_cast<std::int32_t>(attempt),
+                         draw_.scenarios.draw(site.zone, digest_of(fire, 0, 3).fraction())});
+        break;
+      }
+    }
+  }
+
+  Communicator& comm_;
+  const FireDraw& draw_;
+  Digest purpose_ = Digest().add(draw_.seed).add_text("ignition");
+  Box grid_ = draw_.footprint.grid();
+  Box places_ = storage_tiling.tiles_over(grid_);
+  TileOwners owners_{grid_, comm_.size()};
+  std::int64_t tiles_at_once_ = 1 + static_cast<std::int64_t>(draw_.cache_bytes / sizeof(Site)) /
+                                        storage_tiling.cells_of(Cell{}).area();
+  TileCache<SiteTile> tiles_;
+  std::vector<double> ladder_;  ///< By tile: the sum, up to and with its own, of the peaks times the areas.
+};
+
+}  // namespace
+
+std::vector<DrawnFire> draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count) {
+  Drawer drawer(comm, draw);
+  return drawer.weigh_tiles() >= rarest_success ? drawer.draw(count) : std::vector<DrawnFire>();
+}
+
+}  // namespace burnscape
