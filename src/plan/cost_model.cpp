@@ -8,10 +8,10 @@ namespace {
 // Measured on the machine of docs/performance.md.
 constexpr double start_up_s = 0.3;
 /// Writing is counted in the time that it takes to compress a cell, which follows the machine's speed.
-constexpr double packs_for_picture = 3e6;
-constexpr double packs_per_result_cell = 1;
-constexpr double packs_per_geotiff_cell = 1.5;
-constexpr double packs_per_fire = 12;
+constexpr double packs_for_picture = 6e6;
+constexpr double packs_per_result_cell = 3;
+constexpr double packs_per_geotiff_cell = 4.5;
+constexpr double packs_per_fire = 30;
 constexpr double disk_bytes_per_reached_cell = 2.5;
 constexpr double disk_bytes_per_cell = 0.03;
 constexpr double disk_bytes_per_fire = 80;

@@ -45,7 +45,7 @@ double link_seconds_per_cell(FireModels models, const Products& products, const 
   LinkStore<std::uint32_t> links(models, 40'000'000, products.has_flames());
   const Stopwatch watch;
   for_each_cell(tiles, [&](Cell tile) { links.tile(tile, cluster.front().scenario); });
-  return 0.8 * watch.seconds() / static_cast<double>(link_tiling.cells_of(tiles).area());
+  return 0.6 * watch.seconds() / static_cast<double>(link_tiling.cells_of(tiles).area());
 }
 
 }  // namespace
