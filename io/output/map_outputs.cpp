@@ -24,6 +24,17 @@ void copy_fields(const MapExport& job, const std::vector<MapField>& fields) {
   file.close();
 }
 
+/// Single pixels would not be seen.
+Raster<float> as_dots(const Raster<float>& values) {
+  Raster<float> dots = values;
+  for_each_cell(values.box(), [&](Cell pixel) {
+    if (values[pixel] <= 0) return;
+    for_each_cell(intersection(Box::of(pixel).grown(2), values.box()),
+                  [&](Cell near) { dots[near] = std::max(dots[near], values[pixel]); });
+  });
+  return dots;
+}
+
 std::vector<MapField> bands_of(const std::string& file, std::vector<MapField> fields) {
   std::erase_if(fields, [&](const MapField& field) { return field.file != file; });
   return fields;
@@ -50,8 +61,10 @@ Canvas MapExport::draw(const MapField& field, const Backdrop& backdrop, const st
   const auto band = 1 + std::ranges::find(bands, field.dataset, &MapField::dataset) - bands.begin();
   const Legend legend = field.unit.empty() ? Legend{field.title, caption, "%", 100}
                                            : Legend{field.title, caption, field.unit == "m" ? " m" : ""};
+  const Raster<float> values =
+      read_overview(folder / field.file, backdrop.sampling().side, static_cast<int>(band));
   return MapPicture(grid, backdrop, longest_side_px)
-      .draw(read_overview(folder / field.file, backdrop.sampling().side, static_cast<int>(band)), legend);
+      .draw(field.dataset == "asset_sources" ? as_dots(values) : values, legend);
 }
 
 }  // namespace burnscape

@@ -19,7 +19,9 @@ class QuantityColumn {
         if (suffix.starts_with("unit")) {
           values_ = header.find({name});
           units_ = column;
-        } else if ((unit_ = parse_unit(suffix == "ms" ? "m/s" : suffix, dimension))) {
+        } else if (const std::optional<double> unit =
+                       parse_unit(suffix == "ms" ? "m/s" : suffix, dimension)) {
+          unit_ = unit;
           values_ = column;
         }
       }

@@ -152,8 +152,8 @@ StencilTable build_table() {
     LinkPolygon links{Ellipse(index)};
     links.grow();
     links.prune();
-    for (; stencil.count < links.size(); ++stencil.count)
-      stencil.shapes[stencil.count] = shape_of[links.step(stencil.count)];
+    for (int link = 0; link < links.size(); ++link)
+      stencil.shapes[stencil.count++] = shape_of[links.step(link)];
     // Shapes are numbered in row-major order, which is the order of their targets in memory.
     std::sort(stencil.shapes, stencil.shapes + stencil.count);
   }

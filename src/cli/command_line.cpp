@@ -24,11 +24,11 @@ template <class Value>
 CLI::Option* add_quantity(CLI::App& command, const std::string& name, Value& value, Dimension dimension,
                           const std::string& example, const std::string& help) {
   const auto parse = [&value, name, dimension, example](const std::string& text) {
-    const std::optional<double> quantity = parse_quantity(text, dimension);
-    if (!quantity || *quantity <= 0 || *quantity > 1e15)
+    const double quantity = parse_quantity(text, dimension).value_or(0);
+    if (quantity <= 0 || quantity > 1e15)
       throw CLI::ValidationError(
           concat(name, " is '", text, "'; give a positive number and a unit, as in ", example));
-    value = *quantity;
+    value = quantity;
   };
   return command.add_option_function<std::string>(name, parse, help)->type_name(example);
 }

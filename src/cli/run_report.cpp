@@ -27,7 +27,8 @@ template <class Size>
 std::vector<int> largest(std::size_t count, Size size_of) {
   std::vector<int> numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0);
-  std::ranges::stable_sort(numbers, std::greater<>(), size_of);
+  std::ranges::sort(numbers, std::greater<>(),
+                    [&](int number) { return std::pair(size_of(number), -number); });
   numbers.resize(std::min(count, most_table_rows));
   return numbers;
 }

@@ -22,7 +22,7 @@ std::string caption_of(const OpenedCase& opened, const ResultHeading& heading) {
           ? concat("from ", counted(std::llround(heading.estimator.total), "season"), ", with ", fires)
           : "given one of " + fires;
   if (opened.scenarios.size() > 1) return concat(text, " in ", counted(opened.scenarios.size(), "scenario"));
-  const std::string lasting = fmt::format("{} of {:.4g} h", text, only.duration_s / units::hour);
+  std::string lasting = fmt::format("{} of {:.4g} h", text, only.duration_s / units::hour);
   if (settings.wind.stations || settings.wind.grids) return lasting;
   return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", lasting,
                      only.wind_speed_ms / units::km_per_hour, only.wind_from_deg);

@@ -19,7 +19,7 @@ CellIndex::CellIndex(std::vector<LitCell> lit) : by_place_(std::move(lit)) {
   sort_by_number(by_place_);
   by_place_.erase(std::unique(by_place_.begin(), by_place_.end()), by_place_.end());
   single_cells_ = std::ranges::adjacent_find(by_place_, {}, &LitCell::ignition) == by_place_.end();
-  std::ranges::stable_sort(by_place_, {}, place_of);
+  std::ranges::sort(by_place_, {}, [](const LitCell& one) { return std::pair(place_of(one), one.ignition); });
 }
 
 std::vector<LitCell> CellIndex::lit_within(Box box) const {

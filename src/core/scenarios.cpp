@@ -21,7 +21,7 @@ ScenarioTable::ScenarioTable(const Weather& weather) : rows_(weather.scenarios) 
     ladder.emplace_back((ladder.empty() ? 0 : ladder.back().first) + rows_[number].weight, number);
     burning_order_.push_back(number);
   }
-  std::ranges::stable_sort(burning_order_, {}, conditions);
+  std::ranges::sort(burning_order_, {}, [&](int number) { return std::pair(conditions(number), number); });
   for (int number = 0; number < size(); ++number) longest_alike_.push_back(longest.at(conditions(number)));
   weights_.resize(rows_.size());
   for (const int number : burning_order_) {
