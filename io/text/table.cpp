@@ -10,6 +10,13 @@ namespace {
 constexpr std::size_t most_table_bytes = std::size_t{1} << 30;
 constexpr int most_title_lines = 100;
 
+/// A spreadsheet's errors, such as #N/A and #DIV/0!, start with the same sign, and must not hide their rows.
+bool is_comment(std::string_view field) {
+  const bool is_error = field.size() > 2 && std::isupper(static_cast<unsigned char>(field[1])) != 0 &&
+                        field.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+  return field.starts_with('#') && !is_error;
+}
+
 bool is_empty(const std::string& field) { return trimmed(field).empty(); }
 
 }  // namespace
@@ -92,7 +99,7 @@ bool Table::next_row() {
     if (!read_record())
       refuse_file(file_, ":", row_line_, ": a quotation mark is never closed; close or remove it");
     while (!fields_.empty() && is_empty(fields_.back())) fields_.pop_back();
-    if (fields_.empty() || trimmed(fields_.front()).starts_with('#')) continue;
+    if (fields_.empty() || is_comment(trimmed(fields_.front()))) continue;
     if (fields_.size() > header_.names().size()) {
       refuse_file(file_, ":", row_line_, ": the row has ", fields_.size(), " values and the header ",
                   header_.names().size(), "; write numbers with a decimal point and no other separator");

@@ -68,6 +68,8 @@ TEST(ScenarioFile, RowsInheritWhatTheyLeaveOutAndSurviveBeingWritten) {
 TEST(ScenarioFile, RefusesWhatWouldOtherwiseBeIgnored) {
   for (const auto& [text, fault] : {std::pair("weight,wind_speed\n1,20", "column wind_speed;"),
                                     {"weight,zone\n1,2", "weather.zones"},
+                                    {"weight\n# Dry\n#DIV/0!\n1", ":3: weight is '#DIV/0!'"},
+                                    {"weight\n1\n#N/A", ":3: weight is '#N/A'"},
                                     {"weight\n0", "no row with a weight"},
                                     {"weight,dead_1h\n1,0.04", ":2: dead_1h"}}) {
     EXPECT_THAT(refusal_of([&] { scenarios_in(text); }), HasSubstr(fault));
