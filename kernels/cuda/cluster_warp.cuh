@@ -94,8 +94,8 @@ class ClusterWarp {
            (cell.column - window_.west) / page_side;
   }
   [[nodiscard]] __device__ Lanes<Tick>* lanes_in(std::uint32_t page, Cell cell) const {
-    return pages_ + (std::int64_t{page} * page_cells + (cell.row & (page_side - 1)) * page_side +
-                     (cell.column & (page_side - 1)));
+    const int within = (cell.row & (page_side - 1)) * page_side + (cell.column & (page_side - 1));
+    return pages_ + (std::int64_t{page} * page_cells + within);
   }
   /// For a cell of the window. Null where it has no page.
   [[nodiscard]] __device__ Lanes<Tick>* lanes_at(Cell cell) const {

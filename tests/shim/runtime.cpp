@@ -32,8 +32,9 @@ int setting(const char* name, int usual) {
 
 bool is_on_device(const void* memory, std::size_t bytes) {
   const auto* start = static_cast<const std::byte*>(memory);
-  auto after = device_blocks.upper_bound(start);
-  return after != device_blocks.begin() && (--after, start + bytes <= after->first + after->second);
+  const auto after = device_blocks.upper_bound(start);
+  return after != device_blocks.begin() &&
+         start + bytes <= std::prev(after)->first + std::prev(after)->second;
 }
 
 /// With a guard page, which is never unlocked.
