@@ -11,13 +11,14 @@ add_library(burnscape_readers
   case/fire_section.cpp case/ignitions_section.cpp case/weather_section.cpp
   landscape/barriers.cpp landscape/resampled_layer.cpp landscape/vector_access.cpp
   text/fire_sizes.cpp text/fuel_file.cpp text/scenario_file.cpp case/wind_section.cpp wind/atm_index.cpp wind/station_file.cpp wind/wind_grids.cpp
+  case/formula_set.cpp case/output_section.cpp case/timeline_keys.cpp text/stream_file.cpp text/timetable.cpp
   text/moisture_file.cpp text/table.cpp text/text_file.cpp)
 target_include_directories(burnscape_readers PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(burnscape_readers PUBLIC burnscape_core GDAL::GDAL PRIVATE yaml-cpp)
+target_link_libraries(burnscape_readers PUBLIC burnscape_core GDAL::GDAL PRIVATE yaml-cpp PkgConfig::MUPARSER)
 
 add_library(burnscape_writers
     output/checkpoint.cpp output/durable_files.cpp output/fire_list.cpp output/folder_journal.cpp output/geotiff.cpp
-  output/html_page.cpp output/map_fields.cpp
+  output/isochrone_file.cpp picture/progression_picture.cpp output/html_page.cpp output/map_fields.cpp
   output/json_file.cpp output/map_outputs.cpp output/output_folder.cpp output/result_file.cpp output/tally_log.cpp
   output/wind_folder_cache.cpp output/wind_outputs.cpp picture/canvas.cpp picture/chart.cpp
   picture/map_picture.cpp picture/stroke_font.cpp)

@@ -5,7 +5,7 @@
 
 #include "kernels/buffer.hpp"
 #include "kernels/column_walk.hpp"
-#include "kernels/simd_target.hpp"
+#include "kernels/vectorised.hpp"
 
 namespace burnscape {
 
@@ -42,18 +42,20 @@ class Processor {
       for (const Kernel* next : kernels) gpu_->launch(*next, {columns, levels});
       return;
     }
-    const auto run_row = row_runner<Kernel>();
+
     const RowWalk rows = RowWalk::of(kernel, columns);
 #pragma omp parallel for num_threads(threads_) schedule(static)
     for (int index = 0; index < rows.count; ++index) {
-      for (const Kernel* next : kernels) run_row(*next, columns, rows.first + index * rows.step, levels);
+      run_vectorised([&] {
+        for (const Kernel* next : kernels) run_row(*next, columns, rows.first + index * rows.step, levels);
+      });
     }
   }
 
  private:
   /// The kernel is taken by value, so that the compiler knows that no store can change it.
   template <class Kernel>
-  [[gnu::flatten]] static void run_row_portably(const Kernel kernel, Box columns, int row, int levels) {
+  static void run_row(const Kernel kernel, Box columns, int row, int levels) {
     for (int level = 0; level < levels; ++level) {
 #pragma omp simd
       for (int column = columns.west; column < columns.east; ++column) kernel(column, row, level);
@@ -64,28 +66,6 @@ class Processor {
         for (int column = columns.west; column < columns.east; ++column) kernel.descend(column, row, level);
       }
     }
-  }
-
-#ifdef __x86_64__
-  template <class Kernel>
-  [[gnu::flatten, gnu::target("avx2")]] static void run_row_avx2(const Kernel kernel, Box columns, int row,
-                                                                 int levels) {
-    run_row_portably(kernel, columns, row, levels);
-  }
-  template <class Kernel>
-  [[gnu::flatten, gnu::target("avx512f,avx512dq,avx512vl,avx512bw")]] static void run_row_avx512(
-      const Kernel kernel, Box columns, int row, int levels) {
-    run_row_portably(kernel, columns, row, levels);
-  }
-#endif
-
-  template <class Kernel>
-  static auto row_runner() {
-#ifdef __x86_64__
-    if (simd_target() == "avx512") return &run_row_avx512<Kernel>;
-    if (simd_target() == "avx2") return &run_row_avx2<Kernel>;
-#endif
-    return &run_row_portably<Kernel>;
   }
 
   int threads_;

@@ -1,6 +1,7 @@
 add_library(burnscape_fire
   fire/automaton.cpp fire/automaton_burner.cpp fire/burner.cpp fire/cluster_outcome.cpp fire/cluster_sweeper.cpp fire/fire_model.cpp
-  fire/gpu_batch.cpp
+  fire/gpu_batch.cpp fire/cpu_period_engine.cpp fire/gpu_period_engine.cpp fire/growth_harvest.cpp fire/head_fires.cpp
+  fire/period_ground.cpp fire/timeline_burner.cpp
   fire/gpu_burner.cpp fire/harvest.cpp fire/gpu_link_store.cpp fire/link_store.cpp fire/pace_store.cpp fire/window.cpp)
 target_link_libraries(burnscape_fire PUBLIC burnscape_kernels)
 

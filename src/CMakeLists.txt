@@ -1,4 +1,4 @@
-add_library(burnscape_core core/backdrop.cpp core/cell_index.cpp core/footprint.cpp core/fire_statistics.cpp core/scenarios.cpp core/fuel_models.cpp core/quantity.cpp
+add_library(burnscape_core core/backdrop.cpp core/calendar.cpp core/periods.cpp core/cell_index.cpp core/footprint.cpp core/fire_statistics.cpp core/scenarios.cpp core/fuel_models.cpp core/quantity.cpp
                            core/tally.cpp core/text.cpp)
 target_include_directories(burnscape_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 
@@ -24,7 +24,7 @@ add_library(burnscape_mpi comm/mpi_world.cpp)
 target_link_libraries(burnscape_mpi PUBLIC burnscape_comm MPI::MPI_CXX)
 
 add_library(burnscape_cli OBJECT
-    cli/behavior_command.cpp cli/burning.cpp cli/calibrate_command.cpp
+    cli/arrival_results.cpp cli/case_layers.cpp cli/behavior_command.cpp cli/burning.cpp cli/calibrate_command.cpp
   cli/case_fires.cpp cli/run_report.cpp cli/case_wind.cpp cli/check_command.cpp cli/command_line.cpp cli/console.cpp
   cli/job_sizing.cpp cli/main.cpp cli/opened_case.cpp cli/process.cpp cli/publication.cpp cli/run_command.cpp
   cli/run_results.cpp cli/slurm.cpp cli/submit_command.cpp cli/summary.cpp cli/table_command.cpp cli/wind_command.cpp)

@@ -28,10 +28,11 @@ endfunction()
 
 add_test_program(unit-tests
   unit/automaton_test.cpp unit/case_test.cpp unit/core_test.cpp unit/fire_engine_test.cpp unit/fire_shape_test.cpp
-  unit/ignition_file_test.cpp unit/landscape_test.cpp unit/hazard_files_test.cpp unit/plan_test.cpp unit/products_test.cpp unit/wind_equations_test.cpp unit/wind_test.cpp)
+  unit/ignition_file_test.cpp unit/landscape_test.cpp unit/hazard_files_test.cpp unit/plan_test.cpp unit/products_test.cpp unit/stream_test.cpp
+  unit/wind_equations_test.cpp unit/wind_test.cpp)
 add_test_program(program-tests
   program/backend_test.cpp program/bad_input_test.cpp program/hazard_test.cpp program/outputs_test.cpp program/peers_test.cpp program/restart_test.cpp program/same_answer_test.cpp program/scale_test.cpp
-  program/wind_inputs_test.cpp program/wind_solvers_test.cpp)
+  program/forecast_test.cpp program/formulas_test.cpp program/wind_inputs_test.cpp program/wind_solvers_test.cpp)
 add_dependencies(program-tests burnscape burnscape-on-shim)
 
 add_test(NAME Slurm.JobScriptsAndSubmit

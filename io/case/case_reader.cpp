@@ -7,6 +7,7 @@
 #include "io/case/fire_section.hpp"
 #include "io/case/ignitions_section.hpp"
 #include "io/case/landscape_section.hpp"
+#include "io/case/output_section.hpp"
 #include "io/case/weather_section.hpp"
 #include "io/case/wind_section.hpp"
 #include "io/text/text_file.hpp"
@@ -27,7 +28,7 @@ Purpose purpose_of(const CaseText& source) {
   const Section top = top_section(source);
   const Section weather = weather_section(top);
   if (top.find("ignitions") || weather.find("duration") || weather.find("scenarios")) return Purpose::run;
-  return weather.find("moisture") ? Purpose::behavior : Purpose::wind;
+  return weather.find("moisture") || fire_section(top).find("formulas") ? Purpose::behavior : Purpose::wind;
 }
 
 Case read_case(const CaseText& source, Purpose purpose, Progress& progress) {
@@ -37,10 +38,14 @@ Case read_case(const CaseText& source, Purpose purpose, Progress& progress) {
   read_choice(top, "north", settings.north);
   if (const auto seed = top.find("seed")) settings.seed = seed->whole_number(0, (std::int64_t{1} << 53) - 1);
   settings.wind = read_wind_section(top, progress);
-  settings.weather = read_weather(weather_section(top), purpose, settings.wind, progress);
-  settings.ignitions = read_ignitions(top, purpose);
   settings.fire = read_fire(top, settings.landscape, progress);
-  settings.output = read_output(top, settings.fire);
+  for (const SpreadFormula& formula : settings.fire.formulas)
+    settings.landscape.formula_codes.push_back(formula.code);
+  settings.weather = read_weather(weather_section(top), purpose, settings, progress);
+  settings.ignitions = read_ignitions(top, purpose);
+  settings.output = read_output(top, settings);
+  if (settings.fire.method == FireMethod::automaton && settings.weather.changes())
+    refuse(settings.fire.setting, ".method must be travel-time for weather that changes");
   return settings;
 }
 

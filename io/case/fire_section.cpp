@@ -1,7 +1,10 @@
 #include "io/case/fire_section.hpp"
 
+#include <regex>
+#include <set>
 #include "core/products.hpp"
 #include "io/case/choices.hpp"
+#include "io/case/formula_set.hpp"
 
 namespace burnscape {
 namespace {
@@ -19,10 +22,6 @@ AutomatonSettings read_automaton(const Setting& setting) {
   return automaton;
 }
 
-void require_travel_time(const Setting& setting, const FireSettings& fire) {
-  if (fire.method != FireMethod::travel_time) setting.reject("it acts only under fire.method: travel-time");
-}
-
 std::map<int, double> read_rate_factors(const Setting& setting, const LandscapeSettings& landscape) {
   std::map<int, double> factors;
   for (const auto& [key, factor] : setting.pairs("{102: 0.8}")) {
@@ -35,29 +34,73 @@ std::map<int, double> read_rate_factors(const Setting& setting, const LandscapeS
   return factors;
 }
 
-std::vector<double> read_flame_breaks(const Setting& setting) {
-  std::vector<double> breaks_m;
-  if (!setting.is_list()) {
-    if (!setting.flag()) return breaks_m;
-    for (const double feet : {2, 4, 6, 8, 12}) breaks_m.push_back(feet * units::foot);
-    return breaks_m;
+/// Adds it to those that are taken.
+std::string read_own_name(const Setting& key, std::set<std::string>& taken) {
+  constexpr std::size_t most_names = 100;
+  std::string name = lower_case(key.text());
+  if (name.size() > 40 || !std::regex_match(name, std::regex("[a-z][a-z0-9_]*")))
+    key.reject("use a name of letters, digits and _");
+  if (is_built_in_name(name) || !taken.insert(name).second) key.reject("that name is taken; choose another");
+  if (taken.size() > most_names) key.reject(concat("the limit is ", counted(most_names, "name")));
+  return name;
+}
+
+Expression read_expression(const std::string& name, const Setting& setting) {
+  constexpr std::size_t longest = 2000;
+  if (setting.text().size() > longest)
+    setting.reject(concat("the limit is ", counted(longest, "character"), "; name its parts under `where:`"));
+  return {name, setting.text(), setting.where()};
+}
+
+void read_formulas(const Section& section, FireSettings& fire) {
+  const std::optional<Setting> formulas = section.find("formulas");
+  std::set<std::string> layer_names;
+  if (const auto layers = section.find("layers")) {
+    if (!formulas) layers->reject("it acts only with fire.formulas");
+    for (const auto& [key, source] : layers->pairs("{curing: curing.tif}")) {
+      const std::optional<double> constant = parse_number(source.text());
+      fire.layers.push_back({read_own_name(key, layer_names),
+                             constant ? std::nullopt : std::optional(source.file()), constant.value_or(0)});
+    }
   }
-  for (const Setting& item : setting.items()) {
-    const double length_m = item.quantity(Dimension::length, "5 cm", "200 m");
-    if (!breaks_m.empty() && length_m < breaks_m.back() + 0.02)
-      item.reject("list the breaks in rising order");
-    breaks_m.push_back(length_m);
+  if (!formulas) return;
+  for (const auto& [key, body] : formulas->pairs("{300: {rate: 0.9 * wind_kmh, length_to_breadth: 2}}")) {
+    const Section parts = body.section({"where", "rate", "length_to_breadth", "intensity"});
+    SpreadFormula formula{static_cast<int>(key.whole_number(0, 2'000'000'000))};
+    if (std::ranges::count(fire.formulas, formula.code, &SpreadFormula::code) > 0)
+      key.reject("that code is given twice; keep one");
+    if (fire.rate_factors.contains(formula.code))
+      key.reject("fire.rate_factors names that code too; put the factor in the formula");
+    if (fire.formulas.size() == most_formulas)
+      key.reject(concat("the limit is ", counted(most_formulas, "formula")));
+    std::set<std::string> taken = layer_names;
+    if (const auto terms = parts.find("where")) {
+      for (const auto& [name, term] : terms->pairs("{dryness: 100 - humidity}"))
+        formula.terms.push_back(read_expression(read_own_name(name, taken), term));
+    }
+    formula.rate = read_expression("rate", parts.require("rate", "0.9 * wind_kmh"));
+    formula.length_to_breadth =
+        read_expression("length_to_breadth", parts.require("length_to_breadth", "1 + 0.05 * wind_kmh"));
+    if (const auto intensity = parts.find("intensity"))
+      formula.intensity = read_expression("intensity", *intensity);
+    fire.formulas.push_back(std::move(formula));
   }
-  if (breaks_m.empty() || breaks_m.size() > most_flame_breaks)
-    setting.reject(concat("give 1 to ", most_flame_breaks, " breaks, as in [1 m, 2.5 m]"));
-  return breaks_m;
+  std::ranges::sort(fire.formulas, {}, &SpreadFormula::code);
 }
 
 }  // namespace
 
+void require_travel_time(const Setting& setting, const FireSettings& fire) {
+  if (fire.method != FireMethod::travel_time) setting.reject("it acts only under fire.method: travel-time");
+}
+
+Section fire_section(const Section& top) {
+  return top.section("fire", {"method", "automaton", "conventions", "crown", "spotting", "rate_factors",
+                              "formulas", "layers"});
+}
+
 FireSettings read_fire(const Section& top, const LandscapeSettings& landscape, Progress& progress) {
-  const Section section =
-      top.section("fire", {"method", "automaton", "conventions", "crown", "spotting", "rate_factors"});
+  const Section section = fire_section(top);
   FireSettings fire;
   fire.setting = section.where();
   read_choice(section, "method", fire.method);
@@ -74,27 +117,8 @@ FireSettings read_fire(const Section& top, const LandscapeSettings& landscape, P
   }
   if (const auto factors = section.find("rate_factors"))
     fire.rate_factors = read_rate_factors(*factors, landscape);
+  read_formulas(section, fire);
   return fire;
-}
-
-OutputSettings read_output(const Section& top, const FireSettings& fire) {
-  const Section section = top.section("output", {"arrival_time", "flame_length", "assets", "target_error"});
-  OutputSettings output{.setting = section.where()};
-  if (const auto arrival_time = section.find("arrival_time")) output.arrival_time = arrival_time->flag();
-  if (const auto flames = section.find("flame_length")) {
-    output.flame_breaks_m = read_flame_breaks(*flames);
-    if (!output.flame_breaks_m.empty()) require_travel_time(*flames, fire);
-  }
-  if (const auto assets = section.find("assets")) {
-    require_travel_time(*assets, fire);
-    output.assets = assets->file();
-  }
-  if (const auto target = section.find("target_error")) {
-    require_travel_time(*target, fire);
-    if (!target->text().ends_with('%')) target->reject("write a percentage, as in 5%");
-    output.target_error = target->percentage(0.01, 100);
-  }
-  return output;
 }
 
 }  // namespace burnscape

@@ -5,8 +5,10 @@
 
 namespace burnscape {
 
-/// How fires burn, and what is wanted of them.
+Section fire_section(const Section& top);
 FireSettings read_fire(const Section& top, const LandscapeSettings& landscape, Progress& progress);
-OutputSettings read_output(const Section& top, const FireSettings& fire);
+
+/// Refuses a setting under the automaton.
+void require_travel_time(const Setting& setting, const FireSettings& fire);
 
 }  // namespace burnscape

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/calendar.hpp"
 #include "core/hash.hpp"
 #include "io/case/choices.hpp"
 #include "io/case/landscape_section.hpp"
@@ -70,7 +71,7 @@ class CaseWriter {
   [[nodiscard]] YAML::Node weather() const {
     const Weather& source = case_.weather;
     YAML::Node node;
-    if (!case_.wind.stations && !case_.wind.grids) {
+    if (!case_.wind.stations && !case_.wind.grids && !(source.stream && source.stream->has_wind)) {
       node["wind_speed"] = concat(source.wind_speed_ms / units::km_per_hour, " km/h");
       node["wind_from"] = concat(source.wind_from_deg);
     }
@@ -79,8 +80,12 @@ class CaseWriter {
     if (source.moisture_file) {
       node["moisture"] = path_of(*source.moisture_file);
     } else if (!source.moisture.empty()) {
-      for (const MoistureClass& kind : moisture_classes) {
-        node["moisture"][kind.name] = concat(source.moisture.at(0).*kind.member / units::percent);
+      for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
+        const MoistureClass& kind = moisture_classes[index];
+        if (source.stream && source.stream->rows.front().moisture.*kind.member != inherited) continue;
+        const std::optional<InputFile>& raster = source.moisture_rasters[index];
+        node["moisture"][kind.name] =
+            raster ? path_of(*raster) : concat(source.moisture.at(0).*kind.member / units::percent);
       }
       node["moisture"].SetStyle(YAML::EmitterStyle::Flow);
     }
@@ -88,7 +93,24 @@ class CaseWriter {
     if (source.duration_s > 0) node["duration"] = concat(source.duration_s / units::minute, " min");
     name_file(node, "scenarios", source.scenario_file);
     name_file(node, "zones", source.zones);
+    add_timeline(node);
     return node;
+  }
+
+  void add_timeline(YAML::Node& node) const {
+    const Weather& source = case_.weather;
+    if (source.stream) node["stream"] = path_of(source.stream->file);
+    if (source.start_s) node["start"] = spoken_moment(*source.start_s);
+    if (source.burn_period)
+      node["burn_period"] =
+          spoken_clock(source.burn_period->begin_s) + "-" + spoken_clock(source.burn_period->end_s);
+    if (source.air.temperature_c) node["temperature"] = concat(*source.air.temperature_c, " C");
+    if (source.air.humidity_pct) node["humidity"] = concat(*source.air.humidity_pct);
+    if (!source.ensemble) return;
+    node["ensemble"]["members"] = source.ensemble->members;
+    node["ensemble"]["wind_speed"] = concat(source.ensemble->speed / units::percent, "%");
+    node["ensemble"]["wind_from"] = concat(source.ensemble->turn_deg);
+    node["ensemble"]["moisture"] = concat(source.ensemble->dead_moisture / units::percent, "%");
   }
 
   [[nodiscard]] YAML::Node wind() const {
@@ -152,6 +174,15 @@ class CaseWriter {
       node["spotting"]["probability"] = concat(case_.fire.spot_probability);
     for (const auto& [model, factor] : case_.fire.rate_factors)
       node["rate_factors"][concat(model)] = concat(factor);
+    for (const FormulaLayer& own : case_.fire.layers)
+      node["layers"][own.name] = own.file ? path_of(*own.file) : concat(own.constant);
+    for (const SpreadFormula& formula : case_.fire.formulas) {
+      YAML::Node parts = node["formulas"][concat(formula.code)];
+      for (const Expression& term : formula.terms) parts["where"][term.name] = term.text;
+      parts["rate"] = formula.rate.text;
+      parts["length_to_breadth"] = formula.length_to_breadth.text;
+      if (formula.intensity) parts["intensity"] = formula.intensity->text;
+    }
     return node;
   }
 
@@ -163,12 +194,36 @@ class CaseWriter {
     if (!source.flame_breaks_m.empty()) node["flame_length"].SetStyle(YAML::EmitterStyle::Flow);
     name_file(node, "assets", source.assets);
     if (source.target_error) node["target_error"] = concat(*source.target_error / units::percent, "%");
+    if (source.isochrone_s)
+      node["isochrones"] =
+          *source.isochrone_s > 0 ? concat(*source.isochrone_s / units::minute, " min") : "false";
+    for (const double time_s : source.times_s)
+      node["times"].push_back(concat(time_s / units::minute, " min"));
+    for (const double percentile : source.percentiles) node["percentiles"].push_back(concat(percentile));
+    for (const char* list : {"times", "percentiles"}) {
+      if (case_.weather.ensemble) node[list].SetStyle(YAML::EmitterStyle::Flow);
+    }
     return node;
   }
 
   const Case& case_;
   bool with_paths_;
 };
+
+void add_timetables(const Weather& weather, Digest& digest) {
+  if (weather.wind_series)
+    digest.add_bytes(std::as_bytes(std::span(weather.wind_series->moments_s)))
+        .add_bytes(std::as_bytes(std::span(weather.wind_series->grids)));
+  if (!weather.stream) return;
+  digest.add_bytes(std::as_bytes(std::span(weather.stream->moments_s)));
+  for (const StreamRow& row : weather.stream->rows) {
+    digest.add(row.wind_speed_ms)
+        .add(row.wind_from_deg)
+        .add(row.air.temperature_c.value_or(0))
+        .add(row.air.humidity_pct.value_or(0));
+    for (const MoistureClass& kind : moisture_classes) digest.add(row.moisture.*kind.member);
+  }
+}
 
 }  // namespace
 
@@ -184,7 +239,9 @@ std::uint64_t settings_digest(const Case& settings) {
   for (const Scenario& row : settings.weather.scenarios) {
     digest.add(row.weight).add(row.wind_speed_ms).add(row.wind_from_deg).add(row.duration_s).add(row.zone);
     for (const MoistureClass& kind : moisture_classes) digest.add(row.moisture.*kind.member);
+    if (row.start_s) digest.add(*row.start_s);
   }
+  add_timetables(settings.weather, digest);
   for (const FuelModel& model : settings.landscape.custom_fuels) {
     digest.add(model.number).add(model.dynamic);
     for (const double value :

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "core/calendar.hpp"
 #include "core/errors.hpp"
 
 namespace burnscape {
@@ -126,6 +127,12 @@ double Setting::direction_deg() const {
     reject("use degrees clockwise from north, 0 to 360, or a compass point such as NNW");
   }
   return std::fmod(*degrees, 360);
+}
+
+double Setting::moment_s() const {
+  const std::optional<double> moment = parse_moment(text());
+  if (!moment) reject(moment_advice(text()));
+  return *moment;
 }
 
 std::optional<Setting> Section::find(const std::string& key) const {

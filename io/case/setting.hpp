@@ -50,6 +50,8 @@ class Setting {
   /// In SI. The limits are quantities too, such as "1 m".
   [[nodiscard]] double quantity(Dimension dimension, std::string_view lowest, std::string_view highest) const;
   [[nodiscard]] double direction_deg() const;
+  /// Of the calendar.
+  [[nodiscard]] double moment_s() const;
 
   template <class Value>
   [[nodiscard]] Value choice(const Choices<Value>& choices) const {

@@ -6,6 +6,7 @@
 namespace burnscape {
 
 Section weather_section(const Section& top);
-Weather read_weather(const Section& section, Purpose purpose, const WindSettings& wind, Progress& progress);
+/// For a case whose seed, wind and fire are read.
+Weather read_weather(const Section& section, Purpose purpose, const Case& settings, Progress& progress);
 
 }  // namespace burnscape

@@ -23,11 +23,16 @@ Table open_table(const FuelMapSettings& settings) {
 
 }  // namespace
 
-FuelMap::FuelMap(const FuelMapSettings& settings, std::span<const FuelModel> custom) {
+FuelMap::FuelMap(const LandscapeSettings& landscape) {
+  const FuelMapSettings& settings = landscape.fuel_map;
+  const std::span<const FuelModel> custom = landscape.custom_fuels;
+  std::unordered_map<int, int> by_formula;
+  for (int fuel = first_formula_fuel; const int code : landscape.formula_codes) by_formula[code] = fuel++;
   if (settings.kind == FuelMapKind::none) {
     for (int number = 0; number <= highest_fuel_number; ++number) {
       if (is_fuel_model(number, custom)) models_[number] = number;
     }
+    for (const auto& [code, fuel] : by_formula) models_[code] = fuel;
     return;
   }
   Table table = open_table(settings);
@@ -36,9 +41,12 @@ FuelMap::FuelMap(const FuelMapSettings& settings, std::span<const FuelModel> cus
   for (int index = 1; table.next_row(); ++index) {
     std::optional<int> model;
     if (lower_case(table.text(model_column)) != "nodata") model = table.whole_number(model_column);
-    if (model && !is_fuel_model(*model, custom)) {
+    if (model && by_formula.contains(*model)) {
+      model = by_formula[*model];
+    } else if (model && !is_fuel_model(*model, custom)) {
       table.reject(model_column,
-                   "use a standard model (1 to 13, 101 to 204), one of landscape.custom_fuels, 0 or 90 to 99 "
+                   "use a standard model (1 to 13, 101 to 204), one of landscape.custom_fuels or "
+                   "fire.formulas, 0 or 90 to 99 "
                    "for no fuel, or nodata");
     }
     int code = table.whole_number(code_column);

@@ -12,7 +12,8 @@ namespace burnscape {
 class FuelMap {
  public:
   /// Without a table, the codes are the models' own numbers.
-  FuelMap(const FuelMapSettings& settings, std::span<const FuelModel> custom);
+  /// A formula acts on the code that the table gives or, without one, that the raster has.
+  explicit FuelMap(const LandscapeSettings& landscape);
 
   /// Sets the cell's `ground` and `fuel`.
   void classify(int code, LandCell& land) const;

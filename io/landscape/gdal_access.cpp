@@ -146,4 +146,15 @@ OGRSpatialReference geographic_base(const OGRSpatialReference& projected) {
   return base;
 }
 
+GDALDatasetUniquePtr in_memory(const Grid& grid, GDALDataType type, std::span<float> values) {
+  GDALDatasetUniquePtr raster(
+      GetGDALDriverManager()->GetDriverByName("MEM")->Create("", grid.columns, grid.rows, 1, type, nullptr));
+  if (!raster ||
+      raster->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, values.data(), grid.columns,
+                                         grid.rows, GDT_Float32, 0, 0, nullptr) != CE_None)
+    throw std::bad_alloc();
+  raster->SetGeoTransform(geotransform_of(grid).data());
+  return raster;
+}
+
 }  // namespace burnscape

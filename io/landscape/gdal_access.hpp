@@ -55,4 +55,7 @@ OGRSpatialReference geographic_base(const OGRSpatialReference& projected);
 /// Copies and frees a string that GDAL has allocated.
 std::string take_string(char* owned);
 
+/// A raster of one band of some type, with values for each cell of the grid.
+GDALDatasetUniquePtr in_memory(const Grid& grid, GDALDataType type, std::span<float> values);
+
 }  // namespace burnscape

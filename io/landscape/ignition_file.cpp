@@ -4,6 +4,7 @@
 
 #include "io/landscape/point_columns.hpp"
 #include "io/landscape/vector_access.hpp"
+#include "io/text/moment_column.hpp"
 
 namespace burnscape {
 namespace {
@@ -18,7 +19,26 @@ Cell cell_under(const Grid& grid, Vec2 point) {
 
 class FeatureBurner {
  public:
-  FeatureBurner(const Grid& grid, bool with_names) : grid_(grid), with_names_(with_names) {}
+  FeatureBurner(const Grid& grid, bool with_names, std::optional<FireClock> clock)
+      : grid_(grid), with_names_(with_names), clock_(clock) {}
+
+  [[nodiscard]] bool reads_starts() const { return clock_.has_value(); }
+
+  /// Sets when the feature in hand is lit. Returns what is wrong with that, if anything.
+  std::string start_after(double delay_s) {
+    delay_s_ = delay_s;
+    const double duration_s = clock_.value_or(FireClock{}).duration_s;
+    return delay_s >= 0 && delay_s <= duration_s
+               ? ""
+               : concat("that is ", delay_s / units::minute, " min after the fire's start, and it burns for ",
+                        duration_s / units::minute, " min");
+  }
+
+  std::string start_at(double moment_s) {
+    const std::optional<double> start_s = clock_.value_or(FireClock{}).start_s;
+    return start_s ? start_after(moment_s - *start_s)
+                   : "a date needs one start for all fires; set weather.start, or give start_min instead";
+  }
 
   void light(Vec2 point) {
     const Cell cell = cell_under(grid_, point);
@@ -43,6 +63,12 @@ class FeatureBurner {
   }
 
   void end_feature(std::string_view name) {
+    if (delay_s_ > 0 || !result_.delays_s.empty()) {
+      result_.delays_s.resize(first_lit_);
+      result_.delays_s.resize(result_.lit.size(), delay_s_);
+    }
+    first_lit_ = result_.lit.size();
+    delay_s_ = 0;
     ++result_.features;
     if (with_names_) result_.names.emplace_back(name);
   }
@@ -68,20 +94,69 @@ class FeatureBurner {
 
   const Grid& grid_;
   bool with_names_;
+  std::optional<FireClock> clock_;
+  // Of the feature in hand.
+  double delay_s_ = 0;
+  std::size_t first_lit_ = 0;
   IgnitionFeatures result_;
 };
+
+/// The names under which a feature may give its start: with the unit of a delay, or with 0 for a date.
+constexpr std::array<std::pair<const char*, double>, 4> start_names{
+    {{"start", 0}, {"start_time", 0}, {"start_min", units::minute}, {"start_h", units::hour}}};
+
+class StartColumn {
+ public:
+  StartColumn(const Table& table, bool is_wanted) {
+    for (const auto& [name, unit_s] : start_names) {
+      if (!is_wanted || column_ || !(column_ = table.header().find({name}))) continue;
+      unit_s_ = unit_s;
+      if (unit_s == 0) moments_.emplace(table, *column_);
+    }
+  }
+
+  void read(const Table& table, FeatureBurner& burner) const {
+    if (!column_ || table.text(*column_).empty()) return;
+    const std::string fault = moments_ ? burner.start_at(moments_->read(table))
+                                       : burner.start_after(unit_s_ * table.number(*column_));
+    if (!fault.empty()) table.reject(*column_, fault);
+  }
+
+ private:
+  std::optional<std::size_t> column_;
+  double unit_s_ = 0;
+  std::optional<MomentColumn> moments_;
+};
+
+void read_start(const OGRFeature& feature, const InputFile& file, FeatureBurner& burner) {
+  for (const auto& [name, unit_s] : start_names) {
+    const int field = feature.GetFieldIndex(name);
+    const std::string text(field >= 0 ? trimmed(feature.GetFieldAsString(field)) : "");
+    if (text.empty()) continue;
+    const std::optional<double> value = unit_s > 0 ? parse_number(text) : parse_moment(text);
+    std::string fault = unit_s > 0 ? "write a number" : moment_advice(text);
+    if (value) fault = unit_s > 0 ? burner.start_after(*value * unit_s) : burner.start_at(*value);
+    if (!fault.empty())
+      refuse_file(file, ", feature ", feature.GetFID(), ": ", name, " is '", text.substr(0, 60), "'; ",
+                  fault);
+    return;
+  }
+}
 
 void read_point_table(const InputFile& file, const Grid& grid, FeatureBurner& burner) {
   Table table(file, PointColumns::are_in, PointColumns::description);
   const PointColumns columns(table.header(), file, grid);
   const std::optional<std::size_t> name = table.header().find({"name", "id"});
+  const StartColumn starts(table, burner.reads_starts());
   for (; table.next_row(); burner.end_feature(name ? table.text(*name) : "")) {
+    starts.read(table, burner);
     if (const std::optional<Vec2> point = columns.read(table)) burner.light(*point);
   }
 }
 
-void read_vector_layer(LayerOnGrid& layer, FeatureBurner& burner) {
+void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureBurner& burner) {
   while (const OGRFeatureUniquePtr feature = layer.next()) {
+    if (burner.reads_starts()) read_start(*feature, file, burner);
     if (OGRGeometry* shape = feature->GetGeometryRef()) burner.light(*shape);
     const int name = feature->GetFieldIndex(feature->GetFieldIndex("name") >= 0 ? "name" : "id");
     burner.end_feature(name >= 0 ? feature->GetFieldAsString(name) : "");
@@ -90,14 +165,15 @@ void read_vector_layer(LayerOnGrid& layer, FeatureBurner& burner) {
 
 }  // namespace
 
-IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, bool with_names) {
-  FeatureBurner burner(grid, with_names);
-  const std::string extension = lower_case(std::filesystem::path(file.path).extension().string());
+IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, bool with_names,
+                                    std::optional<FireClock> clock) {
+  FeatureBurner burner(grid, with_names, clock);
+  const std::string extension = extension_of(file);
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
     read_point_table(file, grid, burner);
   } else {
     const GDALDatasetUniquePtr dataset = open_dataset(file, GDAL_OF_VECTOR);
-    for (LayerOnGrid& layer : layers_on_grid(*dataset, file, grid)) read_vector_layer(layer, burner);
+    for (LayerOnGrid& layer : layers_on_grid(*dataset, file, grid)) read_vector_layer(layer, file, burner);
   }
   return burner.take();
 }

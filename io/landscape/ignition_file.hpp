@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "core/case.hpp"
 #include "core/fires.hpp"
 #include "core/grid.hpp"
@@ -10,10 +11,18 @@ struct IgnitionFeatures {
   std::vector<LitCell> lit;        ///< Numbered by feature, from 0. Only cells on the grid.
   std::int64_t features = 0;       ///< Including those off the grid.
   std::vector<std::string> names;  ///< If asked for: each feature's `name` or `id`, or nothing.
+  std::vector<double> delays_s;    ///< For each of `lit`, if any feature has a start.
+};
+
+/// The clock against which features may state their starts.
+struct FireClock {
+  std::optional<double> start_s;
+  double duration_s = 0;
 };
 
 /// Reads a CSV of points, or any vector file. A point lights the cell that holds it, and a line or a polygon
 /// every cell that it touches.
-IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, bool with_names = false);
+IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, bool with_names = false,
+                                    std::optional<FireClock> clock = {});
 
 }  // namespace burnscape

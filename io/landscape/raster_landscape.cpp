@@ -62,7 +62,7 @@ double value_or_zero(const Raster<double>& layer, Cell cell) {
 
 RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north, Progress& progress)
     : custom_fuels_(settings.custom_fuels),
-      fuel_map_(settings.fuel_map, custom_fuels_),
+      fuel_map_(settings),
       north_(north),
       aspect_north_(settings.aspect_north.value_or(north)) {
   open_layers(settings);

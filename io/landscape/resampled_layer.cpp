@@ -6,9 +6,12 @@ namespace burnscape {
 namespace {
 
 GDALDatasetUniquePtr warp(GDALDataset& source, const InputFile& file, const Grid& grid,
-                          ResampledLayer::Kind kind) {
+                          ResampledLayer::Kind kind, int periods) {
+  if (periods > 1 && source.GetRasterCount() != 1 && source.GetRasterCount() != periods)
+    refuse_file(file, " has ", counted(source.GetRasterCount(), "band"),
+                "; give it 1, or one for each of the weather's ", counted(periods, "row"));
   std::array<double, 6> transform{};
-  if (source.GetRasterCount() != 1 || source.GetGeoTransform(transform.data()) != CE_None)
+  if ((periods == 1 && source.GetRasterCount() != 1) || source.GetGeoTransform(transform.data()) != CE_None)
     refuse_file(file, " must have one georeferenced band; export it as a GeoTIFF");
   const Vec2 south_east = grid.point_at(grid.columns, grid.rows);
   CPLStringList words(CSLTokenizeString("-of VRT -ot Float64 -dstnodata nan -ovr NONE -r"));
@@ -34,14 +37,21 @@ GDALDatasetUniquePtr warp(GDALDataset& source, const InputFile& file, const Grid
 
 }  // namespace
 
-ResampledLayer::ResampledLayer(InputFile file, const Grid& grid, Kind kind)
+ResampledLayer::ResampledLayer(InputFile file, const Grid& grid, Kind kind, int periods)
     : file_(std::move(file)),
       source_(open_dataset(file_, GDAL_OF_RASTER)),
-      on_grid_(warp(*source_, file_, grid, kind)),
-      tiles_(cached_tiles, [this, whole = grid.box()](Cell tile, int /*layer*/) {
+      on_grid_(warp(*source_, file_, grid, kind, periods)),
+      tiles_(cached_tiles, [this, whole = grid.box()](Cell tile, int band) {
         const std::scoped_lock lock(reading_);
-        return read_box(*on_grid_->GetRasterBand(1), intersection(storage_tiling.cells_of(tile), whole),
-                        file_);
+        return read_box(*on_grid_->GetRasterBand(band + 1),
+                        intersection(storage_tiling.cells_of(tile), whole), file_);
       }) {}
+
+Raster<double> ResampledLayer::read(Box box, int band) {
+  Raster<double> values(box);
+  for_each_cell(storage_tiling.tiles_over(box),
+                [&](Cell tile) { values.paste(*tiles_.get(tile, bands() > 1 ? band : 0)); });
+  return values;
+}
 
 }  // namespace burnscape

@@ -11,8 +11,15 @@ class ResampledLayer {
  public:
   enum class Kind { classes, amounts };
   static constexpr std::size_t cached_tiles = 16;
+  static constexpr std::size_t bytes =
+      (cached_tiles + 4) * sizeof(double) * storage_tiling.side * storage_tiling.side;
 
-  ResampledLayer(InputFile file, const Grid& grid, Kind kind);
+  /// It has one band or, if that is not 1, `periods` of them.
+  ResampledLayer(InputFile file, const Grid& grid, Kind kind, int periods = 1);
+
+  [[nodiscard]] int bands() const { return source_->GetRasterCount(); }
+  /// Over a box within the grid. Bands count from 0, and a single one stands for all.
+  Raster<double> read(Box box, int band);
 
   [[nodiscard]] const InputFile& file() const { return file_; }
   /// NaN where the raster has no data, or does not reach.

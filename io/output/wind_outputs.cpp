@@ -27,17 +27,14 @@ void draw_arrow(Canvas& canvas, Vec2 middle, Vec2 span) {
 void write_ascii_grid(const std::filesystem::path& path, const Grid& grid, Raster<float> values,
                       int decimals) {
   GDALDriverManager& drivers = *GetGDALDriverManager();
-  const GDALDatasetUniquePtr source(drivers.GetDriverByName("MEM")->Create(
-      "", grid.columns, grid.rows, 1, decimals > 0 ? GDT_Float32 : GDT_Int32, nullptr));
-  source->SetGeoTransform(geotransform_of(grid).data());
+  const GDALDatasetUniquePtr source =
+      in_memory(grid, decimals > 0 ? GDT_Float32 : GDT_Int32, values.values());
   if (!grid.crs_wkt.empty()) source->SetProjection(grid.crs_wkt.c_str());
   source->GetRasterBand(1)->SetNoDataValue(no_data_value);
   CPLStringList options;
   if (decimals > 0) options.SetNameValue("DECIMAL_PRECISION", std::to_string(decimals).c_str());
   const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
-  if (source->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, values.values().data(),
-                                         grid.columns, grid.rows, GDT_Float32, 0, 0, nullptr) != CE_None ||
-      !GDALDatasetUniquePtr(drivers.GetDriverByName("AAIGrid")->CreateCopy(
+  if (!GDALDatasetUniquePtr(drivers.GetDriverByName("AAIGrid")->CreateCopy(
           path.c_str(), source.get(), 0, options.List(), nullptr, nullptr))) {
     give_up("cannot write ", path.string(), " (", gdal_error(), ")");
   }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/case.hpp"
+#include "io/text/table.hpp"
 
 namespace burnscape {
 
@@ -21,6 +22,10 @@ inline constexpr std::array<MoistureClass, 5> moisture_classes{
      {"dead_100h", &Moisture::dead_100h, 0.5, 300},
      {"live_herb", &Moisture::live_herb, 3, 500},
      {"live_woody", &Moisture::live_woody, 3, 500}}};
+
+inline std::optional<std::size_t> column_of(const MoistureClass& kind, const Header& header) {
+  return header.find({kind.name, concat(kind.name, "_pct")});
+}
 
 /// Reads an .fms file: lines of `model 1h 10h 100h herb woody [1000h]`, in percent.
 MoistureTable read_moisture_file(const InputFile& file);

@@ -1,9 +1,8 @@
 #include "io/text/scenario_file.hpp"
 
-#include <set>
-
 #include <algorithm>
 #include "io/text/moisture_file.hpp"
+#include "io/text/moment_column.hpp"
 #include "io/text/quantity_column.hpp"
 #include "io/text/table.hpp"
 #include "io/text/text_file.hpp"
@@ -21,7 +20,9 @@ class ScenarioReader {
     require_known_columns();
     if ((speed_.exists() || from_) && defaults.wind_is_from_files)
       refuse_file(file,
-                  " gives winds, but wind.stations or wind.grids sets the wind; remove one or the other");
+                  " gives winds, but weather.stream, wind.stations or wind.grids sets the wind; remove one "
+                  "or the other");
+    if (start_) starts_.emplace(table_, *start_);
     if (zone_.has_value() != defaults.has_zones)
       refuse_file(file, zone_ ? " has a zone column; name a raster of zones in weather.zones"
                               : " has no zone column, which weather.zones needs; add it");
@@ -43,22 +44,18 @@ class ScenarioReader {
   static std::optional<std::size_t> weight_in(const Header& header) {
     return header.find({"weight", "probability", "weight_pct"});
   }
-  [[nodiscard]] std::optional<std::size_t> column_of(const MoistureClass& kind) const {
-    return table_.header().find({kind.name, concat(kind.name, "_pct")});
-  }
-
   /// A misspelt column would otherwise leave every row with the weather's value.
   void require_known_columns() const {
-    std::set<std::optional<std::size_t>> known{weight_, from_, zone_, speed_.index(), duration_.index()};
-    for (const MoistureClass& kind : moisture_classes) known.insert(column_of(kind));
+    std::vector<std::optional<std::size_t>> known{start_, weight_,        from_,
+                                                  zone_,  speed_.index(), duration_.index()};
+    for (const MoistureClass& kind : moisture_classes) known.push_back(column_of(kind, table_.header()));
     for (const char* remark : {"name", "label", "id", "scenario", "note", "notes", "comment", "description"})
-      known.insert(table_.header().find({remark}));
-    const std::vector<std::string>& names = table_.header().names();
-    for (std::size_t index = 0; index < names.size(); ++index) {
-      if (known.contains(index) || names[index].empty()) continue;
-      refuse_file(file_, " has the unknown or repeated column ", names[index],
-                  "; use weight, wind_speed_kmh (or _mph, _ms), wind_from_deg, duration_min (or _h), ",
-                  "dead_1h, dead_10h, dead_100h, live_herb, live_woody, zone, and name for your own words");
+      known.push_back(table_.header().find({remark}));
+    if (const std::vector<std::string> others = table_.header().names_beside(known); !others.empty()) {
+      refuse_file(
+          file_, " has the unknown or repeated column ", others.front(),
+          "; use weight, wind_speed_kmh (or _mph, _ms), wind_from_deg, duration_min (or _h), ",
+          "dead_1h, dead_10h, dead_100h, live_herb, live_woody, zone, start, and name for your own words");
     }
   }
 
@@ -89,13 +86,13 @@ class ScenarioReader {
     }
     row.duration_s = quantity(duration_, 1, 366 * units::day, defaults_.duration_s, "duration");
     for (const MoistureClass& kind : moisture_classes) {
-      const std::optional<std::size_t> column = column_of(kind);
+      const std::optional<std::size_t> column = column_of(kind, table_.header());
       row.moisture.*kind.member =
           column && is_filled(column)
               ? units::percent * table_.number(*column, kind.lowest_pct, kind.highest_pct)
-              : inherit(defaults_.has_moisture ? std::optional(Scenario::inherited) : std::nullopt,
-                        kind.name);
+              : inherit(defaults_.has_moisture ? std::optional(inherited) : std::nullopt, kind.name);
     }
+    if (starts_ && is_filled(start_)) row.start_s = starts_->read(table_);
     if (zone_) row.zone = table_.whole_number(*zone_);
     return row;
   }
@@ -108,6 +105,8 @@ class ScenarioReader {
   QuantityColumn duration_{table_.header(), {"duration"}, Dimension::time};
   std::optional<std::size_t> from_ = table_.header().find({"wind_from_deg", "wind_from"});
   std::optional<std::size_t> zone_ = table_.header().find({"zone"});
+  std::optional<std::size_t> start_ = table_.header().find({"start", "start_time"});
+  std::optional<MomentColumn> starts_;
 };
 
 }  // namespace
@@ -134,13 +133,14 @@ std::string scenario_file_text(const std::vector<Scenario>& scenarios, const Wea
              [](const Scenario& row) { return row.wind_speed_ms / units::km_per_hour; });
   add_column("wind_from_deg", has_own_wind, [](const Scenario& row) { return row.wind_from_deg; });
   for (const MoistureClass& kind : moisture_classes) {
-    const auto states_it = [&](const Scenario& row) {
-      return row.moisture.*kind.member != Scenario::inherited;
-    };
+    const auto states_it = [&](const Scenario& row) { return row.moisture.*kind.member != inherited; };
     add_column(kind.name, states_it, [&](const Scenario& row) {
       return states_it(row) ? concat(row.moisture.*kind.member / units::percent) : "";
     });
   }
+  add_column(
+      "start", [&](const Scenario& row) { return row.start_s != weather.start_s; },
+      [](const Scenario& row) { return row.start_s ? spoken_moment(*row.start_s) : ""; });
   if (weather.zones) add_column("zone", always, [](const Scenario& row) { return row.zone; });
   std::string text;
   for (const std::vector<std::string>& line : lines) text += joined(line, ",") + "\n";

@@ -36,6 +36,15 @@ std::optional<std::size_t> Header::find(std::initializer_list<std::string_view> 
   return std::nullopt;
 }
 
+std::vector<std::string> Header::names_beside(const std::vector<std::optional<std::size_t>>& columns) const {
+  std::vector<std::string> others;
+  for (std::size_t index = 0; index < names_.size(); ++index) {
+    if (std::ranges::count(columns, std::optional(index)) == 0 && !names_[index].empty())
+      others.push_back(names_[index]);
+  }
+  return others;
+}
+
 Table::Table(const InputFile& file, const Recognise& is_header, std::string_view wanted)
     : Table(file, read_text(file, most_table_bytes), is_header, wanted) {}
 

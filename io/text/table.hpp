@@ -17,6 +17,9 @@ class Header {
   /// The column that has the first of these names to occur.
   [[nodiscard]] std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  /// Of the named columns that are not among these.
+  [[nodiscard]] std::vector<std::string> names_beside(
+      const std::vector<std::optional<std::size_t>>& columns) const;
 
  private:
   std::vector<std::string> names_;

@@ -15,6 +15,10 @@ void require_file(const InputFile& file) {
               file.setting.empty() ? "" : ", which is relative to the case file");
 }
 
+std::string extension_of(const InputFile& file) {
+  return lower_case(std::filesystem::path(file.path).extension().string());
+}
+
 std::string read_text(const InputFile& file, std::size_t most_bytes) {
   require_file(file);
   std::ifstream stream(file.path, std::ios::binary);

@@ -17,6 +17,9 @@ template <class... Parts>
 /// Refuses a path at which there is nothing.
 void require_file(const InputFile& file);
 
+/// In lower case, with its dot.
+std::string extension_of(const InputFile& file);
+
 /// A UTF-8 file's text, with no byte-order mark and with "\n" ending every line.
 std::string read_text(const InputFile& file, std::size_t most_bytes);
 

@@ -30,9 +30,8 @@ bool is_known(Vec2f velocity) { return !std::isnan(velocity.x); }
 
 }  // namespace
 
-WindGrids::WindGrids(const WindGridFiles& files, double usual_height_m, const Grid& landscape)
-    : files_(files.index ? read_atm_index(*files.index)
-                         : WindRasters{files.speed, files.from, files.speed_unit_ms, usual_height_m}),
+WindGrids::WindGrids(WindRasters files, const Grid& landscape)
+    : files_(std::move(files)),
       landscape_(landscape),
       speed_(open_dataset(files_.speed, GDAL_OF_RASTER)),
       from_(open_dataset(files_.from, GDAL_OF_RASTER)),

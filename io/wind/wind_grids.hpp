@@ -9,8 +9,7 @@ namespace burnscape {
 /// A user's rasters of wind speed and direction, of any resolution, in any CRS.
 class WindGrids {
  public:
-  /// `usual_height_m` is that of rasters, which unlike an .atm state none.
-  WindGrids(const WindGridFiles& files, double usual_height_m, const Grid& landscape);
+  WindGrids(WindRasters files, const Grid& landscape);
 
   [[nodiscard]] const InputFile& speed_file() const { return files_.speed; }
 

@@ -153,8 +153,8 @@ class ClusterWarp {
       const GpuSeed seed = job_.seeds[has_seed ? first + thread_ : first];
       const unsigned flags = has_seed ? flags_of(seed.cell) : 0;
       if ((flags & Pace::mapped) != 0) atomicOr(&result_.is_fire, 1U << seed.lane);
-      if (Lanes<Tick>* lanes = reach(seed.cell, (flags & Pace::burnable) != 0)) {
-        lanes->left[seed.lane] = static_cast<Tick>(cluster_.at_ignition);
+      if (Lanes<Tick>* lanes = reach(seed.cell, (flags & Pace::burnable) != 0 && seed.left > 0)) {
+        lanes->left[seed.lane] = static_cast<Tick>(seed.left);
         mark_changed(seed.cell);
       }
       __syncwarp();

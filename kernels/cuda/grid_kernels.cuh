@@ -31,7 +31,10 @@ struct DeviceAtomics {
   __device__ static unsigned exchange(unsigned* word, unsigned value) { return atomicExch(word, value); }
   __device__ static unsigned add(unsigned* word, unsigned value) { return atomicAdd(word, value); }
   __device__ static void set_bits(unsigned* word, unsigned bits) { atomicOr(word, bits); }
-  __device__ static void raise(unsigned* word, unsigned value) { atomicMax(word, value); }
+  template <class Word>
+  __device__ static Word raise(Word* word, Word value) {
+    return atomicMax(word, value);
+  }
 };
 
 __device__ inline std::int64_t thread_in_grid() {
@@ -42,6 +45,12 @@ template <class Kernel>
 __global__ void __launch_bounds__(block_threads, 2) run_items(const __grid_constant__ Kernel kernel) {
   if (thread_in_grid() < kernel.map.count)
     kernel(kernel.map.item(kernel.state, thread_in_grid()), DeviceAtomics{});
+}
+
+template <class Kernel>
+__global__ void __launch_bounds__(block_threads, 2) run_range(const __grid_constant__ Kernel kernel) {
+  if (thread_in_grid() < kernel.count)
+    kernel(kernel.first + static_cast<unsigned>(thread_in_grid()), DeviceAtomics{});
 }
 
 /// The front's summary is reduced by shuffles within each warp, and by atomics among warps.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "kernels/cuda/grid_kernels.cuh"
+#include "kernels/fire/period_kernels.hpp"
 #include "kernels/gpu.hpp"
 #include "kernels/wind/assembly_kernels.hpp"
 #include "kernels/wind/column_kernels.hpp"
@@ -58,6 +59,7 @@ std::map<std::type_index, Launcher> launchers_with() {
           {typeid(BurnClusters<std::uint16_t>), launch_warps<std::uint16_t>},
           {typeid(BurnClusters<std::uint32_t>), launch_warps<std::uint32_t>},
 
+          {typeid(SpreadStep), launch_items<SpreadStep, run_range<SpreadStep>>},
           {typeid(GrowEllipses), launch_items<GrowEllipses, run_items<GrowEllipses>>},
           {typeid(CommitStep), launch_items<CommitStep, reduce_items<CommitStep>>}};
 }

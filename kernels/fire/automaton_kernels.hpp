@@ -165,10 +165,7 @@ struct PlainAtomics {
 /// Calls `visit(bit)` for each bit that is set.
 template <class Visit>
 BURNSCAPE_HD void for_each_bit(unsigned bits, Visit&& visit) {
-  for (; bits != 0; bits &= bits - 1) {
-    // The exponent of the lowest bit, as a float.
-    visit((math::bits_as<int>(static_cast<float>(bits & (0 - bits))) >> 23) - 127);
-  }
+  for (; bits != 0; bits &= bits - 1) visit(math::lowest_bit(bits));
 }
 
 /// A column kernel, over one level.

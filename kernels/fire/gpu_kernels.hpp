@@ -114,6 +114,7 @@ inline constexpr Tiling window_alignment{32};
 struct GpuSeed {
   Cell cell;
   int lane;
+  std::uint32_t left;  ///< As lanes hold it.
 };
 
 struct GpuCluster {

@@ -48,12 +48,16 @@ struct Link {
 
 /// A link whose two steps are both odd passes through one corner, at its middle. Two cells that touch there
 /// are a wall, as a diagonal road is.
-BURNSCAPE_HD bool is_pinched(const Pace* from, std::int64_t stride, LinkShape shape) {
+template <class Stops>
+BURNSCAPE_HD bool is_pinched(const Pace* from, std::int64_t stride, LinkShape shape, Stops stops) {
   if ((shape.columns & shape.rows & 1) == 0) return false;
   const int column_before = shape.columns / 2;
   const int row_before = shape.rows / 2;
-  return !from[row_before * stride + (shape.columns - column_before)].carries_fire() &&
-         !from[(shape.rows - row_before) * stride + column_before].carries_fire();
+  return stops(from[row_before * stride + (shape.columns - column_before)]) &&
+         stops(from[(shape.rows - row_before) * stride + column_before]);
+}
+BURNSCAPE_HD bool is_pinched(const Pace* from, std::int64_t stride, LinkShape shape) {
+  return is_pinched(from, stride, shape, [](const Pace& pace) { return !pace.carries_fire(); });
 }
 
 /// The time that a link takes, summed over the cells it crosses. `from` points into row-major paces that

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "kernels/simd_target.hpp"
+#include "kernels/vectorised.hpp"
 
 namespace burnscape {
 namespace {
@@ -58,22 +58,6 @@ inline void time_in_runs(const ShapeJob& job) {
   }
 }
 
-#ifdef __x86_64__
-[[gnu::flatten, gnu::target("avx2")]] void time_with_avx2(const ShapeJob& job) { time_in_runs(job); }
-[[gnu::flatten, gnu::target("avx512f,avx512dq,avx512vl,avx512bw")]] void time_with_avx512(
-    const ShapeJob& job) {
-  time_in_runs(job);
-}
-#endif
-
-auto timer_for_target() {
-#ifdef __x86_64__
-  if (simd_target() == "avx512") return &time_with_avx512;
-  if (simd_target() == "avx2") return &time_with_avx2;
-#endif
-  return &time_in_runs;
-}
-
 }  // namespace
 
 ShapeTimer::ShapeTimer(const Raster<Pace>& paces)
@@ -101,7 +85,8 @@ const float* ShapeTimer::times(LinkShape shape, const LinkPiece* pieces, const R
   const Box crossed{(reach.west + longest_link) / run * run, reach.north + longest_link,
                     (reach.east + longest_link + run - 1) / run * run, reach.south + longest_link};
   if (links * shape.piece_count * crossings_per_piece > crossed.area()) {
-    timer_for_target()({terms_, shape, pieces, cells, crossed, crossings_.data(), times_.data()});
+    run_vectorised(
+        [&] { time_in_runs({terms_, shape, pieces, cells, crossed, crossings_.data(), times_.data()}); });
     return times_.data();
   }
   for (int row = used.north; row < used.south; ++row) {

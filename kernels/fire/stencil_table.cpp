@@ -167,4 +167,16 @@ const StencilTable& stencil_table() {
   return table;
 }
 
+const std::uint8_t* link_numbers() {
+  static const std::vector<std::uint8_t> numbers = [&table = stencil_table()] {
+    std::vector<std::uint8_t> all(table.stencils.size() * table.shapes.size());
+    for (std::size_t index = 0; index < table.stencils.size(); ++index) {
+      for (int link = 0; link < table.stencils[index].count; ++link)
+        all[index * table.shapes.size() + table.stencils[index].shapes[link]] = link + 1;
+    }
+    return all;
+  }();
+  return numbers.data();
+}
+
 }  // namespace burnscape

@@ -18,4 +18,7 @@ struct StencilTable {
 /// Built on first use.
 const StencilTable& stencil_table();
 
+/// By stencil and then by shape: one more than the shape's place in the stencil, or 0. Built on first use.
+const std::uint8_t* link_numbers();
+
 }  // namespace burnscape

@@ -77,11 +77,13 @@ std::optional<std::uint32_t> ClusterSweeper<Tick>::spread(const Cluster& cluster
 template <class Tick>
 bool ClusterSweeper<Tick>::ignite(const Ignition& ignition, int lane, Tick ticks, Box& lit) {
   bool is_fire = false;
-  for (const Cell cell : ignition.cells) {
+  for (std::size_t index = 0; index < ignition.cells.size(); ++index) {
+    const Cell cell = ignition.cells[index];
+    const std::uint32_t delay = models_[ignition.scenario].ticks_within(ignition.delay_s(index));
     const LinkTile<Tick>& tile = *window_.visit(link_tiling.tile_of(cell)).links;
     is_fire = is_fire || tile.has(tile.mapped, cell);
-    if (!tile.has(tile.burnable, cell)) continue;
-    window_.lanes_at(cell)->left[lane] = ticks;
+    if (!tile.has(tile.burnable, cell) || delay >= ticks) continue;
+    window_.lanes_at(cell)->left[lane] = static_cast<Tick>(ticks - delay);
     *window_.changed_at(cell) = 1;
     lit = hull(lit, Box::of(cell));
   }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/case.hpp"
+#include "core/periods.hpp"
 #include "core/scenarios.hpp"
 #include "kernels/fire/blaze.hpp"
 
@@ -12,12 +13,34 @@ namespace burnscape {
 using FuelTable = std::shared_ptr<const std::vector<Fuel>>;
 FuelTable make_fuels(const MoistureTable& moistures, const FireSettings& settings,
                      std::span<const FuelModel> custom = {});
-inline constexpr std::size_t fuel_table_bytes = sizeof(Fuel) * (highest_fuel_number + 1);
+inline constexpr std::size_t fuel_table_bytes = sizeof(Fuel) * fuel_numbers;
 Fuel make_fuel(const FuelModel& model, const Moisture& moisture, FireConventions conventions);
+/// With its rate factor.
+Fuel make_fuel(const FuelModel& model, const Moisture& moisture, const FireSettings& settings);
 
 /// A tick is the time in which this speed crosses a cell: 1 s for 30 m. It depends on nothing else, so a
 /// fire is the same in every case that holds it.
 inline constexpr double standard_cell_per_tick_ms = 30;
+
+/// A raster's values over a box within the grid, for any thread; NaN where it has none.
+using LayerSource = std::function<Raster<double>(Box cells, int band)>;
+
+/// What shapes a cell's fire beside its landscape and the table of fuels. Only the host can work that out.
+struct LocalSources {
+  std::array<LayerSource, moisture_members.size()> moistures;  ///< As fractions. Any may be empty.
+  std::vector<LayerSource> layers;
+  FormulaSet formulas;
+  FireSettings fire;
+  MoistureTable moisture;
+};
+
+struct FireModel;
+
+/// Weather that changes while a fire burns.
+struct Timeline {
+  std::function<std::vector<Period>(const Scenario&)> periods_of;
+  std::function<FireModel(const Scenario&)> model_in;  ///< A period's weather.
+};
 
 /// All that decides where a fire from a given cell goes.
 struct FireModel {
@@ -34,13 +57,17 @@ struct FireModel {
   ClusterWeight weight;
   int fuels_from = 0;  ///< The first scenario with the same fuels.
   int links_from = 0;  ///< The scenario whose links this one burns over.
+  Scenario weather;
+  std::shared_ptr<const LocalSources> local;  ///< May be null.
+  std::shared_ptr<const Timeline>
+      timeline;  ///< Null in constant weather; otherwise it gives the fuels and the wind.
 
   [[nodiscard]] bool spots() const { return spotting.threshold > 0; }
   [[nodiscard]] std::uint32_t ember_key(std::int64_t fire) const;
 
-  /// Over the cells for which `wind` gave `local`, which must outlive the result.
-  [[nodiscard]] FireEnvironment environment(const SurfaceWind& local) const {
-    return {fuels->data(), local.view(), options};
+  /// Over the cells for which `wind` gave `surface`, which must outlive the result.
+  [[nodiscard]] FireEnvironment environment(const SurfaceWind& surface) const {
+    return {fuels->data(), surface.view(), options};
   }
   [[nodiscard]] double tick_s() const { return landscape->grid().cell_m / cell_per_tick_ms; }
   [[nodiscard]] float minutes_of(double ticks) const {
@@ -65,12 +92,16 @@ struct FireModels : std::span<const FireModel> {
   }
 };
 
-/// Under the case's own weather, whatever its scenarios.
-FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape, WindSource wind_20ft);
+/// In one constant weather: the case's own, unless another is given.
+FireModel make_fire_model(const Case& settings, const LandscapeSource& landscape, WindSource wind_20ft,
+                          const std::optional<Scenario>& weather = {},
+                          std::shared_ptr<const LocalSources> local = {});
 
 using ScenarioWind = std::function<WindSource(const Scenario&)>;
-/// With `weighted`, each scenario's fires have its weight.
+
+/// With `weighted`, each scenario's fires have its weight. The settings must outlive the models.
 std::vector<FireModel> make_fire_models(const Case& settings, const ScenarioTable& scenarios, bool weighted,
-                                        const LandscapeSource& landscape, const ScenarioWind& wind_20ft);
+                                        const LandscapeSource& landscape, const ScenarioWind& wind_20ft,
+                                        const std::shared_ptr<const LocalSources>& local = {});
 
 }  // namespace burnscape

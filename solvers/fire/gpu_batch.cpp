@@ -11,7 +11,11 @@ void GpuBatch::add(Cluster cluster, Box window, const FireModel& model, const Pr
                                                        .at_ignition = model.duration_ticks() + 1,
                                                        .weight = model.weight});
   for (int lane = 0; lane < std::ssize(cluster); ++lane) {
-    for (const Cell cell : cluster[lane].cells) seeds.push_back({cell, lane});
+    for (std::size_t index = 0; index < cluster[lane].cells.size(); ++index) {
+      const std::uint32_t delay =
+          std::min(model.ticks_within(cluster[lane].delay_s(index)), told.at_ignition);
+      seeds.push_back({cluster[lane].cells[index], lane, told.at_ignition - delay});
+    }
     told.ember_keys[lane] = model.ember_key(cluster[lane].number);
   }
   for (const LitCell& asset :

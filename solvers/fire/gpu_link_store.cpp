@@ -35,7 +35,7 @@ typename GpuLinkStore<Tick>::Workshop GpuLinkStore<Tick>::make_workshop(Stream s
           {&gpu_, read_cells},
           with_blazes_ ? Buffer<Blaze>(&gpu_, read_cells) : Buffer<Blaze>(),
           gpu_.allocate_pinned(fuel_table_bytes),
-          {&gpu_, highest_fuel_number + 1}};
+          {&gpu_, fuel_numbers}};
 }
 
 template <class Tick>
@@ -78,10 +78,14 @@ SurfaceWindView GpuLinkStore<Tick>::upload(SurfaceWindView wind, Workshop& works
 }
 
 template <class Tick>
-void GpuLinkStore<Tick>::build(TileKey key, GpuTileParts<Tick> parts, Workshop& workshop) {
-  const FireModel& model = models_[key.scenario];
-  const Box cells = storage_tiling.cells_of(Cell{key.column, key.row});
-  const Box around = cells.grown(longest_link);
+void GpuLinkStore<Tick>::find_paces(int scenario, Box around, Workshop& workshop) {
+  const FireModel& model = models_[scenario];
+  if (model.local) {
+    gpu_.wait(workshop.stream);
+    workshop.paces.write(host_paces_.read(around, scenario).values());
+    if (with_blazes_) workshop.blazes.write(host_paces_.read_blazes(around, scenario).values());
+    return;
+  }
   const Raster<LandCell> land = model.landscape->read(around);
   const SurfaceWind wind = model.wind(around);
   gpu_.wait(workshop.stream);
@@ -100,6 +104,14 @@ void GpuLinkStore<Tick>::build(TileKey key, GpuTileParts<Tick> parts, Workshop& 
                         model.spots(),
                         model.landscape->grid().cell_m},
               {around}, workshop.stream);
+}
+
+template <class Tick>
+void GpuLinkStore<Tick>::build(TileKey key, GpuTileParts<Tick> parts, Workshop& workshop) {
+  const FireModel& model = models_[key.scenario];
+  const Box cells = storage_tiling.cells_of(Cell{key.column, key.row});
+  const Box around = cells.grown(longest_link);
+  find_paces(key.scenario, around, workshop);
   const StencilTables tables{stencils_.data(), shapes_.data(), pieces_.data()};
   gpu_.launch(BuildLinks<Tick>{{workshop.paces.data(), around},
                                tables,

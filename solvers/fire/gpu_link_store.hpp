@@ -7,6 +7,7 @@
 #include "kernels/buffer.hpp"
 #include "kernels/fire/gpu_kernels.hpp"
 #include "solvers/fire/fire_model.hpp"
+#include "solvers/fire/pace_store.hpp"
 
 namespace burnscape {
 
@@ -62,6 +63,7 @@ class GpuLinkStore {
   /// Returns the wind with its values on the device.
   SurfaceWindView upload(SurfaceWindView wind, Workshop& workshop);
   void build(TileKey key, GpuTileParts<Tick> parts, Workshop& workshop);
+  void find_paces(int scenario, Box around, Workshop& workshop);
   void drain_tile(TileKey key, GpuTileParts<Tick> parts);
 
   Gpu& gpu_;
@@ -75,6 +77,7 @@ class GpuLinkStore {
   Buffer<LinkShape> shapes_;
   Buffer<LinkPiece> pieces_;
   std::array<Workshop, 2> workshops_;
+  PaceStore host_paces_{models_, std::size_t{32} << 20, with_blazes_};  ///< For models with local sources.
   std::map<TileKey, HeldTile> tiles_;
 };
 

@@ -1,5 +1,7 @@
 #include "solvers/fire/pace_store.hpp"
 
+#include "solvers/fire/head_fires.hpp"
+
 namespace burnscape {
 namespace {
 
@@ -30,8 +32,7 @@ PaceStore::LandTile PaceStore::read_land(Cell place, const FireModel& model) {
 PaceStore::Tile PaceStore::build(Cell place, const FireModel& model) {
   const Box box = link_tiling.cells_of(place);
   const std::shared_ptr<const LandTile> ground = land_.get(place, model.fuels_from);
-  const SurfaceWind wind = model.wind(box);
-  const FireEnvironment environment = model.environment(wind);
+  HeadFires heads(model, box);
   const double cell_m = model.landscape->grid().cell_m;
   Tile tile{Raster<Pace>(box), Raster<Blaze>(with_blazes_ ? box : Box{})};
   // Each cell's arithmetic is one long chain. Short loops let the processor work on several cells' at once.
@@ -40,10 +41,11 @@ PaceStore::Tile PaceStore::build(Cell place, const FireModel& model) {
     const Box line{box.west, row, box.east, row + 1};
     const auto fire_at = [&](Cell cell) -> HeadFire& { return fires[cell.column - box.west]; };
     for_each_cell(line, [&](Cell cell) {
-      fire_at(cell) = head_fire(environment, cell, ground->land[cell], ground->exposures[cell]);
+      fire_at(cell) = heads.at(cell, ground->land[cell], ground->exposures[cell]);
     });
     for_each_cell(line, [&](Cell cell) {
-      tile.paces[cell] = pace_of_cell(environment, fire_at(cell), ground->land[cell], model.cell_per_tick_ms);
+      tile.paces[cell] =
+          pace_of_cell(heads.environment(), fire_at(cell), ground->land[cell], model.cell_per_tick_ms);
     });
     for_each_cell(with_blazes_ ? line : Box{}, [&](Cell cell) {
       tile.blazes[cell] = make_blaze(fire_at(cell), ground->land[cell].canopy, model.spots(), cell_m,

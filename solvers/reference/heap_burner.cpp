@@ -100,10 +100,12 @@ class HeapBurner final : public Burner {
 
   void burn_one(const Ignition& ignition) {
     bool is_fire = false;
-    for (const Cell cell : ignition.cells) {
-      const auto node = static_cast<std::uint32_t>(grid_.index_of(cell));
+    for (std::size_t index = 0; index < ignition.cells.size(); ++index) {
+      const auto node = static_cast<std::uint32_t>(grid_.index_of(ignition.cells[index]));
+      const std::uint32_t delay = model_.ticks_within(ignition.delay_s(index));
       is_fire = is_fire || nodes_[node].mapped;
-      if (nodes_[node].burnable && arrival_[node] != 0) reach(node, 0);
+      if (nodes_[node].burnable && delay < arrival_[node] && delay <= model_.duration_ticks())
+        reach(node, delay);
     }
     if (!is_fire) return;
     const std::uint32_t ember_key = model_.ember_key(ignition.number);

@@ -36,7 +36,8 @@ void behavior_command(const Invocation& call) {
   const std::filesystem::path folder = publication.begin_writing();
   CaseWind winds(call, opened, folder / "wind", publication.case_id());
   const FireModel model = make_fire_model(opened.settings, *opened.landscape,
-                                          winds.for_fires(std::nullopt).at_20ft(opened.scenarios[0]));
+                                          winds.for_fires(std::nullopt).at_20ft(opened.first_weather()),
+                                          opened.first_weather(), opened.local);
 
   call.console.begin("mapping fire behaviour");
   std::vector<GeoTiff<float>> files;

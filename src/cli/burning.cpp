@@ -81,14 +81,14 @@ class Burning {
       const CaseFires& fires = opened_.fires;
       call_.console.begin(
           "burning " + counted(std::llround(plan_.share(goal) * static_cast<double>(fires.count)), "fire"));
-      const std::vector<FireModel> models = make_fire_models(
-          opened_.settings, opened_.scenarios, fires.is_weighted(), *opened_.landscape, burned_.wind.at_20ft);
-      const FireEnd end =
-          burn_passes(call_.world, call_.backend,
-                      {models, plan_, goal, fires.products, opened_.settings.output.arrival_time,
-                       burned_.wind.memory, call_.curfew, call_.options.checkpoint_every_s,
-                       [this](int passes) { return seconds_to_write(passes); }},
-                      journal_, call_.console);
+      const std::vector<FireModel> models =
+          make_fire_models(opened_.settings, opened_.scenarios, fires.is_weighted(), *opened_.landscape,
+                           burned_.wind.at_20ft, opened_.local);
+      const FireEnd end = burn_passes(call_.world, call_.backend,
+                                      {models, plan_, goal, fires.products, opened_.settings.keeps_arrivals(),
+                                       burned_.wind.memory, call_.curfew, call_.options.checkpoint_every_s,
+                                       [this](int passes) { return seconds_to_write(passes); }},
+                                      journal_, call_.console);
       burned_.seconds.fire += phase_.lap();
       if (end != FireEnd::wind_unsolved) return end;
     }

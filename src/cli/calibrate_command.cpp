@@ -7,6 +7,7 @@
 #include "io/picture/chart.hpp"
 #include "io/text/fire_sizes.hpp"
 #include "io/text/scenario_file.hpp"
+#include "io/text/timetable.hpp"
 #include "plan/duration_fit.hpp"
 #include "run/reduction.hpp"
 
@@ -23,7 +24,7 @@ void burn_longest(Case& settings) {
     weather.duration_s = std::max(weather.duration_s, row.duration_s);
   std::vector<Scenario> merged;
   const auto key_of = [](const Scenario& row) {
-    return std::tie(row.zone, row.wind_speed_ms, row.wind_from_deg, row.moisture);
+    return std::tie(row.zone, row.wind_speed_ms, row.wind_from_deg, row.moisture, row.start_s);
   };
   for (const Scenario& row : weather.scenarios) {
     const auto alike = std::ranges::find(merged, key_of(row), key_of);
@@ -34,6 +35,13 @@ void burn_longest(Case& settings) {
     }
   }
   weather.scenarios = std::move(merged);
+  if (weather.ensemble)
+    refuse(settings.ignitions.setting,
+           " is one incident under weather.ensemble; remove that for a calibration");
+  for (const Scenario& row : weather.scenarios) {
+    if (weather.stream) require_cover(*weather.stream, row.start_s.value_or(0), row.duration_s);
+    if (weather.wind_series) require_cover(*weather.wind_series, row.start_s.value_or(0), row.duration_s);
+  }
   settings.output = {};
   if (settings.fire.method != FireMethod::travel_time)
     refuse(settings.fire.setting, ".method must be travel-time for a calibration");

@@ -18,23 +18,29 @@ constexpr std::int64_t most_arrival_bands = 256;
 /// In an IgnitionList, which every rank holds, while it is being built.
 constexpr std::size_t bytes_per_lit_cell = 170;
 constexpr std::size_t bytes_per_scenario = 3000;
-constexpr std::size_t resampled_layer_bytes =
-    (ResampledLayer::cached_tiles + 4) * sizeof(double) * storage_tiling.side * storage_tiling.side;
 
 int cluster_size_of(const FireSettings& fire) {
   return fire.method == FireMethod::automaton ? fire.automaton.cluster : cluster_lanes;
 }
 
-/// Collective. Only the root gets the names.
-IgnitionFeatures read_features(Communicator& comm, OpenedCase& opened, const InputFile& file, bool with_names,
+/// Collective. Only the root gets the assets' names.
+IgnitionFeatures read_features(Communicator& comm, OpenedCase& opened, const InputFile& file, bool are_assets,
                                const std::string& otherwise) {
   IgnitionFeatures read;
-  on_root(comm, [&] { read = read_ignition_file(file, opened.grid(), with_names); });
+  const Weather& weather = opened.settings.weather;
+  const bool one_start = std::ranges::all_of(
+      weather.scenarios, [&](const Scenario& row) { return row.start_s == weather.start_s; });
+  const FireClock clock{one_start ? weather.start_s : std::nullopt, weather.longest_duration_s()};
+  on_root(comm, [&] {
+    read =
+        read_ignition_file(file, opened.grid(), are_assets, are_assets ? std::nullopt : std::optional(clock));
+  });
   const std::size_t cells = broadcast_one(comm, read.lit.size());
   opened.hold(bytes_per_lit_cell * cells,
               concat("the list of ", counted(static_cast<std::int64_t>(cells), "cell"), " in ", file.path),
               otherwise);
-  return {broadcast(comm, read.lit), broadcast_one(comm, read.features), std::move(read.names)};
+  return {broadcast(comm, read.lit), broadcast_one(comm, read.features), std::move(read.names),
+          broadcast(comm, read.delays_s)};
 }
 
 void place_ignitions(Communicator& comm, OpenedCase& opened) {
@@ -46,7 +52,9 @@ void place_ignitions(Communicator& comm, OpenedCase& opened) {
     IgnitionFeatures read =
         read_features(comm, opened, list->file, false, "ignitions.every, which takes no memory");
     for (LitCell& lit : read.lit) lit.ignition = list->together ? 0 : lit.ignition;
-    fires.ignitions = std::make_unique<IgnitionList>(std::move(read.lit), cluster_size);
+    if (!read.delays_s.empty() && opened.settings.fire.method != FireMethod::travel_time)
+      refuse_file(list->file, " gives starts, which act only under fire.method: travel-time");
+    fires.ignitions = std::make_unique<IgnitionList>(std::move(read.lit), cluster_size, read.delays_s);
     fires.named = list->together ? std::min<std::int64_t>(read.features, 1) : read.features;
     return;
   }
@@ -157,7 +165,7 @@ void plan_drawn(const Invocation& call, OpenedCase& opened, const RandomIgnition
                 opened.scenarios,
                 settings.seed,
                 std::min(opened.memory.links(),
-                         opened.memory.room() - drawing_bytes_per_fire * fires.count - resampled_layer_bytes),
+                         opened.memory.room() - drawing_bytes_per_fire * fires.count - ResampledLayer::bytes),
                 call.curfew};
   agree_on_errors(call.world, [&] {
     if (random.density) draw.density = open_density(*random.density, opened.grid());
@@ -224,7 +232,7 @@ void read_fires(const Invocation& call, OpenedCase& opened) {
   std::set<Moisture> moistures;
   for (const Scenario& scenario : opened.scenarios.rows()) moistures.insert(scenario.moisture);
   opened.hold(bytes_per_scenario * opened.scenarios.size() + fuel_table_bytes * moistures.size() +
-                  (settings.weather.zones ? resampled_layer_bytes : 0),
+                  (settings.weather.zones ? ResampledLayer::bytes : 0),
               "this table of scenarios", "fewer of them");
   agree_on_errors(call.world, [&] {
     if (settings.weather.zones) opened.fires.zones = open_zones(*settings.weather.zones, opened);
@@ -243,9 +251,18 @@ void plan_fires(const Invocation& call, OpenedCase& opened) {
     plan_listed(call, opened);
   }
   if (settings.ignitions.only) keep_only(opened, *settings.ignitions.only);
-  if (settings.output.arrival_time && fires.count > most_arrival_bands) {
-    refuse(settings.output.setting, ".arrival_time writes a band a fire, for up to ", most_arrival_bands,
-           ", and this case has ", counted(fires.count, "fire"), "; use fewer ignitions, or turn it off");
+  if (settings.weather.ensemble && !settings.ignitions.only &&
+      (fires.sampling != Sampling::listed || opened.survey.ignitions != 1)) {
+    refuse(settings.ignitions.setting,
+           " must be one incident for weather.ensemble; name a file, and set `together: true` if it has "
+           "several features");
+  }
+  if (settings.keeps_arrivals() && !settings.weather.ensemble && fires.count > most_arrival_bands) {
+    refuse(settings.output.setting,
+           settings.output.arrival_time ? ".arrival_time writes a band a fire"
+                                        : ".isochrones are drawn for each fire",
+           ", for up to ", most_arrival_bands, ", and this case has ", counted(fires.count, "fire"),
+           "; use fewer ignitions, or turn it off");
   }
   if (!fires.asset_cells) return;
   fires.digest = Digest().add(fires.digest).add(fires.asset_cells->fingerprint()).value();

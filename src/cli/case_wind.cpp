@@ -1,5 +1,6 @@
 #include "cli/case_wind.hpp"
 
+#include <set>
 #include "cli/process.hpp"
 #include "comm/collectives.hpp"
 #include "io/output/durable_files.hpp"
@@ -7,16 +8,30 @@
 
 namespace burnscape {
 
-WindBasis wind_basis_of(const OpenedCase& opened) {
+WindFields::WindFields(const OpenedCase& opened) {
+  if (opened.settings.wind.stations || opened.settings.wind.grids) {
+    for (const auto& [number, rasters] : opened.wind_rasters) grids_.push_back(number);
+    open_winds_ms_.resize(std::max<std::size_t>(grids_.size(), 1));
+    return;
+  }
   std::vector<Vec2> winds_ms;
-  for (const Scenario& row : opened.scenarios.rows())
-    winds_ms.push_back(wind_velocity_ms(row.wind_speed_ms, row.wind_from_deg));
-  return WindBasis(winds_ms);
+  std::set<std::pair<double, double>> seen;
+  opened.for_each_weather([&](const Scenario& weather) {
+    const Vec2 wind_ms = open_wind_ms(weather);
+    if (seen.emplace(wind_ms.x, wind_ms.y).second) winds_ms.push_back(wind_ms);
+  });
+  open_winds_ms_ = basis_.emplace(winds_ms).solves();
+}
+
+std::vector<WindTerm> WindFields::terms_of(const Scenario& weather) const {
+  if (basis_) return basis_->terms_of(open_wind_ms(weather));
+  return {{static_cast<int>(std::ranges::lower_bound(grids_, weather.wind_grid) - grids_.begin()),
+           weather.departure.speed_factor, math::toward(weather.departure.turn_deg)}};
 }
 
 CaseWind::CaseWind(const Invocation& call, const OpenedCase& opened,
                    const std::filesystem::path& patch_folder, std::uint64_t case_id)
-    : call_(call), opened_(opened), basis_(wind_basis_of(opened)), case_id_(case_id), patches_(patch_folder) {
+    : call_(call), opened_(opened), fields_(opened), case_id_(case_id), patches_(patch_folder) {
   const Options& options = call.options;
   const bool solves = opened.settings.wind.model == WindModel::terrain;
   if (!solves && (options.cross_check || options.solver != WindSolver::multigrid)) {
@@ -43,10 +58,12 @@ MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
   if (cache_) whole.cache = &*cache_;
   if (opened_.patches.patches().area() > 1) whole.elevations_m = {survey.lowest_m, survey.highest_m};
   PatchedWindJob job{
-      whole,          {},           survey.footprint, PatchStore(patches_, case_id_, opened_.patches),
-      opened_.memory, call_.curfew, basis_.solves()};
-  if (opened_.wind_grids)
-    job.sample_given = [&](const Grid& mesh) { return opened_.wind_grids->sample(mesh); };
+      whole,          {},           survey.footprint,       PatchStore(patches_, case_id_, opened_.patches),
+      opened_.memory, call_.curfew, fields_.open_winds_ms()};
+  if (settings.wind.grids)
+    job.sample_given = [&](const Grid& mesh, int field) {
+      return opened_.open_wind_grids(fields_.grid_of(field)).sample(mesh);
+    };
   return_freed_memory();
   MeshWind wind = solve_patches(call_.world, call_.backend, job, reach, call_.console);
   return_freed_memory();
@@ -62,13 +79,12 @@ FireWind CaseWind::for_fires(std::optional<int> reach) {
         {},
         {},
         opened_.memory};
-  const MemoryPlan memory =
-      opened_.memory.holding(blend_bytes(opened_.patches, static_cast<int>(basis_.solves().size())));
+  const MemoryPlan memory = opened_.memory.holding(blend_bytes(opened_.patches, fields_.count()));
   memory.require(&MemoryPlan::room, least_room_bytes / 2, "reading the wind", "a smaller wind.patch");
   const MeshWind wind = solve(units::standard_wind_height, reach);
   const auto on_mesh = [this, wind](const Scenario& scenario) {
     MeshWind own = wind;
-    own.terms = basis_.terms_of(wind_velocity_ms(scenario.wind_speed_ms, scenario.wind_from_deg));
+    own.terms = fields_.terms_of(scenario);
     return own;
   };
   return {[this, on_mesh](const Scenario& scenario) { return on_mesh(scenario).over(opened_.grid()); },

@@ -14,7 +14,23 @@ struct FireWind {
   MemoryPlan memory;  ///< Less what reading the wind takes.
 };
 
-WindBasis wind_basis_of(const OpenedCase& opened);
+/// The fields that a case solves or samples, of which the wind in each of its weathers is a sum.
+class WindFields {
+ public:
+  explicit WindFields(const OpenedCase& opened);
+
+  /// For each field; 0 where files give the wind.
+  [[nodiscard]] const std::vector<Vec2>& open_winds_ms() const { return open_winds_ms_; }
+  [[nodiscard]] int count() const { return static_cast<int>(open_winds_ms_.size()); }
+  /// Among the user's winds.
+  [[nodiscard]] int grid_of(int field) const { return grids_[field]; }
+  [[nodiscard]] std::vector<WindTerm> terms_of(const Scenario& weather) const;
+
+ private:
+  std::optional<WindBasis> basis_;
+  std::vector<Vec2> open_winds_ms_;
+  std::vector<int> grids_;
+};
 
 /// Wires a case's wind to the solver and the cache that the command line chose. Its calls are collective, and
 /// it must outlive the winds that it gives.
@@ -36,7 +52,7 @@ class CaseWind {
 
   const Invocation& call_;
   const OpenedCase& opened_;
-  WindBasis basis_;
+  WindFields fields_;
   std::uint64_t case_id_;
   WindFolderCache patches_;
   std::optional<WindFolderCache> cache_;

@@ -2,6 +2,7 @@
 
 #include "cli/job_sizing.hpp"
 #include "comm/collectives.hpp"
+#include "core/periods.hpp"
 #include "io/case/resolved_case.hpp"
 #include "run/wind_phase.hpp"
 
@@ -22,7 +23,11 @@ std::string describe_landscape(const OpenedCase& opened) {
   shares.reserve(survey.fuel_cells.size());
   for (const auto& [fuel, cells] : survey.fuel_cells) {
     shares.push_back(fmt::format(
-        "{} ({:.1f}%)", fuel, 100.0 * static_cast<double>(cells) / static_cast<double>(survey.mapped_cells)));
+        "{} ({:.1f}%)",
+        fuel < first_formula_fuel
+            ? concat(fuel)
+            : concat(opened.settings.landscape.formula_codes[fuel - first_formula_fuel], " by formula"),
+        100.0 * static_cast<double>(cells) / static_cast<double>(survey.mapped_cells)));
   }
   return text + "# fuel models: " + joined(shares) + "\n";
 }
@@ -46,6 +51,9 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened) {
   if (opened.purpose == Purpose::run) {
     text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.fires.count),
                         with_thousands(std::min(opened.fires.count, opened.survey.burnable_fires)));
+    if (opened.settings.weather.changes())
+      text += fmt::format("# periods: {} in the first scenario\n",
+                          periods_of(opened.scenarios[0], opened.settings.weather).size());
     if (opened.settings.weather.scenario_file)
       text += fmt::format("# scenarios: {}, with {} distinct winds and moistures\n", opened.scenarios.size(),
                           opened.scenarios.distinct_conditions());

@@ -14,12 +14,13 @@ constexpr double further_solve_share = 0.5;
 WindSource unsolved_wind(const OpenedCase& opened, const Scenario& scenario) {
   const WindInputs& inputs = opened.wind_inputs;
   if (!inputs.stations.empty()) return everywhere(SurfaceWind(inputs.stations.front().velocity_ms));
-  if (!opened.wind_grids) return uniform_wind_20ft(opened.settings.weather, scenario);
-  return [&opened, &mesh = inputs.mesh](Box cells) {
+  if (!opened.settings.wind.grids) return uniform_wind_20ft(opened.settings.weather, scenario);
+  return [&opened, &mesh = inputs.mesh,
+          grids = std::make_shared<WindGrids>(opened.open_wind_grids(scenario.wind_grid))](Box cells) {
     const Box inside = intersection(cells, opened.grid().box());
     const Grid part = mesh.part(columns_under(inside, mesh, opened.grid()));
     try {
-      return SurfaceWind(opened.wind_grids->sample(part).velocity_ms, part, opened.grid());
+      return SurfaceWind(grids->sample(part).velocity_ms, part, opened.grid());
     } catch (const ExpectedError&) {
       // These cells lie within a gap, which a whole patch fills.
       return SurfaceWind();
@@ -45,14 +46,15 @@ JobSize size_job(const OpenedCase& opened) {
     size.widest_patch = opened.patches.widest();
     size.wind_patches = std::ranges::count(patches.values(), PatchState::solved);
     size.wind_s = seconds_per_column * static_cast<double>(size.wind_patches * size.widest_patch.area()) *
-                  (1 + further_solve_share * static_cast<double>(wind_basis_of(opened).solves().size() - 1));
+                  (1 + further_solve_share * (WindFields(opened).count() - 1));
   }
   size.write = {2, measure_pack_seconds()};
   if (opened.purpose != Purpose::run) return size;
   const CaseFires& fires = opened.fires;
   size.write = write_cost_of(opened);
-  pilot_fires(make_fire_models(settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
-                               [&](const Scenario& scenario) { return unsolved_wind(opened, scenario); }),
+  pilot_fires(make_fire_models(
+                  settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
+                  [&](const Scenario& scenario) { return unsolved_wind(opened, scenario); }, opened.local),
               *fires.plan, fires.products, opened.memory, size);
   return size;
 }

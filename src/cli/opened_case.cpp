@@ -4,6 +4,8 @@
 #include "core/hash.hpp"
 #include "io/wind/station_file.hpp"
 
+#include "cli/case_layers.hpp"
+#include "core/periods.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/station_wind.hpp"
 
@@ -48,11 +50,17 @@ void read_wind_inputs(OpenedCase& opened) {
   if (settings.model == WindModel::uniform && opened.purpose != Purpose::wind) return;
   const double height_m = opened.settings.weather.wind_height_m;
   WindInputs& inputs = opened.wind_inputs;
-  if (settings.grids)
-    opened.wind_grids = std::make_unique<WindGrids>(*settings.grids, height_m, opened.grid());
+  if (settings.grids) {
+    const std::vector<WindRasters> all = wind_rasters_of(*settings.grids, height_m);
+    opened.for_each_weather([&](const Scenario& weather) {
+      opened.wind_rasters.try_emplace(weather.wind_grid, all.at(weather.wind_grid));
+    });
+  }
   // Grids that are used as given keep their own pixels where they can.
   const std::optional<Grid> own_mesh =
-      settings.model == WindModel::grids && !settings.mesh_m ? opened.wind_grids->own_mesh() : std::nullopt;
+      settings.model == WindModel::grids && !settings.mesh_m
+          ? opened.open_wind_grids(opened.wind_rasters.begin()->first).own_mesh()
+          : std::nullopt;
   inputs.mesh = own_mesh ? *own_mesh : wind_mesh_for(opened.grid(), settings);
   if (settings.model == WindModel::terrain) settings.mesh_m = inputs.mesh.cell_m;
 
@@ -72,7 +80,7 @@ void check_patches(const Invocation& call, OpenedCase& opened) {
   opened.memory.require(&MemoryPlan::room, wind_surface_bytes(layout.widest()), "a wind patch",
                         "a smaller wind.patch");
   std::uint64_t digest = 0;
-  int with_gaps = 0;
+  int with_gaps = -1;
   agree_on_errors(call.world, [&] {
     for (std::int64_t index = call.world.rank(); index < layout.patches().area();
          index += call.world.size()) {
@@ -82,22 +90,23 @@ void check_patches(const Invocation& call, OpenedCase& opened) {
       const WindInputs inputs{opened.wind_inputs.mesh.part(layout.columns_of(patch)),
                               opened.wind_inputs.stations};
       require_full_reach(inputs, settings);
-      if (!opened.wind_grids) continue;
-      const GivenWind given = opened.wind_grids->sample(inputs.mesh);
-      with_gaps += given.has_gaps ? 1 : 0;
-      digest += Digest()
-                    .add(patch)
-                    .add(given.height_m)
-                    .add(inputs.mesh.cell_m)
-                    .add(inputs.mesh.north_west.x)
-                    .add(inputs.mesh.north_west.y)
-                    .add_bytes(std::as_bytes(given.velocity_ms.values()))
-                    .value();
+      for (const auto& [number, rasters] : opened.wind_rasters) {
+        const GivenWind given = opened.open_wind_grids(number).sample(inputs.mesh);
+        if (given.has_gaps) with_gaps = std::max(with_gaps, number);
+        const Digest own = Digest()
+                               .add(patch)
+                               .add(given.height_m)
+                               .add(inputs.mesh.cell_m)
+                               .add(inputs.mesh.north_west.x)
+                               .add(inputs.mesh.north_west.y)
+                               .add_bytes(std::as_bytes(given.velocity_ms.values()));
+        digest += own.value() * (2 * number + 1);
+      }
     }
   });
-  opened.wind_grid_digest = sum_over_ranks(call.world, digest);
-  if (sum_over_ranks(call.world, with_gaps) > 0)
-    call.console.warn(opened.wind_grids->speed_file().path +
+  opened.raster_digest += sum_over_ranks(call.world, digest);
+  if (with_gaps = max_over_ranks(call.world, with_gaps); with_gaps >= 0)
+    call.console.warn(opened.wind_rasters.at(with_gaps).speed.path +
                       " has pixels with no data, which take the wind of their neighbours");
 }
 
@@ -115,20 +124,41 @@ void require_known_fuels(const OpenedCase& opened) {
               mapped ? "give landscape.fuel_map a row for each"
                      : "turn them into fuel models with landscape.fuel_map: corine, corine-index, or a CSV "
                        "of code,fuel_model",
-              "; or define them in landscape.custom_fuels");
+              "; or define them in landscape.custom_fuels or fire.formulas");
 }
 
 void require_moistures(const OpenedCase& opened) {
   const Weather& weather = opened.settings.weather;
-  if (!weather.moisture_file || weather.moisture.contains(0)) return;
+  bool is_stated = true;
+  opened.for_each_weather([&](const Scenario& now) {
+    is_stated = is_stated && std::ranges::none_of(moisture_members, [&](auto member) {
+                  return now.moisture.*member == inherited;
+                });
+  });
+  if (weather.moisture.contains(0) || (weather.moisture.empty() && is_stated)) return;
   for (const auto& [fuel, cells] : opened.survey.fuel_cells) {
-    if (is_non_burnable(fuel) || weather.moisture.contains(fuel)) continue;
+    if (is_non_burnable(fuel) || fuel >= first_formula_fuel || weather.moisture.contains(fuel)) continue;
+    if (!weather.moisture_file)
+      refuse(opened.settings.landscape.setting, " has fuel model ", fuel,
+             ", for which there is no formula; add weather.moisture");
     refuse_file(*weather.moisture_file, " has no line for fuel model ", fuel,
                 "; add one, or a line for model 0 as the default");
   }
 }
 
 }  // namespace
+
+void OpenedCase::for_each_weather(const std::function<void(const Scenario&)>& visit) const {
+  if (purpose != Purpose::run) return visit(first_weather());
+  for (const Scenario& scenario : scenarios.rows()) {
+    for (const Period& period : periods_of(scenario, settings.weather)) visit(period.weather);
+  }
+}
+
+Scenario OpenedCase::first_weather(int scenario) const {
+  return purpose == Purpose::run ? periods_of(scenarios[scenario], settings.weather).front().weather
+                                 : weather_at_start(scenarios[scenario], settings.weather);
+}
 
 void OpenedCase::hold(std::size_t bytes, const std::string& what, const std::string& otherwise) {
   memory = memory.holding(bytes);
@@ -152,6 +182,7 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
         std::make_unique<RasterLandscape>(opened.settings.landscape, opened.settings.north, call.console);
     fill_in_defaults(opened);
     list_scenarios(opened);
+    if (opened.purpose != Purpose::wind) open_local_sources(opened);
     read_wind_inputs(opened);
     const Box grid = opened.grid().box();
     opened.hold(bytes_per_tile * storage_tiling.tiles_over(grid).area() +
@@ -175,6 +206,7 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
   if (opened.purpose != Purpose::wind || opened.settings.wind.vegetation == Vegetation::from_landscape)
     require_known_fuels(opened);
   if (opened.purpose != Purpose::wind) require_moistures(opened);
+  opened.raster_digest = survey_local_sources(call, opened);
   if (opened.purpose == Purpose::run) plan_fires(call, opened);
   if (opened.has_mesh()) check_patches(call, opened);
   return opened;

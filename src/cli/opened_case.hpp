@@ -19,14 +19,24 @@ struct OpenedCase {
   ScenarioTable scenarios;
   CaseFires fires;         ///< Only for Purpose::run.
   WindInputs wind_inputs;  ///< On the whole mesh, and without a given wind.
-  std::unique_ptr<WindGrids> wind_grids;
-  std::uint64_t wind_grid_digest = 0;
-  PatchLayout patches{{}, 1, 0};  ///< Of no columns where no mesh is needed.
+  std::map<int, WindRasters>
+      wind_rasters;  ///< Those of the user's winds that the case meets, by their numbers.
+  std::shared_ptr<const LocalSources> local;
+  std::uint64_t raster_digest = 0;  ///< Of both of those.
+  PatchLayout patches{{}, 1, 0};    ///< Of no columns where no mesh is needed.
   Survey survey;
   MemoryPlan memory;  ///< Less what the case itself holds.
 
   /// Sets memory aside for the whole run. The other two go into the message if that leaves too little.
   void hold(std::size_t bytes, const std::string& what, const std::string& otherwise);
+
+  /// Visits each period of each scenario; but for any command other than a run, just the weather at the
+  /// start.
+  void for_each_weather(const std::function<void(const Scenario&)>& visit) const;
+  /// Of a scenario, as that visits it.
+  [[nodiscard]] Scenario first_weather(int scenario = 0) const;
+  /// The wind of one of the fields that are solved, from the user's rasters.
+  [[nodiscard]] WindGrids open_wind_grids(int number) const { return {wind_rasters.at(number), grid()}; }
 
   [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
   [[nodiscard]] bool has_mesh() const { return !wind_inputs.mesh.box().empty(); }

@@ -26,7 +26,7 @@ std::uint64_t id_of(const OpenedCase& opened) {
         .add(narrow(station.velocity_ms))
         .add(station.radius_m);
   }
-  return digest.add(opened.wind_grid_digest).value();
+  return digest.add(opened.raster_digest).value();
 }
 
 std::string id_of_ignitions(const OpenedCase& opened) {

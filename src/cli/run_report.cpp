@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <fstream>
+#include "core/periods.hpp"
 #include "io/output/html_page.hpp"
 #include "io/output/wind_outputs.hpp"
 
@@ -56,19 +57,51 @@ struct RunReport {
     if (call.console.warnings().empty()) page.paragraph("The run gave no warnings.");
   }
 
+  [[nodiscard]] std::string bytes_of(const char* name) const {
+    std::ostringstream bytes;
+    bytes << std::ifstream(burned.folder / name, std::ios::binary).rdbuf();
+    return bytes.str();
+  }
+
+  void add_progression() {
+    if (opened.settings.isochrone_s() == 0) return;
+    page.heading("Progression");
+    page.picture(bytes_of("progression.png"), concat("isochrones.gpkg has these outlines, which are ",
+                                                     spoken_time(opened.settings.isochrone_s()), " apart."));
+  }
+
+  void add_periods() {
+    Scenario forecast = opened.scenarios[0];
+    forecast.departure = {};
+    const std::vector<Period> periods = periods_of(forecast, opened.settings.weather);
+    const bool from_files = opened.settings.wind.stations || opened.settings.wind.grids;
+    std::vector<Vec2> speeds;
+    std::vector<Vec2> directions;
+    for (const Period& period : periods) {
+      for (const double time_s : {period.begin_s, period.end_s}) {
+        speeds.push_back({time_s / units::hour, period.weather.wind_speed_ms / units::km_per_hour});
+        directions.push_back({time_s / units::hour, period.weather.wind_from_deg});
+      }
+    }
+    const std::string whose = opened.settings.weather.scenario_file ? "Scenario 0" : "The forecast";
+    page.paragraph(concat(whose, " burns in ", counted(std::ssize(periods), "period"), " from ",
+                          spoken_moment(forecast.start_s.value_or(0)), "."));
+    if (from_files) return;
+    page.chart({"Wind speed", "hours after the start", {{"km/h", red, speeds}}}, whose + ", in the open.");
+    page.chart({"Wind direction", "hours after the start", {{"degrees, from", red, directions}}},
+               whose + ", in the open.");
+  }
+
   void add_maps() {
     page.heading("Maps");
     const Curfew curfew = call.curfew.without_deadline();
     const MapExport maps{burned.folder, opened.grid(), opened.survey.footprint, curfew, 1, results.heading};
     for (const MapField& field : results.heading.fields) {
       curfew.enforce();
-      std::ostringstream png;
-      if (&field == results.heading.fields.data()) {
-        png << std::ifstream(burned.folder / "burn_probability.png", std::ios::binary).rdbuf();
-      } else {
-        png << maps.draw(field, opened.survey.backdrop, "", small_picture_px).png();
-      }
-      page.picture(png.str(), field.file + ": " + field.meaning + ".");
+      const bool is_first = &field == results.heading.fields.data();
+      page.picture(is_first ? bytes_of("burn_probability.png")
+                            : maps.draw(field, opened.survey.backdrop, "", small_picture_px).png(),
+                   field.file + ": " + field.meaning + ".");
     }
   }
 
@@ -96,16 +129,22 @@ struct RunReport {
     const ScenarioTable& scenarios = opened.scenarios;
     const std::vector<int> heaviest =
         largest(scenarios.size(), [&](int one) { return scenarios.weight(one); });
-    const bool from_files = opened.settings.wind.stations || opened.settings.wind.grids;
+    const Weather& weather = opened.settings.weather;
+    const bool from_files = opened.settings.wind.stations || opened.settings.wind.grids ||
+                            (weather.stream && weather.stream->has_wind);
     if (burned.wind.on_mesh) {
-      const std::string which = scenarios.size() > 1 ? concat("in scenario ", heaviest.front(), ", ") : "";
-      page.picture(draw_wind(burned.wind.on_mesh(scenarios[heaviest.front()]), opened.grid(),
+      const std::string which =
+          concat(scenarios.size() > 1 ? concat("in scenario ", heaviest.front(), ", ") : "",
+                 weather.changes() ? "at first, " : "");
+      page.picture(draw_wind(burned.wind.on_mesh(opened.first_weather(heaviest.front())), opened.grid(),
                              opened.survey.backdrop, which + "at 20 ft", small_picture_px)
                        .png(),
                    "The wind " + which + "20 ft above the vegetation, where fires could reach.");
     } else {
       page.paragraph("The wind is the same everywhere.");
     }
+    if (weather.changes()) add_periods();
+    if (weather.ensemble) return;
     if (scenarios.size() > 1 && !from_files) add_wind_directions();
     Rows rows{{"Scenario", "Zone", "Share of its zone", "Wind", "Duration"}};
     for (const int number : heaviest) {
@@ -198,6 +237,7 @@ void write_run_report(const Invocation& call, const OpenedCase& opened, const Bu
   RunReport report{call, opened, burned, results};
   report.add_overview();
   report.add_maps();
+  report.add_progression();
   report.add_assets();
   report.add_weather();
   report.add_fires();

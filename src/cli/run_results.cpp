@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/arrival_results.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/output/fire_list.hpp"
@@ -21,8 +22,12 @@ std::string caption_of(const OpenedCase& opened, const ResultHeading& heading) {
       heading.estimator.is_annual()
           ? concat("from ", counted(std::llround(heading.estimator.total), "season"), ", with ", fires)
           : "given one of " + fires;
+  if (settings.weather.ensemble)
+    return fmt::format("within {:.4g} h, over {} of an ensemble", only.duration_s / units::hour,
+                       counted(heading.fires, "member"));
   if (opened.scenarios.size() > 1) return concat(text, " in ", counted(opened.scenarios.size(), "scenario"));
   std::string lasting = fmt::format("{} of {:.4g} h", text, only.duration_s / units::hour);
+  if (only.start_s) return lasting + ", from " + spoken_moment(*only.start_s);
   if (settings.wind.stations || settings.wind.grids) return lasting;
   return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", lasting,
                      only.wind_speed_ms / units::km_per_hour, only.wind_from_deg);
@@ -34,7 +39,7 @@ ListContents list_contents_of(const OpenedCase& opened) {
   ListContents contents{fires.is_weighted(),
                         {},
                         spots,
-                        spots && opened.settings.output.arrival_time,
+                        spots && opened.settings.keeps_arrivals(),
                         fires.asset_cells != nullptr};
   if (fires.calendar.seasons() > 0)
     contents.season_of = [&fires](std::int64_t id) { return fires.calendar.season_of(id); };
@@ -72,7 +77,7 @@ class ResultsWriter {
           ++results_.assets[hit.asset].fires;
           results_.assets[hit.asset].weight += weight;
         }
-        if (opened_.settings.output.arrival_time) with_arrivals_.push_back(fire.ignition);
+        if (opened_.settings.keeps_arrivals()) with_arrivals_.push_back(fire);
       }
     });
     on_root(world_, [&] { lists->close(); });
@@ -118,21 +123,7 @@ class ResultsWriter {
     });
   }
 
-  void write_arrival_times() {
-    const std::vector<std::int64_t> ignitions = broadcast(world_, with_arrivals_);
-    const int bands = static_cast<int>(ignitions.size());
-    std::unique_ptr<GeoTiff<float>> file;
-    on_root(world_, [&] {
-      file = std::make_unique<GeoTiff<float>>(folder_ / "arrival_time.tif", opened_.grid(),
-                                              GeoTiffOptions{.bands = bands, .sparse = true});
-      for (int band = 1; band <= bands; ++band) file->describe(concat("fire ", band - 1), "min", band);
-    });
-    for (int band = 1; band <= bands; ++band) {
-      const Raster<float> minutes = gather_arrival(world_, tally_, ignitions[band - 1]);
-      on_root(world_, [&] { file->write(minutes, band); });
-    }
-    on_root(world_, [&] { file->close(); });
-  }
+  [[nodiscard]] const std::vector<FireRecord>& with_arrivals() const { return with_arrivals_; }
 
  private:
   const Invocation& call_;
@@ -143,7 +134,7 @@ class ResultsWriter {
   RunResults& results_;
   /// A late map is better than none.
   Curfew curfew_;
-  std::vector<std::int64_t> with_arrivals_;
+  std::vector<FireRecord> with_arrivals_;
 };
 
 }  // namespace
@@ -153,7 +144,7 @@ std::vector<std::string> run_output_names(const OpenedCase& opened) {
   names.insert(names.end(), {"result.h5", "result.nc", "burn_count.tif", "burn_probability.png", "fires.csv",
                              "report.html", "summary.json"});
   const ListContents lists = list_contents_of(opened);
-  if (opened.settings.output.arrival_time) names.emplace_back("arrival_time.tif");
+  std::ranges::copy(arrival_output_names(opened.settings), std::back_inserter(names));
   if (lists.embers) names.emplace_back("embers.csv");
   if (lists.assets) names.insert(names.end(), {"assets.csv", "asset_hits.csv"});
   return names;
@@ -171,7 +162,7 @@ RunResults write_run_results(const Invocation& call, const OpenedCase& opened, c
   results.caption = caption_of(opened, results.heading);
   writer.write_result_file();
   writer.export_maps();
-  if (opened.settings.output.arrival_time) writer.write_arrival_times();
+  if (opened.settings.keeps_arrivals()) write_arrival_results(call, opened, burned, writer.with_arrivals());
   return results;
 }
 

@@ -84,9 +84,8 @@ seconds=$(({0} - $(date +%s)))
 /// The plan of one of the job's ranks, which may differ from this process's in its threads and its budget.
 MemoryPlan job_memory(const Invocation& call, const OpenedCase& opened, const JobSize& size, int threads) {
   const std::size_t driver = call.options.backend == BackendChoice::cuda ? gpu_driver_bytes : 0;
-  const std::size_t held =
-      opened.memory.overhead() - call.memory.overhead() +
-      blend_bytes(opened.patches, static_cast<int>(wind_basis_of(opened).solves().size()));
+  const std::size_t held = opened.memory.overhead() - call.memory.overhead() +
+                           blend_bytes(opened.patches, WindFields(opened).count());
   const std::size_t budget = call.options.memory_bytes
                                  ? call.memory.budget()
                                  : comfortable_budget(size, MemoryPlan(0, threads, held + driver), threads);

@@ -7,8 +7,11 @@
 #include <variant>
 
 #include <vector>
+#include "core/calendar.hpp"
+#include "core/formulas.hpp"
 #include "core/fuel_models.hpp"
 #include "core/units.hpp"
+#include "core/weather.hpp"
 
 namespace burnscape {
 
@@ -16,12 +19,6 @@ namespace burnscape {
 inline constexpr int numerics_version = 1;
 
 enum class North { geographic, grid };
-
-/// A file that the case names.
-struct InputFile {
-  std::string path;
-  std::string setting;  ///< Where it was named, to begin messages with: "case.yaml:3: landscape.fuel".
-};
 
 /// In the order of the bands of a stacked landscape.
 enum class Layer { elevation, slope, aspect, fuel, cover, height, base_height, bulk_density };
@@ -71,33 +68,8 @@ struct LandscapeSettings {
   std::optional<InputFile> custom_fuels_file;
   std::vector<FuelModel> custom_fuels;
   std::optional<InputFile> barriers;
-  std::string setting;  ///< Where the section stands, for messages.
-};
-
-/// One weather that fires may burn in.
-struct Scenario {
-  /// For a moisture that is the weather's own.
-  static constexpr double inherited = -1;
-
-  double weight = 1;
-  double wind_speed_ms = 0;
-  double wind_from_deg = 0;
-  double duration_s = 0;
-  Moisture moisture{inherited, inherited, inherited, inherited, inherited};
-  int zone = 0;
-};
-
-struct Weather {
-  double wind_speed_ms = 0;
-  double wind_from_deg = 0;
-  double wind_height_m = units::standard_wind_height;
-  MoistureTable moisture;
-  std::optional<InputFile> moisture_file;
-  double foliar_moisture = 1;  ///< A fraction.
-  double duration_s = 0;
-  std::optional<InputFile> scenario_file;
-  std::vector<Scenario> scenarios;  ///< That file's rows.
-  std::optional<InputFile> zones;
+  std::vector<int> formula_codes;  ///< The fuel codes that have formulas, in the order of those.
+  std::string setting;             ///< Where the section stands, for messages.
 };
 
 enum class WindModel { terrain, uniform, grids };
@@ -174,14 +146,22 @@ struct FireSettings {
   std::optional<CrownMethod> crown;  ///< Unset until the landscape's layers are known.
   double spot_probability = 0;
   std::map<int, double> rate_factors;  ///< By fuel model.
+  std::vector<SpreadFormula> formulas;
+  std::vector<FormulaLayer> layers;
   std::string setting;
 };
+
+/// At most, where the case states no interval.
+inline constexpr int usual_isochrones = 24;
 
 struct OutputSettings {
   bool arrival_time = false;
   std::vector<double> flame_breaks_m;  ///< Rising. Empty for no flame lengths.
   std::optional<InputFile> assets;
   std::optional<double> target_error;  ///< A fraction.
+  std::optional<double> isochrone_s;   ///< Their interval; 0 for none. Unset, they come with arrival times.
+  std::vector<double> times_s;         ///< Rising: those by which an ensemble's probabilities are wanted.
+  std::vector<double> percentiles;     ///< Of an ensemble's arrival times.
   std::string setting;
 };
 
@@ -195,6 +175,15 @@ struct Case {
   IgnitionSettings ignitions;
   FireSettings fire;
   OutputSettings output;
+
+  [[nodiscard]] bool keeps_arrivals() const {
+    return output.arrival_time || output.isochrone_s > 0 || weather.ensemble;
+  }
+  /// 0 for no isochrones.
+  [[nodiscard]] double isochrone_s() const {
+    return output.isochrone_s.value_or(
+        keeps_arrivals() ? round_interval_s(weather.longest_duration_s(), usual_isochrones) : 0);
+  }
 };
 
 }  // namespace burnscape

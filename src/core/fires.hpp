@@ -22,6 +22,9 @@ struct Ignition {
   std::int64_t number = 0;
   std::vector<Cell> cells;  ///< All on the grid, and at least one.
   int scenario = 0;
+  std::vector<double> delays_s;  ///< After the scenario's start, by cell. Empty when all are lit at once.
+
+  [[nodiscard]] double delay_s(std::size_t cell) const { return delays_s.empty() ? 0 : delays_s[cell]; }
 
   /// The cell that stands for the ignition in lists.
   [[nodiscard]] Cell origin() const { return cells[cells.size() / 2]; }

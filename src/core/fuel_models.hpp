@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <map>
 #include <span>
@@ -29,6 +30,10 @@ struct FuelModel {
 };
 
 inline constexpr int highest_fuel_number = 256;
+/// A cell whose code has a formula takes a number beyond the models', in the order of the formulas.
+inline constexpr int first_formula_fuel = highest_fuel_number + 1;
+inline constexpr int most_formulas = 127;
+inline constexpr int fuel_numbers = first_formula_fuel + most_formulas;
 
 /// Anderson's 13 models and Scott and Burgan's 40, in order of number.
 std::span<const FuelModel> standard_fuel_models(FireConventions conventions);
@@ -50,6 +55,9 @@ struct Moisture {
 
   friend auto operator<=>(const Moisture&, const Moisture&) = default;
 };
+
+inline constexpr std::array moisture_members{&Moisture::dead_1h, &Moisture::dead_10h, &Moisture::dead_100h,
+                                             &Moisture::live_herb, &Moisture::live_woody};
 
 /// Moistures by fuel model. As in an .fms file, model 0 stands for those that are not listed.
 using MoistureTable = std::map<int, Moisture>;

@@ -35,6 +35,15 @@ BURNSCAPE_HD Value clamp(Value value, Value low, Value high) {
   return least(greatest(value, low), high);
 }
 
+/// The number of the lowest bit that is set.
+BURNSCAPE_HD int lowest_bit(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 /// c0 + c1 x + c2 x^2 + ..., by Horner's rule.
 template <class... Higher>
 BURNSCAPE_HD double polynomial([[maybe_unused]] double x, double constant, Higher... higher) {

@@ -7,10 +7,10 @@
 namespace burnscape {
 
 ScenarioTable::ScenarioTable(const Weather& weather) : rows_(weather.scenarios) {
-  if (rows_.empty()) rows_.push_back({1, weather.wind_speed_ms, weather.wind_from_deg, weather.duration_s});
+  if (rows_.empty()) rows_.push_back(weather.own_scenario());
   const auto conditions = [&](int number) {
     const Scenario& row = rows_[number];
-    return std::tuple(row.wind_speed_ms, row.wind_from_deg, row.moisture);
+    return std::tuple(row.wind_speed_ms, row.wind_from_deg, row.moisture, row.start_s, row.departure);
   };
   std::map<decltype(conditions(0)), int> longest;
   for (int number = 0; number < size(); ++number) {
@@ -46,14 +46,18 @@ int ScenarioTable::draw(int zone, double fraction) const {
       ->second;
 }
 
-MoistureTable moistures_in(const Scenario& scenario, MoistureTable weather) {
-  if (weather.empty() && scenario.moisture.dead_1h != Scenario::inherited) weather[0] = scenario.moisture;
-  for (auto& [model, moisture] : weather) {
-    for (const auto member : {&Moisture::dead_1h, &Moisture::dead_10h, &Moisture::dead_100h,
-                              &Moisture::live_herb, &Moisture::live_woody}) {
-      if (scenario.moisture.*member != Scenario::inherited) moisture.*member = scenario.moisture.*member;
-    }
+Moisture moisture_in(const Scenario& scenario, Moisture weather) {
+  for (const auto member : moisture_members) {
+    if (scenario.moisture.*member != inherited) weather.*member = scenario.moisture.*member;
   }
+  for (const auto member : std::span(moisture_members).first<3>())
+    weather.*member *= scenario.departure.dead_moisture_factor;
+  return weather;
+}
+
+MoistureTable moistures_in(const Scenario& scenario, MoistureTable weather) {
+  if (weather.empty() && scenario.moisture.dead_1h != inherited) weather[0] = scenario.moisture;
+  for (auto& [model, moisture] : weather) moisture = moisture_in(scenario, moisture);
   return weather;
 }
 

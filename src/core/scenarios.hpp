@@ -48,6 +48,7 @@ class ScenarioTable {
 };
 
 /// The weather's moistures, with those that a scenario states in their place.
+Moisture moisture_in(const Scenario& scenario, Moisture weather);
 MoistureTable moistures_in(const Scenario& scenario, MoistureTable weather);
 
 }  // namespace burnscape

@@ -49,6 +49,7 @@ struct WindField {
 struct WindTerm {
   int field = 0;
   double factor = 1;
+  Vec2 turn{0, 1};  ///< Where a wind toward north is turned to.
 };
 
 /// A wind of any size, read a box of columns at a time.

@@ -10,11 +10,17 @@
 #include "core/grid.hpp"
 #include "core/math.hpp"
 #include "core/raster.hpp"
+#include "core/weather.hpp"
 
 namespace burnscape {
 
 /// On the axes from which the direction is measured.
 inline Vec2 wind_velocity_ms(double speed_ms, double from_deg) { return -speed_ms * math::toward(from_deg); }
+
+inline Vec2 open_wind_ms(const Scenario& scenario) {
+  return wind_velocity_ms(scenario.wind_speed_ms * scenario.departure.speed_factor,
+                          scenario.wind_from_deg + scenario.departure.turn_deg);
+}
 
 struct Station {
   int line = 0;  ///< In its file, for messages.

@@ -6,6 +6,7 @@
 #include "plan/ignition_lattice.hpp"
 #include "solvers/fire/automaton_burner.hpp"
 #include "solvers/fire/gpu_burner.hpp"
+#include "solvers/fire/timeline_burner.hpp"
 
 namespace burnscape {
 namespace {
@@ -102,6 +103,7 @@ Processor Backend::processor_for(Communicator& comm, std::size_t bytes, const st
 
 std::unique_ptr<Burner> Backend::make_burner(FireModels models, const BurnOptions& options,
                                              Progress& progress) const {
+  if (models.front().timeline) return make_timeline_burner(gpu_.get(), gpu_bytes_, models, options);
   if (models.front().method == FireMethod::automaton)
     return make_automaton_burner(gpu_.get(), gpu_bytes_, models, options);
   if (gpu_ && !options.keep_arrivals) return make_gpu_burner(*gpu_, {gpu_bytes_, {}}, models, options);

@@ -4,37 +4,41 @@
 #include "core/fires.hpp"
 #include "kernels/threads.hpp"
 #include "plan/decomposition.hpp"
+#include "solvers/fire/head_fires.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr int senders_at_once = 8;
 
-BehaviorCell behavior_of(const FireEnvironment& environment, Cell cell, const LandCell& land) {
+BehaviorCell behavior_of(HeadFires& heads, Cell cell, const LandCell& land) {
   if (land.ground == Ground::no_data) {
     return {no_data_value, no_data_value, no_data_value, no_data_value, no_data_value, no_data_value};
   }
-  const HeadFire fire = head_fire(environment, cell, land);
+  const HeadFire fire = heads.at(cell, land);
+  const auto if_known = [&](double value) {
+    return fire.intensity_w_m == unknown_intensity ? no_data_value : static_cast<float>(value);
+  };
   const float direction_deg =
       fire.type == FireType::none ? 0 : math::bearing_deg(turn_from_grid(fire.heading, widen(land.north)));
   return {static_cast<float>(fire.rate_ms * units::minute),
           direction_deg,
           static_cast<float>(fire.length_to_breadth),
-          static_cast<float>(fire.intensity_w_m / 1000),
-          static_cast<float>(flame_length_m(fire.intensity_w_m, fire.type)),
+          if_known(fire.intensity_w_m / 1000),
+          if_known(flame_length_m(fire.intensity_w_m, fire.type)),
           static_cast<float>(fire.type)};
 }
 
 std::vector<BehaviorCell> behavior_over(const FireModel& model, Box box, int threads) {
   if (box.empty()) return {};
   const Raster<LandCell> land = model.landscape->read(box);
-  const SurfaceWind wind = model.wind(box);
-  const FireEnvironment environment = model.environment(wind);
   std::vector<BehaviorCell> cells(box.area());
-  parallel_for(threads, box.height(), [&](std::int64_t line) {
-    const int row = box.north + static_cast<int>(line);
-    for_each_cell({box.west, row, box.east, row + 1},
-                  [&](Cell cell) { cells[box.index_of(cell)] = behavior_of(environment, cell, land[cell]); });
+  constexpr Tiling parts{64};
+  const Box places = parts.tiles_over(box);
+  parallel_for(threads, places.area(), [&](std::int64_t index) {
+    const Box part = intersection(parts.cells_of(places.cell_at(index)), box);
+    HeadFires heads(model, part);
+    for_each_cell(part, [&](Cell cell) { cells[box.index_of(cell)] = behavior_of(heads, cell, land[cell]); });
   });
   return cells;
 }

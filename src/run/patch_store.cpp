@@ -45,7 +45,8 @@ class Blend {
         const std::shared_ptr<const WindField> patch = patches_.get(place, term.field);
         for_each_cell(intersection(columns, layout.weighted_columns_of(place)), [&](Cell column) {
           Vec2f& sum = blend.velocity_ms[column];
-          sum = sum + narrow(term.factor * layout.weight(place, column) * widen(patch->velocity_ms[column]));
+          sum = sum + narrow(term.factor * layout.weight(place, column) *
+                             turn_to_grid(widen(patch->velocity_ms[column]), term.turn));
           blend.north[column] = patch->north[column];
           blend.mapped[column] = patch->mapped[column];
         });

@@ -64,7 +64,7 @@ void pilot_fires(FireModels models, FirePlan& plan, const Products& products, co
     burn_within(memory, [&] { burner->burn([&] { return std::exchange(next, std::nullopt); }); });
     return watch.seconds();
   };
-  const bool has_links = models.front().method == FireMethod::travel_time;
+  const bool has_links = models.front().method == FireMethod::travel_time && !models.front().timeline;
   double taken = 0;
   double fires = 0;
   const Stopwatch watch;

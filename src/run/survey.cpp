@@ -136,7 +136,7 @@ class Surveyor {
   /// Collective.
   [[nodiscard]] Survey total(Communicator& comm) const {
     std::map<int, std::int64_t> fuel_cells;
-    for (int fuel = 0; fuel <= highest_fuel_number; ++fuel) {
+    for (int fuel = 0; fuel < fuel_numbers; ++fuel) {
       if (fuel_cells_[fuel] > 0) fuel_cells[fuel] = fuel_cells_[fuel];
     }
     return {.mapped_cells = sum_over_ranks(comm, mapped_cells_),
@@ -163,7 +163,7 @@ class Surveyor {
 
   bool lit_ = false;
   std::int64_t mapped_cells_ = 0;
-  std::array<std::int64_t, highest_fuel_number + 1> fuel_cells_{};
+  std::array<std::int64_t, fuel_numbers> fuel_cells_{};
   std::map<int, std::int64_t> unknown_cells_;
   float lowest_m_ = std::numeric_limits<float>::max();
   float highest_m_ = std::numeric_limits<float>::lowest();

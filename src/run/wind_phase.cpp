@@ -32,19 +32,29 @@ WindStatistics solve_patch(Communicator& group, const Processor& processor, cons
 
   const WindJob& whole = job.whole;
   WindInputs inputs{whole.inputs.mesh.part(job.store.layout().columns_of(patch)), whole.inputs.stations};
-  if (job.sample_given) agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh); });
+
   WindStatistics statistics;
+  WindStatistics so_far;
   int number = 0;
-  const auto keep = [&](const WindField& field) {
+  const auto keep = [&](WindField field) {
     on_root(group, [&] {
-      job.store.store(patch, number++, field);
+      field.statistics.add(so_far);
+      job.store.store(patch, number, field);
       statistics = field.statistics;
     });
+    ++number;
   };
-  find_winds(group, partition_of(inputs.mesh, group), processor,
-             {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
-              whole.cache, whole.elevations_m},
-             job.open_winds_ms, keep, progress);
+  // Open winds share one solver. Each of the user's grids is a first guess of its own.
+  while (number < std::ssize(job.open_winds_ms)) {
+    if (job.sample_given)
+      agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh, number); });
+    so_far = statistics;
+    find_winds(group, partition_of(inputs.mesh, group), processor,
+               {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
+                whole.cache, whole.elevations_m},
+               std::span(job.open_winds_ms).subspan(number, job.sample_given ? 1 : std::dynamic_extent), keep,
+               progress);
+  }
   return statistics;
 }
 
@@ -57,12 +67,12 @@ WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob
 }
 
 WindSource uniform_wind_20ft(const Weather& weather) {
-  return uniform_wind_20ft(weather, {1, weather.wind_speed_ms, weather.wind_from_deg});
+  return uniform_wind_20ft(weather, weather.own_scenario());
 }
 
 WindSource uniform_wind_20ft(const Weather& weather, const Scenario& scenario) {
-  return everywhere(SurfaceWind(speed_ratio(weather.wind_height_m, units::standard_wind_height) *
-                                wind_velocity_ms(scenario.wind_speed_ms, scenario.wind_from_deg)));
+  return everywhere(
+      SurfaceWind(speed_ratio(weather.wind_height_m, units::standard_wind_height) * open_wind_ms(scenario)));
 }
 
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m) {

@@ -35,8 +35,8 @@ Raster<PatchState> wanted_patches(const PatchLayout& layout, const WindJob& whol
                                   std::optional<int> reach);
 
 struct PatchedWindJob {
-  const WindJob& whole;                                ///< Its inputs hold no given wind.
-  std::function<GivenWind(const Grid&)> sample_given;  ///< Empty without the user's grids.
+  const WindJob& whole;                                           ///< Its inputs hold no given wind.
+  std::function<GivenWind(const Grid&, int field)> sample_given;  ///< Empty without the user's grids.
   const Footprint& footprint;
   PatchStore store;
   const MemoryPlan& memory;

@@ -12,6 +12,7 @@
 #include "run/wind_phase.hpp"
 #include "solvers/fire/automaton_burner.hpp"
 #include "solvers/fire/gpu_burner.hpp"
+#include "solvers/fire/timeline_burner.hpp"
 #include "solvers/reference/heap_burner.hpp"
 #include "solvers/wind/terrain_wind.hpp"
 #include "tests/support/fires.hpp"
@@ -150,6 +151,38 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   require_same(found, expected, models.front());
 }
 
+/// Weather that changes, against the CPU; and weather that is only cut into periods, against the heap.
+void fires_through_periods(Gpu* gpu) {
+  const auto landscape = synthetic::patchy_landscape({270, 60, 30, 9, 300, true});
+  const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{19});
+  for (const double turn_deg : {0, 70}) {
+    Case settings;
+    settings.weather = {.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}},
+                        .duration_s = 3600,
+                        .start_s = 0,
+                        .stream = WeatherStream{}};
+    settings.fire = {.crown = CrownMethod::finney, .spot_probability = turn_deg / 700};
+    for (int row = 0; row < 4; ++row) {
+      settings.weather.stream->moments_s.push_back(900.0 * row);
+      settings.weather.stream->rows.push_back(
+          {.wind_speed_ms = 12, .wind_from_deg = 30 + row * turn_deg, .air = {row}});
+    }
+    const std::vector<FireModel> models =
+        make_fire_models(settings, ScenarioTable(settings.weather), false, *landscape,
+                         [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
+    const FireModel steady =
+        models[0].timeline->model_in(weather_at_start(models[0].weather, settings.weather));
+    const BurnOptions options{.keep_arrivals = true};
+    const Tally found = burn_all(*make_timeline_burner(gpu, ample_bytes, models, options), ignitions);
+    require(found.clusters_left_to_cpu == 0, "some burned on the CPU");
+    require_same(found,
+                 burn_all(*(turn_deg == 0 ? make_heap_burner(steady, options)
+                                          : make_timeline_burner(nullptr, 0, models, options)),
+                          ignitions),
+                 steady);
+  }
+}
+
 void automaton_mappings(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({60, 50, 30, 5, 300, true});
   FireModel model = dry_model(*landscape, 20, 60, 0.5 * units::hour);
@@ -197,6 +230,7 @@ int run_checks(bool on_gpu) {
       {"clusters that outgrow their room", clusters_that_outgrow_their_room},
       {"a device that holds only one tile", a_device_that_holds_only_one_tile},
       {"scenarios, embers, flames and assets", scenarios_embers_flames_and_assets},
+      {"fires through periods of weather", fires_through_periods},
       {"the automaton's mappings", automaton_mappings},
       {"wind, with halos between ranks", wind_with_halos}};
   int failures = 0;

@@ -75,7 +75,6 @@ INSTANTIATE_TEST_SUITE_P(Ranks, BadInput, ::testing::Values(0, 3));
 
 TEST(Usage, MistakesExitTwoAndHelpExitsZero) {
   const Scratch scratch;
-  using Words = std::vector<std::string>;
   for (const Words& arguments :
        {Words{}, Words{"burn"}, Words{"run"}, Words{"behavior"}, Words{"run", "a.yaml", "--threads", "0"}}) {
     const Outcome outcome = run_burnscape(scratch, arguments);

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <numeric>
 
+#include <regex>
 #include "core/text.hpp"
 #include "tests/support/program.hpp"
 
@@ -8,36 +9,21 @@ namespace burnscape::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Words = std::vector<std::string>;
+
 using List = std::map<std::string, std::vector<double>>;
 
-class Hazard : public ::testing::Test {
+class Hazard : public CaseTest {
  protected:
   void SetUp() override {
     write_small_case(scratch);
+    scratch.write("case.yaml",
+                  std::regex_replace(read_file(scratch / "case.yaml"), std::regex("3 h\nwind: .*"),
+                                     "1 h\nwind: {model: uniform}"));
     scratch.write("three.csv",
                   "weight,wind_speed_kmh,wind_from_deg,duration_min,dead_1h\n5,20,240,60,\n2,45,90,40,3\n1,"
                   "45,90,20,3\n");
   }
 
-  static Words command(const std::string& folder, const Words& settings, const Words& more = {}) {
-    Words words{
-        "run",   "case.yaml",          "-o", folder, "--threads", "1", "--set", "wind={model: uniform}",
-        "--set", "weather.duration=1h"};
-    for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
-    words.insert(words.end(), more.begin(), more.end());
-    return words;
-  }
-  std::string run(const std::string& folder, const Words& settings, const Words& more = {},
-                  const Launch& launch = {}) {
-    const Outcome outcome = run_burnscape(scratch, command(folder, settings, more), launch);
-    EXPECT_TRUE(succeeded(outcome));
-    return outcome.errors;
-  }
-  [[nodiscard]] Raster<double> map(const std::string& folder, const std::string& name = "burn_probability",
-                                   int band = 1) const {
-    return read_raster(scratch / folder / (name + ".tif"), band);
-  }
   [[nodiscard]] List fires(const std::string& folder) const {
     return parse_csv(read_file(scratch / folder / "fires.csv"));
   }
@@ -74,7 +60,6 @@ class Hazard : public ::testing::Test {
             "output.flame_length=true", "output.assets=homes.geojson", ignitions};
   }
 
-  Scratch scratch;
   Grid grid = utm_grid(300, 270, 650000);
 };
 

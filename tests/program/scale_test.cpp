@@ -7,7 +7,6 @@ namespace burnscape::test {
 namespace {
 
 using ::testing::HasSubstr;
-using Words = std::vector<std::string>;
 
 class Scale : public ::testing::Test {
  protected:

@@ -131,7 +131,8 @@ inline unsigned atomicAdd(unsigned* word, unsigned value) { return atomicExch(wo
 inline void atomicAdd(unsigned long long* word, unsigned long long value) { *word += value; }
 inline unsigned atomicOr(unsigned* word, unsigned bits) { return atomicExch(word, *word | bits); }
 inline unsigned atomicAnd(unsigned* word, unsigned bits) { return atomicExch(word, *word & bits); }
-inline unsigned atomicMax(unsigned* word, unsigned value) { return atomicExch(word, std::max(*word, value)); }
+template <class Word>
+Word atomicMax(Word* word, Word value) { return std::exchange(*word, Word{std::max(*word, value)}); }
 
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 inline int __clz(int bits) { return std::countl_zero(static_cast<unsigned>(bits)); }

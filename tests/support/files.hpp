@@ -53,6 +53,9 @@ Raster<Vec2> read_wind(const Path& speed, const Path& from);
 /// The root-mean-square vector error over the mean speed.
 double relative_rms(const Raster<Vec2>& found, const Raster<Vec2>& expected);
 
+/// Of the cells that two maps of arrival times burn: those in both, over those in either.
+double overlap(const Raster<double>& a, const Raster<double>& b);
+
 /// The columns of a CSV of numbers, by name.
 std::map<std::string, std::vector<double>> parse_csv(const std::string& text);
 
@@ -62,7 +65,7 @@ std::string refusal_of(const std::function<void()>& work);
 /// The folder of real data and cases that BURNSCAPE_SHARED names; empty without it.
 Path shared_folder();
 
-class SharedDataTest : public ::testing::Test {
+class SharedDataTest : public virtual ::testing::Test {
  protected:
   void SetUp() override {
     if (shared_folder().empty()) GTEST_SKIP() << "BURNSCAPE_SHARED does not name the folder of real data";

@@ -124,6 +124,26 @@ ignitions: {every: 9}
 )");
 }
 
+Words CaseTest::command(const std::string& folder, const Words& settings, const Words& more) {
+  Words words{"run", "case.yaml", "-o", folder};
+  for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
+  words.insert(words.end(), more.begin(), more.end());
+  if (std::ranges::count(more, "--threads") == 0) words.insert(words.end(), {"--threads", "1"});
+  return words;
+}
+
+std::string CaseTest::run(const std::string& folder, const Words& settings, const Words& more,
+                          const Launch& launch) {
+  const Outcome outcome = run_burnscape(scratch, command(folder, settings, more), launch);
+  EXPECT_TRUE(succeeded(outcome));
+  return outcome.errors;
+}
+
+std::string CaseTest::refusal(const Words& settings) {
+  const Outcome outcome = run_burnscape(scratch, command("refused", settings, {"--quiet"}));
+  return outcome.status == 2 ? outcome.errors : "(status " + std::to_string(outcome.status) + ")";
+}
+
 Path source_folder() { return BURNSCAPE_SOURCE; }
 
 }  // namespace burnscape::test

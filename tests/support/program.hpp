@@ -54,4 +54,23 @@ void write_small_case(const Scratch& scratch);
 
 Path source_folder();
 
+using Words = std::vector<std::string>;
+
+/// Runs the scratch folder's case.yaml, with settings as for --set.
+class CaseTest : public virtual ::testing::Test {
+ protected:
+  static Words command(const std::string& folder, const Words& settings, const Words& more = {});
+  /// Returns the warnings.
+  std::string run(const std::string& folder, const Words& settings = {}, const Words& more = {},
+                  const Launch& launch = {});
+  /// The message with which the case is refused.
+  std::string refusal(const Words& settings);
+  [[nodiscard]] Raster<double> map(const std::string& folder, const std::string& name = "burn_probability",
+                                   int band = 1) const {
+    return read_raster(scratch / folder / (name + ".tif"), band);
+  }
+
+  Scratch scratch;
+};
+
 }  // namespace burnscape::test

@@ -1,0 +1,119 @@
+#include "io/case/timeline_keys.hpp"
+
+#include <regex>
+
+#include "core/calendar.hpp"
+#include "core/periods.hpp"
+#include "io/text/moisture_file.hpp"
+#include "io/text/stream_file.hpp"
+#include "io/text/text_file.hpp"
+#include "io/text/timetable.hpp"
+#include "io/wind/atm_index.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int most_members = 1000;
+
+BurnPeriod read_burn_period(const Setting& setting) {
+  static const std::regex form("(.{3,12}?) *(?:-|–|—|to) *(.{3,12})");
+  const std::string text = lower_case(setting.text().substr(0, 40));
+  std::smatch parts;
+  const bool has_two = std::regex_match(text, parts, form);
+  const std::optional<double> begin_s = has_two ? parse_clock(parts[1].str()) : std::nullopt;
+  const std::optional<double> end_s = has_two ? parse_clock(parts[2].str()) : std::nullopt;
+  if (!begin_s || !end_s || begin_s == end_s)
+    setting.reject("write two different times of day, as in 10:00-20:00");
+  return {*begin_s, *end_s};
+}
+
+void read_wind_series(const InputFile& file, Weather& weather, Progress& progress) {
+  const AtmIndex index = read_atm_index(file);
+  if (index.winds.size() == 1) return;
+  std::optional<double> earliest_s;
+  for (const Scenario& row : weather.scenarios) {
+    if (const std::optional<double> start_s = row.start_s ? row.start_s : weather.start_s)
+      earliest_s = std::min(*start_s, earliest_s.value_or(*start_s));
+  }
+  const WindSeries& series =
+      weather.wind_series.emplace(index.series_for(earliest_s ? earliest_s : weather.start_s));
+  warn_of_uneven_steps(series, progress);
+  if (!weather.start_s) weather.start_s = series.moments_s.front();
+}
+
+void require_weather_for(const Scenario& scenario, const Section& section, const Weather& weather) {
+  if (!scenario.start_s)
+    refuse(section.where(),
+           ".burn_period needs the time at which fires start; add it, as in `start: 2013-04-26 12:00`");
+  if (weather.stream) require_cover(*weather.stream, *scenario.start_s, scenario.duration_s);
+  if (weather.wind_series) require_cover(*weather.wind_series, *scenario.start_s, scenario.duration_s);
+  if (weather.burn_period && scenario.duration_s > 0 && scenario.duration_s < units::day &&
+      periods_of(scenario, weather).empty()) {
+    refuse(section.where(), ".burn_period leaves no time to the fire that starts at ",
+           spoken_moment(*scenario.start_s), "; change the start or the duration");
+  }
+}
+
+void require_one_source_of_moisture(const Scenario& row, const WeatherStream& stream,
+                                    const InputFile& scenarios) {
+  for (const MoistureClass& kind : moisture_classes) {
+    if (row.moisture.*kind.member != inherited && stream.rows.front().moisture.*kind.member != inherited)
+      refuse_file(scenarios, " gives ", kind.name,
+                  ", and so does weather.stream; remove one of the two columns");
+  }
+}
+
+}  // namespace
+
+void read_timeline(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress) {
+  if (const auto start = section.find("start")) weather.start_s = start->moment_s();
+  if (const auto hours = section.find("burn_period")) weather.burn_period = read_burn_period(*hours);
+  const std::optional<Setting> file = section.find("stream");
+  if (!file) return;
+  WeatherStream& stream = weather.stream.emplace(read_stream_file(file->file(), progress));
+  if (!weather.start_s) weather.start_s = stream.moments_s.front();
+  if (!stream.has_wind || (!wind.stations && !wind.grids)) return;
+  stream.has_wind = false;
+  progress.warn(concat("the wind of ", stream.file.path, " does not act: wind.",
+                       wind.stations ? "stations" : "grids", " sets the wind"));
+}
+
+void place_scenarios(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress) {
+  if (wind.grids && wind.grids->index) read_wind_series(*wind.grids->index, weather, progress);
+  if (!weather.changes() && weather.scenario_file &&
+      std::ranges::any_of(weather.scenarios, [](const Scenario& row) { return row.start_s.has_value(); }) &&
+      !(wind.grids && wind.grids->index)) {
+    refuse_file(*weather.scenario_file,
+                " gives starts, but the weather does not change; add weather.stream, or remove the column");
+  }
+  for (Scenario& row : weather.scenarios) {
+    if (!row.start_s) row.start_s = weather.start_s;
+    if (weather.changes()) require_weather_for(row, section, weather);
+    if (weather.stream && weather.scenario_file)
+      require_one_source_of_moisture(row, *weather.stream, *weather.scenario_file);
+  }
+  if (weather.changes() && weather.scenarios.empty())
+    require_weather_for(weather.own_scenario(), section, weather);
+}
+
+Ensemble read_ensemble(const Setting& setting) {
+  const Section section = setting.section({"members", "wind_speed", "wind_from", "moisture"});
+  const auto relative = [&](const char* key) {
+    const std::optional<Setting> spread = section.find(key);
+    if (spread && !spread->text().ends_with('%') && spread->text() != "0")
+      spread->reject("write a percentage of the forecast's value, as in 20%");
+    return spread ? spread->percentage(0, 50) : 0;
+  };
+  Ensemble ensemble{static_cast<int>(section.require("members", "100").whole_number(2, most_members)),
+                    relative("wind_speed"), 0, relative("moisture")};
+  if (const auto turn = section.find("wind_from")) {
+    const double degrees = std::isdigit(static_cast<unsigned char>(turn->text()[0])) != 0
+                               ? parse_direction(turn->text()).value_or(-1)
+                               : -1;
+    if (degrees < 0 || degrees > 180) turn->reject("use 0 to 180 degrees");
+    ensemble.turn_deg = degrees;
+  }
+  return ensemble;
+}
+
+}  // namespace burnscape

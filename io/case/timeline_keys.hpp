@@ -1,0 +1,19 @@
+#pragma once
+
+/// The keys of `weather` that have to do with time.
+
+#include "core/case.hpp"
+#include "core/progress.hpp"
+#include "io/case/setting.hpp"
+
+namespace burnscape {
+
+/// Reads what makes the weather change: `stream`, `start`, `burn_period`, and an .atm of several winds.
+void read_timeline(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress);
+
+/// Gives every scenario its start, once all are known, and refuses one that the weather's files do not cover.
+void place_scenarios(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress);
+
+Ensemble read_ensemble(const Setting& setting);
+
+}  // namespace burnscape

@@ -1,0 +1,59 @@
+#include "io/text/timetable.hpp"
+
+#include <algorithm>
+
+#include "core/calendar.hpp"
+#include "io/text/text_file.hpp"
+
+namespace burnscape {
+namespace {
+
+/// Over a century of hours.
+constexpr std::int64_t most_rows = 1'000'000;
+
+}  // namespace
+
+void add_row(Timetable& table, double moment_s, int line) {
+  if (std::ssize(table.moments_s) == most_rows)
+    refuse_file(table.file, " has more than the limit of ", counted(most_rows, "row"));
+  if (!table.moments_s.empty() && moment_s <= table.moments_s.back()) {
+    refuse_file(table.file, ":", line, ": ", spoken_moment(moment_s), " is not after the ",
+                spoken_moment(table.moments_s.back()), " of line ", table.lines.back(),
+                "; put the rows in order of time, each time once");
+  }
+  table.moments_s.push_back(moment_s);
+  table.lines.push_back(line);
+}
+
+void warn_of_uneven_steps(const Timetable& table, Progress& progress) {
+  std::vector<double> steps_s;
+  for (std::size_t row = 1; row < table.moments_s.size(); ++row)
+    steps_s.push_back(table.moments_s[row] - table.moments_s[row - 1]);
+  if (steps_s.empty()) return;
+  std::vector<double> sorted = steps_s;
+  std::ranges::sort(sorted);
+  const double usual_s = sorted[sorted.size() / 2];
+  const auto is_uneven = [&](double step_s) { return step_s > 2.5 * usual_s || step_s < usual_s / 5; };
+  const auto first = std::ranges::find_if(steps_s, is_uneven);
+  if (first == steps_s.end()) return;
+  const auto row = first - steps_s.begin() + 1;
+  progress.warn(concat(
+      table.file.path, ":", table.lines[row], ": ", spoken_moment(table.moments_s[row]), " comes ",
+      *first / units::minute, " min after the row before, where ", usual_s / units::minute, " is usual (",
+      counted(std::ranges::count_if(steps_s, is_uneven), "such step"), "); each row holds until the next"));
+}
+
+void require_cover(const Timetable& table, double start_s, double duration_s) {
+  if (start_s < table.moments_s.front()) {
+    refuse_file(table.file, ":", table.lines.front(), ": the weather begins at ",
+                spoken_moment(table.moments_s.front()), ", after the fire's start at ",
+                spoken_moment(start_s), "; add earlier rows, or start later");
+  }
+  if (start_s + duration_s > table.end_s() || start_s >= table.end_s()) {
+    refuse_file(table.file, ":", table.lines.back(), ": the weather ends at ", spoken_moment(table.end_s()),
+                ", before the fire does at ", spoken_moment(start_s + duration_s),
+                "; add later rows, or shorten the duration");
+  }
+}
+
+}  // namespace burnscape

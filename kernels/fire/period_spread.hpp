@@ -1,0 +1,225 @@
+#pragma once
+
+#include "kernels/fire/blaze.hpp"
+#include "kernels/fire/links.hpp"
+
+/// Fire under weather that changes, a period at a time.
+///
+/// In each period every burned cell sends fire along those links of its present stencil that it has not sent
+/// fire along before. All fire on a link moves at the link's present rate, whichever stencil it set out
+/// under. So a cell that is lit sooner never makes another burn later, and the order of work within a period
+/// changes nothing.
+namespace burnscape {
+
+inline constexpr std::uint32_t never = UINT32_MAX;
+/// Two times that a link may have: it can be crossed in no weather, or not in this one.
+inline constexpr std::uint32_t barred = UINT32_MAX;
+inline constexpr std::uint32_t stalled = 1U << 30;
+inline constexpr std::uint32_t whole_link = 1U << 20;
+
+/// Fire that is part of the way along a link. Places count the cells of a window in row-major order.
+struct Crossing {
+  std::uint32_t from;
+  std::uint32_t shape : 11;
+  std::uint32_t share_left : 21;  ///< Of `whole_link`.
+};
+
+struct BurnedCell {
+  std::uint32_t place;
+  std::uint32_t tick;
+  std::uint16_t stencil;  ///< The last one whose links fire has set out on.
+  std::uint16_t flame_cm;
+};
+
+/// An ignition, or an ember.
+struct Spark {
+  Cell cell;
+  std::uint32_t tick = 0;
+  bool is_ember = false;
+  Cell from;
+  std::uint32_t launch = 0;
+};
+
+/// Of the links that came to a cell first: the tick's complement, above the longest flame or the shortest's
+/// complement. Both are thus maxima.
+struct FlameKeys {
+  unsigned long long longest;
+  unsigned long long shortest;
+
+  BURNSCAPE_HD static FlameKeys of(std::uint32_t tick, std::uint16_t flame_cm) {
+    const unsigned long long high = static_cast<unsigned long long>(~tick) << 32;
+    return {high | flame_cm, high | (0xFFFFU - flame_cm)};
+  }
+  /// As the engine for constant weather has it: halfway, or the head's where no link brought the fire.
+  [[nodiscard]] BURNSCAPE_HD std::uint16_t flame_cm(std::uint32_t tick, const Blaze& blaze) const {
+    if (longest >> 32 != ~tick) return blaze.flame_cm(1);
+    const auto least = static_cast<std::uint16_t>(~shortest);
+    return least + (static_cast<std::uint16_t>(longest) - least) / 2;
+  }
+};
+
+BURNSCAPE_HD bool is_barred(const Pace* from, std::int64_t stride, LinkShape shape, const LinkPiece* pieces) {
+  const auto is_bare = [](const Pace& pace) { return !pace.is(Pace::burnable); };
+  for (std::uint32_t index = shape.first_piece; index < shape.first_piece + shape.piece_count; ++index) {
+    if (is_bare(from[pieces[index].rows * stride + pieces[index].columns])) return true;
+  }
+  return is_pinched(from, stride, shape, is_bare);
+}
+
+/// A link's time in one period, from its `link_time`.
+BURNSCAPE_HD std::uint32_t period_ticks(float time, const Pace* from, std::int64_t stride, LinkShape shape,
+                                        const LinkPiece* pieces) {
+  const std::uint32_t ticks = link_ticks(time, from, stride, shape, stalled - 1);
+  if (ticks > 0) return ticks;
+  return is_barred(from, stride, shape, pieces) ? barred : stalled;
+}
+
+/// What all fires share in one period.
+struct PeriodTerms {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  bool with_flames = false;
+  Spotting spotting;
+  Box window;
+  Box inner;  ///< The cells whose links all end within the window.
+  Box grid;
+  StencilTables tables;
+  const int* offsets = nullptr;  ///< By shape: from a link's place to its target's.
+};
+
+/// A bit for each link of a stencil that may better its target's time: within the period, or after it.
+struct LinkMasks {
+  std::uint32_t in_time = 0;
+  std::uint32_t later = 0;
+
+  /// `bit` is the link's, and `known` its target's time. It has no branch, so that a loop over it vectorises.
+  BURNSCAPE_HD void add(std::uint32_t bit, std::uint32_t ticks, std::uint32_t known, std::uint32_t departure,
+                        const PeriodTerms& terms) {
+    const std::uint32_t fits = ticks <= terms.end - departure ? bit : 0;
+    const std::uint32_t ties = terms.with_flames ? 1 : 0;
+    in_time |= fits & (departure + ticks - ties < known ? ~0U : 0U);
+    later |= (bit ^ fits) & (known == never ? ~0U : 0U) & (ticks != barred ? ~0U : 0U);
+  }
+};
+
+/// A bit for each link of one stencil that another lacks.
+BURNSCAPE_HD std::uint32_t links_beyond(const Stencil& stencil, const Stencil& other) {
+  std::uint32_t beyond = 0;
+  for (int link = 0, at = 0; link < stencil.count; ++link) {
+    while (at < other.count && other.shapes[at] < stencil.shapes[link]) ++at;
+    if (at == other.count || other.shapes[at] != stencil.shapes[link]) beyond |= 1U << link;
+  }
+  return beyond;
+}
+
+/// The steps that take one fire through one period. `Field` is a back end's store of the fire, and of the
+/// period's paces. Its `lower` queues a cell for `expand`, in any order: work from a time that is later
+/// bettered only makes offers that are bettered too.
+template <class Field>
+struct PeriodSpread {
+  const PeriodTerms& terms;
+  Field& field;
+
+  /// For a cell that burned in an earlier period. Returns its present stencil.
+  [[nodiscard]] BURNSCAPE_HD std::uint16_t set_out(BurnedCell cell) const {
+    const std::uint16_t now = field.stencil(cell.place);
+    if (now == cell.stencil) return now;
+    const Stencil& stencil = terms.tables.stencils[now];
+    for (std::uint32_t fresh = field.fresh_links(cell.place, cell.stencil); fresh != 0; fresh &= fresh - 1) {
+      const std::uint16_t shape = stencil.shapes[math::lowest_bit(fresh)];
+
+      if (field.arrival(cell.place + terms.offsets[shape]) > terms.begin)
+        go_on({cell.place, shape, whole_link});
+    }
+    return now;
+  }
+
+  BURNSCAPE_HD void go_on(Crossing crossing) const {
+    const std::uint32_t whole = field.ticks(crossing.from, crossing.shape);
+    if (whole >= stalled) return wait(crossing, whole);
+    const auto left = static_cast<std::uint32_t>(
+        (std::uint64_t{crossing.share_left} * whole + whole_link / 2) / whole_link);
+    const std::uint32_t then = terms.begin + math::greatest(left, 1U);
+    if (then <= terms.end) return arrive(crossing.from, crossing.shape, then);
+    carry_over(crossing.from, crossing.shape, then, whole);
+  }
+
+  BURNSCAPE_HD void light(Spark spark) const {
+    if (!terms.inner.contains(spark.cell)) return field.outgrow();
+    const auto place = static_cast<std::uint32_t>(terms.window.index_of(spark.cell));
+    const Pace& pace = field.pace(place);
+    if (spark.is_ember ? pace.carries_fire() : pace.is(Pace::burnable)) field.lower(place, spark.tick);
+  }
+
+  BURNSCAPE_HD void expand(std::uint32_t place, std::uint32_t tick) const {
+    if (field.arrival(place) != tick) return;
+    if (!field.is_inner(place)) return field.outgrow();
+    // A cell that was lit between two periods waits for this one.
+    const std::uint32_t departure = math::greatest(tick, terms.begin);
+    const Stencil& stencil = terms.tables.stencils[field.stencil(place)];
+    std::uint32_t ticks[most_links];
+    const LinkMasks useful = field.survey_links(place, departure, ticks);
+    for (std::uint32_t links = useful.in_time; links != 0; links &= links - 1) {
+      const int link = math::lowest_bit(links);
+      arrive(place, stencil.shapes[link], departure + ticks[link]);
+    }
+    for (std::uint32_t links = useful.later; links != 0; links &= links - 1) {
+      const int link = math::lowest_bit(links);
+      if (ticks[link] == stalled) {
+        wait({place, stencil.shapes[link], whole_link}, stalled);
+      } else {
+        carry_over(place, stencil.shapes[link], departure + ticks[link], ticks[link]);
+      }
+    }
+    if (terms.spotting.threshold > 0) throw_ember(place, departure);
+  }
+
+  /// Once the period's times have settled.
+  [[nodiscard]] BURNSCAPE_HD BurnedCell settle(std::uint32_t place) const {
+    const std::uint32_t tick = field.arrival(place);
+    return {place, tick, field.stencil(place),
+            terms.with_flames ? field.flames(place).flame_cm(tick, field.blaze(place)) : std::uint16_t{0}};
+  }
+  [[nodiscard]] BURNSCAPE_HD bool is_needed(Crossing crossing) const {
+    return field.arrival(crossing.from + terms.offsets[crossing.shape]) == never;
+  }
+
+  BURNSCAPE_HD void wait(Crossing crossing, std::uint32_t whole) const {
+    if (whole != barred) field.keep(crossing);
+  }
+
+  /// The share is fine enough to give the same tick again, if the link's time stays the same.
+  BURNSCAPE_HD void carry_over(std::uint32_t from, std::uint32_t shape, std::uint32_t then,
+                               std::uint32_t whole) const {
+    field.keep(Crossing{from, shape,
+                        static_cast<std::uint32_t>(math::nearest_integer(
+                            static_cast<double>(then - terms.end) * whole_link / whole))});
+  }
+
+  BURNSCAPE_HD void arrive(std::uint32_t from, std::uint32_t shape, std::uint32_t tick) const {
+    const std::uint32_t target = from + terms.offsets[shape];
+    if (terms.with_flames && tick <= field.arrival(target)) {
+      const LinkShape step = terms.tables.shapes[shape];
+      field.raise_flames(target, FlameKeys::of(tick, field.blaze(target).flame_cm(field.pace(target),
+                                                                                  step.columns, step.rows)));
+    }
+    field.lower(target, tick);
+  }
+
+  BURNSCAPE_HD void throw_ember(std::uint32_t place, std::uint32_t launch) const {
+    const Plume& plume = field.blaze(place).plume;
+    if (plume.highest == 0) return;
+    const Cell from = terms.window.cell_at(place);
+    const std::uint32_t drawn = Spotting::draw(field.ember_key(), Spotting::key_of(from));
+    if (drawn >= terms.spotting.threshold) return;
+    const Ember ember = terms.spotting.ember(plume, from, drawn);
+    if ((ember.landing.column == from.column && ember.landing.row == from.row) ||
+        !terms.grid.contains(ember.landing))
+      return;
+    const Spark spark{ember.landing, launch + ember.ticks, true, from, launch};
+    field.keep(spark);
+    if (spark.tick <= terms.end) light(spark);
+  }
+};
+
+}  // namespace burnscape

@@ -1,0 +1,107 @@
+#include "cli/case_layers.hpp"
+
+#include <set>
+
+#include "cli/opened_case.hpp"
+#include "comm/collectives.hpp"
+#include "core/hash.hpp"
+#include "io/case/formula_set.hpp"
+#include "io/landscape/resampled_layer.hpp"
+#include "io/text/moisture_file.hpp"
+#include "io/text/text_file.hpp"
+#include "plan/decomposition.hpp"
+
+namespace burnscape {
+namespace {
+
+LayerSource open_layer(const InputFile& file, double factor, OpenedCase& opened) {
+  Weather& weather = opened.settings.weather;
+  std::size_t periods = weather.wind_series ? weather.wind_series->moments_s.size() : 1;
+  if (weather.stream) periods = weather.stream->rows.size();
+  opened.hold(ResampledLayer::bytes, file.path, "fewer layers");
+  auto layer = std::make_shared<ResampledLayer>(file, opened.grid(), ResampledLayer::Kind::amounts,
+                                                static_cast<int>(periods));
+  weather.has_bands = weather.has_bands || layer->bands() > 1;
+  return [layer, factor](Box cells, int band) {
+    Raster<double> values = layer->read(cells, band);
+    for (double& value : values.values()) value *= factor;
+    return values;
+  };
+}
+
+void require_moisture(const Raster<double>& fractions, const Raster<LandCell>& land,
+                      const MoistureClass& kind, const InputFile& file, const Grid& grid) {
+  for_each_cell(land.box(), [&](Cell cell) {
+    const double percent = fractions[cell] / units::percent;
+    const bool is_needed = land[cell].ground == Ground::mapped && !is_non_burnable(land[cell].fuel) &&
+                           (land[cell].fuel < first_formula_fuel || !std::isnan(percent));
+    if (!is_needed || (percent >= kind.lowest_pct && percent <= kind.highest_pct)) return;
+    refuse_file(file, " has ", std::isnan(percent) ? "no value" : concat(percent), " at x ",
+                grid.centre_of(cell).x, ", y ", grid.centre_of(cell).y,
+                ", which can burn; give every such cell a percentage from ", kind.lowest_pct, " to ",
+                kind.highest_pct);
+  });
+}
+
+std::uint64_t survey_tile(const OpenedCase& opened, Box tile, const std::set<int>& bands) {
+  const Raster<LandCell> land = opened.landscape->read(tile);
+  Digest digest = Digest().add(Cell{tile.west, tile.north});
+  const auto add = [&](const Raster<double>& values) {
+    for (const double value : values.values()) digest.add(std::isnan(value) ? HUGE_VAL : value);
+  };
+  for (const int band : bands) {
+    for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
+      const std::optional<InputFile>& file = opened.settings.weather.moisture_rasters[index];
+      if (!file) continue;
+      const Raster<double> fractions = opened.local->moistures[index](tile, band);
+      require_moisture(fractions, land, moisture_classes[index], *file, opened.grid());
+      add(fractions);
+    }
+    for (const LayerSource& layer : opened.local->layers) add(layer(tile, band));
+  }
+  return digest.value();
+}
+
+bool has_rasters(const Case& settings) {
+  return std::ranges::any_of(settings.weather.moisture_rasters, &std::optional<InputFile>::has_value) ||
+         std::ranges::any_of(settings.fire.layers,
+                             [](const FormulaLayer& layer) { return layer.file.has_value(); });
+}
+
+}  // namespace
+
+void open_local_sources(OpenedCase& opened) {
+  const Case& settings = opened.settings;
+  if (settings.fire.formulas.empty() && !has_rasters(settings)) return;
+  LocalSources local{
+      .formulas = compile_formulas(settings), .fire = settings.fire, .moisture = settings.weather.moisture};
+  for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
+    if (const auto& file = settings.weather.moisture_rasters[index])
+      local.moistures[index] = open_layer(*file, units::percent, opened);
+  }
+  for (const FormulaLayer& layer : settings.fire.layers) {
+    local.layers.push_back(layer.file ? open_layer(*layer.file, 1, opened)
+                                      : [value = layer.constant](Box cells, int /*band*/) {
+                                          return Raster<double>(cells, value);
+                                        });
+  }
+  opened.local = std::make_shared<const LocalSources>(std::move(local));
+}
+
+std::uint64_t survey_local_sources(const Invocation& call, const OpenedCase& opened) {
+  if (!opened.local || !has_rasters(opened.settings)) return 0;
+  std::set<int> bands;
+  opened.for_each_weather([&](const Scenario& weather) { bands.insert(weather.band); });
+  const TileOwners owners(opened.grid().box(), call.world.size());
+  std::uint64_t digest = 0;
+  agree_on_errors(call.world, [&] {
+    for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
+      call.curfew.enforce();
+      const Box tile = owners.tile(call.world.rank(), turn);
+      if (opened.survey.footprint.any_mapped(tile)) digest += survey_tile(opened, tile, bands);
+    }
+  });
+  return sum_over_ranks(call.world, digest);
+}
+
+}  // namespace burnscape

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// A moment is the seconds since 1970 on the clock that the case's files keep, which has no time zone.
+namespace burnscape {
+
+/// Which comes first in a date such as 04/05/2013.
+enum class DayOrder { unknown, day_first, month_first };
+
+/// Nothing for a day that the calendar lacks.
+std::optional<double> midnight_of(int year, int month, int day);
+
+/// Seconds since midnight, up to 24:00, from "14:30", "2:30 PM", "1430" or "400".
+std::optional<double> parse_clock(std::string_view text);
+
+/// From "2013-04-26 12:00", "26.04.2013 12:00", "Apr 26, 2013 2:00 PM" and their kin. A time zone is passed
+/// over. Nothing also for a date that could be read two ways.
+std::optional<double> parse_moment(std::string_view text, DayOrder order = DayOrder::unknown);
+/// What to tell whoever wrote a text that is no moment.
+std::string moment_advice(std::string_view text);
+
+/// "2013-04-26 12:00", with the seconds if there are any.
+std::string spoken_moment(double moment_s);
+std::string spoken_clock(double clock_s);
+
+int year_of(double moment_s);
+
+/// The shortest interval that people count in, of which a duration holds no more than so many.
+double round_interval_s(double duration_s, int most);
+/// The multiples of an interval that are below a duration, and then the duration.
+std::vector<double> times_within(double duration_s, double interval_s);
+
+}  // namespace burnscape
