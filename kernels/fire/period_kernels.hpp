@@ -51,7 +51,7 @@ struct SpreadStep {
   // What they become.
   SharedList<Owned<QueuedCell>> queue;
   SharedList<Owned<BurnedCell>> fresh;
-  SharedList<Owned<Crossing>> kept;
+  SharedList<Owned<LateCrossing>> kept;
   SharedList<Owned<Crossing>> needed;
   SharedList<Owned<Spark>> embers;
   unsigned* outgrown;
@@ -68,7 +68,7 @@ struct SpreadStep {
       return ~step.arrivals[index_of(place)];
     }
     BURNSCAPE_HD void lower(std::uint32_t place, std::uint32_t tick) const {
-      if (Atomics::raise(step.arrivals + index_of(place), ~tick) < ~tick)
+      if (Atomics::raise(step.arrivals + index_of(place), ~tick) < ~tick && tick <= step.terms.end)
         step.queue.template add<Atomics>({{place, tick}, fire});
     }
     [[nodiscard]] BURNSCAPE_HD const Pace& pace(std::uint32_t place) const { return step.paces[place]; }
@@ -94,9 +94,10 @@ struct SpreadStep {
       const Stencil& own = step.terms.tables.stencils[stencil(place)];
       LinkMasks masks;
       for (int link = 0; link < own.count; ++link) {
-        const std::uint32_t known = arrival(place + step.terms.offsets[own.shapes[link]]);
+        const int offset = step.terms.offsets[own.shapes[link]];
+        const std::uint32_t known = arrival(place + offset);
         times[link] = known > departure ? ticks(place, own.shapes[link]) : barred;
-        masks.add(1U << link, times[link], known, departure, step.terms);
+        masks.add(1U << link, offset, times[link], known, departure, step.terms);
       }
       return masks;
     }
@@ -107,7 +108,7 @@ struct SpreadStep {
       Atomics::raise(&step.flames[index_of(place)].longest, keys.longest);
       Atomics::raise(&step.flames[index_of(place)].shortest, keys.shortest);
     }
-    BURNSCAPE_HD void keep(Crossing crossing) const { step.kept.template add<Atomics>({crossing, fire}); }
+    BURNSCAPE_HD void keep(const LateCrossing& late) const { step.kept.template add<Atomics>({late, fire}); }
     BURNSCAPE_HD void keep(const Spark& spark) const { step.embers.template add<Atomics>({spark, fire}); }
     [[nodiscard]] BURNSCAPE_HD std::uint32_t ember_key() const { return step.ember_keys[fire]; }
     BURNSCAPE_HD void outgrow() const { Atomics::raise(step.outgrown, 1U); }
@@ -135,7 +136,7 @@ struct SpreadStep {
     } else if (kind == light) {
       spread.light(take(sparks));
     } else if (spread.is_needed(take(kept.items))) {
-      needed.add<Atomics>(kept.items[index]);
+      needed.add<Atomics>({spread.at_end(kept.items[index].item), field.fire});
     }
   }
 };

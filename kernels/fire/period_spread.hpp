@@ -5,10 +5,10 @@
 
 /// Fire under weather that changes, a period at a time.
 ///
-/// In each period every burned cell sends fire along those links of its present stencil that it has not sent
-/// fire along before. All fire on a link moves at the link's present rate, whichever stencil it set out
-/// under. So a cell that is lit sooner never makes another burn later, and the order of work within a period
-/// changes nothing.
+/// In each period the cells of the front send fire along those links of their present stencils that their
+/// last ones lacked. All fire on a link moves at the link's present rate, whichever stencil it set out under.
+/// At a period's end fire stays on every link to a neighbour, and on those longer ones that would be first at
+/// their targets if the weather held. The order of work within a period changes nothing.
 namespace burnscape {
 
 inline constexpr std::uint32_t never = UINT32_MAX;
@@ -23,6 +23,16 @@ struct Crossing {
   std::uint32_t shape : 11;
   std::uint32_t share_left : 21;  ///< Of `whole_link`.
 };
+
+/// One that is not over by the period's end.
+struct LateCrossing {
+  Crossing crossing;
+  std::uint32_t then;   ///< When it would be.
+  std::uint32_t whole;  ///< The link's time.
+};
+
+/// In place of a stencil, for a cell that has no neighbour left to light.
+inline constexpr std::uint16_t behind_front = UINT16_MAX;
 
 struct BurnedCell {
   std::uint32_t place;
@@ -85,6 +95,12 @@ struct PeriodTerms {
   Box grid;
   StencilTables tables;
   const int* offsets = nullptr;  ///< By shape: from a link's place to its target's.
+
+  [[nodiscard]] BURNSCAPE_HD bool joins_neighbours(int offset) const {
+    const int distance = offset < 0 ? -offset : offset;
+    return math::least(static_cast<unsigned>(distance + 1),
+                       static_cast<unsigned>(distance - window.width() + 1)) <= 2;
+  }
 };
 
 /// A bit for each link of a stencil that may better its target's time: within the period, or after it.
@@ -93,12 +109,15 @@ struct LinkMasks {
   std::uint32_t later = 0;
 
   /// `bit` is the link's, and `known` its target's time. It has no branch, so that a loop over it vectorises.
-  BURNSCAPE_HD void add(std::uint32_t bit, std::uint32_t ticks, std::uint32_t known, std::uint32_t departure,
-                        const PeriodTerms& terms) {
-    const std::uint32_t fits = ticks <= terms.end - departure ? bit : 0;
-    const std::uint32_t ties = terms.with_flames ? 1 : 0;
-    in_time |= fits & (departure + ticks - ties < known ? ~0U : 0U);
-    later |= (bit ^ fits) & (known == never ? ~0U : 0U) & (ticks != barred ? ~0U : 0U);
+  BURNSCAPE_HD void add(std::uint32_t bit, int offset, std::uint32_t ticks, std::uint32_t known,
+                        std::uint32_t departure, const PeriodTerms& terms) {
+    const auto all_if = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
+    const std::uint32_t fits = all_if(ticks <= terms.end - departure);
+    const auto ties = static_cast<std::uint32_t>(terms.with_flames);
+    in_time |= bit & fits & all_if(departure + ticks - ties < known);
+    later |= bit & ~fits & all_if(known > terms.end) & all_if(ticks != barred) &
+             (all_if(terms.joins_neighbours(offset)) |
+              (all_if(ticks < stalled) & all_if(departure + ticks <= known)));
   }
 };
 
@@ -113,8 +132,8 @@ BURNSCAPE_HD std::uint32_t links_beyond(const Stencil& stencil, const Stencil& o
 }
 
 /// The steps that take one fire through one period. `Field` is a back end's store of the fire, and of the
-/// period's paces. Its `lower` queues a cell for `expand`, in any order: work from a time that is later
-/// bettered only makes offers that are bettered too.
+/// period's paces. Its `lower` gives a cell an earlier time and, if that is within the period, queues it for
+/// `expand`, in any order: work from a time that is later bettered only makes offers that are bettered too.
 template <class Field>
 struct PeriodSpread {
   const PeriodTerms& terms;
@@ -122,6 +141,7 @@ struct PeriodSpread {
 
   /// For a cell that burned in an earlier period. Returns its present stencil.
   [[nodiscard]] BURNSCAPE_HD std::uint16_t set_out(BurnedCell cell) const {
+    if (cell.stencil == behind_front || !is_on_front(cell.place)) return behind_front;
     const std::uint16_t now = field.stencil(cell.place);
     if (now == cell.stencil) return now;
     const Stencil& stencil = terms.tables.stencils[now];
@@ -134,14 +154,25 @@ struct PeriodSpread {
     return now;
   }
 
+  [[nodiscard]] BURNSCAPE_HD bool is_on_front(std::uint32_t place) const {
+    for (int rows = -1; rows <= 1; ++rows) {
+      for (int columns = -1; columns <= 1; ++columns) {
+        const std::uint32_t near = place + rows * terms.window.width() + columns;
+        if (field.arrival(near) > terms.begin && field.pace(near).is(Pace::burnable)) return true;
+      }
+    }
+    return false;
+  }
+
   BURNSCAPE_HD void go_on(Crossing crossing) const {
     const std::uint32_t whole = field.ticks(crossing.from, crossing.shape);
-    if (whole >= stalled) return wait(crossing, whole);
+    if (whole == barred) return;
+    if (whole == stalled) return carry_over({crossing, never, whole});
     const auto left = static_cast<std::uint32_t>(
         (std::uint64_t{crossing.share_left} * whole + whole_link / 2) / whole_link);
     const std::uint32_t then = terms.begin + math::greatest(left, 1U);
     if (then <= terms.end) return arrive(crossing.from, crossing.shape, then);
-    carry_over(crossing.from, crossing.shape, then, whole);
+    carry_over({crossing, then, whole});
   }
 
   BURNSCAPE_HD void light(Spark spark) const {
@@ -165,11 +196,9 @@ struct PeriodSpread {
     }
     for (std::uint32_t links = useful.later; links != 0; links &= links - 1) {
       const int link = math::lowest_bit(links);
-      if (ticks[link] == stalled) {
-        wait({place, stencil.shapes[link], whole_link}, stalled);
-      } else {
-        carry_over(place, stencil.shapes[link], departure + ticks[link], ticks[link]);
-      }
+      carry_over({{place, stencil.shapes[link], whole_link},
+                  ticks[link] == stalled ? never : departure + ticks[link],
+                  ticks[link]});
     }
     if (terms.spotting.threshold > 0) throw_ember(place, departure);
   }
@@ -180,20 +209,27 @@ struct PeriodSpread {
     return {place, tick, field.stencil(place),
             terms.with_flames ? field.flames(place).flame_cm(tick, field.blaze(place)) : std::uint16_t{0}};
   }
-  [[nodiscard]] BURNSCAPE_HD bool is_needed(Crossing crossing) const {
-    return field.arrival(crossing.from + terms.offsets[crossing.shape]) == never;
-  }
-
-  BURNSCAPE_HD void wait(Crossing crossing, std::uint32_t whole) const {
-    if (whole != barred) field.keep(crossing);
+  /// One that the weather has stopped keeps what it has gained.
+  [[nodiscard]] BURNSCAPE_HD bool is_needed(const LateCrossing& late) const {
+    const int offset = terms.offsets[late.crossing.shape];
+    const std::uint32_t known = field.arrival(late.crossing.from + offset);
+    return known > terms.end &&
+           (terms.joins_neighbours(offset) ||
+            (late.whole == stalled ? late.crossing.share_left < whole_link : late.then <= known));
   }
 
   /// The share is fine enough to give the same tick again, if the link's time stays the same.
-  BURNSCAPE_HD void carry_over(std::uint32_t from, std::uint32_t shape, std::uint32_t then,
-                               std::uint32_t whole) const {
-    field.keep(Crossing{from, shape,
-                        static_cast<std::uint32_t>(math::nearest_integer(
-                            static_cast<double>(then - terms.end) * whole_link / whole))});
+  [[nodiscard]] BURNSCAPE_HD Crossing at_end(const LateCrossing& late) const {
+    if (late.whole == stalled) return late.crossing;
+    return {late.crossing.from, late.crossing.shape,
+            static_cast<std::uint32_t>(
+                math::nearest_integer(static_cast<double>(late.then - terms.end) * whole_link / late.whole))};
+  }
+
+  BURNSCAPE_HD void carry_over(const LateCrossing& late) const {
+    if (!is_needed(late)) return;
+    field.lower(late.crossing.from + terms.offsets[late.crossing.shape], late.then);
+    field.keep(late);
   }
 
   BURNSCAPE_HD void arrive(std::uint32_t from, std::uint32_t shape, std::uint32_t tick) const {

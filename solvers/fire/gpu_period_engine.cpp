@@ -132,7 +132,7 @@ class GpuPeriodEngine final : public PeriodEngine {
     Buffer<unsigned> lengths(&gpu_, counts);
     Buffer<Owned<QueuedCell>> queue(&gpu_, room_);
     Buffer<Owned<BurnedCell>> settled(&gpu_, room_);
-    Buffer<Owned<Crossing>> carried(&gpu_, room_);
+    Buffer<Owned<LateCrossing>> carried(&gpu_, room_);
     Buffer<Owned<Crossing>> sifted(&gpu_, room_);
     Buffer<Owned<Spark>> thrown(&gpu_, room_);
     const auto room = static_cast<unsigned>(room_);

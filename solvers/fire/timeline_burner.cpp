@@ -16,17 +16,8 @@ constexpr int widest_batch = 768;
 constexpr int first_reach = 96;
 constexpr Tiling window_steps{32};
 constexpr std::size_t fires_between_checks = 256;
-/// A link that leaves the stencil and comes back is set out on again, behind the fire that is already on it.
-constexpr std::size_t periods_between_tidying = 8;
 
 using Batch = std::vector<Cluster>;
-
-void drop_repeated_crossings(GrowingFire& fire) {
-  const auto link_of = [](Crossing crossing) { return std::uint64_t{crossing.from} << 11 | crossing.shape; };
-  std::ranges::sort(fire.crossings, {},
-                    [&](Crossing crossing) { return link_of(crossing) << 21 | crossing.share_left; });
-  fire.crossings.erase(std::ranges::unique(fire.crossings, {}, link_of).begin(), fire.crossings.end());
-}
 
 /// One thread's batches.
 class BatchBurner {
@@ -80,7 +71,6 @@ class BatchBurner {
         fire.sparks_due = std::ranges::partition(fire.sparks, [&](const Spark& spark) {
                             return spark.tick > terms_.end;
                           }).size();
-        if (index % periods_between_tidying == periods_between_tidying - 1) drop_repeated_crossings(fire);
       }
       bytes = take_through(model.timeline->model_in(periods[index].weather));
       for (GrowingFire& fire : fires_) {
