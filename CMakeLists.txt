@@ -4,6 +4,7 @@ project(burnscape VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C.
 option(BURNSCAPE_NUMERICS_ONLY "Build only what needs no library: core, kernels, solvers" OFF)
 option(BURNSCAPE_TESTS "Build the tests and benchmarks" OFF)
 option(BURNSCAPE_CUDA "Build the CUDA back end, if nvcc is found" ON)
+option(BURNSCAPE_SERVER "Build burnscape-server, whose page needs npm" ON)
 option(BURNSCAPE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -64,6 +65,15 @@ if(NOT BURNSCAPE_NUMERICS_ONLY)
   find_package(spdlog REQUIRED)
   find_package(CLI11 REQUIRED)
   find_package(nlohmann_json REQUIRED)
+  if(BURNSCAPE_SERVER)
+    find_package(SQLiteCpp REQUIRED)
+    # Debian's cpp-httplib is known only to pkg-config, and conda-forge's only to CMake.
+    find_package(httplib QUIET)
+    if(NOT httplib_FOUND)
+      pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+      add_library(httplib::httplib ALIAS PkgConfig::HTTPLIB)
+    endif()
+  endif()
 endif()
 
 add_subdirectory(kernels)

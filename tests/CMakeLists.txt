@@ -28,16 +28,26 @@ endfunction()
 
 add_test_program(unit-tests
   unit/automaton_test.cpp unit/case_test.cpp unit/core_test.cpp unit/fire_engine_test.cpp unit/fire_shape_test.cpp
-  unit/ignition_file_test.cpp unit/landscape_test.cpp unit/hazard_files_test.cpp unit/plan_test.cpp unit/products_test.cpp unit/stream_test.cpp
+  unit/ignition_file_test.cpp unit/landscape_test.cpp unit/hazard_files_test.cpp unit/plan_test.cpp unit/products_test.cpp unit/placement_test.cpp unit/stream_test.cpp
   unit/wind_equations_test.cpp unit/wind_test.cpp)
 add_test_program(program-tests
   program/backend_test.cpp program/bad_input_test.cpp program/hazard_test.cpp program/outputs_test.cpp program/peers_test.cpp program/restart_test.cpp program/same_answer_test.cpp program/scale_test.cpp
   program/forecast_test.cpp program/formulas_test.cpp program/wind_inputs_test.cpp program/wind_solvers_test.cpp)
 add_dependencies(program-tests burnscape burnscape-on-shim)
 
-add_test(NAME Slurm.JobScriptsAndSubmit
-         COMMAND ${PROJECT_SOURCE_DIR}/tools/local-slurm ${CMAKE_CURRENT_SOURCE_DIR}/slurm/jobs $<TARGET_FILE_DIR:burnscape>)
-set_tests_properties(Slurm.JobScriptsAndSubmit PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ON)
+function(add_slurm_test name script)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/local-slurm ${PROJECT_SOURCE_DIR}/tests/slurm/${script}
+                                $<TARGET_FILE_DIR:burnscape>)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ON)
+endfunction()
+add_slurm_test(Slurm.JobScriptsAndSubmit jobs)
+
+if(BURNSCAPE_SERVER)
+  add_subdirectory(service)
+endif()
+
+add_executable(bench-placement bench/placement.cpp)
+target_link_libraries(bench-placement PRIVATE burnscape_plan fmt::fmt)
 
 add_executable(bench-fire-engine bench/fire_engine.cpp)
 target_link_libraries(bench-fire-engine PRIVATE burnscape_run burnscape_reference burnscape_readers burnscape_gpu fmt::fmt)

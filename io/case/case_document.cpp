@@ -56,7 +56,9 @@ std::string apply_override(YAML::Node root, const std::string& assignment) {
   return dotted;
 }
 
-YAML::Node parse_document(const std::string& path, const std::string& text) {
+}  // namespace
+
+YAML::Node parse_yaml(const std::string& path, const std::string& text) {
   std::vector<YAML::Node> documents;
   try {
     for (const YAML::Node& document : YAML::LoadAll(text)) {
@@ -67,17 +69,14 @@ YAML::Node parse_document(const std::string& path, const std::string& text) {
            "); check the brackets and quotes there, and use plain spaces, not tabs or non-breaking ones");
   }
   if (documents.size() > 1) refuse(path, " holds several YAML documents; remove the `---` between them");
-  if (documents.empty() || !documents.front().IsMap()) {
-    refuse(path, " is not a case; write `key: value` lines, starting with `landscape: FILE`");
-  }
-  return documents.front();
+  return documents.empty() ? YAML::Node() : documents.front();
 }
-
-}  // namespace
 
 Setting load_case_document(const std::string& path, const std::string& text,
                            const std::vector<std::string>& overrides) {
-  const YAML::Node root = parse_document(path, text);
+  const YAML::Node root = parse_yaml(path, text);
+  if (!root.IsMap())
+    refuse(path, " is not a case; write `key: value` lines, starting with `landscape: FILE`");
   SettingSource source{path, {}};
   for (const std::string& assignment : overrides)
     source.overridden.push_back(apply_override(root, assignment));

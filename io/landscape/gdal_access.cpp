@@ -1,7 +1,9 @@
 #include "io/landscape/gdal_access.hpp"
 
+#include <cpl_http.h>
 #include <cmath>
 #include <mutex>
+#include <set>
 
 namespace burnscape {
 namespace {
@@ -30,6 +32,28 @@ void prepare_gdal() {
     CPLSetErrorHandler(CPLQuietErrorHandler);
     GDALAllRegister();
   });
+}
+
+void confine_gdal() {
+  prepare_gdal();
+  const std::set<std::string> readable{"GTiff", "LCP", "AAIGrid", "ESRI Shapefile", "GPKG", "GeoJSON"};
+  GDALDriverManager& drivers = *GetGDALDriverManager();
+  for (int index = 0; index < drivers.GetDriverCount(); ++index) {
+    GDALDriver& driver = *drivers.GetDriver(index);
+    if (readable.contains(driver.GetDescription())) continue;
+    driver.pfnOpen = nullptr;
+    driver.pfnOpenWithDriverArg = nullptr;
+  }
+  // An .aux.xml can name any file as an overview.
+  CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
+  OSRSetPROJEnableNetwork(0);
+  CPLHTTPSetFetchCallback(
+      [](const char*, CSLConstList, GDALProgressFunc, void*, CPLHTTPFetchWriteFunc, void*, void*) {
+        auto* refusal = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
+        refusal->nStatus = 1;
+        return refusal;
+      },
+      nullptr);
 }
 
 void limit_raster_cache(std::size_t bytes) {

@@ -15,6 +15,8 @@ namespace burnscape {
 /// Registers GDAL's drivers and quiets it: its errors are reported in our own messages.
 void prepare_gdal();
 
+/// Leaves GDAL only formats that cannot name other files, and no network.
+void confine_gdal();
 void limit_raster_cache(std::size_t bytes);
 
 /// GDAL's last error on this thread, on one line.

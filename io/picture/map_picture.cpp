@@ -27,6 +27,11 @@ Colour over_ground(Colour ground, double share) {
   return mix(ground, {hue.red * light, hue.green * light, hue.blue * light}, std::min(0.5 + 5 * share, 1.0));
 }
 
+Colour colour_of(Shade shade) {
+  return mix(mix({70, 72, 80}, pale_ground, std::min(1.0, 1.15 * shade.light / 255)), {170, 200, 222},
+             shade.water / 255.0);
+}
+
 void draw_ramp(Canvas& canvas, Cell corner, const Legend& legend, double step, int steps) {
   constexpr int width_px = 22;
   for (int line = 0; line < ramp_height_px; ++line) {
@@ -76,11 +81,9 @@ void MapPicture::draw_map(Canvas& canvas, const Raster<float>& values, double to
   for_each_cell(shades_.box(), [&](Cell place) {
     const Shade shade = shades_[place];
     if (!shade.mapped) return;
-    const Colour land = mix({70, 72, 80}, pale_ground, std::min(1.0, 1.15 * shade.light / 255));
-    const Colour ground = mix(land, {170, 200, 222}, shade.water / 255.0);
     const Cell corner{frame_.west + zoom_ * place.column, frame_.north + zoom_ * place.row};
     canvas.fill({corner.column, corner.row, corner.column + zoom_, corner.row + zoom_},
-                over_ground(ground, values[place] / top_value));
+                over_ground(colour_of(shade), values[place] / top_value));
   });
 }
 
@@ -92,6 +95,15 @@ void MapPicture::draw_scale_bar(Canvas& canvas) const {
   canvas.line(start, end, 3, ink);
   canvas.text(end + Vec2{10, 6}, metres >= 1000 ? concat(metres / 1000, " km") : concat(metres, " m"), 12,
               ink);
+}
+
+Canvas draw_ground(const Backdrop& backdrop) {
+  const Raster<Shade>& shades = backdrop.shades();
+  Canvas canvas(shades.box().width(), shades.box().height());
+  for_each_cell(shades.box(), [&](Cell pixel) {
+    if (shades[pixel].mapped) canvas.fill(Box::of(pixel), colour_of(shades[pixel]));
+  });
+  return canvas;
 }
 
 }  // namespace burnscape

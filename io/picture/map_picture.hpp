@@ -38,4 +38,7 @@ class MapPicture {
   Box frame_;
 };
 
+/// The hillshade alone, a pixel for each of the backdrop's.
+Canvas draw_ground(const Backdrop& backdrop);
+
 }  // namespace burnscape

@@ -8,7 +8,27 @@
 
 namespace burnscape {
 
+namespace {
+
+std::filesystem::path confinement;
+
+}  // namespace
+
+void confine_inputs(const std::string& folder) { confinement = std::filesystem::canonical(folder); }
+
+bool is_allowed(const std::string& path) {
+  if (confinement.empty()) return true;
+  std::error_code error;
+  const std::filesystem::path real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  // GDAL takes what comes before a colon for a driver or a protocol.
+  return !error && std::ranges::mismatch(confinement, real).in1 == confinement.end() &&
+         path.find(':') == std::string::npos;
+}
+
 void require_file(const InputFile& file) {
+  if (!is_allowed(file.path))
+    refuse_file(file, " lies outside the job's own files; send it with the case, and name it from there");
   std::error_code error;
   if (std::filesystem::exists(file.path, error)) return;
   refuse_file(file, " does not exist; correct the path",

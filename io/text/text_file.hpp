@@ -14,6 +14,10 @@ template <class... Parts>
   refuse(file.setting, file.setting.empty() ? "" : ": ", file.path, parts...);
 }
 
+/// From now on `require_file` also refuses a path that leads out of a folder, by whatever links.
+void confine_inputs(const std::string& folder);
+bool is_allowed(const std::string& path);
+
 /// Refuses a path at which there is nothing.
 void require_file(const InputFile& file);
 

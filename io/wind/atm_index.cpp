@@ -30,7 +30,9 @@ InputFile raster_named(const InputFile& index, int line, std::string name) {
   std::ranges::replace(name, '\\', '/');
   const fs::path folder = fs::path(index.path).parent_path();
   std::error_code error;
-  const fs::path path = fs::exists(folder / name, error) ? folder / name : folder / fs::path(name).filename();
+  const fs::path path = is_allowed(folder / name) && fs::exists(folder / name, error)
+                            ? folder / name
+                            : folder / fs::path(name).filename();
   return {path.string(), concat(index.setting, ": ", index.path, ":", line)};
 }
 

@@ -1,9 +1,13 @@
 #include <fmt/format.h>
 
+#include <ctime>
 #include "cli/job_sizing.hpp"
 #include "comm/collectives.hpp"
 #include "core/periods.hpp"
 #include "io/case/resolved_case.hpp"
+#include "io/output/json_file.hpp"
+#include "io/picture/map_picture.hpp"
+#include "launch/job_estimate.hpp"
 #include "run/wind_phase.hpp"
 
 namespace burnscape {
@@ -32,11 +36,11 @@ std::string describe_landscape(const OpenedCase& opened) {
   return text + "# fuel models: " + joined(shares) + "\n";
 }
 
-std::string describe_job(const Invocation& call, const OpenedCase& opened) {
+std::string describe_job(const Invocation& call, const OpenedCase& opened, const JobSize& size) {
   const int ranks = call.world.size();
   const int threads = call.backend.threads();
   std::string text;
-  const JobSize size = size_job(opened);
+
   if (opened.settings.wind.model == WindModel::terrain) {
     const Grid& mesh = opened.wind_inputs.mesh;
     text += fmt::format("# wind mesh: {} x {} columns of {:g} m; patches to solve: {}\n", mesh.columns,
@@ -75,10 +79,29 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened) {
 }  // namespace
 
 void check_command(const Invocation& call) {
-  const OpenedCase opened = open_case(call, std::nullopt);
+  const std::filesystem::path folder = call.options.description_folder;
+  const OpenedCase opened = open_case(call, folder.empty() ? std::nullopt : std::optional(Purpose::run));
   on_root(call.world, [&] {
+    const Stopwatch watch;
+    const std::clock_t start = std::clock();
+    const JobSize size = size_job(opened);
+    const double busy_share =
+        std::min(1.0, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / watch.seconds());
     call.console.report(resolved_case(opened.settings) + describe_landscape(opened) +
-                        describe_job(call, opened));
+                        describe_job(call, opened, size));
+    if (folder.empty()) return;
+    const std::size_t room =
+        std::max(least_room_bytes, size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0);
+    write_json(
+        folder / "estimate.json",
+        nlohmann::json(JobEstimate{.size = size,
+                                   .passes = opened.fires.plan->passes(),
+                                   .busy_share = busy_share,
+                                   .least_memory_bytes = opened.memory.budget_for(&MemoryPlan::room, room),
+                                   .columns = opened.grid().columns,
+                                   .rows = opened.grid().rows,
+                                   .cells_per_pixel = opened.survey.backdrop.sampling().side}));
+    draw_ground(opened.survey.backdrop).save_png(folder / "ground.png");
   });
 }
 

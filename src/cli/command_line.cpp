@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/quantity.hpp"
+#include "launch/slurm.hpp"
 
 namespace burnscape {
 namespace {
@@ -44,11 +45,7 @@ void add_submit_options(CLI::App& submit, Options& options) {
   submit.get_option("--deadline")->required();
   const CLI::Validator slurm_name(
       [](const std::string& name) {
-        const bool plain = std::ranges::all_of(name, [](unsigned char letter) {
-          return std::isalnum(letter) != 0 ||
-                 std::string_view("_-.@").find(static_cast<char>(letter)) != std::string_view::npos;
-        });
-        return plain ? "" : "use one name, of letters, digits and _-.@";
+        return is_slurm_name(name) ? "" : "use one name, of letters, digits and _-.@";
       },
       "");
   submit.add_option("--partition", options.partition, "SLURM's partition (default: the cluster's)")
@@ -73,6 +70,18 @@ CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::
   add_quantity(command, "--memory", options.memory_bytes, Dimension::memory, "2GB",
                "Memory for each rank (default: its share of the node)");
   command.add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
+  if (kind == Command::check || kind == Command::run)
+    command
+        .add_option("--confine", options.confinement,
+                    "For a stranger's case: touch no file outside a folder, and no network")
+        ->check(CLI::ExistingDirectory)
+        ->type_name("DIR");
+  if (kind == Command::check)
+    command
+        .add_option("--describe", options.description_folder,
+                    "Check it for a run, and write estimate.json and ground.png in a folder")
+        ->check(CLI::ExistingDirectory)
+        ->type_name("DIR");
   if (kind == Command::check) return command;
   add_choice(command, "--backend", options.backend,
              {{"auto", BackendChoice::automatic}, {"cpu", BackendChoice::cpu}, {"cuda", BackendChoice::cuda}},
@@ -109,6 +118,8 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
   CLI::App& run =
       add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map");
   add_run_options(run, options, "Finish within this time, with fewer fires if need be");
+  run.add_option("--progress", options.progress_path, "Keep the phase and the share done in a file")
+      ->type_name("FILE");
   run.add_option("--replay", options.replay,
                  "Burn one fire of the output folder's fires.csv again, alone, into fire-N/ there")
       ->type_name("N");

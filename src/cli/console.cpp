@@ -6,12 +6,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 namespace burnscape {
 namespace {
 
 constexpr double seconds_between_bars = 0.1;
 constexpr double seconds_between_lines = 10;
+constexpr double seconds_between_writes = 0.5;
 constexpr int bar_width = 30;
 
 }  // namespace
@@ -32,6 +34,7 @@ Console::Console(Voice voice)
 
 void Console::begin(const std::string& phase) {
   phase_ = phase;
+  write_progress(0);
   in_phase_.lap();
   since_shown_.lap();
   erase_bar();
@@ -39,6 +42,7 @@ void Console::begin(const std::string& phase) {
 }
 
 void Console::advance(double fraction_done) {
+  if (since_written_.seconds() > seconds_between_writes) write_progress(fraction_done);
   if (voice_ != Voice::full || fraction_done <= 0) return;
   if (since_shown_.seconds() < (on_terminal_ ? seconds_between_bars : seconds_between_lines)) return;
   since_shown_.lap();
@@ -80,6 +84,11 @@ void Console::error(const std::string& message) {
 
 void Console::erase_bar() {
   if (std::exchange(bar_is_shown_, false)) fmt::print(stderr, "\r\033[K");
+}
+
+void Console::write_progress(double fraction_done) {
+  since_written_.lap();
+  if (!progress_path_.empty()) std::ofstream(progress_path_) << fraction_done << ' ' << phase_ << '\n';
 }
 
 }  // namespace burnscape

@@ -25,6 +25,9 @@ class Console final : public Progress {
   void note(const std::string& message) override;
   void warn(const std::string& message) override;
 
+  /// From now on a file holds the share done and the phase, unless its name is empty.
+  void keep_progress_in(const std::string& path) { progress_path_ = path; }
+
   /// Prints on standard output, if the voice is full.
   void report(const std::string& text);
   /// Prints whatever the voice.
@@ -36,6 +39,7 @@ class Console final : public Progress {
 
  private:
   void erase_bar();
+  void write_progress(double fraction_done);
 
   std::vector<std::string> warnings_;
 
@@ -45,6 +49,8 @@ class Console final : public Progress {
   std::string phase_ = "starting";
   Stopwatch in_phase_;
   Stopwatch since_shown_;
+  std::string progress_path_;
+  Stopwatch since_written_;
   bool bar_is_shown_ = false;
 };
 

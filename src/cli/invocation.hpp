@@ -30,6 +30,9 @@ struct Options {
   std::optional<double> deadline_s;
   std::optional<std::int64_t> replay;
   std::string sizes_path;
+  std::string confinement;
+  std::string description_folder;
+  std::string progress_path;
   std::string partition;
   std::string account;
   bool dry_run = false;

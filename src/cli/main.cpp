@@ -4,6 +4,9 @@
 #include "cli/process.hpp"
 #include "comm/collectives.hpp"
 #include "core/errors.hpp"
+#include "io/landscape/gdal_access.hpp"
+#include "io/text/text_file.hpp"
+#include "launch/child_process.hpp"
 
 namespace burnscape {
 namespace {
@@ -72,9 +75,16 @@ ExitStatus run_program(int argc, char** argv) {
     const Backend backend(world, {world.rank_on_node(), world.ranks_on_node()},
                           computes ? options->backend : BackendChoice::cpu,
                           options->threads > 0 ? options->threads : default_threads(world), console);
+    const MemoryPlan memory = plan_memory(world, *options, backend, console);
+    if (world.is_root()) console.keep_progress_in(options->progress_path);
+    if (!options->confinement.empty()) {
+      if (world.size() > 1) refuse("--confine is for one rank; use --threads");
+      confine_inputs(options->confinement);
+      confine_gdal();
+      confine_process(options->confinement);
+    }
     dispatch({*options, world, console, backend, since_start,
-              runs ? Curfew(signalled, since_start, options->deadline_s) : Curfew(),
-              plan_memory(world, *options, backend, console), environment});
+              runs ? Curfew(signalled, since_start, options->deadline_s) : Curfew(), memory, environment});
     return ExitStatus::done;
   } catch (const ExpectedError& error) {
     if (world.is_root()) console.error(error.what());

@@ -3,15 +3,20 @@
 #include <cpl_vsi.h>
 #include <fcntl.h>
 #include <malloc.h>
-#include <spawn.h>
+
 #include <sys/resource.h>
-#include <sys/wait.h>
+
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 
+#include <cpl_string.h>
+#include <ogr_srs_api.h>
+#include <sys/prctl.h>
+#include <cstring>
+#include "core/errors.hpp"
 #include "core/text.hpp"
 
 namespace burnscape {
@@ -29,12 +34,6 @@ void note_signal(int signal) {
 double number_in(const char* variable) {
   const char* text = std::getenv(variable);
   return text != nullptr ? parse_number(text).value_or(0) : 0;
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
 }
 
 }  // namespace
@@ -76,32 +75,33 @@ std::size_t peak_memory_bytes() {
 
 void return_freed_memory() { malloc_trim(0); }
 
-std::vector<std::string> current_environment() {
-  std::vector<std::string> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
-  return variables;
-}
-
-ChildResult run_child(std::vector<std::string> arguments, std::vector<std::string> environment) {
-  ChildResult result;
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return result;
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-  pid_t child = 0;
-  result.started = posix_spawnp(&child, arguments.front().c_str(), &actions, nullptr,
-                                pointers_to(arguments).data(), pointers_to(environment).data()) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  std::array<char, 4096> piece{};
-  for (ssize_t size = 0; (size = read(ends[0], piece.data(), piece.size())) > 0;)
-    result.output.append(piece.data(), size);
-  close(ends[0]);
-  int status = 0;
-  result.succeeded = result.started && waitpid(child, &status, 0) == child && status == 0;
-  return result;
+void confine_process(const std::string& folder) {
+  // The kernel's interface, as older headers lack it.
+  enum : long { create_ruleset = 444, add_rule, restrict_self };
+  constexpr std::uint64_t reading = 0b1100;
+  constexpr std::uint64_t writing = 0b10;
+  const long version = syscall(create_ruleset, nullptr, 0, 1);
+  // The first version forbids moving a file between folders.
+  if (version < 2) return;
+  const std::array<std::uint64_t, 2> handled{(1 << 14) - 1, version >= 4 ? 0b11U : 0};
+  const int rules = static_cast<int>(syscall(create_ruleset, handled.data(), sizeof handled, 0));
+  const auto allow = [&](const std::string& path, std::uint64_t access) {
+    const struct [[gnu::packed]] {
+      std::uint64_t access;
+      std::int32_t folder;
+    } rule{access, open(path.c_str(), O_PATH | O_CLOEXEC)};
+    if (rule.folder < 0) return;
+    syscall(add_rule, rules, 1, &rule, 0);
+    close(rule.folder);
+  };
+  allow(folder, handled[0]);
+  allow("/dev", reading | writing);
+  for (const char* system : {"/usr", "/lib", "/sys", "/proc/self", "/proc/driver"}) allow(system, reading);
+  const CPLStringList projections(OSRGetPROJSearchPaths());
+  for (int index = 0; index < projections.size(); ++index) allow(projections[index], reading);
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || syscall(restrict_self, rules, 0) != 0)
+    give_up("--confine cannot act (", std::strerror(errno), ")");
+  close(rules);
 }
 
 }  // namespace burnscape

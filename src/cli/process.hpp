@@ -18,15 +18,8 @@ std::size_t peak_memory_bytes();
 /// Gives the system back the memory that one phase has freed, before the next takes its own.
 void return_freed_memory();
 
-std::vector<std::string> current_environment();
-
-struct ChildResult {
-  bool started = false;
-  bool succeeded = false;
-  std::string output;  ///< Both of its streams.
-};
-
-/// Runs a program from the PATH, with no shell.
-ChildResult run_child(std::vector<std::string> arguments, std::vector<std::string> environment);
+/// Where the kernel has Landlock, this thread and those that it starts can from now on open no connection,
+/// and no file but the folder's and the system's own.
+void confine_process(const std::string& folder);
 
 }  // namespace burnscape

@@ -6,9 +6,10 @@
 #include "cli/job_sizing.hpp"
 #include "cli/publication.hpp"
 #include "cli/run_results.hpp"
-#include "cli/slurm.hpp"
 #include "io/output/durable_files.hpp"
 #include "io/output/text_output.hpp"
+#include "launch/child_process.hpp"
+#include "launch/slurm.hpp"
 #include "plan/allocation.hpp"
 #include "run/wind_phase.hpp"
 
@@ -62,7 +63,7 @@ struct JobShape {
   [[nodiscard]] std::string script(const Allocation& allocation, double seconds_left) const {
     std::string text =
         "#!/usr/bin/env bash\n#SBATCH --job-name=burnscape\n#SBATCH --requeue\n#SBATCH --open-mode=append\n";
-    for (const std::string& option : sbatch_options(allocation.ranks, allocation.limit_s))
+    for (const std::string& option : sbatch_options(allocation.size, allocation.limit_s))
       text += "#SBATCH " + option + "\n";
     text +=
         fmt::format(R"(
@@ -126,8 +127,8 @@ Allocation allocate(const Invocation& call, const OpenedCase& opened, Slurm& slu
   if (chosen->finish_s() > seconds_left) {
     const double needed_s = 1.1 * (chosen->finish_s() + call.since_start.seconds());
     refuse("no allocation meets a deadline of ", spoken_time(deadline_s), ". The soonest is ",
-           counted(chosen->ranks, "rank"), ", which would wait ", spoken_time(chosen->wait_s),
-           " and run for ", spoken_time(chosen->run_s), "; --deadline ", std::ceil(needed_s / 60),
+           counted(chosen->size, "rank"), ", which would wait ", spoken_time(chosen->wait_s), " and run for ",
+           spoken_time(chosen->run_s), "; --deadline ", std::ceil(needed_s / 60),
            "min would fit, and `run --deadline` makes a map from fewer fires in less");
   }
   return *chosen;
@@ -147,7 +148,7 @@ void submit_command(const Invocation& call) {
   Slurm slurm(call.environment);
   JobShape shape{options, options.partition, std::max(options.threads, 1)};
   const Allocation allocation = allocate(call, opened, slurm, shape, deadline_s);
-  call.console.note(concat(counted(allocation.ranks, "rank"), " of ", counted(shape.threads, "thread"),
+  call.console.note(concat(counted(allocation.size, "rank"), " of ", counted(shape.threads, "thread"),
                            " should wait ", spoken_time(allocation.wait_s), " and run for up to ",
                            spoken_time(allocation.run_s)));
   const std::string script = shape.script(allocation, deadline_s - call.since_start.seconds());

@@ -16,6 +16,11 @@ constexpr int pilot_side_columns = 80;
 /// Matching stations takes about this many solves.
 constexpr double solves_for_stations = 4;
 
+/// Measured on the machine of docs/performance.md: a period's links, and the cost of a batch that outgrows
+/// the caches.
+constexpr double period_s_per_cell = 1.5e-6;
+constexpr double batch_slowing = 1.3;
+
 struct Samples {
   std::vector<Cluster> clusters;  ///< Any first few are spread over the map.
   double clusters_on_land = 0;    ///< Of the whole case.
@@ -58,10 +63,10 @@ void pilot_fires(FireModels models, FirePlan& plan, const Products& products, co
   options.products = products;
   Progress quiet;
   const std::unique_ptr<Burner> burner = Backend().make_burner(models, options, quiet);
-  const auto seconds_for = [&](const Cluster& cluster) {
+  const auto seconds_for = [&](const Cluster& cluster, int copies = 1) {
     const Stopwatch watch;
-    std::optional<Cluster> next = cluster;
-    burn_within(memory, [&] { burner->burn([&] { return std::exchange(next, std::nullopt); }); });
+    burn_within(memory,
+                [&] { burner->burn([&] { return copies-- > 0 ? std::optional(cluster) : std::nullopt; }); });
     return watch.seconds();
   };
   const bool has_links = models.front().method == FireMethod::travel_time && !models.front().timeline;
@@ -70,7 +75,13 @@ void pilot_fires(FireModels models, FirePlan& plan, const Products& products, co
   const Stopwatch watch;
   for (const Cluster& cluster : samples.clusters) {
     const double cold_s = seconds_for(cluster);
-    const double warm_s = has_links ? seconds_for(cluster) : cold_s;
+    double warm_s = has_links ? seconds_for(cluster) : cold_s;
+    // Under changing weather, only the clusters of one batch share their links.
+    if (const FireModel& model = models.of(cluster); model.timeline && cluster.size() > 1) {
+      warm_s = std::clamp((seconds_for(cluster, 3) - cold_s) / 2, 0.0, cold_s) * batch_slowing;
+      size.link_s_per_cell =
+          period_s_per_cell * static_cast<double>(model.timeline->periods_of(model.weather).size());
+    }
     size.sweep_s += warm_s;
     size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);
     size.unshared_link_s = std::max(size.unshared_link_s, cold_s - warm_s);

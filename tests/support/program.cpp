@@ -27,7 +27,8 @@ Running::Running(const Scratch& scratch, const std::vector<std::string>& argumen
                   "OMPI_MCA_odls_base_sigkill_timeout=0", "OMP_WAIT_POLICY=passive", BURNSCAPE_MPIEXEC,
                   "--oversubscribe", "--bind-to", "none", "-n", std::to_string(launch.ranks)});
   }
-  words.emplace_back(launch.on_shim ? BURNSCAPE_SHIM_PROGRAM : BURNSCAPE_PROGRAM);
+  const char* own = launch.on_shim ? BURNSCAPE_SHIM_PROGRAM : BURNSCAPE_PROGRAM;
+  words.emplace_back(launch.program.empty() ? own : launch.program);
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });

@@ -17,6 +17,7 @@ struct Launch {
   std::vector<std::string> environment;                ///< Each "NAME=value".
   bool on_shim = false;                                ///< Runs the build whose GPU is the CUDA shim.
   std::vector<std::string> wrapper{"timeout", "300"};  ///< The command that starts it.
+  std::string program;                                 ///< In place of burnscape.
 };
 
 /// The program, running in the scratch folder. It is killed if it outlives this.
@@ -29,6 +30,8 @@ class Running {
   Running& operator=(const Running&) = delete;
 
   void signal(int number) const;
+  /// So far.
+  [[nodiscard]] std::string output() const { return read_file(streams_ / "out"); }
   /// The status is -1 if a signal ended it.
   Outcome wait();
 

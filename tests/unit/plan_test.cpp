@@ -195,12 +195,12 @@ TEST(Allocation, IsTheSmallestThatMeetsTheDeadlineWithItsWait) {
   const auto choose = [&](double deadline_s) {
     return choose_allocation(queue, estimate_s, deadline_s).value_or(Allocation{0});
   };
-  EXPECT_EQ(choose(1e5).ranks, 1);
-  EXPECT_EQ(choose(6100).ranks, 8);
-  EXPECT_EQ(choose(5000).ranks, 13);
+  EXPECT_EQ(choose(1e5).size, 1);
+  EXPECT_EQ(choose(6100).size, 8);
+  EXPECT_EQ(choose(5000).size, 13);
   EXPECT_GE(choose(5000).limit_s, choose(5000).run_s);
   EXPECT_GT(choose(60).finish_s(), 60);
-  EXPECT_NEAR(choose(60).ranks, 60, 4);
+  EXPECT_NEAR(choose(60).size, 60, 4);
   EXPECT_FALSE(choose_allocation({256, 60, queue.wait_for}, estimate_s, 1e5));
 }
 

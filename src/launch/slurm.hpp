@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,12 +27,20 @@ class Slurm {
   /// The job starts in the script's folder. Returns its number.
   [[nodiscard]] std::string submit(const std::filesystem::path& script) const;
 
+  struct QueuedJob {
+    std::string number;
+    std::string node;  ///< Empty while it waits.
+  };
+  /// This user's jobs that have not ended, by name.
+  [[nodiscard]] std::map<std::string, QueuedJob> queued_jobs() const;
+  void cancel(const std::string& number) const;
+
  private:
   std::vector<std::string> environment_;
   std::string last_refusal_;
 };
 
-/// A word that the shell takes as it stands.
-std::string shell_quoted(const std::string& word);
+/// Whether a text can be a partition or an account.
+bool is_slurm_name(const std::string& name);
 
 }  // namespace burnscape

@@ -1,11 +1,11 @@
-#include "cli/slurm.hpp"
+#include "launch/slurm.hpp"
 
 #include <ctime>
 #include <regex>
 
-#include "cli/process.hpp"
 #include "core/errors.hpp"
 #include "core/units.hpp"
+#include "launch/child_process.hpp"
 
 namespace burnscape {
 namespace {
@@ -31,7 +31,7 @@ std::optional<Slurm::Partition> Slurm::partition(const std::string& name) const 
   const ChildResult info =
       run_child({"sinfo", "--noheader", "--summarize", "--format=%P|%C|%l"}, environment_);
   if (!info.started) return std::nullopt;
-  if (!info.succeeded) give_up("SLURM does not answer (", on_one_line(info.output), ")");
+  if (!info.succeeded()) give_up("SLURM does not answer (", on_one_line(info.output), ")");
   // A star marks the default, and the last of the four counts is that of all CPUs.
   const std::regex row(R"(([^|*\s]+)(\*?)\|\d+/\d+/\d+/(\d+)\|(\S+))");
   std::vector<std::string> names;
@@ -40,8 +40,8 @@ std::optional<Slurm::Partition> Slurm::partition(const std::string& name) const 
     if (name.empty() ? found->length(2) > 0 : names.back() == name)
       return Partition{names.back(), std::stoi(found->str(3)), parse_time_limit(found->str(4))};
   }
-  refuse("SLURM has no ", name.empty() ? "default partition" : "partition " + name,
-         "; give --partition one of ", joined(names));
+  refuse("SLURM has no ", name.empty() ? "default partition" : "partition " + name, "; name one of ",
+         joined(names));
 }
 
 std::optional<double> Slurm::expected_wait_s(const std::vector<std::string>& options) {
@@ -52,7 +52,7 @@ std::optional<double> Slurm::expected_wait_s(const std::vector<std::string>& opt
   environment.insert(environment.end(), environment_.begin(), environment_.end());
   const ChildResult test = run_child(arguments, environment);
   std::smatch start;
-  if (test.succeeded && std::regex_search(test.output, start, std::regex(R"(to start at (\d+))")))
+  if (test.succeeded() && std::regex_search(test.output, start, std::regex(R"(to start at (\d+))")))
     return std::max(0.0, std::stod(start.str(1)) - static_cast<double>(std::time(nullptr)));
   last_refusal_ = on_one_line(test.output);
   return std::nullopt;
@@ -62,15 +62,27 @@ std::string Slurm::submit(const std::filesystem::path& script) const {
   const ChildResult sent =
       run_child({"sbatch", "--chdir=" + script.parent_path().string(), script.string()}, environment_);
   std::smatch job;
-  if (!sent.succeeded || !std::regex_search(sent.output, job, std::regex(R"(batch job (\d+))")))
+  if (!sent.succeeded() || !std::regex_search(sent.output, job, std::regex(R"(batch job (\d+))")))
     give_up("sbatch turned ", script.string(), " away (", on_one_line(sent.output), ")");
   return job.str(1);
 }
 
-std::string shell_quoted(const std::string& word) {
-  return std::regex_match(word, std::regex(R"([\w./=:,+-]+)"))
-             ? word
-             : "'" + std::regex_replace(word, std::regex("'"), R"('\'')") + "'";
+std::map<std::string, Slurm::QueuedJob> Slurm::queued_jobs() const {
+  const ChildResult queue = run_child({"squeue", "--me", "--noheader", "--all",
+                                       "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED", "--format=%j|%i|%N"},
+                                      environment_);
+  if (!queue.succeeded()) give_up("SLURM does not answer (", on_one_line(queue.output), ")");
+  std::map<std::string, QueuedJob> jobs;
+  const std::regex row(R"(([^|\n]*)\|(\d+)\|(\S*))");
+  for (std::sregex_iterator found(queue.output.begin(), queue.output.end(), row), end; found != end; ++found)
+    jobs[found->str(1)] = {found->str(2), found->str(3)};
+  return jobs;
+}
+
+void Slurm::cancel(const std::string& number) const { run_child({"scancel", number}, environment_); }
+
+bool is_slurm_name(const std::string& name) {
+  return name.size() < 100 && std::regex_match(name, std::regex(R"([\w.@-]*)"));
 }
 
 }  // namespace burnscape

@@ -1,0 +1,38 @@
+# The page is built in the build tree, so that npm leaves nothing among the sources.
+set(web ${PROJECT_BINARY_DIR}/web)
+file(GLOB web_sources CONFIGURE_DEPENDS web/* web/.npmrc)
+add_custom_command(OUTPUT ${web}/installed DEPENDS web/package.json web/package-lock.json
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/web ${web}
+  COMMAND npm ci --prefix ${web} --silent --no-audit --no-fund --ignore-scripts
+  COMMAND ${CMAKE_COMMAND} -E touch ${web}/installed COMMENT "Installing the page's npm packages")
+set(page ${web}/dist/index.html ${web}/dist/page.js ${web}/dist/page.css)
+add_custom_command(OUTPUT ${page} DEPENDS ${web}/installed ${web_sources}
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/web ${web}
+  COMMAND npm run --prefix ${web} --silent build COMMENT "Building the page")
+
+set(inputs ${PROJECT_SOURCE_DIR}/inputs)
+set(assets ${page} ${CMAKE_CURRENT_SOURCE_DIR}/openapi.json ${inputs}/example.yaml ${inputs}/example/elevation.tif
+           ${inputs}/example/land_cover.tif)
+foreach(path IN LISTS assets)
+  cmake_path(GET path FILENAME name)
+  string(MAKE_C_IDENTIFIER "asset_${name}" symbol)
+  string(APPEND ASSET_SYMBOLS "EMBED(${symbol}, \"${path}\")\n")
+  string(APPEND ASSET_ENTRIES "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
+endforeach()
+configure_file(assets.cpp.in assets.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES OBJECT_DEPENDS "${assets}")
+add_library(burnscape_assets ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+target_link_libraries(burnscape_assets PRIVATE burnscape_core)
+# A compiler cache would not see that an embedded file has changed.
+set_target_properties(burnscape_assets PROPERTIES CXX_COMPILER_LAUNCHER "")
+
+add_library(burnscape_service
+  api.cpp attempt.cpp dispatcher.cpp flavour_file.cpp intake.cpp job.cpp job_board.cpp job_outcome.cpp job_store.cpp
+  result_map.cpp scheduler.cpp upload.cpp)
+target_link_libraries(burnscape_service PUBLIC
+  burnscape_assets burnscape_launch burnscape_readers httplib::httplib SQLiteCpp spdlog::spdlog PRIVATE yaml-cpp)
+
+add_executable(burnscape-server main.cpp)
+target_compile_definitions(burnscape-server PRIVATE BURNSCAPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(burnscape-server PRIVATE burnscape_service CLI11::CLI11)
+add_dependencies(burnscape-server burnscape)

@@ -1,0 +1,219 @@
+#include "service/api.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "service/assets.hpp"
+#include "service/job_outcome.hpp"
+#include "service/json_text.hpp"
+#include "service/result_map.hpp"
+#include "service/upload.hpp"
+
+namespace burnscape {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+constexpr std::string_view api_root = "/api/v1";
+constexpr const char* json_type = "application/json";
+constexpr const char* submission_route = "/api/v1/jobs";
+
+/// Through a provider, which the library does not compress: that would take longer than all else.
+void send(Response& response, std::string body, const char* type = json_type) {
+  if (body.empty()) return response.set_content("", 0, type);
+  const std::size_t size = body.size();
+  response.set_content_provider(
+      size, type, [text = std::move(body)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+        return offset < text.size() &&
+               sink.write(text.data() + offset, std::min(length, text.size() - offset));
+      });
+}
+
+void send(Response& response, const Refusal& refusal) {
+  response.status = refusal.status();
+  if (refusal.status() == 401) response.set_header("WWW-Authenticate", "Bearer");
+  if (refusal.status() == 429) response.set_header("Retry-After", "30");
+  response.set_content(json_text({{"error", refusal.what()}}), json_type);
+}
+
+void send_file(Response& response, const std::filesystem::path& path, const char* type) {
+  auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
+  if (!*file) throw Refusal(404, "there is no such file");
+  response.set_content_provider(
+      std::filesystem::file_size(path), type,
+      [file](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+        std::string piece(std::min<std::size_t>(length, 1 << 18), ' ');
+        return file->seekg(static_cast<std::streamoff>(offset)).read(piece.data(), std::ssize(piece)) &&
+               sink.write(piece.data(), piece.size());
+      });
+}
+
+/// One request, on a route whose first parameter is a job's id and whose second is an output's name.
+struct Call {
+  const ApiContext& context;
+  const Request& request;
+  Response& response;
+
+  [[nodiscard]] Job job() const { return context.board.find(request.matches[1]); }
+  [[nodiscard]] JobFolder folder() const { return context.board.folder_of(job().id); }
+
+  [[nodiscard]] std::filesystem::path output() const {
+    const Job owner = job();
+    if (std::ranges::count(owner.outputs, request.matches[2].str()) == 0)
+      throw Refusal(404, "the job has no such output");
+    return context.board.folder_of(owner.id).results() / request.matches[2].str();
+  }
+
+  [[nodiscard]] int number(const char* name, int highest, std::optional<int> otherwise = {}) const {
+    if (otherwise && !request.has_param(name)) return *otherwise;
+    const double value = parse_number(request.get_param_value(name)).value_or(-1);
+    if (value < 0 || value > highest || value != std::floor(value))
+      throw Refusal(400, name, " must be a whole number from 0 to ", highest);
+    return static_cast<int>(value);
+  }
+  [[nodiscard]] int band() const { return number("band", 1000, 1); }
+  [[nodiscard]] Cell place(int highest) const { return {number("column", highest), number("row", highest)}; }
+};
+
+struct Route {
+  std::string_view method;
+  std::string_view path;
+  void (*answer)(const Call&);
+};
+
+constexpr std::array<Route, 11> routes{{
+    {"GET", "/jobs",
+     [](const Call& call) {
+       send(call.response, call.context.board.list(call.number("limit", INT32_MAX, INT32_MAX)));
+     }},
+    {"GET", "/jobs/{id}", [](const Call& call) { send(call.response, public_json(call.job())); }},
+    {"DELETE", "/jobs/{id}",
+     [](const Call& call) {
+       send(call.response, public_json(call.context.board.cancel_or_remove(call.request.matches[1])));
+     }},
+    {"GET", "/jobs/{id}/log",
+     [](const Call& call) {
+       send(call.response, tail_of(call.folder().log(), 1 << 20), "text/plain; charset=utf-8");
+     }},
+    {"GET", "/jobs/{id}/files/{name}",
+     [](const Call& call) {
+       const std::filesystem::path path = call.output();
+       send_file(call.response, path, "application/octet-stream");
+       call.response.set_header("Content-Disposition", concat("attachment; filename=", path.filename()));
+     }},
+    {"GET", "/jobs/{id}/map",
+     [](const Call& call) { send(call.response, map_layers(call.job(), call.folder())); }},
+    {"GET", "/jobs/{id}/map/ground.png",
+     [](const Call& call) { send_file(call.response, call.folder().path / "ground.png", "image/png"); }},
+    {"GET", "/jobs/{id}/map/{name}/tile",
+     [](const Call& call) {
+       send(call.response,
+            map_tile(call.output(), call.band(), call.number("level", 30), call.place(4'000'000)),
+            "application/octet-stream");
+     }},
+    {"GET", "/jobs/{id}/map/{name}/value",
+     [](const Call& call) {
+       send(call.response, map_value(call.output(), call.band(), call.place(1'000'000'000)));
+     }},
+    {"GET", "/workers", [](const Call& call) { send(call.response, call.context.board.workers()); }},
+    {"GET", "/openapi.json",
+     [](const Call& call) { send(call.response, std::string(assets().at("openapi.json"))); }},
+}};
+
+void submit(const ApiContext& context, const Request& request, Response& response,
+            const httplib::ContentReader& read) {
+  if (!request.is_multipart_form_data())
+    throw Refusal(415, "send a multipart form, with `files` and `deadline`");
+  Upload upload(context.intake.admit(), context.intake.limits().upload_bytes);
+  Job job =
+      upload.finish(read([&](const auto& part) { return upload.begin_part(part.name, part.filename); },
+                         [&](const char* bytes, std::size_t size) { return upload.add({bytes, size}); }));
+  context.intake.check(job, upload.folder());
+  send(response, public_json(context.board.add(job, upload.folder().path)));
+  response.status = 201;
+  response.set_header("Location", concat(submission_route, "/", job.id));
+}
+
+/// In a time that does not tell how much of a guess is right.
+bool is_same_secret(std::string_view given, std::string_view secret) {
+  std::size_t difference = given.size() ^ secret.size();
+  for (std::size_t index = 0; index < given.size(); ++index)
+    difference |= static_cast<unsigned char>(given[index] ^ secret[index % secret.size()]);
+  return difference == 0;
+}
+
+/// Before any body is read.
+void screen(const ApiContext& context, const Request& request) {
+  const std::string credentials = request.get_header_value("Authorization");
+  if (request.path.size() > 400) throw Refusal(414, "the path is too long");
+  if (request.path.starts_with("/api") && !(lower_case(credentials).starts_with("bearer ") &&
+                                            is_same_secret(credentials.substr(7), context.token)))
+    throw Refusal(401, "send the server's token, as `Authorization: Bearer TOKEN`");
+  const double length = parse_number(request.get_header_value("Content-Length")).value_or(0);
+  if (request.method == "POST" && request.path == submission_route) {
+    const auto limit = static_cast<double>(context.intake.limits().upload_bytes);
+    if (length > limit) throw Refusal(413, "the limit is ", spoken_size(limit), " a job");
+    if (request.has_header("Content-Encoding")) throw Refusal(415, "send the form without Content-Encoding");
+  } else if (request.method != "GET" && request.method != "HEAD" && request.method != "DELETE") {
+    throw Refusal(405, "that method is not allowed here");
+  } else if (length != 0 || request.has_header("Transfer-Encoding")) {
+    throw Refusal(413, "that request takes no body");
+  }
+}
+
+void send_asset(const Request& request, Response& response) {
+  static const std::map<std::string, const char*> types{
+      {".html", "text/html; charset=utf-8"}, {".js", "text/javascript"}, {".css", "text/css"}};
+  const std::string name = request.path == "/" ? "index.html" : request.path.substr(1);
+  const auto found = assets().find(name);
+  if (found == assets().end() || name == "openapi.json") throw Refusal(404, "there is no such route");
+  const auto type = types.find(std::filesystem::path(name).extension());
+  send(response, std::string(found->second), type != types.end() ? type->second : "application/octet-stream");
+}
+
+void send_failure(const Request& request, Response& response, std::exception_ptr failure) {
+  try {
+    std::rethrow_exception(std::move(failure));
+  } catch (const Refusal& refusal) {
+    send(response, refusal);
+  } catch (const std::exception& error) {
+    spdlog::error("{} {}: {}", request.method, json_text(request.path), error.what());
+    send(response, Refusal(500, "the server failed; see its log"));
+  }
+}
+
+}  // namespace
+
+void add_routes(httplib::Server& server, const ApiContext& context) {
+  server.set_default_headers(
+      {{"Content-Security-Policy", "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'"},
+       {"X-Content-Type-Options", "nosniff"},
+       {"Cache-Control", "no-store"},
+       {"Referrer-Policy", "no-referrer"}});
+  server.set_exception_handler(send_failure);
+  server.set_pre_routing_handler([&context](const Request& request, Response& /*response*/) {
+    screen(context, request);
+    return httplib::Server::HandlerResponse::Unhandled;
+  });
+  server.Post(submission_route,
+              [&context](const Request& request, Response& response, const httplib::ContentReader& read) {
+                submit(context, request, response, read);
+              });
+  for (const Route& route : routes) {
+    const std::string pattern =
+        std::regex_replace(concat(api_root, route.path), std::regex(R"(\{\w+\})"), "([^/]+)");
+    const httplib::Server::Handler handler = [&context, &route](const Request& request, Response& response) {
+      route.answer({context, request, response});
+    };
+    route.method == "GET" ? server.Get(pattern, handler) : server.Delete(pattern, handler);
+  }
+  server.Get("/.*", send_asset);
+}
+
+std::vector<std::string> api_routes() {
+  std::vector<std::string> names{"POST /jobs"};
+  for (const Route& route : routes) names.push_back(concat(route.method, " ", route.path));
+  return names;
+}
+
+}  // namespace burnscape

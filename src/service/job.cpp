@@ -1,0 +1,44 @@
+#include "service/job.hpp"
+
+#include <fmt/chrono.h>
+#include <chrono>
+
+#include "service/json_text.hpp"
+
+namespace burnscape {
+namespace {
+
+std::string in_utc(double seconds) {
+  return fmt::format("{:%FT%T}Z", fmt::gmtime(static_cast<std::time_t>(std::llround(seconds))));
+}
+
+nlohmann::json unless_empty(const std::string& text) {
+  return text.empty() ? nlohmann::json() : nlohmann::json(text);
+}
+
+}  // namespace
+
+std::string public_json(const Job& job) {
+  return json_text({{"id", job.id},
+                    {"name", job.name},
+                    {"state", job.state},
+                    {"partial", job.partial},
+                    {"progress", std::round(1000 * job.progress) / 1000},
+                    {"submitted", in_utc(job.submitted_s)},
+                    {"deadline", in_utc(job.deadline_s)},
+                    {"feasible", job.feasible},
+                    {"estimated_finish", in_utc(job.finish_s)},
+                    {"estimated_seconds", std::round(10 * job.estimated_run_s) / 10},
+                    {"seconds", std::round(10 * job.run_s) / 10},
+                    {"fires", job.estimate.size.fires},
+                    {"attempts", job.attempts},
+                    {"worker", unless_empty(job.worker)},
+                    {"error", unless_empty(job.error)},
+                    {"outputs", job.outputs}});
+}
+
+double seconds_since_1970() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace burnscape

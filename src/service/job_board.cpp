@@ -1,0 +1,267 @@
+#include "service/job_board.hpp"
+
+#include "service/job_outcome.hpp"
+#include "service/json_text.hpp"
+#include "service/refusal.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int most_attempts = 5;
+
+std::vector<Flavour> recalled(std::vector<Flavour> flavours, JobStore& store) {
+  for (Flavour& flavour : flavours) store.recall(flavour);
+  return flavours;
+}
+
+bool fits(const Task& task) { return std::isfinite(std::ranges::min(task.whole_s)); }
+
+}  // namespace
+
+JobBoard::JobBoard(std::filesystem::path data, std::vector<Flavour> flavours, Allowance allowance)
+    : data_(std::move(data)),
+      store_(data_ / "jobs.sqlite"),
+      planner_(recalled(std::move(flavours), store_), allowance) {
+  std::filesystem::create_directories(data_ / "jobs");
+  for (const Job& job : store_.jobs()) in_order_.push_back(&(entries_[job.id] = {job, public_json(job)}));
+  // Running jobs hold their workers before any other is placed.
+  for (const bool launched : {true, false}) {
+    for (const Entry* entry : in_order_) {
+      if (entry->job.is_launched == launched) take_up(entries_[entry->job.id].job);
+    }
+  }
+  show_outlook();
+}
+
+void JobBoard::take_up(Job& job) {
+  Task task = task_of(job);
+  if (!job.has_ended() && !fits(task)) {
+    job.state = JobState::failed;
+    job.error = "no flavour now has the memory for this job";
+    save(entries_[job.id]);
+  }
+  if (job.is_launched) {
+    planner_.adopt(std::move(task), flavour_of(job), job.launched_s, job.cutoff_s);
+  } else if (!job.has_ended()) {
+    planner_.place(std::move(task), seconds_since_1970());
+  }
+}
+
+/// The largest, if its own is no longer listed.
+int JobBoard::flavour_of(const Job& job) const {
+  const std::vector<Flavour>& flavours = planner_.flavours();
+  return static_cast<int>(
+      std::ranges::find(flavours.begin(), flavours.end() - 1, job.flavour, &Flavour::name) -
+      flavours.begin());
+}
+
+Task JobBoard::task_of(const Job& job) const {
+  Task task{job.id, job.deadline_s};
+  for (const Flavour& flavour : planner_.flavours()) {
+    const PhaseSeconds seconds = estimate_seconds(job.estimate.size, 1, flavour.cores);
+    const bool has_room =
+        flavour.memory_bytes >=
+        1.1 * static_cast<double>(MemoryPlan(0, flavour.cores).overhead() - MemoryPlan(0, 1).overhead() +
+                                  job.estimate.least_memory_bytes);
+    const double scale = has_room ? job.estimate.busy_share : INFINITY;
+    task.whole_s.push_back(scale * seconds.total());
+    // The first pass builds most of the links that the others use.
+    task.least_s.push_back(
+        scale *
+        (seconds.total() - seconds.fire * (job.estimate.passes > 1 ? 0.9 - 0.9 / job.estimate.passes : 0)));
+  }
+  return task;
+}
+
+JobBoard::Entry& JobBoard::entry_of(const std::string& id) {
+  const auto found = entries_.find(id);
+  if (found == entries_.end() || found->second.job.is_removed) throw Refusal(404, "there is no such job");
+  return found->second;
+}
+
+void JobBoard::save(Entry& entry) {
+  store_.save(entry.job);
+  entry.json = public_json(entry.job);
+}
+
+void JobBoard::show_outlook() {
+  for (const Planner::Outlook& outlook : planner_.outlook(seconds_since_1970())) {
+    Entry& entry = entries_.at(outlook.id);
+    Job& job = entry.job;
+    if (job.has_ended()) continue;
+    if (job.state == JobState::assigning) job.state = JobState::queued;
+    const int flavour = outlook.worker->flavour;
+    job.worker = concat(planner_.flavours()[flavour].name, "/", outlook.worker->number);
+    job.finish_s = outlook.finish_s;
+    if (!job.is_launched)
+      job.estimated_run_s = planner_.flavours()[flavour].pace * task_of(job).whole_s[flavour];
+    entry.json = public_json(job);
+  }
+}
+
+Job JobBoard::add(Job job, const std::filesystem::path& files) {
+  const std::scoped_lock lock(mutex_);
+  Task task = task_of(job);
+  if (!fits(task))
+    throw Refusal(422, job.name, " needs ",
+                  spoken_size(1.1 * static_cast<double>(job.estimate.least_memory_bytes)),
+                  " of memory, and no worker has that; use a larger wind.mesh, or a smaller wind.patch");
+  if (planner_.outlook(0).size() >= most_live_jobs)
+    throw Refusal(429, "the limit is ", most_live_jobs, " live jobs; try again when some have ended");
+  std::filesystem::rename(files, folder_of(job.id).path);
+  store_.save(job);
+  Entry& entry = entries_[job.id] = {job};
+  in_order_.push_back(&entry);
+  entry.job.feasible = planner_.place(std::move(task), seconds_since_1970());
+  show_outlook();
+  save(entry);
+  return entry.job;
+}
+
+Job JobBoard::find(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  return entry_of(id).job;
+}
+
+Job JobBoard::cancel_or_remove(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = entry_of(id);
+  Job job = entry.job;
+  job.is_removed = job.has_ended();
+  if (!job.is_removed) {
+    job.state = JobState::cancelled;
+    job.finish_s = seconds_since_1970();
+  }
+  store_.save(job);
+  entry.job = job;
+  entry.json = public_json(job);
+  if (!job.is_launched) planner_.remove(id, job.finish_s);
+  return job;
+}
+
+std::string JobBoard::list(std::size_t most) {
+  const std::scoped_lock lock(mutex_);
+  std::string text = "[";
+  for (std::size_t left = in_order_.size(); left > 0 && most > 0; --left) {
+    if (in_order_[left - 1]->job.is_removed) continue;
+    text.append(text.size() > 1 ? "," : "").append(in_order_[left - 1]->json);
+    --most;
+  }
+  return text += "]";
+}
+
+std::string JobBoard::workers() {
+  const std::scoped_lock lock(mutex_);
+  nlohmann::json all = nlohmann::json::array();
+  for (const Worker& worker : planner_.workers()) {
+    const Flavour& flavour = planner_.flavours()[worker.flavour];
+    std::vector<std::string> queue(worker.queue.size());
+    std::ranges::transform(worker.queue, queue.begin(), &Task::id);
+    const char* state = worker.task ? "busy" : "idle";
+    if (!worker.is_up) state = worker.shunned_until_s > seconds_since_1970() ? "failed" : "starting";
+    all.push_back({{"id", concat(flavour.name, "/", worker.number)},
+                   {"state", state},
+                   {"job", worker.task ? nlohmann::json(worker.task->id) : nlohmann::json()},
+                   {"queue", queue},
+                   {"flavour",
+                    {{"name", flavour.name},
+                     {"partition", flavour.partition},
+                     {"cores", flavour.cores},
+                     {"gpus", flavour.gpus},
+                     {"memory_mb", std::llround(flavour.memory_bytes / 1e6)},
+                     {"startup_seconds", flavour.startup_s},
+                     {"pace", flavour.pace}}}});
+  }
+  return json_text(all);
+}
+
+std::vector<Job> JobBoard::watched() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Job> jobs;
+  for (const Entry* entry : in_order_) {
+    if (entry->job.is_launched || entry->job.is_removed) jobs.push_back(entry->job);
+  }
+  return jobs;
+}
+
+bool JobBoard::is_stuck(const Job& job) {
+  const std::scoped_lock lock(mutex_);
+  const int own = flavour_of(job);
+  if (job.state != JobState::queued || job.attempts + 1 >= most_attempts ||
+      seconds_since_1970() < job.launched_s + 60 + 3 * planner_.flavours()[own].startup_s)
+    return false;
+  Task elsewhere = task_of(job);
+  elsewhere.whole_s[own] = INFINITY;
+  return fits(elsewhere);
+}
+
+void JobBoard::observe(const std::string& id, const Attempt::Report& report,
+                       const std::optional<std::string>& node) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = entries_.at(id);
+  Job& job = entry.job;
+  if (report.begun_s && !std::exchange(entry.has_begun, true)) planner_.begin(id, *report.begun_s);
+  if (report.status || !node) return end_attempt(entry, report);
+  if (!report.begun_s || job.has_ended()) return;
+  job.state = report.phase == "writing" ? JobState::finishing : JobState::running;
+  job.run_s = seconds_since_1970() - *report.begun_s;
+  job.progress = std::max(job.progress,
+                          progress_of(report, estimate_seconds(job.estimate.size, 1,
+                                                               planner_.flavours()[flavour_of(job)].cores)));
+  entry.json = public_json(job);
+}
+
+void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
+  Job& job = entry.job;
+  const double now_s = seconds_since_1970();
+  job.is_launched = entry.has_begun = false;
+  if (!job.has_ended()) record_outcome(job, folder_of(job.id), report, job.attempts >= most_attempts);
+  if (job.state == JobState::finished && !job.partial && job.attempts == 1)
+    planner_.learn(job.id, report.ended_s);
+  if (job.has_ended()) {
+    planner_.remove(job.id, now_s);
+  } else {
+    planner_.fail(job.id, now_s);
+  }
+  save(entry);
+  store_.save(planner_.flavours()[flavour_of(job)]);
+}
+
+void JobBoard::give_up_on(const std::string& id, const std::string& error) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = entries_.at(id);
+  entry.job.error = error;
+  end_attempt(entry, {});
+}
+
+void JobBoard::forget(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  store_.erase(id);
+  std::erase(in_order_, &entries_.at(id));
+  entries_.erase(id);
+}
+
+std::vector<std::pair<Job, Flavour>> JobBoard::dispatch() {
+  const std::scoped_lock lock(mutex_);
+  const double now_s = seconds_since_1970();
+  const bool reviews = now_s > reviewed_s_ + 1;
+  if (reviews) planner_.review(reviewed_s_ = now_s);
+  const std::vector<const Worker*> launched = planner_.dispatch(now_s);
+  if (reviews || !launched.empty()) show_outlook();
+  std::vector<std::pair<Job, Flavour>> launches;
+  for (const Worker* worker : launched) {
+    if (!worker->task) continue;
+    Job& job = entries_.at(worker->task->id).job;
+    ++job.attempts;
+    job.is_launched = true;
+    job.flavour = planner_.flavours()[worker->flavour].name;
+    job.launched_s = now_s;
+    job.cutoff_s = worker->cutoff_s;
+    launches.emplace_back(job, planner_.flavours()[worker->flavour]);
+  }
+  // Should this fail, those attempts are found to be gone, and are made again.
+  for (const auto& [job, flavour] : launches) save(entries_.at(job.id));
+  return launches;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,66 @@
+#include "service/job_store.hpp"
+
+#include <SQLiteCpp/Statement.h>
+#include <SQLiteCpp/VariadicBind.h>
+
+#include "core/errors.hpp"
+#include "service/json_text.hpp"
+
+namespace burnscape {
+namespace {
+
+/// It covers the jobs' records and their folders too.
+constexpr int schema_version = 1;
+
+template <class... Values>
+void execute(SQLite::Database& database, const char* sql, const Values&... values) {
+  SQLite::Statement statement(database, sql);
+  SQLite::bind(statement, values...);
+  statement.exec();
+}
+
+}  // namespace
+
+JobStore::JobStore(const std::filesystem::path& path)
+    : database_(path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, 5000) {
+  const int version = database_.execAndGet("PRAGMA user_version").getInt();
+  if (version > schema_version)
+    refuse(path.string(), " is from a later burnscape; use that one, or another --data");
+  // A log ahead of writing needs no shared memory while one process holds the file, so it works on a
+  // cluster's disks.
+  database_.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  if (version == schema_version) return;
+  database_.exec(
+      concat("BEGIN; CREATE TABLE jobs (id TEXT PRIMARY KEY, record TEXT NOT NULL);",
+             "CREATE TABLE flavours (name TEXT PRIMARY KEY, startup_s REAL NOT NULL, pace REAL NOT NULL);",
+             "PRAGMA user_version = ", schema_version, "; COMMIT"));
+}
+
+std::vector<Job> JobStore::jobs() {
+  std::vector<Job> all;
+  for (SQLite::Statement rows(database_, "SELECT record FROM jobs ORDER BY rowid"); rows.executeStep();)
+    all.push_back(nlohmann::json::parse(rows.getColumn(0).getString()).get<Job>());
+  return all;
+}
+
+void JobStore::save(const Job& job) {
+  execute(database_, "INSERT INTO jobs VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2", job.id,
+          json_text(job));
+}
+
+void JobStore::erase(const std::string& id) { execute(database_, "DELETE FROM jobs WHERE id = ?", id); }
+
+void JobStore::recall(Flavour& flavour) {
+  SQLite::Statement row(database_, "SELECT startup_s, pace FROM flavours WHERE name = ?");
+  row.bind(1, flavour.name);
+  if (!row.executeStep()) return;
+  flavour.startup_s = row.getColumn(0).getDouble();
+  flavour.pace = row.getColumn(1).getDouble();
+}
+
+void JobStore::save(const Flavour& flavour) {
+  execute(database_, "INSERT OR REPLACE INTO flavours VALUES (?, ?, ?)", flavour.name, flavour.startup_s,
+          flavour.pace);
+}
+
+}  // namespace burnscape

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <httplib.h>
+
+#include "tests/support/program.hpp"
+
+namespace burnscape::test {
+
+/// A server on loopback, with the small case beside it.
+class ServerTest : public CaseTest {
+ protected:
+  using Files = std::map<std::string, std::string>;
+  static constexpr const char* token = "open-sesame";
+
+  void SetUp() override {
+    write_small_case(scratch);
+    start();
+  }
+
+  /// Attempts outlive their server.
+  void TearDown() override {
+    if (!server) return;
+    for (const nlohmann::json& job : get("/jobs"))
+      client().Delete("/api/v1/jobs/" + job["id"].get<std::string>());
+    await([&] {
+      return std::ranges::all_of(get("/workers"), [](const auto& worker) { return worker["job"].is_null(); });
+    });
+  }
+
+  void start(const Words& more = {}) {
+    Words words{"--data", "data", "--port", "0"};
+    words.insert(words.end(), more.begin(), more.end());
+    server.reset();
+    server = std::make_unique<Running>(scratch, words,
+                                       Launch{.environment = {std::string("BURNSCAPE_TOKEN=") + token},
+                                              .wrapper = {},
+                                              .program = BURNSCAPE_SERVER_PROGRAM});
+    ASSERT_TRUE(await([&] { return server->output().ends_with("/\n"); }));
+    port = std::stoi(server->output().substr(server->output().rfind(':') + 1));
+  }
+
+  [[nodiscard]] httplib::Client client(const std::string& secret = token) const {
+    httplib::Client client("127.0.0.1", port);
+    client.set_bearer_token_auth(secret);
+    client.set_read_timeout(120);
+    return client;
+  }
+
+  static httplib::Response answer_of(const httplib::Result& result) {
+    return result ? *result : httplib::Response();
+  }
+  [[nodiscard]] httplib::Response fetch(const std::string& path) const {
+    return answer_of(client().Get("/api/v1" + path));
+  }
+  [[nodiscard]] nlohmann::json get(const std::string& path) const {
+    return nlohmann::json::parse(fetch(path).body);
+  }
+
+  [[nodiscard]] httplib::Response post(const Files& files, const std::string& deadline = "10 min") const {
+    httplib::MultipartFormDataItems items{{"deadline", deadline}};
+    for (const auto& [name, content] : files) items.push_back({"files", content, name});
+    return answer_of(client().Post("/api/v1/jobs", httplib::Headers(), items));
+  }
+
+  /// With one piece of the case's text replaced.
+  [[nodiscard]] Files small_case(const std::string& from = "^$", const std::string& to = "") const {
+    return {{"case.yaml", std::regex_replace(read_file(scratch / "case.yaml"), std::regex(from), to)},
+            {"land.tif", read_file(scratch / "land.tif")}};
+  }
+
+  /// Returns the job's route.
+  [[nodiscard]] std::string submit(const Files& files, const std::string& deadline = "10 min") const {
+    const httplib::Response response = post(files, deadline);
+    EXPECT_EQ(response.status, 201) << response.body;
+    return "/jobs/" + nlohmann::json::parse(response.body).value("id", "");
+  }
+
+  nlohmann::json await_state(const std::string& job, const std::string& state) const {
+    EXPECT_TRUE(await([&] { return get(job)["state"] == state || get(job)["state"] == "failed"; }));
+    EXPECT_EQ(get(job)["state"], state) << get(job) << fetch(job + "/log").body;
+    return get(job);
+  }
+
+  std::unique_ptr<Running> server;
+  int port = 0;
+};
+
+}  // namespace burnscape::test

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <map>
+#include <random>
+
+#include <array>
+#include <utility>
+#include "plan/placement.hpp"
+
+namespace burnscape::test {
+
+/// The experiments of Garg et al. 2018 on a simulated clock: jobs of two sizes come at once, to a cloud with
+/// no worker up.
+class SimulatedCloud {
+ public:
+  struct Experiment {
+    int jobs = 10;
+    double deadline_factor = 4;  ///< Times the mean estimate on one core.
+    /// The paper's policy books bare estimates, which leave out staging and are one for each size of job; it
+    /// learns no pace, never looks at a queue again, and lets jobs overrun.
+    bool as_paper = false;
+    unsigned seed = 1;
+  };
+
+  struct Result {
+    int accepted = 0;  ///< As feasible.
+    int late = 0;      ///< Of those, as is the next.
+    int complete = 0;
+
+    double core_hours = 0;  ///< From each worker's start until it is let go.
+  };
+
+  explicit SimulatedCloud(Experiment experiment)
+      : jobs_wanted_(experiment.jobs),
+        deadline_s_(experiment.deadline_factor * (sizes_s[0] + sizes_s[1]) / 2),
+        as_paper_(experiment.as_paper),
+        random_(experiment.seed) {}
+
+  [[nodiscard]] Result run() {
+    std::vector<Flavour> flavours;
+    for (const int cores : {1, 2, 4})
+      flavours.push_back({.cores = cores, .most_workers = 40, .idle_s = 60, .startup_s = 120});
+    Planner planner(flavours, as_paper_ ? Allowance{1, 0} : Allowance{});
+    for (int job = 0; job < jobs_wanted_; ++job) submit(planner, job);
+    for (double now_s = 0; !planner.workers().empty(); ++now_s) {
+      for (auto& [id, job] : jobs_) step(planner, id, job, now_s);
+      if (!as_paper_) planner.review(now_s);
+      for (const Worker* worker : planner.dispatch(now_s)) launch(*worker, now_s);
+      for (const Worker& worker : planner.workers())
+        result_.core_hours += flavours[worker.flavour].cores / 3600.0;
+    }
+    return result_;
+  }
+
+ private:
+  struct Job {
+    double work_s = 0;  ///< On one core.
+    bool accepted = false;
+    bool complete = true;
+    double begin_s = INFINITY;
+    double end_s = INFINITY;
+  };
+  static constexpr std::array<double, 2> sizes_s{300, 900};
+  static constexpr double staging_s = 60;
+  /// Of the work: what the smallest map takes.
+  static constexpr double least_share = 0.1;
+  int jobs_wanted_;
+  double deadline_s_;
+  bool as_paper_;
+  std::mt19937 random_;
+  std::map<std::string, Job> jobs_;
+  Result result_;
+
+  double noise(double deviation) { return std::lognormal_distribution<>(0, deviation)(random_); }
+
+  void submit(Planner& planner, int number) {
+    Job& job = jobs_[std::to_string(number)] = {sizes_s[number % 2] * noise(0.1)};
+    const double piloted_s = job.work_s * noise(0.1);
+    Task task{std::to_string(number), deadline_s_};
+    for (const Flavour& flavour : planner.flavours()) {
+      task.whole_s.push_back(as_paper_ ? sizes_s[number % 2] / flavour.cores
+                                       : staging_s + piloted_s / flavour.cores);
+      task.least_s.push_back(as_paper_ ? task.whole_s.back()
+                                       : staging_s + least_share * piloted_s / flavour.cores);
+    }
+    job.accepted = planner.place(task, 0);
+    result_.accepted += job.accepted ? 1 : 0;
+  }
+
+  void launch(const Worker& worker, double now_s) {
+    Job& job = jobs_.at(worker.task.value_or(Task{}).id);
+    const double work_s = job.work_s * noise(0.1) / (1 << worker.flavour);
+    job.begin_s = now_s + (worker.is_up ? 2 : 120 * noise(0.2));
+    job.end_s = job.begin_s + staging_s + work_s;
+    if (as_paper_ || job.end_s <= worker.cutoff_s ||
+        job.begin_s + staging_s + least_share * work_s > worker.cutoff_s)
+      return;
+    job.end_s = worker.cutoff_s;
+    job.complete = false;
+  }
+
+  void step(Planner& planner, const std::string& id, Job& job, double now_s) {
+    if (job.begin_s <= now_s) planner.begin(id, std::exchange(job.begin_s, INFINITY));
+    if (job.end_s > now_s) return;
+    if (job.complete && !as_paper_) planner.learn(id, job.end_s);
+    planner.remove(id, now_s);
+    const bool is_late = std::exchange(job.end_s, INFINITY) > deadline_s_;
+
+    result_.late += job.accepted && is_late ? 1 : 0;
+    result_.complete += job.accepted && job.complete ? 1 : 0;
+  }
+};
+
+}  // namespace burnscape::test
