@@ -15,6 +15,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# On a cluster, libraries are seldom where the loader looks.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Contraction would make results depend on the processor. Dropping errno and traps changes no value, and
 # lets loops with roots and selections vectorise.
@@ -82,6 +84,7 @@ add_subdirectory(src)
 add_subdirectory(tools)
 if(NOT BURNSCAPE_NUMERICS_ONLY)
   add_subdirectory(io)
+  include(tools/packaging.cmake)
 endif()
 if(BURNSCAPE_TESTS)
   enable_testing()

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Sourced by every job script. It starts ranks with srun inside a SLURM job, and with mpirun outside one.
-#   BURNSCAPE_HOME  the checkout; needed when sbatch is not called from there
+#   BURNSCAPE_HOME  the checkout, or an installed share/burnscape; needed when sbatch is not called from there
 #   BURNSCAPE       the program, if it is not build/bin/burnscape
 #   RANKS, THREADS  outside SLURM; by default a rank for each core
 set -euo pipefail
 
 programs=$(dirname "${BASH_SOURCE[0]}")/../build/bin
+[[ -d $programs ]] || programs=$(dirname "${BASH_SOURCE[0]}")/../../../bin  # Where they are installed.
 burnscape=${BURNSCAPE:-$programs/burnscape}
 # shellcheck disable=SC2034  # The scripts that source this use it.
 ranks=${SLURM_NTASKS:-${RANKS:-$(nproc)}}

@@ -32,8 +32,10 @@ add_test_program(unit-tests
   unit/wind_equations_test.cpp unit/wind_test.cpp)
 add_test_program(program-tests
   program/backend_test.cpp program/bad_input_test.cpp program/hazard_test.cpp program/outputs_test.cpp program/peers_test.cpp program/restart_test.cpp program/same_answer_test.cpp program/scale_test.cpp
+  program/alignment_test.cpp program/init_test.cpp program/install_test.cpp
   program/forecast_test.cpp program/formulas_test.cpp program/wind_inputs_test.cpp program/wind_solvers_test.cpp)
 add_dependencies(program-tests burnscape burnscape-on-shim)
+target_compile_definitions(program-tests PRIVATE BURNSCAPE_CMAKE="${CMAKE_COMMAND}" BURNSCAPE_BUILD="${PROJECT_BINARY_DIR}")
 
 function(add_slurm_test name script)
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/local-slurm ${PROJECT_SOURCE_DIR}/tests/slurm/${script}
@@ -44,6 +46,13 @@ add_slurm_test(Slurm.JobScriptsAndSubmit jobs)
 
 if(BURNSCAPE_SERVER)
   add_subdirectory(service)
+endif()
+
+add_library(burnscape_fuzz OBJECT fuzz/parsers.cpp)
+target_link_libraries(burnscape_fuzz PUBLIC burnscape_readers)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer)
+  add_executable(fuzz-parsers)
+  target_link_libraries(fuzz-parsers PRIVATE burnscape_fuzz -fsanitize=fuzzer)
 endif()
 
 add_executable(bench-placement bench/placement.cpp)

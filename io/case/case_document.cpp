@@ -1,5 +1,6 @@
 #include "io/case/case_document.hpp"
 
+#include <yaml-cpp/depthguard.h>
 #include "core/errors.hpp"
 
 namespace burnscape {
@@ -64,6 +65,9 @@ YAML::Node parse_yaml(const std::string& path, const std::string& text) {
     for (const YAML::Node& document : YAML::LoadAll(text)) {
       if (!document.IsNull()) documents.push_back(document);
     }
+  } catch (const YAML::DeepRecursion& error) {
+    refuse(path, ":", error.mark.line + 1, ": the nesting passes the limit of ", error.depth(),
+           " levels; check the brackets");
   } catch (const YAML::Exception& error) {
     refuse(path, ":", error.mark.line + 1, ": not valid YAML (", error.msg,
            "); check the brackets and quotes there, and use plain spaces, not tabs or non-breaking ones");

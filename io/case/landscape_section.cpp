@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "io/case/choices.hpp"
+#include "io/landscape/working_grid.hpp"
 #include "io/text/fuel_file.hpp"
 
 namespace burnscape {
@@ -99,7 +100,7 @@ LandscapeSettings read_landscape_section(const Setting& landscape) {
     result.stack = landscape.file();
     return result;
   }
-  std::vector<std::string> keys{"file", "fuel_map", "custom_fuels", "barriers"};
+  std::vector<std::string> keys{"file", "fuel_map", "custom_fuels", "barriers", "resolution", "crs"};
   keys.insert(keys.begin() + 1, layer_names.begin(), layer_names.end());
   const Section section = landscape.section(keys);
   if (const auto file = section.find("file")) result.stack = file->file();
@@ -111,6 +112,12 @@ LandscapeSettings read_landscape_section(const Setting& landscape) {
   if (const auto fuels = section.find("custom_fuels"))
     result.custom_fuels = read_fuel_file(result.custom_fuels_file.emplace(fuels->file()));
   if (const auto barriers = section.find("barriers")) result.barriers = barriers->file();
+  if (const auto resolution = section.find("resolution"))
+    result.resolution_m = resolution->quantity(Dimension::length, "0.1 m", "100 km");
+  if (const auto crs = section.find("crs")) {
+    if (parse_projected_crs(result.crs = crs->text()).IsEmpty())
+      crs->reject("name a projected CRS, as in EPSG:32632");
+  }
   if (const auto map = section.find("fuel_map")) {
     const std::string name = Setting::as_key(map->text());
     if (name == "corine" || name == "corine_index") {

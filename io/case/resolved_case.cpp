@@ -65,6 +65,8 @@ class CaseWriter {
     if (source.fuel_map.kind == FuelMapKind::file) node["fuel_map"] = path_of(source.fuel_map.file);
     name_file(node, "custom_fuels", source.custom_fuels_file);
     name_file(node, "barriers", source.barriers);
+    if (source.resolution_m) node["resolution"] = concat(*source.resolution_m, " m");
+    if (!source.crs.empty()) node["crs"] = source.crs;
     return node;
   }
 

@@ -6,13 +6,6 @@
 #include <set>
 
 namespace burnscape {
-namespace {
-
-/// Boxes of cells, with their margins, must fit in ints.
-constexpr int longest_side = 1'000'000'000;
-
-}  // namespace
-
 std::string wkt_of(const OGRSpatialReference& crs) {
   char* exported = nullptr;
   const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
@@ -106,39 +99,6 @@ std::array<double, 6> geotransform_of(const Grid& grid) {
   return {grid.north_west.x, grid.cell_m, 0, grid.north_west.y, 0, -grid.cell_m};
 }
 
-Grid grid_of(GDALDataset& raster, const InputFile& file) {
-  constexpr const char* fix = "; resample it, as in `gdalwarp -t_srs EPSG:32632 -tr 30 30 IN OUT`";
-  std::array<double, 6> transform{};
-  if (raster.GetRasterCount() == 0 || raster.GetGeoTransform(transform.data()) != CE_None) {
-    refuse_file(file, " has no georeferenced band, so its cell size is unknown; export it as a GeoTIFF");
-  }
-  Grid grid{raster.GetRasterXSize(), raster.GetRasterYSize(), transform[1], {transform[0], transform[3]}, ""};
-  const OGRSpatialReference* crs = raster.GetSpatialRef();
-  if (crs != nullptr && !crs->IsEmpty()) {
-    if (crs->IsGeographic() != 0) refuse_file(file, " is in degrees, and the grid must be in metres", fix);
-    if (crs->GetLinearUnits() != 1) refuse_file(file, " has coordinates that are not in metres", fix);
-    if (crs->IsProjected() != 0) grid.crs_wkt = wkt_of(*crs);
-  }
-  const char* lcp_unit = raster.GetMetadataItem("LINEAR_UNIT");
-  if (lcp_unit != nullptr && !lower_case(lcp_unit).starts_with("met")) {
-    refuse_file(file, " has coordinates in ", lcp_unit, ", and the grid must be in metres", fix);
-  }
-  if (transform[2] != 0 || transform[4] != 0 || transform[1] <= 0 || transform[5] >= 0) {
-    refuse_file(file, " is not stored with north up", fix);
-  }
-  // Over the whole height, square cells must stay within half a cell of the file's rows.
-  const double misfit = std::fabs(transform[1] + transform[5]) / transform[1];
-  if (!std::isfinite(misfit) || misfit > 1e-3 || misfit * grid.rows > 0.5) {
-    refuse_file(file, " has cells of ", transform[1], " by ", -transform[5], " m, which are not square", fix);
-  }
-  if (grid.cell_m < 0.05)
-    refuse_file(file, " has cells of ", grid.cell_m, ", which look like degrees, not metres", fix);
-  if (std::max(grid.columns, grid.rows) > longest_side) {
-    refuse_file(file, " has a side longer than the limit of ", with_thousands(longest_side), " cells", fix);
-  }
-  return grid;
-}
-
 Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to) {
   return Transformation(OGRCreateCoordinateTransformation(&from, &to));
 }
@@ -161,6 +121,22 @@ Transformation from_degrees(const Grid& grid, const InputFile& file) {
         file,
         " is in degrees, but the landscape states no CRS; give x and y, or add a .prj to the landscape");
   return result;
+}
+
+OGRSpatialReference stated_crs_of(const Grid& grid, Vec2 point) {
+  const OGRSpatialReference stated = crs_of({.crs_wkt = grid.stated_crs_wkt});
+  const bool cannot_be_degrees =
+      stated.IsGeographic() != 0 && (std::fabs(point.x) > 360 || std::fabs(point.y) > 90);
+  return stated.IsEmpty() || cannot_be_degrees ? crs_of(grid) : stated;
+}
+
+Transformation from_stated(const Grid& grid, Vec2 point) {
+  if (!grid.stated_crs_wkt.empty()) return transformation(stated_crs_of(grid, point), crs_of(grid));
+  if (grid.stated_unit_m == 1) return nullptr;
+  OGRCoordinateTransformationOptions scaling;
+  scaling.SetCoordinateOperation(
+      concat("+proj=affine +s11=", grid.stated_unit_m, " +s22=", grid.stated_unit_m).c_str(), false);
+  return Transformation(OGRCreateCoordinateTransformation(nullptr, nullptr, scaling));
 }
 
 OGRSpatialReference geographic_base(const OGRSpatialReference& projected) {

@@ -38,9 +38,6 @@ std::string wkt_of(const OGRSpatialReference& crs);
 
 std::array<double, 6> geotransform_of(const Grid& grid);
 
-/// Refuses a raster that is not north-up with square cells in metres.
-Grid grid_of(GDALDataset& raster, const InputFile& file);
-
 using Transformation = std::unique_ptr<OGRCoordinateTransformation>;
 /// Null when there is none.
 Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to);
@@ -51,6 +48,11 @@ bool shares_crs(const Grid& grid, const OGRSpatialReference& crs);
 /// From WGS 84's longitude and latitude, for a file that gives those. Refuses it if the grid has no CRS.
 Transformation from_degrees(const Grid& grid, const InputFile& file);
 
+/// For an input that states no CRS, and has some point: the CRS of the landscape's file, unless that is in
+/// degrees and the point cannot be.
+OGRSpatialReference stated_crs_of(const Grid& grid, Vec2 point);
+/// From such an input's coordinates to the grid's. Null if they are the same.
+Transformation from_stated(const Grid& grid, Vec2 point);
 /// Longitude and latitude on the datum of a projected CRS.
 OGRSpatialReference geographic_base(const OGRSpatialReference& projected);
 

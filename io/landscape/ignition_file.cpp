@@ -145,7 +145,7 @@ void read_start(const OGRFeature& feature, const InputFile& file, FeatureBurner&
 
 void read_point_table(const InputFile& file, const Grid& grid, FeatureBurner& burner) {
   Table table(file, PointColumns::are_in, PointColumns::description);
-  const PointColumns columns(table.header(), file, grid);
+  PointColumns columns(table.header(), file, grid);
   const std::optional<std::size_t> name = table.header().find({"name", "id"});
   const StartColumn starts(table, burner.reads_starts());
   for (; table.next_row(); burner.end_feature(name ? table.text(*name) : "")) {

@@ -9,22 +9,19 @@ constexpr double sample_spacing_m = 8000;
 
 class Projection {
  public:
-  explicit Projection(const Grid& grid) {
-    const OGRSpatialReference map = crs_of(grid);
-    const OGRSpatialReference globe = geographic_base(map);
-    to_globe_ = transformation(map, globe);
-    to_map_ = transformation(globe, map);
-  }
+  Projection(const Grid& grid, const OGRSpatialReference& other)
+      : to_other_(transformation(crs_of(grid), other)),
+        to_map_(transformation(other, crs_of(grid))),
+        step_{0, other.IsGeographic() != 0 ? 1e-3 : 100} {}
 
-  [[nodiscard]] std::optional<Vec2> to_globe(Vec2 point) const { return apply(to_globe_, point); }
+  [[nodiscard]] std::optional<Vec2> to_other(Vec2 point) const { return apply(to_other_, point); }
 
   /// Grid north where the projection is undefined, as it is in the corners of some world maps.
   [[nodiscard]] Vec2 north_at(Vec2 point) const {
-    constexpr Vec2 step_deg{0, 1e-3};
-    const std::optional<Vec2> place = to_globe(point);
+    const std::optional<Vec2> place = to_other(point);
     if (!place) return {0, 1};
-    return unit(apply(to_map_, *place + step_deg).value_or(point) -
-                apply(to_map_, *place - step_deg).value_or(point));
+    return unit(apply(to_map_, *place + step_).value_or(point) -
+                apply(to_map_, *place - step_).value_or(point));
   }
 
  private:
@@ -33,15 +30,16 @@ class Projection {
     return point;
   }
 
-  Transformation to_globe_;
+  Transformation to_other_;
   Transformation to_map_;
+  Vec2 step_;
 };
 
 }  // namespace
 
-NorthField::NorthField(const Grid& grid) {
+NorthField::NorthField(const Grid& grid, const OGRSpatialReference& other) {
   const int cells_apart = std::max(1, static_cast<int>(sample_spacing_m / grid.cell_m));
-  const Projection projection(grid);
+  const Projection projection(grid, other);
   samples_per_cell_ = 1.0 / cells_apart;
   samples_ = tabulate({0, 0, grid.columns / cells_apart + 2, grid.rows / cells_apart + 2}, [&](Cell sample) {
     return narrow(
@@ -50,14 +48,14 @@ NorthField::NorthField(const Grid& grid) {
 }
 
 Vec2f NorthField::at(Cell cell) const {
-  if (samples_.box().empty()) return {0, 1};
+  if (is_grid_north()) return {0, 1};
   return narrow(
       unit(interpolate(samples_.view(), cell.column * samples_per_cell_, cell.row * samples_per_cell_)));
 }
 
 double centre_latitude_deg(const Grid& grid) {
-  const std::optional<Vec2> centre =
-      Projection(grid).to_globe(grid.point_at(grid.columns / 2.0, grid.rows / 2.0));
+  const std::optional<Vec2> centre = Projection(grid, geographic_base(crs_of(grid)))
+                                         .to_other(grid.point_at(grid.columns / 2.0, grid.rows / 2.0));
   // Rounded, so that the last bits of PROJ's arithmetic cannot reach a result.
   return std::round(centre.value_or(Vec2{0, 45}).y * 1e4) / 1e4;
 }

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <ogr_spatialref.h>
 #include "core/grid.hpp"
 #include "core/raster.hpp"
 
 namespace burnscape {
 
-/// Where geographic north lies on a grid, cell by cell. Meridians converge smoothly, so it is interpolated
-/// from points a few kilometres apart.
+/// Where the north of another CRS lies on a grid, cell by cell. Meridians converge smoothly, so it is
+/// interpolated from points a few kilometres apart.
 class NorthField {
  public:
   /// Grid north everywhere.
   NorthField() = default;
   /// For a grid that has a CRS.
-  explicit NorthField(const Grid& grid);
+  NorthField(const Grid& grid, const OGRSpatialReference& other);
+
+  [[nodiscard]] bool is_grid_north() const { return samples_.box().empty(); }
 
   [[nodiscard]] Vec2f at(Cell cell) const;
 

@@ -1,4 +1,5 @@
 #include "io/landscape/point_columns.hpp"
+#include <utility>
 
 namespace burnscape {
 namespace {
@@ -22,7 +23,7 @@ Pair degree_columns(const Header& header) {
 
 bool PointColumns::are_in(const Header& header) { return map_columns(header) || degree_columns(header); }
 
-PointColumns::PointColumns(const Header& header, const InputFile& file, const Grid& grid) {
+PointColumns::PointColumns(const Header& header, const InputFile& file, const Grid& grid) : grid_(grid) {
   if (const Pair on_map = map_columns(header)) {
     std::tie(x_, y_) = *on_map;
   } else if (const Pair in_degrees = degree_columns(header)) {
@@ -31,8 +32,11 @@ PointColumns::PointColumns(const Header& header, const InputFile& file, const Gr
   }
 }
 
-std::optional<Vec2> PointColumns::read(const Table& table) const {
-  return read_point(table, x_, y_, from_degrees_.get());
+std::optional<Vec2> PointColumns::read(const Table& table) {
+  std::optional<Vec2> point = read_point(table, x_, y_, from_degrees_.get());
+  if (from_degrees_ || !point) return point;
+  if (!std::exchange(has_read_, true)) from_stated_ = from_stated(grid_, *point);
+  return !from_stated_ || from_stated_->Transform(1, &point->x, &point->y) != 0 ? point : std::nullopt;
 }
 
 std::optional<Vec2> read_point(const Table& table, std::size_t x, std::size_t y,

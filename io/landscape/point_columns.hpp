@@ -15,12 +15,15 @@ class PointColumns {
   PointColumns(const Header& header, const InputFile& file, const Grid& grid);
 
   /// Nothing for a place that the grid's projection cannot reach.
-  [[nodiscard]] std::optional<Vec2> read(const Table& table) const;
+  [[nodiscard]] std::optional<Vec2> read(const Table& table);
 
  private:
   std::size_t x_ = 0;
   std::size_t y_ = 0;
+  const Grid& grid_;
   Transformation from_degrees_;
+  Transformation from_stated_;
+  bool has_read_ = false;
 };
 
 /// A row's point from two columns, in degrees if there is a transformation from those.

@@ -7,18 +7,6 @@ namespace {
 
 constexpr int bare_ground = 99;
 
-std::string describe(const Grid& grid) {
-  return concat(grid.columns, " x ", grid.rows, " cells of ", grid.cell_m, " m from (", grid.north_west.x,
-                ", ", grid.north_west.y, ") in ", grid.crs_wkt.empty() ? "no CRS" : crs_of(grid).GetName());
-}
-
-bool coincide(const Grid& a, const Grid& b) {
-  const auto near = [&](int column, int row) {
-    return length(a.point_at(column, row) - b.point_at(column, row)) < 0.01 * a.cell_m;
-  };
-  return a.box() == b.box() && near(0, 0) && near(a.columns, a.rows) && shares_crs(a, crs_of(b));
-}
-
 /// Horn's weights (1981), with one-sided differences where a neighbour is missing. `ahead` is the axis.
 double rise_per_cell(const Raster<double>& elevation, Cell cell, Cell ahead) {
   if (elevation.box().grown(-1).contains(cell)) {
@@ -61,88 +49,36 @@ double value_or_zero(const Raster<double>& layer, Cell cell) {
 }  // namespace
 
 RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north, Progress& progress)
-    : custom_fuels_(settings.custom_fuels),
-      fuel_map_(settings),
-      north_(north),
-      aspect_north_(settings.aspect_north.value_or(north)) {
-  open_layers(settings);
-  if (layer(Layer::elevation) == nullptr) {
-    refuse(settings.setting, ".elevation is missing; name a raster, or write `elevation: 0` for flat ground");
-  }
-  if (datasets_.empty())
-    refuse(settings.setting, " has only constants, and so no grid; give fuel or elevation as a raster");
+    : layers_(settings, progress), custom_fuels_(settings.custom_fuels), fuel_map_(settings) {
   if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr) {
     refuse(settings.fuel_map.file.setting, " has no fuel layer to act on; add landscape.fuel");
   }
   if (settings.barriers) barriers_ = std::make_unique<Barriers>(*settings.barriers, grid_, progress);
-  const bool needs_geography = north_ == North::geographic || aspect_north_ == North::geographic;
+  const North aspect_north = settings.aspect_north.value_or(north);
+  const bool needs_geography = north == North::geographic || aspect_north == North::geographic;
   if (!grid_.crs_wkt.empty()) {
     latitude_deg_ = centre_latitude_deg(grid_);
-    if (needs_geography) geographic_north_ = NorthField(grid_);
+    const NorthField geographic =
+        needs_geography ? NorthField(grid_, geographic_base(crs_of(grid_))) : NorthField();
+    if (north == North::geographic) north_ = geographic;
+    if (aspect_north == North::geographic) {
+      aspect_north_ = geographic;
+    } else if (!layers_.aspect_crs().IsEmpty()) {
+      aspect_north_ = NorthField(grid_, layers_.aspect_crs());
+    }
   } else if (needs_geography) {
     progress.warn(
-        grid_file_.path +
+        layers_.grid_file().path +
         " states no CRS, so directions are measured from grid north; add a .prj, or set `north: grid`");
   }
 }
 
-void RasterLandscape::open_layers(const LandscapeSettings& settings) {
-  const auto open_separate = [&](Layer kind) {
-    const std::optional<LayerSettings>& source = settings.layers(kind);
-    if (!source || layers_(kind)) return;
-    GDALRasterBand* band = nullptr;
-    if (!source->file.path.empty()) {
-      GDALDataset& raster = open_on_grid(source->file);
-      if (raster.GetRasterCount() != 1) {
-        refuse_file(source->file, " has ", raster.GetRasterCount(),
-                    " bands; name a stack in landscape.file, or extract one band");
-      }
-      band = raster.GetRasterBand(1);
-    }
-    layers_(kind) = std::make_unique<LayerReader>(kind, *source, band);
-  };
-  // The first raster opened sets the grid.
-  open_separate(Layer::fuel);
-  if (settings.stack) open_stack(*settings.stack, settings);
-  for (std::size_t index = 0; index < layer_count; ++index) open_separate(static_cast<Layer>(index));
-}
-
-void RasterLandscape::open_stack(const InputFile& file, const LandscapeSettings& settings) {
-  GDALDataset& stack = open_on_grid(file);
-  const int bands = stack.GetRasterCount();
-  if (bands != 1 && bands != 5 && bands < 7) {
-    refuse_file(file, " has ", bands,
-                " bands, and a landscape has 5, 7, or 8 or more; give its layers one by one");
-  }
-  // In a file of seven, the last two are duff and woody debris.
-  const int used = bands == 7 ? 5 : std::min<int>(bands, layer_count);
-  for (int index = 0; index < used; ++index) {
-    if (settings.layers[index]) continue;
-    const auto kind = static_cast<Layer>(index);
-    GDALRasterBand* band = stack.GetRasterBand(index + 1);
-    layers_(kind) =
-        std::make_unique<LayerReader>(kind, LayerSettings{file, 0, stacked_unit(kind, *band, file)}, band);
-  }
-}
-
-GDALDataset& RasterLandscape::open_on_grid(const InputFile& file) {
-  GDALDataset& raster = *datasets_.emplace_back(open_dataset(file, GDAL_OF_RASTER));
-  const Grid grid = grid_of(raster, file);
-  if (datasets_.size() == 1) {
-    grid_ = grid;
-    grid_file_ = file;
-  } else if (!coincide(grid_, grid)) {
-    refuse_file(file, " has ", describe(grid), ", but ", grid_file_.path, " has ", describe(grid_),
-                "; resample it to that grid with gdalwarp");
-  }
-  if (grid_.crs_wkt.empty()) grid_.crs_wkt = grid.crs_wkt;
-  return raster;
-}
-
 void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Progress& progress) const {
   std::size_t bytes = 0;
-  for (const auto& reader : layers_) {
-    bytes += reader ? reader->strip_bytes() : 0;
+  for (std::size_t index = 0; index < layer_count; ++index) {
+    const LayerReader* reader = layers_(static_cast<Layer>(index));
+    if (reader == nullptr) continue;
+    bytes += reader->strip_bytes();
     if (bytes <= cache_bytes) continue;
     progress.warn(
         reader->file().path +
@@ -168,12 +104,12 @@ Raster<LandCell> RasterLandscape::read(Box box) const {
     const std::scoped_lock lock(reading_);
     for (std::size_t index = 0; index < layer_count; ++index) {
       const int margin = derives_gradient && static_cast<Layer>(index) == Layer::elevation ? 1 : 0;
-      if (layers_[index])
-        layers[index] = layers_[index]->read_stored(intersection(inside.grown(margin), grid_.box()));
+      if (const LayerReader* reader = layers_(static_cast<Layer>(index)))
+        layers[index] = reader->read_stored(intersection(inside.grown(margin), grid_.box()));
     }
   }
   for (std::size_t index = 0; index < layer_count; ++index) {
-    if (layers_[index]) layers_[index]->decode(layers[index]);
+    if (const LayerReader* reader = layers_(static_cast<Layer>(index))) reader->decode(layers[index]);
   }
   for_each_cell(inside, [&](Cell cell) { land[cell] = cell_from(layers, cell); });
   const Raster<std::uint8_t> barred = barriers_ ? barriers_->read(inside) : Raster<std::uint8_t>();
@@ -192,17 +128,17 @@ LandCell RasterLandscape::cell_from(const Layers& layers, Cell cell) const {
   if (land.ground == Ground::no_data) return land;
 
   const auto value = [&](Layer kind) { return value_or_zero(layers(kind), cell); };
-  const Vec2f geographic_north = geographic_north_.at(cell);
+
   land.elevation_m = static_cast<float>(elevation_m);
-  land.gradient = narrow(gradient_at(layers, cell, widen(geographic_north)));
+  land.gradient = narrow(gradient_at(layers, cell));
   land.canopy = {static_cast<float>(value(Layer::cover) / 100), static_cast<float>(value(Layer::height)),
                  static_cast<float>(value(Layer::base_height)),
                  static_cast<float>(value(Layer::bulk_density))};
-  if (north_ == North::geographic) land.north = geographic_north;
+  land.north = north_.at(cell);
   return land;
 }
 
-Vec2 RasterLandscape::gradient_at(const Layers& layers, Cell cell, Vec2 geographic_north) const {
+Vec2 RasterLandscape::gradient_at(const Layers& layers, Cell cell) const {
   const bool has_slope = layers_(Layer::slope) != nullptr;
   const bool has_aspect = layers_(Layer::aspect) != nullptr;
   Vec2 derived;
@@ -215,7 +151,7 @@ Vec2 RasterLandscape::gradient_at(const Layers& layers, Cell cell, Vec2 geograph
   if (has_aspect) {
     // As in FlamMap, a cell whose aspect is "flat" faces north, and what little slope it has still acts.
     uphill = -1.0 * math::toward(value_or_zero(layers(Layer::aspect), cell));
-    if (aspect_north_ == North::geographic) uphill = turn_to_grid(uphill, geographic_north);
+    if (!aspect_north_.is_grid_north()) uphill = turn_to_grid(uphill, widen(aspect_north_.at(cell)));
   }
   return (has_slope ? value_or_zero(layers(Layer::slope), cell) : length(derived)) * uphill;
 }

@@ -6,7 +6,7 @@
 #include "core/progress.hpp"
 #include "io/landscape/barriers.hpp"
 #include "io/landscape/fuel_map.hpp"
-#include "io/landscape/layer_reader.hpp"
+#include "io/landscape/landscape_layers.hpp"
 #include "io/landscape/north_field.hpp"
 
 namespace burnscape {
@@ -27,27 +27,21 @@ class RasterLandscape final : public LandscapeSource {
   void advise_on_strips(std::size_t cache_bytes, Progress& progress) const;
 
   /// Null for a layer that the landscape lacks.
-  [[nodiscard]] const LayerReader* layer(Layer kind) const { return layers_(kind).get(); }
+  [[nodiscard]] const LayerReader* layer(Layer kind) const { return layers_(kind); }
 
  private:
   using Layers = PerLayer<Raster<double>>;
 
-  void open_layers(const LandscapeSettings& settings);
-  void open_stack(const InputFile& file, const LandscapeSettings& settings);
-  GDALDataset& open_on_grid(const InputFile& file);
   [[nodiscard]] LandCell cell_from(const Layers& layers, Cell cell) const;
-  [[nodiscard]] Vec2 gradient_at(const Layers& layers, Cell cell, Vec2 geographic_north) const;
+  [[nodiscard]] Vec2 gradient_at(const Layers& layers, Cell cell) const;
 
-  Grid grid_;
-  InputFile grid_file_;
-  std::vector<GDALDatasetUniquePtr> datasets_;
-  PerLayer<std::unique_ptr<LayerReader>> layers_{};
+  LandscapeLayers layers_;
+  const Grid& grid_ = layers_.grid();
   std::vector<FuelModel> custom_fuels_;
   FuelMap fuel_map_;
   std::unique_ptr<Barriers> barriers_;
-  North north_;
-  North aspect_north_;
-  NorthField geographic_north_;
+  NorthField north_;  ///< The case's.
+  NorthField aspect_north_;
   double latitude_deg_ = LandscapeSource::latitude_deg();
   mutable std::mutex reading_;
 };

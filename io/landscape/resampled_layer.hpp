@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/tile_cache.hpp"
-#include "io/landscape/gdal_access.hpp"
+#include "io/landscape/aligned_band.hpp"
 
 namespace burnscape {
 
@@ -28,9 +28,15 @@ class ResampledLayer {
   }
 
  private:
+  Raster<double> build(Cell tile, int band);
+
   InputFile file_;
   GDALDatasetUniquePtr source_;
-  GDALDatasetUniquePtr on_grid_;
+  RasterFrame frame_;
+  Grid grid_;
+  Kind kind_;
+  std::unique_ptr<AlignedBand> aligned_;  ///< The last that was read.
+  int aligned_band_ = 0;
   std::mutex reading_;
   TileCache<Raster<double>> tiles_;
 };

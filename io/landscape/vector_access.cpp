@@ -7,7 +7,13 @@ namespace burnscape {
 LayerOnGrid::LayerOnGrid(OGRLayer& layer, InputFile file, const Grid& grid)
     : layer_(&layer), file_(std::move(file)) {
   const OGRSpatialReference* crs = layer.GetSpatialRef();
-  if (crs == nullptr || crs->IsLocal() != 0 || grid.crs_wkt.empty()) return;
+  if (crs == nullptr || crs->IsLocal() != 0 || grid.crs_wkt.empty() ||
+      std::string_view(crs->GetName()).starts_with("Undefined")) {
+    OGREnvelope extent;
+    if (layer.GetExtent(&extent) == OGRERR_NONE) to_grid_ = from_stated(grid, {extent.MinX, extent.MinY});
+    if (to_grid_) from_grid_.reset(to_grid_->GetInverse());
+    return;
+  }
   to_grid_ = transformation(*crs, crs_of(grid));
   from_grid_ = transformation(crs_of(grid), *crs);
   if (!to_grid_ || !from_grid_)

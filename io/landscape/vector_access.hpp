@@ -6,7 +6,8 @@
 
 namespace burnscape {
 
-/// One layer of a vector file, read in a grid's CRS. One that states no CRS is taken to be in the grid's.
+/// One layer of a vector file, read in a grid's CRS. One that states no CRS is taken to be in that of the
+/// landscape's file.
 class LayerOnGrid {
  public:
   LayerOnGrid(OGRLayer& layer, InputFile file, const Grid& grid);

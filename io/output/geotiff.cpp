@@ -1,6 +1,7 @@
 #include "io/output/geotiff.hpp"
 
 #include <bit>
+#include "io/output/qgis_style.hpp"
 
 namespace burnscape {
 namespace {
@@ -11,10 +12,6 @@ constexpr GDALDataType gdal_type = std::is_same_v<Value, float> ? GDT_Float32 : 
 [[noreturn]] void cannot_write(const std::filesystem::path& path) {
   give_up("cannot write ", path.string(), " (", gdal_error(), ")");
 }
-
-template <class Value>
-constexpr Value no_data =
-    std::is_same_v<Value, float> ? static_cast<Value>(no_data_value) : static_cast<Value>(no_data_count);
 
 Box box_of(GDALRasterBand& band) { return {0, 0, band.GetXSize(), band.GetYSize()}; }
 
@@ -81,6 +78,8 @@ template <class Value>
 void GeoTiff<Value>::write(const Raster<Value>& values, int band) {
   if (values.box().empty()) return;
   transfer(GF_Write, *dataset_->GetRasterBand(band), values);
+  for (const Value value : values.values())
+    highest_ = std::max(highest_, value == no_data<Value> ? 0 : value);
   for_each_cell(storage_tiling.tiles_over(values.box()),
                 [&](Cell tile) { written_[band - 1][tiles_.index_of(tile)] = true; });
 }
@@ -123,6 +122,7 @@ void GeoTiff<Value>::close() {
   }
   dataset_.reset();
   if (CPLGetLastErrorType() >= CE_Failure) cannot_write(path_);
+  write_qgis_style(path_, highest_);
 }
 
 template class GeoTiff<float>;

@@ -4,10 +4,9 @@
 
 #include "core/fires.hpp"
 #include "io/landscape/gdal_access.hpp"
+#include "io/output/no_data.hpp"
 
 namespace burnscape {
-
-inline constexpr std::uint32_t no_data_count = UINT32_MAX;
 
 struct GeoTiffOptions {
   int bands = 1;
@@ -27,7 +26,7 @@ class GeoTiff {
   void describe(const std::string& name, const std::string& unit, int band = 1);
   void set_metadata(const char* key, const char* value) { dataset_->SetMetadataItem(key, value); }
   void write(const Raster<Value>& values, int band = 1);
-  /// Builds the overviews. Gives up if anything could not be written.
+  /// Builds the overviews, and writes a style for QGIS. Gives up if anything could not be written.
   void close();
 
  private:
@@ -40,6 +39,7 @@ class GeoTiff {
   GeoTiffOptions options_;
   GDALDatasetUniquePtr dataset_;
   Box tiles_;
+  Value highest_ = 0;
   std::vector<std::vector<bool>> written_;  ///< By band and tile.
 };
 

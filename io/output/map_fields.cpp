@@ -61,10 +61,12 @@ std::vector<MapField> map_fields(const OutputSettings& output, const Estimator& 
     fields.push_back({"asset_sources", "asset_sources.tif", "Where fires that reach assets start",
                       concat("assets hit by fires that start in the cell, ",
                              annual ? "in an average year" : "conditional on one of the case's fires"),
-                      "assets", [=](const TileSums& sums, Cell cell) {
+                      "assets",
+                      [=](const TileSums& sums, Cell cell) {
                         return static_cast<double>(sums.planes[estimator.planes.sources][cell]) /
                                estimator.total;
-                      }});
+                      },
+                      true});
   }
   return fields;
 }

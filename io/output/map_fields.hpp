@@ -15,6 +15,7 @@ struct MapField {
   std::string meaning;
   std::string unit;  ///< Empty for a probability.
   std::function<double(const TileSums&, Cell)> value;
+  bool is_scattered = false;  ///< Its cells stand alone.
 };
 
 /// The burn probability comes first.

@@ -64,7 +64,7 @@ Canvas MapExport::draw(const MapField& field, const Backdrop& backdrop, const st
   const Raster<float> values =
       read_overview(folder / field.file, backdrop.sampling().side, static_cast<int>(band));
   return MapPicture(grid, backdrop, longest_side_px)
-      .draw(field.dataset == "asset_sources" ? as_dots(values) : values, legend);
+      .draw(field.is_scattered ? as_dots(values) : values, legend);
 }
 
 }  // namespace burnscape

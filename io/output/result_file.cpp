@@ -3,6 +3,7 @@
 #include <hdf5_hl.h>
 
 #include "io/output/geotiff.hpp"
+#include "io/output/no_data.hpp"
 
 namespace burnscape {
 namespace {
@@ -16,11 +17,6 @@ hid_t type_of() {
   if (std::is_floating_point_v<Value>) return H5T_NATIVE_FLOAT;
   return sizeof(Value) == 4 ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
 }
-
-template <class Value>
-constexpr Value no_data = std::numeric_limits<Value>::max();
-template <>
-constexpr float no_data<float> = no_data_value;
 
 void prepare_hdf5() {
   // After a failed write, HDF5's own clean-up at exit can crash and hide our message.

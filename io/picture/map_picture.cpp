@@ -15,14 +15,11 @@ constexpr int ramp_height_px = 300;
 
 constexpr Colour pale_ground{238, 236, 230};
 
-/// Lightness falls steadily along it, so it reads in grey and with any colour vision.
 Colour over_ground(Colour ground, double share) {
-  constexpr std::array<Colour, 6> stops{
-      {{255, 244, 170}, {253, 196, 78}, {244, 125, 40}, {208, 52, 48}, {134, 22, 84}, {52, 12, 74}}};
   if (share <= 0) return ground;
-  const double position = std::min(share, 1.0) * (stops.size() - 1);
-  const auto stop = std::min(static_cast<std::size_t>(position), stops.size() - 2);
-  const Colour hue = mix(stops[stop], stops[stop + 1], position - static_cast<double>(stop));
+  const double position = std::min(share, 1.0) * (ramp_colours.size() - 1);
+  const auto stop = std::min(static_cast<std::size_t>(position), ramp_colours.size() - 2);
+  const Colour hue = mix(ramp_colours[stop], ramp_colours[stop + 1], position - static_cast<double>(stop));
   const float light = 0.45F + 0.55F * ground.green / pale_ground.green;
   return mix(ground, {hue.red * light, hue.green * light, hue.blue * light}, std::min(0.5 + 5 * share, 1.0));
 }

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <array>
 #include "core/backdrop.hpp"
 #include "io/picture/canvas.hpp"
 
 namespace burnscape {
 
 inline constexpr int full_picture_px = 1100;
+
+/// Lightness falls steadily along them, so they read in grey and with any colour vision.
+inline constexpr std::array<Colour, 6> ramp_colours{
+    {{255, 244, 170}, {253, 196, 78}, {244, 125, 40}, {208, 52, 48}, {134, 22, 84}, {52, 12, 74}}};
 
 struct Legend {
   std::string title;

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include <algorithm>
+#include "io/text/run_file.hpp"
 #include "io/text/text_file.hpp"
 
 namespace burnscape {
@@ -79,7 +80,7 @@ FuelModel parse_model(const InputFile& file, int line, std::vector<std::string> 
 }  // namespace
 
 std::vector<FuelModel> read_fuel_file(const InputFile& file) {
-  std::istringstream text(read_text(file, std::size_t{1} << 20));
+  std::istringstream text(read_table_text(file, "customfuelsdata"));
   std::vector<FuelModel> models;
   bool metric = false;
   int line = 0;

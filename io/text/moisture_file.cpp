@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "io/text/run_file.hpp"
 #include "io/text/text_file.hpp"
 
 namespace burnscape {
@@ -30,7 +31,7 @@ Moisture parse_moistures(const InputFile& file, int line, const std::vector<std:
 }  // namespace
 
 MoistureTable read_moisture_file(const InputFile& file) {
-  std::istringstream text(read_text(file, std::size_t{1} << 20));
+  std::istringstream text(read_table_text(file, "fuelmoisturesdata"));
   MoistureTable table;
   int line = 0;
   for (std::string content; std::getline(text, content);) {

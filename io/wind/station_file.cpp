@@ -29,7 +29,7 @@ std::vector<Station> read_station_file(const InputFile& file, const Grid& landsc
       file, [](const Header& header) { return PointColumns::are_in(header) || is_windninja_header(header); },
       PointColumns::description);
   const Header& header = table.header();
-  const PointColumns places(header, file, landscape);
+  PointColumns places(header, file, landscape);
   const QuantityColumn speed(header, {"wind_speed", "speed"}, Dimension::speed);
   const QuantityColumn height(header, {"height", "wind_height"}, Dimension::length);
   const QuantityColumn radius(header, {"radius", "radius_of_influence"}, Dimension::length);

@@ -42,7 +42,12 @@ WindGrids::WindGrids(WindRasters files, const Grid& landscape)
     refuse_file(files_.from, " is not on the grid of ", files_.speed.path, "; export the two alike");
   }
   const OGRSpatialReference* crs = speed_->GetSpatialRef();
-  if (crs == nullptr || shares_crs(landscape, *crs)) return;
+  if (crs == nullptr) {
+    if (const Transformation inward = from_stated(landscape, {transform_[0], transform_[3]}))
+      to_rasters_.reset(inward->GetInverse());
+    return;
+  }
+  if (shares_crs(landscape, *crs)) return;
   to_rasters_ = transformation(crs_of(landscape), *crs);
   if (!to_rasters_)
     refuse_file(files_.speed,
@@ -79,7 +84,8 @@ Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
   if (GDALInvGeoTransform(forward.data(), inverse.data()) == 0)
     refuse_file(files_.speed, " has pixels of no size; export it again");
   // Forecasts often count longitude from 0 to 360.
-  const bool wraps = to_rasters_ && speed_->GetSpatialRef()->IsGeographic() != 0;
+  const bool wraps =
+      to_rasters_ && speed_->GetSpatialRef() != nullptr && speed_->GetSpatialRef()->IsGeographic() != 0;
   return tabulate(mesh.box(), [&](Cell column) {
     Vec2 point = mesh.centre_of(column);
     if (to_rasters_ && to_rasters_->Transform(1, &point.x, &point.y) == 0) return Vec2{-1e9, -1e9};

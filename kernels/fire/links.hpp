@@ -11,6 +11,7 @@ inline constexpr int most_links = 32;
 
 /// Paces and links are built, and fires are swept, in these tiles. A row of one is a 64-bit mask.
 inline constexpr int link_tile_side = 64;
+inline constexpr std::size_t link_tile_cells = std::size_t{link_tile_side} * link_tile_side;
 
 /// The part of a link that lies in one cell.
 struct LinkPiece {

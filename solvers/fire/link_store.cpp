@@ -8,8 +8,6 @@
 namespace burnscape {
 namespace {
 
-constexpr std::size_t tile_cells = std::size_t{link_tile_side} * link_tile_side;
-
 template <class Tick>
 void mark_cell(View<const Pace> paces, Cell cell, LinkTile<Tick>& tile) {
   const int row = cell.row % link_tile_side;
@@ -53,11 +51,11 @@ void add_links(Box box, const Raster<Pace>& paces, std::uint32_t limit, LinkTile
   const StencilTable& table = stencil_table();
   thread_local std::vector<ShapeUse> all_uses(table.shapes.size());
   // One more than a cell can need keeps the cells' lists out of each other's cache sets.
-  thread_local std::vector<std::array<Link<Tick>, most_links + 1>> all_found(tile_cells);
+  thread_local std::vector<std::array<Link<Tick>, most_links + 1>> all_found(link_tile_cells);
   const std::span uses(all_uses);
   const std::span found(all_found);
   ShapeTimer timer(paces);
-  tile.starts.resize(tile_cells + 1);
+  tile.starts.resize(link_tile_cells + 1);
   find_uses(box, paces, uses.data());
   const std::int64_t stride = paces.box().width();
   std::uint32_t* counts = &tile.starts[1];
@@ -78,8 +76,8 @@ void add_links(Box box, const Raster<Pace>& paces, std::uint32_t limit, LinkTile
       }
     }
   }
-  tile.links.reserve(std::accumulate(counts, counts + tile_cells, std::size_t{0}));
-  for (std::size_t cell = 0; cell < tile_cells; ++cell) {
+  tile.links.reserve(std::accumulate(counts, counts + link_tile_cells, std::size_t{0}));
+  for (std::size_t cell = 0; cell < link_tile_cells; ++cell) {
     tile.links.insert(tile.links.end(), found[cell].begin(), found[cell].begin() + counts[cell]);
     tile.starts[cell + 1] += tile.starts[cell];
   }
@@ -97,9 +95,9 @@ LinkStore<Tick>::LinkStore(FireModels models, std::size_t budget_bytes, bool wit
 
 template <class Tick>
 std::size_t LinkStore<Tick>::most_tile_bytes() const {
-  return tile_cells * (most_links * sizeof(Link<Tick>) + sizeof(std::uint32_t) +
-                       (with_flames_ ? (most_links + 1) * sizeof(std::uint16_t) : 0) +
-                       (models_.front().spots() ? sizeof(Plume) : 0));
+  return link_tile_cells * (most_links * sizeof(Link<Tick>) + sizeof(std::uint32_t) +
+                            (with_flames_ ? (most_links + 1) * sizeof(std::uint16_t) : 0) +
+                            (models_.front().spots() ? sizeof(Plume) : 0));
 }
 
 template <class Tick>
@@ -117,7 +115,7 @@ template <class Tick>
 void LinkStore<Tick>::add_blazes(Box box, const Raster<Pace>& paces, int scenario, LinkTile<Tick>& tile) {
   const Raster<Blaze> blazes = paces_.read_blazes(with_flames_ ? paces.box() : box, scenario);
   if (models_.front().spots()) {
-    tile.plumes.reserve(tile_cells);
+    tile.plumes.reserve(link_tile_cells);
     for_each_cell(box, [&](Cell cell) {
       tile.plumes.push_back(blazes[cell].plume);
       if (blazes[cell].plume.highest > 0)
@@ -125,7 +123,7 @@ void LinkStore<Tick>::add_blazes(Box box, const Raster<Pace>& paces, int scenari
     });
   }
   if (!with_flames_) return;
-  tile.head_flames_cm.reserve(tile_cells);
+  tile.head_flames_cm.reserve(link_tile_cells);
   tile.link_flames_cm.resize(tile.links.size());
   for_each_cell(box, [&](Cell cell) {
     tile.head_flames_cm.push_back(blazes[cell].flame_cm(1));

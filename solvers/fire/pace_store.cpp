@@ -5,8 +5,6 @@
 namespace burnscape {
 namespace {
 
-constexpr std::size_t tile_cells = std::size_t{link_tile_side} * link_tile_side;
-
 std::size_t land_bytes(FireModels models, std::size_t budget_bytes) {
   return models.size() > 1 ? budget_bytes / 2 : 0;
 }
@@ -16,10 +14,10 @@ std::size_t land_bytes(FireModels models, std::size_t budget_bytes) {
 PaceStore::PaceStore(FireModels models, std::size_t budget_bytes, bool with_blazes)
     : models_(models),
       with_blazes_(with_blazes),
-      land_(land_bytes(models, budget_bytes) / (tile_cells * (sizeof(LandCell) + sizeof(Exposure))),
+      land_(land_bytes(models, budget_bytes) / (link_tile_cells * (sizeof(LandCell) + sizeof(Exposure))),
             [this](Cell place, int scenario) { return read_land(place, models_[scenario]); }),
       tiles_((budget_bytes - land_bytes(models, budget_bytes)) /
-                 (tile_cells * (sizeof(Pace) + (with_blazes ? sizeof(Blaze) : 0))),
+                 (link_tile_cells * (sizeof(Pace) + (with_blazes ? sizeof(Blaze) : 0))),
              [this](Cell place, int scenario) { return build(place, models_[scenario]); }) {}
 
 PaceStore::LandTile PaceStore::read_land(Cell place, const FireModel& model) {

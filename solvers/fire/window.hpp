@@ -90,15 +90,13 @@ class Window {
   [[nodiscard]] std::uint8_t* changed_at(Cell cell) const { return changed_ + offset_of(cell); }
 
  private:
-  static constexpr std::size_t tile_cells = std::size_t{link_tile_side} * link_tile_side;
-
-  static constexpr std::size_t arrival_bytes_per_tile = tile_cells * cluster_lanes * sizeof(float);
+  static constexpr std::size_t arrival_bytes_per_tile = link_tile_cells * cluster_lanes * sizeof(float);
 
   [[nodiscard]] std::ptrdiff_t offset_of(Cell cell) const {
     return (cell.row - cells_.north) * stride_ + (cell.column - cells_.west);
   }
   [[nodiscard]] std::size_t cell_bytes() const { return lane_arrays_ * sizeof(Lanes<Tick>) + 1; }
-  [[nodiscard]] std::size_t tile_bytes() const { return tile_cells * cell_bytes(); }
+  [[nodiscard]] std::size_t tile_bytes() const { return link_tile_cells * cell_bytes(); }
   Visit& first_visit(Cell tile);
   void grow_to(Box tiles);
   void touch_around(Cell tile);

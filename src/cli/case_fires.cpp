@@ -15,6 +15,7 @@ namespace burnscape {
 namespace {
 
 constexpr std::int64_t most_arrival_bands = 256;
+constexpr std::int64_t most_listed_fires = 100'000'000'000;
 /// In an IgnitionList, which every rank holds, while it is being built.
 constexpr std::size_t bytes_per_lit_cell = 170;
 constexpr std::size_t bytes_per_scenario = 3000;
@@ -130,6 +131,9 @@ void plan_listed(const Invocation& call, OpenedCase& opened) {
                              " of ", counted(fires.named, "ignition"), " lie off the map",
                              fires.zones ? ", in no zone" : "", " or on nodata, and are left out"));
   }
+  if (survey.fires > most_listed_fires)
+    refuse(settings.ignitions.setting, " gives ", counted(survey.fires, "fire"), ", and the limit is ",
+           with_thousands(most_listed_fires), "; use fewer ignitions or scenarios");
   fires.count = survey.fires;
   // Ignitions on nodata are no fires, but they have their places in the clusters that a checkpoint counts.
   fires.digest = Digest().add(survey.ignition_digest).add(fires.ignitions->fingerprint()).value();

@@ -115,6 +115,16 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
   CLI::App app("Wildfire burn-probability maps. Run alone, under mpirun or under srun.", "burnscape");
   app.set_version_flag("--version", "burnscape " BURNSCAPE_VERSION);
   app.require_subcommand(1);
+  app.footer(
+      "To begin:\n  burnscape init ridge.lcp > ridge.yaml\n  burnscape check ridge.yaml\n  burnscape run "
+      "ridge.yaml\n\nThe exit status is 0 when done, 2 for bad input, 75 when stopped early and resumable, "
+      "and otherwise 1.");
+  app.add_subcommand("init",
+                     "Print a commented case for a landscape, or for a run file of Randig, FConstMTT or MTT")
+      ->callback([&] { options.command = Command::init; })
+      ->add_option("file", options.case_path, "The landscape or the run file")
+      ->type_name("FILE")
+      ->required();
   CLI::App& run =
       add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map");
   add_run_options(run, options, "Finish within this time, with fewer fires if need be");
@@ -153,7 +163,7 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty())
-      refuse("name a command: run, check, submit, calibrate, wind or behavior; see `burnscape --help`");
+      refuse("name a command: init, run, check, submit, calibrate, wind or behavior; see `burnscape --help`");
     refuse(error.what(), "; see `burnscape ", app.get_subcommands().front()->get_name(), " --help`");
   }
   if (options.case_path.empty() && options.table_path.empty())

@@ -13,7 +13,7 @@
 
 namespace burnscape {
 
-enum class Command { run, check, wind, behavior, submit, calibrate };
+enum class Command { run, check, wind, behavior, submit, calibrate, init };
 
 /// What the command line asked for.
 struct Options {
@@ -63,6 +63,7 @@ void wind_command(const Invocation& call);
 void behavior_command(const Invocation& call);
 void submit_command(const Invocation& call);
 void calibrate_command(const Invocation& call);
+void init_command(const Invocation& call);
 void table_command(const Invocation& call);
 
 }  // namespace burnscape

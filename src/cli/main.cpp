@@ -36,6 +36,9 @@ void dispatch(const Invocation& call) {
     case Command::run:
       run_command(call);
       break;
+    case Command::init:
+      init_command(call);
+      break;
     case Command::check:
       check_command(call);
       break;
@@ -70,8 +73,8 @@ ExitStatus run_program(int argc, char** argv) {
     agree_on_errors(world, [] {
       if (const char* target = std::getenv("BURNSCAPE_SIMD")) use_simd_target(target);
     });
-    const bool computes = options->command != Command::check && options->command != Command::submit &&
-                          options->table_path.empty();
+    const bool computes = options->command != Command::check && options->command != Command::init &&
+                          options->command != Command::submit && options->table_path.empty();
     const Backend backend(world, {world.rank_on_node(), world.ranks_on_node()},
                           computes ? options->backend : BackendChoice::cpu,
                           options->threads > 0 ? options->threads : default_threads(world), console);

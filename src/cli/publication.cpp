@@ -6,6 +6,7 @@
 #include "core/hash.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/output/durable_files.hpp"
+#include "io/output/qgis_style.hpp"
 
 namespace burnscape {
 namespace {
@@ -29,6 +30,13 @@ std::uint64_t id_of(const OpenedCase& opened) {
   return digest.add(opened.raster_digest).value();
 }
 
+std::vector<std::string> with_styles(std::vector<std::string> files) {
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    if (files[index].ends_with(".tif")) files.push_back(style_path_of(files[index]));
+  }
+  return files;
+}
+
 std::string id_of_ignitions(const OpenedCase& opened) {
   return opened.fires.plan ? fmt::format("{:016x}", opened.fires.digest) : "";
 }
@@ -40,7 +48,8 @@ Publication::Publication(const Invocation& call, const OpenedCase& opened, const
     : call_(call),
       case_id_(broadcast_one(call.world, id_of(opened))),
       folder_(call.options.output_folder),
-      work_{command, fmt::format("{:016x}", case_id_), id_of_ignitions(opened), std::move(files)} {
+      work_{command, fmt::format("{:016x}", case_id_), id_of_ignitions(opened),
+            with_styles(std::move(files))} {
   on_root(call.world, [&] {
     const FolderLock lock(folder_);
     const Look seen = look();

@@ -68,6 +68,8 @@ struct LandscapeSettings {
   std::optional<InputFile> custom_fuels_file;
   std::vector<FuelModel> custom_fuels;
   std::optional<InputFile> barriers;
+  std::optional<double> resolution_m;
+  std::string crs;                 ///< As the case gives it, or empty.
   std::vector<int> formula_codes;  ///< The fuel codes that have formulas, in the order of those.
   std::string setting;             ///< Where the section stands, for messages.
 };

@@ -13,6 +13,9 @@ struct Grid {
   double cell_m = 1;
   Vec2 north_west;      ///< Map coordinates of the outer corner.
   std::string crs_wkt;  ///< Empty when the inputs state no CRS.
+  // What the landscape's file has its coordinates in, and so any other input that states no CRS.
+  std::string stated_crs_wkt;  ///< Empty for the grid's own.
+  double stated_unit_m = 1;    ///< Without any CRS.
 
   [[nodiscard]] Box box() const { return {0, 0, columns, rows}; }
   [[nodiscard]] double cell_area_ha() const { return cell_m * cell_m / 1e4; }

@@ -1,6 +1,7 @@
 #include "service/result_map.hpp"
 
 #include "io/landscape/gdal_access.hpp"
+#include "io/landscape/raster_frame.hpp"
 #include "service/json_text.hpp"
 #include "service/refusal.hpp"
 

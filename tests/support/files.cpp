@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "io/landscape/gdal_access.hpp"
+#include "io/landscape/raster_frame.hpp"
 
 namespace burnscape::test {
 

@@ -1,7 +1,11 @@
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include "core/text.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/text/moisture_file.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/program.hpp"
 
 namespace burnscape::test {
 namespace {
@@ -116,6 +120,44 @@ TEST(MoistureFile, IsReadHoweverItWasSaved) {
   }
   EXPECT_THAT(refusal_of([&] { read("0 4 5 6 40 70\n102 3 5"); }), HasSubstr("a.fms:2: 3 values"));
   EXPECT_THAT(refusal_of([&] { read("0 4 5\n102 3 5 6 30 60"); }), HasSubstr("a.fms:1: 3 values"));
+}
+
+/// An unknown key makes the reader list those of its section.
+void expect_the_readers_keys(const nlohmann::json& schema, const std::string& path) {
+  if (schema.value("additionalProperties", nlohmann::json()).is_object())
+    return expect_the_readers_keys(schema["additionalProperties"], path + "300.");
+  if (!schema.contains("properties")) return;
+  Progress quiet;
+  const std::string message = refusal_of([&] {
+    read_case({"case.yaml", "landscape: a.lcp\nweather: {wind_speed: 0 m/s}", {path + "unheard_of=1"}},
+              Purpose::wind, quiet);
+  });
+  std::istringstream listed(message.substr(message.rfind(" are ") + 5) + ",");
+  Words keys;
+  for (std::string key; listed >> key;) keys.push_back(key.substr(0, key.size() - 1));
+  Words described;
+  for (const auto& [key, part] : schema["properties"].items()) {
+    described.push_back(key);
+    expect_the_readers_keys(part, path + key + ".");
+  }
+  EXPECT_THAT(keys, ::testing::UnorderedElementsAreArray(described)) << message;
+}
+
+TEST(CaseSchema, HasTheKeysThatAreRead) {
+  expect_the_readers_keys(nlohmann::json::parse(read_file(source_folder() / "docs/case.schema.json")), "");
+}
+
+TEST(CaseLimits, AreRefusedAtOnce) {
+  Progress quiet;
+  const auto refusal = [&](const std::string& text) {
+    return refusal_of([&] { read_case({"case.yaml", text, {}}, Purpose::wind, quiet); });
+  };
+  EXPECT_THAT(refusal("landscape: " + std::string(5000, '[')),
+              ::testing::HasSubstr("the nesting passes the limit"));
+  std::string aliases = "landscape: [&a0 [x, x]";
+  for (int level = 1; level < 60; ++level)
+    aliases += concat(", &a", level, " [*a", level - 1, ", *a", level - 1, "]");
+  EXPECT_THAT(refusal(aliases + "]"), ::testing::HasSubstr("is a list"));
 }
 
 }  // namespace

@@ -133,7 +133,7 @@ TEST_F(Landscape, FuelMapsTurnCodesIntoModels) {
   EXPECT_THAT(refusal_of([&] { mapped(7, "map.csv"); }), HasSubstr("map.csv:2: fuel_model is '77'"));
 }
 
-TEST_F(Landscape, WrongUnitsAndOtherGridsAreRefusedByName) {
+TEST_F(Landscape, WrongUnitsAndLayersThatLieElsewhereAreRefusedByName) {
   write_stack("stack.tif", {100, 10, 0, 1, 0});
   write_stack("layer.tif", {120});
   const auto refusal = [&](const std::string& layer) {
@@ -142,11 +142,12 @@ TEST_F(Landscape, WrongUnitsAndOtherGridsAreRefusedByName) {
   EXPECT_THAT(refusal("slope: {file: layer.tif, unit: degree}"), HasSubstr("has slope 120"));
   EXPECT_THAT(refusal("canopy_bulk_density: {file: layer.tif, unit: kg/m3}"),
               HasSubstr("has canopy_bulk_density 120"));
-  scratch.write_raster("moved.tif", utm_grid(12, 9, 500060), {constant(1)});
-  EXPECT_THAT(refusal("elevation: moved.tif"), HasSubstr("(500060, 5000000)"));
+  scratch.write_raster("moved.tif", utm_grid(12, 9, 500120), {constant(1)});
+  EXPECT_THAT(refusal("elevation: moved.tif"),
+              ::testing::AllOf(HasSubstr("(500120, 5000000)"), HasSubstr("(500000, 5000000)")));
   scratch.translate("layer.tif", "degrees.tif",
                     {"-a_srs", "EPSG:4326", "-a_ullr", "9", "45", "9.12", "44.91"});
-  EXPECT_THAT(refusal("elevation: degrees.tif"), HasSubstr("is in degrees"));
+  EXPECT_THAT(refusal("elevation: degrees.tif"), HasSubstr("does not cover"));
 }
 
 }  // namespace

@@ -1,0 +1,200 @@
+#include "io/case/run_file_import.hpp"
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "core/units.hpp"
+#include "io/text/run_file.hpp"
+#include "io/text/text_file.hpp"
+
+namespace burnscape {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Importer {
+ public:
+  Importer(const InputFile& file, CaseDraft& draft)
+      : file_(file), draft_(draft), entries_(parse_run_file(read_text(file, std::size_t{4} << 20))) {}
+
+  ImportedRun run() {
+    const std::string landscape = find_landscape();
+    draft_.set("north", "grid", "as in the program that the run file is for");
+    carry_landscape();
+    carry_weather();
+    carry_wind();
+    carry_ignitions();
+    carry_fire();
+    if (std::ranges::none_of(carried_, [](const RunEntry* entry) { return entry->key != "landscape"; }))
+      refuse_file(file_,
+                  " is neither a raster that GDAL can open, nor a run file of Randig, FConstMTT or MTT");
+    ImportedRun result{landscape};
+    for (const RunEntry& entry : entries_) {
+      if (!carried_.contains(&entry))
+        result.left_behind.push_back(
+            concat("line ", entry.line, ", ", entry.spelling, entry.value.empty() ? "" : ": ",
+                   entry.value.substr(0, 100), " (",
+                   reasons_.contains(&entry) ? reasons_[&entry] : usual_reason(entry.key), ")"));
+    }
+    return result;
+  }
+
+ private:
+  static const char* usual_reason(const std::string& key) {
+    if (key.starts_with("raws") || key.starts_with("conditioning"))
+      return "moistures are used as given, with no conditioning";
+    if (key.starts_with("wxscene"))
+      return "write the weathers as weather.scenarios, and their grid as weather.zones";
+    if (key == "outputsname") return "use -o";
+    if (key == "numberprocessors" || key == "threadsperfire") return "use --threads";
+    if (key == "targetburnproportion") return "output.target_error stops on precision instead";
+    if (key == "flamelength" || key == "spreadrate" || key == "intensity" || key == "crownstate")
+      return "`burnscape behavior` writes that map";
+    return "burnscape has no such setting";
+  }
+
+  /// The first of these keys that the file has.
+  const RunEntry* take(std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+      if (const auto found = std::ranges::find(entries_, key, &RunEntry::key); found != entries_.end())
+        return *carried_.insert(&*found).first;
+    }
+    return nullptr;
+  }
+
+  void leave(const RunEntry* entry, const std::string& reason) {
+    carried_.erase(entry);
+    reasons_[entry] = reason;
+  }
+
+  std::optional<double> number(std::initializer_list<std::string_view> keys, double lowest, double highest,
+                               const std::string& advice = "") {
+    const RunEntry* entry = take(keys);
+    if (entry == nullptr) return std::nullopt;
+    const std::optional<double> value = parse_number(entry->value);
+    if (value && *value >= lowest && *value <= highest) return value;
+    leave(entry, advice.empty() ? concat("it must be a number from ", lowest, " to ", highest) : advice);
+    return std::nullopt;
+  }
+
+  /// Names were typed on Windows, often for another machine, and the file may now lie beside the run file.
+  std::string path(std::initializer_list<std::string_view> keys) {
+    const RunEntry* entry = take(keys);
+    if (entry == nullptr || entry->value == "-1") return "";
+    std::string name = entry->value;
+    std::erase(name, '"');
+    std::ranges::replace(name, '\\', '/');
+    std::error_code error;
+    if (fs::is_regular_file(folder_ / name, error)) return folder_ / name;
+    std::string beside = file_beside(fs::path(name).filename());
+    if (beside.empty()) leave(entry, "there is no such file");
+    return beside;
+  }
+
+  [[nodiscard]] std::string file_beside(const std::string& name) const {
+    std::error_code error;
+    for (const fs::directory_entry& other : fs::directory_iterator(folder_, error)) {
+      if (lower_case(other.path().filename().string()) == lower_case(name)) return other.path();
+    }
+    return "";
+  }
+
+  void carry_file(const std::string& key, std::initializer_list<std::string_view> keys) {
+    if (const std::string found = path(keys); !found.empty()) draft_.set_file(key, found);
+  }
+
+  /// MTT takes its landscape on its command line.
+  std::string find_landscape() {
+    std::string found = path({"landscape", "landscapefile"});
+    for (const char* extension : {".lcp", ".tif"}) {
+      if (found.empty()) found = file_beside(fs::path(file_.path).stem().string() + extension);
+    }
+    return found;
+  }
+
+  void carry_landscape() {
+    const bool in_feet = number({"griddistanceunits"}, 0, 1) == 1;
+    if (const auto cell = number({"resolution", "mttresolution"}, 1, 1e5))
+      draft_.set("landscape.resolution", concat(*cell, in_feet ? " ft" : " m"));
+    carry_file("landscape.custom_fuels", {"customfuelsfile", "customfmd"});
+    if (take({"customfuelsdata"}) != nullptr)
+      draft_.set_file("landscape.custom_fuels", file_.path, "its CUSTOM_FUELS_DATA");
+    carry_file("landscape.barriers", {"barrierfile", "mttbarrierfile"});
+    number({"mttfillbarriers", "fillbarriers"}, 1, 1, "barriers are always filled");
+  }
+
+  void carry_weather() {
+    constexpr std::array<std::pair<double, const char*>, 4> speed_units{
+        {{1, " mph"}, {1, " km/h"}, {1, " m/s"}, {units::foot_per_minute, " m/s"}}};
+    const auto [factor, unit] =
+        speed_units[static_cast<std::size_t>(number({"windspeedunits"}, 0, 3).value_or(0))];
+    if (const auto speed = number({"windspeed"}, 0, 20000))
+      draft_.set("weather.wind_speed", concat(factor * *speed, unit), "at 20 ft");
+    if (const auto from =
+            number({"winddirection"}, 0, 360,
+                   "a wind needs a direction from 0 to 360; none blows uphill or downhill everywhere"))
+      draft_.set("weather.wind_from", concat(*from));
+    carry_file("weather.moisture", {"fmsfile", "fuelmoisturesfile"});
+    if (take({"fuelmoisturesdata"}) != nullptr)
+      draft_.set_file("weather.moisture", file_.path, "its FUEL_MOISTURES_DATA");
+    if (const auto foliar = number({"foliarmoisturecontent"}, 30, 300))
+      draft_.set("weather.foliar_moisture", concat(*foliar));
+    if (const auto minutes =
+            number({"duration", "mttsimtime"}, 1, 366 * 1440, "a fire needs a duration, of up to 366 days"))
+      draft_.set("weather.duration", concat(*minutes, " min"));
+  }
+
+  void carry_wind() {
+    const RunEntry* gridded = take({"griddedwindsgenerate"});
+    const bool solves = gridded != nullptr && (lower_case(gridded->value) == "yes" || gridded->value == "1");
+    draft_.set("wind.model", solves ? "terrain" : "uniform",
+               solves ? "" : "or terrain, to solve the wind over the hills");
+    if (const auto mesh = number({"griddedwindsresolution"}, 1, 1e5); mesh && solves)
+      draft_.set("wind.mesh", concat(*mesh, " m"));
+  }
+
+  void carry_ignitions() {
+    if (const auto seed = number({"ignitionprobabilityseed", "spottingseed"}, 0, 4e9))
+      draft_.set("seed", concat(std::llround(*seed)), "the fires still differ from the other program's");
+    carry_file("ignitions.file", {"firelistfile", "ignitionfile", "mttignitionfile"});
+    const std::optional<double> fires = number({"numfires"}, 1, 1e8);
+    if (fires && !draft_.has("ignitions.file")) {
+      draft_.set("ignitions.random", concat(std::llround(*fires)));
+      carry_file("ignitions.density", {"ignitionprobabilitygrid"});
+    }
+    if (std::ranges::count(entries_, "mttsimtime", &RunEntry::key) == 0)
+      return draft_.set("output.flame_length", "true");
+    draft_.set("output.arrival_time", "true");
+    if (draft_.has("ignitions.file")) return draft_.set("ignitions.together", "true");
+    draft_.set(
+        "ignitions.grid", "1x1",
+        "a stand-in, as MTT takes its ignition on its command line; put `file: FILE.shp` in its place");
+  }
+
+  void carry_fire() {
+    if (const RunEntry* crown = take({"crownfiremethod"})) {
+      const std::string method = lower_case(crown->value);
+      if (method == "1" || method.starts_with("scott")) {
+        draft_.set("fire.crown", "scott-reinhardt");
+      } else if (method != "0" && method != "finney") {
+        leave(crown, "it must be Finney or ScottReinhardt");
+      }
+    }
+    if (const auto chance = number({"spotprobability", "mttspotprobability"}, 0, 1); chance && *chance > 0)
+      draft_.set("fire.spotting", concat("{probability: ", *chance, "}"));
+  }
+
+  const InputFile& file_;
+  CaseDraft& draft_;
+  fs::path folder_ = fs::absolute(file_.path).parent_path();
+  std::vector<RunEntry> entries_;
+  std::set<const RunEntry*> carried_;
+  std::map<const RunEntry*, std::string> reasons_;
+};
+
+}  // namespace
+
+ImportedRun import_run_file(const InputFile& file, CaseDraft& draft) { return Importer(file, draft).run(); }
+
+}  // namespace burnscape

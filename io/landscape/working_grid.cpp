@@ -1,0 +1,119 @@
+#include "io/landscape/working_grid.hpp"
+
+#include "io/text/text_file.hpp"
+
+namespace burnscape {
+namespace {
+
+/// Boxes of cells, with their margins, must fit in ints.
+constexpr double longest_side = 1e9;
+/// Ten times the United States at 30 m.
+constexpr double most_cells = 2e11;
+
+struct Bounds {
+  Vec2 low;
+  Vec2 high;
+};
+
+Bounds bounds_in(const RasterFrame& frame, const OGRSpatialReference& crs, const InputFile& file) {
+  Bounds bounds{frame.point_at(0, 0), frame.point_at(0, 0)};
+  for (const Vec2 corner : {frame.point_at(frame.pixels.east, 0), frame.point_at(0, frame.pixels.south),
+                            frame.point_at(frame.pixels.east, frame.pixels.south)}) {
+    bounds = {{std::min(bounds.low.x, corner.x), std::min(bounds.low.y, corner.y)},
+              {std::max(bounds.high.x, corner.x), std::max(bounds.high.y, corner.y)}};
+  }
+  if (crs.IsEmpty()) return bounds;
+  auto& [low, high] = bounds;
+  const Transformation onto = transformation(frame.crs, crs);
+  if (!onto ||
+      onto->TransformBounds(low.x, low.y, high.x, high.y, &low.x, &low.y, &high.x, &high.y, 41) == 0 ||
+      !std::isfinite(length(high - low))) {
+    refuse_file(file, " has ", frame.description(), ", which cannot be put in ", crs.GetName(),
+                "; check its CRS, and landscape.crs");
+  }
+  return bounds;
+}
+
+/// Mercator's metres are not those of the ground.
+bool needs_projecting(const OGRSpatialReference& crs) {
+  const char* method = crs.GetAttrValue("PROJECTION");
+  return crs.IsGeographic() != 0 || (method != nullptr && std::string_view(method).starts_with("Mercator"));
+}
+
+/// The UTM zone of the middle or, for ground too wide for one, an equal-area projection about it.
+OGRSpatialReference local_crs(const RasterFrame& frame, const InputFile& file) {
+  OGRSpatialReference crs;
+  crs.SetWellKnownGeogCS("CRS84");
+  const auto [low, high] = bounds_in(frame, crs, file);
+  const double width = high.x - low.x + (high.x < low.x ? 360 : 0);
+  const Vec2 middle{std::remainder(low.x + width / 2, 360), (low.y + high.y) / 2};
+  if (width <= 12 && std::fabs(middle.y) <= 80) {
+    crs.importFromEPSG((middle.y >= 0 ? 32601 : 32701) + static_cast<int>((middle.x + 180) / 6) % 60);
+  } else {
+    crs.SetProjCS("Local equal area");
+    crs.SetLAEA(std::round(middle.y), std::round(middle.x), 0, 0);
+  }
+  return crs;
+}
+
+OGRSpatialReference working_crs(const RasterFrame& frame, const InputFile& file,
+                                const LandscapeSettings& settings) {
+  if (frame.crs.IsEmpty()) return frame.crs;
+  OGRSpatialReference crs = settings.crs.empty() ? frame.crs : parse_projected_crs(settings.crs);
+  if (settings.crs.empty() && needs_projecting(crs)) crs = local_crs(frame, file);
+  if (crs.GetLinearUnits() != 1) {
+    const std::string name = concat(crs.GetName(), ", in metres");
+    crs.SetLinearUnitsAndUpdateParameters(SRS_UL_METER, 1);
+    crs.SetProjCS(name.c_str());
+  }
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return crs;
+}
+
+void require_within_limits(Vec2 size, const InputFile& file) {
+  if (std::max(size.x, size.y) <= longest_side && size.x * size.y <= most_cells) return;
+  refuse_file(file, " makes a grid of ", size.x, " x ", size.y, ", and the limit is ",
+              with_thousands(std::llround(most_cells)), " cells; use a larger landscape.resolution");
+}
+
+}  // namespace
+
+OGRSpatialReference parse_projected_crs(const std::string& text) {
+  prepare_gdal();
+  OGRSpatialReference crs;
+  if (crs.SetFromUserInput((parse_number(text) ? "EPSG:" + text : text).c_str(),
+                           OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get()) != OGRERR_NONE ||
+      crs.IsProjected() == 0)
+    crs.Clear();
+  return crs;
+}
+
+Grid working_grid(const RasterFrame& frame, const InputFile& file, const LandscapeSettings& settings) {
+  const OGRSpatialReference crs = working_crs(frame, file, settings);
+  if (std::optional<Grid> own = frame.as_grid();
+      own && shares_crs(*own, crs) &&
+      std::fabs(settings.resolution_m.value_or(own->cell_m) / own->cell_m - 1) < 1e-6) {
+    require_within_limits({1.0 * own->columns, 1.0 * own->rows}, file);
+    own->stated_unit_m = frame.stated_unit_m;
+    return *own;
+  }
+  auto [low, high] = bounds_in(frame, crs, file);
+  // Rounded, so that the last bits of PROJ's arithmetic cannot reach a result.
+  const auto rounded = [](double metres, double parts) { return std::round(metres * parts) / parts; };
+  const bool keeps_projection = crs.IsEmpty() || (settings.crs.empty() && !needs_projecting(frame.crs));
+  const double pixel_m = frame.pixel_size_in(crs);
+  const double cell_m =
+      settings.resolution_m.value_or(rounded(pixel_m, keeps_projection || pixel_m < 5 ? 1e6 : 1));
+  const Vec2 size{std::max(1.0, std::round((high.x - low.x) / cell_m)),
+                  std::max(1.0, std::round((high.y - low.y) / cell_m))};
+  require_within_limits(size, file);
+  return {static_cast<int>(size.x),
+          static_cast<int>(size.y),
+          cell_m,
+          {rounded(low.x, 1e3), rounded(high.y, 1e3)},
+          crs.IsEmpty() ? "" : wkt_of(crs),
+          frame.crs.IsEmpty() ? "" : wkt_of(frame.crs),
+          frame.stated_unit_m};
+}
+
+}  // namespace burnscape

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/case.hpp"
+#include "io/landscape/raster_frame.hpp"
+
+namespace burnscape {
+
+/// From an authority's code, WKT or a PROJ string. Empty unless it is a projected CRS.
+OGRSpatialReference parse_projected_crs(const std::string& text);
+
+/// The grid to work in: that of the first raster where it can be, and otherwise one that covers it.
+Grid working_grid(const RasterFrame& frame, const InputFile& file, const LandscapeSettings& settings);
+
+}  // namespace burnscape

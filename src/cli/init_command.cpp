@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+#include <set>
+
+#include <filesystem>
+#include "cli/invocation.hpp"
+#include "comm/collectives.hpp"
+#include "io/case/run_file_import.hpp"
+#include "io/landscape/working_grid.hpp"
+#include "io/text/fuel_file.hpp"
+#include "io/text/text_file.hpp"
+
+namespace burnscape {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// In a sample of the fuel band, the codes that are no standard model.
+std::set<int> unusual_fuels(GDALRasterBand& band) {
+  const Box sample{0, 0, std::min(band.GetXSize(), 2000), std::min(band.GetYSize(), 2000)};
+  Raster<int> codes(sample);
+  std::ignore = band.RasterIO(GF_Read, 0, 0, band.GetXSize(), band.GetYSize(), codes.values().data(),
+                              sample.east, sample.south, GDT_Int32, 0, 0, nullptr);
+  std::set<int> unusual(codes.values().begin(), codes.values().end());
+  std::erase_if(unusual, [&](int code) {
+    return code < 0 || code == no_data_of(band) || is_non_burnable(code) ||
+           find_fuel_model(code, FireConventions::flammap) != nullptr;
+  });
+  return unusual;
+}
+
+/// An .fmd beside the landscape that defines them all, or nothing.
+std::string fuel_file_for(const std::set<int>& codes, const fs::path& landscape) {
+  std::set<fs::path> beside;
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(landscape).parent_path()))
+    beside.insert(entry.path());
+  for (const fs::path& path : beside) {
+    try {
+      const std::vector<FuelModel> models =
+          extension_of({path}) == ".fmd" ? read_fuel_file({path}) : std::vector<FuelModel>();
+      if (std::ranges::all_of(
+              codes, [&](int code) { return std::ranges::count(models, code, &FuelModel::number) > 0; }))
+        return path;
+    } catch (const ExpectedError&) {
+      continue;
+    }
+  }
+  return "";
+}
+
+void describe_landscape(const InputFile& file, CaseDraft& draft, std::vector<std::string>& to_do) {
+  const GDALDatasetUniquePtr raster = open_dataset(file, GDAL_OF_RASTER);
+  const Grid grid = working_grid(RasterFrame(*raster, file), file, {});
+  const int bands = raster->GetRasterCount();
+  draft.set_file("landscape.file", file.path,
+                 fmt::format("{} x {} cells of {:g} m, {}", grid.columns, grid.rows, grid.cell_m,
+                             counted(bands, "band")));
+  if (grid.crs_wkt.empty() && !draft.has("north")) draft.set("north", "grid", "the landscape states no CRS");
+  if (bands < 4) {
+    draft.set("landscape.fuel", "102", "a stand-in: grass everywhere; name a raster of fuel models");
+    to_do.emplace_back("fuel (the file is taken for elevation alone)");
+  } else if (const std::set<int> codes = unusual_fuels(*raster->GetRasterBand(4));
+             !codes.empty() && !draft.has("landscape.custom_fuels")) {
+    const std::string fuels = fuel_file_for(codes, file.path);
+    if (!fuels.empty()) draft.set_file("landscape.custom_fuels", fuels, "found beside the landscape");
+    if (fuels.empty())
+      to_do.push_back(concat("fuel code ", *codes.begin(),
+                             " (it is no standard model; add landscape.custom_fuels or fuel_map)"));
+  }
+  for (const char* key : {"fire.crown", "fire.spotting"}) {
+    if (bands >= 8 || !draft.has(key)) continue;
+    draft.set(key, "");
+    to_do.push_back(concat(key, " (the landscape has no canopy layers)"));
+  }
+  if (!draft.has("ignitions.random") && !draft.has("ignitions.file") && !draft.has("ignitions.grid")) {
+    draft.set("ignitions.every", concat(std::ceil(std::sqrt(static_cast<double>(grid.box().area())) / 100)),
+              "cells between fires; or `random: 100000`, or `file: starts.csv`");
+  }
+}
+
+void fill_in_the_rest(CaseDraft& draft) {
+  const auto stand_in = [&](const char* key, const char* value, const std::string& meaning) {
+    if (!draft.has(key)) draft.set(key, value, "a stand-in: " + meaning);
+  };
+  stand_in("weather.wind_speed", "30 km/h", "at 20 ft above the vegetation");
+  stand_in("weather.wind_from", "270", "degrees, or a compass point");
+  stand_in("weather.moisture", "{dead_1h: 4, dead_10h: 5, dead_100h: 6, live_herb: 40, live_woody: 70}",
+           "percent, or FILE.fms");
+  stand_in("weather.duration", "6 h", "of each fire");
+  draft.suggest("landscape.resolution", "90 m", "coarser cells, for a quick look");
+  draft.suggest("landscape.barriers", "roads.shp", "ground that cannot burn");
+  draft.suggest("weather.scenarios", "scenarios.csv", "many weathers, with weights");
+  draft.suggest("wind.model", "uniform", "the same wind everywhere, in place of one solved over the terrain");
+  draft.suggest("output.flame_length", "true", "maps of flame length");
+}
+
+}  // namespace
+
+void init_command(const Invocation& call) {
+  on_root(call.world, [&] {
+    const InputFile file{call.options.case_path, ""};
+    require_file(file);
+    prepare_gdal();
+    // GDAL would take some run files for grids of text.
+    const bool is_run_file = extension_of(file) == ".input" ||
+                             !GDALDatasetUniquePtr(GDALDataset::Open(file.path.c_str(), GDAL_OF_RASTER));
+    CaseDraft draft;
+    draft.remark("A case for " + fs::path(file.path).filename().string() +
+                 ". Save it, look it over, and then use `burnscape check` and `burnscape run`.");
+    ImportedRun run{file.path};
+    if (is_run_file && extension_of(file) != ".lcp" && !extension_of(file).starts_with(".tif"))
+      run = import_run_file(file, draft);
+    if (run.landscape.empty()) {
+      draft.set("landscape.file", "landscape.lcp", "a stand-in: name the landscape");
+      run.left_behind.emplace_back("the landscape (none was found; name it under landscape.file)");
+    } else {
+      describe_landscape({run.landscape, ""}, draft, run.left_behind);
+    }
+    fill_in_the_rest(draft);
+    if (!run.left_behind.empty()) draft.remark("Not carried over:");
+    for (const std::string& setting : run.left_behind) {
+      draft.remark("- " + setting);
+      call.console.warn("not carried over: " + setting);
+    }
+    fmt::print("{}", draft.text());
+  });
+}
+
+}  // namespace burnscape

@@ -1,0 +1,63 @@
+// Gives one text to each of our parsers. Each may refuse it, and may do nothing worse.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/calendar.hpp"
+#include "io/case/case_reader.hpp"
+#include "io/case/formula_set.hpp"
+#include "io/case/resolved_case.hpp"
+#include "io/case/run_file_import.hpp"
+#include "io/text/fire_sizes.hpp"
+#include "io/text/fuel_file.hpp"
+#include "io/text/moisture_file.hpp"
+#include "io/text/scenario_file.hpp"
+#include "io/text/stream_file.hpp"
+#include "io/text/text_file.hpp"
+#include "io/wind/atm_index.hpp"
+#include "io/wind/station_file.hpp"
+
+namespace burnscape {
+namespace {
+
+void parse(const std::string& text) {
+  static const int memory = memfd_create("input", 0);
+  if (ftruncate(memory, 0) != 0 || pwrite(memory, text.data(), text.size(), 0) < 0) std::abort();
+  const InputFile file{concat("/proc/self/fd/", memory), ""};
+  Progress quiet;
+  CaseDraft draft;
+  const std::vector<std::function<void()>> parsers{[&] { parse_moment(text); },
+                                                   [&] { read_moisture_file(file); },
+                                                   [&] { read_fuel_file(file); },
+                                                   [&] { read_fire_sizes(file); },
+                                                   [&] { read_stream_file(file, quiet); },
+                                                   [&] { read_scenario_file(file, {0, 0, 60, true}); },
+                                                   [&] { read_station_file(file, {10, 10, 30}, 10); },
+                                                   [&] { std::ignore = read_atm_index(file).series_for(0); },
+                                                   [&] { import_run_file(file, draft); },
+                                                   [&] {
+                                                     // So that a case cannot name the machine's own files.
+                                                     confine_inputs(".");
+                                                     const Case settings = read_case({"case.yaml", text, {}},
+                                                                                     Purpose::run, quiet);
+                                                     resolved_case(settings);
+                                                     compile_formulas(settings);
+                                                   }};
+  confine_inputs("/");
+  for (const std::function<void()>& parser : parsers) {
+    try {
+      parser();
+    } catch (const ExpectedError&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace burnscape
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  burnscape::parse({data, size});
+  return 0;
+}

@@ -1,0 +1,89 @@
+#include "core/text.hpp"
+#include "io/text/fuel_file.hpp"
+#include "io/text/moisture_file.hpp"
+#include "io/text/stream_file.hpp"
+#include "io/wind/atm_index.hpp"
+#include "tests/support/program.hpp"
+
+namespace burnscape::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class Init : public CaseTest {
+ protected:
+  /// Writes case.yaml, and returns it as `check` understands it.
+  std::string init(const Path& file) {
+    const Outcome outcome = run_burnscape(scratch, {"init", file});
+    EXPECT_TRUE(succeeded(outcome)) << file;
+    scratch.write("case.yaml", outcome.output);
+    const Outcome checked = run_burnscape(scratch, {"check", "case.yaml"});
+    EXPECT_TRUE(succeeded(checked)) << outcome.output;
+    return checked.output;
+  }
+};
+
+TEST_F(Init, ALandscapeOrABareElevationGivesACaseThatRuns) {
+  write_small_case(scratch);
+  scratch.translate("land.tif", "höhe #1: a.tif", {"-b", "1"});
+  for (const char* name : {"land.tif", "höhe #1: a.tif"}) {
+    init(name);
+    run("out", {"weather.duration=20min"}, {"--overwrite"});
+    EXPECT_GT(read_summary(scratch / "out")["burned_cells"], 10000);
+  }
+  scratch.write("notes.txt", "Dear diary: no fires today\n");
+  EXPECT_THAT(run_burnscape(scratch, {"init", "notes.txt"}).errors, HasSubstr("is neither a raster"));
+}
+
+TEST_F(Init, ARunFileIsCarriedOverAndWhatIsNotIsListed) {
+  write_small_case(scratch);
+  scratch.write(
+      "run.txt",
+      "\xEF\xBB\xBF#Randig\r\nLandscape: C:\\Work\\LAND.TIF\r\nNumFires: 50\r\nDURATION: 90\r\nResolution: "
+      "60\r\nwind_speed: 10\r\nWIND_SPEED_UNITS: 2\r\nWIND_DIRECTION: -1\r\nCROWN_FIRE_METHOD: "
+      "ScottReinhardt\r\nSpotProbability: 0,1\r\nFUEL_MOISTURES_DATA: 2\r\n0 6 7 8 60 90\r\n102 3 4 5 30 "
+      "60\r\nRAWS: 1\r\n2018 3 23 1700 78 18 0.00 0 0 0\r\nOutputFirePerims: 1\r\n");
+  const std::string understood = init("run.txt");
+  for (const char* setting : {"random: 50", "duration: 90 min", "resolution: 60 m", "wind_speed: 36 km/h",
+                              "crown: scott-reinhardt", "probability: 0.1", "model: uniform"})
+    EXPECT_THAT(understood, HasSubstr(setting));
+  for (const char* left : {"line 8, WIND_DIRECTION: -1 (", "line 14, RAWS: 1 (", "line 16, OutputFirePerims"})
+    EXPECT_THAT(read_file(scratch / "case.yaml"), HasSubstr(left));
+  EXPECT_DOUBLE_EQ(read_moisture_file({scratch / "run.txt"}).at(102).live_woody, 0.6);
+}
+
+class AnalystsFiles : public Init, public SharedDataTest {
+ protected:
+  Path data = shared_folder() / "data";
+};
+
+TEST_F(AnalystsFiles, EveryLandscapeAndRunFileGivesACaseThatBurns) {
+  for (const char* name : {"formats/2433786.lcp", "formats/storm_lake.lcp", "formats/2433786fconst.input",
+                           "flatland/flatland.lcp", "monchique/landscape_2018.lcp", "mtt/19545.lcp",
+                           "mtt/19545.tif", "mtt/19545.input"}) {
+    init(data / name);
+    run("out", {"ignitions.random=20", "weather.duration=1h"}, {"--overwrite"});
+    EXPECT_GT(read_summary(scratch / "out")["burned_cells"], 20) << name;
+  }
+  run("open", {concat("ignitions.file=", data / "mtt/test2.shp")});
+  run("barred", {concat("ignitions.file=", data / "mtt/test2.shp"),
+                 concat("landscape.barriers=", data / "mtt/barrier2.shp")});
+  EXPECT_LT(read_summary(scratch / "barred")["burned_cells"], read_summary(scratch / "open")["burned_cells"]);
+  EXPECT_THAT(
+      run_burnscape(scratch, {"init", data / "formats/blumtn3GLCP.input"}).output,
+      ::testing::AllOf(HasSubstr("random: 30000"), HasSubstr("blumtn3GLCP.tif (there is no such file)")));
+}
+
+TEST_F(AnalystsFiles, EveryTableIsReadAsItIs) {
+  for (const char* name : {"formats/test.fms", "formats/newfms_custfmd_fmp5.fms", "formats/blumtn3GLCP.input",
+                           "mtt/3_4_10_53_161.fms"})
+    EXPECT_FALSE(read_moisture_file({data / name}).empty());
+  for (const char* name : {"formats/custom_fuels.FMD", "monchique/fmd_Portugal_Fernandes.fmd"})
+    EXPECT_FALSE(read_fuel_file({data / name}).empty());
+  Progress quiet;
+  EXPECT_EQ(read_stream_file({data / "formats/cougarCreek.raws"}, quiet).rows.size(), 73);
+  EXPECT_EQ(read_atm_index({data / "formats/example_weather.atm"}).series_for({}).grids.size(), 5);
+}
+
+}  // namespace
+}  // namespace burnscape::test
