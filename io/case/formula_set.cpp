@@ -119,6 +119,7 @@ class Evaluator {
 
   [[noreturn]] void reject(std::size_t index, Inputs at, const std::string& allowed) const {
     std::vector<std::string> given;
+    given.reserve(used_.size());
     for (const auto& [input, user] : used_) given.push_back(concat(names_[input], " = ", values_[input]));
     refuse(expressions_[index]->setting, " gives ", values_[inputs_ + index], " at x ", at.place.x, ", y ",
            at.place.y, given.empty() ? "" : ", where ", joined(given), "; it must give ", allowed);

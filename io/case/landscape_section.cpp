@@ -115,8 +115,8 @@ LandscapeSettings read_landscape_section(const Setting& landscape) {
   if (const auto resolution = section.find("resolution"))
     result.resolution_m = resolution->quantity(Dimension::length, "0.1 m", "100 km");
   if (const auto crs = section.find("crs")) {
-    if (parse_projected_crs(result.crs = crs->text()).IsEmpty())
-      crs->reject("name a projected CRS, as in EPSG:32632");
+    result.crs = crs->text();
+    if (parse_projected_crs(result.crs).IsEmpty()) crs->reject("name a projected CRS, as in EPSG:32632");
   }
   if (const auto map = section.find("fuel_map")) {
     const std::string name = Setting::as_key(map->text());

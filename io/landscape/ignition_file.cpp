@@ -109,7 +109,9 @@ class StartColumn {
  public:
   StartColumn(const Table& table, bool is_wanted) {
     for (const auto& [name, unit_s] : start_names) {
-      if (!is_wanted || column_ || !(column_ = table.header().find({name}))) continue;
+      if (!is_wanted || column_) return;
+      column_ = table.header().find({name});
+      if (!column_) continue;
       unit_s_ = unit_s;
       if (unit_s == 0) moments_.emplace(table, *column_);
     }

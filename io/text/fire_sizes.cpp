@@ -35,6 +35,7 @@ std::vector<double> read_fire_sizes(const InputFile& file) {
   while (table.next_row()) {
     if (sizes_ha.size() == most_sizes)
       refuse_file(file, " has more than the limit of ", counted(most_sizes, "fire"), "; use a sample");
+    table.refuse_totals();
     sizes_ha.push_back(table.number(column.index, 0, 1e9) * column.unit / units::hectare);
   }
   if (sizes_ha.size() < fewest_sizes)

@@ -63,7 +63,7 @@ FuelModel parse_model(const InputFile& file, int line, std::vector<std::string> 
     const std::optional<double> value = parse_number(*++text, true);
     if (!value) reject(column.name, " is '", *text, "'; ", line_form);
     const double unit = metric ? column.metric : column.english;
-    model.*column.member = *value * unit;
+    model.*column.member = value.value_or(0) * unit;
     if (const double english = model.*column.member / column.english;
         english < column.lowest || english > column.highest)
       reject(column.name, " is ", *text, ", which cannot be in ", metric ? "METRIC" : "ENGLISH",

@@ -33,6 +33,7 @@ class ScenarioReader {
     while (table_.next_row()) {
       if (scenarios.size() == most_scenarios)
         refuse_file(file_, " has more than the limit of ", counted(most_scenarios, "row"));
+      table_.refuse_totals();
       scenarios.push_back(read_row());
     }
     if (std::ranges::none_of(scenarios, [](const Scenario& one) { return one.weight > 0; }))
@@ -49,7 +50,8 @@ class ScenarioReader {
     std::vector<std::optional<std::size_t>> known{start_, weight_,        from_,
                                                   zone_,  speed_.index(), duration_.index()};
     for (const MoistureClass& kind : moisture_classes) known.push_back(column_of(kind, table_.header()));
-    for (const char* remark : {"name", "label", "id", "scenario", "note", "notes", "comment", "description"})
+    for (const char* remark : {"name", "label", "id", "scenario", "note", "notes", "comment", "comments",
+                               "remarks", "description"})
       known.push_back(table_.header().find({remark}));
     if (const std::vector<std::string> others = table_.header().names_beside(known); !others.empty()) {
       refuse_file(

@@ -103,6 +103,15 @@ std::size_t Table::column(std::string_view name) const {
   return *found;
 }
 
+void Table::refuse_totals() const {
+  for (std::size_t column = 0; column < fields_.size(); ++column) {
+    std::string word = lower_case(text(column));
+    std::erase(word, ':');
+    if (word == "total" || word == "totals" || word == "grand total" || word == "sum")
+      reject(column, "remove the row of totals");
+  }
+}
+
 bool Table::next_row() {
   while (cursor_.at < text_.size()) {
     if (!read_record())

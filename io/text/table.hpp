@@ -48,6 +48,8 @@ class Table {
   /// From 0 to 360, or a compass point.
   [[nodiscard]] double direction_deg(std::size_t column) const;
 
+  /// For tables in which a spreadsheet's last row would pass for one more entry.
+  void refuse_totals() const;
   /// Refuses the current row's value in a column.
   [[noreturn]] void reject(std::size_t column, const std::string& fix) const;
 

@@ -11,8 +11,6 @@ class WindGrids {
  public:
   WindGrids(WindRasters files, const Grid& landscape);
 
-  [[nodiscard]] const InputFile& speed_file() const { return files_.speed; }
-
   /// The rasters' own pixels over the landscape, if they are square and in its CRS.
   [[nodiscard]] std::optional<Grid> own_mesh() const;
 

@@ -102,7 +102,7 @@ class CpuPeriodEngine final : public PeriodEngine, public PeriodGround {
 
     fresh_.clear();
     for (std::vector<Queued>& bucket : buckets_) {
-      // The bucket may grow meanwhile.
+      // NOLINTNEXTLINE(modernize-loop-convert): the bucket may grow meanwhile.
       for (std::size_t next = 0; next < bucket.size(); ++next)
         spread.expand(bucket[next].place, bucket[next].tick);
       for (const Queued one : bucket) {

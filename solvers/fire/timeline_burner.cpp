@@ -199,7 +199,8 @@ class TimelineBurner final : public Burner {
       if (!batch.empty() && (upcoming_->front().scenario != batch.front().front().scenario ||
                              std::max(extent.width(), extent.height()) > widest_batch))
         break;
-      batch.push_back(*std::exchange(upcoming_, std::nullopt));
+      batch.push_back(std::move(*upcoming_));
+      upcoming_.reset();
       const double longer = std::max(1.0, models_.of(batch.front()).duration_s / (10 * units::hour));
       if (static_cast<double>(batch.size() * workers_.size()) * longer * longer >= usual_batch_clusters)
         break;

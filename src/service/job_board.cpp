@@ -99,7 +99,7 @@ void JobBoard::show_outlook() {
   }
 }
 
-Job JobBoard::add(Job job, const std::filesystem::path& files) {
+Job JobBoard::add(const Job& job, const std::filesystem::path& files) {
   const std::scoped_lock lock(mutex_);
   Task task = task_of(job);
   if (!fits(task))

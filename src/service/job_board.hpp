@@ -21,7 +21,7 @@ class JobBoard {
 
   // For the API. These throw a Refusal.
   /// Moves the job's files in, and places it.
-  Job add(Job job, const std::filesystem::path& files);
+  Job add(const Job& job, const std::filesystem::path& files);
   Job find(const std::string& id);
   /// Cancels a live job, and removes one that has ended.
   Job cancel_or_remove(const std::string& id);

@@ -71,12 +71,13 @@ bool Upload::begin_part(const std::string& field, const std::string& file_name) 
 }
 
 bool Upload::add(std::string_view bytes) {
-  if ((bytes_ += bytes.size()) > most_bytes_) {
+  bytes_ += bytes.size();
+  if (bytes_ > most_bytes_) {
     refusal_.emplace(413, "the limit is ", spoken_size(static_cast<double>(most_bytes_)), " a job");
     return false;
   }
   if (file_.is_open()) {
-    file_.write(bytes.data(), std::ssize(bytes));
+    file_ << bytes;
   } else if (deadline_ && deadline_->size() < 100) {
     deadline_->append(bytes.substr(0, 100));
   }

@@ -124,6 +124,36 @@ TEST_F(Alignment, OtherProjectionsAndResolutionsGiveNearlyTheSameFire) {
   EXPECT_TRUE(same_answer(scratch / "three", scratch / "one"));
 }
 
+TEST_F(Alignment, BarriersZonesAndDensityMayBeInDegrees) {
+  const Grid degrees = around_middle("EPSG:4326", 1.0 / 7200, 600);
+  write_on("east.tif", degrees, [&](Vec2 point) { return point.x > middle.x ? 1 : 0; });
+  write_on("zones.tif", degrees, [&](Vec2 point) { return point.y > middle.y ? 1 : 2; });
+  scratch.write("zones.csv", "weight,zone\n1,1\n1,2\n");
+  run("drawn", {"ignitions={random: 300, density: east.tif}", "weather.zones=zones.tif",
+                "weather.scenarios=zones.csv", "weather.duration=1min"});
+  auto fires = parse_csv(read_file(scratch / "drawn/fires.csv"));
+  ASSERT_EQ(fires["x"].size(), 300U);
+  for (std::size_t fire = 0; fire < 300; ++fire) {
+    EXPECT_GE(fires["x"][fire], middle.x);
+    if (std::fabs(fires["y"][fire] - middle.y) < grid.cell_m) continue;
+    EXPECT_EQ(fires["scenario"][fire], fires["y"][fire] > middle.y ? 0 : 1);
+  }
+
+  const double latitude = degrees.point_at(0, 280).y;
+  scratch.write("road.geojson", concat(R"({"type": "LineString", "coordinates": [[8.98, )", latitude,
+                                       "], [9.08, ", latitude, "]]}"));
+  run("barred", {"landscape.barriers=road.geojson"});
+  // The road is ten seconds of arc, or ten cells, north of the fire's start.
+  for (const auto& [folder, last_row] : {std::pair("plain", 60), {"barred", 66}}) {
+    const Raster<double> burned = map(folder);
+    int northmost = grid.rows;
+    for_each_cell(burned.box(), [&](Cell cell) {
+      if (burned[cell] > 0) northmost = std::min(northmost, cell.row);
+    });
+    EXPECT_EQ(std::max(northmost, 60), last_row) << folder;
+  }
+}
+
 TEST_F(Alignment, AnAspectFromGridNorthTurnsWithItsGrid) {
   scratch.write_raster("aspect.tif", grid, {[](Cell cell) { return cell.column % 2 == 0 ? 359 : 1; }});
   Words words = command("turned", {"weather.wind_speed=0m/s", "landscape.slope=20deg",

@@ -65,10 +65,15 @@ TEST_F(AnalystsFiles, EveryLandscapeAndRunFileGivesACaseThatBurns) {
     run("out", {"ignitions.random=20", "weather.duration=1h"}, {"--overwrite"});
     EXPECT_GT(read_summary(scratch / "out")["burned_cells"], 20) << name;
   }
-  run("open", {concat("ignitions.file=", data / "mtt/test2.shp")});
-  run("barred", {concat("ignitions.file=", data / "mtt/test2.shp"),
+  run("open", {"ignitions.every=1", "weather.duration=30min", "output.arrival_time=false"});
+  run("barred", {"ignitions.every=1", "weather.duration=30min", "output.arrival_time=false",
                  concat("landscape.barriers=", data / "mtt/barrier2.shp")});
-  EXPECT_LT(read_summary(scratch / "barred")["burned_cells"], read_summary(scratch / "open")["burned_cells"]);
+  const Vec2 place = read_grid(scratch / "open/burn_count.tif").place_of({-1200, 4904});
+  const Cell under_barrier{static_cast<int>(place.x), static_cast<int>(place.y)};
+  EXPECT_GT(map("open")[under_barrier], 0);
+  EXPECT_EQ(map("barred")[under_barrier], 0);
+  run("mapped", {concat("ignitions.file=", data / "mtt/test2.shp")});
+  EXPECT_GT(read_summary(scratch / "mapped")["burned_cells"], 1000);
   EXPECT_THAT(
       run_burnscape(scratch, {"init", data / "formats/blumtn3GLCP.input"}).output,
       ::testing::AllOf(HasSubstr("random: 30000"), HasSubstr("blumtn3GLCP.tif (there is no such file)")));

@@ -1,5 +1,6 @@
 #include <SQLiteCpp/Database.h>
 #include <csignal>
+#include "core/text.hpp"
 #include "service/api.hpp"
 #include "tests/support/server.hpp"
 
@@ -34,7 +35,7 @@ class Service : public ServerTest {
     std::filesystem::create_directory(scratch / "fetched");
     const nlohmann::json outputs = get(job)["outputs"];
     for (const std::string name : outputs)
-      scratch.write("fetched/" + name, fetch(job + "/files/" + name).body);
+      scratch.write("fetched/" + name, fetch(concat(job, "/files/", name)).body);
     EXPECT_TRUE(same_answer(scratch / "fetched", scratch / "direct"));
   }
 };

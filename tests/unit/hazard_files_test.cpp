@@ -71,6 +71,7 @@ TEST(ScenarioFile, RefusesWhatWouldOtherwiseBeIgnored) {
                                     {"weight\n# Dry\n#DIV/0!\n1", ":3: weight is '#DIV/0!'"},
                                     {"weight\n1\n#N/A", ":3: weight is '#N/A'"},
                                     {"weight\n0", "no row with a weight"},
+                                    {"name,weight\na,1\nb,2\nTotal,3", ":4: name is 'Total'"},
                                     {"weight,dead_1h\n1,0.04", ":2: dead_1h"}}) {
     EXPECT_THAT(refusal_of([&] { scenarios_in(text); }), HasSubstr(fault));
   }
@@ -81,6 +82,8 @@ TEST(ScenarioFile, RefusesWhatWouldOtherwiseBeIgnored) {
 TEST(FireSizes, AreReadInHectares) {
   EXPECT_NEAR(read_with("FireNum, Acres\n1,100\n2,1\n3,1\n4,1\n5,1", read_fire_sizes).front(), 40.4686, 1e-4);
   EXPECT_THAT(refusal_of([] { read_with("area\n1\n2", read_fire_sizes); }), HasSubstr("area_ha"));
+  EXPECT_THAT(refusal_of([] { read_with("fire,ha\na,1\nb,2\nSUM:,3", read_fire_sizes); }),
+              HasSubstr("row of totals"));
 }
 
 }  // namespace
