@@ -10,8 +10,6 @@
 namespace burnscape {
 namespace {
 
-/// For fires of ten hours, and all threads together. Such a batch takes a few seconds.
-constexpr double usual_batch_clusters = 384;
 constexpr int widest_batch = 768;
 constexpr int first_reach = 96;
 constexpr Tiling window_steps{32};
@@ -201,8 +199,8 @@ class TimelineBurner final : public Burner {
         break;
       batch.push_back(std::move(*upcoming_));
       upcoming_.reset();
-      const double longer = std::max(1.0, models_.of(batch.front()).duration_s / (10 * units::hour));
-      if (static_cast<double>(batch.size() * workers_.size()) * longer * longer >= usual_batch_clusters)
+      if (static_cast<double>(batch.size() * workers_.size()) >=
+          clusters_in_batch(models_.of(batch.front()).duration_s))
         break;
     }
     return batch;
@@ -217,6 +215,11 @@ class TimelineBurner final : public Burner {
 };
 
 }  // namespace
+
+double clusters_in_batch(double duration_s) {
+  const double longer = std::max(1.0, duration_s / (10 * units::hour));
+  return 384 / (longer * longer);
+}
 
 std::unique_ptr<Burner> make_timeline_burner(Gpu* gpu, std::size_t gpu_bytes, FireModels models,
                                              const BurnOptions& options) {

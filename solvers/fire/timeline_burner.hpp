@@ -5,6 +5,9 @@
 
 namespace burnscape {
 
+/// Of all threads together, where the memory allows. Such a batch takes a few seconds.
+double clusters_in_batch(double duration_s);
+
 /// The travel-time engine for models with timelines: on a GPU, or without one on threads.
 ///
 /// A batch of neighbouring clusters goes through the periods together. So they share each period's link

@@ -27,6 +27,7 @@ struct JobSize {
   double link_s_per_cell = 0;
   int link_sets = 1;           ///< One for each distinct wind and moisture.
   double unshared_link_s = 0;  ///< If no cluster could use another's links.
+  double batch_bytes = 0;      ///< Of the fires that go through changing weather together.
   WriteCost write;
 };
 

@@ -5,21 +5,24 @@
 #include "comm/thread_ranks.hpp"
 #include "run/fire_phase.hpp"
 #include "solvers/fire/link_store.hpp"
+#include "solvers/fire/timeline_burner.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr int most_candidates = 100'000;
 constexpr std::size_t most_samples = 96;
-constexpr double pilot_s = 1.5;
+/// Clusters of large fires are slow and differ most, so a longer job gets a longer pilot.
+constexpr double shortest_pilot_s = 1.5;
+constexpr double longest_pilot_s = 8;
+constexpr double pilot_share = 0.15;
 constexpr int pilot_side_columns = 80;
 /// Matching stations takes about this many solves.
 constexpr double solves_for_stations = 4;
 
-/// Measured on the machine of docs/performance.md: a period's links, and the cost of a batch that outgrows
-/// the caches.
+/// Under changing weather, as measured for docs/performance.md: one period's links, and a batch's memory.
 constexpr double period_s_per_cell = 1.5e-6;
-constexpr double batch_slowing = 1.3;
+constexpr double batch_bytes_per_burned_cell = 16;
 
 struct Samples {
   std::vector<Cluster> clusters;  ///< Any first few are spread over the map.
@@ -72,13 +75,15 @@ void pilot_fires(FireModels models, FirePlan& plan, const Products& products, co
   const bool has_links = models.front().method == FireMethod::travel_time && !models.front().timeline;
   double taken = 0;
   double fires = 0;
+  double batch_fires = 0;
   const Stopwatch watch;
   for (const Cluster& cluster : samples.clusters) {
     const double cold_s = seconds_for(cluster);
     double warm_s = has_links ? seconds_for(cluster) : cold_s;
     // Under changing weather, only the clusters of one batch share their links.
     if (const FireModel& model = models.of(cluster); model.timeline && cluster.size() > 1) {
-      warm_s = std::clamp((seconds_for(cluster, 3) - cold_s) / 2, 0.0, cold_s) * batch_slowing;
+      warm_s = std::clamp((seconds_for(cluster, 3) - cold_s) / 2, 0.0, cold_s);
+      batch_fires = clusters_in_batch(model.duration_s) * static_cast<double>(cluster.size());
       size.link_s_per_cell =
           period_s_per_cell * static_cast<double>(model.timeline->periods_of(model.weather).size());
     }
@@ -92,10 +97,13 @@ void pilot_fires(FireModels models, FirePlan& plan, const Products& products, co
       size.cells_per_fire += (static_cast<double>(fire.cells) - size.cells_per_fire) / ++fires;
     }
     ++taken;
-    if (watch.seconds() > pilot_s) break;
+    const double whole_s = size.sweep_s * samples.clusters_on_land / taken;
+    if (watch.seconds() > std::clamp(pilot_share * whole_s, shortest_pilot_s, longest_pilot_s)) break;
   }
   size.sweep_s *= samples.clusters_on_land / std::max(taken, 1.0);
   size.unshared_link_s *= samples.clusters_on_land;
+  size.batch_bytes = std::min(batch_fires, static_cast<double>(size.fires) / size.link_sets) *
+                     size.cells_per_fire * batch_bytes_per_burned_cell;
 }
 
 double pilot_wind(const WindJob& whole, const Footprint& footprint) {
