@@ -19,14 +19,17 @@ constexpr const char* json_type = "application/json";
 constexpr const char* submission_route = "/api/v1/jobs";
 
 /// Through a provider, which the library does not compress: that would take longer than all else.
-void send(Response& response, std::string body, const char* type = json_type) {
-  if (body.empty()) return response.set_content("", 0, type);
-  const std::size_t size = body.size();
+void send(Response& response, const std::shared_ptr<const std::string>& text, const char* type = json_type) {
+  if (text->empty()) return response.set_content("", 0, type);
   response.set_content_provider(
-      size, type, [text = std::move(body)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-        return offset < text.size() &&
-               sink.write(text.data() + offset, std::min(length, text.size() - offset));
+      text->size(), type, [text](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+        return offset < text->size() &&
+               sink.write(text->data() + offset, std::min(length, text->size() - offset));
       });
+}
+
+void send(Response& response, std::string body, const char* type = json_type) {
+  send(response, std::make_shared<const std::string>(std::move(body)), type);
 }
 
 void send(Response& response, const Refusal& refusal) {

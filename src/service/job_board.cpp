@@ -79,9 +79,14 @@ JobBoard::Entry& JobBoard::entry_of(const std::string& id) {
   return found->second;
 }
 
+void JobBoard::show(Entry& entry) {
+  entry.json = public_json(entry.job);
+  whole_list_.reset();
+}
+
 void JobBoard::save(Entry& entry) {
   store_.save(entry.job);
-  entry.json = public_json(entry.job);
+  show(entry);
 }
 
 void JobBoard::show_outlook() {
@@ -95,7 +100,7 @@ void JobBoard::show_outlook() {
     job.finish_s = outlook.finish_s;
     if (!job.is_launched)
       job.estimated_run_s = planner_.flavours()[flavour].pace * task_of(job).whole_s[flavour];
-    entry.json = public_json(job);
+    show(entry);
   }
 }
 
@@ -134,20 +139,24 @@ Job JobBoard::cancel_or_remove(const std::string& id) {
   }
   store_.save(job);
   entry.job = job;
-  entry.json = public_json(job);
+  show(entry);
   if (!job.is_launched) planner_.remove(id, job.finish_s);
   return job;
 }
 
-std::string JobBoard::list(std::size_t most) {
+std::shared_ptr<const std::string> JobBoard::list(std::size_t most) {
   const std::scoped_lock lock(mutex_);
+  const bool is_whole = most >= in_order_.size();
+  if (is_whole && whole_list_) return whole_list_;
   std::string text = "[";
   for (std::size_t left = in_order_.size(); left > 0 && most > 0; --left) {
     if (in_order_[left - 1]->job.is_removed) continue;
     text.append(text.size() > 1 ? "," : "").append(in_order_[left - 1]->json);
     --most;
   }
-  return text += "]";
+  auto list = std::make_shared<const std::string>(std::move(text += "]"));
+  if (is_whole) whole_list_ = list;
+  return list;
 }
 
 std::string JobBoard::workers() {
@@ -208,7 +217,7 @@ void JobBoard::observe(const std::string& id, const Attempt::Report& report,
   job.progress = std::max(job.progress,
                           progress_of(report, estimate_seconds(job.estimate.size, 1,
                                                                planner_.flavours()[flavour_of(job)].cores)));
-  entry.json = public_json(job);
+  show(entry);
 }
 
 void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {

@@ -26,7 +26,7 @@ class JobBoard {
   /// Cancels a live job, and removes one that has ended.
   Job cancel_or_remove(const std::string& id);
   /// JSON, from the newest job.
-  std::string list(std::size_t most);
+  std::shared_ptr<const std::string> list(std::size_t most);
   std::string workers();
 
   // For the dispatcher.
@@ -52,6 +52,7 @@ class JobBoard {
   [[nodiscard]] Task task_of(const Job& job) const;
   [[nodiscard]] int flavour_of(const Job& job) const;
   void take_up(Job& job);
+  void show(Entry& entry);
   void save(Entry& entry);
   void end_attempt(Entry& entry, const Attempt::Report& report);
   void show_outlook();
@@ -62,6 +63,7 @@ class JobBoard {
   Planner planner_;
   std::map<std::string, Entry> entries_;
   std::vector<const Entry*> in_order_;
+  std::shared_ptr<const std::string> whole_list_;  ///< Kept until a job changes.
   double reviewed_s_ = 0;
 };
 
