@@ -6,6 +6,8 @@ function(add_shim name)
   target_link_libraries(${name} PUBLIC burnscape_core Boost::context)
   # The kernels read lanes as words, as CUDA code may.
   target_compile_options(${name} PRIVATE -O2 -fno-strict-aliasing)
+  # When the linker relaxes another model, it breaks UndefinedBehaviorSanitizer's test of &threadIdx for null.
+  target_compile_options(${name} PRIVATE -ftls-model=local-exec)
 endfunction()
 
 add_shim(burnscape_shim)

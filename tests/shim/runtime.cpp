@@ -68,6 +68,8 @@ void reject_host_pointers(std::span<const std::byte> argument) {
     const auto address = reinterpret_cast<std::uintptr_t>(word);
     // Heaps and stacks lie here, and ordinary numbers seldom do.
     if (address >> 44 < 5 || address >> 47 != 0 || is_on_device(word, 0)) continue;
+    // A pair of times is no address, though the ticks of 6 h and 7 h read as one in AddressSanitizer's heap.
+    if (static_cast<std::uint32_t>(address) < 1U << 16) continue;
     unsigned char resident = 0;
     if (mincore(word - address % page_bytes, 1, &resident) == 0)
       fail("a kernel was handed a pointer to host memory");
