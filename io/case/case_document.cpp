@@ -1,6 +1,10 @@
 #include "io/case/case_document.hpp"
 
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
+
+#include <sstream>
+#include <utility>
 #include "core/errors.hpp"
 
 namespace burnscape {
@@ -57,11 +61,35 @@ std::string apply_override(YAML::Node root, const std::string& assignment) {
   return dotted;
 }
 
+/// At a stray comma yaml-cpp reads nothing and finds an empty document, so `LoadAll` would never end.
+void require_progress(const std::string& text) {
+  struct Watcher : YAML::EventHandler {
+    int last_start = -1;
+    void OnDocumentStart(const YAML::Mark& mark) override {
+      if (std::exchange(last_start, mark.pos) == mark.pos) throw YAML::ParserException(mark, "a stray sign");
+    }
+    void OnDocumentEnd() override {}
+    void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+    void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+    void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                         YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
+                    YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+  } watcher;
+  std::istringstream stream(text);
+  for (YAML::Parser parser(stream); parser.HandleNextDocument(watcher);) {
+  }
+}
+
 }  // namespace
 
 YAML::Node parse_yaml(const std::string& path, const std::string& text) {
   std::vector<YAML::Node> documents;
   try {
+    require_progress(text);
     for (const YAML::Node& document : YAML::LoadAll(text)) {
       if (!document.IsNull()) documents.push_back(document);
     }

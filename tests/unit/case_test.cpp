@@ -154,6 +154,8 @@ TEST(CaseLimits, AreRefusedAtOnce) {
   };
   EXPECT_THAT(refusal("landscape: " + std::string(5000, '[')),
               ::testing::HasSubstr("the nesting passes the limit"));
+  for (const char* endless : {",x,y", "{landscape: a.tif},", "landscape: a.tif\n---\n,"})
+    EXPECT_THAT(refusal(endless), ::testing::HasSubstr("not valid YAML"));
   std::string aliases = "landscape: [&a0 [x, x]";
   for (int level = 1; level < 60; ++level)
     aliases += concat(", &a", level, " [*a", level - 1, ", *a", level - 1, "]");
