@@ -34,7 +34,7 @@ add_library(burnscape_cli OBJECT
   cli/run_command.cpp cli/run_report.cpp cli/run_results.cpp cli/submit_command.cpp cli/summary.cpp
   cli/table_command.cpp cli/wind_command.cpp)
 target_compile_definitions(burnscape_cli PRIVATE BURNSCAPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(burnscape_cli PUBLIC burnscape_launch burnscape_run burnscape_petsc burnscape_writers CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(burnscape_cli PUBLIC burnscape_launch burnscape_run burnscape_petsc burnscape_writers CLI11::CLI11 spdlog::spdlog fmt::fmt)
 
 add_executable(burnscape)
 target_link_libraries(burnscape PRIVATE burnscape_cli burnscape_gpu)

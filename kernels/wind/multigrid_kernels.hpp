@@ -73,7 +73,9 @@ struct RelaxColumns {
     const float value = scratch[node] - matrix.at(upward_diagonal, node) * inverse_pivots[node] *
                                             scratch[node + matrix.layout.pitch()];
     scratch[node] = value;
-    if ((column & 1) == column_parity) solution[node] = value;
+    // The zeros at the ends of a line are left alone: a thread two rows away reads them, past its own line's
+    // end.
+    if ((column & 1) == column_parity && matrix.layout.has_unknowns(column, row)) solution[node] = value;
   }
 };
 

@@ -30,7 +30,7 @@ add_library(burnscape_service
   api.cpp attempt.cpp dispatcher.cpp flavour_file.cpp intake.cpp job.cpp job_board.cpp job_outcome.cpp job_store.cpp
   result_map.cpp scheduler.cpp upload.cpp)
 target_link_libraries(burnscape_service PUBLIC
-  burnscape_assets burnscape_launch burnscape_readers httplib::httplib SQLiteCpp spdlog::spdlog PRIVATE ${YAML_CPP_LIBRARIES})
+  burnscape_assets burnscape_launch burnscape_readers httplib::httplib SQLiteCpp spdlog::spdlog fmt::fmt PRIVATE ${YAML_CPP_LIBRARIES})
 
 add_executable(burnscape-server main.cpp)
 target_compile_definitions(burnscape-server PRIVATE BURNSCAPE_VERSION="${PROJECT_VERSION}")
