@@ -12,9 +12,22 @@ burnscape=${BURNSCAPE:-$programs/burnscape}
 ranks=${SLURM_NTASKS:-${RANKS:-$(nproc)}}
 threads=${SLURM_CPUS_PER_TASK:-${THREADS:-1}}
 
+# mpirun kills its ranks a second after SIGTERM or SIGINT, which is too soon for a checkpoint, and passes SIGUSR1
+# on. So this runs it in a session of its own, out of reach of Ctrl-C, and turns the first two into the third.
+with_gentle_stop() {
+  setsid "$@" &
+  local launched=$! status
+  trap 'kill -USR1 $launched' TERM INT USR1
+  # A trapped signal ends a wait early.
+  while kill -0 "$launched" 2>/dev/null; do wait "$launched" || true; done
+  wait "$launched" && status=0 || status=$?
+  trap - TERM INT USR1
+  return "$status"
+}
+
 # run_on RANKS CASE.yaml [OPTION...]
 run_on() {
-  local launcher=(mpirun -n "$1" --bind-to none)
+  local launcher=(with_gentle_stop mpirun -n "$1" --bind-to none)
   if [[ -n ${SLURM_JOB_ID:-} ]]; then
     launcher=(srun --mpi="${SLURM_MPI_TYPE:-pmix}" --ntasks="$1" --cpus-per-task="$threads")
   fi

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -19,6 +20,9 @@ struct LaunchExtent {
   std::int64_t count = 0;
 };
 
+/// A device's UUID, which is the same in every process, whatever number the device has there.
+using GpuId = std::array<char, 16>;
+
 /// One CUDA device. Its interface is plain C++, so that all host logic is compiled and tested without nvcc.
 /// A CUDA call that fails throws std::runtime_error.
 class Gpu {
@@ -26,6 +30,7 @@ class Gpu {
   virtual ~Gpu() = default;
 
   [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual GpuId id() const = 0;
   [[nodiscard]] virtual int resident_warps() const = 0;
   [[nodiscard]] virtual std::size_t free_bytes() = 0;
 

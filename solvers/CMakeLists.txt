@@ -6,7 +6,7 @@ add_library(burnscape_fire
 target_link_libraries(burnscape_fire PUBLIC burnscape_kernels)
 
 add_library(burnscape_wind
-  wind/conjugate_gradients.cpp wind/linear_solve.cpp wind/mass_conserver.cpp wind/mesh_part.cpp wind/mesh_terrain.cpp
+  wind/bounded_fit.cpp wind/conjugate_gradients.cpp wind/linear_solve.cpp wind/mass_conserver.cpp wind/mesh_part.cpp wind/mesh_terrain.cpp
   wind/multigrid.cpp wind/preconditioner.cpp wind/station_wind.cpp wind/terrain_wind.cpp wind/wind_basis.cpp
   wind/wind_system.cpp)
 target_link_libraries(burnscape_wind PUBLIC burnscape_kernels burnscape_comm)

@@ -1,5 +1,5 @@
 add_library(burnscape_core
-  core/backdrop.cpp core/calendar.cpp core/cell_index.cpp core/fire_statistics.cpp core/footprint.cpp
+  core/backdrop.cpp core/calendar.cpp core/case_clock.cpp core/cell_index.cpp core/fire_statistics.cpp core/footprint.cpp
   core/fuel_models.cpp core/periods.cpp core/quantity.cpp core/scenarios.cpp core/tally.cpp core/text.cpp)
 target_include_directories(burnscape_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 
@@ -14,7 +14,7 @@ target_link_libraries(burnscape_plan PUBLIC burnscape_core)
 
 add_library(burnscape_run
   run/backend.cpp run/behavior_phase.cpp run/fire_draw.cpp run/fire_phase.cpp run/patch_store.cpp run/pilot.cpp
-  run/reduction.cpp run/survey.cpp run/wind_phase.cpp)
+  run/reduction.cpp run/speedup.cpp run/survey.cpp run/wind_phase.cpp)
 target_link_libraries(burnscape_run PUBLIC burnscape_fire burnscape_wind burnscape_plan)
 
 if(BURNSCAPE_NUMERICS_ONLY)
@@ -24,7 +24,7 @@ endif()
 add_library(burnscape_mpi comm/mpi_world.cpp)
 target_link_libraries(burnscape_mpi PUBLIC burnscape_comm MPI::MPI_CXX)
 
-add_library(burnscape_launch launch/child_process.cpp launch/slurm.cpp)
+add_library(burnscape_launch launch/child_process.cpp launch/machine_limits.cpp launch/slurm.cpp)
 target_link_libraries(burnscape_launch PUBLIC burnscape_plan nlohmann_json::nlohmann_json)
 
 add_library(burnscape_cli OBJECT

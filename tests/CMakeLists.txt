@@ -29,13 +29,17 @@ endfunction()
 add_test_program(unit-tests
   unit/automaton_test.cpp unit/case_test.cpp unit/core_test.cpp unit/fire_engine_test.cpp unit/fire_shape_test.cpp
   unit/ignition_file_test.cpp unit/landscape_test.cpp unit/hazard_files_test.cpp unit/plan_test.cpp unit/products_test.cpp unit/placement_test.cpp unit/stream_test.cpp
-  unit/wind_equations_test.cpp unit/wind_test.cpp)
+  unit/machine_test.cpp unit/raster_metadata_test.cpp unit/wind_equations_test.cpp unit/wind_test.cpp)
+target_link_libraries(unit-tests PRIVATE burnscape_launch)
 add_test_program(program-tests
   program/backend_test.cpp program/bad_input_test.cpp program/hazard_test.cpp program/outputs_test.cpp program/peers_test.cpp program/restart_test.cpp program/same_answer_test.cpp program/scale_test.cpp
+  program/random_faults_test.cpp program/run_faults_test.cpp program/stored_test.cpp program/user_files_test.cpp
   program/alignment_test.cpp program/init_test.cpp program/install_test.cpp
   program/forecast_test.cpp program/formulas_test.cpp program/wind_inputs_test.cpp program/wind_solvers_test.cpp)
-add_dependencies(program-tests burnscape burnscape-on-shim)
-target_compile_definitions(program-tests PRIVATE BURNSCAPE_CMAKE="${CMAKE_COMMAND}" BURNSCAPE_BUILD="${PROJECT_BINARY_DIR}")
+add_library(no-flock MODULE support/no_flock.cpp)
+add_dependencies(program-tests burnscape burnscape-on-shim no-flock)
+target_compile_definitions(program-tests PRIVATE
+  BURNSCAPE_NO_FLOCK="$<TARGET_FILE:no-flock>" BURNSCAPE_CMAKE="${CMAKE_COMMAND}" BURNSCAPE_BUILD="${PROJECT_BINARY_DIR}")
 
 function(add_slurm_test name script)
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/local-slurm ${PROJECT_SOURCE_DIR}/tests/slurm/${script}

@@ -1,9 +1,11 @@
 # `cmake --install` and `cpack`. The fuel tables and the page are built into the programs.
 include(GNUInstallDirs)
-install(TARGETS burnscape make-landscape plot-scaling)
+set(programs burnscape make-landscape plot-scaling)
 if(BURNSCAPE_SERVER)
-  install(TARGETS burnscape-server)
+  list(APPEND programs burnscape-server)
 endif()
+install(TARGETS ${programs})
+add_custom_target(installed-programs DEPENDS ${programs})
 install(DIRECTORY inputs jobscripts DESTINATION ${CMAKE_INSTALL_DATADIR}/burnscape USE_SOURCE_PERMISSIONS)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/burnscape)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/burnscape)

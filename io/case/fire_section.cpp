@@ -58,9 +58,10 @@ void read_formulas(const Section& section, FireSettings& fire) {
   if (const auto layers = section.find("layers")) {
     if (!formulas) layers->reject("it acts only with fire.formulas");
     for (const auto& [key, source] : layers->pairs("{curing: curing.tif}")) {
-      const std::optional<double> constant = parse_number(source.text());
+      const std::optional<double> constant = source.is_section() ? std::nullopt : parse_number(source.text());
       fire.layers.push_back({read_own_name(key, layer_names),
-                             constant ? std::nullopt : std::optional(source.file()), constant.value_or(0)});
+                             constant ? std::nullopt : std::optional(source.dataset()),
+                             constant.value_or(0)});
     }
   }
   if (!formulas) return;

@@ -38,8 +38,8 @@ RandomIgnitions read_seasons(const Section& section, const Setting& seasons) {
 }  // namespace
 
 IgnitionSettings read_ignitions(const Section& top, Purpose purpose) {
-  const Section section = top.section("ignitions", {"every", "grid", "file", "together", "random", "seasons",
-                                                    "fires_per_season", "density", "only"});
+  const Section section = top.section("ignitions", {"every", "grid", "file", "layer", "together", "random",
+                                                    "seasons", "fires_per_season", "density", "only"});
   IgnitionSettings ignitions{{}, section.where()};
   const auto choose = [&](const Setting& setting, auto pattern) {
     if (ignitions.pattern.index() != 0)
@@ -52,9 +52,11 @@ IgnitionSettings read_ignitions(const Section& top, Purpose purpose) {
   }
   if (const auto grid = section.find("grid")) choose(*grid, read_ignition_grid(*grid));
   if (const auto file = section.find("file")) {
-    choose(*file, IgnitionFile{file->file(), together && together->flag()});
+    choose(*file, IgnitionFile{section.dataset(), together && together->flag()});
   } else if (together && together->flag()) {
     together->reject("it joins the features of ignitions.file, so name one or remove this key");
+  } else if (const auto layer = section.find("layer")) {
+    layer->reject("it picks a layer of ignitions.file, so name one or remove this key");
   }
   if (const auto fires = section.find("random"))
     choose(*fires, RandomIgnitions{fires->whole_number(1, most_random_fires)});
@@ -66,7 +68,7 @@ IgnitionSettings read_ignitions(const Section& top, Purpose purpose) {
   if (const auto density = section.find("density")) {
     auto* random = std::get_if<RandomIgnitions>(&ignitions.pattern);
     if (random == nullptr) density->reject("it acts only with ignitions.random or seasons");
-    random->density = density->file();
+    random->density = density->dataset();
   }
   if (const auto only = section.find("only"))
     ignitions.only = only->whole_number(0, (std::int64_t{1} << 53) - 1);

@@ -92,7 +92,7 @@ OutputSettings read_output(const Section& top, const Case& settings) {
   }
   if (const auto assets = section.find("assets")) {
     require_travel_time(*assets, fire);
-    output.assets = assets->file();
+    output.assets = assets->dataset();
   }
   if (const auto target = section.find("target_error")) {
     require_travel_time(*target, fire);

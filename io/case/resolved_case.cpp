@@ -5,7 +5,7 @@
 #include "core/calendar.hpp"
 #include "core/hash.hpp"
 #include "io/case/choices.hpp"
-#include "io/case/landscape_section.hpp"
+#include "io/landscape/layer_units.hpp"
 #include "io/text/moisture_file.hpp"
 
 namespace burnscape {
@@ -36,18 +36,29 @@ class CaseWriter {
   }
 
   void name_file(YAML::Node& node, const char* key, const std::optional<InputFile>& file) const {
-    if (file) node[key] = path_of(*file);
+    if (file) node[key] = dataset(*file);
+  }
+
+  [[nodiscard]] YAML::Node dataset(const InputFile& file) const {
+    if (file.layer.empty()) return YAML::Node(path_of(file));
+    YAML::Node node;
+    node.SetStyle(YAML::EmitterStyle::Flow);
+    node["file"] = path_of(file);
+    node["layer"] = file.layer;
+    return node;
   }
 
   [[nodiscard]] YAML::Node layer(Layer kind, const LayerSettings& source) const {
+    const LayerUnit stated = source.unit.value_or(LayerUnit{});
     if (source.file.path.empty()) {
-      const std::string unit = unit_text(kind, {1, source.unit.encoding});
-      return YAML::Node(concat(source.constant * source.unit.scale, unit.empty() ? "" : " ", unit));
+      const std::string unit = unit_text(kind, {1, stated.encoding});
+      return YAML::Node(concat(source.constant * stated.scale, unit.empty() ? "" : " ", unit));
     }
     YAML::Node node;
     node.SetStyle(YAML::EmitterStyle::Flow);
     node["file"] = path_of(source.file);
-    if (const std::string unit = unit_text(kind, source.unit); !unit.empty()) node["unit"] = unit;
+    if (!source.file.layer.empty()) node["layer"] = source.file.layer;
+    if (const std::string unit = unit_text(kind, stated); !unit.empty()) node["unit"] = unit;
     if (kind == Layer::aspect) node["north"] = word_for(case_.landscape.aspect_north.value_or(case_.north));
     return node;
   }
@@ -55,7 +66,7 @@ class CaseWriter {
   [[nodiscard]] YAML::Node landscape() const {
     const LandscapeSettings& source = case_.landscape;
     YAML::Node node;
-    if (source.stack) node["file"] = path_of(*source.stack);
+    name_file(node, "file", source.stack);
     for (std::size_t index = 0; index < layer_count; ++index) {
       if (const auto& given = source.layers[index])
         node[layer_names[index]] = layer(static_cast<Layer>(index), *given);
@@ -87,7 +98,8 @@ class CaseWriter {
         if (source.stream && source.stream->rows.front().moisture.*kind.member != inherited) continue;
         const std::optional<InputFile>& raster = source.moisture_rasters[index];
         node["moisture"][kind.name] =
-            raster ? path_of(*raster) : concat(source.moisture.at(0).*kind.member / units::percent);
+            raster ? dataset(*raster)
+                   : YAML::Node(concat(source.moisture.at(0).*kind.member / units::percent));
       }
       node["moisture"].SetStyle(YAML::EmitterStyle::Flow);
     }
@@ -103,6 +115,9 @@ class CaseWriter {
     const Weather& source = case_.weather;
     if (source.stream) node["stream"] = path_of(source.stream->file);
     if (source.start_s) node["start"] = spoken_moment(*source.start_s);
+    // The clock decides a result only through the moments, which are in the digest already.
+    if (const std::optional<double> offset_s = source.clock.utc_offset_s(); offset_s && with_paths_)
+      node["utc_offset"] = concat(*offset_s / units::hour);
     if (source.burn_period)
       node["burn_period"] =
           spoken_clock(source.burn_period->begin_s) + "-" + spoken_clock(source.burn_period->end_s);
@@ -126,13 +141,14 @@ class CaseWriter {
     if (source.grids && source.grids->index) {
       node["grids"] = path_of(*source.grids->index);
     } else if (source.grids) {
-      node["grids"]["speed"] = path_of(source.grids->speed);
-      node["grids"]["from"] = path_of(source.grids->from);
+      node["grids"]["speed"] = dataset(source.grids->speed);
+      node["grids"]["from"] = dataset(source.grids->from);
       node["grids"]["unit"] = concat(source.grids->speed_unit_ms, " m/s");
     }
     if (source.model != WindModel::terrain) return node;
     node["conventions"] = word_for(source.conventions);
     node["stability"] = concat(source.stability);
+    if (source.max_speedup) node["max_speedup"] = concat(*source.max_speedup);
     if (source.stations) node["stations"] = path_of(*source.stations);
     if (source.vegetation != Vegetation::from_landscape) node["vegetation"] = word_for(source.vegetation);
     node["tolerance"] = concat(source.tolerance);
@@ -147,6 +163,7 @@ class CaseWriter {
       node["grid"] = concat(grid->columns, "x", grid->rows);
     if (const auto* list = std::get_if<IgnitionFile>(pattern)) {
       node["file"] = path_of(list->file);
+      if (!list->file.layer.empty()) node["layer"] = list->file.layer;
       node["together"] = list->together;
     }
     if (const auto* random = std::get_if<RandomIgnitions>(pattern)) {
@@ -177,7 +194,7 @@ class CaseWriter {
     for (const auto& [model, factor] : case_.fire.rate_factors)
       node["rate_factors"][concat(model)] = concat(factor);
     for (const FormulaLayer& own : case_.fire.layers)
-      node["layers"][own.name] = own.file ? path_of(*own.file) : concat(own.constant);
+      node["layers"][own.name] = own.file ? dataset(*own.file) : YAML::Node(concat(own.constant));
     for (const SpreadFormula& formula : case_.fire.formulas) {
       YAML::Node parts = node["formulas"][concat(formula.code)];
       for (const Expression& term : formula.terms) parts["where"][term.name] = term.text;

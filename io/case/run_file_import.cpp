@@ -6,6 +6,7 @@
 
 #include "core/units.hpp"
 #include "io/text/run_file.hpp"
+#include "io/text/stream_file.hpp"
 #include "io/text/text_file.hpp"
 
 namespace burnscape {
@@ -23,6 +24,7 @@ class Importer {
     draft_.set("north", "grid", "as in the program that the run file is for");
     carry_landscape();
     carry_weather();
+    carry_stream();
     carry_wind();
     carry_ignitions();
     carry_fire();
@@ -117,11 +119,13 @@ class Importer {
     const bool in_feet = number({"griddistanceunits"}, 0, 1) == 1;
     if (const auto cell = number({"resolution", "mttresolution"}, 1, 1e5))
       draft_.set("landscape.resolution", concat(*cell, in_feet ? " ft" : " m"));
-    carry_file("landscape.custom_fuels", {"customfuelsfile", "customfmd"});
-    if (take({"customfuelsdata"}) != nullptr)
+    carry_file("landscape.custom_fuels", {"customfuelsfile", "customfuelfile", "customfmd"});
+    if (take({"customfuelsdata"}) != nullptr) {
       draft_.set_file("landscape.custom_fuels", file_.path, "its CUSTOM_FUELS_DATA");
-    carry_file("landscape.barriers", {"barrierfile", "mttbarrierfile"});
-    number({"mttfillbarriers", "fillbarriers"}, 1, 1, "barriers are always filled");
+      take({"customfuelsunits"});
+    }
+    carry_file("landscape.barriers", {"barrierfile", "mttbarrierfile", "farsitebarrierfile"});
+    number({"mttfillbarriers", "fillbarriers", "farsitefillbarriers"}, 1, 1, "barriers are always filled");
   }
 
   void carry_weather() {
@@ -135,7 +139,7 @@ class Importer {
             number({"winddirection"}, 0, 360,
                    "a wind needs a direction from 0 to 360; none blows uphill or downhill everywhere"))
       draft_.set("weather.wind_from", concat(*from));
-    carry_file("weather.moisture", {"fmsfile", "fuelmoisturesfile"});
+    carry_file("weather.moisture", {"fmsfile", "fuelmoisturesfile", "fuelmoisturefile"});
     if (take({"fuelmoisturesdata"}) != nullptr)
       draft_.set_file("weather.moisture", file_.path, "its FUEL_MOISTURES_DATA");
     if (const auto foliar = number({"foliarmoisturecontent"}, 30, 300))
@@ -143,6 +147,57 @@ class Importer {
     if (const auto minutes =
             number({"duration", "mttsimtime"}, 1, 366 * 1440, "a fire needs a duration, of up to 366 days"))
       draft_.set("weather.duration", concat(*minutes, " min"));
+  }
+
+  /// FARSITE burns under its stream. The programs that state one wind read theirs only to condition the fuel.
+  void carry_stream() {
+    if (draft_.has("weather.wind_speed")) return;
+    std::string stream = path({"rawsfile", "windfile"});
+    if (stream.empty() && take({"raws", "winddata"}) != nullptr) {
+      stream = file_.path;
+      take({"rawsunits", "winddataunits"});
+    }
+    if (stream.empty()) return;
+    draft_.set_file("weather.stream", stream);
+    Progress quiet;
+    const std::vector<Observation> rows = read_observations({stream}, {}, quiet).rows;
+    const std::optional<double> start_s =
+        rows.empty() ? std::nullopt : moment_under("farsitestarttime", rows.front().time.wall_s);
+    if (!start_s) return;
+    draft_.set("weather.start", spoken_moment(*start_s));
+    if (const std::optional<double> end_s = moment_under("farsiteendtime", *start_s))
+      draft_.set("weather.duration", concat((*end_s - *start_s) / units::minute, " min"));
+    carry_burn_period();
+  }
+
+  /// Reads `month day HHMM`, as the first such moment on or after the day of `earliest_s`.
+  std::optional<double> moment_under(std::string_view key, double earliest_s) {
+    const RunEntry* entry = take({key});
+    if (entry == nullptr) return std::nullopt;
+    const std::vector<std::string> values = split_values(entry->value);
+    for (int year = year_of(earliest_s); values.size() == 3 && year <= year_of(earliest_s) + 1; ++year) {
+      const std::optional<Timestamp> day = parse_timestamp(concat(year, "-", values[0], "-", values[1]));
+      const std::optional<double> clock_s = parse_clock(values[2]);
+      if (day && clock_s && day->wall_s + units::day > earliest_s) return day->wall_s + *clock_s;
+    }
+    leave(entry, "it must be `month day HHMM`");
+    return std::nullopt;
+  }
+
+  /// Rows are `month day HHMM HHMM`.
+  void carry_burn_period() {
+    const RunEntry* entry = take({"farsiteburnperiods"});
+    if (entry == nullptr) return;
+    std::set<std::string> periods;
+    std::istringstream lines(entry->rows);
+    for (std::string line; std::getline(lines, line);) {
+      const std::vector<std::string> values = split_values(line);
+      if (values.size() == 4)
+        periods.insert(spoken_clock(parse_clock(values[2]).value_or(0)) + "-" +
+                       spoken_clock(parse_clock(values[3]).value_or(0)));
+    }
+    if (periods.size() > 1) return leave(entry, "weather.burn_period is the same on every day");
+    if (!periods.empty()) draft_.set("weather.burn_period", *periods.begin());
   }
 
   void carry_wind() {
@@ -157,19 +212,19 @@ class Importer {
   void carry_ignitions() {
     if (const auto seed = number({"ignitionprobabilityseed", "spottingseed"}, 0, 4e9))
       draft_.set("seed", concat(std::llround(*seed)), "the fires still differ from the other program's");
-    carry_file("ignitions.file", {"firelistfile", "ignitionfile", "mttignitionfile"});
+    carry_file("ignitions.file", {"firelistfile", "ignitionfile", "mttignitionfile", "farsiteignitionfile"});
     const std::optional<double> fires = number({"numfires"}, 1, 1e8);
     if (fires && !draft_.has("ignitions.file")) {
       draft_.set("ignitions.random", concat(std::llround(*fires)));
       carry_file("ignitions.density", {"ignitionprobabilitygrid"});
     }
-    if (std::ranges::count(entries_, "mttsimtime", &RunEntry::key) == 0)
+    if (std::ranges::count(entries_, "mttsimtime", &RunEntry::key) == 0 && !draft_.has("weather.stream"))
       return draft_.set("output.flame_length", "true");
     draft_.set("output.arrival_time", "true");
     if (draft_.has("ignitions.file")) return draft_.set("ignitions.together", "true");
-    draft_.set(
-        "ignitions.grid", "1x1",
-        "a stand-in, as MTT takes its ignition on its command line; put `file: FILE.shp` in its place");
+    draft_.set("ignitions.grid", "1x1",
+               "a stand-in, as MTT and FARSITE take the ignition on their command line; put `file: FILE.shp` "
+               "in its place");
   }
 
   void carry_fire() {
@@ -181,7 +236,8 @@ class Importer {
         leave(crown, "it must be Finney or ScottReinhardt");
       }
     }
-    if (const auto chance = number({"spotprobability", "mttspotprobability"}, 0, 1); chance && *chance > 0)
+    if (const auto chance = number({"spotprobability", "mttspotprobability", "farsitespotprobability"}, 0, 1);
+        chance && *chance > 0)
       draft_.set("fire.spotting", concat("{probability: ", *chance, "}"));
   }
 

@@ -79,6 +79,8 @@ InputFile Setting::file() const {
   return {(std::filesystem::path(source_->path).parent_path() / name).string(), where()};
 }
 
+InputFile Setting::dataset() const { return is_section() ? section({"file", "layer"}).dataset() : file(); }
+
 bool Setting::flag() const {
   return choice<bool>(
       {{"true", true}, {"false", false}, {"yes", true}, {"no", false}, {"on", true}, {"off", false}});
@@ -129,8 +131,8 @@ double Setting::direction_deg() const {
   return std::fmod(*degrees, 360);
 }
 
-double Setting::moment_s() const {
-  const std::optional<double> moment = parse_moment(text());
+Timestamp Setting::timestamp() const {
+  const std::optional<Timestamp> moment = parse_timestamp(text());
   if (!moment) reject(moment_advice(text()));
   return *moment;
 }
@@ -147,6 +149,12 @@ Setting Section::require(const std::string& key, std::string_view example) const
     refuse(self_.child({}, key, self_.line_).where(), " is missing; add it, as in `", key, ": ", example,
            "`");
   return *found;
+}
+
+InputFile Section::dataset() const {
+  InputFile file = require("file", "layer.tif").dataset();
+  if (const std::optional<Setting> layer = find("layer")) file.layer = layer->text();
+  return file;
 }
 
 Section Section::section(const std::string& key, const std::vector<std::string>& keys) const {

@@ -42,6 +42,8 @@ class Setting {
   [[nodiscard]] std::vector<std::pair<Setting, Setting>> pairs(std::string_view example) const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] InputFile file() const;
+  /// A raster or a vector file: a path, or `{file: PATH, layer: NAME}`.
+  [[nodiscard]] InputFile dataset() const;
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number(double lowest, double highest) const;
   [[nodiscard]] std::int64_t whole_number(std::int64_t lowest, std::int64_t highest) const;
@@ -50,8 +52,7 @@ class Setting {
   /// In SI. The limits are quantities too, such as "1 m".
   [[nodiscard]] double quantity(Dimension dimension, std::string_view lowest, std::string_view highest) const;
   [[nodiscard]] double direction_deg() const;
-  /// Of the calendar.
-  [[nodiscard]] double moment_s() const;
+  [[nodiscard]] Timestamp timestamp() const;
 
   template <class Value>
   [[nodiscard]] Value choice(const Choices<Value>& choices) const {
@@ -82,6 +83,8 @@ class Section {
   [[nodiscard]] std::optional<Setting> find(const std::string& key) const;
   /// `example` is a value to suggest when the key is missing.
   [[nodiscard]] Setting require(const std::string& key, std::string_view example) const;
+  /// The raster or vector file that the keys `file` and `layer` name.
+  [[nodiscard]] InputFile dataset() const;
   /// An absent section is an empty one.
   [[nodiscard]] Section section(const std::string& key, const std::vector<std::string>& keys) const;
   [[nodiscard]] std::string where() const { return self_.where(); }

@@ -4,11 +4,13 @@
 
 #include "core/calendar.hpp"
 #include "core/periods.hpp"
+#include "io/landscape/landscape_layers.hpp"
 #include "io/text/moisture_file.hpp"
 #include "io/text/stream_file.hpp"
 #include "io/text/text_file.hpp"
 #include "io/text/timetable.hpp"
 #include "io/wind/atm_index.hpp"
+#include "io/wind/station_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -25,6 +27,46 @@ BurnPeriod read_burn_period(const Setting& setting) {
   if (!begin_s || !end_s || begin_s == end_s)
     setting.reject("write two different times of day, as in 10:00-20:00");
   return {*begin_s, *end_s};
+}
+
+double read_utc_offset_s(const Setting& setting) {
+  if (const std::optional<double> zone_s = parse_zone(setting.text())) return *zone_s;
+  const std::optional<double> offset_s = parse_number(setting.text())
+                                             ? setting.number(-12, 14) * units::hour
+                                             : parse_quantity(setting.text(), Dimension::time);
+  if (!offset_s || *offset_s < -12 * units::hour || *offset_s > 14 * units::hour)
+    setting.reject("write the hours by which the case's clock is ahead of UTC, from -12 to 14, as in -6");
+  return std::round(*offset_s);
+}
+
+/// Returns how far the middle of a burn period is from mid-afternoon, once it is moved by some time.
+double time_from_afternoon_s(BurnPeriod period, double shift_s) {
+  const double middle_s =
+      period.begin_s + std::fmod(period.end_s - period.begin_s + units::day, units::day) / 2;
+  return std::fabs(std::remainder(middle_s + shift_s - 15 * units::hour, units::day));
+}
+
+/// A stream in our own columns is written for its case, so the case keeps that stream's zone as its clock.
+/// The exception is a burn period that is daytime only by the sun, as 10:00-20:00 is beside a stream in UTC.
+void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp> start, Weather& weather,
+                             Progress& progress) {
+  if (weather.clock.utc_offset_s() || !stream.has_own_columns || stream.rows.empty()) return;
+  const std::optional<double> zone_s = stream.rows.front().time.zone_s;
+  if (!zone_s || (start && start->zone_s && start->zone_s != zone_s)) return;
+  const double local_s = weather.clock.local_offset_s(*zone_s);
+  if (weather.burn_period && time_from_afternoon_s(*weather.burn_period, 0) <
+                                 time_from_afternoon_s(*weather.burn_period, local_s - *zone_s))
+    return;
+  weather.clock.set_utc_offset(*zone_s);
+  if (local_s == *zone_s || !((start && !start->zone_s) || weather.burn_period)) return;
+  progress.warn(concat("times without a zone are taken to be in ", format_zone(*zone_s), ", as those of ",
+                       stream.stream.file.path, " are, though solar time there is ", format_zone(local_s),
+                       "; set weather.utc_offset to say which you mean"));
+}
+
+void read_station_series(const InputFile& file, Weather& weather) {
+  weather.wind_series = read_station_times(file, weather.clock);
+  if (weather.wind_series && !weather.start_s) weather.start_s = weather.wind_series->moments_s.front();
 }
 
 void read_wind_series(const InputFile& file, Weather& weather, Progress& progress) {
@@ -65,12 +107,28 @@ void require_one_source_of_moisture(const Scenario& row, const WeatherStream& st
 
 }  // namespace
 
-void read_timeline(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress) {
-  if (const auto start = section.find("start")) weather.start_s = start->moment_s();
+void read_timeline(const Section& section, const Case& settings, Weather& weather, Progress& progress) {
+  const WindSettings& wind = settings.wind;
+  weather.clock = CaseClock([landscape = settings.landscape]() -> std::optional<double> {
+    const std::optional<double> longitude_deg = longitude_of(landscape);
+    return longitude_deg ? std::optional(*longitude_deg / 15 * units::hour) : std::nullopt;
+  });
+  if (const auto offset = section.find("utc_offset"))
+    weather.clock.set_utc_offset(read_utc_offset_s(*offset));
   if (const auto hours = section.find("burn_period")) weather.burn_period = read_burn_period(*hours);
+  const std::optional<Setting> start_key = section.find("start");
+  const std::optional<Timestamp> start = start_key ? std::optional(start_key->timestamp()) : std::nullopt;
   const std::optional<Setting> file = section.find("stream");
-  if (!file) return;
-  WeatherStream& stream = weather.stream.emplace(read_stream_file(file->file(), progress));
+  std::optional<Observations> observations;
+  if (file) {
+    observations =
+        read_observations(file->file(), start ? std::optional(start->wall_s) : std::nullopt, progress);
+    keep_zone_of_own_stream(*observations, start, weather, progress);
+  }
+  if (start) weather.start_s = weather.clock.moment_of(*start);
+  if (!observations) return;
+  WeatherStream& stream =
+      weather.stream.emplace(stream_of(std::move(*observations), weather.clock, progress));
   if (!weather.start_s) weather.start_s = stream.moments_s.front();
   if (!stream.has_wind || (!wind.stations && !wind.grids)) return;
   stream.has_wind = false;
@@ -80,6 +138,11 @@ void read_timeline(const Section& section, const WindSettings& wind, Weather& we
 
 void place_scenarios(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress) {
   if (wind.grids && wind.grids->index) read_wind_series(*wind.grids->index, weather, progress);
+  if (wind.stations) read_station_series(*wind.stations, weather);
+  if (const std::optional<double> offset_s = weather.clock.utc_offset_s();
+      offset_s && !section.find("utc_offset"))
+    progress.note(
+        concat("the case's clock is ", format_zone(*offset_s), "; weather.utc_offset sets another"));
   if (!weather.changes() && weather.scenario_file &&
       std::ranges::any_of(weather.scenarios, [](const Scenario& row) { return row.start_s.has_value(); }) &&
       !(wind.grids && wind.grids->index)) {

@@ -8,10 +8,11 @@
 
 namespace burnscape {
 
-/// Reads what makes the weather change: `stream`, `start`, `burn_period`, and an .atm of several winds.
-void read_timeline(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress);
+/// Reads what makes the weather change: `stream`, `start`, `utc_offset` and `burn_period`.
+void read_timeline(const Section& section, const Case& settings, Weather& weather, Progress& progress);
 
-/// Gives every scenario its start, once all are known, and refuses one that the weather's files do not cover.
+/// Reads the times of the user's winds. Then gives every scenario its start, once all are known, and refuses
+/// one that the weather's files do not cover.
 void place_scenarios(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress);
 
 Ensemble read_ensemble(const Setting& setting);

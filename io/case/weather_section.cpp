@@ -41,10 +41,10 @@ void read_moisture(const Setting& setting, Weather& weather, Progress& progress)
     const std::optional<Setting> given =
         find_or_require(section, kind.name, !is_streamed(kind, weather), kind.name[0] == 'd' ? "6" : "70");
     if (!given) continue;
-    if (given->text().find_first_not_of("0123456789.,+-% ") == std::string::npos) {
+    if (!given->is_section() && given->text().find_first_not_of("0123456789.,+-% ") == std::string::npos) {
       fraction = given->percentage(kind.lowest_pct, kind.highest_pct);
     } else {
-      weather.moisture_rasters[index] = given->file();
+      weather.moisture_rasters[index] = given->dataset();
     }
     if (is_streamed(kind, weather))
       progress.warn(given->where() + " does not act: weather.stream has that column");
@@ -86,8 +86,13 @@ void read_open_wind(const Section& section, bool needed, const WindSettings& win
   if (weather.stream && weather.stream->has_wind && weather.stream->wind_height_m) {
     if (section.find("wind_height") &&
         std::fabs(weather.wind_height_m - *weather.stream->wind_height_m) > 0.1)
-      progress.warn(section.where() + ".wind_height does not act: the stream's units fix the height");
+      progress.warn(section.where() + ".wind_height does not act: the stream states the height");
     weather.wind_height_m = *weather.stream->wind_height_m;
+    if (!suits_wind_model(weather.wind_height_m, wind.model))
+      refuse_file(weather.stream->file, " has its wind at ", weather.wind_height_m,
+                  " m; use one at 10 m, or wind.model: terrain");
+  } else if (weather.stream && weather.stream->has_wind && !section.find("wind_height")) {
+    weather.wind_height_m = weather.stream->usual_wind_height_m.value_or(weather.wind_height_m);
   }
   if (from_files && (section.find("wind_speed") || section.find("wind_from"))) {
     const char* source = wind.stations ? "wind.stations" : "wind.grids";
@@ -104,7 +109,7 @@ void read_scenarios(const Section& section, Purpose purpose, bool needs_moisture
     if (!file)
       zones->reject(
           "it chooses among the rows of weather.scenarios, so name a file of those or remove this key");
-    weather.zones = zones->file();
+    weather.zones = zones->dataset();
   }
   if (!file) return;
   const bool from_files = wind_is_from_files(wind, weather);
@@ -118,21 +123,22 @@ void read_scenarios(const Section& section, Purpose purpose, bool needs_moisture
                           if_given(section.find("wind_from").has_value(), weather.wind_from_deg),
                           if_given(weather.duration_s > 0, weather.duration_s),
                           !weather.moisture.empty() || !needs_moisture || purpose != Purpose::run,
-                          weather.zones.has_value(), from_files});
+                          weather.zones.has_value(), from_files},
+                         weather.clock);
 }
 
 }  // namespace
 
 Section weather_section(const Section& top) {
   return top.section("weather", {"wind_speed", "wind_from", "wind_height", "moisture", "foliar_moisture",
-                                 "duration", "scenarios", "zones", "stream", "start", "burn_period",
-                                 "temperature", "humidity", "ensemble"});
+                                 "duration", "scenarios", "zones", "stream", "start", "utc_offset",
+                                 "burn_period", "temperature", "humidity", "ensemble"});
 }
 
 Weather read_weather(const Section& section, Purpose purpose, const Case& settings, Progress& progress) {
   const WindSettings& wind = settings.wind;
   Weather weather;
-  read_timeline(section, wind, weather, progress);
+  read_timeline(section, settings, weather, progress);
   // With formulas, only the landscape can tell.
   const bool needs_moisture = settings.fire.formulas.empty() && !streams_all_moistures(weather);
   const bool stands_alone = purpose != Purpose::run || !section.find("scenarios");

@@ -29,8 +29,8 @@ WindGridFiles read_grid_files(const Setting& setting) {
   const std::optional<double> size_ms = parse_scaled_unit(unit.text(), Dimension::speed);
   if (!size_ms) unit.reject("use one of " + usual_units(Dimension::speed));
   return {{},
-          section.require("speed", "speed.tif").file(),
-          section.require("from", "direction.tif").file(),
+          section.require("speed", "speed.tif").dataset(),
+          section.require("from", "direction.tif").dataset(),
           *size_ms};
 }
 
@@ -49,19 +49,21 @@ void read_sources(const Section& section, WindSettings& wind) {
 
 }  // namespace
 
+bool suits_wind_model(double height_m, WindModel model) {
+  return model == WindModel::terrain || std::fabs(height_m - 10) < 0.1 ||
+         std::fabs(height_m - units::standard_wind_height) < 0.1;
+}
+
 double read_wind_height(const Setting& setting, WindModel model) {
   const double height_m = setting.quantity(Dimension::length, "0.1 m", "5 km");
-  const bool conventional =
-      std::fabs(height_m - 10) < 0.1 || std::fabs(height_m - units::standard_wind_height) < 0.1;
-  if (model != WindModel::terrain && !conventional)
-    setting.reject("use 20 ft or 10 m, or wind.model: terrain");
+  if (!suits_wind_model(height_m, model)) setting.reject("use 20 ft or 10 m, or wind.model: terrain");
   return height_m;
 }
 
 WindSettings read_wind_section(const Section& top, Progress& progress) {
   const Section section =
       top.section("wind", {"model", "conventions", "mesh", "patch", "vegetation", "output_height",
-                           "tolerance", "stability", "stations", "grids"});
+                           "tolerance", "stability", "max_speedup", "stations", "grids"});
   WindSettings wind;
   wind.setting = section.where();
   read_choice(section, "model", wind.model);
@@ -80,6 +82,11 @@ WindSettings read_wind_section(const Section& top, Progress& progress) {
   if (const auto tolerance = section.find("tolerance")) wind.tolerance = tolerance->number(1e-12, 0.5);
   if (const auto stability = section.find("stability")) wind.stability = read_stability(*stability);
   read_sources(section, wind);
+  if (const auto cap = section.find("max_speedup")) {
+    if (wind.model != WindModel::terrain || wind.grids)
+      cap->reject("it acts only under wind.model: terrain, on the weather's wind or on stations");
+    wind.max_speedup = cap->number(1, 100);
+  }
   if (wind.model == WindModel::terrain) return wind;
   for (const char* key : {"conventions", "vegetation", "tolerance", "stability"}) {
     if (const auto unused = section.find(key))

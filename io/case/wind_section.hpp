@@ -5,6 +5,9 @@
 
 namespace burnscape {
 
+/// Only a solve has a profile. The other models know just the conventional heights of 20 ft and 10 m.
+bool suits_wind_model(double height_m, WindModel model);
+
 WindSettings read_wind_section(const Section& top, Progress& progress);
 
 /// Only the terrain model has a profile. The others take the two heights that have a conventional ratio.

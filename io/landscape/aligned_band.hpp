@@ -1,21 +1,30 @@
 #pragma once
 
+#include <functional>
+
 #include "io/landscape/raster_frame.hpp"
 
 namespace burnscape {
 
-/// One band of a raster, as GDAL resamples it to a grid: in doubles, with NaN where it has no data or does
-/// not reach.
+/// A raster's values as GDAL resamples them to a grid, with NaN where they have a void or do not reach.
 class AlignedBand {
  public:
-  /// The raster must outlive this. `method` is one of gdalwarp's.
-  AlignedBand(GDALDataset& raster, const RasterFrame& frame, int band, const Grid& grid, const char* method,
-              const InputFile& file);
+  /// Reads a box of the raster's own pixels, with NaN in the voids, which then take no part in any mean.
+  using Pixels = std::function<Raster<double>(Box)>;
 
-  [[nodiscard]] GDALRasterBand& band() const { return *warped_->GetRasterBand(1); }
+  /// `method` is one of gdalwarp's.
+  AlignedBand(Pixels pixels, const RasterFrame& frame, const Grid& grid, const char* method, InputFile file);
+  ~AlignedBand();
+  AlignedBand(const AlignedBand&) = delete;
+  AlignedBand& operator=(const AlignedBand&) = delete;
+
+  [[nodiscard]] Raster<double> read(Box box) const;
 
  private:
-  GDALDatasetUniquePtr single_;
+  class Source;
+
+  InputFile file_;
+  std::unique_ptr<Source> source_;
   GDALDatasetUniquePtr warped_;
 };
 

@@ -9,8 +9,7 @@ constexpr std::size_t cached_tiles = 64;
 
 Barriers::Barriers(const InputFile& file, Grid grid, Progress& progress)
     : grid_(std::move(grid)),
-      dataset_(open_dataset(file, GDAL_OF_VECTOR)),
-      layers_(layers_on_grid(*dataset_, file, grid_)),
+      layers_(layers_on_grid(file, grid_, progress)),
       tiles_(cached_tiles, [this](Cell tile, int /*layer*/) { return build(tile); }) {
   if (layers_.empty())
     refuse_file(file, " holds no shapes; give lines or polygons, as in a GeoPackage or a shapefile");

@@ -18,7 +18,6 @@ class Barriers {
   Raster<std::uint8_t> build(Cell tile);
 
   Grid grid_;
-  GDALDatasetUniquePtr dataset_;
   std::vector<LayerOnGrid> layers_;
   std::mutex reading_;
   TileCache<Raster<std::uint8_t>> tiles_;

@@ -1,6 +1,7 @@
 #include "io/landscape/fuel_map.hpp"
 
 #include "io/landscape/corine_table.hpp"
+#include "io/landscape/fuel_names.hpp"
 #include "io/text/table.hpp"
 
 namespace burnscape {
@@ -23,7 +24,7 @@ Table open_table(const FuelMapSettings& settings) {
 
 }  // namespace
 
-FuelMap::FuelMap(const LandscapeSettings& landscape) {
+FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Progress& progress) {
   const FuelMapSettings& settings = landscape.fuel_map;
   const std::span<const FuelModel> custom = landscape.custom_fuels;
   std::unordered_map<int, int> by_formula;
@@ -32,6 +33,7 @@ FuelMap::FuelMap(const LandscapeSettings& landscape) {
     for (int number = 0; number <= highest_fuel_number; ++number) {
       if (is_fuel_model(number, custom)) models_[number] = number;
     }
+    if (band != nullptr) follow_class_names(*band, landscape, progress);
     for (const auto& [code, fuel] : by_formula) models_[code] = fuel;
     return;
   }
@@ -55,6 +57,37 @@ FuelMap::FuelMap(const LandscapeSettings& landscape) {
       table.reject(code_column, "an earlier row gives it another model, so keep one");
     }
   }
+}
+
+void FuelMap::follow_class_names(const InputBand& band, const LandscapeSettings& landscape,
+                                 Progress& progress) {
+  constexpr std::size_t max_listed = 6;
+  std::map<int, std::string> names = class_names_of(band);
+  // The case's own models and formulas come before any name.
+  for (const FuelModel& model : landscape.custom_fuels) names.erase(model.number);
+  for (const int code : landscape.formula_codes) names.erase(code);
+  const bool is_recoded = std::ranges::any_of(names, [](const auto& entry) {
+    const int model = fuel_model_named(entry.second).value_or(entry.first);
+    return model != entry.first && !(is_non_burnable(model) && is_non_burnable(entry.first));
+  });
+  if (is_recoded) std::erase_if(models_, [](const auto& entry) { return entry.first != 0; });
+  std::vector<std::string> listed;
+  for (const auto& [code, name] : names) {
+    const std::optional<int> model = fuel_model_named(name);
+    const bool is_no_data = lower_case(name).ends_with("data");
+    if (is_recoded && (is_no_data || (model && is_fuel_model(*model, landscape.custom_fuels))))
+      models_[code] = model;
+    const bool is_news = is_recoded
+                             ? model.has_value()
+                             : !model && !is_no_data && models_.contains(code) && !is_non_burnable(code);
+    if (is_news && listed.size() < max_listed) listed.push_back(concat(code, " is ", name.substr(0, 40)));
+  }
+  if (listed.empty()) return;
+  progress.warn(concat(band.label(), " names its categories (", joined(listed), "): ",
+                       is_recoded
+                           ? "those names are taken for the fuel models"
+                           : "they are no codes of fuel models, so its numbers are taken for the models",
+                       "; landscape.fuel_map can say otherwise"));
 }
 
 void FuelMap::classify(int code, LandCell& land) const {

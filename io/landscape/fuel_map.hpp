@@ -5,20 +5,24 @@
 
 #include "core/case.hpp"
 #include "core/landscape.hpp"
+#include "core/progress.hpp"
+#include "io/landscape/input_band.hpp"
 
 namespace burnscape {
 
 /// Turns the codes of a fuel layer into fuel models.
 class FuelMap {
  public:
-  /// Without a table, the codes are the models' own numbers.
-  /// A formula acts on the code that the table gives or, without one, that the raster has.
-  explicit FuelMap(const LandscapeSettings& landscape);
+  /// Without a table, the codes are the models' own numbers, unless the fuel's band names other models for
+  /// them. A formula acts on the code that the table gives or, without one, that the raster has.
+  FuelMap(const LandscapeSettings& landscape, const InputBand* band, Progress& progress);
 
   /// Sets the cell's `ground` and `fuel`.
   void classify(int code, LandCell& land) const;
 
  private:
+  void follow_class_names(const InputBand& band, const LandscapeSettings& landscape, Progress& progress);
+
   std::unordered_map<int, std::optional<int>> models_;  ///< Nothing for a code that means no data.
 };
 

@@ -23,6 +23,8 @@ void prepare_gdal() {
   static std::once_flag once;
   std::call_once(once, [] {
     CPLSetErrorHandler(CPLQuietErrorHandler);
+    // GDAL 3.9 and later would warp a large read as one piece, and a cell would depend on the box read.
+    CPLSetConfigOption("GDAL_VRT_WARP_USE_DATASET_RASTERIO", "NO");
     GDALAllRegister();
   });
 }
@@ -63,8 +65,12 @@ std::string gdal_error() {
 GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind) {
   prepare_gdal();
   require_file(file);
+  return open_within(file, file.path, kind);
+}
+
+GDALDatasetUniquePtr open_within(const InputFile& file, const std::string& path, unsigned kind) {
   CPLErrorReset();
-  GDALDatasetUniquePtr dataset(GDALDataset::Open(file.path.c_str(), kind | GDAL_OF_VERBOSE_ERROR));
+  GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), kind | GDAL_OF_VERBOSE_ERROR));
   if (!dataset) {
     refuse_file(file, " cannot be opened as a ", kind == GDAL_OF_RASTER ? "raster" : "vector file", " (",
                 gdal_error(), "); if it is truncated or damaged, copy or export it again");
@@ -112,15 +118,20 @@ bool shares_crs(const Grid& grid, const OGRSpatialReference& crs) {
          length(moved - grid.north_west) < 0.1 * grid.cell_m;
 }
 
-Transformation from_degrees(const Grid& grid, const InputFile& file) {
-  OGRSpatialReference wgs84;
-  wgs84.SetWellKnownGeogCS("CRS84");
-  Transformation result = grid.crs_wkt.empty() ? nullptr : transformation(wgs84, crs_of(grid));
+Transformation from_degrees(const Grid& grid, const InputFile& file, const char* datum) {
+  OGRSpatialReference degrees;
+  degrees.SetWellKnownGeogCS(datum);
+  degrees.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  Transformation result = grid.crs_wkt.empty() ? nullptr : transformation(degrees, crs_of(grid));
   if (!result)
     refuse_file(
         file,
         " is in degrees, but the landscape states no CRS; give x and y, or add a .prj to the landscape");
   return result;
+}
+
+double longitude_near(double middle_deg, double longitude_deg) {
+  return longitude_deg + 360 * std::round((middle_deg - longitude_deg) / 360);
 }
 
 OGRSpatialReference stated_crs_of(const Grid& grid, Vec2 point) {

@@ -24,6 +24,8 @@ std::string gdal_error();
 
 /// `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR.
 GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind);
+/// Opens a part of a file, by GDAL's own path to that part.
+GDALDatasetUniquePtr open_within(const InputFile& file, const std::string& path, unsigned kind);
 
 /// Refuses a file whose values cannot be read.
 Raster<double> read_box(GDALRasterBand& band, Box box, const InputFile& file);
@@ -45,8 +47,12 @@ Transformation transformation(const OGRSpatialReference& from, const OGRSpatialR
 /// True also when either states none.
 bool shares_crs(const Grid& grid, const OGRSpatialReference& crs);
 
-/// From WGS 84's longitude and latitude, for a file that gives those. Refuses it if the grid has no CRS.
-Transformation from_degrees(const Grid& grid, const InputFile& file);
+/// Transforms a file's longitude and latitude to a grid. `datum` is one that GDAL knows by name, such as
+/// NAD27. Refuses the file if the grid has no CRS.
+Transformation from_degrees(const Grid& grid, const InputFile& file, const char* datum = "CRS84");
+
+/// Returns the longitude, of all that are whole turns apart, which is nearest to `middle_deg`.
+double longitude_near(double middle_deg, double longitude_deg);
 
 /// For an input that states no CRS, and has some point: the CRS of the landscape's file, unless that is in
 /// degrees and the point cannot be.

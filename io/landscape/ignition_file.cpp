@@ -4,7 +4,7 @@
 
 #include "io/landscape/point_columns.hpp"
 #include "io/landscape/vector_access.hpp"
-#include "io/text/moment_column.hpp"
+#include "io/text/time_columns.hpp"
 
 namespace burnscape {
 namespace {
@@ -20,24 +20,27 @@ Cell cell_under(const Grid& grid, Vec2 point) {
 class FeatureBurner {
  public:
   FeatureBurner(const Grid& grid, bool with_names, std::optional<FireClock> clock)
-      : grid_(grid), with_names_(with_names), clock_(clock) {}
+      : grid_(grid),
+        with_names_(with_names),
+        reads_starts_(clock.has_value()),
+        clock_(std::move(clock).value_or(FireClock{})) {}
 
-  [[nodiscard]] bool reads_starts() const { return clock_.has_value(); }
+  [[nodiscard]] bool reads_starts() const { return reads_starts_; }
 
   /// Sets when the feature in hand is lit. Returns what is wrong with that, if anything.
   std::string start_after(double delay_s) {
     delay_s_ = delay_s;
-    const double duration_s = clock_.value_or(FireClock{}).duration_s;
+    const double duration_s = clock_.duration_s;
     return delay_s >= 0 && delay_s <= duration_s
                ? ""
                : concat("that is ", delay_s / units::minute, " min after the fire's start, and it burns for ",
                         duration_s / units::minute, " min");
   }
 
-  std::string start_at(double moment_s) {
-    const std::optional<double> start_s = clock_.value_or(FireClock{}).start_s;
-    return start_s ? start_after(moment_s - *start_s)
-                   : "a date needs one start for all fires; set weather.start, or give start_min instead";
+  std::string start_at(Timestamp time) {
+    return clock_.start_s
+               ? start_after(clock_.clock.moment_of(time) - *clock_.start_s)
+               : "a date needs one start for all fires; set weather.start, or give start_min instead";
   }
 
   void light(Vec2 point) {
@@ -94,7 +97,8 @@ class FeatureBurner {
 
   const Grid& grid_;
   bool with_names_;
-  std::optional<FireClock> clock_;
+  bool reads_starts_;
+  FireClock clock_;
   // Of the feature in hand.
   double delay_s_ = 0;
   std::size_t first_lit_ = 0;
@@ -127,7 +131,7 @@ class StartColumn {
  private:
   std::optional<std::size_t> column_;
   double unit_s_ = 0;
-  std::optional<MomentColumn> moments_;
+  std::optional<TimeColumns> moments_;
 };
 
 void read_start(const OGRFeature& feature, const InputFile& file, FeatureBurner& burner) {
@@ -135,9 +139,11 @@ void read_start(const OGRFeature& feature, const InputFile& file, FeatureBurner&
     const int field = feature.GetFieldIndex(name);
     const std::string text(field >= 0 ? trimmed(feature.GetFieldAsString(field)) : "");
     if (text.empty()) continue;
-    const std::optional<double> value = unit_s > 0 ? parse_number(text) : parse_moment(text);
     std::string fault = unit_s > 0 ? "write a number" : moment_advice(text);
-    if (value) fault = unit_s > 0 ? burner.start_after(*value * unit_s) : burner.start_at(*value);
+    if (const std::optional<double> delay = parse_number(text); delay && unit_s > 0)
+      fault = burner.start_after(*delay * unit_s);
+    if (const std::optional<Timestamp> time = parse_timestamp(text); time && unit_s == 0)
+      fault = burner.start_at(*time);
     if (!fault.empty())
       refuse_file(file, ", feature ", feature.GetFID(), ": ", name, " is '", text.substr(0, 60), "'; ",
                   fault);
@@ -145,9 +151,10 @@ void read_start(const OGRFeature& feature, const InputFile& file, FeatureBurner&
   }
 }
 
-void read_point_table(const InputFile& file, const Grid& grid, FeatureBurner& burner) {
+void read_point_table(const InputFile& file, const Grid& grid, FeatureBurner& burner, Progress& progress) {
+  if (!file.layer.empty()) refuse_file(file, " is a table, and has no layers; remove `layer`");
   Table table(file, PointColumns::are_in, PointColumns::description);
-  PointColumns columns(table.header(), file, grid);
+  PointColumns columns(table.header(), file, grid, progress);
   const std::optional<std::size_t> name = table.header().find({"name", "id"});
   const StartColumn starts(table, burner.reads_starts());
   for (; table.next_row(); burner.end_feature(name ? table.text(*name) : "")) {
@@ -167,15 +174,14 @@ void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureBurner&
 
 }  // namespace
 
-IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, bool with_names,
-                                    std::optional<FireClock> clock) {
-  FeatureBurner burner(grid, with_names, clock);
+IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Progress& progress,
+                                    bool with_names, std::optional<FireClock> clock) {
+  FeatureBurner burner(grid, with_names, std::move(clock));
   const std::string extension = extension_of(file);
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
-    read_point_table(file, grid, burner);
+    read_point_table(file, grid, burner, progress);
   } else {
-    const GDALDatasetUniquePtr dataset = open_dataset(file, GDAL_OF_VECTOR);
-    for (LayerOnGrid& layer : layers_on_grid(*dataset, file, grid)) read_vector_layer(layer, file, burner);
+    for (LayerOnGrid& layer : layers_on_grid(file, grid, progress)) read_vector_layer(layer, file, burner);
   }
   return burner.take();
 }

@@ -4,6 +4,7 @@
 #include "core/case.hpp"
 #include "core/fires.hpp"
 #include "core/grid.hpp"
+#include "core/progress.hpp"
 
 namespace burnscape {
 
@@ -18,11 +19,12 @@ struct IgnitionFeatures {
 struct FireClock {
   std::optional<double> start_s;
   double duration_s = 0;
+  CaseClock clock;
 };
 
 /// Reads a CSV of points, or any vector file. A point lights the cell that holds it, and a line or a polygon
 /// every cell that it touches.
-IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, bool with_names = false,
-                                    std::optional<FireClock> clock = {});
+IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Progress& progress,
+                                    bool with_names = false, std::optional<FireClock> clock = {});
 
 }  // namespace burnscape

@@ -1,120 +1,212 @@
 #include "io/landscape/landscape_layers.hpp"
 
+#include "io/landscape/band_names.hpp"
+#include "io/landscape/layer_units.hpp"
+#include "io/landscape/north_field.hpp"
+#include "io/landscape/unit_checks.hpp"
 #include "io/landscape/working_grid.hpp"
-#include "io/text/text_file.hpp"
 
 namespace burnscape {
 namespace {
 
-/// An angle cannot be averaged across north, and the mean of a canopy and a clearing would be a low canopy
-/// that torches. So slope, aspect and canopy all take one pixel, and stay true to each other.
-const char* resampling_of(Layer kind, bool coarsens) {
-  if (kind == Layer::elevation) return coarsens ? "average" : "bilinear";
-  return kind == Layer::fuel && coarsens ? "mode" : "near";
+/// FlamMap gives the canopy this height where a landscape has cover alone.
+constexpr double default_canopy_height_m = 15;
+
+RasterFrame first_frame(const InputBand& band, const LandscapeSettings& settings) {
+  return {band.dataset(), band.file(),
+          settings.crs.empty() ? OGRSpatialReference() : parse_projected_crs(settings.crs)};
 }
 
 }  // namespace
 
 LandscapeLayers::LandscapeLayers(const LandscapeSettings& settings, Progress& progress) {
   // The first raster opened sets the grid.
-  open_separate(Layer::fuel, settings);
-  if (settings.stack) open_stack(*settings.stack, settings);
+  open_separate(Layer::fuel, settings, progress);
+  if (settings.stack) open_stack(*settings.stack, settings, progress);
   for (std::size_t index = 0; index < layer_count; ++index)
-    open_separate(static_cast<Layer>(index), settings);
+    open_separate(static_cast<Layer>(index), settings, progress);
   if (!readers_(Layer::elevation))
     refuse(settings.setting, ".elevation is missing; name a raster, or write `elevation: 0` for flat ground");
   if (sources_.empty())
     refuse(settings.setting, " has only constants, and so no grid; give fuel or elevation as a raster");
-  for (const Source& source : sources_) {
-    if (source.resampled.empty()) continue;
-    if (&source != &sources_.front()) require_cover(source);
-    progress.warn(concat(source.file.path, " has ", source.frame.description(), ", and is resampled to ",
-                         description_of(grid_), ": ", joined(source.resampled)));
+  warn_of_distortion(grid_, progress);
+  for (const Source& source : sources_) report_resampling(source, progress);
+  if (is_raster(Layer::aspect) && !shares_crs(grid_, source_of(Layer::aspect).frame.crs))
+    aspect_crs_ = source_of(Layer::aspect).frame.crs;
+  if (is_raster(Layer::slope) && is_raster(Layer::elevation)) check_slope(progress);
+  check_canopy_labels(progress);
+  if (readers_(Layer::cover) && !readers_(Layer::height)) {
+    readers_(Layer::height) =
+        std::make_unique<LayerReader>(Layer::height, LayerSettings{{}, default_canopy_height_m});
+    progress.warn(concat(settings.setting,
+                         " has canopy cover and no canopy_height, so the trees that shelter the ",
+                         "fuel are taken to be ", default_canopy_height_m, " m tall, as in FlamMap"));
   }
 }
 
-LandscapeLayers::Source& LandscapeLayers::open(const InputFile& file, const LandscapeSettings& settings) {
-  GDALDatasetUniquePtr raster = open_dataset(file, GDAL_OF_RASTER);
-  const bool is_first = sources_.empty();
+const LandscapeLayers::Source& LandscapeLayers::source_of(const InputBand& band,
+                                                          const LandscapeSettings& settings) {
+  const auto known = std::ranges::find(sources_, &band.dataset(), &Source::dataset);
+  if (known != sources_.end()) return *known;
   const RasterFrame frame =
-      is_first ? RasterFrame(*raster, file,
-                             settings.crs.empty() ? OGRSpatialReference() : parse_projected_crs(settings.crs))
-               : frame_beside(grid_, *raster, file);
-  if (is_first) grid_ = working_grid(frame, grid_file_ = file, settings);
+      sources_.empty() ? first_frame(band, settings) : frame_beside(grid_, band.dataset(), band.file());
+  if (sources_.empty()) grid_ = working_grid(frame, band.file(), settings);
   if (const std::optional<Grid> own = frame.as_grid();
       own && grid_.crs_wkt.empty() && grid_.stated_unit_m == 1)
     grid_.crs_wkt = own->crs_wkt;
-  return sources_.emplace_back(Source{file, std::move(raster), frame});
+  return sources_.emplace_back(Source{band.file(), &band.dataset(), frame});
 }
 
-void LandscapeLayers::add(Layer kind, LayerUnit unit, Source& source, int band) {
-  GDALRasterBand* values = source.raster->GetRasterBand(band);
-  if (!source.frame.coincides_with(grid_)) {
-    const char* method = resampling_of(kind, grid_.cell_m > 1.5 * source.frame.pixel_size_in(crs_of(grid_)));
-    values = &aligned_.emplace_back(*source.raster, source.frame, band, grid_, method, source.file).band();
-    source.resampled.push_back(concat(layer_names[static_cast<std::size_t>(kind)], " (", method, ")"));
-    if (kind == Layer::aspect && !shares_crs(grid_, source.frame.crs)) aspect_crs_ = source.frame.crs;
-  }
-  readers_(kind) = std::make_unique<LayerReader>(kind, LayerSettings{source.file, 0, unit}, values);
+const LandscapeLayers::Source& LandscapeLayers::source_of(Layer kind) const {
+  return *std::ranges::find(sources_, &readers_(kind)->band()->dataset(), &Source::dataset);
 }
 
-void LandscapeLayers::open_separate(Layer kind, const LandscapeSettings& settings) {
+void LandscapeLayers::open_separate(Layer kind, const LandscapeSettings& settings, Progress& progress) {
   const std::optional<LayerSettings>& layer = settings.layers(kind);
   if (!layer || readers_(kind)) return;
   if (layer->file.path.empty()) {
-    readers_(kind) = std::make_unique<LayerReader>(kind, *layer, nullptr);
+    readers_(kind) = std::make_unique<LayerReader>(kind, *layer);
     return;
   }
-  Source& source = open(layer->file, settings);
-  if (source.raster->GetRasterCount() != 1)
-    refuse_file(source.file, " has ", source.raster->GetRasterCount(),
-                " bands; name a stack in landscape.file, or extract one band");
-  add(kind, layer->unit, source, 1);
+  const InputBand band = band_for(kind, layer->file, progress);
+  const RasterFrame& frame = source_of(band, settings).frame;
+  readers_(kind) = std::make_unique<LayerReader>(
+      kind, band, unit_of_band(kind, band, layer->unit, {}, progress), frame, grid_);
 }
 
-void LandscapeLayers::open_stack(const InputFile& file, const LandscapeSettings& settings) {
-  Source& source = open(file, settings);
-  const int bands = source.raster->GetRasterCount();
-  if (bands != 1 && bands != 5 && bands < 7)
-    refuse_file(file, " has ", bands,
-                " bands, and a landscape has 5, 7, or 8 or more; give its layers one by one");
-  // In a file of seven, the last two are duff and woody debris.
-  for (int band = 1; band <= (bands == 7 ? 5 : std::min<int>(bands, layer_count)); ++band) {
-    const auto kind = static_cast<Layer>(band - 1);
-    if (!settings.layers(kind))
-      add(kind, stacked_unit(kind, *source.raster->GetRasterBand(band), file), source, band);
+void LandscapeLayers::open_stack(const InputFile& file, const LandscapeSettings& settings,
+                                 Progress& progress) {
+  const std::vector<InputBand> stack = chosen_bands_of(file);
+  const PerLayer<const InputBand*> bands = assign_bands(stack, settings, progress);
+  // In an archive of several rasters the fuel's sets the grid, as it does among separate files.
+  source_of(bands(Layer::fuel) != nullptr ? *bands(Layer::fuel) : stack.front(), settings);
+  for (std::size_t index = 0; index < layer_count; ++index) {
+    if (bands[index] == nullptr) continue;
+    const auto kind = static_cast<Layer>(index);
+    const InputBand& band = *bands[index];
+    readers_(kind) = std::make_unique<LayerReader>(kind, band, unit_of_band(kind, band, {}, stack, progress),
+                                                   source_of(band, settings).frame, grid_);
   }
+  // A dataset that no reader holds is closed now, and a later one may take its address.
+  for (Source& source : sources_) {
+    if (std::ranges::none_of(readers_, [&](const auto& reader) {
+          return reader && reader->band() != nullptr && &reader->band()->dataset() == source.dataset;
+        }))
+      source.dataset = nullptr;
+  }
+}
+
+std::unique_ptr<LayerReader> LandscapeLayers::reopen(Layer kind, const Grid& grid,
+                                                     std::optional<LayerUnit> unit) const {
+  BandUnit taken = readers_(kind)->unit();
+  taken.unit = unit.value_or(taken.unit);
+  return std::make_unique<LayerReader>(kind, *readers_(kind)->band(), taken, source_of(kind).frame, grid);
+}
+
+/// Larger cells are less steep, so the two are compared at the size of the slope's own pixels.
+void LandscapeLayers::check_slope(Progress& progress) {
+  const LayerReader& slope = *readers_(Layer::slope);
+  const double finer = slope.resampling() == nullptr
+                           ? 1
+                           : grid_.cell_m / source_of(Layer::slope).frame.pixel_size_in(crs_of(grid_));
+  LayerUnit unit;
+  if (std::fabs(finer - 1) < 0.01) {
+    unit = check_slope_unit(slope, *readers_(Layer::elevation), grid_, progress);
+  } else {
+    const auto scaled = [&](int cells) {
+      return static_cast<int>(std::clamp(std::round(cells * finer), 1.0, 1e9));
+    };
+    const Grid own{scaled(grid_.columns), scaled(grid_.rows), grid_.cell_m / finer, grid_.north_west,
+                   grid_.crs_wkt};
+    unit = check_slope_unit(*reopen(Layer::slope, own), *reopen(Layer::elevation, own), own, progress);
+  }
+  if (unit != slope.unit().unit) readers_(Layer::slope) = reopen(Layer::slope, grid_, unit);
+}
+
+/// A base height in decimetres could pass for one in metres, so it follows the verdict on the height.
+void LandscapeLayers::check_canopy_labels(Progress& progress) {
+  const auto repack = [&](Layer kind) {
+    progress.warn(concat(readers_(kind)->band()->label(), " has values too large for its unit of ",
+                         describe_unit(kind, {}), ", and is read in LANDFIRE's ",
+                         describe_unit(kind, landfire_unit(kind))));
+    readers_(kind) = reopen(kind, grid_, landfire_unit(kind));
+  };
+  for (const Layer kind : {Layer::height, Layer::bulk_density}) {
+    if (!is_raster(kind) || !is_packed_despite_label(kind, *readers_(kind), grid_)) continue;
+    repack(kind);
+    if (kind == Layer::height && is_raster(Layer::base_height) &&
+        readers_(Layer::base_height)->unit().source == UnitSource::label &&
+        readers_(Layer::base_height)->unit().unit == LayerUnit{})
+      repack(Layer::base_height);
+  }
+}
+
+void LandscapeLayers::report_resampling(const Source& source, Progress& progress) const {
+  std::vector<std::string> resampled;
+  for (std::size_t index = 0; index < layer_count; ++index) {
+    const auto kind = static_cast<Layer>(index);
+    if (is_raster(kind) && &source_of(kind) == &source && readers_(kind)->resampling() != nullptr)
+      resampled.push_back(concat(name_of(kind), " (", readers_(kind)->resampling(), ")"));
+  }
+  if (resampled.empty()) return;
+  if (&source != &sources_.front()) require_cover(source);
+  progress.warn(concat(source.file.path, " has ", source.frame.description(), ", and is resampled to ",
+                       description_of(grid_), ": ", joined(resampled)));
 }
 
 /// Tries a lattice of the cells at which the first raster has data. Exports of one area often differ by a
 /// pixel or two.
 void LandscapeLayers::require_cover(const Source& source) const {
   constexpr int steps = 40;
-  const double slack = 1 + 2 * grid_.cell_m / source.frame.pixel_size_in(crs_of(grid_));
+  const RasterFrame& frame = source.frame;
+  const double slack = 1 + 2 * grid_.cell_m / frame.pixel_size_in(crs_of(grid_));
   const Transformation outward =
-      shares_crs(grid_, source.frame.crs) ? nullptr : transformation(crs_of(grid_), source.frame.crs);
-  std::array<double, 6> inverse{};
-  std::ignore = GDALInvGeoTransform(std::array(source.frame.transform).data(), inverse.data());
-  const LayerReader& first = *(readers_(Layer::fuel) && readers_(Layer::fuel)->file().path == grid_file_.path
-                                   ? readers_(Layer::fuel)
-                                   : readers_(Layer::elevation));
+      shares_crs(grid_, frame.crs) ? nullptr : transformation(crs_of(grid_), frame.crs);
+  const Layer first_kind =
+      is_raster(Layer::fuel) && &source_of(Layer::fuel) == &sources_.front() ? Layer::fuel : Layer::elevation;
+  const LayerReader& first = *readers_(first_kind);
+  const bool is_own = is_raster(first_kind) && &source_of(first_kind) == &source;
   for_each_cell({0, 0, steps + 1, steps + 1}, [&](Cell step) {
     const Cell cell{static_cast<int>((grid_.columns - 1.0) * step.column / steps),
                     static_cast<int>((grid_.rows - 1.0) * step.row / steps)};
     Vec2 point = grid_.centre_of(cell);
     if (outward) outward->Transform(1, &point.x, &point.y);
-    Vec2 pixel;
-    GDALApplyGeoTransform(inverse.data(), point.x, point.y, &pixel.x, &pixel.y);
-    if (pixel.x >= -slack && pixel.y >= -slack && pixel.x <= source.frame.pixels.east + slack &&
-        pixel.y <= source.frame.pixels.south + slack)
+    const Vec2 pixel = frame.place_of(point);
+    if (pixel.x >= -slack && pixel.y >= -slack && pixel.x <= frame.pixels.east + slack &&
+        pixel.y <= frame.pixels.south + slack)
       return;
-    Raster<double> value = first.read_stored(Box::of(cell));
-    first.decode(value);
-    if (std::isnan(value[cell]) && first.file().path != source.file.path) return;
-    refuse_file(source.file, " has ", source.frame.description(), ", which does not cover the ",
-                sources_.front().frame.description(), " of ", grid_file_.path,
+    if (!is_own && std::isnan(first.read_stored(Box::of(cell))[cell])) return;
+    refuse_file(source.file, " has ", frame.description(), ", which does not cover the ",
+                sources_.front().frame.description(), " of ", grid_file().path,
                 "; use a layer that does, or crop that one");
   });
+}
+
+std::vector<std::string> LandscapeLayers::description() const {
+  std::vector<std::string> lines;
+  for (std::size_t index = 0; index < layer_count; ++index) {
+    const auto kind = static_cast<Layer>(index);
+    if (readers_(kind)) {
+      lines.push_back(readers_(kind)->description());
+    } else if (kind == Layer::slope || kind == Layer::aspect) {
+      lines.push_back(concat(name_of(kind), ": from the elevation"));
+    }
+  }
+  return lines;
+}
+
+std::optional<double> longitude_of(const LandscapeSettings& settings) {
+  std::vector<InputFile> files;
+  if (const std::optional<LayerSettings>& fuel = settings.layers(Layer::fuel)) files.push_back(fuel->file);
+  if (settings.stack) files.push_back(*settings.stack);
+  if (const std::optional<LayerSettings>& ground = settings.layers(Layer::elevation))
+    files.push_back(ground->file);
+  for (const InputFile& file : files) {
+    if (file.path.empty()) continue;
+    const Grid grid = working_grid(first_frame(chosen_bands_of(file).front(), settings), file, settings);
+    if (!grid.crs_wkt.empty()) return centre_in_degrees(grid).x;
+  }
+  return std::nullopt;
 }
 
 }  // namespace burnscape

@@ -3,7 +3,6 @@
 #include <deque>
 
 #include "core/progress.hpp"
-#include "io/landscape/aligned_band.hpp"
 #include "io/landscape/layer_reader.hpp"
 
 namespace burnscape {
@@ -14,33 +13,45 @@ class LandscapeLayers {
   LandscapeLayers(const LandscapeSettings& settings, Progress& progress);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  /// The one that set the grid.
-  [[nodiscard]] const InputFile& grid_file() const { return grid_file_; }
+  /// The file that set the grid.
+  [[nodiscard]] const InputFile& grid_file() const { return sources_.front().file; }
   /// Null for a layer that the landscape lacks.
   [[nodiscard]] const LayerReader* operator()(Layer kind) const { return readers_(kind).get(); }
-  /// That of the aspect's file, if it was reprojected; otherwise empty.
+  /// The CRS of the aspect's file, if that was reprojected; otherwise empty.
   [[nodiscard]] const OGRSpatialReference& aspect_crs() const { return aspect_crs_; }
+  /// Says what is taken for each layer, in a line each.
+  [[nodiscard]] std::vector<std::string> description() const;
 
  private:
+  /// A dataset from which one or more layers come.
   struct Source {
     InputFile file;
-    GDALDatasetUniquePtr raster;
+    const GDALDataset* dataset;
     RasterFrame frame;
-    std::vector<std::string> resampled;  ///< Each layer, and how.
   };
 
-  Source& open(const InputFile& file, const LandscapeSettings& settings);
-  void open_separate(Layer kind, const LandscapeSettings& settings);
-  void open_stack(const InputFile& file, const LandscapeSettings& settings);
-  void add(Layer kind, LayerUnit unit, Source& source, int band);
+  const Source& source_of(const InputBand& band, const LandscapeSettings& settings);
+  [[nodiscard]] const Source& source_of(Layer kind) const;
+  [[nodiscard]] bool is_raster(Layer kind) const {
+    return readers_(kind) && readers_(kind)->band() != nullptr;
+  }
+  void open_separate(Layer kind, const LandscapeSettings& settings, Progress& progress);
+  void open_stack(const InputFile& file, const LandscapeSettings& settings, Progress& progress);
+  /// Returns another reader of a layer's band.
+  [[nodiscard]] std::unique_ptr<LayerReader> reopen(Layer kind, const Grid& grid,
+                                                    std::optional<LayerUnit> unit = {}) const;
+  void check_slope(Progress& progress);
+  void check_canopy_labels(Progress& progress);
+  void report_resampling(const Source& source, Progress& progress) const;
   void require_cover(const Source& source) const;
 
   Grid grid_;
-  InputFile grid_file_;
   OGRSpatialReference aspect_crs_;
   std::deque<Source> sources_;
-  std::deque<AlignedBand> aligned_;
   PerLayer<std::unique_ptr<LayerReader>> readers_{};
 };
+
+/// Returns the longitude of the middle of a landscape, without reading it. Nothing if it has no CRS.
+std::optional<double> longitude_of(const LandscapeSettings& settings);
 
 }  // namespace burnscape

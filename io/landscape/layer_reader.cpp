@@ -1,14 +1,17 @@
 #include "io/landscape/layer_reader.hpp"
 
 #include <limits>
-#include <map>
 
 #include "core/math.hpp"
+#include "io/landscape/band_names.hpp"
+#include "io/landscape/layer_units.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+/// Stands for an impossible elevation while it is resampled, so that no mean with its neighbours can hide it.
+constexpr double impossible = 1e200;
 
 struct Limits {
   double lowest;
@@ -27,69 +30,101 @@ constexpr PerLayer<Limits> limits{{{{-11000, 9000, " m"},
 
 constexpr double steepest_percent = 5000;
 
+/// An angle cannot be averaged across north, and the mean of a canopy and a clearing would be a low canopy
+/// that torches. So slope, aspect and canopy all take one pixel, and stay true to each other.
+const char* resampling_of(Layer layer, bool coarsens) {
+  if (layer == Layer::elevation) return coarsens ? "average" : "bilinear";
+  return layer == Layer::fuel && coarsens ? "mode" : "near";
+}
+
+/// SRTM and LANDFIRE mark voids with the ends of the 16-bit range, and do not always declare them.
+bool is_void_mark(double stored) { return std::fabs(stored) == 32767 || stored == -32768 || stored == 65535; }
+
 }  // namespace
 
-LayerReader::LayerReader(Layer layer, LayerSettings settings, GDALRasterBand* band)
-    : layer_(layer), settings_(std::move(settings)), band_(band) {
-  if (band_ == nullptr) return;
-  no_data_ = no_data_of(*band_);
-  if (settings_.unit.scale == 1) {
-    band_scale_ = band_->GetScale();
-    band_offset_ = band_->GetOffset();
+LayerReader::LayerReader(Layer layer, const LayerSettings& constant)
+    : layer_(layer),
+      file_(constant.file),
+      constant_(constant.constant),
+      unit_{constant.unit.value_or(LayerUnit{}), UnitSource::case_file} {}
+
+LayerReader::LayerReader(Layer layer, InputBand band, BandUnit unit, const RasterFrame& frame,
+                         const Grid& grid)
+    : layer_(layer), file_(band.file()), band_(std::move(band)), unit_(unit) {
+  if (frame.coincides_with(grid)) return;
+  resampling_ = resampling_of(layer, grid.cell_m > 1.5 * frame.pixel_size_in(crs_of(grid)));
+  aligned_ = std::make_unique<AlignedBand>([this](Box pixels) { return read_pixels(pixels); }, frame, grid,
+                                           resampling_, file_);
+}
+
+std::string LayerReader::description() const {
+  const std::string unit = describe_unit(layer_, unit_.unit);
+  if (!band_) return concat(name_of(layer_), ": ", constant_, unit.empty() ? "" : " " + unit, " everywhere");
+  return concat(name_of(layer_), ": ", band_->label(),
+                unit_.scale == 1 ? "" : concat(", times ", unit_.scale),
+                unit_.offset == 0 ? "" : concat(", plus ", unit_.offset), unit.empty() ? "" : ", in " + unit);
+}
+
+Raster<double> LayerReader::read_pixels(Box pixels) const {
+  if (!band_) return Raster<double>(pixels, constant_);
+  Raster<double> values = band_->read(pixels);
+  const bool is_averaged = layer_ == Layer::elevation && resampling_ != nullptr;
+  for (double& stored : values.values()) {
+    if (is_void_mark(stored) && (layer_ == Layer::fuel || !is_possible(in_standard_unit(stored)))) {
+      stored = missing;
+    } else if (is_averaged && !is_possible(in_standard_unit(stored))) {
+      stored = impossible;
+    }
   }
+  return values;
 }
 
 Raster<double> LayerReader::read_stored(Box box) const {
-  return band_ != nullptr ? read_box(*band_, box, file()) : Raster<double>(box, settings_.constant);
-}
-
-bool LayerReader::is_void(Box box) const {
-  return band_ != nullptr && no_data_ &&
-         band_->GetDataCoverageStatus(box.west, box.north, box.width(), box.height(),
-                                      GDAL_DATA_COVERAGE_STATUS_DATA) == GDAL_DATA_COVERAGE_STATUS_EMPTY;
+  return aligned_ ? aligned_->read(box) : read_pixels(box);
 }
 
 std::size_t LayerReader::strip_bytes() const {
-  if (band_ == nullptr) return 0;
+  if (!band_) return 0;
   int columns = 0;
   int rows = 0;
-  band_->GetBlockSize(&columns, &rows);
+  band_->gdal().GetBlockSize(&columns, &rows);
   return static_cast<std::size_t>(columns) * std::max(rows, storage_tiling.side) *
-         GDALGetDataTypeSizeBytes(band_->GetRasterDataType());
-}
-
-bool LayerReader::is_missing(double stored) const {
-  if (band_ == nullptr) return false;
-  // LCPs declare no nodata value, and flat ground has an aspect of -1.
-  const bool may_be_negative = layer_ == Layer::elevation || layer_ == Layer::fuel;
-  return std::isnan(stored) || stored == no_data_ || stored == -9999 || (stored < 0 && !may_be_negative);
+         GDALGetDataTypeSizeBytes(band_->gdal().GetRasterDataType());
 }
 
 double LayerReader::in_standard_unit(double stored) const {
+  const double value = stored * unit_.scale + unit_.offset;
+  // LCPs declare no nodata value, and flat ground has an aspect of -1.
+  if (band_ && value < 0 && layer_ != Layer::elevation && layer_ != Layer::fuel) return missing;
   const auto azimuth = [](double from_east) { return std::fmod(450 - from_east, 360); };
-  switch (settings_.unit.encoding) {
+  switch (unit_.unit.encoding) {
     case Encoding::aspect_grass_classes:
-      return stored >= 1 && stored <= 24 ? azimuth(15 * (stored - 1)) : missing;
+      return value >= 1 && value <= 24 ? azimuth(15 * (value - 1)) : missing;
     case Encoding::aspect_grass_degrees:
-      return azimuth(stored);
+      return azimuth(value);
     case Encoding::cover_classes: {
       constexpr std::array<double, 4> class_cover{10, 30, 60, 75};
-      return stored >= 1 && stored <= 4 ? class_cover[static_cast<std::size_t>(stored) - 1] : 0;
+      return value >= 1 && value <= 4 ? class_cover[static_cast<std::size_t>(value) - 1] : 0;
     }
     default:
-      return (stored * band_scale_ + band_offset_) * settings_.unit.scale;
+      return value * unit_.unit.scale;
   }
 }
 
+/// A void is possible too.
+bool LayerReader::is_possible(double value) const {
+  // A scale that is stored as a float can put a value a hair beyond its limit.
+  const double highest =
+      1.000001 * (unit_.unit.encoding == Encoding::slope_percent ? steepest_percent : limits(layer_).highest);
+  return std::isnan(value) || (value >= limits(layer_).lowest && value <= highest &&
+                               (layer_ != Layer::fuel || value == static_cast<int>(value)));
+}
+
 void LayerReader::decode(Raster<double>& values) const {
-  const bool percent_slope = settings_.unit.encoding == Encoding::slope_percent;
-  const double lowest = limits(layer_).lowest;
-  const double highest = percent_slope ? steepest_percent : limits(layer_).highest;
+  const bool percent_slope = unit_.unit.encoding == Encoding::slope_percent;
   for_each_cell(values.box(), [&](Cell cell) {
-    const double stored = values[cell];
-    double value = is_missing(stored) ? missing : in_standard_unit(stored);
-    if (value < lowest || value > highest) reject(stored, cell);
-    if (layer_ == Layer::fuel && !std::isnan(value) && value != static_cast<int>(value)) reject(stored, cell);
+    double value = in_standard_unit(values[cell]);
+    if (!is_possible(value)) reject(values[cell], cell);
     if (layer_ == Layer::slope && !std::isnan(value))
       value = percent_slope ? value / 100 : math::tan_deg(value);
     values[cell] = value;
@@ -99,45 +134,12 @@ void LayerReader::decode(Raster<double>& values) const {
 void LayerReader::reject(double stored, Cell cell) const {
   const Limits& allowed = limits(layer_);
   const std::string range = concat(allowed.lowest, " to ", allowed.highest, allowed.unit);
-  if (band_ == nullptr) refuse(file().setting, " is ", stored, "; use ", range);
-  refuse_file(file(), " has ", layer_names[static_cast<std::size_t>(layer_)], " ", stored, " at column ",
-              cell.column, ", row ", cell.row, ", which is outside ", range,
-              "; state the layer's unit, or declare that value as nodata");
-}
-
-LayerUnit stacked_unit(Layer layer, GDALRasterBand& band, const InputFile& file) {
-  struct Codes {
-    const char* item;
-    int landfire_code;
-    std::map<int, LayerUnit> units;
-  };
-  const std::map<int, LayerUnit> heights{{1, {1}}, {2, {units::foot}}, {3, {0.1}}, {4, {0.1 * units::foot}}};
-  const PerLayer<Codes> codes{{{
-      {"ELEVATION_UNIT", 0, {{0, {1}}, {1, {units::foot}}}},
-      {"SLOPE_UNIT", 0, {{0, {1}}, {1, {1, Encoding::slope_percent}}}},
-      {"ASPECT_UNIT",
-       2,
-       {{0, {1, Encoding::aspect_grass_classes}}, {1, {1, Encoding::aspect_grass_degrees}}, {2, {1}}}},
-      {"FUEL_UNIT", 0, {{0, {1}}}},
-      {"CANOPY_COV_UNIT", 1, {{0, {1, Encoding::cover_classes}}, {1, {1}}}},
-      {"CANOPY_HT_UNIT", 3, heights},
-      {"CBH_UNIT", 3, heights},
-      {"CBD_UNIT",
-       3,
-       {{1, {1}},
-        {2, {units::pound_per_cubic_foot}},
-        {3, {0.01}},
-        {4, {0.001 * units::pound_per_cubic_foot}}}},
-  }}};
-  const Codes& known = codes(layer);
-  const char* stated = band.GetMetadataItem(known.item);
-  const auto unit = known.units.find(stated == nullptr ? known.landfire_code
-                                                       : static_cast<int>(parse_number(stated).value_or(-1)));
-  if (unit == known.units.end()) {
-    refuse_file(file, " has the unknown unit code ", known.item, "=", stated,
-                "; export it again, or give that layer separately");
-  }
-  return unit->second;
+  if (!band_) refuse(file_.setting, " is ", stored, "; use ", range);
+  refuse_file(
+      file_, " has ",
+      std::fabs(stored) > 1e100 ? concat("an ", name_of(layer_)) : concat(name_of(layer_), " ", stored),
+      " at column ", cell.column, ", row ", cell.row, ", which is outside ", range,
+      "; state the layer's unit, or declare that value as nodata");
 }
 
 }  // namespace burnscape

@@ -1,24 +1,32 @@
 #pragma once
 
-#include "core/raster.hpp"
-#include "io/landscape/gdal_access.hpp"
+#include "io/landscape/aligned_band.hpp"
+#include "io/landscape/band_units.hpp"
 
 namespace burnscape {
 
-/// One layer of a landscape: a raster band, or a constant.
+/// One layer of a landscape on a grid: a raster band, resampled if it lies otherwise, or a constant.
 class LayerReader {
  public:
-  /// `band` is null for a constant.
-  LayerReader(Layer layer, LayerSettings settings, GDALRasterBand* band);
+  LayerReader(Layer layer, const LayerSettings& constant);
+  LayerReader(Layer layer, InputBand band, BandUnit unit, const RasterFrame& frame, const Grid& grid);
+  LayerReader(const LayerReader&) = delete;
+  LayerReader& operator=(const LayerReader&) = delete;
 
-  [[nodiscard]] const InputFile& file() const { return settings_.file; }
+  [[nodiscard]] const InputFile& file() const { return file_; }
+  /// Null for a constant.
+  [[nodiscard]] const InputBand* band() const { return band_ ? &*band_ : nullptr; }
+  [[nodiscard]] const BandUnit& unit() const { return unit_; }
+  /// The method of gdalwarp's by which the band is resampled, or null.
+  [[nodiscard]] const char* resampling() const { return resampling_; }
+  /// Says what is taken for the layer: "elevation: land.tif, band 1 (US_ELEV2020), in m".
+  [[nodiscard]] std::string description() const;
 
-  /// The stored numbers over a box within the grid. GDAL lets only one thread at a time do this.
+  /// Returns the stored numbers over a box within the grid, with NaN in the voids. One thread at a time.
   [[nodiscard]] Raster<double> read_stored(Box box) const;
 
-  /// Whether the file is known to store nothing over a box, as a mosaic does between its pieces. One thread
-  /// at a time.
-  [[nodiscard]] bool is_void(Box box) const;
+  /// Whether the file is known to store nothing over a box. One thread at a time.
+  [[nodiscard]] bool is_void(Box box) const { return band_ && !aligned_ && band_->is_void(box); }
   /// The blocks that GDAL must cache to read a row of storage tiles without decoding any twice.
   [[nodiscard]] std::size_t strip_bytes() const;
 
@@ -27,19 +35,18 @@ class LayerReader {
   void decode(Raster<double>& values) const;
 
  private:
-  [[nodiscard]] bool is_missing(double stored) const;
+  [[nodiscard]] Raster<double> read_pixels(Box pixels) const;
   [[nodiscard]] double in_standard_unit(double stored) const;
+  [[nodiscard]] bool is_possible(double value) const;
   [[noreturn]] void reject(double stored, Cell cell) const;
 
   Layer layer_;
-  LayerSettings settings_;
-  GDALRasterBand* band_;
-  std::optional<double> no_data_;
-  double band_scale_ = 1;
-  double band_offset_ = 0;
+  InputFile file_;
+  double constant_ = 0;
+  std::optional<InputBand> band_;
+  BandUnit unit_;
+  const char* resampling_ = nullptr;
+  std::unique_ptr<AlignedBand> aligned_;
 };
-
-/// The unit of a band of a stacked landscape: by its code in an LCP, and otherwise LANDFIRE's.
-LayerUnit stacked_unit(Layer layer, GDALRasterBand& band, const InputFile& file);
 
 }  // namespace burnscape

@@ -53,11 +53,12 @@ Vec2f NorthField::at(Cell cell) const {
       unit(interpolate(samples_.view(), cell.column * samples_per_cell_, cell.row * samples_per_cell_)));
 }
 
-double centre_latitude_deg(const Grid& grid) {
-  const std::optional<Vec2> centre = Projection(grid, geographic_base(crs_of(grid)))
-                                         .to_other(grid.point_at(grid.columns / 2.0, grid.rows / 2.0));
+Vec2 centre_in_degrees(const Grid& grid) {
+  const Vec2 centre = Projection(grid, geographic_base(crs_of(grid)))
+                          .to_other(grid.point_at(grid.columns / 2.0, grid.rows / 2.0))
+                          .value_or(Vec2{0, 45});
   // Rounded, so that the last bits of PROJ's arithmetic cannot reach a result.
-  return std::round(centre.value_or(Vec2{0, 45}).y * 1e4) / 1e4;
+  return {std::round(centre.x * 1e4) / 1e4, std::round(centre.y * 1e4) / 1e4};
 }
 
 }  // namespace burnscape

@@ -24,7 +24,7 @@ class NorthField {
   double samples_per_cell_ = 1;
 };
 
-/// For a grid that has a CRS.
-double centre_latitude_deg(const Grid& grid);
+/// Returns the longitude and latitude of the middle of a grid that has a CRS.
+Vec2 centre_in_degrees(const Grid& grid);
 
 }  // namespace burnscape

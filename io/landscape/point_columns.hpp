@@ -1,33 +1,47 @@
 #pragma once
 
+#include <map>
+
+#include "core/progress.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "io/text/table.hpp"
 
 namespace burnscape {
 
-/// The two columns of a table that place its rows on a grid's map.
+/// The columns of a table that place its rows on a grid's map: x and y, longitude and latitude, or
+/// WindNinja's.
 class PointColumns {
  public:
   static constexpr const char* description = "the columns x and y, or lon and lat";
   static bool are_in(const Header& header);
 
   /// For a header in which they are.
-  PointColumns(const Header& header, const InputFile& file, const Grid& grid);
+  PointColumns(const Header& header, InputFile file, const Grid& grid, Progress& progress);
 
-  /// Nothing for a place that the grid's projection cannot reach.
+  /// Gives nothing for a place that the grid's projection cannot reach.
   [[nodiscard]] std::optional<Vec2> read(const Table& table);
 
- private:
-  std::size_t x_ = 0;
-  std::size_t y_ = 0;
-  const Grid& grid_;
-  Transformation from_degrees_;
-  Transformation from_stated_;
-  bool has_read_ = false;
-};
+  struct Pair {
+    std::size_t x = 0;
+    std::size_t y = 0;
+  };
 
-/// A row's point from two columns, in degrees if there is a transformation from those.
-std::optional<Vec2> read_point(const Table& table, std::size_t x, std::size_t y,
-                               OGRCoordinateTransformation* from_degrees);
+ private:
+  std::optional<Vec2> read_on_map(const Table& table, Pair columns);
+  std::optional<Vec2> read_in_degrees(const Table& table, Pair columns);
+  /// How far a place is beyond the grid's edge: 0 on the grid, and infinite for no place.
+  [[nodiscard]] double distance_outside_m(std::optional<Vec2> place) const;
+
+  InputFile file_;
+  const Grid& grid_;
+  Progress& progress_;
+  std::optional<Pair> on_map_;
+  std::optional<Pair> in_degrees_;
+  std::optional<std::size_t> system_;  ///< WindNinja says row by row whether its one pair is in degrees.
+  std::optional<std::size_t> datum_;
+  bool may_guess_degrees_;  ///< The landscape has a CRS, and its file is not itself in degrees.
+  std::map<std::string, Transformation> from_degrees_;  ///< By datum.
+  std::optional<Transformation> from_stated_;
+};
 
 }  // namespace burnscape

@@ -33,6 +33,16 @@ Vec2 RasterFrame::point_at(double column, double row) const {
           transform[3] + column * transform[4] + row * transform[5]};
 }
 
+Vec2 RasterFrame::place_of(Vec2 point) const {
+  if (crs.IsGeographic() != 0)
+    point.x = longitude_near(point_at(0.5 * pixels.east, 0.5 * pixels.south).x, point.x);
+  std::array<double, 6> inverse{};
+  std::ignore = GDALInvGeoTransform(std::array(transform).data(), inverse.data());
+  Vec2 place;
+  GDALApplyGeoTransform(inverse.data(), point.x, point.y, &place.x, &place.y);
+  return place;
+}
+
 std::optional<Grid> RasterFrame::as_grid() const {
   if (!crs.IsEmpty() && (crs.IsGeographic() != 0 || crs.GetLinearUnits() != 1)) return std::nullopt;
   // Over the whole height, square cells must stay within half a cell of the file's rows.

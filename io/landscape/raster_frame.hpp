@@ -16,6 +16,8 @@ struct RasterFrame {
               const OGRSpatialReference& otherwise = OGRSpatialReference());
 
   [[nodiscard]] Vec2 point_at(double column, double row) const;
+  /// The inverse of `point_at`. A longitude counts whichever way round the raster does, as from 0 to 360.
+  [[nodiscard]] Vec2 place_of(Vec2 point) const;
   /// Nothing unless it is north-up, with square cells in metres.
   [[nodiscard]] std::optional<Grid> as_grid() const;
   [[nodiscard]] bool coincides_with(const Grid& grid) const;

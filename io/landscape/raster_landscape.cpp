@@ -49,7 +49,9 @@ double value_or_zero(const Raster<double>& layer, Cell cell) {
 }  // namespace
 
 RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north, Progress& progress)
-    : layers_(settings, progress), custom_fuels_(settings.custom_fuels), fuel_map_(settings) {
+    : layers_(settings, progress),
+      custom_fuels_(settings.custom_fuels),
+      fuel_map_(settings, layer(Layer::fuel) != nullptr ? layer(Layer::fuel)->band() : nullptr, progress) {
   if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr) {
     refuse(settings.fuel_map.file.setting, " has no fuel layer to act on; add landscape.fuel");
   }
@@ -57,7 +59,7 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
   const North aspect_north = settings.aspect_north.value_or(north);
   const bool needs_geography = north == North::geographic || aspect_north == North::geographic;
   if (!grid_.crs_wkt.empty()) {
-    latitude_deg_ = centre_latitude_deg(grid_);
+    latitude_deg_ = centre_in_degrees(grid_).y;
     const NorthField geographic =
         needs_geography ? NorthField(grid_, geographic_base(crs_of(grid_))) : NorthField();
     if (north == North::geographic) north_ = geographic;

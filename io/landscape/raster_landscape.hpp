@@ -28,6 +28,7 @@ class RasterLandscape final : public LandscapeSource {
 
   /// Null for a layer that the landscape lacks.
   [[nodiscard]] const LayerReader* layer(Layer kind) const { return layers_(kind); }
+  [[nodiscard]] const LandscapeLayers& layers() const { return layers_; }
 
  private:
   using Layers = PerLayer<Raster<double>>;

@@ -1,31 +1,32 @@
 #include "io/landscape/resampled_layer.hpp"
 
 namespace burnscape {
+
 ResampledLayer::ResampledLayer(InputFile file, const Grid& grid, Kind kind, int periods)
     : file_(std::move(file)),
-      source_(open_dataset(file_, GDAL_OF_RASTER)),
-      frame_(frame_beside(grid, *source_, file_)),
+      bands_(chosen_bands_of(file_)),
+      frame_(frame_beside(grid, bands_.front().dataset(), file_)),
       grid_(grid),
       kind_(kind),
       tiles_(cached_tiles, [this](Cell tile, int band) { return build(tile, band); }) {
-  if (bands() != 1 && bands() != periods)
+  if ((bands() != 1 && bands() != periods) || &bands_.front().dataset() != &bands_.back().dataset())
     refuse_file(file_, " has ", counted(bands(), "band"), "; give it 1",
-                periods > 1 ? ", or one for each of the weather's " + counted(periods, "row") : "");
+                periods > 1 ? ", or one for each of the weather's " + counted(periods, "row") : "",
+                ", or choose among ", list_of(bands_), " as in {file: FILE, layer: NAME}");
 }
 
 Raster<double> ResampledLayer::build(Cell tile, int band) {
   const std::scoped_lock lock(reading_);
+  const InputBand& source = bands_[band];
   if (!aligned_ || aligned_band_ != band)
     aligned_ = std::make_unique<AlignedBand>(
-        *source_, frame_, band + 1, grid_,
+        [&source](Box pixels) { return source.read(pixels); }, frame_, grid_,
         kind_ == Kind::classes || frame_.coincides_with(grid_) ? "near" : "average", file_);
   aligned_band_ = band;
-  GDALRasterBand& values = aligned_->band();
-  Raster<double> result = read_box(values, intersection(storage_tiling.cells_of(tile), grid_.box()), file_);
+  Raster<double> result = aligned_->read(intersection(storage_tiling.cells_of(tile), grid_.box()));
   std::ranges::transform(result.values(), result.values().begin(),
-                         [scale = values.GetScale(), offset = values.GetOffset()](double value) {
-                           return value * scale + offset;
-                         });
+                         [scale = source.gdal().GetScale(), offset = source.gdal().GetOffset()](
+                             double value) { return value * scale + offset; });
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/tile_cache.hpp"
 #include "io/landscape/aligned_band.hpp"
+#include "io/landscape/input_band.hpp"
 
 namespace burnscape {
 
@@ -17,7 +18,9 @@ class ResampledLayer {
   /// It has one band or, if that is not 1, `periods` of them.
   ResampledLayer(InputFile file, const Grid& grid, Kind kind, int periods = 1);
 
-  [[nodiscard]] int bands() const { return source_->GetRasterCount(); }
+  [[nodiscard]] int bands() const { return static_cast<int>(bands_.size()); }
+  /// The unit as the file spells it. It may be empty.
+  [[nodiscard]] std::string unit() const { return bands_.front().unit(); }
   /// Over a box within the grid. Bands count from 0, and a single one stands for all.
   Raster<double> read(Box box, int band);
 
@@ -31,7 +34,7 @@ class ResampledLayer {
   Raster<double> build(Cell tile, int band);
 
   InputFile file_;
-  GDALDatasetUniquePtr source_;
+  std::vector<InputBand> bands_;
   RasterFrame frame_;
   Grid grid_;
   Kind kind_;

@@ -2,10 +2,13 @@
 
 #include <gdal_alg.h>
 
+#include "io/landscape/dataset_parts.hpp"
+
 namespace burnscape {
 
-LayerOnGrid::LayerOnGrid(OGRLayer& layer, InputFile file, const Grid& grid)
-    : layer_(&layer), file_(std::move(file)) {
+LayerOnGrid::LayerOnGrid(std::shared_ptr<GDALDataset> dataset, OGRLayer& layer, InputFile file,
+                         const Grid& grid)
+    : dataset_(std::move(dataset)), layer_(&layer), file_(std::move(file)) {
   const OGRSpatialReference* crs = layer.GetSpatialRef();
   if (crs == nullptr || crs->IsLocal() != 0 || grid.crs_wkt.empty() ||
       std::string_view(crs->GetName()).starts_with("Undefined")) {
@@ -14,6 +17,8 @@ LayerOnGrid::LayerOnGrid(OGRLayer& layer, InputFile file, const Grid& grid)
     if (to_grid_) from_grid_.reset(to_grid_->GetInverse());
     return;
   }
+  if (OGREnvelope extent; crs->IsGeographic() != 0 && layer.GetExtent(&extent) == OGRERR_NONE)
+    passes_180_ = extent.MinX < -180 || extent.MaxX > 180;
   to_grid_ = transformation(*crs, crs_of(grid));
   from_grid_ = transformation(crs_of(grid), *crs);
   if (!to_grid_ || !from_grid_)
@@ -28,6 +33,8 @@ void LayerOnGrid::restrict_to(const Grid& part) {
   constexpr int points_on_side = 21;
   if (!from_grid_ || from_grid_->TransformBounds(low.x, low.y, high.x, high.y, &low.x, &low.y, &high.x,
                                                  &high.y, points_on_side) != 0) {
+    // Ground across 180 degrees is no one range of longitudes.
+    if (passes_180_ || low.x > high.x) std::tie(low.x, high.x) = std::pair(-360, 360);
     layer_->SetSpatialFilterRect(low.x, low.y, high.x, high.y);
   } else {
     layer_->SetSpatialFilter(nullptr);
@@ -46,10 +53,25 @@ OGRFeatureUniquePtr LayerOnGrid::next() {
   return feature;
 }
 
-std::vector<LayerOnGrid> layers_on_grid(GDALDataset& dataset, const InputFile& file, const Grid& grid) {
+std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Progress& progress) {
   std::vector<LayerOnGrid> layers;
-  for (OGRLayer* layer : dataset.GetLayers()) {
-    if (layer->GetGeomType() != wkbNone) layers.emplace_back(*layer, file, grid);
+  std::vector<std::string> names;
+  for (const Part& part : open_parts(file, GDAL_OF_VECTOR)) {
+    for (OGRLayer* layer : part.dataset->GetLayers()) {
+      // KML has a layer for each folder, even for one that holds only folders.
+      if (layer->GetGeomType() == wkbNone ||
+          (part.dataset->GetLayerCount() > 1 && layer->GetFeatureCount() == 0))
+        continue;
+      names.emplace_back(layer->GetName());
+      if (file.layer.empty() || lower_case(names.back()) == lower_case(file.layer))
+        layers.emplace_back(part.dataset, *layer, file, grid);
+    }
+  }
+  if (!file.layer.empty() && layers.empty())
+    refuse_file(file, " has no layer ", file.layer, " with shapes; use one of ", joined(names));
+  if (file.layer.empty() && layers.size() > 1) {
+    progress.warn(concat(file.path, " has ", layers.size(), " layers, and all are used: ", joined(names),
+                         "; to choose one, add `layer: NAME` beside `file`"));
   }
   return layers;
 }

@@ -2,6 +2,7 @@
 
 #include <ogrsf_frmts.h>
 
+#include "core/progress.hpp"
 #include "io/landscape/gdal_access.hpp"
 
 namespace burnscape {
@@ -10,7 +11,7 @@ namespace burnscape {
 /// landscape's file.
 class LayerOnGrid {
  public:
-  LayerOnGrid(OGRLayer& layer, InputFile file, const Grid& grid);
+  LayerOnGrid(std::shared_ptr<GDALDataset> dataset, OGRLayer& layer, InputFile file, const Grid& grid);
 
   /// From now on reads only the features near some ground, from the first.
   void restrict_to(const Grid& part);
@@ -18,14 +19,16 @@ class LayerOnGrid {
   OGRFeatureUniquePtr next();
 
  private:
+  std::shared_ptr<GDALDataset> dataset_;
   OGRLayer* layer_;
   InputFile file_;
   Transformation to_grid_;
   Transformation from_grid_;
+  bool passes_180_ = false;  ///< The layer is in degrees, and counts some longitudes beyond 180.
 };
 
-/// Those that have geometry.
-std::vector<LayerOnGrid> layers_on_grid(GDALDataset& dataset, const InputFile& file, const Grid& grid);
+/// Opens the layer that the case names or, with a warning if they are several, all that have geometry.
+std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Progress& progress);
 
 /// 1 in the cells of a box that the shapes touch.
 Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box);

@@ -1,5 +1,6 @@
 #include "io/landscape/working_grid.hpp"
 
+#include "io/landscape/distortion.hpp"
 #include "io/text/text_file.hpp"
 
 namespace burnscape {
@@ -34,10 +35,38 @@ Bounds bounds_in(const RasterFrame& frame, const OGRSpatialReference& crs, const
   return bounds;
 }
 
-/// Mercator's metres are not those of the ground.
-bool needs_projecting(const OGRSpatialReference& crs) {
-  const char* method = crs.GetAttrValue("PROJECTION");
-  return crs.IsGeographic() != 0 || (method != nullptr && std::string_view(method).starts_with("Mercator"));
+/// National grids stretch a continent by up to about this much, and their users expect maps on them.
+constexpr double max_national_distortion = 0.05;
+/// UTM reaches this 1,550 km from its meridian, and a third of it at 900 km.
+constexpr double max_distortion = 0.03;
+
+std::vector<Vec2> rim_of(Bounds bounds) {
+  std::vector<Vec2> points;
+  const Vec2 half = 0.5 * (bounds.high - bounds.low);
+  for_each_cell({0, 0, 3, 3}, [&](Cell step) {
+    points.push_back(bounds.low + Vec2{step.column * half.x, step.row * half.y});
+  });
+  return points;
+}
+
+bool uses_method(const OGRSpatialReference& crs, std::initializer_list<std::string_view> methods) {
+  const char* own = crs.GetAttrValue("PROJECTION");
+  return own != nullptr &&
+         std::ranges::any_of(methods, [&](auto method) { return std::string_view(own).starts_with(method); });
+}
+
+bool is_national(const OGRSpatialReference& crs) {
+  return uses_method(crs, {"Albers", "Lambert_", "Polyconic"});
+}
+
+/// Returns a projection's distortion over some ground if that is too much to burn fires on, and otherwise 0.
+double excess_distortion(const OGRSpatialReference& crs, Bounds bounds) {
+  if (is_national(crs)) {
+    const double distortion = distortion_at(crs, std::array{0.5 * (bounds.low + bounds.high)});
+    return distortion > max_national_distortion ? distortion : 0;
+  }
+  const double distortion = distortion_at(crs, rim_of(bounds));
+  return distortion > max_distortion ? distortion : 0;
 }
 
 /// The UTM zone of the middle or, for ground too wide for one, an equal-area projection about it.
@@ -56,11 +85,35 @@ OGRSpatialReference local_crs(const RasterFrame& frame, const InputFile& file) {
   return crs;
 }
 
+/// Whether a projection stretches or shears the raster's ground, and a local one would do much better.
+bool distorts(const OGRSpatialReference& crs, Bounds bounds, const RasterFrame& frame,
+              const InputFile& file) {
+  const double distortion = excess_distortion(crs, bounds);
+  if (distortion == 0) return false;
+  OGRSpatialReference local = local_crs(frame, file);
+  local.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return distortion > 2 * distortion_at(local, rim_of(bounds_in(frame, local, file)));
+}
+
+/// Whether the raster must leave its own CRS, because its metres are not those of the ground.
+bool needs_projecting(const RasterFrame& frame, const InputFile& file) {
+  return frame.crs.IsGeographic() != 0 || uses_method(frame.crs, {"Mercator"}) ||
+         (!frame.crs.IsEmpty() &&
+          distorts(frame.crs, bounds_in(frame, OGRSpatialReference(), file), frame, file));
+}
+
 OGRSpatialReference working_crs(const RasterFrame& frame, const InputFile& file,
-                                const LandscapeSettings& settings) {
+                                const LandscapeSettings& settings, bool keeps_projection) {
   if (frame.crs.IsEmpty()) return frame.crs;
-  OGRSpatialReference crs = settings.crs.empty() ? frame.crs : parse_projected_crs(settings.crs);
-  if (settings.crs.empty() && needs_projecting(crs)) crs = local_crs(frame, file);
+  OGRSpatialReference crs = keeps_projection ? frame.crs : parse_projected_crs(settings.crs);
+  if (!keeps_projection && settings.crs.empty()) crs = local_crs(frame, file);
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  if (!settings.crs.empty() && distorts(crs, bounds_in(frame, crs, file), frame, file)) {
+    refuse(settings.setting, ".crs is ", crs.GetName(), ", in which distances on this ground are ",
+           std::round(100 * excess_distortion(crs, bounds_in(frame, crs, file))),
+           "% out, so fires would be the wrong size; remove the key, to work in ",
+           local_crs(frame, file).GetName(), ". A file that states no CRS then needs a .prj");
+  }
   if (crs.GetLinearUnits() != 1) {
     const std::string name = concat(crs.GetName(), ", in metres");
     crs.SetLinearUnitsAndUpdateParameters(SRS_UL_METER, 1);
@@ -89,7 +142,9 @@ OGRSpatialReference parse_projected_crs(const std::string& text) {
 }
 
 Grid working_grid(const RasterFrame& frame, const InputFile& file, const LandscapeSettings& settings) {
-  const OGRSpatialReference crs = working_crs(frame, file, settings);
+  const bool keeps_projection =
+      frame.crs.IsEmpty() || (settings.crs.empty() && !needs_projecting(frame, file));
+  const OGRSpatialReference crs = working_crs(frame, file, settings, keeps_projection);
   if (std::optional<Grid> own = frame.as_grid();
       own && shares_crs(*own, crs) &&
       std::fabs(settings.resolution_m.value_or(own->cell_m) / own->cell_m - 1) < 1e-6) {
@@ -100,7 +155,6 @@ Grid working_grid(const RasterFrame& frame, const InputFile& file, const Landsca
   auto [low, high] = bounds_in(frame, crs, file);
   // Rounded, so that the last bits of PROJ's arithmetic cannot reach a result.
   const auto rounded = [](double metres, double parts) { return std::round(metres * parts) / parts; };
-  const bool keeps_projection = crs.IsEmpty() || (settings.crs.empty() && !needs_projecting(frame.crs));
   const double pixel_m = frame.pixel_size_in(crs);
   const double cell_m =
       settings.resolution_m.value_or(rounded(pixel_m, keeps_projection || pixel_m < 5 ? 1e6 : 1));
@@ -114,6 +168,17 @@ Grid working_grid(const RasterFrame& frame, const InputFile& file, const Landsca
           crs.IsEmpty() ? "" : wkt_of(crs),
           frame.crs.IsEmpty() ? "" : wkt_of(frame.crs),
           frame.stated_unit_m};
+}
+
+void warn_of_distortion(const Grid& grid, Progress& progress) {
+  if (grid.crs_wkt.empty()) return;
+  const OGRSpatialReference crs = crs_of(grid);
+  const double distortion =
+      distortion_at(crs, rim_of({grid.point_at(0, grid.rows), grid.point_at(grid.columns, 0)}));
+  if (distortion <= (is_national(crs) ? max_national_distortion : max_distortion / 3)) return;
+  progress.warn(concat("distances in ", crs.GetName(), " are up to ", std::round(1000 * distortion) / 10,
+                       "% out on this ground, and so are the fires; landscape.crs can name a projection that "
+                       "suits it better"));
 }
 
 }  // namespace burnscape

@@ -7,8 +7,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// It covers the record, the logs, and the order of clusters and passes in which the record counts.
-constexpr int checkpoint_format_version = 1;
+/// It covers the record, the logs, and the order of clusters and passes in which the record counts. Version 1
+/// is the same without the record's seal.
+constexpr int checkpoint_format_version = 2;
+
+[[noreturn]] void refuse_damaged(const fs::path& path) {
+  refuse("the checkpoint's ", path.string(), " is damaged; restore it, or start afresh with --overwrite");
+}
 
 }  // namespace
 
@@ -30,7 +35,7 @@ Json json_of(const Checkpoint& checkpoint) {
   for (const Range& run : checkpoint.state.left) json["left"].push_back({run.begin, run.end});
   for (const TallyLog& log : checkpoint.logs)
     json["logs"].push_back({{"file", log.path.string()}, {"bytes", log.bytes}});
-  return json;
+  return sealed(json);
 }
 
 Checkpoint checkpoint_from(const Json& json) {
@@ -50,11 +55,15 @@ std::optional<Checkpoint> read_checkpoint(const fs::path& output_folder) {
   const Json json = read_json(path);
   if (std::error_code unreachable; json.empty() && !fs::exists(path, unreachable)) return std::nullopt;
   try {
-    if (json.at("format_version") == checkpoint_format_version) return checkpoint_from(json);
+    const int version = json.at("format_version");
+    if (version > checkpoint_format_version)
+      refuse(path.string(),
+             " is from a later burnscape, or is damaged; use that one, or start afresh with --overwrite");
+    if (!is_altered(json) && json.contains("seal") == (version > 1)) return checkpoint_from(json);
   } catch (const Json::exception&) {
-    refuse(path.string(), " is damaged; restore it, or start afresh with --overwrite");
+    refuse_damaged(path);
   }
-  refuse(path.string(), " is from a later burnscape; use that one, or start afresh with --overwrite");
+  refuse_damaged(path);
 }
 
 void remove_checkpoint(const fs::path& output_folder) {

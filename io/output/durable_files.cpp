@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <fstream>
 #include <random>
 #include <thread>
 
 #include "core/errors.hpp"
+#include "core/hash.hpp"
 #include "core/stopwatch.hpp"
 
 namespace burnscape {
@@ -43,6 +45,14 @@ void replace_json(const fs::path& path, const Json& content, const fs::path& scr
   flush_to_disk(draft);
   move_file(draft, path);
   flush_to_disk(path.parent_path());
+}
+
+std::string digest_of_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  Digest digest;
+  for (std::vector<char> piece(1 << 18); file.read(piece.data(), std::ssize(piece)).gcount() > 0;)
+    digest.add_bytes(std::as_bytes(std::span(piece).first(file.gcount())));
+  return file.eof() ? fmt::format("{:016x}", digest.value()) : "";
 }
 
 std::string unique_name(const std::string& stem) {

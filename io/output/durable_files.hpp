@@ -17,6 +17,9 @@ void move_file(const std::filesystem::path& from, const std::filesystem::path& t
 void replace_json(const std::filesystem::path& path, const Json& content,
                   const std::filesystem::path& scratch);
 
+/// Returns a digest of a file's bytes, or an empty text if it cannot be read.
+std::string digest_of_file(const std::filesystem::path& path);
+
 /// `stem` and eight random digits.
 std::string unique_name(const std::string& stem);
 

@@ -53,6 +53,8 @@ std::vector<TallyLog> FolderJournal::own_share() const {
 }
 
 std::unique_ptr<StoredTally> FolderJournal::open_tally(int passes) const {
+  // An entry whose heading has been damaged since it was written would otherwise be passed over.
+  std::ranges::for_each(own_share(), verify_log);
   return open_logs(own_share(), passes);
 }
 
@@ -102,8 +104,10 @@ void FolderJournal::roll_back() {
 }
 
 void FolderJournal::require_current() const {
-  if (read_json(checkpoint_file(output_folder_)).value("attempt", "") != committed_.attempt)
-    give_up("a later run has taken over ", output_folder_.string(), ", so this one ends");
+  const std::optional<Checkpoint> stored = read_checkpoint(output_folder_);
+  if (stored && stored->attempt == committed_.attempt) return;
+  give_up("a later run has taken over ", output_folder_.string(),
+          stored ? "" : ", or its checkpoint has been removed", ", so this one ends");
 }
 
 }  // namespace burnscape

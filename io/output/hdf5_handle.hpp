@@ -9,8 +9,14 @@
 
 namespace burnscape {
 
-/// Passes on an HDF5 result that is not an error. An error is not agreed among ranks, because it may have
-/// left the others inside a collective call: it ends the job.
+/// A failure of HDF5's. It is not agreed among ranks, because it may have left the others inside a collective
+/// call: it ends the job.
+class Hdf5Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Passes on an HDF5 result that is not an error.
 template <class Result>
 Result hdf5_checked(Result result) {
   if (result >= 0) return result;
@@ -20,7 +26,11 @@ Result hdf5_checked(Result result) {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
-  throw std::runtime_error("HDF5: " + cause);
+  // The system's own words stand among a dozen details of the call that failed.
+  constexpr std::string_view mark = "error message = '";
+  if (const std::size_t start = cause.find(mark); start != std::string::npos)
+    cause = cause.substr(start + mark.size(), cause.find('\'', start + mark.size()) - start - mark.size());
+  throw Hdf5Error(cause);
 }
 
 /// Owns an HDF5 identifier of any kind.

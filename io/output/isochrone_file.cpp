@@ -36,16 +36,21 @@ void IsochroneFile::require(bool succeeded) const {
 std::unique_ptr<OGRGeometry> IsochroneFile::outline(Raster<float> burned) const {
   const GDALDatasetUniquePtr mask = in_memory(grid_.part(burned.box()), GDT_Float32, burned.values());
   const GDALDatasetUniquePtr shapes(
-      GetGDALDriverManager()->GetDriverByName("Memory")->Create("", 0, 0, 0, GDT_Unknown, nullptr));
+      GetGDALDriverManager()
+          ->GetDriverByName(GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0) ? "MEM" : "Memory")
+          ->Create("", 0, 0, 0, GDT_Unknown, nullptr));
   OGRLayer& bands = *shapes->CreateLayer("bands", nullptr, wkbMultiPolygon);
   OGRFieldDefn lowest("lowest", OFTReal);
   bands.CreateField(&lowest);
-  const CPLStringList options(CSLTokenizeString("POLYGONIZE=YES FIXED_LEVELS=0.5 ELEV_FIELD_MIN=0"));
+  // From 3.11, GDAL makes polygons only between levels, so there is one above the burned cells' 1.
+  const CPLStringList options(CSLTokenizeString("POLYGONIZE=YES FIXED_LEVELS=0.5,2 ELEV_FIELD_MIN=0"));
   require(GDALContourGenerateEx(mask->GetRasterBand(1), &bands, options.List(), nullptr, nullptr) == CE_None);
   for (const OGRFeatureUniquePtr& band : bands) {
-    if (band->GetFieldAsDouble(0) > 0.25) return std::unique_ptr<OGRGeometry>(band->StealGeometry());
+    const OGRGeometry* shape = band->GetGeometryRef();
+    if (band->GetFieldAsDouble(0) > 0.25 && shape != nullptr && shape->IsEmpty() == 0)
+      return std::unique_ptr<OGRGeometry>(band->StealGeometry());
   }
-  return nullptr;
+  give_up("cannot write ", path_.string(), " (GDAL drew no outline round the burned cells)");
 }
 
 void IsochroneFile::add(int fire, const Raster<float>& minutes, std::span<const double> times_s,

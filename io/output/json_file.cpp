@@ -1,5 +1,8 @@
 #include "io/output/json_file.hpp"
 
+#include <fmt/format.h>
+
+#include "core/hash.hpp"
 #include "io/output/text_output.hpp"
 
 namespace burnscape {
@@ -15,5 +18,14 @@ Json read_json(const std::filesystem::path& path) {
   Json content = Json::parse(file, nullptr, false);
   return content.is_object() ? content : Json::object();
 }
+
+Json sealed(Json record) {
+  record.erase("seal");
+  const std::uint64_t digest = Digest().add_text(record.dump()).value();
+  record["seal"] = fmt::format("{:016x}", digest);
+  return record;
+}
+
+bool is_altered(Json record) { return record.contains("seal") && sealed(record)["seal"] != record["seal"]; }
 
 }  // namespace burnscape

@@ -42,7 +42,9 @@ OutputFolder::OutputFolder(fs::path folder, Work work, bool overwrite)
 void OutputFolder::read_record() {
   const Json record = read_json(folder_ / record_name);
   try {
-    if (record.value("format_version", 0) != record_format_version) return;
+    is_record_damaged_ = is_altered(record) || (record.empty() && is_present(folder_ / record_name));
+    if (is_record_damaged_ || record.value("format_version", 0) != record_format_version) return;
+    digests_ = record.value("digests", digests_);
     for (const auto& [command, entry] : record.at("work").items()) {
       recorded_[command] = {command, entry.at("case"), entry.at("ignitions"), entry.at("files"),
                             entry.at("complete")};
@@ -50,6 +52,7 @@ void OutputFolder::read_record() {
   } catch (const Json::exception&) {
     // With a damaged record the files are nobody's, and are protected as such.
     recorded_.clear();
+    is_record_damaged_ = true;
   }
 }
 
@@ -60,8 +63,11 @@ void OutputFolder::write_record(const fs::path& staging) const {
                                {"ignitions", work.ignition_id},
                                {"files", work.files},
                                {"complete", work.complete}};
+    for (const std::string& name : work.files) {
+      if (digests_.contains(name)) record["digests"][name] = digests_.at(name);
+    }
   }
-  replace_json(folder_ / record_name, record, staging);
+  replace_json(folder_ / record_name, sealed(record), staging);
 }
 
 bool OutputFolder::holds_other_case() const {
@@ -81,7 +87,7 @@ bool OutputFolder::holds(const std::string& command) const {
   const auto held = recorded_.find(command);
   return held != recorded_.end() && !holds_other_case() &&
          std::ranges::all_of(held->second.files,
-                             [&](const std::string& name) { return is_present(folder_ / name); });
+                             [&](const std::string& name) { return fs::exists(folder_ / name); });
 }
 
 void OutputFolder::require_unclaimed() const {
@@ -89,8 +95,23 @@ void OutputFolder::require_unclaimed() const {
   for (const std::string& name : work_.files) {
     const bool ours = std::ranges::any_of(
         recorded_, [&](const auto& entry) { return std::ranges::count(entry.second.files, name) > 0; });
-    if (!ours && is_present(folder_ / name))
-      refuse(folder_.string(), " holds a ", name, " that is not from this case", way_out);
+    if (ours || !is_present(folder_ / name)) continue;
+    if (is_record_damaged_)
+      refuse((folder_ / record_name).string(), " is damaged, so nothing says whose the results there are",
+             way_out);
+    refuse(folder_.string(), " holds a ", name, " that is not from this case", way_out);
+  }
+}
+
+void OutputFolder::require_unaltered(const std::string& command) const {
+  for (const std::string& name : recorded_.at(command).files) {
+    const auto digest = digests_.find(name);
+    std::error_code unreadable;
+    if (digest != digests_.end() ? digest->second == digest_of_file(folder_ / name)
+                                 : fs::file_size(folder_ / name, unreadable) > 0 && !unreadable)
+      continue;
+    refuse((folder_ / name).string(),
+           " has been damaged or changed since it was written; --overwrite writes it again");
   }
 }
 
@@ -122,6 +143,9 @@ void OutputFolder::publish(const fs::path& staging) {
     write_record(staging);
   }
   for (const std::string& name : work_.files) {
+    // Users restyle their maps, and result.nc is only another name for result.h5.
+    if (!name.ends_with(".qml") && !fs::is_symlink(staging / name))
+      digests_[name] = digest_of_file(staging / name);
     remove_sidecars(folder_ / name);
     move_file(staging / name, folder_ / name);
   }

@@ -27,6 +27,8 @@ class OutputFolder {
   [[nodiscard]] bool holds(const std::string& command) const;
   [[nodiscard]] bool holds_finished(const std::string& command) const;
   void require_writable() const;
+  /// Refuses the folder if one of a command's files is no longer as it was written.
+  void require_unaltered(const std::string& command) const;
 
   /// Moves the work's files in.
   void publish(const std::filesystem::path& staging);
@@ -39,7 +41,9 @@ class OutputFolder {
 
   std::filesystem::path folder_;
   Work work_;
-  std::map<std::string, Work> recorded_;  ///< By command.
+  std::map<std::string, Work> recorded_;        ///< By command.
+  std::map<std::string, std::string> digests_;  ///< By file. Release 1 recorded none.
+  bool is_record_damaged_ = false;
 };
 
 }  // namespace burnscape

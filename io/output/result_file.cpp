@@ -3,6 +3,7 @@
 #include <hdf5_hl.h>
 
 #include "io/output/geotiff.hpp"
+#include "io/output/grid_mapping.hpp"
 #include "io/output/no_data.hpp"
 
 namespace burnscape {
@@ -18,10 +19,15 @@ hid_t type_of() {
   return sizeof(Value) == 4 ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
 }
 
-void prepare_hdf5() {
+/// Returns the settings for opening a file, once HDF5 itself is set up.
+Hdf5Handle file_access() {
   // After a failed write, HDF5's own clean-up at exit can crash and hide our message.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  // Some parallel file systems refuse flock. Each attempt writes a file of its own, so none is needed.
+  hdf5_checked(H5Pset_file_locking(access, false, true));
+  return access;
 }
 
 void set_attribute(hid_t object, const char* name, hid_t type, const void* value) {
@@ -53,6 +59,13 @@ void write_crs(hid_t file, const Grid& grid) {
   const Hdf5Handle crs(
       H5Dcreate2(file, "crs", H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
   if (!grid.crs_wkt.empty()) set_text(crs, "crs_wkt", grid.crs_wkt);
+  // CF requires a grid mapping to have a name, so a file without one does not claim to follow it.
+  if (const std::optional<GridMapping> mapping = grid_mapping_of(grid)) {
+    set_text(file, "Conventions", "CF-1.8");
+    set_text(crs, "grid_mapping_name", mapping->name);
+    for (const auto& [name, values] : mapping->parameters)
+      hdf5_checked(H5LTset_attribute_double(crs, ".", name.c_str(), values.data(), values.size()));
+  }
   std::ostringstream transform;
   transform.precision(17);
   for (const double term : geotransform_of(grid)) transform << term << ' ';
@@ -64,15 +77,16 @@ void write_crs(hid_t file, const Grid& grid) {
 ResultWriter::ResultWriter(const MpiWorld& world, const std::filesystem::path& path, const Grid& grid,
                            ResultHeading heading)
     : heading_(std::move(heading)) {
-  prepare_hdf5();
-  const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  const Hdf5Handle access = file_access();
   transfer_ = Hdf5Handle(H5Pcreate(H5P_DATASET_XFER));
   if (world.size() > 1) {
     hdf5_checked(H5Pset_fapl_mpio(access, world.handle(), MPI_INFO_NULL));
+    // Otherwise each rank writes its own share of the metadata whenever the cache is flushed, and the ranks
+    // can wait for each other for ever (HDF5's issue 265).
+    hdf5_checked(H5Pset_coll_metadata_write(access, true));
     hdf5_checked(H5Pset_dxpl_mpio(transfer_, H5FD_MPIO_COLLECTIVE));
   }
   file_ = Hdf5Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
-  set_text(file_, "Conventions", "CF-1.8");
   set_attribute(file_, "format_version", H5T_NATIVE_INT, &result_format_version);
   set_attribute(file_, "fires", H5T_NATIVE_INT64, &heading_.fires);
   set_text(file_, "case", heading_.resolved_case);
@@ -162,8 +176,8 @@ void ResultWriter::close() {
 
 template <class Value>
 ResultField<Value>::ResultField(const std::filesystem::path& path, const std::string& name) {
-  prepare_hdf5();
-  file_ = Hdf5Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const Hdf5Handle access = file_access();
+  file_ = Hdf5Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
   field_ = Hdf5Handle(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
 }
 

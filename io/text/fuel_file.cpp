@@ -80,9 +80,12 @@ FuelModel parse_model(const InputFile& file, int line, std::vector<std::string> 
 }  // namespace
 
 std::vector<FuelModel> read_fuel_file(const InputFile& file) {
-  std::istringstream text(read_table_text(file, "customfuelsdata"));
+  const RunTable table = read_table(file, "customfuelsdata", "customfuelsunits");
+  if (!table.units.empty() && table.units != "english" && table.units != "metric")
+    refuse_file(file, " has CUSTOM_FUELS_UNITS: ", table.units.substr(0, 40), "; write ENGLISH or METRIC");
+  std::istringstream text(table.rows);
   std::vector<FuelModel> models;
-  bool metric = false;
+  bool metric = table.units == "metric";
   int line = 0;
   for (std::string content; std::getline(text, content);) {
     ++line;

@@ -31,7 +31,7 @@ Moisture parse_moistures(const InputFile& file, int line, const std::vector<std:
 }  // namespace
 
 MoistureTable read_moisture_file(const InputFile& file) {
-  std::istringstream text(read_table_text(file, "fuelmoisturesdata"));
+  std::istringstream text(read_table(file, "fuelmoisturesdata").rows);
   MoistureTable table;
   int line = 0;
   for (std::string content; std::getline(text, content);) {

@@ -2,19 +2,20 @@
 
 #include <algorithm>
 #include "io/text/moisture_file.hpp"
-#include "io/text/moment_column.hpp"
 #include "io/text/quantity_column.hpp"
 #include "io/text/table.hpp"
 #include "io/text/text_file.hpp"
+#include "io/text/time_columns.hpp"
 
 namespace burnscape {
 namespace {
 
 class ScenarioReader {
  public:
-  ScenarioReader(const InputFile& file, const ScenarioDefaults& defaults)
+  ScenarioReader(const InputFile& file, const ScenarioDefaults& defaults, CaseClock& clock)
       : file_(file),
         defaults_(defaults),
+        clock_(clock),
         table_(
             file, [](const Header& header) { return weight_in(header).has_value(); }, "the column weight") {
     require_known_columns();
@@ -94,13 +95,14 @@ class ScenarioReader {
               ? units::percent * table_.number(*column, kind.lowest_pct, kind.highest_pct)
               : inherit(defaults_.has_moisture ? std::optional(inherited) : std::nullopt, kind.name);
     }
-    if (starts_ && is_filled(start_)) row.start_s = starts_->read(table_);
+    if (starts_ && is_filled(start_)) row.start_s = clock_.moment_of(starts_->read(table_));
     if (zone_) row.zone = table_.whole_number(*zone_);
     return row;
   }
 
   const InputFile& file_;
   const ScenarioDefaults& defaults_;
+  CaseClock& clock_;
   Table table_;
   std::size_t weight_ = weight_in(table_.header()).value_or(0);
   QuantityColumn speed_{table_.header(), {"wind_speed"}, Dimension::speed};
@@ -108,13 +110,14 @@ class ScenarioReader {
   std::optional<std::size_t> from_ = table_.header().find({"wind_from_deg", "wind_from"});
   std::optional<std::size_t> zone_ = table_.header().find({"zone"});
   std::optional<std::size_t> start_ = table_.header().find({"start", "start_time"});
-  std::optional<MomentColumn> starts_;
+  std::optional<TimeColumns> starts_;
 };
 
 }  // namespace
 
-std::vector<Scenario> read_scenario_file(const InputFile& file, const ScenarioDefaults& defaults) {
-  return ScenarioReader(file, defaults).read();
+std::vector<Scenario> read_scenario_file(const InputFile& file, const ScenarioDefaults& defaults,
+                                         CaseClock& clock) {
+  return ScenarioReader(file, defaults, clock).read();
 }
 
 std::string scenario_file_text(const std::vector<Scenario>& scenarios, const Weather& weather) {

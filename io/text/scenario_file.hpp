@@ -16,7 +16,8 @@ struct ScenarioDefaults {
   bool wind_is_from_files = false;
 };
 
-std::vector<Scenario> read_scenario_file(const InputFile& file, const ScenarioDefaults& defaults);
+std::vector<Scenario> read_scenario_file(const InputFile& file, const ScenarioDefaults& defaults,
+                                         CaseClock& clock);
 /// The text of such a file, with the columns in which any row differs from the weather.
 std::string scenario_file_text(const std::vector<Scenario>& scenarios, const Weather& weather);
 

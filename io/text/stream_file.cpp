@@ -1,196 +1,156 @@
 #include "io/text/stream_file.hpp"
 
-#include <sstream>
-
-#include "core/calendar.hpp"
 #include "core/quantity.hpp"
+#include "io/text/farsite_weather.hpp"
 #include "io/text/moisture_file.hpp"
-#include "io/text/moment_column.hpp"
 #include "io/text/quantity_column.hpp"
-#include "io/text/text_file.hpp"
-#include "io/text/timetable.hpp"
+#include "io/text/time_columns.hpp"
+#include "io/text/weather_columns.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr std::size_t most_bytes = std::size_t{128} << 20;
-constexpr double fastest_ms = 400 * units::km_per_hour;
 
-/// `RAWS_UNITS: English` and its kin, and then rows of ten values.
-class RawsReader {
+/// Open-Meteo gives the zone of all its rows in a small table above them.
+std::optional<double> zone_above_table(const InputFile& file, const std::string& text) {
+  constexpr const char* column = "utc_offset_seconds";
+  const std::string top = text.substr(0, 2000);
+  if (lower_case(top).find(column) == std::string::npos) return std::nullopt;
+  Table table(file, top, [](const Header& header) { return header.find({column}).has_value(); }, column);
+  return table.next_row()
+             ? std::optional(table.number(table.column(column), -12 * units::hour, 14 * units::hour))
+             : std::nullopt;
+}
+
+class TableReader {
  public:
-  explicit RawsReader(WeatherStream& stream) : stream_(stream) {}
-
-  void read(const std::string& text, Progress& progress) {
-    std::istringstream lines(lower_case(text));
-    for (std::string content; std::getline(lines, content);) {
-      ++line_;
-      if (content.find("raws") != std::string::npos) std::ranges::replace(content, ':', ' ');
-      values_ = split_values(content);
-      if (values_.size() > 1 && values_[0].starts_with("raws")) {
-        read_key();
-      } else if (!values_.empty() && (!stream_.rows.empty() || !is_title(values_))) {
-        read_row();
-      }
-    }
-    if (promised_rows_ && *promised_rows_ != static_cast<double>(stream_.rows.size()))
-      progress.warn(concat(stream_.file.path, " says RAWS: ", *promised_rows_, ", and has ",
-                           counted(std::ssize(stream_.rows), "row")));
-  }
-
- private:
-  template <class... Parts>
-  [[noreturn]] void reject(const Parts&... parts) const {
-    refuse_file(stream_.file, ":", line_, ": ", parts...);
-  }
-
-  void read_key() {
-    if (values_[0] == "raws") promised_rows_ = parse_number(values_[1]);
-    if (values_[0] != "raws_units") return;
-    if (values_[1] != "english" && values_[1] != "metric")
-      reject("write RAWS_UNITS: English, or RAWS_UNITS: Metric");
-    metric_ = values_[1] == "metric";
-    stream_.wind_height_m = metric_ ? 10 : units::standard_wind_height;
-  }
-
-  [[nodiscard]] double number(std::size_t index, const char* name, double lowest, double highest) const {
-    const std::optional<double> value = parse_number(values_[index], true);
-    if (!value || *value < lowest || *value > highest)
-      reject(name, " is '", values_[index].substr(0, 40), "'; use ", lowest, " to ", highest);
-    return *value;
-  }
-
-  void read_row() {
-    if (!stream_.wind_height_m)
-      reject("no line above gives the units; add RAWS_UNITS: English, or RAWS_UNITS: Metric");
-    if (values_.size() != 10)
-      reject(counted(std::ssize(values_), "value"),
-             "; write `year month day HHMM temperature humidity rain wind_speed wind_direction cloud`");
-    const std::optional<double> midnight_s = midnight_of(static_cast<int>(number(0, "the year", 1000, 9999)),
-                                                         static_cast<int>(number(1, "the month", 1, 12)),
-                                                         static_cast<int>(number(2, "the day", 1, 31)));
-    if (!midnight_s) reject("that month has no day ", values_[2]);
-    const std::optional<double> clock_s = parse_clock(values_[3]);
-    if (!clock_s) reject("the time is '", values_[3].substr(0, 40), "'; write hours and minutes, as in 1430");
-    add_row(stream_, *midnight_s + *clock_s, line_);
-    const double unit_ms = metric_ ? units::km_per_hour : units::mile_per_hour;
-    const double temperature_c =
-        metric_ ? number(4, "the temperature", coldest_c, hottest_c)
-                : celsius_of(number(4, "the temperature", 32 + 1.8 * coldest_c, 32 + 1.8 * hottest_c));
-    stream_.rows.push_back(
-        {.wind_speed_ms = unit_ms * number(7, "the wind speed", 0, std::round(fastest_ms / unit_ms)),
-         .wind_from_deg = std::fmod(number(8, "the wind direction", 0, 360), 360),
-         .air = {temperature_c, number(5, "the humidity", 0, 100)}});
-  }
-
-  WeatherStream& stream_;
-  int line_ = 0;
-  std::vector<std::string> values_;
-  bool metric_ = false;
-  std::optional<double> promised_rows_;
-};
-
-class CsvReader {
- public:
-  CsvReader(WeatherStream& stream, std::string text)
-      : stream_(stream),
+  TableReader(const InputFile& file, std::string text)
+      : zone_s_(zone_above_table(file, text)),
         table_(
-            stream.file, std::move(text),
-            [](const Header& header) { return moment_in(header) && header.names().size() > 1; },
+            file, std::move(text),
+            [](const Header& header) { return TimeColumns::are_in(header) && header.names().size() > 1; },
             "the column time, and the weather's") {}
 
-  void read(Progress& progress) {
-    if (speed_.lacks_unit() || speed_.exists() != from_.has_value())
-      refuse_file(stream_.file,
-                  " has half a wind; name its columns wind_speed_kmh (or _mph, _ms) and wind_from_deg");
-    if (header_.find({"temperature", "temp"}))
-      refuse_file(stream_.file,
-                  " has a temperature with no unit; name its column temperature_c or temperature_f");
-    stream_.has_wind = speed_.exists();
-    warn_of_unused_columns(progress);
-    while (table_.next_row()) {
-      add_row(stream_, moments_.read(table_), table_.line());
-      stream_.rows.push_back(read_row());
+  Observations read(Progress& progress) {
+    Observations result{{{table_.file()}}};
+    bool has_row = table_.next_row();
+    std::vector<std::string> unit_row;
+    if (has_row && is_unit_row()) {
+      for (std::size_t column = 0; column < header_.names().size(); ++column)
+        unit_row.emplace_back(table_.text(column));
+      has_row = table_.next_row();
     }
+    find_columns(unit_row);
+    result.stream.has_wind = from_.has_value();
+    result.stream.wind_height_m = speed_ ? speed_->height_m : std::nullopt;
+    result.stream.usual_wind_height_m = source_.wind_height_m;
+    result.has_own_columns = !zone_s_ && (own_speed_.exists() || !from_);
+    warn_of_unused_columns(progress);
+    for (; has_row; has_row = table_.next_row()) result.rows.push_back(read_row());
+    return result;
   }
 
  private:
-  static std::optional<std::size_t> moment_in(const Header& header) {
-    return header.find({"timestamp", "datetime", "date_time", "date", "time"});
+  /// A row of units has no date, and no number.
+  [[nodiscard]] bool is_unit_row() const {
+    for (std::size_t column = 0; column < header_.names().size(); ++column) {
+      if (parse_number(table_.text(column), true) ||
+          parse_timestamp(table_.text(column), DayOrder::day_first))
+        return false;
+    }
+    return true;
+  }
+
+  void find_columns(std::span<const std::string> unit_row) {
+    if (!own_speed_.exists()) speed_ = find_column(Quantity::wind_speed, table_, unit_row);
+    from_ = find_column(Quantity::wind_from, table_, unit_row, speed_ ? speed_->height_m : std::nullopt);
+    if ((speed_ || own_speed_.exists()) != from_.has_value())
+      refuse_file(table_.file(),
+                  " has half a wind; name its columns wind_speed_kmh (or _mph, _ms) and wind_from_deg");
+    temperature_ = find_column(Quantity::temperature, table_, unit_row);
+    humidity_ = find_column(Quantity::humidity, table_, unit_row);
   }
 
   void warn_of_unused_columns(Progress& progress) const {
-    std::vector<std::optional<std::size_t>> used{moments_.index(), clock_,      speed_.index(), from_,
-                                                 celsius_,         fahrenheit_, humidity_};
+    std::vector<std::optional<std::size_t>> used = times_.used();
+    used.push_back(own_speed_.index());
+    for (const std::optional<WeatherColumn>& column : {speed_, from_, temperature_, humidity_}) {
+      if (column) used.emplace_back(column->index);
+    }
     for (const MoistureClass& kind : moisture_classes) used.push_back(column_of(kind, header_));
     const std::vector<std::string> unused = header_.names_beside(used);
     if (!unused.empty())
-      progress.warn(concat(stream_.file.path, " has columns that do not act: ", joined(unused),
-                           ". Those that do are wind_speed_kmh (or _mph, _ms), wind_from_deg, dead_1h to "
-                           "live_woody, temperature_c (or _f) and humidity_pct"));
+      progress.warn(concat(table_.file().path, " has columns that do not act: ", joined(unused),
+                           ". Those that do are the wind's speed and direction, dead_1h to live_woody, "
+                           "the temperature and the humidity"));
   }
 
-  [[nodiscard]] StreamRow read_row() const {
-    StreamRow row{speed_.read(table_, 0, fastest_ms, true).value_or(0)};
-    // Stations leave the direction of a calm empty.
-    if (from_ && (row.wind_speed_ms > 0 || !table_.text(*from_).empty()))
-      row.wind_from_deg = table_.direction_deg(*from_);
+  /// The limits, and the result, are in the quantity's standard unit.
+  [[nodiscard]] double value_in(const WeatherColumn& column, double lowest, double highest) const {
+    if (is_missing_mark(table_.text(column.index))) return unobserved;
+    const auto written = [&](double value) { return value / column.factor + column.zero; };
+    const double number = table_.number(column.index, written(lowest), written(highest));
+    return column.zero == 32 ? celsius_of(number) : column.factor * (number - column.zero);
+  }
+
+  void read_wind(const WeatherColumn& from, Observation& row) const {
+    const std::string_view speed = table_.text(speed_ ? speed_->index : own_speed_.index().value_or(0));
+    const std::string_view direction = table_.text(from.index);
+    StreamRow& weather = row.weather;
+    if (is_calm_mark(speed) || (is_calm_mark(direction) && is_missing_mark(speed))) {
+      weather.wind_speed_ms = 0;
+    } else if (is_missing_mark(speed)) {
+      weather.wind_speed_ms = unobserved;
+    } else {
+      weather.wind_speed_ms = speed_ ? value_in(*speed_, 0, fastest_wind_ms)
+                                     : own_speed_.read(table_, 0, fastest_wind_ms, true).value_or(0);
+    }
+    // In tens of degrees north is 36, and 0 marks a wind too light to have a direction.
+    row.has_variable_wind = is_variable_mark(direction) || is_calm_mark(direction) ||
+                            (from.factor != 1 && parse_number(direction) == 0);
+    if (row.has_variable_wind || is_missing_mark(direction)) {
+      weather.wind_from_deg = unobserved;
+    } else {
+      weather.wind_from_deg =
+          from.factor == 1 ? table_.direction_deg(from.index) : std::fmod(value_in(from, 0, 360), 360);
+    }
+  }
+
+  [[nodiscard]] Observation read_row() const {
+    Observation row{times_.read(table_), table_.line()};
+    if (!row.time.zone_s) row.time.zone_s = zone_s_;
+    if (from_) read_wind(*from_, row);
     for (const MoistureClass& kind : moisture_classes) {
       if (const auto column = column_of(kind, header_))
-        row.moisture.*kind.member =
-            units::percent * table_.number(*column, kind.lowest_pct, kind.highest_pct);
+        row.weather.moisture.*kind.member =
+            units::percent * value_in({*column}, kind.lowest_pct, kind.highest_pct);
     }
-    if (fahrenheit_)
-      row.air.temperature_c =
-          celsius_of(table_.number(*fahrenheit_, 32 + 1.8 * coldest_c, 32 + 1.8 * hottest_c));
-    if (celsius_) row.air.temperature_c = table_.number(*celsius_, coldest_c, hottest_c);
-    if (humidity_) row.air.humidity_pct = table_.number(*humidity_, 0, 100);
+    if (temperature_) row.weather.air.temperature_c = value_in(*temperature_, coldest_c, hottest_c);
+    if (humidity_) row.weather.air.humidity_pct = value_in(*humidity_, 0, 100);
     return row;
   }
 
-  WeatherStream& stream_;
+  std::optional<double> zone_s_;
   Table table_;
   const Header& header_ = table_.header();
-  std::optional<std::size_t> clock_ =
-      moment_in(header_) == header_.find({"date"}) ? header_.find({"time"}) : std::nullopt;
-  MomentColumn moments_{table_, moment_in(header_).value_or(0), clock_};
-  QuantityColumn speed_{header_, {"wind_speed"}, Dimension::speed};
-  std::optional<std::size_t> from_ =
-      header_.find({"wind_from_deg", "wind_from", "wind_direction_deg", "wind_direction"});
-  std::optional<std::size_t> celsius_ = header_.find({"temperature_c", "temp_c"});
-  std::optional<std::size_t> fahrenheit_ = header_.find({"temperature_f", "temp_f"});
-  std::optional<std::size_t> humidity_ = header_.find({"humidity_pct", "humidity", "rh_pct", "rh"});
+  WeatherSource source_ = source_of(header_);
+  TimeColumns times_{table_, source_.day_order};
+  /// This form may also have its unit in a column of its own.
+  QuantityColumn own_speed_{header_, {"wind_speed"}, Dimension::speed};
+  std::optional<WeatherColumn> speed_;
+  std::optional<WeatherColumn> from_;
+  std::optional<WeatherColumn> temperature_;
+  std::optional<WeatherColumn> humidity_;
 };
-
-void warn_of_unlikely_values(const WeatherStream& stream, Progress& progress) {
-  const auto warn_of = [&](const char* what, auto is_unlikely) {
-    const auto first = std::ranges::find_if(stream.rows, is_unlikely);
-    if (first == stream.rows.end()) return;
-    progress.warn(
-        concat(stream.file.path, ":", stream.lines[first - stream.rows.begin()], ": ", what, " is unlikely (",
-               counted(std::ranges::count_if(stream.rows, is_unlikely), "such row"), "); check the units"));
-  };
-  warn_of("a wind above 150 km/h",
-          [](const StreamRow& row) { return row.wind_speed_ms > 150 * units::km_per_hour; });
-  warn_of("a humidity below 1%", [](const StreamRow& row) { return row.air.humidity_pct.value_or(1) < 1; });
-}
 
 }  // namespace
 
-WeatherStream read_stream_file(const InputFile& file, Progress& progress) {
-  WeatherStream stream{{file}};
+Observations read_observations(const InputFile& file, std::optional<double> start_s, Progress& progress) {
   std::string text = read_text(file, most_bytes);
-  const std::string extension = extension_of(file);
-  if (extension == ".wxs" || extension == ".raws" ||
-      lower_case(text.substr(0, 2000)).find("raws_units") != std::string::npos) {
-    RawsReader(stream).read(text, progress);
-  } else {
-    CsvReader(stream, std::move(text)).read(progress);
-  }
-  if (stream.rows.empty()) refuse_file(file, " has no rows of weather; add one for each hour");
-  warn_of_unlikely_values(stream, progress);
-  warn_of_uneven_steps(stream, progress);
-  return stream;
+  if (std::optional<Observations> farsite = read_farsite_weather(file, text, start_s, progress))
+    return std::move(*farsite);
+  return TableReader(file, std::move(text)).read(progress);
 }
 
 }  // namespace burnscape

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/progress.hpp"
-#include "core/weather.hpp"
+#include "io/text/observations.hpp"
 
 namespace burnscape {
 
-/// Reads a .wxs or a .raws, English or metric, or a CSV with timestamps.
-WeatherStream read_stream_file(const InputFile& file, Progress& progress);
+/// Reads a file of weather: a table as stations and services give it, or one of FARSITE's forms. A file that
+/// has no years takes them from `start_s`.
+Observations read_observations(const InputFile& file, std::optional<double> start_s, Progress& progress);
 
 }  // namespace burnscape

@@ -21,6 +21,12 @@ bool is_empty(const std::string& field) { return trimmed(field).empty(); }
 
 }  // namespace
 
+std::string squeezed_name(std::string_view name) {
+  std::string letters = lower_case(name);
+  std::erase_if(letters, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  return letters;
+}
+
 Header::Header(std::vector<std::string> names) : names_(std::move(names)) {
   for (std::string& name : names_) {
     name = lower_case(trimmed(name));

@@ -8,6 +8,9 @@
 
 namespace burnscape {
 
+/// Returns only the letters and digits of a name, in lower case.
+std::string squeezed_name(std::string_view name);
+
 /// Column names, in lower case with "_" for blanks and hyphens.
 class Header {
  public:
@@ -35,6 +38,7 @@ class Table {
   Table(const InputFile& file, const Recognise& is_header, std::string_view wanted);
   Table(InputFile file, std::string text, const Recognise& is_header, std::string_view wanted);
 
+  [[nodiscard]] const InputFile& file() const { return file_; }
   [[nodiscard]] const Header& header() const { return header_; }
   /// Refuses a table without the column.
   [[nodiscard]] std::size_t column(std::string_view name) const;

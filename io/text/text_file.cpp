@@ -35,6 +35,17 @@ void require_file(const InputFile& file) {
               file.setting.empty() ? "" : ", which is relative to the case file");
 }
 
+InputFile file_named_in(const InputFile& index, int line, std::string name) {
+  namespace fs = std::filesystem;
+  std::ranges::replace(name, '\\', '/');
+  const fs::path folder = fs::path(index.path).parent_path();
+  std::error_code error;
+  const fs::path path = is_allowed(folder / name) && fs::exists(folder / name, error)
+                            ? folder / name
+                            : folder / fs::path(name).filename();
+  return {path.string(), concat(index.setting, ": ", index.path, ":", line)};
+}
+
 std::string extension_of(const InputFile& file) {
   return lower_case(std::filesystem::path(file.path).extension().string());
 }

@@ -21,6 +21,10 @@ bool is_allowed(const std::string& path);
 /// Refuses a path at which there is nothing.
 void require_file(const InputFile& file);
 
+/// Returns a file that a line of an index names. The path is often that of another machine, with the file
+/// itself beside the index.
+InputFile file_named_in(const InputFile& index, int line, std::string name);
+
 /// In lower case, with its dot.
 std::string extension_of(const InputFile& file);
 

@@ -1,6 +1,7 @@
 #include "io/text/timetable.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/calendar.hpp"
 #include "io/text/text_file.hpp"
@@ -43,6 +44,26 @@ void warn_of_uneven_steps(const Timetable& table, Progress& progress) {
       counted(std::ranges::count_if(steps_s, is_uneven), "such step"), "); each row holds until the next"));
 }
 
+std::vector<double> place_in_years(std::span<const YearlessTime> times, std::optional<double> start_s,
+                                   const InputFile& file) {
+  constexpr int any_leap_year = 2000;
+  if (times.empty()) return {};
+  const bool has_leap_day =
+      std::ranges::any_of(times, [](const YearlessTime& time) { return time.month == 2 && time.day == 29; });
+  int year = start_s ? year_of(*start_s) : any_leap_year + (has_leap_day ? 0 : 1);
+  if (start_s && midnight_of(year, times.front().month, 1) > *start_s + 183 * units::day) --year;
+  std::vector<double> moments_s;
+  int month = 0;
+  for (const YearlessTime& time : times) {
+    if (std::exchange(month, time.month) > time.month + 6) ++year;
+    const std::optional<double> midnight_s = midnight_of(year, time.month, time.day);
+    if (!midnight_s)
+      refuse_file(file, ":", time.line, ": the year ", year, " has no such day; check weather.start");
+    moments_s.push_back(*midnight_s + time.clock_s);
+  }
+  return moments_s;
+}
+
 void require_cover(const Timetable& table, double start_s, double duration_s) {
   if (start_s < table.moments_s.front()) {
     refuse_file(table.file, ":", table.lines.front(), ": the weather begins at ",
@@ -53,6 +74,12 @@ void require_cover(const Timetable& table, double start_s, double duration_s) {
     refuse_file(table.file, ":", table.lines.back(), ": the weather ends at ", spoken_moment(table.end_s()),
                 ", before the fire does at ", spoken_moment(start_s + duration_s),
                 "; add later rows, or shorten the duration");
+  }
+  for (const Timetable::Gap& gap : table.gaps) {
+    if (gap.end_s <= start_s || gap.begin_s >= start_s + duration_s) continue;
+    refuse_file(table.file, ":", gap.line, ": ", gap.quantity, " has been missing for over six hours at ",
+                spoken_moment(std::max(start_s, gap.begin_s)),
+                ", while the fire burns; fill it in, or choose another time");
   }
 }
 

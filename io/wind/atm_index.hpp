@@ -2,7 +2,7 @@
 
 #include <vector>
 #include "core/case.hpp"
-#include "core/weather.hpp"
+#include "io/text/timetable.hpp"
 
 namespace burnscape {
 
@@ -11,20 +11,14 @@ struct WindRasters {
   InputFile from;
   double speed_unit_ms = 1;
   double height_m = 0;
+  std::optional<int> band;  ///< Counts from 0, in rasters that have a band for each row of the weather.
 };
 
 struct AtmIndex {
-  struct Row {
-    int line = 0;
-    int month = 0;
-    int day = 0;
-    double clock_s = 0;
-    int wind = 0;
-  };
-
   InputFile file;
   std::vector<WindRasters> winds;  ///< Each once.
-  std::vector<Row> rows;
+  std::vector<YearlessTime> times;
+  std::vector<int> wind_of_row;
 
   /// An .atm has no years, so its first row is put in the one that brings it nearest before a fire's start.
   [[nodiscard]] WindSeries series_for(std::optional<double> start_s) const;
@@ -32,8 +26,5 @@ struct AtmIndex {
 
 /// Reads an .atm: optional header lines, then `month day HHMM speed direction [cloud]`.
 AtmIndex read_atm_index(const InputFile& file);
-
-/// The winds of an .atm, or the one of a pair of rasters, which is at `usual_height_m`.
-std::vector<WindRasters> wind_rasters_of(const WindGridFiles& files, double usual_height_m);
 
 }  // namespace burnscape

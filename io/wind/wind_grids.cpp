@@ -1,6 +1,9 @@
 #include "io/wind/wind_grids.hpp"
 
+#include <numeric>
+
 #include "core/gap_filling.hpp"
+#include "core/quantity.hpp"
 
 namespace burnscape {
 namespace {
@@ -9,20 +12,26 @@ constexpr double fastest_ms = 110;
 constexpr std::int64_t most_pixels = 25'000'000;
 constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 
-std::array<double, 6> transform_of(GDALDataset& raster, const InputFile& file) {
+InputBand band_of(const InputFile& file, std::optional<int> number) {
+  const std::vector<InputBand> bands = chosen_bands_of(file);
+  if (bands.size() > 1 && !number)
+    refuse_file(file, " has ", bands.size(), " bands; choose among ", list_of(bands),
+                ", as in {file: FILE, layer: NAME}");
+  return bands.at(bands.size() > 1 ? number.value_or(0) : 0);
+}
+
+std::array<double, 6> transform_of(const InputBand& band) {
   std::array<double, 6> transform{};
-  if (raster.GetRasterCount() != 1 || raster.GetGeoTransform(transform.data()) != CE_None) {
-    refuse_file(file, " is not one georeferenced band; extract the band that you want with gdal_translate");
-  }
+  if (band.dataset().GetGeoTransform(transform.data()) != CE_None)
+    refuse_file(band.file(), " is not georeferenced; export it as a GeoTIFF");
   return transform;
 }
 
-Raster<double> read_band(GDALDataset& raster, const InputFile& file, Box box) {
-  GDALRasterBand& band = *raster.GetRasterBand(1);
-  Raster<double> values = read_box(band, box, file);
-  const std::optional<double> no_data = no_data_of(band);
-  for (double& value : values.values())
-    value = value == no_data || value == -9999 ? missing : value * band.GetScale() + band.GetOffset();
+Raster<double> read_scaled(const InputBand& band, Box box) {
+  Raster<double> values = band.read(box);
+  const double scale = band.gdal().GetScale();
+  const double offset = band.gdal().GetOffset();
+  for (double& value : values.values()) value = value * scale + offset;
   return values;
 }
 
@@ -33,15 +42,14 @@ bool is_known(Vec2f velocity) { return !std::isnan(velocity.x); }
 WindGrids::WindGrids(WindRasters files, const Grid& landscape)
     : files_(std::move(files)),
       landscape_(landscape),
-      speed_(open_dataset(files_.speed, GDAL_OF_RASTER)),
-      from_(open_dataset(files_.from, GDAL_OF_RASTER)),
-      transform_(transform_of(*speed_, files_.speed)) {
-  if (transform_of(*from_, files_.from) != transform_ ||
-      from_->GetRasterXSize() != speed_->GetRasterXSize() ||
-      from_->GetRasterYSize() != speed_->GetRasterYSize()) {
+      speed_(band_of(files_.speed, files_.band)),
+      from_(band_of(files_.from, files_.band)),
+      transform_(transform_of(speed_)) {
+  if (transform_of(from_) != transform_ || from_.gdal().GetXSize() != pixels_.east ||
+      from_.gdal().GetYSize() != pixels_.south) {
     refuse_file(files_.from, " is not on the grid of ", files_.speed.path, "; export the two alike");
   }
-  const OGRSpatialReference* crs = speed_->GetSpatialRef();
+  const OGRSpatialReference* crs = speed_.dataset().GetSpatialRef();
   if (crs == nullptr) {
     if (const Transformation inward = from_stated(landscape, {transform_[0], transform_[3]}))
       to_rasters_.reset(inward->GetInverse());
@@ -54,16 +62,19 @@ WindGrids::WindGrids(WindRasters files, const Grid& landscape)
                 " is in a CRS that the landscape's cannot be turned into; reproject it with gdalwarp");
 }
 
+void WindGrids::question_unit(Progress& progress) const {
+  const std::optional<double> own_ms = parse_unit(speed_.unit(), Dimension::speed);
+  if (!own_ms || std::fabs(*own_ms / files_.speed_unit_ms - 1) < 1e-4) return;
+  progress.warn(concat(speed_.label(), " says that it is in ", speed_.unit(), ", and is read in units of ",
+                       files_.speed_unit_ms, " m/s, as wind.grids says"));
+}
+
 std::optional<Grid> WindGrids::own_mesh() const {
   const double pixel_m = transform_[1];
   if (to_rasters_ || transform_[2] != 0 || transform_[4] != 0 || pixel_m <= 0 ||
       std::fabs(pixel_m + transform_[5]) > 1e-6 * pixel_m)
     return std::nullopt;
-  const Grid whole{speed_->GetRasterXSize(),
-                   speed_->GetRasterYSize(),
-                   pixel_m,
-                   {transform_[0], transform_[3]},
-                   landscape_.crs_wkt};
+  const Grid whole{pixels_.east, pixels_.south, pixel_m, {transform_[0], transform_[3]}, landscape_.crs_wkt};
   const Vec2 first = whole.place_of(landscape_.north_west);
   const Vec2 last = whole.place_of(landscape_.point_at(landscape_.columns, landscape_.rows));
   if (first.x < -1 || first.y < -1 || last.x > whole.columns + 1 || last.y > whole.rows + 1)
@@ -84,12 +95,12 @@ Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
   if (GDALInvGeoTransform(forward.data(), inverse.data()) == 0)
     refuse_file(files_.speed, " has pixels of no size; export it again");
   // Forecasts often count longitude from 0 to 360.
-  const bool wraps =
-      to_rasters_ && speed_->GetSpatialRef() != nullptr && speed_->GetSpatialRef()->IsGeographic() != 0;
+  const OGRSpatialReference* crs = speed_.dataset().GetSpatialRef();
+  const bool wraps = to_rasters_ && crs != nullptr && crs->IsGeographic() != 0;
   return tabulate(mesh.box(), [&](Cell column) {
     Vec2 point = mesh.centre_of(column);
     if (to_rasters_ && to_rasters_->Transform(1, &point.x, &point.y) == 0) return Vec2{-1e9, -1e9};
-    if (wraps && point.x < transform_[0]) point.x += 360;
+    if (wraps) point.x = longitude_near(transform_[0] + 0.5 * pixels_.east * transform_[1], point.x);
     return Vec2{inverse[0] + inverse[1] * point.x + inverse[2] * point.y,
                 inverse[3] + inverse[4] * point.x + inverse[5] * point.y};
   });
@@ -99,8 +110,8 @@ GivenWind WindGrids::read_velocity(Box pixels) const {
   if (pixels.area() > most_pixels)
     refuse_file(files_.speed, " has over ", with_thousands(most_pixels),
                 " pixels in one patch of the wind; coarsen it, or use a smaller wind.patch");
-  const Raster<double> speeds = read_band(*speed_, files_.speed, pixels);
-  const Raster<double> directions = read_band(*from_, files_.from, pixels);
+  const Raster<double> speeds = read_scaled(speed_, pixels);
+  const Raster<double> directions = read_scaled(from_, pixels);
   Raster<Vec2f> velocity = tabulate(pixels, [&](Cell pixel) {
     const double speed_ms = speeds[pixel] * files_.speed_unit_ms;
     if (speed_ms < 0 || speed_ms > fastest_ms)
@@ -128,7 +139,6 @@ GivenWind WindGrids::read_velocity(Box pixels) const {
 }
 
 GivenWind WindGrids::sample(const Grid& mesh) const {
-  const Box raster{0, 0, speed_->GetRasterXSize(), speed_->GetRasterYSize()};
   const Raster<Vec2> places = places_of(mesh);
   const Vec2 landscape_end = mesh.place_of(landscape_.point_at(landscape_.columns, landscape_.rows));
   Box pixels;
@@ -137,7 +147,7 @@ GivenWind WindGrids::sample(const Grid& mesh) const {
     const bool over_landscape = column.column + 0.5 < landscape_end.x && column.row + 0.5 < landscape_end.y;
     // WindNinja's own mesh stops up to a pixel short of its terrain.
     const bool covered =
-        place.x >= -1 && place.y >= -1 && place.x <= raster.east + 1 && place.y <= raster.south + 1;
+        place.x >= -1 && place.y >= -1 && place.x <= pixels_.east + 1 && place.y <= pixels_.south + 1;
     if (covered)
       pixels = hull(pixels, Box::of({static_cast<int>(place.x), static_cast<int>(place.y)}).grown(2));
     if (covered || (!over_landscape && column != Cell{})) return;
@@ -145,13 +155,39 @@ GivenWind WindGrids::sample(const Grid& mesh) const {
     refuse_file(files_.speed, " does not cover the landscape at x ", point.x, ", y ", point.y,
                 "; use grids that do, and check their CRS");
   });
-  const GivenWind read = read_velocity(intersection(pixels, raster));
+  const GivenWind read = read_velocity(intersection(pixels, pixels_));
   return {tabulate(mesh.box(),
                    [&](Cell column) {
                      return narrow(interpolate(read.velocity_ms.view(), places[column].x - 0.5,
                                                places[column].y - 0.5));
                    }),
           read.height_m, read.has_gaps};
+}
+
+std::vector<WindRasters> wind_rasters_of(const WindGridFiles& files, double usual_height_m,
+                                         Weather& weather) {
+  if (files.index) return read_atm_index(*files.index).winds;
+  const std::size_t rows = weather.stream ? weather.stream->rows.size() : 1;
+  bool changes = false;
+  for (const InputFile& file : {files.speed, files.from}) {
+    const std::vector<InputBand> bands = chosen_bands_of(file);
+    if (bands.size() == 1) continue;
+    if (bands.size() != rows || &bands.front().dataset() != &bands.back().dataset()) {
+      refuse_file(file, " has ", bands.size(),
+                  " bands; give weather.stream a row for each, which says when it holds",
+                  weather.stream ? concat(" (it has ", rows, ")") : "", ", or choose among ", list_of(bands),
+                  " as in {file: FILE, layer: NAME}");
+    }
+    changes = true;
+  }
+  std::vector<WindRasters> winds(changes ? rows : 1,
+                                 {files.speed, files.from, files.speed_unit_ms, usual_height_m});
+  if (!changes || !weather.stream) return winds;
+  std::vector<int>& grids =
+      weather.wind_series.emplace(WindSeries{*weather.stream, std::vector<int>(rows)}).grids;
+  std::iota(grids.begin(), grids.end(), 0);
+  for (const int row : grids) winds[row].band = row;
+  return winds;
 }
 
 }  // namespace burnscape

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/wind_inputs.hpp"
-#include "io/landscape/gdal_access.hpp"
+#include "io/landscape/input_band.hpp"
 #include "io/wind/atm_index.hpp"
 
 namespace burnscape {
@@ -10,6 +10,9 @@ namespace burnscape {
 class WindGrids {
  public:
   WindGrids(WindRasters files, const Grid& landscape);
+
+  /// Warns if the speed's band says that it is in another unit than that in which it is read.
+  void question_unit(Progress& progress) const;
 
   /// The rasters' own pixels over the landscape, if they are square and in its CRS.
   [[nodiscard]] std::optional<Grid> own_mesh() const;
@@ -24,10 +27,15 @@ class WindGrids {
 
   WindRasters files_;
   const Grid& landscape_;
-  GDALDatasetUniquePtr speed_;
-  GDALDatasetUniquePtr from_;
+  InputBand speed_;
+  InputBand from_;
+  Box pixels_{0, 0, speed_.gdal().GetXSize(), speed_.gdal().GetYSize()};
   std::array<double, 6> transform_{};
   Transformation to_rasters_;  ///< Null when they share the landscape's CRS.
 };
+
+/// Returns the winds of an .atm, or those of a pair of rasters, which are at `usual_height_m`. A pair with
+/// several bands has one for each row of the weather's stream, and gives the weather its series of winds.
+std::vector<WindRasters> wind_rasters_of(const WindGridFiles& files, double usual_height_m, Weather& weather);
 
 }  // namespace burnscape

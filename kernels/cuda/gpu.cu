@@ -38,6 +38,7 @@ class CudaGpu final : public Gpu {
   CudaGpu& operator=(const CudaGpu&) = delete;
 
   [[nodiscard]] std::string name() const override { return properties_.name; }
+  [[nodiscard]] GpuId id() const override { return std::to_array(properties_.uuid.bytes); }
   [[nodiscard]] int resident_warps() const override {
     return properties_.multiProcessorCount * properties_.maxBlocksPerMultiProcessor;
   }

@@ -93,7 +93,7 @@ FrontSummary Automaton::commit(Box changed, float now_ticks) {
   return summary;
 }
 
-bool Automaton::burn(const std::function<void()>& heartbeat) {
+bool Automaton::burn(const Heartbeat& heartbeat) {
   const AutomatonSettings& settings = model_.automaton;
   const int reach = settings.neighbours == automaton_neighbours ? automaton_reach : 1;
   processor_.run(window_, 1, PrepareAutomaton{state(), model_.seed, settings.jitter, reach});
@@ -104,7 +104,7 @@ bool Automaton::burn(const std::function<void()>& heartbeat) {
   const double end = model_.duration_s / model_.tick_s();
   double now = 0;
   for (unsigned step = 1; !front.empty() && front.fastest() > 0 && now < end; ++step) {
-    heartbeat();
+    heartbeat(0);
     const Box reachable = intersection(front.bounds().grown(reach), grid);
     if (hull(window_, reachable) != window_) return false;
     // In one step the fastest head on the front moves a set share of a cell.

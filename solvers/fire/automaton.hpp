@@ -4,6 +4,7 @@
 #include "kernels/fire/automaton_kernels.hpp"
 #include "kernels/processor.hpp"
 #include "solvers/fire/fire_model.hpp"
+#include "solvers/fire/heartbeat.hpp"
 
 namespace burnscape {
 
@@ -18,7 +19,7 @@ class Automaton {
   static std::size_t bytes_for(Box window, const Cluster& cluster, bool keep_arrivals);
 
   /// Steps to the end of the duration. False when a fire came to a side of the window that is not the grid's.
-  bool burn(const std::function<void()>& heartbeat);
+  bool burn(const Heartbeat& heartbeat);
   void add_to(Tally& tally, const SumPlanes& planes) const;
 
  private:

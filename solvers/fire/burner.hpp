@@ -7,6 +7,7 @@
 #include "core/products.hpp"
 #include "core/tally.hpp"
 #include "solvers/fire/fire_model.hpp"
+#include "solvers/fire/heartbeat.hpp"
 
 namespace burnscape {
 
@@ -24,8 +25,7 @@ struct BurnOptions {
   /// Takes a tally that has outgrown its share. Any thread may call it, and the tally may hold part of a
   /// cluster.
   std::function<void(const Tally&)> spill;
-  /// Called every so often within a long cluster, which it may abandon by throwing.
-  std::function<void()> heartbeat = [] {};
+  Heartbeat heartbeat = [](std::int64_t /*cells*/) {};
 
   void spill_if_full(Tally& tally) const {
     if (tally.bytes() <= tally_bytes / threads) return;

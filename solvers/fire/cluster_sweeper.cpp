@@ -63,7 +63,6 @@ std::optional<std::uint32_t> ClusterSweeper<Tick>::spread(const Cluster& cluster
       if (model.spots()) ember_keys_.of_fire[lane] = model.ember_key(cluster[lane].number);
     }
     for (bool southward = true; !pending.empty(); southward = !southward) {
-      options_.heartbeat();
       const Box relaxed = sweep(pending, southward);
       pending = relaxed.empty() ? relaxed : relaxed.grown(longest_link);
     }
@@ -96,6 +95,7 @@ Box ClusterSweeper<Tick>::sweep(Box pending, bool southward) {
   // Fire runs ahead of the sweep, so `pending` grows under the loop.
   for (int row = southward ? pending.north : pending.south - 1; row >= pending.north && row < pending.south;
        row += southward ? 1 : -1) {
+    if (row % link_tile_side == 0 || row == pending.north) options_.heartbeat(window_.visited_cells());
     // Going both ways while the row is in cache saves a sixth of all relaxations.
     for (const bool eastward : {true, false}) relaxed = hull(relaxed, sweep_row(row, eastward, pending));
   }

@@ -1,5 +1,3 @@
-
-
 #include "kernels/vectorised.hpp"
 #include "solvers/fire/period_ground.hpp"
 
@@ -8,11 +6,13 @@ namespace {
 
 constexpr int fewest_bucket_bits = 6;
 constexpr std::uint32_t most_buckets = 1024;
+constexpr std::size_t cells_between_heartbeats = 20000;
 
 /// One fire at a time, in nearly the order of its times, over ground that all the fires share.
 class CpuPeriodEngine final : public PeriodEngine, public PeriodGround {
  public:
-  CpuPeriodEngine(LandTiles& land, bool with_blazes) : PeriodGround(land, with_blazes) {}
+  CpuPeriodEngine(LandTiles& land, bool with_blazes, Heartbeat heartbeat)
+      : PeriodGround(land, with_blazes), heartbeat_(std::move(heartbeat)) {}
 
   void begin(const FireModel& model, const PeriodTerms& terms) override {
     if (terms.window.width() != terms_.window.width()) {
@@ -101,6 +101,7 @@ class CpuPeriodEngine final : public PeriodEngine, public PeriodGround {
     for (const Spark& spark : fire.due()) spread.light(spark);
 
     fresh_.clear();
+    std::size_t next_heartbeat = cells_between_heartbeats;
     for (std::vector<Queued>& bucket : buckets_) {
       // NOLINTNEXTLINE(modernize-loop-convert): the bucket may grow meanwhile.
       for (std::size_t next = 0; next < bucket.size(); ++next)
@@ -109,6 +110,9 @@ class CpuPeriodEngine final : public PeriodEngine, public PeriodGround {
         if (arrivals_[one.place] == one.tick) fresh_.push_back(spread.settle(one.place));
       }
       bucket.clear();
+      if (fresh_.size() < next_heartbeat) continue;
+      next_heartbeat = fresh_.size() + cells_between_heartbeats;
+      heartbeat_(std::ssize(fire.burned) + std::ssize(fresh_));
     }
     for (const LateCrossing& late : late_) {
       if (spread.is_needed(late)) crossings_.push_back(spread.at_end(late));
@@ -132,6 +136,7 @@ class CpuPeriodEngine final : public PeriodEngine, public PeriodGround {
     fire.sparks.insert(fire.sparks.end(), embers_.begin(), embers_.end());
   }
 
+  Heartbeat heartbeat_;
   PeriodTerms terms_;
   std::vector<int> offsets_;
   std::vector<std::array<int, most_links>> stencil_offsets_;
@@ -152,8 +157,8 @@ class CpuPeriodEngine final : public PeriodEngine, public PeriodGround {
 
 }  // namespace
 
-std::unique_ptr<PeriodEngine> make_cpu_period_engine(LandTiles& land, bool with_blazes) {
-  return std::make_unique<CpuPeriodEngine>(land, with_blazes);
+std::unique_ptr<PeriodEngine> make_cpu_period_engine(LandTiles& land, bool with_blazes, Heartbeat heartbeat) {
+  return std::make_unique<CpuPeriodEngine>(land, with_blazes, std::move(heartbeat));
 }
 
 }  // namespace burnscape

@@ -107,7 +107,7 @@ class GpuBurner final : public Burner {
   }
 
   void launch(GpuBatch batch, ClusterRoom room, Leftovers& left) {
-    options_.heartbeat();
+    options_.heartbeat(0);
     std::vector<ClusterResult> results;
     std::vector<std::uint32_t> growth;
     try {

@@ -7,6 +7,7 @@
 #include "kernels/fire/period_spread.hpp"
 #include "kernels/fire/stencil_table.hpp"
 #include "kernels/gpu.hpp"
+#include "solvers/fire/heartbeat.hpp"
 #include "solvers/fire/pace_store.hpp"
 
 namespace burnscape {
@@ -46,7 +47,8 @@ class PeriodEngine {
   virtual bool used_cpu_instead() { return false; }
 };
 
-std::unique_ptr<PeriodEngine> make_cpu_period_engine(LandTiles& land, bool with_blazes);
+std::unique_ptr<PeriodEngine> make_cpu_period_engine(
+    LandTiles& land, bool with_blazes, Heartbeat heartbeat = [](std::int64_t /*cells*/) {});
 std::unique_ptr<PeriodEngine> make_gpu_period_engine(Gpu& gpu, std::size_t gpu_bytes, LandTiles& land,
                                                      bool with_blazes);
 

@@ -127,7 +127,7 @@ class BatchBurner {
   std::size_t take_through(const FireModel& period) {
     bool begun = false;
     for (std::span<GrowingFire> left = fires_; !left.empty() && bytes() <= share_;) {
-      options_.heartbeat();
+      options_.heartbeat(0);
       if (!std::exchange(begun, true)) engine_->begin(period, terms_);
       const std::span some = left.first(std::min(left.size(), fires_between_checks));
       const std::size_t done = engine_->advance(some);
@@ -168,7 +168,7 @@ class TimelineBurner final : public Burner {
     const int threads = gpu != nullptr ? 1 : options_.threads;
     const auto make_engine = [=, this] {
       return gpu != nullptr ? make_gpu_period_engine(*gpu, gpu_bytes, land_, with_blazes)
-                            : make_cpu_period_engine(land_, with_blazes);
+                            : make_cpu_period_engine(land_, with_blazes, options_.heartbeat);
     };
     for (int thread = 0; thread < threads; ++thread)
       workers_.emplace_back(make_engine, land_, options_, threads);

@@ -80,6 +80,7 @@ class Window {
   /// Forgets the visits. The caller has cleared their burned cells.
   void forget_visits();
 
+  [[nodiscard]] std::int64_t visited_cells() const { return std::ssize(visits_) * link_tile_cells; }
   [[nodiscard]] Box visited_tiles() const { return visited_; }
   [[nodiscard]] Box cells() const { return cells_; }
 

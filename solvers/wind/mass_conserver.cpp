@@ -138,6 +138,7 @@ MassConserver::Answer MassConserver::recall_or_compute(const Raster<Vec2f>& gues
 
 MassConserver::Answer MassConserver::compute(const Raster<Vec2f>& guess_ms,
                                              std::span<const double> heights_m) {
+  agree_on_errors(part_.comm(), job_.before_solve);
   if (!system_) {
     system_ = std::make_unique<WindSystem>(part_, air_);
     linear_ = std::make_unique<LinearSolve>(part_, *system_, job_.choice);

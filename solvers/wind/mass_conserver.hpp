@@ -16,6 +16,8 @@ struct WindJob {
   WindCache* cache = nullptr;  ///< Only the root's is used.
   /// The lowest and highest ground of all the patches. They share one lid, as the wind depends on its height.
   std::optional<std::pair<float, float>> elevations_m;
+  /// Every rank calls this before each solve, which it may prevent by throwing an ExpectedError.
+  std::function<void()> before_solve = [] {};
 
   /// Above the vegetation, where the first guess holds: the weather's, the given grids', or the tallest
   /// station's.

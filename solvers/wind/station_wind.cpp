@@ -3,14 +3,17 @@
 #include <numeric>
 
 #include "core/errors.hpp"
+#include "solvers/wind/bounded_fit.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr double matched_ms = 0.1;
 constexpr int most_rounds = 150;
-/// An input this strong is fighting another station, or the boundary, and would spoil the field around it.
-constexpr double strongest_input_ms = 150;
+/// Broyden's method has failed once it tries an input this strong.
+constexpr double runaway_ms = 150;
+/// An input over this many times the fastest station's wind is fighting a neighbour or a valley's walls, and
+/// would make a storm of the field around it.
+constexpr double max_input_ratio = 4;
 
 std::string file_of(const WindSettings& settings) {
   const InputFile file = settings.stations.value_or(InputFile{});
@@ -101,6 +104,104 @@ Raster<Vec2f> spread(const std::vector<Probe>& probes, const Grid& mesh) {
   });
 }
 
+/// Two components of a wind for each station.
+using Winds = std::vector<double>;
+
+Vec2 wind_at(const Winds& winds, std::size_t station) { return {winds[2 * station], winds[2 * station + 1]}; }
+
+double fastest(const Winds& winds) {
+  double speed_ms = 0;
+  for (std::size_t station = 0; 2 * station < winds.size(); ++station)
+    speed_ms = std::max(speed_ms, length(wind_at(winds, station)));
+  return speed_ms;
+}
+
+/// One solve from the stations' inputs.
+struct Trial {
+  Raster<Vec2f> velocity_ms;
+  Winds shortfall;  ///< What each station measured, less what the solve gives there.
+};
+
+class StationMatcher {
+ public:
+  StationMatcher(MassConserver& conserver, const WindJob& job)
+      : conserver_(conserver), mesh_(job.inputs.mesh), heights_m_{job.output_height_m} {
+    for (const Station& station : job.inputs.stations) {
+      const Probe& probe =
+          probes_.emplace_back(make_probe(station, mesh_, conserver.ground(), job.input_height_m()));
+      measured_.insert(measured_.end(), {probe.input_ms.x, probe.input_ms.y});
+      if (std::ranges::count(heights_m_, station.height_m) == 0) heights_m_.push_back(station.height_m);
+    }
+  }
+
+  /// Gives nothing if no inputs within the bound are found that match every station.
+  std::optional<Trial> match_exactly() {
+    Broyden broyden(measured_.size());
+    Winds inputs = measured_;
+    // On a linear problem the method ends within two steps for each unknown, and this allows twice that.
+    const int rounds = std::min(most_rounds, 4 * static_cast<int>(measured_.size()) + 20);
+    for (int round = 0; round < rounds && fastest(inputs) <= runaway_ms; ++round) {
+      Trial trial = solve(inputs);
+      if (fastest(trial.shortfall) <= matched_ms)
+        return fastest(inputs) <= bound_ms() ? std::optional(trial) : std::nullopt;
+      std::ranges::transform(inputs, broyden.step(trial.shortfall), inputs.begin(), std::plus<>());
+    }
+    return std::nullopt;
+  }
+
+  /// Minimises the squared misfits within the bound, by Gauss-Newton steps. The solve is nearly linear in its
+  /// inputs, so one Jacobian serves them all. That takes two solves for each station.
+  Trial match_nearly() {
+    constexpr int steps = 3;
+    const double nudge_ms = fastest(measured_) / 2;
+    Trial trial = solve(measured_);
+    std::vector<Winds> response;
+    for (std::size_t component = 0; component < measured_.size(); ++component) {
+      Winds nudged = measured_;
+      nudged[component] += nudge_ms;
+      Winds& column = response.emplace_back(solve(nudged).shortfall);
+      for (std::size_t row = 0; row < column.size(); ++row)
+        column[row] = (trial.shortfall[row] - column[row]) / nudge_ms;
+    }
+    Winds inputs = measured_;
+    for (int step = 0; step < steps; ++step) {
+      Winds target = trial.shortfall;
+      for (std::size_t component = 0; component < inputs.size(); ++component) {
+        for (std::size_t row = 0; row < target.size(); ++row)
+          target[row] += response[component][row] * inputs[component];
+      }
+      inputs = fit_within_bound(response, target, measured_, bound_ms());
+      trial = solve(inputs);
+    }
+    return trial;
+  }
+
+ private:
+  [[nodiscard]] double bound_ms() const { return max_input_ratio * fastest(measured_); }
+
+  Trial solve(const Winds& inputs) {
+    for (std::size_t station = 0; station < probes_.size(); ++station)
+      probes_[station].input_ms = wind_at(inputs, station);
+    std::vector<Raster<Vec2f>> fields = conserver_.solve(spread(probes_, mesh_), heights_m_);
+    Winds shortfall;
+    for (const Probe& probe : probes_) {
+      const Raster<Vec2f>& field =
+          fields[std::ranges::find(heights_m_, probe.station->height_m) - heights_m_.begin()];
+      const Vec2 missing = probe.on_mesh
+                               ? probe.observed_ms - interpolate(field.view(), probe.place.x, probe.place.y)
+                               : Vec2{};
+      shortfall.insert(shortfall.end(), {missing.x, missing.y});
+    }
+    return {std::move(fields.front()), std::move(shortfall)};
+  }
+
+  MassConserver& conserver_;
+  const Grid& mesh_;
+  std::vector<double> heights_m_;
+  std::vector<Probe> probes_;
+  Winds measured_;  ///< Each station's own wind, at the height of the inputs.
+};
+
 }  // namespace
 
 void require_full_reach(const WindInputs& inputs, const WindSettings& settings) {
@@ -117,42 +218,15 @@ void require_full_reach(const WindInputs& inputs, const WindSettings& settings) 
 }
 
 MatchedWind match_stations(MassConserver& conserver, const WindJob& job) {
-  std::vector<Probe> probes;
-  std::vector<double> heights_m{job.output_height_m};
-  for (const Station& station : job.inputs.stations) {
-    probes.push_back(make_probe(station, job.inputs.mesh, conserver.ground(), job.input_height_m()));
-    if (std::ranges::count(heights_m, station.height_m) == 0) heights_m.push_back(station.height_m);
+  StationMatcher matcher(conserver, job);
+  std::optional<Trial> exact = matcher.match_exactly();
+  Trial trial = exact ? std::move(*exact) : matcher.match_nearly();
+  MatchedWind matched{std::move(trial.velocity_ms), fastest(trial.shortfall)};
+  for (int station = 0; station < std::ssize(job.inputs.stations); ++station) {
+    const double misfit_ms = length(wind_at(trial.shortfall, station));
+    if (misfit_ms > matched_ms) matched.unmatched.push_back({station, misfit_ms});
   }
-  Broyden broyden(2 * probes.size());
-  for (int round = 1;; ++round) {
-    std::vector<Raster<Vec2f>> fields = conserver.solve(spread(probes, job.inputs.mesh), heights_m);
-    std::vector<double> shortfall;
-    std::pair<double, int> worst;
-    for (const Probe& probe : probes) {
-      const Raster<Vec2f>& field =
-          fields[std::ranges::find(heights_m, probe.station->height_m) - heights_m.begin()];
-      const Vec2 missing = probe.on_mesh
-                               ? probe.observed_ms - interpolate(field.view(), probe.place.x, probe.place.y)
-                               : Vec2{};
-      shortfall.insert(shortfall.end(), {missing.x, missing.y});
-      worst = std::max(worst, {length(missing), probe.station->line});
-    }
-    if (worst.first <= matched_ms) return {std::move(fields.front()), worst.first};
-
-    const std::vector<double>& step = broyden.step(shortfall);
-    bool runs_away = false;
-    for (std::size_t index = 0; index < probes.size(); ++index) {
-      Vec2& input_ms = probes[index].input_ms;
-      input_ms = input_ms + Vec2{step[2 * index], step[2 * index + 1]};
-      runs_away = runs_away || length(input_ms) > strongest_input_ms;
-    }
-    if (runs_away || round == most_rounds) {
-      give_up(file_of(job.settings), ":", worst.second, ": after ", counted(round, "round"),
-              " the wind at this station is still ", std::round(100 * worst.first) / 100,
-              " m/s out. Stations that disagree within a column or two cannot all be met; ",
-              "remove one, or use a smaller wind.mesh");
-    }
-  }
+  return matched;
 }
 
 }  // namespace burnscape

@@ -57,6 +57,7 @@ void find_winds(Communicator& comm, const RowPartition& partition, const Process
       field.velocity_ms = std::move(matched.velocity_ms);
       field.statistics = conserver->statistics();
       field.statistics.station_misfit_ms = matched.misfit_ms;
+      field.unmatched = std::move(matched.unmatched);
     }
     take(field);
   }

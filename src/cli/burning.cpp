@@ -28,7 +28,8 @@ class Burning {
       call_.console.note("resuming from the checkpoint in " + call_.options.output_folder);
     const FireEnd end = burn_to_target();
     burned_.passes = journal_.state().whole_passes;
-    if (end == FireEnd::signalled || burned_.passes == 0) Curfew::stop(end == FireEnd::signalled);
+    const bool signalled = end == FireEnd::signalled || end == FireEnd::interrupted;
+    if (signalled || burned_.passes == 0) Curfew::stop(signalled);
     burned_.complete = end == FireEnd::complete;
     burned_.checkpoint_s = max_over_ranks(call_.world, journal_.seconds_spent());
     if (!burned_.complete) {
@@ -87,7 +88,8 @@ class Burning {
       const FireEnd end = burn_passes(call_.world, call_.backend,
                                       {models, plan_, goal, fires.products, opened_.settings.keeps_arrivals(),
                                        burned_.wind.memory, call_.curfew, call_.options.checkpoint_every_s,
-                                       [this](int passes) { return seconds_to_write(passes); }},
+                                       [this](int passes) { return seconds_to_write(passes); },
+                                       [this] { opened_.inputs.require_unchanged(); }},
                                       journal_, call_.console);
       burned_.seconds.fire += phase_.lap();
       if (end != FireEnd::wind_unsolved) return end;

@@ -176,7 +176,7 @@ void calibrate_command(const Invocation& call) {
   burn_and_publish(call, opened, publication, [&](Burned& burned) {
     call.console.begin("fitting the durations");
     stream_records(call.world, *burned.tally, [&](const Records& records) { calibration.add(records); });
-    Json summary = summary_of(call, burned.seconds, burned.wind.statistics);
+    Json summary = summary_of(call, burned.seconds, burned.wind.statistics, burned.wind.speedup);
     summary["complete"] = burned.complete;
     on_root(call.world, [&] { told = calibration.write(burned.folder, summary, call.console); });
   });

@@ -25,16 +25,18 @@ int cluster_size_of(const FireSettings& fire) {
 }
 
 /// Collective. Only the root gets the assets' names.
-IgnitionFeatures read_features(Communicator& comm, OpenedCase& opened, const InputFile& file, bool are_assets,
-                               const std::string& otherwise) {
+IgnitionFeatures read_features(const Invocation& call, OpenedCase& opened, const InputFile& file,
+                               bool are_assets, const std::string& otherwise) {
+  Communicator& comm = call.world;
   IgnitionFeatures read;
   const Weather& weather = opened.settings.weather;
   const bool one_start = std::ranges::all_of(
       weather.scenarios, [&](const Scenario& row) { return row.start_s == weather.start_s; });
-  const FireClock clock{one_start ? weather.start_s : std::nullopt, weather.longest_duration_s()};
+  const FireClock clock{one_start ? weather.start_s : std::nullopt, weather.longest_duration_s(),
+                        weather.clock};
   on_root(comm, [&] {
-    read =
-        read_ignition_file(file, opened.grid(), are_assets, are_assets ? std::nullopt : std::optional(clock));
+    read = read_ignition_file(file, opened.grid(), call.console, are_assets,
+                              are_assets ? std::nullopt : std::optional(clock));
   });
   const std::size_t cells = broadcast_one(comm, read.lit.size());
   opened.hold(bytes_per_lit_cell * cells,
@@ -44,14 +46,14 @@ IgnitionFeatures read_features(Communicator& comm, OpenedCase& opened, const Inp
           broadcast(comm, read.delays_s)};
 }
 
-void place_ignitions(Communicator& comm, OpenedCase& opened) {
+void place_ignitions(const Invocation& call, OpenedCase& opened) {
   const IgnitionSettings& settings = opened.settings.ignitions;
   const Box grid = opened.grid().box();
   const int cluster_size = cluster_size_of(opened.settings.fire);
   CaseFires& fires = opened.fires;
   if (const auto* list = std::get_if<IgnitionFile>(&settings.pattern)) {
     IgnitionFeatures read =
-        read_features(comm, opened, list->file, false, "ignitions.every, which takes no memory");
+        read_features(call, opened, list->file, false, "ignitions.every, which takes no memory");
     for (LitCell& lit : read.lit) lit.ignition = list->together ? 0 : lit.ignition;
     if (!read.delays_s.empty() && opened.settings.fire.method != FireMethod::travel_time)
       refuse_file(list->file, " gives starts, which act only under fire.method: travel-time");
@@ -86,7 +88,7 @@ ZoneMap open_zones(const InputFile& file, const OpenedCase& opened) {
 
 void read_assets(const Invocation& call, OpenedCase& opened, const InputFile& file) {
   CaseFires& fires = opened.fires;
-  IgnitionFeatures read = read_features(call.world, opened, file, true, "points for the assets");
+  IgnitionFeatures read = read_features(call, opened, file, true, "points for the assets");
   if (read.lit.empty())
     refuse_file(file, " has no asset on the landscape; check its coordinates and its CRS");
   fires.asset_cells = std::make_unique<CellIndex>(std::move(read.lit));
@@ -241,7 +243,7 @@ void read_fires(const Invocation& call, OpenedCase& opened) {
   agree_on_errors(call.world, [&] {
     if (settings.weather.zones) opened.fires.zones = open_zones(*settings.weather.zones, opened);
   });
-  place_ignitions(call.world, opened);
+  place_ignitions(call, opened);
   if (settings.output.assets) read_assets(call, opened, *settings.output.assets);
   choose_products(opened);
 }

@@ -6,6 +6,7 @@
 #include "comm/collectives.hpp"
 #include "core/hash.hpp"
 #include "io/case/formula_set.hpp"
+#include "io/landscape/layer_units.hpp"
 #include "io/landscape/resampled_layer.hpp"
 #include "io/text/moisture_file.hpp"
 #include "io/text/text_file.hpp"
@@ -14,7 +15,7 @@
 namespace burnscape {
 namespace {
 
-LayerSource open_layer(const InputFile& file, double factor, OpenedCase& opened) {
+LayerSource open_layer(const InputFile& file, bool is_moisture, OpenedCase& opened) {
   Weather& weather = opened.settings.weather;
   std::size_t periods = weather.wind_series ? weather.wind_series->moments_s.size() : 1;
   if (weather.stream) periods = weather.stream->rows.size();
@@ -22,6 +23,10 @@ LayerSource open_layer(const InputFile& file, double factor, OpenedCase& opened)
   auto layer = std::make_shared<ResampledLayer>(file, opened.grid(), ResampledLayer::Kind::amounts,
                                                 static_cast<int>(periods));
   weather.has_bands = weather.has_bands || layer->bands() > 1;
+  // A moisture is in percent or is a fraction, as a canopy's cover is.
+  const double factor =
+      is_moisture ? units::percent * parse_layer_unit(Layer::cover, layer->unit()).value_or(LayerUnit{}).scale
+                  : 1;
   return [layer, factor](Box cells, int band) {
     Raster<double> values = layer->read(cells, band);
     for (double& value : values.values()) value *= factor;
@@ -77,10 +82,10 @@ void open_local_sources(OpenedCase& opened) {
       .formulas = compile_formulas(settings), .fire = settings.fire, .moisture = settings.weather.moisture};
   for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
     if (const auto& file = settings.weather.moisture_rasters[index])
-      local.moistures[index] = open_layer(*file, units::percent, opened);
+      local.moistures[index] = open_layer(*file, true, opened);
   }
   for (const FormulaLayer& layer : settings.fire.layers) {
-    local.layers.push_back(layer.file ? open_layer(*layer.file, 1, opened)
+    local.layers.push_back(layer.file ? open_layer(*layer.file, false, opened)
                                       : [value = layer.constant](Box cells, int /*band*/) {
                                           return Raster<double>(cells, value);
                                         });

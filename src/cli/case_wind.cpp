@@ -1,6 +1,9 @@
 #include "cli/case_wind.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
+
 #include "cli/process.hpp"
 #include "comm/collectives.hpp"
 #include "io/output/durable_files.hpp"
@@ -11,7 +14,8 @@ namespace burnscape {
 WindFields::WindFields(const OpenedCase& opened) {
   if (opened.settings.wind.stations || opened.settings.wind.grids) {
     for (const auto& [number, rasters] : opened.wind_rasters) grids_.push_back(number);
-    open_winds_ms_.resize(std::max<std::size_t>(grids_.size(), 1));
+    for (const auto& [number, stations] : opened.stations) grids_.push_back(number);
+    open_winds_ms_.resize(grids_.size());
     return;
   }
   std::vector<Vec2> winds_ms;
@@ -29,6 +33,13 @@ std::vector<WindTerm> WindFields::terms_of(const Scenario& weather) const {
            weather.departure.speed_factor, math::toward(weather.departure.turn_deg)}};
 }
 
+MemoryPlan memory_beside_wind(const OpenedCase& opened) {
+  if (!opened.has_mesh()) return opened.memory;
+  const MemoryPlan memory = opened.memory.holding(blend_bytes(opened.patches, WindFields(opened).count()));
+  memory.require(&MemoryPlan::room, least_room_bytes / 2, "reading the wind", "a smaller wind.patch");
+  return memory;
+}
+
 CaseWind::CaseWind(const Invocation& call, const OpenedCase& opened,
                    const std::filesystem::path& patch_folder, std::uint64_t case_id)
     : call_(call), opened_(opened), fields_(opened), case_id_(case_id), patches_(patch_folder) {
@@ -38,6 +49,7 @@ CaseWind::CaseWind(const Invocation& call, const OpenedCase& opened,
     refuse(opened.settings.wind.setting,
            ".model solves nothing, so --solver and --cross-check cannot act; use `model: terrain`");
   }
+  if (options.cross_check || options.solver == WindSolver::petsc) call.world.require_mpi();
   if (opened.has_mesh()) on_root(call.world, [&] { make_folder(patch_folder); });
   if (options.wind_cache.empty()) return;
   if (!solves || options.cross_check || options.solver == WindSolver::petsc) {
@@ -64,13 +76,61 @@ MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
     job.sample_given = [&](const Grid& mesh, int field) {
       return opened_.open_wind_grids(fields_.grid_of(field)).sample(mesh);
     };
+  for (const auto& [number, stations] : opened_.stations) job.stations.push_back(stations);
+  job.before_store = [&] { opened_.inputs.require_unchanged(); };
   return_freed_memory();
   MeshWind wind = solve_patches(call_.world, call_.backend, job, reach, call_.console);
   return_freed_memory();
+  if (settings.wind.model != WindModel::terrain || settings.wind.grids) return wind;
+  const Speedup speedup = wind.speedup.emplace(
+      measure_speedup(call_.world, job.store, wanted_patches(opened_.patches, whole, survey.footprint, reach),
+                      sample_winds()));
+  if (speedup.suspect_share > 0 && !settings.wind.max_speedup) {
+    call_.console.warn(
+        fmt::format("the terrain speeds the wind up by as much as {:.1f} times, and by over {:g} times on "
+                    "{:.2g}% of the cells; "
+                    "measured speed-ups are less, so consider a cap, as in `wind.max_speedup: {:g}`",
+                    speedup.largest, Speedup::suspect, 100 * speedup.suspect_share, Speedup::suspect));
+  }
   return wind;
 }
 
-MeshWind CaseWind::everywhere() { return solve(opened_.settings.wind.output_height_m, std::nullopt); }
+double CaseWind::speed_of(const Scenario& weather) const {
+  if (opened_.stations.empty()) return length(open_wind_ms(weather));
+  double fastest_ms = 0;
+  for (const Station& station : opened_.stations.at(weather.wind_grid))
+    fastest_ms = std::max(fastest_ms, length(station.velocity_ms));
+  return weather.departure.speed_factor * fastest_ms;
+}
+
+/// The speed-up hardly depends on the speed, and is the same in opposite winds. So one wind stands for all
+/// those in its eighth of a half turn.
+std::vector<WeatherWind> CaseWind::sample_winds() const {
+  std::map<int, WeatherWind> by_kind;
+  opened_.for_each_weather([&](const Scenario& weather) {
+    const double speed_ms = speed_of(weather);
+    if (speed_ms == 0) return;
+    const int kind = opened_.stations.empty()
+                         ? static_cast<int>(math::bearing_deg(open_wind_ms(weather)) / 22.5) % 8
+                         : weather.wind_grid;
+    if (!by_kind.contains(kind)) by_kind[kind] = {fields_.terms_of(weather), speed_ms};
+  });
+  std::vector<WeatherWind> winds;
+  winds.reserve(by_kind.size());
+  for (auto& [kind, wind] : by_kind) winds.push_back(std::move(wind));
+  return winds;
+}
+
+MeshWind CaseWind::under(MeshWind wind, const Scenario& weather) const {
+  wind.terms = fields_.terms_of(weather);
+  if (const std::optional<double> cap = opened_.settings.wind.max_speedup)
+    wind.max_speed_ms = *cap * speed_of(weather);
+  return wind;
+}
+
+MeshWind CaseWind::everywhere() {
+  return under(solve(opened_.settings.wind.output_height_m, std::nullopt), opened_.first_weather());
+}
 
 FireWind CaseWind::for_fires(std::optional<int> reach) {
   if (opened_.settings.wind.model == WindModel::uniform)
@@ -78,17 +138,13 @@ FireWind CaseWind::for_fires(std::optional<int> reach) {
         [this](const Scenario& scenario) { return uniform_wind_20ft(opened_.settings.weather, scenario); },
         {},
         {},
+        {},
         opened_.memory};
-  const MemoryPlan memory = opened_.memory.holding(blend_bytes(opened_.patches, fields_.count()));
-  memory.require(&MemoryPlan::room, least_room_bytes / 2, "reading the wind", "a smaller wind.patch");
+  const MemoryPlan memory = memory_beside_wind(opened_);
   const MeshWind wind = solve(units::standard_wind_height, reach);
-  const auto on_mesh = [this, wind](const Scenario& scenario) {
-    MeshWind own = wind;
-    own.terms = fields_.terms_of(scenario);
-    return own;
-  };
+  const auto on_mesh = [this, wind](const Scenario& scenario) { return under(wind, scenario); };
   return {[this, on_mesh](const Scenario& scenario) { return on_mesh(scenario).over(opened_.grid()); },
-          on_mesh, wind.statistics, memory};
+          on_mesh, wind.statistics, wind.speedup, memory};
 }
 
 }  // namespace burnscape

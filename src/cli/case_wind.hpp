@@ -2,6 +2,7 @@
 
 #include "cli/opened_case.hpp"
 #include "io/output/wind_folder_cache.hpp"
+#include "run/speedup.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/wind_basis.hpp"
 
@@ -11,6 +12,7 @@ struct FireWind {
   ScenarioWind at_20ft;
   std::function<MeshWind(const Scenario&)> on_mesh;  ///< Empty for a uniform wind.
   WindStatistics statistics;
+  std::optional<Speedup> speedup;
   MemoryPlan memory;  ///< Less what reading the wind takes.
 };
 
@@ -22,7 +24,7 @@ class WindFields {
   /// For each field; 0 where files give the wind.
   [[nodiscard]] const std::vector<Vec2>& open_winds_ms() const { return open_winds_ms_; }
   [[nodiscard]] int count() const { return static_cast<int>(open_winds_ms_.size()); }
-  /// Among the user's winds.
+  /// Returns the number of a field among the user's grids or sets of stations.
   [[nodiscard]] int grid_of(int field) const { return grids_[field]; }
   [[nodiscard]] std::vector<WindTerm> terms_of(const Scenario& weather) const;
 
@@ -31,6 +33,9 @@ class WindFields {
   std::vector<Vec2> open_winds_ms_;
   std::vector<int> grids_;
 };
+
+/// Returns what is left of a rank's memory for fires once it reads a solved wind. Refuses too small a budget.
+MemoryPlan memory_beside_wind(const OpenedCase& opened);
 
 /// Wires a case's wind to the solver and the cache that the command line chose. Its calls are collective, and
 /// it must outlive the winds that it gives.
@@ -49,6 +54,11 @@ class CaseWind {
 
  private:
   MeshWind solve(double height_m, std::optional<int> reach);
+  /// Returns the speed of a weather's own wind, or of its fastest station.
+  [[nodiscard]] double speed_of(const Scenario& weather) const;
+  /// Returns a solved wind as it blows in one weather.
+  [[nodiscard]] MeshWind under(MeshWind wind, const Scenario& weather) const;
+  [[nodiscard]] std::vector<WeatherWind> sample_winds() const;
 
   const Invocation& call_;
   const OpenedCase& opened_;

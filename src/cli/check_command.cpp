@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <ctime>
+#include "cli/case_wind.hpp"
 #include "cli/job_sizing.hpp"
 #include "comm/collectives.hpp"
 #include "core/periods.hpp"
@@ -22,6 +23,7 @@ std::string describe_landscape(const OpenedCase& opened) {
       grid.columns, grid.rows, grid.cell_m, grid.crs_wkt.empty() ? "no CRS" : crs_of(grid).GetName(),
       with_thousands(survey.mapped_cells), with_thousands(survey.burnable_cells()), survey.lowest_m,
       survey.highest_m);
+  for (const std::string& line : opened.landscape->layers().description()) text += "# " + line + "\n";
   if (opened.landscape->layer(Layer::fuel) == nullptr) return text;
   std::vector<std::string> shares;
   shares.reserve(survey.fuel_cells.size());
@@ -36,6 +38,19 @@ std::string describe_landscape(const OpenedCase& opened) {
   return text + "# fuel models: " + joined(shares) + "\n";
 }
 
+/// Refuses a stated budget that the wind would not fit in a run on as many ranks.
+void check_wind_memory(const Invocation& call, const OpenedCase& opened) {
+  if (!opened.has_mesh()) return;
+  try {
+    ranks_for_patch(opened.patches, opened.settings.wind.model, opened.memory, call.world.size());
+    memory_beside_wind(opened);
+  } catch (const ExpectedError& too_small) {
+    // Otherwise this machine's memory says nothing of the run's.
+    if (call.options.memory_bytes && call.options.description_folder.empty()) throw;
+    call.console.warn(too_small.what());
+  }
+}
+
 std::string describe_job(const Invocation& call, const OpenedCase& opened, const JobSize& size) {
   const int ranks = call.world.size();
   const int threads = call.backend.threads();
@@ -45,12 +60,6 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened, const
     const Grid& mesh = opened.wind_inputs.mesh;
     text += fmt::format("# wind mesh: {} x {} columns of {:g} m; patches to solve: {}\n", mesh.columns,
                         mesh.rows, mesh.cell_m, with_thousands(size.wind_patches));
-    try {
-      ranks_for_patch(opened.patches, WindModel::terrain, opened.memory, ranks);
-    } catch (const ExpectedError& too_small) {
-      // The run may have more ranks, or more memory, than this check.
-      call.console.warn(too_small.what());
-    }
   }
   if (opened.purpose == Purpose::run) {
     text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.fires.count),
@@ -81,6 +90,7 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened, const
 void check_command(const Invocation& call) {
   const std::filesystem::path folder = call.options.description_folder;
   const OpenedCase opened = open_case(call, folder.empty() ? std::nullopt : std::optional(Purpose::run));
+  check_wind_memory(call, opened);
   on_root(call.world, [&] {
     const Stopwatch watch;
     const std::clock_t start = std::clock();

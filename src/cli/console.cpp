@@ -8,12 +8,15 @@
 #include <cmath>
 #include <fstream>
 
+#include "core/text.hpp"
+
 namespace burnscape {
 namespace {
 
 constexpr double seconds_between_bars = 0.1;
 constexpr double seconds_between_lines = 10;
 constexpr double seconds_between_writes = 0.5;
+constexpr double seconds_until_still = 2;
 constexpr int bar_width = 30;
 
 }  // namespace
@@ -37,21 +40,41 @@ void Console::begin(const std::string& phase) {
   write_progress(0);
   in_phase_.lap();
   since_shown_.lap();
+  since_advance_.lap();
+  fraction_done_ = 0;
   erase_bar();
   if (!on_terminal_) note(phase);
 }
 
 void Console::advance(double fraction_done) {
+  fraction_done_ = fraction_done;
+  since_advance_.lap();
   if (since_written_.seconds() > seconds_between_writes) write_progress(fraction_done);
   if (voice_ != Voice::full || fraction_done <= 0) return;
   if (since_shown_.seconds() < (on_terminal_ ? seconds_between_bars : seconds_between_lines)) return;
-  since_shown_.lap();
   const double done = std::min(fraction_done, 1.0);
-  const std::string status =
-      fmt::format("{:3.0f}%, {} left", 100 * done, spoken_time(in_phase_.seconds() * (1 - done) / done));
+  show(fmt::format("{:3.0f}%, {} left", 100 * done, spoken_time(in_phase_.seconds() * (1 - done) / done)),
+       done);
+}
+
+/// The share done stands still while one large fire burns, so this shows how far that has come.
+void Console::still_burning(std::int64_t cells) {
+  if (since_advance_.seconds() < seconds_until_still) return;
+  if (since_written_.seconds() > seconds_between_writes) write_progress(fraction_done_);
+  // In a log, lines come ever less often as a fire goes on.
+  const double between_s =
+      on_terminal_ ? seconds_between_bars : std::max(seconds_until_still, in_phase_.seconds() / 3);
+  if (voice_ != Voice::full || since_shown_.seconds() < between_s) return;
+  show(fmt::format("{:3.0f}% after {}{}", 100 * fraction_done_, spoken_time(in_phase_.seconds()),
+                   cells > 0 ? "; the fires in hand have reached about " + counted(cells, "cell") : ""),
+       fraction_done_);
+}
+
+void Console::show(const std::string& status, double fraction_done) {
+  since_shown_.lap();
   if (on_terminal_) {
-    fmt::print(stderr, "\r{} [{:<{}}] {}\033[K", phase_, std::string(std::lround(done * bar_width), '#'),
-               bar_width, status);
+    fmt::print(stderr, "\r{} [{:<{}}] {}\033[K", phase_,
+               std::string(std::lround(fraction_done * bar_width), '#'), bar_width, status);
     bar_is_shown_ = true;
   } else {
     log_->info("{} {}", phase_, status);

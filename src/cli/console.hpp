@@ -22,6 +22,7 @@ class Console final : public Progress {
 
   void begin(const std::string& phase) override;
   void advance(double fraction_done) override;
+  void still_burning(std::int64_t cells) override;
   void note(const std::string& message) override;
   void warn(const std::string& message) override;
 
@@ -38,6 +39,7 @@ class Console final : public Progress {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  void show(const std::string& status, double fraction_done);
   void erase_bar();
   void write_progress(double fraction_done);
 
@@ -49,6 +51,8 @@ class Console final : public Progress {
   std::string phase_ = "starting";
   Stopwatch in_phase_;
   Stopwatch since_shown_;
+  Stopwatch since_advance_;
+  double fraction_done_ = 0;
   std::string progress_path_;
   Stopwatch since_written_;
   bool bar_is_shown_ = false;

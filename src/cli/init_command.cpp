@@ -5,6 +5,8 @@
 #include "cli/invocation.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/run_file_import.hpp"
+#include "io/landscape/band_names.hpp"
+#include "io/landscape/fuel_names.hpp"
 #include "io/landscape/working_grid.hpp"
 #include "io/text/fuel_file.hpp"
 #include "io/text/text_file.hpp"
@@ -14,16 +16,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// In a sample of the fuel band, the codes that are no standard model.
-std::set<int> unusual_fuels(GDALRasterBand& band) {
-  const Box sample{0, 0, std::min(band.GetXSize(), 2000), std::min(band.GetYSize(), 2000)};
-  Raster<int> codes(sample);
-  std::ignore = band.RasterIO(GF_Read, 0, 0, band.GetXSize(), band.GetYSize(), codes.values().data(),
-                              sample.east, sample.south, GDT_Int32, 0, 0, nullptr);
-  std::set<int> unusual(codes.values().begin(), codes.values().end());
+/// Returns the codes, in a sample of the fuel band, that are no standard model.
+std::set<int> unusual_fuels(const InputBand& band) {
+  constexpr int max_rows = 2000;
+  const Box pixels{0, 0, band.gdal().GetXSize(), band.gdal().GetYSize()};
+  std::set<int> unusual;
+  for (int row = 0; row < pixels.south; row += 1 + pixels.south / max_rows) {
+    const Raster<double> codes = band.read({0, row, pixels.east, row + 1});
+    for (const double code : codes.values()) {
+      if (code >= 0 && code < 32767) unusual.insert(static_cast<int>(code));
+    }
+  }
+  const std::map<int, std::string> names = class_names_of(band);
   std::erase_if(unusual, [&](int code) {
-    return code < 0 || code == no_data_of(band) || is_non_burnable(code) ||
-           find_fuel_model(code, FireConventions::flammap) != nullptr;
+    return is_non_burnable(code) || find_fuel_model(code, FireConventions::flammap) != nullptr ||
+           (names.contains(code) && fuel_model_named(names.at(code)));
   });
   return unusual;
 }
@@ -48,17 +55,22 @@ std::string fuel_file_for(const std::set<int>& codes, const fs::path& landscape)
 }
 
 void describe_landscape(const InputFile& file, CaseDraft& draft, std::vector<std::string>& to_do) {
-  const GDALDatasetUniquePtr raster = open_dataset(file, GDAL_OF_RASTER);
-  const Grid grid = working_grid(RasterFrame(*raster, file), file, {});
-  const int bands = raster->GetRasterCount();
+  const std::vector<InputBand> stack = all_bands_of(file);
+  Progress quiet;
+  const PerLayer<const InputBand*> bands = assign_bands(stack, {}, quiet);
+  const Grid grid = working_grid(RasterFrame(stack.front().dataset(), file), file, {});
   draft.set_file("landscape.file", file.path,
                  fmt::format("{} x {} cells of {:g} m, {}", grid.columns, grid.rows, grid.cell_m,
-                             counted(bands, "band")));
+                             counted(std::ssize(stack), "band")));
   if (grid.crs_wkt.empty() && !draft.has("north")) draft.set("north", "grid", "the landscape states no CRS");
-  if (bands < 4) {
+  if (bands(Layer::elevation) == nullptr) {
+    draft.set("landscape.elevation", "0", "a stand-in: flat ground; name a raster of elevations");
+    to_do.emplace_back("elevation (the file has none)");
+  }
+  if (bands(Layer::fuel) == nullptr) {
     draft.set("landscape.fuel", "102", "a stand-in: grass everywhere; name a raster of fuel models");
-    to_do.emplace_back("fuel (the file is taken for elevation alone)");
-  } else if (const std::set<int> codes = unusual_fuels(*raster->GetRasterBand(4));
+    to_do.emplace_back("fuel (the file has none)");
+  } else if (const std::set<int> codes = unusual_fuels(*bands(Layer::fuel));
              !codes.empty() && !draft.has("landscape.custom_fuels")) {
     const std::string fuels = fuel_file_for(codes, file.path);
     if (!fuels.empty()) draft.set_file("landscape.custom_fuels", fuels, "found beside the landscape");
@@ -67,7 +79,7 @@ void describe_landscape(const InputFile& file, CaseDraft& draft, std::vector<std
                              " (it is no standard model; add landscape.custom_fuels or fuel_map)"));
   }
   for (const char* key : {"fire.crown", "fire.spotting"}) {
-    if (bands >= 8 || !draft.has(key)) continue;
+    if (bands(Layer::bulk_density) != nullptr || !draft.has(key)) continue;
     draft.set(key, "");
     to_do.push_back(concat(key, " (the landscape has no canopy layers)"));
   }
@@ -81,8 +93,10 @@ void fill_in_the_rest(CaseDraft& draft) {
   const auto stand_in = [&](const char* key, const char* value, const std::string& meaning) {
     if (!draft.has(key)) draft.set(key, value, "a stand-in: " + meaning);
   };
-  stand_in("weather.wind_speed", "30 km/h", "at 20 ft above the vegetation");
-  stand_in("weather.wind_from", "270", "degrees, or a compass point");
+  if (!draft.has("weather.stream")) {
+    stand_in("weather.wind_speed", "30 km/h", "at 20 ft above the vegetation");
+    stand_in("weather.wind_from", "270", "degrees, or a compass point");
+  }
   stand_in("weather.moisture", "{dead_1h: 4, dead_10h: 5, dead_100h: 6, live_herb: 40, live_woody: 70}",
            "percent, or FILE.fms");
   stand_in("weather.duration", "6 h", "of each fire");
@@ -107,7 +121,8 @@ void init_command(const Invocation& call) {
     draft.remark("A case for " + fs::path(file.path).filename().string() +
                  ". Save it, look it over, and then use `burnscape check` and `burnscape run`.");
     ImportedRun run{file.path};
-    if (is_run_file && extension_of(file) != ".lcp" && !extension_of(file).starts_with(".tif"))
+    if (is_run_file && extension_of(file) != ".lcp" && extension_of(file) != ".zip" &&
+        !extension_of(file).starts_with(".tif"))
       run = import_run_file(file, draft);
     if (run.landscape.empty()) {
       draft.set("landscape.file", "landscape.lcp", "a stand-in: name the landscape");

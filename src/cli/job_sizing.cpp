@@ -55,7 +55,11 @@ JobSize size_job(const OpenedCase& opened) {
   pilot_fires(make_fire_models(
                   settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
                   [&](const Scenario& scenario) { return unsolved_wind(opened, scenario); }, opened.local),
-              *fires.plan, fires.products, opened.memory, size);
+              *fires.plan, fires.products,
+              opened.has_mesh()
+                  ? opened.memory.holding(blend_bytes(opened.patches, WindFields(opened).count()))
+                  : opened.memory,
+              size);
   return size;
 }
 

@@ -7,13 +7,15 @@
 #include "io/landscape/gdal_access.hpp"
 #include "io/text/text_file.hpp"
 #include "launch/child_process.hpp"
+#include "launch/machine_limits.hpp"
 
 namespace burnscape {
 namespace {
 
 int default_threads(const MpiWorld& world) {
   const char* asked = std::getenv("OMP_NUM_THREADS");
-  return std::max(1, asked != nullptr ? std::atoi(asked) : world.core_share());
+  const int quota_share = group_limits().cores.value_or(INT32_MAX) / world.ranks_on_node();
+  return std::max(1, asked != nullptr ? std::atoi(asked) : std::min(world.core_share(), quota_share));
 }
 
 /// Collective.
@@ -66,6 +68,7 @@ ExitStatus run_program(int argc, char** argv) {
   try {
     const std::optional<Options> options = parse_command_line(argc, argv, world.is_root());
     if (!options) return ExitStatus::done;
+    require_one_world(world.size());
     const bool runs = options->command == Command::run || options->command == Command::calibrate;
     if (!runs) release_stop_signals();
     if (world.is_root())
@@ -75,8 +78,7 @@ ExitStatus run_program(int argc, char** argv) {
     });
     const bool computes = options->command != Command::check && options->command != Command::init &&
                           options->command != Command::submit && options->table_path.empty();
-    const Backend backend(world, {world.rank_on_node(), world.ranks_on_node()},
-                          computes ? options->backend : BackendChoice::cpu,
+    const Backend backend(world, world.rank_on_node(), computes ? options->backend : BackendChoice::cpu,
                           options->threads > 0 ? options->threads : default_threads(world), console);
     const MemoryPlan memory = plan_memory(world, *options, backend, console);
     if (world.is_root()) console.keep_progress_in(options->progress_path);

@@ -1,7 +1,10 @@
 #include "cli/opened_case.hpp"
 
+#include <set>
+
 #include "comm/collectives.hpp"
 #include "core/hash.hpp"
+#include "io/landscape/unit_checks.hpp"
 #include "io/wind/station_file.hpp"
 
 #include "cli/case_layers.hpp"
@@ -15,8 +18,31 @@ namespace {
 /// What is known of each storage tile: its facts, and its places in the indexes of the logs and of the
 /// outputs.
 constexpr std::size_t bytes_per_tile = 400;
+
+/// Returns a watch on the files that are read a tile at a time. All others are read whole, at the start.
+InputWatch watch_inputs(const Case& settings) {
+  std::vector<std::optional<InputFile>> rasters{settings.landscape.stack, settings.weather.zones};
+  for (const std::optional<LayerSettings>& layer : settings.landscape.layers) {
+    if (layer) rasters.emplace_back(layer->file);
+  }
+  std::ranges::copy(settings.weather.moisture_rasters, std::back_inserter(rasters));
+  for (const FormulaLayer& layer : settings.fire.layers) rasters.push_back(layer.file);
+  if (const auto* random = std::get_if<RandomIgnitions>(&settings.ignitions.pattern))
+    rasters.push_back(random->density);
+  InputWatch watch;
+  for (const std::optional<InputFile>& file : rasters) {
+    if (file) watch.add(*file, GDAL_OF_RASTER);
+  }
+  if (settings.landscape.barriers) watch.add(*settings.landscape.barriers, GDAL_OF_VECTOR);
+  return watch;
+}
+
 void fill_in_defaults(OpenedCase& opened) {
   Case& settings = opened.settings;
+  for (std::size_t index = 0; index < layer_count; ++index) {
+    if (std::optional<LayerSettings>& layer = settings.landscape.layers[index])
+      layer->unit = opened.landscape->layer(static_cast<Layer>(index))->unit().unit;
+  }
   const auto has = [&](Layer layer) { return opened.landscape->layer(layer) != nullptr; };
   if (!has(Layer::fuel)) {
     if (opened.purpose != Purpose::wind) {
@@ -45,16 +71,23 @@ void list_scenarios(OpenedCase& opened) {
   opened.scenarios = ScenarioTable(weather);
 }
 
-void read_wind_inputs(OpenedCase& opened) {
+void read_wind_inputs(OpenedCase& opened, Progress& progress) {
   WindSettings& settings = opened.settings.wind;
   if (settings.model == WindModel::uniform && opened.purpose != Purpose::wind) return;
   const double height_m = opened.settings.weather.wind_height_m;
   WindInputs& inputs = opened.wind_inputs;
+  const std::vector<WindRasters> all =
+      settings.grids ? wind_rasters_of(*settings.grids, height_m, opened.settings.weather)
+                     : std::vector<WindRasters>();
+  std::set<int> met;
+  if (settings.grids || settings.stations)
+    opened.for_each_weather([&](const Scenario& weather) { met.insert(weather.wind_grid); });
   if (settings.grids) {
-    const std::vector<WindRasters> all = wind_rasters_of(*settings.grids, height_m);
-    opened.for_each_weather([&](const Scenario& weather) {
-      opened.wind_rasters.try_emplace(weather.wind_grid, all.at(weather.wind_grid));
-    });
+    for (const int number : met) {
+      const WindRasters& wind = opened.wind_rasters[number] = all.at(number);
+      for (const InputFile& file : {wind.speed, wind.from}) opened.inputs.add(file, GDAL_OF_RASTER);
+    }
+    opened.open_wind_grids(*met.begin()).question_unit(progress);
   }
   // Grids that are used as given keep their own pixels where they can.
   const std::optional<Grid> own_mesh =
@@ -64,7 +97,11 @@ void read_wind_inputs(OpenedCase& opened) {
   inputs.mesh = own_mesh ? *own_mesh : wind_mesh_for(opened.grid(), settings);
   if (settings.model == WindModel::terrain) settings.mesh_m = inputs.mesh.cell_m;
 
-  if (settings.stations) inputs.stations = read_station_file(*settings.stations, opened.grid(), height_m);
+  if (settings.stations) {
+    opened.stations =
+        read_stations(*settings.stations, opened.grid(), opened.settings.weather, met, progress);
+    inputs.stations = opened.stations.begin()->second;
+  }
   // A mesh that is past the limits even over flat ground is refused before the survey.
   opened.patches = lay_out_patches(inputs.mesh, settings, 0);
 }
@@ -87,9 +124,9 @@ void check_patches(const Invocation& call, OpenedCase& opened) {
       call.curfew.enforce();
       const Cell patch = layout.patches().cell_at(index);
       if (!has_land(layout, patch, opened.wind_inputs.mesh, opened.grid(), opened.survey.footprint)) continue;
-      const WindInputs inputs{opened.wind_inputs.mesh.part(layout.columns_of(patch)),
-                              opened.wind_inputs.stations};
-      require_full_reach(inputs, settings);
+      const WindInputs inputs{opened.wind_inputs.mesh.part(layout.columns_of(patch))};
+      for (const auto& [number, stations] : opened.stations)
+        require_full_reach({inputs.mesh, stations}, settings);
       for (const auto& [number, rasters] : opened.wind_rasters) {
         const GivenWind given = opened.open_wind_grids(number).sample(inputs.mesh);
         if (given.has_gaps) with_gaps = std::max(with_gaps, number);
@@ -178,12 +215,16 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
     opened.purpose = purpose ? *purpose : purpose_of(source);
     opened.settings = read_case(source, opened.purpose, call.console);
     if (adjust) adjust(opened.settings);
+    opened.inputs = watch_inputs(opened.settings);
     opened.landscape =
         std::make_unique<RasterLandscape>(opened.settings.landscape, opened.settings.north, call.console);
+    if (call.options.command != Command::check) {
+      for (const std::string& line : opened.landscape->layers().description()) call.console.note(line);
+    }
     fill_in_defaults(opened);
     list_scenarios(opened);
     if (opened.purpose != Purpose::wind) open_local_sources(opened);
-    read_wind_inputs(opened);
+    read_wind_inputs(opened, call.console);
     const Box grid = opened.grid().box();
     opened.hold(bytes_per_tile * storage_tiling.tiles_over(grid).area() +
                     std::min<std::size_t>(most_outline_bytes, grid.area()) +
@@ -206,6 +247,9 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
   if (opened.purpose != Purpose::wind || opened.settings.wind.vegetation == Vegetation::from_landscape)
     require_known_fuels(opened);
   if (opened.purpose != Purpose::wind) require_moistures(opened);
+  check_canopy_ranges(opened.landscape->layers(), opened.survey.canopy,
+                      opened.purpose != Purpose::wind && opened.settings.fire.crown != CrownMethod::none,
+                      call.console);
   opened.raster_digest = survey_local_sources(call, opened);
   if (opened.purpose == Purpose::run) plan_fires(call, opened);
   if (opened.has_mesh()) check_patches(call, opened);

@@ -4,6 +4,7 @@
 #include "cli/invocation.hpp"
 #include "core/wind_inputs.hpp"
 #include "io/case/case_reader.hpp"
+#include "io/landscape/input_watch.hpp"
 #include "io/landscape/raster_landscape.hpp"
 #include "io/wind/wind_grids.hpp"
 #include "plan/patch_layout.hpp"
@@ -15,10 +16,13 @@ namespace burnscape {
 struct OpenedCase {
   Purpose purpose = Purpose::run;
   Case settings;  ///< With the defaults that depend on the landscape filled in.
+  InputWatch inputs;
   std::unique_ptr<RasterLandscape> landscape;
   ScenarioTable scenarios;
   CaseFires fires;         ///< Only for Purpose::run.
-  WindInputs wind_inputs;  ///< On the whole mesh, and without a given wind.
+  WindInputs wind_inputs;  ///< The whole mesh, and the first of the sets of stations.
+  /// The sets of stations that the case meets, by their numbers.
+  std::map<int, std::vector<Station>> stations;
   std::map<int, WindRasters>
       wind_rasters;  ///< Those of the user's winds that the case meets, by their numbers.
   std::shared_ptr<const LocalSources> local;

@@ -1,6 +1,5 @@
 #include "cli/process.hpp"
 
-#include <cpl_vsi.h>
 #include <fcntl.h>
 #include <malloc.h>
 
@@ -18,6 +17,7 @@
 #include <cstring>
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "launch/machine_limits.hpp"
 
 namespace burnscape {
 namespace {
@@ -58,13 +58,19 @@ void release_stop_signals() {
 
 std::size_t memory_share_bytes(int ranks_on_node) {
   constexpr double usable_share = 0.85;
-  // This knows of control groups.
-  auto node_bytes = static_cast<double>(CPLGetUsablePhysicalRAM());
+  double node_bytes = usable_memory_bytes();
   for (const double mebibytes :
        {number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * number_in("SLURM_CPUS_ON_NODE")}) {
     if (mebibytes > 0) node_bytes = std::min(node_bytes, mebibytes * 0x1p20);
   }
   return static_cast<std::size_t>(usable_share * node_bytes / ranks_on_node);
+}
+
+void require_one_world(int ranks) {
+  if (ranks > 1 || number_in("SLURM_PROCID") == 0 || std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) return;
+  refuse("srun started this as task ", number_in("SLURM_PROCID"),
+         ", but MPI finds no other task, so each would do the whole ",
+         "run; use `srun --mpi=pmix`. For tasks that are separate runs, unset SLURM_PROCID");
 }
 
 std::size_t peak_memory_bytes() {

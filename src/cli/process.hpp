@@ -12,6 +12,9 @@ const std::atomic<bool>& catch_stop_signals();
 /// For a command that has nothing to save. A signal that has already come now takes effect.
 void release_stop_signals();
 
+/// Refuses a process that srun started as one of several, where MPI has made each of them a world of one.
+void require_one_world(int ranks);
+
 /// What this process may count on, of the memory that SLURM or the machine gives its node.
 std::size_t memory_share_bytes(int ranks_on_node);
 std::size_t peak_memory_bytes();

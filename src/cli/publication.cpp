@@ -20,12 +20,15 @@ std::uint64_t id_of(const OpenedCase& opened) {
       .add(opened.survey.landscape_digest)
       .add(Cell{grid.columns, grid.rows});
   digest.add(grid.cell_m).add(grid.north_west.x).add(grid.north_west.y).add_text(grid.crs_wkt);
-  for (const Station& station : opened.wind_inputs.stations) {
-    digest.add(station.place.x)
-        .add(station.place.y)
-        .add(station.height_m)
-        .add(narrow(station.velocity_ms))
-        .add(station.radius_m);
+  for (const auto& [number, stations] : opened.stations) {
+    if (opened.stations.size() > 1) digest.add(number);
+    for (const Station& station : stations) {
+      digest.add(station.place.x)
+          .add(station.place.y)
+          .add(station.height_m)
+          .add(narrow(station.velocity_ms))
+          .add(station.radius_m);
+    }
   }
   return digest.add(opened.raster_digest).value();
 }
@@ -46,6 +49,7 @@ std::string id_of_ignitions(const OpenedCase& opened) {
 Publication::Publication(const Invocation& call, const OpenedCase& opened, const std::string& command,
                          std::vector<std::string> files)
     : call_(call),
+      inputs_(opened.inputs),
       case_id_(broadcast_one(call.world, id_of(opened))),
       folder_(call.options.output_folder),
       work_{command, fmt::format("{:016x}", case_id_), id_of_ignitions(opened),
@@ -54,7 +58,7 @@ Publication::Publication(const Invocation& call, const OpenedCase& opened, const
     const FolderLock lock(folder_);
     const Look seen = look();
     is_done_ = is_done(seen);
-    if (!is_done_) seen.results.require_writable();
+    is_done_ ? seen.results.require_unaltered("run") : seen.results.require_writable();
     folder_was_there_ = fs::exists(folder_);
   });
   is_done_ = broadcast_one(call.world, is_done_ ? 1 : 0) != 0;
@@ -141,6 +145,7 @@ void Publication::publish(bool complete) {
   on_root(call_.world, [&] {
     const FolderLock lock(folder_);
     if (journal_) journal_->require_current();
+    inputs_.require_unchanged();
     Look seen = look();
     seen.results.publish(staging_);
     if (seen.other_checkpoint || (journal_ && complete)) remove_checkpoint(folder_);

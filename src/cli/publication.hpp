@@ -45,6 +45,7 @@ class Publication {
   [[nodiscard]] bool is_done(const Look& seen) const;
 
   const Invocation& call_;
+  const InputWatch& inputs_;
   std::uint64_t case_id_;
   std::filesystem::path folder_;
   Work work_;

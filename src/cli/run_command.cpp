@@ -30,7 +30,7 @@ Json summary_of_run(const Invocation& call, const OpenedCase& opened, const Burn
   if (estimator.is_annual()) summary["seasons"] = std::llround(estimator.total);
   if (results.relative_error) summary["relative_error"] = *results.relative_error;
   if (opened.settings.fire.spot_probability > 0) summary["spot_fires"] = results.totals.spot_fires;
-  summary.update(summary_of(call, burned.seconds, burned.wind.statistics));
+  summary.update(summary_of(call, burned.seconds, burned.wind.statistics, burned.wind.speedup));
   summary["seconds"]["checkpoint"] = burned.checkpoint_s;
   return summary;
 }

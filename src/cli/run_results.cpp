@@ -155,13 +155,22 @@ RunResults write_run_results(const Invocation& call, const OpenedCase& opened, c
   ResultsWriter writer(call, opened, burned, results);
   writer.write_lists();
   const FireTotals& totals = results.totals;
+  if (burned.passes == opened.fires.plan->passes() && totals.fires != opened.fires.count) {
+    give_up("the checkpoint in ", call.options.output_folder, " holds ", counted(totals.fires, "fire"),
+            " of the case's ", with_thousands(opened.fires.count),
+            ", so it is damaged; start afresh with --overwrite");
+  }
   if (totals.fires == 0) Curfew::stop(false);
   const Estimator estimator = opened.fires.estimator(burned.passes, totals.weight);
   results.heading = {totals.fires, totals.weight, broadcast(call.world, resolved_case(opened.settings)),
                      estimator, map_fields(opened.settings.output, estimator)};
   results.caption = caption_of(opened, results.heading);
-  writer.write_result_file();
-  writer.export_maps();
+  try {
+    writer.write_result_file();
+    writer.export_maps();
+  } catch (const Hdf5Error& error) {
+    throw Hdf5Error(concat("cannot write ", (burned.folder / "result.h5").string(), " (", error.what(), ")"));
+  }
   if (opened.settings.keeps_arrivals()) write_arrival_results(call, opened, burned, writer.with_arrivals());
   return results;
 }

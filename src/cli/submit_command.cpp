@@ -29,12 +29,19 @@ struct JobShape {
   std::string partition;
   int threads = 1;
   std::size_t budget_bytes = 0;
+  int cpus = threads;  ///< For each rank. They are more than its threads where only that gets it its memory.
+
+  [[nodiscard]] double mebibytes() const {
+    return memory_allowance * static_cast<double>(budget_bytes) / 0x1p20;
+  }
 
   [[nodiscard]] std::vector<std::string> sbatch_options(int ranks, double limit_s) const {
-    const double mebibytes =
-        std::ceil(memory_allowance * static_cast<double>(budget_bytes) / 0x1p20 / threads);
-    std::vector<std::string> words{concat("--ntasks=", ranks), concat("--cpus-per-task=", threads),
-                                   concat("--mem-per-cpu=", mebibytes, "M"),
+    std::vector<std::string> words{"--job-name=burnscape",
+                                   "--requeue",
+                                   "--open-mode=append",
+                                   concat("--ntasks=", ranks),
+                                   concat("--cpus-per-task=", cpus),
+                                   concat("--mem-per-cpu=", std::ceil(mebibytes() / cpus), "M"),
                                    concat("--time=", std::ceil(limit_s / 60))};
     if (options.backend == BackendChoice::cuda) words.emplace_back("--gpus-per-task=1");
     if (!partition.empty()) words.push_back("--partition=" + partition);
@@ -61,8 +68,7 @@ struct JobShape {
   }
 
   [[nodiscard]] std::string script(const Allocation& allocation, double seconds_left) const {
-    std::string text =
-        "#!/usr/bin/env bash\n#SBATCH --job-name=burnscape\n#SBATCH --requeue\n#SBATCH --open-mode=append\n";
+    std::string text = "#!/usr/bin/env bash\n";
     for (const std::string& option : sbatch_options(allocation.size, allocation.limit_s))
       text += "#SBATCH " + option + "\n";
     text +=
@@ -76,9 +82,10 @@ seconds=$(({0} - $(date +%s)))
     if (options.overwrite)
       text += "# A requeued job resumes.\n((${SLURM_RESTART_COUNT:-0} > 0)) || afresh=--overwrite\n";
     return text + fmt::format(
-                      "exec srun --mpi=\"${{SLURM_MPI_TYPE:-pmix}}\" --cpus-per-task={} \\\n  {} \\\n  "
+                      "exec srun --mpi=\"${{SLURM_MPI_TYPE:-pmix}}\" "
+                      "--cpus-per-task=\"${{SLURM_CPUS_PER_TASK:-{}}}\" \\\n  {} \\\n  "
                       "--deadline=\"${{seconds}}s\"{}",
-                      threads, run_command_line(), options.overwrite ? " ${afresh:-}" : "");
+                      cpus, run_command_line(), options.overwrite ? " ${afresh:-}" : "");
   }
 };
 
@@ -93,10 +100,28 @@ MemoryPlan job_memory(const Invocation& call, const OpenedCase& opened, const Jo
   return {budget, threads, held};
 }
 
+/// Gives the job its budget. Above a partition's limit of memory for a CPU, a rank takes more CPUs and,
+/// unless
+/// --threads says otherwise, a thread on each.
+MemoryPlan fit_memory(const Invocation& call, const OpenedCase& opened, const JobSize& size,
+                      std::optional<double> max_mebibytes_per_cpu, JobShape& shape) {
+  // More threads need more memory in their turn, which on a partition with very little could go on for ever.
+  constexpr int max_rounds = 3;
+  for (int round = 1;; ++round) {
+    const MemoryPlan memory = job_memory(call, opened, size, shape.threads);
+    shape.budget_bytes = memory.budget();
+    shape.cpus =
+        std::max(shape.threads,
+                 static_cast<int>(std::ceil(shape.mebibytes() / max_mebibytes_per_cpu.value_or(INFINITY))));
+    if (shape.cpus == shape.threads || call.options.threads > 0 || round == max_rounds) return memory;
+    shape.threads = shape.cpus;
+  }
+}
+
 Allocation allocate(const Invocation& call, const OpenedCase& opened, Slurm& slurm, JobShape& shape,
                     double deadline_s) {
   const Options& options = call.options;
-  const std::optional<Slurm::Partition> partition = slurm.partition(options.partition);
+  const std::optional<Slurm::Partition> partition = slurm.partition(shape.partition);
   if (!partition && !options.dry_run)
     refuse("SLURM's commands are not on the PATH; submit from a login node, or use `burnscape run`");
   if (!partition)
@@ -106,9 +131,9 @@ Allocation allocate(const Invocation& call, const OpenedCase& opened, Slurm& slu
 
   call.console.begin("running a pilot");
   const JobSize size = size_job(opened);
-  const MemoryPlan memory = job_memory(call, opened, size, shape.threads);
-  shape.budget_bytes = memory.budget();
-  const int most_ranks = std::max(1, (partition ? partition->cpus : supposed_cpus) / shape.threads);
+  const MemoryPlan memory =
+      fit_memory(call, opened, size, partition ? partition->max_mebibytes_per_cpu : std::nullopt, shape);
+  const int most_ranks = std::max(1, (partition ? partition->cpus : supposed_cpus) / shape.cpus);
   const int fewest_ranks =
       size.wind_patches > 0 ? ranks_for_patch(opened.patches, WindModel::terrain, memory, most_ranks) : 1;
   const Queue queue{most_ranks, partition ? partition->longest_job_s : 365 * units::day,
@@ -146,7 +171,10 @@ void submit_command(const Invocation& call) {
   }
   const double deadline_s = options.deadline_s.value_or(0);
   Slurm slurm(call.environment);
-  JobShape shape{options, options.partition, std::max(options.threads, 1)};
+  const char* usual_partition = std::getenv("SBATCH_PARTITION");
+  const bool takes_usual =
+      options.partition.empty() && usual_partition != nullptr && is_slurm_name(usual_partition);
+  JobShape shape{options, takes_usual ? usual_partition : options.partition, std::max(options.threads, 1)};
   const Allocation allocation = allocate(call, opened, slurm, shape, deadline_s);
   call.console.note(concat(counted(allocation.size, "rank"), " of ", counted(shape.threads, "thread"),
                            " should wait ", spoken_time(allocation.wait_s), " and run for up to ",
@@ -161,7 +189,7 @@ void submit_command(const Invocation& call) {
   std::ofstream file(path);
   file << script << '\n';
   finish_writing(file, path);
-  const std::string job = slurm.submit(path);
+  const std::string job = slurm.submit(path, shape.sbatch_options(allocation.size, allocation.limit_s));
   call.console.report(concat("Submitted batch job ", job, "; its log will be ",
                              (path.parent_path() / ("slurm-" + job + ".out")).string()));
 }

@@ -8,12 +8,16 @@ namespace {
 
 constexpr int summary_format_version = 1;
 
-Json summary_of(const WindStatistics& wind) {
+Json summary_of(const WindStatistics& wind, const std::optional<Speedup>& speedup) {
   Json summary{{"solves", wind.solves},
                {"reused", wind.reused},
                {"iterations", wind.iterations},
                {"residual", wind.residual}};
   if (wind.station_misfit_ms) summary["station_misfit_ms"] = *wind.station_misfit_ms;
+  if (speedup) {
+    summary["largest_speedup"] = speedup->largest;
+    summary["share_above_speedup_3"] = speedup->suspect_share;
+  }
   if (wind.cross_check) {
     summary["petsc_difference"] = wind.cross_check->solution;
     summary["petsc_product_difference"] = wind.cross_check->product;
@@ -23,7 +27,8 @@ Json summary_of(const WindStatistics& wind) {
 
 }  // namespace
 
-Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind) {
+Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind,
+                const std::optional<Speedup>& speedup) {
   return {{"format_version", summary_format_version},
           {"version", BURNSCAPE_VERSION},
           {"backend", call.backend.name()},
@@ -39,7 +44,7 @@ Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindS
             {"fire", seconds.fire},
             {"write", seconds.write},
             {"total", call.since_start.seconds()}}},
-          {"wind", summary_of(wind)}};
+          {"wind", summary_of(wind, speedup)}};
 }
 
 }  // namespace burnscape

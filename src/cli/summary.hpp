@@ -8,6 +8,7 @@
 namespace burnscape {
 
 /// Collective. The part of summary.json that every command has.
-Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind);
+Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind,
+                const std::optional<Speedup>& speedup);
 
 }  // namespace burnscape

@@ -18,6 +18,9 @@ std::string describe(const MeshWind& field, float fastest_ms) {
                   field.mesh.columns, field.mesh.rows, field.mesh.cell_m, counted(done.solves, "solve"),
                   counted(done.iterations, "iteration"),
                   done.reused > 0 ? fmt::format(", and {} from the cache", done.reused) : "", fastest_ms);
+  if (field.speedup)
+    text +=
+        fmt::format("The terrain speeds the wind up by as much as {:.1f} times.\n", field.speedup->largest);
   if (done.station_misfit_ms)
     text += fmt::format("Stations are matched to {:.2f} m/s.\n", *done.station_misfit_ms);
   if (done.cross_check) {
@@ -63,7 +66,7 @@ void wind_command(const Invocation& call) {
     if (atm) write_atm(folder, field, opened.grid(), *atm);
   });
   seconds.write = phase.lap();
-  const Json own = summary_of(call, seconds, field.statistics);
+  const Json own = summary_of(call, seconds, field.statistics, field.speedup);
   const bool beside_run = publication.holds("run");
   on_root(call.world, [&] {
     // A run's summary stays its own, apart from the figures of the wind.

@@ -3,10 +3,13 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 namespace burnscape {
 namespace {
@@ -38,44 +41,62 @@ void post_all(std::span<const Transfer> sends, std::span<const Transfer> receive
 }
 
 void wait_for(std::vector<MPI_Request>& requests) {
+  if (requests.empty()) return;
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
   requests.clear();
 }
 
-/// Without a launcher Open MPI starts a daemon and probes for fabrics, which takes half a second. Under one
-/// these settings would shut out a cluster's fast transports.
-void hasten_lone_start() {
-  for (const char* launcher_sign : {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"}) {
-    if (std::getenv(launcher_sign) != nullptr) return;
-  }
-  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-  setenv("OMPI_MCA_pml", "ob1", 0);
-  setenv("OMPI_MCA_btl", "self", 0);
+bool is_launched() {
+  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"},
+                             [](const char* sign) { return std::getenv(sign) != nullptr; });
+}
+
+void start_mpi() {
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
 }
 
 }  // namespace
 
-MpiWorld::MpiWorld() {
-  hasten_lone_start();
-  int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+MpiWorld::MpiWorld() : has_mpi_(is_launched()) {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  core_share_ = CPU_COUNT(&cores);
+  if (!has_mpi_) return;
+  start_mpi();
   MPI_Comm_rank(handle_, &rank_);
   MPI_Comm_size(handle_, &size_);
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &rank_on_node_);
   MPI_Comm_size(node, &ranks_on_node_);
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  const int own_cores = CPU_COUNT(&cores);
   MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node);
-  core_share_ = std::min(own_cores, CPU_COUNT(&cores) / ranks_on_node_);
+  core_share_ = std::min(core_share_, CPU_COUNT(&cores) / ranks_on_node_);
   MPI_Comm_free(&node);
 }
 
-MpiWorld::~MpiWorld() { MPI_Finalize(); }
+MpiWorld::~MpiWorld() {
+  if (has_mpi_) MPI_Finalize();
+  std::error_code ignored;
+  if (!session_folder_.empty()) std::filesystem::remove_all(session_folder_, ignored);
+}
+
+void MpiWorld::require_mpi() {
+  if (std::exchange(has_mpi_, true)) return;
+  // Otherwise Open MPI starts a daemon and probes for fabrics, which takes half a second.
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  setenv("OMPI_MCA_pml", "ob1", 0);
+  setenv("OMPI_MCA_btl", "self", 0);
+  // Open MPI 4 takes any process that has this for one that srun launched.
+  unsetenv("SLURM_NODELIST");
+  std::string folder = std::filesystem::temp_directory_path() / "burnscape-mpi-XXXXXX";
+  if (mkdtemp(folder.data()) != nullptr)
+    setenv("OMPI_MCA_orte_tmpdir_base", (session_folder_ = folder).c_str(), 0);
+  start_mpi();
+}
 
 std::vector<Bytes> MpiWorld::all_gather_bytes(std::span<const std::byte> own) {
+  if (size_ == 1) return {to_bytes(own)};
   const std::uint64_t own_size = own.size();
   std::vector<std::uint64_t> sizes(size_);
   MPI_Allgather(&own_size, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, handle_);
@@ -100,6 +121,7 @@ std::vector<Bytes> MpiWorld::all_gather_bytes(std::span<const std::byte> own) {
 }
 
 std::vector<Bytes> MpiWorld::all_to_all_bytes(std::vector<Bytes> outgoing) {
+  if (size_ == 1) return outgoing;
   std::vector<std::uint64_t> sizes(size_);
   std::ranges::transform(outgoing, sizes.begin(), &Bytes::size);
   MPI_Alltoall(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, sizes.data(), 1, MPI_UINT64_T, handle_);

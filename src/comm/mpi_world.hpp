@@ -2,17 +2,26 @@
 
 #include <mpi.h>
 
+#include <string>
+
 #include "comm/communicator.hpp"
 
 namespace burnscape {
 
 /// MPI_COMM_WORLD, initialised for as long as this object lives. Only the thread that made it may use it.
+///
+/// A process that no launcher started is a world of one, and does not start MPI. Starting it takes time,
+/// races with other such processes for Open MPI's session folder, and aborts within a SLURM step that has no
+/// PMIx.
 class MpiWorld final : public Communicator {
  public:
   MpiWorld();
   ~MpiWorld() override;
   MpiWorld(const MpiWorld&) = delete;
   MpiWorld& operator=(const MpiWorld&) = delete;
+
+  /// Starts MPI in a lone process too, for a library that cannot do without it.
+  void require_mpi();
 
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
@@ -32,6 +41,8 @@ class MpiWorld final : public Communicator {
 
  private:
   MPI_Comm handle_ = MPI_COMM_WORLD;
+  bool has_mpi_ = false;
+  std::string session_folder_;  ///< A lone process's own.
   int rank_ = 0;
   int size_ = 1;
   int rank_on_node_ = 0;

@@ -3,7 +3,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
-
+#include <map>
 #include <regex>
 
 #include "core/text.hpp"
@@ -76,22 +76,45 @@ std::optional<double> parse_clock(std::string_view text) {
   return time[1] < 60 && time[2] < 60 && seconds <= units::day ? std::optional(seconds) : std::nullopt;
 }
 
-std::optional<double> parse_moment(std::string_view text, DayOrder order) {
-  // A clock of one or two digits could be hours or minutes.
-  static const std::regex form(
-      R"((\d+|[a-z]+)[-/. ]+(\d+|[a-z]+)[-/., ]+(\d+)(?:[t, ]+(\d.{2,}?) ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?)");
-  const std::string moment = lower_case(trimmed(text));
+std::optional<double> parse_zone(std::string_view text) {
+  // CST and AST are North America's, and BST is Britain's.
+  static const std::map<std::string, double> hours_of{
+      {"z", 0},     {"utc", 0},   {"gmt", 0},    {"hst", -10},   {"akst", -9}, {"akdt", -8}, {"pst", -8},
+      {"pdt", -7},  {"mst", -7},  {"mdt", -6},   {"cst", -6},    {"cdt", -5},  {"est", -5},  {"edt", -4},
+      {"ast", -4},  {"adt", -3},  {"nst", -3.5}, {"ndt", -2.5},  {"wet", 0},   {"west", 1},  {"bst", 1},
+      {"cet", 1},   {"cest", 2},  {"eet", 2},    {"eest", 3},    {"sast", 2},  {"awst", 8},  {"aest", 10},
+      {"aedt", 11}, {"nzst", 12}, {"acst", 9.5}, {"acdt", 10.5}, {"nzdt", 13}};
+  static const std::regex offset(R"((?:utc|gmt)? ?([-+])(\d\d?)(?::?([0-5]\d))?)");
+  const std::string zone = lower_case(trimmed(text.substr(0, longest_moment)));
+  if (const auto named = hours_of.find(zone); named != hours_of.end()) return named->second * units::hour;
   std::smatch parts;
-  if (moment.size() > longest_moment || !std::regex_match(moment, parts, form)) return std::nullopt;
+  if (!std::regex_match(zone, parts, offset) || whole(parts[2]) > 14) return std::nullopt;
+  return (parts[1] == "-" ? -1 : 1) * (whole(parts[2]) * units::hour + whole(parts[3]) * units::minute);
+}
+
+std::optional<Timestamp> parse_timestamp(std::string_view text, DayOrder order) {
+  // A clock of one or two digits could be hours or minutes. LST is local standard time, the case's own.
+  static const std::regex form(
+      R"((\d+|[a-z]+)[-/. ]+(\d+|[a-z]+)[-/., ]+(\d+))"
+      R"((?:[t, ]+(\d.{2,}?) ?(?:lst|(z|[a-z]{2,3}t|(?:utc|gmt)?(?: ?[-+][\d:]+)?)))?)");
+  static const std::regex packed(R"((\d{4})(\d\d)(\d\d)[t ]?(\d\d)(\d\d)(?:\d\d)?(z?))");
+  std::string moment = lower_case(trimmed(text));
+  if (moment.size() > longest_moment) return std::nullopt;
+  std::smatch parts;
+  if (std::regex_match(moment, parts, packed)) moment = parts.format("$1-$2-$3 $4:$5$6");
+  if (!std::regex_match(moment, parts, form)) return std::nullopt;
   const std::optional<double> midnight = parse_date(parts[1], parts[2], parts[3], order);
   const std::optional<double> clock = parts[4].matched ? parse_clock(parts[4].str()) : 0;
-  return midnight && clock ? std::optional(*midnight + *clock) : std::nullopt;
+  const std::optional<double> zone_s = parse_zone(parts[5].str());
+  if (!midnight || !clock || (parts[5].length() > 0 && !zone_s)) return std::nullopt;
+  return Timestamp{*midnight + *clock, zone_s};
 }
 
 std::string moment_advice(std::string_view text) {
-  const bool two_ways = parse_moment(text, DayOrder::day_first) && parse_moment(text, DayOrder::month_first);
+  const bool two_ways =
+      parse_timestamp(text, DayOrder::day_first) && parse_timestamp(text, DayOrder::month_first);
   return concat(two_ways ? "its day and month could be either way round, so " : "",
-                "write a date and time as in 2013-04-26 12:00");
+                "write a date and time as in 2013-04-26 12:00, or with a zone as in 2013-04-26 12:00-06:00");
 }
 
 std::string spoken_clock(double clock_s) {
@@ -106,6 +129,10 @@ std::string spoken_moment(double moment_s) {
   return concat(year_of(rounded_s), "-", two_digits(static_cast<unsigned>(date.month())), "-",
                 two_digits(static_cast<unsigned>(date.day())), " ",
                 spoken_clock(rounded_s - units::day * std::floor(rounded_s / units::day)));
+}
+
+std::string format_zone(double zone_s) {
+  return zone_s == 0 ? "UTC" : concat(zone_s > 0 ? "UTC+" : "UTC", zone_s / units::hour);
 }
 
 int year_of(double moment_s) { return static_cast<int>(date_of(moment_s).year()); }

@@ -45,12 +45,14 @@ enum class Encoding {
 struct LayerUnit {
   double scale = 1;  ///< To metres, degrees, percent or kg/m3.
   Encoding encoding = Encoding::plain;
+
+  friend bool operator==(const LayerUnit&, const LayerUnit&) = default;
 };
 
 struct LayerSettings {
   InputFile file;  ///< Its path is empty for a constant.
   double constant = 0;
-  LayerUnit unit;
+  std::optional<LayerUnit> unit;  ///< As the case states it; the band's own is filled in once that is open.
 };
 
 enum class FuelMapKind { none, corine, corine_index, file };
@@ -95,6 +97,7 @@ struct WindSettings {
   double output_height_m = units::standard_wind_height;
   double tolerance = 1e-3;
   double stability = 1;
+  std::optional<double> max_speedup;  ///< The most that a column's wind may be, over the weather's.
   std::optional<InputFile> stations;
   std::optional<WindGridFiles> grids;
   std::string setting;

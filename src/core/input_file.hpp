@@ -8,6 +8,8 @@ namespace burnscape {
 struct InputFile {
   std::string path;
   std::string setting;  ///< Where it was named, to begin messages with: "case.yaml:3: landscape.fuel".
+  /// The band, variable or vector layer to read, in a file that holds several. Empty if the case names none.
+  std::string layer;
 };
 
 }  // namespace burnscape

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace burnscape {
@@ -12,6 +13,8 @@ class Progress {
   /// A phase begins, such as "wind".
   virtual void begin(const std::string& /*phase*/) {}
   virtual void advance(double /*fraction_done*/) {}
+  /// Fires that take long are still burning, and have reached about so many cells; 0 if that is not known.
+  virtual void still_burning(std::int64_t /*cells*/) {}
   virtual void note(const std::string& /*message*/) {}
   virtual void warn(const std::string& /*message*/) {}
 };

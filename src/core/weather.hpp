@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <algorithm>
+#include "core/case_clock.hpp"
 #include "core/fuel_models.hpp"
 #include "core/input_file.hpp"
 #include "core/units.hpp"
@@ -48,7 +49,7 @@ struct Scenario {
   std::optional<double> start_s;  ///< A moment of the calendar.
   Departure departure;
   AirState air;
-  int wind_grid = 0;  ///< Among the different winds of an .atm.
+  int wind_grid = 0;  ///< Among the different winds of a `WindSeries`.
   int band = 0;       ///< Of the layers that have one for each period.
 
   friend bool operator==(const Scenario&, const Scenario&) = default;
@@ -56,9 +57,18 @@ struct Scenario {
 
 /// When each row of a file begins to hold. It holds until the next.
 struct Timetable {
+  /// A time for which the file marks a value as missing, and which is too long to bridge.
+  struct Gap {
+    double begin_s = 0;
+    double end_s = 0;
+    int line = 0;
+    std::string quantity;
+  };
+
   InputFile file;
   std::vector<double> moments_s;  ///< Rising.
   std::vector<int> lines;
+  std::vector<Gap> gaps;
 
   /// The last row holds for as long as the one before it, or alone for an hour.
   [[nodiscard]] double end_s() const {
@@ -77,9 +87,11 @@ struct StreamRow {
 struct WeatherStream : Timetable {
   std::vector<StreamRow> rows;
   bool has_wind = true;
-  std::optional<double> wind_height_m;  ///< If the format fixes it.
+  std::optional<double> wind_height_m;        ///< If the file states it.
+  std::optional<double> usual_wind_height_m;  ///< That of the file's source, unless the case states another.
 };
 
+/// Which of the user's wind grids, or which set of station reports, holds from each time.
 struct WindSeries : Timetable {
   std::vector<int> grids;
 };
@@ -111,6 +123,7 @@ struct Weather {
   std::optional<InputFile> scenario_file;
   std::vector<Scenario> scenarios;  ///< That file's rows, or the ensemble's members.
   std::optional<InputFile> zones;
+  CaseClock clock;
   std::optional<double> start_s;
   std::optional<WeatherStream> stream;
   std::optional<WindSeries> wind_series;

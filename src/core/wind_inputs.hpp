@@ -23,7 +23,7 @@ inline Vec2 open_wind_ms(const Scenario& scenario) {
 }
 
 struct Station {
-  int line = 0;  ///< In its file, for messages.
+  std::string origin;  ///< Its file and line, and its name if it has one, for messages.
   Vec2 place;
   double height_m = 0;  ///< Above the vegetation.
   Vec2 velocity_ms;     ///< On the case's axes.

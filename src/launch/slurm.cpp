@@ -1,5 +1,7 @@
 #include "launch/slurm.hpp"
 
+#include <algorithm>
+#include <array>
 #include <ctime>
 #include <regex>
 
@@ -25,7 +27,26 @@ std::string on_one_line(std::string_view text) {
 
 }  // namespace
 
-Slurm::Slurm(std::vector<std::string> environment) : environment_(std::move(environment)) {}
+Slurm::Slurm(std::vector<std::string> environment) : environment_(std::move(environment)) {
+  std::erase_if(environment_, [](const std::string& variable) {
+    return std::ranges::any_of(
+        std::array{"SQUEUE_", "SINFO_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ARRAY_INX="},
+        [&](const char* start) { return variable.starts_with(start); });
+  });
+}
+
+/// A partition's own limit comes before the cluster's.
+std::optional<double> Slurm::max_mebibytes_per_cpu(const std::string& partition) const {
+  for (const std::vector<std::string>& query :
+       {std::vector<std::string>{"scontrol", "show", "partition", partition},
+        {"scontrol", "show", "config"}}) {
+    const ChildResult shown = run_child(query, environment_);
+    if (std::smatch limit;
+        std::regex_search(shown.output, limit, std::regex(R"(MaxMemPerCPU *= *([1-9]\d*))")))
+      return parse_number(limit.str(1));
+  }
+  return std::nullopt;
+}
 
 std::optional<Slurm::Partition> Slurm::partition(const std::string& name) const {
   const ChildResult info =
@@ -38,7 +59,8 @@ std::optional<Slurm::Partition> Slurm::partition(const std::string& name) const 
   for (std::sregex_iterator found(info.output.begin(), info.output.end(), row), end; found != end; ++found) {
     names.push_back(found->str(1));
     if (name.empty() ? found->length(2) > 0 : names.back() == name)
-      return Partition{names.back(), std::stoi(found->str(3)), parse_time_limit(found->str(4))};
+      return Partition{names.back(), std::stoi(found->str(3)), parse_time_limit(found->str(4)),
+                       max_mebibytes_per_cpu(names.back())};
   }
   refuse("SLURM has no ", name.empty() ? "default partition" : "partition " + name, "; name one of ",
          joined(names));
@@ -58,24 +80,31 @@ std::optional<double> Slurm::expected_wait_s(const std::vector<std::string>& opt
   return std::nullopt;
 }
 
-std::string Slurm::submit(const std::filesystem::path& script) const {
-  const ChildResult sent =
-      run_child({"sbatch", "--chdir=" + script.parent_path().string(), script.string()}, environment_);
+std::string Slurm::submit(const std::filesystem::path& script,
+                          const std::vector<std::string>& options) const {
+  std::vector<std::string> arguments{"sbatch", "--parsable", "--chdir=" + script.parent_path().string()};
+  arguments.insert(arguments.end(), options.begin(), options.end());
+  arguments.push_back(script.string());
+  const ChildResult sent = run_child(arguments, environment_);
+  // Warnings may come on lines of their own, and a cluster's name may follow the number.
   std::smatch job;
-  if (!sent.succeeded() || !std::regex_search(sent.output, job, std::regex(R"(batch job (\d+))")))
+  if (!sent.succeeded() ||
+      !std::regex_search(sent.output, job, std::regex(R"((?:^|\n)(\d+)(?:;.*)?(?:\n|$))")))
     give_up("sbatch turned ", script.string(), " away (", on_one_line(sent.output), ")");
   return job.str(1);
 }
 
 std::map<std::string, Slurm::QueuedJob> Slurm::queued_jobs() const {
-  const ChildResult queue = run_child({"squeue", "--me", "--noheader", "--all",
-                                       "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED", "--format=%j|%i|%N"},
-                                      environment_);
+  // A list of states would miss a job that has a flag, as one does while it is signalled or resized.
+  const ChildResult queue =
+      run_child({"squeue", "--me", "--noheader", "--all", "--format=%i|%T|%N|%j"}, environment_);
   if (!queue.succeeded()) give_up("SLURM does not answer (", on_one_line(queue.output), ")");
   std::map<std::string, QueuedJob> jobs;
-  const std::regex row(R"(([^|\n]*)\|(\d+)\|(\S*))");
-  for (std::sregex_iterator found(queue.output.begin(), queue.output.end(), row), end; found != end; ++found)
-    jobs[found->str(1)] = {found->str(2), found->str(3)};
+  const std::regex row(R"((?:^|\n)(\d+)\|(\w+)\|([^|\n]*)\|(.*))");
+  for (std::sregex_iterator found(queue.output.begin(), queue.output.end(), row), end; found != end;
+       ++found) {
+    if (found->str(2) != "COMPLETING") jobs[found->str(1)] = {found->str(4), found->str(3)};
+  }
   return jobs;
 }
 

@@ -46,16 +46,27 @@ bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
 
 }  // namespace
 
-Backend::Backend(Communicator& comm, NodeSeat seat, BackendChoice choice, int threads, Progress& progress)
+Backend::Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int threads, Progress& progress)
     : threads_(threads) {
   if (choice == BackendChoice::cpu) return;
   std::string why_none;
-  agree_on_errors(comm, [&] { why_none = open_device(seat, choice); });
+  agree_on_errors(comm, [&] { why_none = open_device(rank_on_node, choice); });
+  // Under SLURM's --gpus-per-task every rank calls its own GPU device 0, so only UUIDs tell who shares one.
+  const std::vector<GpuId> ids = all_gather(comm, gpu_ ? std::vector{gpu_->id()} : std::vector<GpuId>());
+  if (gpu_) gpu_bytes_ /= std::ranges::count(ids, gpu_->id());
+  agree_on_errors(comm, [&] {
+    if (!gpu_) return;
+    why_none = try_device(choice, [&] {
+      if (!agrees_with_cpu(*gpu_, gpu_bytes_))
+        throw std::runtime_error("its answer for a trial cluster differs from the CPU's");
+    });
+  });
   const std::vector<int> has_gpu = all_gather_one(comm, gpu_ ? 1 : 0);
   const auto with_gpu = std::ranges::count(has_gpu, 1);
   if (with_gpu == comm.size()) {
     name_ = "cuda";
-    progress.note("using " + gpu_->name());
+    progress.note(concat("using ", gpu_->name(), ", with ", spoken_size(static_cast<double>(gpu_bytes_)),
+                         " of its memory"));
     return;
   }
   why_none = broadcast(comm, why_none, static_cast<int>(std::ranges::find(has_gpu, 0) - has_gpu.begin()));
@@ -64,29 +75,32 @@ Backend::Backend(Communicator& comm, NodeSeat seat, BackendChoice choice, int th
                        ": ", why_none));
 }
 
-std::string Backend::open_device(NodeSeat seat, BackendChoice choice) {
+std::string Backend::open_device(int rank_on_node, BackendChoice choice) {
   const GpuCensus census = find_gpus();
   if (census.devices == 0) {
     if (choice == BackendChoice::cuda)
       refuse("--backend cuda finds no GPU (", census.why_none, "); use --backend cpu or auto");
     return census.why_none;
   }
-  const int device = seat.rank_on_node % census.devices;
-  const int sharers = (seat.ranks_on_node - device + census.devices - 1) / census.devices;
+  device_ = rank_on_node % census.devices;
+  return try_device(choice, [&] {
+    gpu_ = open_gpu(device_);
+    gpu_bytes_ = static_cast<std::size_t>(usable_share_of_memory * static_cast<double>(gpu_->free_bytes()));
+  });
+}
+
+std::string Backend::try_device(BackendChoice choice, const std::function<void()>& work) {
   std::string fault;
   try {
-    gpu_ = open_gpu(device);
-    gpu_bytes_ =
-        static_cast<std::size_t>(usable_share_of_memory * static_cast<double>(gpu_->free_bytes()) / sharers);
-    if (agrees_with_cpu(*gpu_, gpu_bytes_)) return "";
-    fault = "its answer for a trial cluster differs from the CPU's";
+    work();
+    return "";
   } catch (const std::bad_alloc&) {
     fault = "it has too little free memory";
   } catch (const std::runtime_error& error) {
     fault = error.what();
   }
   gpu_.reset();
-  fault = concat("GPU ", device, " cannot be used, because ", fault);
+  fault = concat("GPU ", device_, " cannot be used, because ", fault);
   if (choice == BackendChoice::cuda) give_up(fault, "; use --backend cpu");
   return fault;
 }

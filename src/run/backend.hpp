@@ -9,18 +9,13 @@ namespace burnscape {
 
 enum class BackendChoice { automatic, cpu, cuda };
 
-struct NodeSeat {
-  int rank_on_node = 0;
-  int ranks_on_node = 1;
-};
-
 /// What one rank computes with. Ranks need not agree: every back end gives the same answer.
 class Backend {
  public:
   /// The CPU.
   explicit Backend(int threads = 1) : threads_(threads) {}
   /// Collective. The node's ranks take its GPUs in turn, and each tries its own on a small cluster first.
-  Backend(Communicator& comm, NodeSeat seat, BackendChoice choice, int threads, Progress& progress);
+  Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int threads, Progress& progress);
 
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] bool has_gpu() const { return gpu_ != nullptr; }
@@ -34,10 +29,13 @@ class Backend {
                                                     Progress& progress) const;
 
  private:
-  /// Returns why the rank has no GPU, if it has none.
-  std::string open_device(NodeSeat seat, BackendChoice choice);
+  /// These two return why the rank has no GPU, if it has none.
+  std::string open_device(int rank_on_node, BackendChoice choice);
+  /// Drops the GPU if `work` throws for a fault of the device.
+  std::string try_device(BackendChoice choice, const std::function<void()>& work);
 
   int threads_;
+  int device_ = 0;
   std::unique_ptr<Gpu> gpu_;
   std::size_t gpu_bytes_ = 0;  ///< This rank's share.
   std::string name_ = "cpu";

@@ -11,7 +11,14 @@ namespace {
 /// A cluster that is burning when time runs out has this share of the deadline in which to finish.
 constexpr double grace_share = 0.03;
 
-class Overdue : public std::exception {};
+/// A cluster that is burning when a signal comes has this long in which to finish.
+constexpr double signal_grace_s = 2;
+
+/// Thrown through an engine, to abandon the clusters that it is burning.
+struct Abandoned : std::exception {
+  explicit Abandoned(FireEnd why) : reason(why) {}
+  FireEnd reason;
+};
 
 /// Hands a rank's turns to its threads until the round's time is up.
 class Round {
@@ -46,13 +53,16 @@ class FirePhase {
  public:
   FirePhase(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
             Progress& progress)
-      : comm_(comm), job_(job), journal_(journal), progress_(progress), state_(journal.state()) {
+      : comm_(comm),
+        job_(job),
+        journal_(journal),
+        progress_(progress),
+        threads_(backend.threads()),
+        state_(journal.state()) {
     BurnOptions options = options_within(job.memory, backend.threads());
     options.keep_arrivals = job.keep_arrivals;
     options.spill = [this](const Tally& tally) { journal_.stow(tally, state_.stage_end); };
-    options.heartbeat = [this] {
-      if (seconds_left() < -grace_s_) throw Overdue();
-    };
+    options.heartbeat = [this](std::int64_t cells) { heartbeat(cells); };
     options.products = job.products;
     burner_ = backend.make_burner(job.models, options, progress);
   }
@@ -84,6 +94,24 @@ class FirePhase {
     FireEnd end = FireEnd::complete;
     bool checkpoint_due = false;
   };
+
+  void heartbeat(std::int64_t cells) {
+    if (seconds_left() < -grace_s_) throw Abandoned(FireEnd::overdue);
+    const std::unique_lock lock(heartbeat_mutex_, std::try_to_lock);
+    if (!lock) return;
+    if (job_.curfew.signalled() && !since_signal_) since_signal_.emplace();
+    if (since_signal_ && since_signal_->seconds() > signal_grace_s) throw Abandoned(FireEnd::interrupted);
+    progress_.still_burning(cells);
+  }
+
+  /// A signal may abandon a slow cluster, and with it all that has burned since the last commit. So rounds of
+  /// slow clusters are committed one by one.
+  [[nodiscard]] bool is_checkpoint_due(const Round& round) const {
+    const auto [clusters, seconds] = round.report();
+    const bool is_slow =
+        clusters > 0 && seconds * threads_ / static_cast<double>(clusters) > signal_grace_s / 4;
+    return is_slow || since_commit_.seconds() >= job_.checkpoint_every_s;
+  }
 
   [[nodiscard]] double share_left(const Dealer& dealer) const {
     const double stage_end = job_.plan.share(state_.stage_end);
@@ -132,9 +160,9 @@ class FirePhase {
       if (comm_.is_root()) journal_.require_current();
       try {
         burn_within(job_.memory, [&] { burner_->burn(next_cluster); });
-        report = {round.report(), reason_to_stop(), since_commit_.seconds() >= job_.checkpoint_every_s};
-      } catch (const Overdue&) {
-        report.end = FireEnd::overdue;
+        report = {round.report(), reason_to_stop(), is_checkpoint_due(round)};
+      } catch (const Abandoned& abandoned) {
+        report.end = abandoned.reason;
       } catch (const UnsolvedWind&) {
         report.end = FireEnd::wind_unsolved;
       }
@@ -160,6 +188,7 @@ class FirePhase {
       clusters_left_to_cpu_ += tally.clusters_left_to_cpu;
       journal_.stow(tally, state_.stage_end);
     });
+    on_root(comm_, job_.before_commit);
     state_.left = dealer.work_left();
     if (state_.left.empty()) state_.whole_passes = state_.stage_end;
     journal_.commit(state_);
@@ -170,6 +199,7 @@ class FirePhase {
   const FireJob& job_;
   Journal& journal_;
   Progress& progress_;
+  int threads_;
   RunState state_;
   double grace_s_ = grace_share * job_.curfew.deadline_s().value_or(0);
   double reserved_s_ = 0;
@@ -177,6 +207,8 @@ class FirePhase {
   double share_at_start_ = 0;
   std::int64_t clusters_left_to_cpu_ = 0;
   Stopwatch since_commit_;
+  std::mutex heartbeat_mutex_;
+  std::optional<Stopwatch> since_signal_;
   std::unique_ptr<Burner> burner_;
 };
 

@@ -85,6 +85,7 @@ class Surveyor {
       digest_ += digest_of(cell, here);
       lowest_m_ = std::min(lowest_m_, here.elevation_m);
       highest_m_ = std::max(highest_m_, here.elevation_m);
+      canopy_.add(here.canopy);
       if (here.ground == Ground::mapped) {
         ++fuel_cells_[here.fuel];
       } else {
@@ -125,6 +126,7 @@ class Surveyor {
     for (const auto& [code, cells] : other.unknown_cells_) count_unknown(code, cells);
     lowest_m_ = std::min(lowest_m_, other.lowest_m_);
     highest_m_ = std::max(highest_m_, other.highest_m_);
+    canopy_.add(other.canopy_);
     ignitions_.add(other.ignitions_);
     burnable_assets_.add(other.burnable_assets_);
     fires_.add(other.fires_);
@@ -139,11 +141,14 @@ class Surveyor {
     for (int fuel = 0; fuel < fuel_numbers; ++fuel) {
       if (fuel_cells_[fuel] > 0) fuel_cells[fuel] = fuel_cells_[fuel];
     }
+    CanopyRanges canopy;
+    for (const CanopyRanges& part : all_gather_one(comm, canopy_)) canopy.add(part);
     return {.mapped_cells = sum_over_ranks(comm, mapped_cells_),
             .fuel_cells = sum_by_code(comm, fuel_cells),
             .unknown_cells = sum_by_code(comm, unknown_cells_),
             .lowest_m = std::ranges::min(all_gather_one(comm, lowest_m_)),
             .highest_m = std::ranges::max(all_gather_one(comm, highest_m_)),
+            .canopy = canopy,
             .ignitions = ignitions_.total(comm),
             .fires = fires_.total(comm),
             .burnable_fires = burnable_fires_.total(comm),
@@ -167,6 +172,7 @@ class Surveyor {
   std::map<int, std::int64_t> unknown_cells_;
   float lowest_m_ = std::numeric_limits<float>::max();
   float highest_m_ = std::numeric_limits<float>::lowest();
+  CanopyRanges canopy_;
   IgnitionCounter ignitions_;
   IgnitionCounter burnable_assets_;
   IgnitionCounter fires_;

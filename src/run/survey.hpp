@@ -4,6 +4,7 @@
 
 #include "comm/communicator.hpp"
 #include "core/backdrop.hpp"
+#include "core/canopy_ranges.hpp"
 #include "core/case.hpp"
 #include "core/curfew.hpp"
 #include "core/fires.hpp"
@@ -22,6 +23,7 @@ struct Survey {
   std::map<int, std::int64_t> unknown_cells;  ///< By the raster's code.
   float lowest_m = 0;
   float highest_m = 0;
+  CanopyRanges canopy;
   std::int64_t ignitions = 0;       ///< That lie on mapped ground, and in a zone.
   std::int64_t fires = 0;           ///< Those under each of their scenarios.
   std::int64_t burnable_fires = 0;  ///< Those that lie on fuel.

@@ -3,6 +3,7 @@
 #include "comm/collectives.hpp"
 #include "comm/subgroup.hpp"
 #include "plan/decomposition.hpp"
+#include "solvers/wind/station_wind.hpp"
 
 namespace burnscape {
 namespace {
@@ -18,9 +19,38 @@ RowPartition partition_of(const Grid& mesh, const Communicator& comm) {
   return RowPartition(split_rows(mesh.rows, comm.size()));
 }
 
-/// Collective over `group`. Only its root returns the statistics.
+/// A station that one of a wind's fields does not match.
+struct FieldMisfit {
+  int field = 0;
+  StationMisfit misfit;
+};
+
+/// Collective. Lists the stations that the solves could not match, from the worst.
+void report_misfits(Communicator& comm, const PatchedWindJob& job, const std::vector<FieldMisfit>& own,
+                    const WindStatistics& statistics, Progress& progress) {
+  constexpr std::size_t max_listed = 20;
+  std::vector<FieldMisfit> all = all_gather(comm, own);
+  if (statistics.station_misfit_ms.value_or(0) <= matched_ms) return;
+  std::ranges::stable_sort(all, std::greater<>(),
+                           [](const FieldMisfit& one) { return one.misfit.misfit_ms; });
+  const auto speed = [](double ms) { return concat(std::round(100 * ms) / 100, " m/s"); };
+  std::vector<std::string> origins;
+  std::string list;
+  for (const auto& [field, misfit] : all) {
+    const std::string& origin = job.stations[field][misfit.station].origin;
+    if (origins.size() == max_listed || std::ranges::count(origins, origin) > 0) continue;
+    origins.push_back(origin);
+    list += concat(list.empty() ? ": " : ", ", origin, " by ", speed(misfit.misfit_ms));
+  }
+  progress.warn(
+      concat("the stations cannot all be met, and the wind comes as near as it can, with misfits of up to ",
+             speed(statistics.station_misfit_ms.value_or(0)), list,
+             ". A smaller wind.mesh may resolve what shelters a station"));
+}
+
+/// Collective over `group`. Only its root returns the statistics, and adds to the misfits.
 WindStatistics solve_patch(Communicator& group, const Processor& processor, const PatchedWindJob& job,
-                           Cell patch, Progress& progress) {
+                           Cell patch, std::vector<FieldMisfit>& misfits, Progress& progress) {
   std::optional<WindStatistics> kept;
   on_root(group, [&] {
     for (int number = 0; number < std::ssize(job.open_winds_ms) && (number == 0 || kept); ++number) {
@@ -31,7 +61,8 @@ WindStatistics solve_patch(Communicator& group, const Processor& processor, cons
   if (broadcast_one(group, kept ? 1 : 0) != 0) return kept.value_or(WindStatistics{});
 
   const WindJob& whole = job.whole;
-  WindInputs inputs{whole.inputs.mesh.part(job.store.layout().columns_of(patch)), whole.inputs.stations};
+  WindInputs inputs{whole.inputs.mesh.part(job.store.layout().columns_of(patch))};
+  const bool shares_solver = !job.sample_given && job.stations.empty();
 
   WindStatistics statistics;
   WindStatistics so_far;
@@ -39,20 +70,24 @@ WindStatistics solve_patch(Communicator& group, const Processor& processor, cons
   const auto keep = [&](WindField field) {
     on_root(group, [&] {
       field.statistics.add(so_far);
+      job.before_store();
       job.store.store(patch, number, field);
+      for (const StationMisfit misfit : field.unmatched) misfits.push_back({number, misfit});
       statistics = field.statistics;
     });
     ++number;
   };
-  // Open winds share one solver. Each of the user's grids is a first guess of its own.
+  // Open winds share one solver. Each of the user's grids, and each set of stations, is a first guess of its
+  // own.
   while (number < std::ssize(job.open_winds_ms)) {
     if (job.sample_given)
       agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh, number); });
+    if (!job.stations.empty()) inputs.stations = job.stations[number];
     so_far = statistics;
     find_winds(group, partition_of(inputs.mesh, group), processor,
                {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
-                whole.cache, whole.elevations_m},
-               std::span(job.open_winds_ms).subspan(number, job.sample_given ? 1 : std::dynamic_extent), keep,
+                whole.cache, whole.elevations_m, [&] { job.curfew.enforce(); }},
+               std::span(job.open_winds_ms).subspan(number, shares_solver ? std::dynamic_extent : 1), keep,
                progress);
   }
   return statistics;
@@ -153,12 +188,13 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
       comm, solve_bytes(job.store.layout().widest(), model, group.size()), "the wind", progress);
 
   WindStatistics own_sum;
+  std::vector<FieldMisfit> misfits;
   Progress quiet;
   for (std::size_t first = 0; first < wanted.size(); first += groups) {
     agree_on_errors(comm, [&] { job.curfew.enforce(); });
     agree_on_errors(comm, [&] {
       if (first + own >= wanted.size()) return;
-      own_sum.add(solve_patch(group, processor, job, wanted[first + own],
+      own_sum.add(solve_patch(group, processor, job, wanted[first + own], misfits,
                               wanted.size() * job.open_winds_ms.size() == 1 ? progress : quiet));
     });
     progress.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
@@ -167,6 +203,7 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
                 blend_of(job.store, std::move(states), static_cast<int>(job.open_winds_ms.size())),
                 {}};
   for (const WindStatistics& statistics : all_gather_one(comm, own_sum)) wind.statistics.add(statistics);
+  report_misfits(comm, job, misfits, wind.statistics, progress);
   return wind;
 }
 

@@ -35,13 +35,16 @@ Raster<PatchState> wanted_patches(const PatchLayout& layout, const WindJob& whol
                                   std::optional<int> reach);
 
 struct PatchedWindJob {
-  const WindJob& whole;                                           ///< Its inputs hold no given wind.
+  const WindJob& whole;                                           ///< Its inputs hold only the mesh.
   std::function<GivenWind(const Grid&, int field)> sample_given;  ///< Empty without the user's grids.
   const Footprint& footprint;
   PatchStore store;
   const MemoryPlan& memory;
   const Curfew& curfew;
-  std::vector<Vec2> open_winds_ms;  ///< One for each field.
+  std::vector<Vec2> open_winds_ms;             ///< One for each field.
+  std::vector<std::vector<Station>> stations;  ///< Those of each field; empty without stations.
+  /// The rank that keeps a solve calls this first. It throws if the solve must not be.
+  std::function<void()> before_store = [] {};
 };
 
 /// Collective. Solves each patch that has land, and that the store lacks. With a `reach`, in cells, it leaves

@@ -18,6 +18,24 @@ constexpr std::string_view api_root = "/api/v1";
 constexpr const char* json_type = "application/json";
 constexpr const char* submission_route = "/api/v1/jobs";
 
+/// The library applies a request's ranges to whatever is sent, so these two change them first.
+httplib::Ranges& ranges_of(const Request& request) { return const_cast<Request&>(request).ranges; }
+
+/// Cuts a request's range to the size of its answer, which cpp-httplib 0.11 does not do. A list of ranges
+/// gets the whole answer, as RFC 9110 allows.
+void fit_range(const Request& request, Response& response) {
+  httplib::Ranges& ranges = ranges_of(request);
+  const auto size = static_cast<ssize_t>(response.content_length_);
+  if (ranges.size() != 1 || size == 0) return ranges.clear();
+  auto& [first, last] = ranges.front();
+  // A range with no first byte counts its bytes from the end.
+  if (first < 0) first = std::max<ssize_t>(0, size - std::exchange(last, -1));
+  last = last < 0 ? size - 1 : std::min(last, size - 1);
+  if (first < size) return;
+  response.set_header("Content-Range", concat("bytes */", size));
+  throw Refusal(416, "the range starts beyond the end, at ", size, " bytes");
+}
+
 /// Through a provider, which the library does not compress: that would take longer than all else.
 void send(Response& response, const std::shared_ptr<const std::string>& text, const char* type = json_type) {
   if (text->empty()) return response.set_content("", 0, type);
@@ -125,6 +143,7 @@ constexpr std::array<Route, 11> routes{{
 
 void submit(const ApiContext& context, const Request& request, Response& response,
             const httplib::ContentReader& read) {
+  ranges_of(request).clear();
   if (!request.is_multipart_form_data())
     throw Refusal(415, "send a multipart form, with `files` and `deadline`");
   Upload upload(context.intake.admit(), context.intake.limits().upload_bytes);
@@ -172,14 +191,22 @@ void send_asset(const Request& request, Response& response) {
   if (found == assets().end() || name == "openapi.json") throw Refusal(404, "there is no such route");
   const auto type = types.find(std::filesystem::path(name).extension());
   send(response, std::string(found->second), type != types.end() ? type->second : "application/octet-stream");
+  fit_range(request, response);
 }
 
 void send_failure(const Request& request, Response& response, std::exception_ptr failure) {
+  ranges_of(request).clear();
+  response.content_length_ = 0;
+  response.content_provider_ = nullptr;
+  response.headers.erase("Content-Disposition");
   try {
     std::rethrow_exception(std::move(failure));
   } catch (const Refusal& refusal) {
     send(response, refusal);
   } catch (const std::exception& error) {
+    const auto* refused = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
+    if (refused != nullptr && refused->code() == std::errc::no_space_on_device)
+      return send(response, cannot_store(ENOSPC));
     spdlog::error("{} {}: {}", request.method, json_text(request.path), error.what());
     send(response, Refusal(500, "the server failed; see its log"));
   }
@@ -207,6 +234,7 @@ void add_routes(httplib::Server& server, const ApiContext& context) {
         std::regex_replace(concat(api_root, route.path), std::regex(R"(\{\w+\})"), "([^/]+)");
     const httplib::Server::Handler handler = [&context, &route](const Request& request, Response& response) {
       route.answer({context, request, response});
+      fit_range(request, response);
     };
     route.method == "GET" ? server.Get(pattern, handler) : server.Delete(pattern, handler);
   }

@@ -1,12 +1,12 @@
 #include "service/flavour_file.hpp"
 
-#include <cpl_vsi.h>
 #include <sched.h>
 #include <algorithm>
 
 #include "core/units.hpp"
 #include "io/case/case_document.hpp"
 #include "io/text/text_file.hpp"
+#include "launch/machine_limits.hpp"
 #include "launch/slurm.hpp"
 
 namespace burnscape {
@@ -62,10 +62,11 @@ std::vector<Flavour> read_flavours(const std::string& path) {
 Flavour local_flavour(int workers) {
   cpu_set_t allowed;
   sched_getaffinity(0, sizeof allowed, &allowed);
-  const int cores = std::max(1, CPU_COUNT(&allowed) / workers);
+  const int cores =
+      std::max(1, std::min(CPU_COUNT(&allowed), group_limits().cores.value_or(INT32_MAX)) / workers);
   return {.name = concat("local-", cores),
           .cores = cores,
-          .memory_bytes = 0.75 * static_cast<double>(CPLGetUsablePhysicalRAM()) / workers,
+          .memory_bytes = 0.75 * usable_memory_bytes() / workers,
           .most_workers = workers,
           .idle_s = INFINITY};
 }

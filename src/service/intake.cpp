@@ -51,6 +51,7 @@ void Intake::check(Job& job, const JobFolder& folder) {
     throw Refusal(422, job.name,
                   " took more than the limit of 10 min to check; run it with `burnscape submit`");
   const std::string error = last_error_in(checked.output);
+  if (error.find(std::strerror(ENOSPC)) != std::string::npos) throw cannot_store(ENOSPC);
   if (!checked.succeeded())
     throw Refusal(checked.status == 2 ? 422 : 500,
                   error.empty() ? "the case could not be checked: " + checked.output.substr(0, 2000) : error);
@@ -58,7 +59,7 @@ void Intake::check(Job& job, const JobFolder& folder) {
   std::vector<std::string> flush{"sync", "--"};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path))
     flush.push_back(entry.path());
-  if (!run_child(flush, environment_).succeeded()) throw Refusal(507, "the server cannot store the files");
+  if (!run_child(flush, environment_).succeeded()) throw cannot_store(EIO);
 }
 
 }  // namespace burnscape

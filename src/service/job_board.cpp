@@ -1,5 +1,8 @@
 #include "service/job_board.hpp"
 
+#include <spdlog/spdlog.h>
+#include <sqlite3.h>
+
 #include "service/job_outcome.hpp"
 #include "service/json_text.hpp"
 #include "service/refusal.hpp"
@@ -8,6 +11,8 @@ namespace burnscape {
 namespace {
 
 constexpr int most_attempts = 5;
+/// With less room than this, a job would only fail, and could not even say why.
+constexpr std::uintmax_t least_free_bytes = 2'000'000;
 
 std::vector<Flavour> recalled(std::vector<Flavour> flavours, JobStore& store) {
   for (Flavour& flavour : flavours) store.recall(flavour);
@@ -85,9 +90,22 @@ void JobBoard::show(Entry& entry) {
 }
 
 void JobBoard::save(Entry& entry) {
-  store_.save(entry.job);
   show(entry);
+  try {
+    store_.save(entry.job);
+    entry.is_unsaved = false;
+  } catch (const SQLite::Exception& error) {
+    if (!std::exchange(entry.is_unsaved, true))
+      spdlog::warn("job {} cannot be saved in {} yet ({})", entry.job.id, data_.string(), error.what());
+  }
 }
+
+bool JobBoard::is_disk_full() const {
+  std::error_code unknown;
+  return std::filesystem::space(data_, unknown).available < least_free_bytes;
+}
+
+std::string JobBoard::no_space() const { return "there is no space left in " + data_.string(); }
 
 void JobBoard::show_outlook() {
   for (const Planner::Outlook& outlook : planner_.outlook(seconds_since_1970())) {
@@ -114,7 +132,12 @@ Job JobBoard::add(const Job& job, const std::filesystem::path& files) {
   if (planner_.outlook(0).size() >= most_live_jobs)
     throw Refusal(429, "the limit is ", most_live_jobs, " live jobs; try again when some have ended");
   std::filesystem::rename(files, folder_of(job.id).path);
-  store_.save(job);
+  try {
+    store_.save(job);
+  } catch (const SQLite::Exception& error) {
+    std::filesystem::remove_all(folder_of(job.id).path);
+    throw cannot_store(error.getErrorCode() == SQLITE_FULL ? ENOSPC : EIO);
+  }
   Entry& entry = entries_[job.id] = {job};
   in_order_.push_back(&entry);
   entry.job.feasible = planner_.place(std::move(task), seconds_since_1970());
@@ -131,15 +154,13 @@ Job JobBoard::find(const std::string& id) {
 Job JobBoard::cancel_or_remove(const std::string& id) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = entry_of(id);
-  Job job = entry.job;
+  Job& job = entry.job;
   job.is_removed = job.has_ended();
   if (!job.is_removed) {
     job.state = JobState::cancelled;
     job.finish_s = seconds_since_1970();
   }
-  store_.save(job);
-  entry.job = job;
-  show(entry);
+  save(entry);
   if (!job.is_launched) planner_.remove(id, job.finish_s);
   return job;
 }
@@ -224,7 +245,19 @@ void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
   Job& job = entry.job;
   const double now_s = seconds_since_1970();
   job.is_launched = entry.has_begun = false;
-  if (!job.has_ended()) record_outcome(job, folder_of(job.id), report, job.attempts >= most_attempts);
+  if (!job.has_ended()) {
+    const bool was_last = job.attempts >= most_attempts;
+    record_outcome(job, folder_of(job.id), report, was_last);
+    // The worker is not at fault, so it is not shunned, and the job will resume from its checkpoint.
+    if (job.state != JobState::finished &&
+        (is_disk_full() || job.error.find(std::strerror(ENOSPC)) != std::string::npos)) {
+      job.state = was_last ? JobState::failed : JobState::assigning;
+      job.error = no_space();
+      planner_.remove(job.id, now_s);
+      if (!was_last) planner_.place(task_of(job), now_s);
+      return save(entry);
+    }
+  }
   if (job.state == JobState::finished && !job.partial && job.attempts == 1)
     planner_.learn(job.id, report.ended_s);
   if (job.has_ended()) {
@@ -245,7 +278,12 @@ void JobBoard::give_up_on(const std::string& id, const std::string& error) {
 
 void JobBoard::forget(const std::string& id) {
   const std::scoped_lock lock(mutex_);
-  store_.erase(id);
+  try {
+    store_.erase(id);
+  } catch (const SQLite::Exception&) {
+    // The job stays on the list of those to be removed, and the others' files must still go.
+    return;
+  }
   std::erase(in_order_, &entries_.at(id));
   entries_.erase(id);
 }
@@ -253,6 +291,14 @@ void JobBoard::forget(const std::string& id) {
 std::vector<std::pair<Job, Flavour>> JobBoard::dispatch() {
   const std::scoped_lock lock(mutex_);
   const double now_s = seconds_since_1970();
+  const bool is_full = is_disk_full();
+  for (auto& [id, entry] : entries_) {
+    if (entry.is_unsaved) save(entry);
+    if (!is_full || entry.job.has_ended() || entry.job.is_launched) continue;
+    entry.job.error = no_space() + "; the job goes on once some is freed";
+    show(entry);
+  }
+  if (is_full) return {};
   const bool reviews = now_s > reviewed_s_ + 1;
   if (reviews) planner_.review(reviewed_s_ = now_s);
   const std::vector<const Worker*> launched = planner_.dispatch(now_s);
@@ -263,12 +309,12 @@ std::vector<std::pair<Job, Flavour>> JobBoard::dispatch() {
     Job& job = entries_.at(worker->task->id).job;
     ++job.attempts;
     job.is_launched = true;
+    job.error.clear();
     job.flavour = planner_.flavours()[worker->flavour].name;
     job.launched_s = now_s;
     job.cutoff_s = worker->cutoff_s;
     launches.emplace_back(job, planner_.flavours()[worker->flavour]);
   }
-  // Should this fail, those attempts are found to be gone, and are made again.
   for (const auto& [job, flavour] : launches) save(entries_.at(job.id));
   return launches;
 }

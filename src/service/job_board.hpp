@@ -36,7 +36,7 @@ class JobBoard {
   void observe(const std::string& id, const Attempt::Report& report, const std::optional<std::string>& node);
   void give_up_on(const std::string& id, const std::string& error);
   void forget(const std::string& id);
-  /// Records an attempt at each job that is now to be launched.
+  /// Records an attempt at each job that is now to be launched. None is while the disk is full.
   std::vector<std::pair<Job, Flavour>> dispatch();
   /// Whether an attempt has waited so long that another flavour should be tried.
   bool is_stuck(const Job& job);
@@ -46,6 +46,7 @@ class JobBoard {
     Job job;
     std::string json;
     bool has_begun = false;
+    bool is_unsaved = false;  ///< The database did not take its last change.
   };
 
   Entry& entry_of(const std::string& id);
@@ -53,7 +54,10 @@ class JobBoard {
   [[nodiscard]] int flavour_of(const Job& job) const;
   void take_up(Job& job);
   void show(Entry& entry);
+  /// Where the database cannot be written, as on a full disk, the job lives on in memory until it can.
   void save(Entry& entry);
+  [[nodiscard]] bool is_disk_full() const;
+  [[nodiscard]] std::string no_space() const;
   void end_attempt(Entry& entry, const Attempt::Report& report);
   void show_outlook();
 

@@ -124,6 +124,9 @@ void serve(ServerOptions options) {
   // request.
   server.set_keep_alive_max_count(1);
   server.set_read_timeout(30);
+  server.set_write_timeout(60);
+  // From 0.31 the library has a limit of 100 MB. An upload counts its own bytes against --max-upload.
+  server.set_payload_max_length(SIZE_MAX);
   add_routes(server, context);
   const int port = bind_port(server, options);
   server.deepen_backlog();
@@ -139,7 +142,7 @@ void serve(ServerOptions options) {
 
 int main(int argc, char** argv) try {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("server"));
-  spdlog::set_pattern("%F %T %v");
+  spdlog::set_pattern("%Y-%m-%d %T %v");
   burnscape::ServerOptions options;
   CLI::App app("Runs burnscape's jobs to their deadlines, and serves a web page and an API for them.",
                "burnscape-server");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <stdexcept>
 
 #include "core/text.hpp"
@@ -18,5 +19,11 @@ class Refusal : public std::runtime_error {
  private:
   int status_;
 };
+
+/// The answer to a submission that the disk does not take. `cause` is an errno.
+inline Refusal cannot_store(int cause) {
+  return Refusal(507, "the server cannot store the files in its data folder (", std::strerror(cause),
+                 "); delete some jobs");
+}
 
 }  // namespace burnscape

@@ -55,7 +55,7 @@ class LocalScheduler final : public Scheduler {
   std::vector<std::string> environment_;
 };
 
-/// An attempt is a batch job, known by its name. SLURM does not requeue it, as the planner may find it a
+/// An attempt is a batch job, known by its number. SLURM does not requeue it, as the planner may find it a
 /// better place.
 class SlurmScheduler final : public Scheduler {
  public:
@@ -71,31 +71,46 @@ class SlurmScheduler final : public Scheduler {
 
   void launch(const Attempt& attempt, const std::string& commands, const Flavour& flavour,
               double limit_s) override {
-    const std::string options =
-        concat("#SBATCH --job-name=", attempt.name(),
-               " --no-requeue --output=log --open-mode=append\n#SBATCH --partition=", flavour.partition,
-               " --nodes=1 --ntasks=1 --cpus-per-task=", flavour.cores,
-               " --mem=", std::floor(flavour.memory_bytes / 0x1p20),
-               "M --time=", std::ceil(std::min(limit_s, longest_s_[flavour.partition]) / 60),
-               flavour.gpus > 0 ? " --gres=gpu:1" : "", "\n");
-    std::ignore = slurm_.submit(write_script(attempt, options + commands));
+    std::vector<std::string> options{
+        "--job-name=" + attempt.name(),
+        "--no-requeue",
+        "--output=log",
+        "--error=log",
+        "--open-mode=append",
+        "--partition=" + flavour.partition,
+        "--nodes=1",
+        "--ntasks=1",
+        concat("--cpus-per-task=", flavour.cores),
+        concat("--mem=", std::floor(flavour.memory_bytes / 0x1p20), "M"),
+        concat("--time=", std::ceil(std::min(limit_s, longest_s_[flavour.partition]) / 60))};
+    if (flavour.gpus > 0) options.emplace_back("--gres=gpu:1");
+    const std::string number = slurm_.submit(write_script(attempt, commands), options);
+    std::ofstream(attempt.file(".job")) << number << '\n';
   }
 
   void refresh() override { queued_ = slurm_.queued_jobs(); }
 
   std::optional<std::string> find(const Attempt& attempt) override {
-    const auto found = queued_.find(attempt.name());
+    const auto found = queued_.find(number_of(attempt));
     return found != queued_.end() ? std::optional(found->second.node) : std::nullopt;
   }
 
   void stop(const Attempt& attempt) override {
     attempt.forestall();
-    if (find(attempt)) slurm_.cancel(queued_[attempt.name()].number);
+    if (find(attempt)) slurm_.cancel(number_of(attempt));
   }
 
   [[nodiscard]] double seconds_between_looks() const override { return 2; }
 
  private:
+  /// Goes by the name only where no number was kept, as when the server died while it submitted.
+  [[nodiscard]] std::string number_of(const Attempt& attempt) const {
+    if (std::string number; std::ifstream(attempt.file(".job")) >> number) return number;
+    const auto named =
+        std::ranges::find_if(queued_, [&](const auto& job) { return job.second.name == attempt.name(); });
+    return named != queued_.end() ? named->first : "";
+  }
+
   Slurm slurm_;
   std::map<std::string, double> longest_s_;
   std::map<std::string, Slurm::QueuedJob> queued_;

@@ -1,7 +1,5 @@
 #include "service/upload.hpp"
 
-#include <cstring>
-
 #include <utility>
 #include "core/quantity.hpp"
 #include "core/units.hpp"
@@ -25,7 +23,7 @@ Upload::~Upload() {
 void Upload::close_file() {
   if (!file_.is_open()) return;
   file_.close();
-  if (!file_) throw Refusal(507, "the server cannot store the files (", std::strerror(errno), ")");
+  if (!file_) throw cannot_store(errno);
 }
 
 void Upload::open_file(const std::string& name) {
@@ -42,10 +40,11 @@ void Upload::open_file(const std::string& name) {
   const fs::path target = folder_.inputs() / path;
   std::error_code error;
   fs::create_directories(target.parent_path(), error);
+  if (error == std::errc::no_space_on_device) throw cannot_store(ENOSPC);
   if (error || fs::exists(target))
     throw Refusal(422, name, " is sent twice, or is also a folder; send each file once");
   file_.open(target, std::ios::binary);
-  if (!file_) throw Refusal(507, "the server cannot store the files (", std::strerror(errno), ")");
+  if (!file_) throw cannot_store(errno);
   if (const std::string extension = extension_of({name}); extension == ".yaml" || extension == ".yml")
     cases_.push_back(name);
 }

@@ -141,6 +141,7 @@ void bench(Communicator& comm, const std::string& what, int threads, const CaseT
 int main(int argc, char** argv) try {
   using namespace burnscape;
   MpiWorld world;
+  world.require_mpi();
   const std::string what = argc > 3 ? argv[1] : "";
   if (what != "products" && what != "solvers")
     refuse("usage: bench-wind-solver products|solvers THREADS CASE.yaml [KEY=VALUE...]");

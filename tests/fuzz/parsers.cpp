@@ -26,23 +26,27 @@ void parse(const std::string& text) {
   const InputFile file{concat("/proc/self/fd/", memory), ""};
   Progress quiet;
   CaseDraft draft;
-  const std::vector<std::function<void()>> parsers{[&] { parse_moment(text); },
-                                                   [&] { read_moisture_file(file); },
-                                                   [&] { read_fuel_file(file); },
-                                                   [&] { read_fire_sizes(file); },
-                                                   [&] { read_stream_file(file, quiet); },
-                                                   [&] { read_scenario_file(file, {0, 0, 60, true}); },
-                                                   [&] { read_station_file(file, {10, 10, 30}, 10); },
-                                                   [&] { std::ignore = read_atm_index(file).series_for(0); },
-                                                   [&] { import_run_file(file, draft); },
-                                                   [&] {
-                                                     // So that a case cannot name the machine's own files.
-                                                     confine_inputs(".");
-                                                     const Case settings = read_case({"case.yaml", text, {}},
-                                                                                     Purpose::run, quiet);
-                                                     resolved_case(settings);
-                                                     compile_formulas(settings);
-                                                   }};
+  CaseClock clock;
+  const std::vector<std::function<void()>> parsers{
+      [&] { parse_timestamp(text); },
+      [&] { read_moisture_file(file); },
+      [&] { read_fuel_file(file); },
+      [&] { read_fire_sizes(file); },
+      [&] { stream_of(read_observations(file, 0, quiet), clock, quiet); },
+      [&] { read_scenario_file(file, {0, 0, 60, true}, clock); },
+      [&] {
+        const Weather weather{.clock = clock, .wind_series = read_station_times(file, clock)};
+        read_stations(file, {10, 10, 30}, weather, {0}, quiet);
+      },
+      [&] { std::ignore = read_atm_index(file).series_for(0); },
+      [&] { import_run_file(file, draft); },
+      [&] {
+        // So that a case cannot name the machine's own files.
+        confine_inputs(".");
+        const Case settings = read_case({"case.yaml", text, {}}, Purpose::run, quiet);
+        resolved_case(settings);
+        compile_formulas(settings);
+      }};
   confine_inputs("/");
   for (const std::function<void()>& parser : parsers) {
     try {

@@ -72,5 +72,12 @@ TEST_F(CudaBackend, ADeviceThatGetsTheTrialClusterWrongIsNotUsed) {
   EXPECT_EQ(run("cuda", "refused", faulty).status, 1);
 }
 
+TEST_F(CudaBackend, RanksDivideAGpusMemoryOnlyIfItIsTheSameGpu) {
+  EXPECT_THAT(run("cuda", "shared", {.ranks = 2, .on_shim = true}).errors, HasSubstr("with 457 MB"));
+  EXPECT_THAT(
+      run("cuda", "own", {.ranks = 2, .environment = {"SHIM_DEVICE_PER_RANK=1"}, .on_shim = true}).errors,
+      HasSubstr("with 913 MB"));
+}
+
 }  // namespace
 }  // namespace burnscape::test

@@ -95,7 +95,7 @@ TEST_F(Forecast, ATurningWindBurnsTheMinkowskiSumOfItsEllipses) {
     });
     const double found = overlap(arrivals(concat("out", speed, turn), {"weather.stream=turning.csv"}), exact);
     std::cout << speed << " km/h turning " << turn << " degrees an hour: overlap " << found << '\n';
-    EXPECT_GE(found, 0.93);
+    EXPECT_GE(found, 0.976);
   }
 }
 
@@ -275,7 +275,7 @@ TEST_F(Flatland, FiresResembleFarsites) {
         overlap(map(name, "arrival_time"),
                 read_raster(data / ("flatland_centerIgnit_" + name + "_RAWS_ArrivalTime.asc")));
     std::cout << name << ": overlap " << found << '\n';
-    EXPECT_GT(found, 0.7);
+    EXPECT_GT(found, name == "3mph60deg7hr" ? 0.86 : 0.875);
   }
 }
 

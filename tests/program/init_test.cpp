@@ -86,7 +86,7 @@ TEST_F(AnalystsFiles, EveryTableIsReadAsItIs) {
   for (const char* name : {"formats/custom_fuels.FMD", "monchique/fmd_Portugal_Fernandes.fmd"})
     EXPECT_FALSE(read_fuel_file({data / name}).empty());
   Progress quiet;
-  EXPECT_EQ(read_stream_file({data / "formats/cougarCreek.raws"}, quiet).rows.size(), 73);
+  EXPECT_EQ(read_observations({data / "formats/cougarCreek.raws"}, {}, quiet).rows.size(), 73);
   EXPECT_EQ(read_atm_index({data / "formats/example_weather.atm"}).series_for({}).grids.size(), 5);
 }
 

@@ -72,19 +72,19 @@ TEST_F(Peers, CrownFireMatchesBehave) {
     }
   }
   std::cout << std::ranges::count(near, true) << " rows of 400\n";
-  EXPECT_GE(std::ranges::count(near, true), 0.97 * 400);
+  EXPECT_GE(std::ranges::count(near, true), 391);
 }
 
 TEST_F(Peers, SpreadRatesMatchFlamMapInCalmAir) {
   run("behavior", "worcester.yaml");
-  EXPECT_GE(share_within("spread_rate.tif", "worcester/flammap_spread_rate_ch_h.tif", 0.33528, 0.05), 0.999);
-  EXPECT_GE(share_within("fire_type.tif", "worcester/flammap_fire_type.tif", 1, 0), 0.999);
+  EXPECT_GE(share_within("spread_rate.tif", "worcester/flammap_spread_rate_ch_h.tif", 0.33528, 0.05), 0.9997);
+  EXPECT_GE(share_within("fire_type.tif", "worcester/flammap_fire_type.tif", 1, 0), 0.9999);
 }
 
 TEST_F(Peers, SpreadRatesMatchFlamMapInStrongWind) {
   run("behavior", "mtt.yaml");
-  EXPECT_GE(share_within("spread_rate.tif", "mtt/testMTT_SPREADRATE.asc", 1, 0.02), 0.97);
-  EXPECT_GE(share_within("fire_type.tif", "mtt/testMTT_CROWNSTATE.asc", 1, 0), 0.999);
+  EXPECT_GE(share_within("spread_rate.tif", "mtt/testMTT_SPREADRATE.asc", 1, 0.02), 0.974);
+  EXPECT_GE(share_within("fire_type.tif", "mtt/testMTT_CROWNSTATE.asc", 1, 0), 0.9997);
 }
 
 TEST_F(Peers, RatesAndFlamesMatchFlamMapWithItsRoundedSlopes) {
@@ -98,10 +98,10 @@ TEST_F(Peers, RatesAndFlamesMatchFlamMapWithItsRoundedSlopes) {
   for (const auto& [ours, theirs, unit] :
        {std::tuple("spread_rate.tif", "worcester/flammap_spread_rate_ch_h.tif", 0.33528),
         {"flame_length.tif", "worcester/flammap_flame_length_ft.tif", 0.3048}}) {
-    EXPECT_GE(share_within(ours, theirs, unit, 0.005), 0.999);
+    EXPECT_GE(share_within(ours, theirs, unit, 0.005), 0.99997);
     EXPECT_GE(share_within(ours, theirs, unit, 0.005,
                            [&](Cell cell) { return type[cell] == 2 || type[cell] == 3; }),
-              0.99);
+              0.997);
   }
 }
 
@@ -120,10 +120,10 @@ TEST_F(Peers, AFireOverlapsMttsAndMoreSoOnFinerCells) {
     return both / either;
   };
   run("run", "mtt.yaml");
-  EXPECT_GE(overlap(1), 0.75);
+  EXPECT_GE(overlap(1), 0.765);
   scratch.translate(data("mtt/19545.lcp"), "fine.tif", {"-outsize", "500%", "500%"});
   run("run", "mtt.yaml", concat("landscape=", scratch / "fine.tif"));
-  EXPECT_GE(overlap(5), 0.85);
+  EXPECT_GE(overlap(5), 0.875);
 }
 
 TEST_F(Peers, CalibratedFiresAreSizedLikeThoseOfMonchique) {
@@ -156,7 +156,7 @@ weather:
     for (const double limit : {size_ha - 0.5, size_ha})
       distance = std::max(distance, std::fabs(share_up_to(ours, limit) - share_up_to(historical, limit)));
   }
-  EXPECT_LT(distance, 0.1);
+  EXPECT_LT(distance, 0.027);
 
   const Raster<double> probability = read_raster(scratch / "case-out/burn_probability.tif");
   const Raster<double> times = read_raster(data("monchique/times_burned.tif"));
@@ -174,12 +174,13 @@ weather:
   }
   std::cout << "distance " << distance << ", correlation " << product / std::sqrt(squares.x * squares.y)
             << '\n';
-  EXPECT_GT(product, 0);
+  EXPECT_GT(product / std::sqrt(squares.x * squares.y), 0.53);
 }
 
 TEST_F(Peers, WindMatchesWindNinjaUnderItsConventions) {
-  for (const auto& [name, folder] :
-       {std::pair("big-butte", "big_butte"), {"missoula", "missoula"}, {"bitterroot", "bitterroot"}}) {
+  for (const auto& [name, folder, bound] : {std::tuple("big-butte", "big_butte", 5.5e-5),
+                                            {"missoula", "missoula", 7e-5},
+                                            {"bitterroot", "bitterroot", 9.5e-4}}) {
     run("wind", concat("wind-", name, ".yaml"));
     const Path theirs = data("wind") / folder;
     const Raster<Vec2> expected = read_wind(theirs / "windninja_speed.tif", theirs / "windninja_from.tif");
@@ -189,7 +190,7 @@ TEST_F(Peers, WindMatchesWindNinjaUnderItsConventions) {
                      read_grid(theirs / "windninja_speed.tif").north_west),
               0.01);
     std::cout << name << ": " << relative_rms(found, expected) << '\n';
-    EXPECT_LE(relative_rms(found, expected), 0.003) << name;
+    EXPECT_LE(relative_rms(found, expected), bound) << name;
   }
 }
 
@@ -207,7 +208,7 @@ TEST_F(Peers, WindIsNearTheMastsOnAskervein) {
   }
   ASSERT_EQ(count, 40);
   std::cout << "RMSE " << std::sqrt(squares / count) << '\n';
-  EXPECT_LE(std::sqrt(squares / count), 2.0);
+  EXPECT_LE(std::sqrt(squares / count), 1.865);
 }
 
 TEST_F(Peers, AnAtmFromAnotherMachineIsRead) {
@@ -232,8 +233,8 @@ TEST_F(Peers, CountsMatchShortestPathsOverAllShortLinks) {
     maxima += std::max(found[cell], expected[cell]);
   });
   std::cout << "total " << total / 4087916 << ", overlap " << minima / maxima << '\n';
-  EXPECT_NEAR(total / 4087916, 1, 0.05);
-  EXPECT_GE(minima / maxima, 0.93);
+  EXPECT_NEAR(total / 4087916, 1, 0.0195);
+  EXPECT_GE(minima / maxima, 0.981);
 }
 
 }  // namespace

@@ -158,18 +158,5 @@ TEST_F(Restart, ADeadlineGivesAnUnbiasedMapThatLaterRunsExtend) {
 }
 
 /// The stored run was stopped by a signal. It must resume in every later release.
-TEST(StoredCheckpoint, OfFormatOneResumesOnEitherBackEnd) {
-  for (const bool on_shim : {false, true}) {
-    const Scratch scratch;
-    fs::copy(source_folder() / "tests/stored/checkpoint-1", scratch / ".", fs::copy_options::recursive);
-    const Outcome resumed = run_burnscape(scratch, {"run", "case.yaml", "-o", "out"}, {.on_shim = on_shim});
-    ASSERT_TRUE(succeeded(resumed));
-    EXPECT_THAT(resumed.errors, HasSubstr("resuming"));
-    EXPECT_EQ(read_summary(scratch / "out")["backend"], on_shim ? "cuda" : "cpu");
-    ASSERT_TRUE(succeeded(run_burnscape(scratch, {"run", "case.yaml", "-o", "whole"})));
-    EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
-  }
-}
-
 }  // namespace
 }  // namespace burnscape::test

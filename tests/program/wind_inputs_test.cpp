@@ -1,5 +1,7 @@
 #include "core/wind_inputs.hpp"
 
+#include <random>
+
 #include "core/text.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
@@ -15,7 +17,7 @@ class WindFromFiles : public ::testing::Test {
 
   Outcome run(const std::string& folder, const std::vector<std::string>& settings,
               std::vector<std::string> arguments = {"wind"}, int ranks = 0) {
-    arguments.insert(arguments.end(), {"case.yaml", "--overwrite", "-o", folder});
+    arguments.insert(arguments.end(), {"case.yaml", "--overwrite", "--threads", "1", "-o", folder});
     for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
     return run_burnscape(scratch, arguments, {ranks});
   }
@@ -70,12 +72,73 @@ TEST_F(WindFromFiles, StationsThatCannotServeAreNamed) {
     return outcome.errors;
   };
   EXPECT_THAT(message("x,y,speed,direction\n651650,4998350,5,10\n"), HasSubstr("no speed with a unit"));
-  EXPECT_THAT(message("x,y,speed_ms,direction\n10.9,45.1,5,10\n"),
+  EXPECT_THAT(message("x,y,speed_ms,direction\n1090,4510,5,10\n"),
               HasSubstr("stations.csv:2: the station is over 500 km"));
   EXPECT_THAT(message("x,y,speed_ms,direction,radius_km\n651650,4998350,5,10,2\n"),
               HasSubstr("no station whose radius reaches"));
-  EXPECT_THAT(message("x,y,speed_ms,direction\n651650,4998350,5,10\n651650,4998350,5,190\n"),
-              HasSubstr("cannot all be met"));
+}
+
+TEST_F(WindFromFiles, StationsThatDisagreeGetTheNearestWindAndAreListed) {
+  // Two stand at one place, where the least squares of 8 and 2 m/s is 5.
+  scratch.write("stations.csv",
+                "name,x,y,speed_ms,direction\na,651650,4998350,8,250\nb,651650,4998350,2,250\nc,656150,"
+                "4994750,3,170\n");
+  const Outcome outcome = run("out", {"wind.stations=stations.csv"}, {"wind"}, 2);
+  ASSERT_TRUE(succeeded(outcome));
+  EXPECT_LT(length(wind("out")[{5, 5}] - wind_velocity_ms(5, 250)), 0.02);
+  EXPECT_LT(length(wind("out")[{20, 17}] - wind_velocity_ms(3, 170)), 0.02);
+  EXPECT_THAT(outcome.errors,
+              ::testing::AllOf(HasSubstr("stations.csv:2 (a) by 3 m/s"),
+                               HasSubstr("stations.csv:3 (b) by 3 m/s"), ::testing::Not(HasSubstr("(c)"))));
+  ASSERT_TRUE(succeeded(run("alone", {"wind.stations=stations.csv"})));
+  EXPECT_TRUE(wind("alone") == wind("out"));
+}
+
+TEST_F(WindFromFiles, ManyStationsThatDifferMakeNoStorm) {
+  std::mt19937 random(3);
+  std::string rows = "x,y,speed_ms,direction\n";
+  for (int station = 0; station < 15; ++station)
+    rows += concat(651000 + random() % 2000, ",", 4996000 + random() % 2000, ",", 3 + random() % 6, ",",
+                   180 + random() % 120, "\n");
+  scratch.write("stations.csv", rows);
+  const Outcome outcome = run("out", {"wind.stations=stations.csv"});
+  ASSERT_TRUE(succeeded(outcome));
+  EXPECT_THAT(outcome.errors, HasSubstr("cannot all be met"));
+  // No input is over four times the fastest station's 8 m/s.
+  EXPECT_LT(std::ranges::max(read_raster(scratch / "out/wind_speed.tif").values()), 32);
+}
+
+TEST_F(WindFromFiles, ALargeSpeedupIsReportedAndCanBeCapped) {
+  scratch.write_raster("ridge.tif", utm_grid(120, 100, 650000),
+                       {[](Cell cell) { return 900 * std::exp(-std::pow((cell.column - 60) / 8.0, 2)); }});
+  const std::vector<std::string> steep{"landscape={elevation: ridge.tif, fuel: 102}", "weather.wind_from=270",
+                                       "wind.mesh=90m"};
+  const Outcome free = run("free", steep);
+  const Raster<double> speeds = read_raster(scratch / "free/wind_speed.tif");
+  const double open_ms = 25 * units::km_per_hour;
+  const nlohmann::json figures = read_summary(scratch / "free")["wind"];
+  EXPECT_NEAR(figures["largest_speedup"], std::ranges::max(speeds.values()) / open_ms, 1e-5);
+  const auto fast =
+      std::ranges::count_if(speeds.values(), [&](double speed_ms) { return speed_ms > 3 * open_ms; });
+  EXPECT_GT(fast, 0);
+  EXPECT_NEAR(figures["share_above_speedup_3"],
+              static_cast<double>(fast) / static_cast<double>(speeds.box().area()), 1e-9);
+  EXPECT_THAT(free.errors, HasSubstr("wind.max_speedup"));
+
+  std::vector<std::string> capped = steep;
+  capped.emplace_back("wind.max_speedup=1.5");
+  EXPECT_THAT(run("capped", capped).errors, ::testing::Not(HasSubstr("wind.max_speedup")));
+  const Raster<double> slowed = read_raster(scratch / "capped/wind_speed.tif");
+  for_each_cell(speeds.box(), [&](Cell column) {
+    ASSERT_NEAR(slowed[column], std::min(speeds[column], 1.5 * open_ms), 1e-4);
+  });
+  // Fires take the capped wind too.
+  const auto fastest_fire = [&](const std::vector<std::string>& settings) {
+    EXPECT_TRUE(succeeded(run("fire", settings, {"behavior"})));
+    return std::ranges::max(read_raster(scratch / "fire/spread_rate.tif").values());
+  };
+  EXPECT_LT(fastest_fire(capped), fastest_fire(steep));
+  EXPECT_THAT(run("uniform", {"wind={model: uniform, max_speedup: 2}"}).errors, HasSubstr("acts only under"));
 }
 
 TEST_F(WindFromFiles, UniformGridsAreTheWeathersWindUnderEitherModel) {

@@ -33,8 +33,8 @@ TEST_F(WindSolvers, PetscAgreesOnOneTwoAndThreeRanks) {
         run("petsc", {"--set", "wind.tolerance=1e-8", "--solver", "petsc", "--cross-check"}, {ranks})));
     std::cout << figures("petsc") << '\n';
     EXPECT_GT(figures("petsc")["petsc_difference"], 0);
-    EXPECT_LT(figures("petsc")["petsc_difference"], 1e-5);
-    EXPECT_LT(figures("petsc")["petsc_product_difference"], 1e-9);
+    EXPECT_LT(figures("petsc")["petsc_difference"], 1e-8);
+    EXPECT_LT(figures("petsc")["petsc_product_difference"], 1.3e-14);
     EXPECT_LT(relative_rms(wind("petsc"), wind("ours")), 1e-5);
   }
 }

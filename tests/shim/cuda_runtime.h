@@ -46,6 +46,9 @@ struct cudaDeviceProp {
   char name[256];
   int multiProcessorCount;
   int maxBlocksPerMultiProcessor;
+  struct {
+    char bytes[16];
+  } uuid;
 };
 
 struct cudaLaunchConfig_t {

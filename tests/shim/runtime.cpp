@@ -92,6 +92,9 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   *properties = {{}, 1, 3};
   std::snprintf(properties->name, sizeof properties->name, "shim device %d", device);
+  // A launcher that binds each rank to a device of its own lets every rank call that one device 0.
+  const bool is_bound = shim::setting("SHIM_DEVICE_PER_RANK", 0) != 0;
+  properties->uuid.bytes[0] = static_cast<char>(is_bound ? shim::setting("OMPI_COMM_WORLD_RANK", 0) : device);
   return cudaSuccess;
 }
 

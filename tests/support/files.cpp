@@ -1,6 +1,8 @@
 #include "tests/support/files.hpp"
 
 #include <gdal_utils.h>
+#include <sched.h>
+#include <sys/mount.h>
 
 #include <fstream>
 
@@ -57,6 +59,33 @@ void Scratch::translate(const std::string& from, const std::string& to,
       GDALDataset::FromHandle(GDALTranslate((folder_ / to).c_str(), source.get(), options, nullptr)));
   GDALTranslateOptionsFree(options);
   ASSERT_TRUE(result) << gdal_error();
+}
+
+void Scratch::zip(const std::string& name, const std::vector<std::string>& members) const {
+  for (const std::string& member : members) {
+    const std::string content = read_file(folder_ / member);
+    VSILFILE* file =
+        VSIFOpenL(concat("/vsizip/", (folder_ / name).string(), "/download/", member).c_str(), "wb");
+    ASSERT_NE(file, nullptr);
+    EXPECT_EQ(VSIFWriteL(content.data(), 1, content.size(), file), content.size());
+    EXPECT_EQ(VSIFCloseL(file), 0);
+  }
+}
+
+SmallDisk::SmallDisk(Path folder, int megabytes)
+    : folder_(std::move(folder)),
+      is_mounted_(std::filesystem::create_directory(folder_) && unshare(CLONE_NEWNS) == 0 &&
+                  mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0 &&
+                  mount("tmpfs", folder_.c_str(), "tmpfs", 0, concat("size=", megabytes, "m").c_str()) == 0) {
+}
+
+SmallDisk::~SmallDisk() {
+  if (is_mounted_) umount2(folder_.c_str(), MNT_DETACH);
+}
+
+void SmallDisk::fill(std::uintmax_t bytes_left) const {
+  const std::uintmax_t room = std::filesystem::space(folder_).available;
+  std::ofstream(folder_ / "filler", std::ios::app) << std::string(room - std::min(room, bytes_left), 'x');
 }
 
 std::string read_file(const Path& path) {

@@ -35,9 +35,31 @@ class Scratch {
   /// Converts a raster here with GDAL, as `gdal_translate` would with these arguments.
   void translate(const std::string& from, const std::string& to,
                  const std::vector<std::string>& arguments) const;
+  /// Writes a zip archive of some files that are here, in a folder of the archive's own.
+  void zip(const std::string& name, const std::vector<std::string>& members) const;
 
  private:
   Path folder_;
+};
+
+/// A small file system on a folder, which only this process and its children see. It can be filled.
+class SmallDisk {
+ public:
+  static constexpr const char* why_absent = "mounting a small file system needs root";
+
+  SmallDisk(Path folder, int megabytes);
+  ~SmallDisk();
+  SmallDisk(const SmallDisk&) = delete;
+  SmallDisk& operator=(const SmallDisk&) = delete;
+
+  [[nodiscard]] bool is_mounted() const { return is_mounted_; }
+  /// Takes all its space but so many bytes.
+  void fill(std::uintmax_t bytes_left = 0) const;
+  void free() const { std::filesystem::remove(folder_ / "filler"); }
+
+ private:
+  Path folder_;
+  bool is_mounted_;
 };
 
 inline Band constant(double value) {

@@ -15,17 +15,28 @@
 
 namespace burnscape::test {
 
+std::vector<std::string> mpi_environment() {
+  // Open MPI 5 takes the settings of its launcher from PRRTE.
+  return {"OMPI_ALLOW_RUN_AS_ROOT=1",
+          "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+          "OMPI_MCA_pml=ob1",
+          "OMPI_MCA_btl=self,vader",
+          "OMPI_MCA_btl_vader_single_copy_mechanism=none",
+          "OMPI_MCA_oob_tcp_if_include=lo",
+          "OMPI_MCA_mpi_yield_when_idle=1",
+          "OMPI_MCA_odls_base_sigkill_timeout=0",
+          "OMPI_MCA_rmaps_base_oversubscribe=1",
+          "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+          "OMP_WAIT_POLICY=passive"};
+}
+
 Running::Running(const Scratch& scratch, const std::vector<std::string>& arguments, const Launch& launch) {
   std::vector<std::string> words = launch.wrapper;
   words.insert(words.end(), {"env", "-C", scratch / "."});
   words.insert(words.end(), launch.environment.begin(), launch.environment.end());
   if (launch.ranks > 0) {
-    words.insert(words.end(),
-                 {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1", "OMPI_MCA_pml=ob1",
-                  "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none",
-                  "OMPI_MCA_oob_tcp_if_include=lo", "OMPI_MCA_mpi_yield_when_idle=1",
-                  "OMPI_MCA_odls_base_sigkill_timeout=0", "OMP_WAIT_POLICY=passive", BURNSCAPE_MPIEXEC,
-                  "--oversubscribe", "--bind-to", "none", "-n", std::to_string(launch.ranks)});
+    std::ranges::copy(mpi_environment(), std::back_inserter(words));
+    words.insert(words.end(), {BURNSCAPE_MPIEXEC, "--bind-to", "none", "-n", std::to_string(launch.ranks)});
   }
   const char* own = launch.on_shim ? BURNSCAPE_SHIM_PROGRAM : BURNSCAPE_PROGRAM;
   words.emplace_back(launch.program.empty() ? own : launch.program);
@@ -145,6 +156,7 @@ std::string CaseTest::refusal(const Words& settings) {
   return outcome.status == 2 ? outcome.errors : "(status " + std::to_string(outcome.status) + ")";
 }
 
+Path program_path() { return BURNSCAPE_PROGRAM; }
 Path source_folder() { return BURNSCAPE_SOURCE; }
 
 }  // namespace burnscape::test

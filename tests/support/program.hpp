@@ -20,6 +20,9 @@ struct Launch {
   std::string program;                                 ///< In place of burnscape.
 };
 
+/// The settings under which mpirun keeps to this machine, and starts more ranks than it has cores.
+std::vector<std::string> mpi_environment();
+
 /// The program, running in the scratch folder. It is killed if it outlives this.
 class Running {
  public:
@@ -32,6 +35,8 @@ class Running {
   void signal(int number) const;
   /// So far.
   [[nodiscard]] std::string output() const { return read_file(streams_ / "out"); }
+  [[nodiscard]] std::string errors() const { return read_file(streams_ / "err"); }
+  [[nodiscard]] int process() const { return process_; }
   /// The status is -1 if a signal ended it.
   Outcome wait();
 
@@ -55,6 +60,7 @@ nlohmann::json read_summary(const Path& folder);
 /// Writes case.yaml and land.tif: a hilly, patchy landscape of several tiles with holes, under terrain wind.
 void write_small_case(const Scratch& scratch);
 
+Path program_path();
 Path source_folder();
 
 using Words = std::vector<std::string>;

@@ -2,9 +2,18 @@
 
 #include <httplib.h>
 
+#include <regex>
+
 #include "tests/support/program.hpp"
 
 namespace burnscape::test {
+
+// cpp-httplib has renamed this type, and only its later versions have this macro.
+#ifdef CPPHTTPLIB_VERSION_NUM
+using FormItems = httplib::UploadFormDataItems;
+#else
+using FormItems = httplib::MultipartFormDataItems;
+#endif
 
 /// A server on loopback, with the small case beside it.
 class ServerTest : public CaseTest {
@@ -28,7 +37,7 @@ class ServerTest : public CaseTest {
   }
 
   void start(const Words& more = {}) {
-    Words words{"--data", "data", "--port", "0"};
+    Words words{"--data", data_folder, "--port", "0"};
     words.insert(words.end(), more.begin(), more.end());
     server.reset();
     server = std::make_unique<Running>(scratch, words,
@@ -57,7 +66,7 @@ class ServerTest : public CaseTest {
   }
 
   [[nodiscard]] httplib::Response post(const Files& files, const std::string& deadline = "10 min") const {
-    httplib::MultipartFormDataItems items{{"deadline", deadline}};
+    FormItems items{{"deadline", deadline}};
     for (const auto& [name, content] : files) items.push_back({"files", content, name});
     return answer_of(client().Post("/api/v1/jobs", httplib::Headers(), items));
   }
@@ -81,6 +90,7 @@ class ServerTest : public CaseTest {
     return get(job);
   }
 
+  std::string data_folder = "data";
   std::unique_ptr<Running> server;
   int port = 0;
 };

@@ -88,7 +88,6 @@ TEST(CaseFile, RefusalsNameThePlaceAndTheFix) {
       {"  duration: 10 h", "  duration: 10 h\n  duration: 2 h",
        "case.yaml:7: weather.duration is given twice"},
       {"{grid: 91x88}", "{grid: [", "not valid YAML"},
-      {"land.tif", "{elevation: a.tif, slope: s.tif}", "state its unit"},
       {"land.tif", "{elevation: a.tif, canopy_height: 15}", "add a unit"},
       {"land.tif", "{elevation: {file: a.tif, unit: kg}}", "landscape.elevation.unit is kg"},
       {"10 h", "10 h\n  wind_height: 2 m\nwind: {model: uniform}", "use 20 ft or 10 m"}};

@@ -39,10 +39,11 @@ TEST_P(EllipseOverlap, HoldsAllRoundTheCompass) {
   const double wind_kmh = wind_kmh_for(GetParam());
   std::vector<double> directions{0, 45, 90, 135, 180, 225, 270, 315};
   for (int step = 0; step < 50; ++step) directions.push_back(1.5 + 7.2 * step);
+  const std::map<double, double> documented{{1, 0.985}, {1.5, 0.9825}, {3, 0.9795}, {5, 0.972}, {8, 0.961}};
   double worst = 1;
   for (const double from_deg : directions) {
     const double overlap = overlap_with_ellipse(wind_kmh, from_deg);
-    EXPECT_GE(overlap, GetParam() <= 5 ? 0.96 : 0.92) << "wind from " << from_deg;
+    EXPECT_GE(overlap, documented.at(GetParam())) << "wind from " << from_deg;
     worst = std::min(worst, overlap);
   }
   std::cout << "worst overlap " << worst << '\n';

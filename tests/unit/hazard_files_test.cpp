@@ -19,7 +19,8 @@ auto read_with(const std::string& text, Read read) {
 
 std::vector<Scenario> scenarios_in(const std::string& text,
                                    const ScenarioDefaults& defaults = {5, 90, 600, true}) {
-  return read_with(text, [&](const InputFile& file) { return read_scenario_file(file, defaults); });
+  CaseClock clock;
+  return read_with(text, [&](const InputFile& file) { return read_scenario_file(file, defaults, clock); });
 }
 
 TEST(FuelFile, EveryFormOfModelTenBurnsAsItDoes) {

@@ -9,7 +9,8 @@ using ::testing::HasSubstr;
 IgnitionFeatures read(const std::string& name, const std::string& text) {
   const Scratch scratch;
   scratch.write(name, text);
-  return read_ignition_file({scratch / name, ""}, utm_grid(100, 100));
+  Progress quiet;
+  return read_ignition_file({scratch / name, ""}, utm_grid(100, 100), quiet);
 }
 
 IgnitionFeatures read_geometry(const std::string& geometry) {

@@ -86,8 +86,8 @@ TEST(Flames, FollowTheNormalRateOfTheExactEllipse) {
     std::cout << "mean error " << errors / cells << ", worst " << worst << ", at length to breadth "
               << head.length_to_breadth << '\n';
     EXPECT_GT(cells, 2000);
-    EXPECT_LT(worst, 0.4);
-    EXPECT_LT(errors / cells, 0.06);
+    EXPECT_LT(worst, 0.36);
+    EXPECT_LT(errors / cells, 0.048);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "core/calendar.hpp"
 #include "core/periods.hpp"
+#include "io/case/case_reader.hpp"
+#include "io/landscape/gdal_access.hpp"
 #include "io/text/stream_file.hpp"
 #include "io/text/timetable.hpp"
 #include "tests/support/files.hpp"
@@ -14,7 +16,8 @@ class Stream : public ::testing::Test, public Progress {
   void warn(const std::string& message) override { warnings += message + "\n"; }
   WeatherStream read(const std::string& name, const std::string& text) {
     scratch.write(name, text);
-    return read_stream_file({scratch / name, ""}, *this);
+    CaseClock clock;
+    return stream_of(read_observations({scratch / name, ""}, midnight_of(2013, 4, 12), *this), clock, *this);
   }
 
   Scratch scratch;
@@ -80,6 +83,108 @@ TEST_F(Stream, UnlikelyValuesAndTimesBringWarnings) {
   for (const char* expected : {"odd.wxs:3: a humidity below", "odd.wxs:4: a wind above",
                                "odd.wxs:3: 2013-04-26 00:03 comes 3 min after"})
     EXPECT_THAT(warnings, HasSubstr(expected));
+}
+
+TEST_F(Stream, ServicesAndStationsAreReadAsTheyWrite) {
+  struct Form {
+    std::string text;
+    std::optional<double> height_m;
+    std::string name = "weather.csv";
+  };
+  for (const Form& form : std::vector<Form>{
+           {"# STATION: "
+            "A\nStation_ID,Date_Time,air_temp_set_1,wind_speed_set_1,wind_direction_set_1,wind_gust_set_1\n,,"
+            "Celsius,m/s,Degrees,m/s\n"
+            "A,04/12/2013 23:00 PDT,25,5,60,9\nA,04/13/2013 00:00 PDT,25,10,90,\n"},
+           {"latitude,longitude,utc_offset_seconds\n46,-117,-25200\n\ntime,temperature_2m "
+            "(°C),wind_speed_80m (km/h),wind_speed_10m (mp/h),"
+            "wind_direction_80m (°),wind_direction_10m "
+            "(°)\n2013-04-12T23:00,25,50,11.18468,1,60\n2013-04-13T00:00,25,50,22.36936,1,90\n",
+            10},
+           {"DateTime,Temperature(F),WindSpeed(mph),WindAzimuth(degrees),SnowFlag,GustSpeed(mph)\n2013-04-"
+            "12T23:00:00-08:00,77,11.18468,60,0,30\n"
+            "2013-04-13T00:00:00-08:00,77,22.36936,90,0,30\n",
+            units::standard_wind_height, "station.fw21"},
+           {"\"Climate ID\",\"Date/Time (LST)\",\"Year\",\"Month\",\"Day\",\"Time (LST)\",\"Temp "
+            "(°C)\",\"Temp Flag\",\"Wind Dir (10s deg)\","
+            "\"Wind Spd (km/h)\",\"Wind Chill\"\n7,2013-04-12 23:00,2013,04,12,23:00,25,,6,18,\n7,2013-04-13 "
+            "00:00,2013,04,13,00:00,25,,9,36,\n",
+            10},
+           {"HOURLY,HOUR,TEMP,RH,WD,WS,PRECIP\n12/04/2013,23,25,30,60,18,0\n12/04/2013,24,25,30,90,36,0\n",
+            10},
+           {"YEAR,MO,DY,HR,T2M,WS10M,WD10M\n2013,4,12,23,25,5,60\n2013,4,13,0,25,10,90\n", 10},
+           {"Year;Month;Day;Time;Wind Speed (knots);Wind Direction;Air Temperature "
+            "[K]\n2013;Apr;12;2300;9,719222;60;298,15\n2013;Apr;13;0;19,43844;E;298,15\n"},
+           {"time,wind_speed_ms,wind_from_deg,temp_c\n201304122300,5,60,25\n2013-04-13 00:00,10,90,25\n"},
+           {"FUEL_MOISTURES_DATA: 1\n0 4 5 6 40 70\nRAWS_UNITS: Metric\nRAWS: 2\n2013 4 12 2300 25 30 0 18 "
+            "60 0\n2013 4 13 0 25 30 0 36 90 0\n"
+            "FARSITE_BURN_PERIODS: 1\n04 12 1000 2000\n",
+            10, "run.input"},
+           {"METRIC\n4 12 2300 18 60 0\n4 13 0 36 90 0\n", 10, "fire.wnd"},
+           {"WIND_DATA_UNITS: Metric\nWIND_DATA: 2\n4 12 2300 18 60 0\n4 13 0 36 90 0\nFARSITE_TIMESTEP: "
+            "60\n",
+            10, "run.input"}}) {
+    SCOPED_TRACE(form.text);
+    const WeatherStream stream = read(form.name, form.text);
+    EXPECT_EQ(stream.moments_s, (std::vector{1365807600.0, 1365811200.0}));
+    EXPECT_NEAR(stream.rows.at(1).wind_speed_ms, 10, 1e-5);
+    EXPECT_EQ(stream.rows[1].wind_from_deg, 90);
+    EXPECT_NEAR(stream.rows[0].air.temperature_c.value_or(25), 25, 1e-9);
+    EXPECT_EQ(stream.wind_height_m ? stream.wind_height_m : stream.usual_wind_height_m, form.height_m);
+  }
+  EXPECT_THAT(refusal_of([&] { read("a.csv", "time,WS,WD\n2013-04-12 23:00,5,60\n"); }),
+              HasSubstr("ws with no unit"));
+  EXPECT_THAT(refusal_of([&] { read("a.wtr", "ENGLISH\n8 19 0 500 1500 55 88 50 15 1840\n"); }),
+              HasSubstr("daily"));
+}
+
+TEST_F(Stream, MissingValuesAreBridgedForSixHours) {
+  std::string text = "date,hour,wind_speed_ms,wind_from_deg\n";
+  int hour = 0;
+  for (const char* wind :
+       {"5,60", "Calm,", "3,VRB", "M,M", "4,-9999", "NA,", ",", ",", ",", ",", ",", ",", "6,90"})
+    text += concat("2013-04-12,", hour++, ",", wind, "\n");
+  const WeatherStream stream = read("station.csv", text);
+  std::vector<double> winds;
+  for (const StreamRow& row : std::span(stream.rows).first(6))
+    winds.insert(winds.end(), {row.wind_speed_ms, row.wind_from_deg});
+  EXPECT_EQ(winds, (std::vector<double>{5, 60, 0, 0, 3, 60, 3, 60, 4, 60, 4, 60}));
+  EXPECT_THAT(warnings, HasSubstr("station.csv:5: the wind speed is missing (8 such rows)"));
+  EXPECT_EQ(refusal_of([&] { require_cover(stream, stream.moments_s[0], 7 * units::hour); }), "(accepted)");
+  EXPECT_THAT(refusal_of([&] { require_cover(stream, stream.moments_s[0], 8 * units::hour); }),
+              HasSubstr("station.csv:9: the wind direction has been missing"));
+  EXPECT_EQ(refusal_of([&] { require_cover(stream, stream.moments_s[12], units::hour); }), "(accepted)");
+}
+
+TEST_F(Stream, TheCasesClockIsStatedOrFollowsItsFilesAndTheSun) {
+  OGRSpatialReference crs;
+  crs.importFromEPSG(32611);
+  scratch.write_raster("idaho.tif", {9, 9, 30, {494000, 5200000}, wkt_of(crs)}, {constant(100)});
+  const auto write = [&](const std::string& name, const char* header, const char* zone) {
+    scratch.write(name,
+                  concat(header, "\n2024-08-20 00:00", zone, ",5,60\n2024-08-21 00:00", zone, ",5,60\n"));
+  };
+  write("own.csv", "time,wind_speed_ms,wind_from_deg", "Z");
+  write("service.csv", "time,WindSpeed(m/s),WindAzimuth", "Z");
+  write("civil.csv", "time,WindSpeed(m/s),WindAzimuth", "-07:00");
+  // Returns the hours from the first row to the start.
+  const auto start_h = [&](const std::string& keys) {
+    const Weather weather =
+        read_case({scratch / "case.yaml", "landscape: idaho.tif\nweather: {" + keys + "}", {}}, Purpose::wind,
+                  *this)
+            .weather;
+    return (weather.start_s.value_or(0) - weather.stream.value_or(WeatherStream{}).moments_s.at(0)) /
+           units::hour;
+  };
+  EXPECT_EQ(start_h("stream: service.csv, start: 2024-08-20 12:00"), 20);
+  EXPECT_EQ(start_h("stream: service.csv, start: 2024-08-20 12:00, utc_offset: -6"), 18);
+  EXPECT_EQ(start_h("stream: service.csv, start: 2024-08-20 12:00 PDT, utc_offset: 3"), 19);
+  EXPECT_EQ(start_h("stream: civil.csv, start: 2024-08-20 12:00"), 12);
+  EXPECT_EQ(start_h("stream: own.csv, start: 2024-08-20 12:00, burn_period: 10:00-20:00"), 20);
+  EXPECT_EQ(start_h("stream: own.csv, start: 2024-08-20 12:00, burn_period: 18:00-04:00"), 12);
+  warnings.clear();
+  EXPECT_EQ(start_h("stream: own.csv, start: 2024-08-20 12:00"), 12);
+  EXPECT_THAT(warnings, HasSubstr("solar time there is UTC-8; set weather.utc_offset"));
 }
 
 TEST(Periods, ABurnPeriodMayRunOverMidnight) {

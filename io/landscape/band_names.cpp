@@ -1,0 +1,151 @@
+#include "io/landscape/band_names.hpp"
+
+#include <set>
+
+namespace burnscape {
+namespace {
+
+/// A band's name, as its runs of letters and as all its letters together.
+class Words {
+ public:
+  explicit Words(std::string_view name) {
+    std::string text = lower_case(name.substr(0, 200));
+    // LANDFIRE shortens FBFM40 and FBFM13.
+    for (const char* fuel : {"f40", "f13"}) {
+      const std::size_t at = text.find(fuel);
+      if (at != std::string::npos && (at == 0 || !is_letter(text[at - 1]))) text.replace(at, 3, "fbfm");
+    }
+    std::ranges::replace_if(text, [](char letter) { return !is_letter(letter); }, ' ');
+    std::istringstream stream(text);
+    for (std::string word; stream >> word; letters_ += word) words_.insert(word);
+  }
+
+  [[nodiscard]] bool has_word(std::initializer_list<const char*> words) const {
+    return std::ranges::any_of(words, [&](const char* word) { return words_.contains(word); });
+  }
+  [[nodiscard]] bool has_part(std::initializer_list<const char*> parts) const {
+    return std::ranges::any_of(parts,
+                               [&](const char* part) { return letters_.find(part) != std::string::npos; });
+  }
+  /// Whether it is a name that a program makes up, such as Band_3, or none.
+  [[nodiscard]] bool is_generic() const {
+    return letters_.empty() || letters_ == "b" || letters_ == "band" || letters_ == "layer";
+  }
+  /// Whether it is one of the products that come with a landscape, and that no model here reads.
+  [[nodiscard]] bool is_other_product() const {
+    return has_word({"evt", "evc", "evh", "fvt", "fvc", "fvh", "fdist", "dist", "fccs", "cffdrs", "bps"}) ||
+           has_part({"duff", "woody", "moisture", "load", "landcover", "vegetationtype"});
+  }
+
+ private:
+  static bool is_letter(char letter) { return letter >= 'a' && letter <= 'z'; }
+
+  std::set<std::string> words_;
+  std::string letters_;
+};
+
+/// Whether the bands are as many as a landscape has, and none is named for another layer than its place's.
+bool is_in_standard_order(std::span<const InputBand> stack) {
+  if (stack.size() != 1 && stack.size() != 5 && stack.size() < 7) return false;
+  // In a file of seven, the last two are duff and woody debris.
+  for (std::size_t index = 0; index < std::min(stack.size(), layer_count); ++index) {
+    const std::optional<Layer> named = layer_named(stack[index].name());
+    if (named && named != static_cast<Layer>(index)) return false;
+    if (&stack[index].dataset() != &stack.front().dataset()) return false;
+  }
+  return true;
+}
+
+PerLayer<const InputBand*> assign_by_place(std::span<const InputBand> stack) {
+  PerLayer<const InputBand*> bands{};
+  for (std::size_t index = 0; index < (stack.size() == 7 ? 5 : std::min(stack.size(), layer_count));
+       ++index) {
+    if (!Words(stack[index].name()).is_other_product()) bands[index] = &stack[index];
+  }
+  return bands;
+}
+
+[[noreturn]] void refuse_choice(Layer layer, std::span<const InputBand> bands, const std::string& fault) {
+  refuse_file(bands.front().file(), fault, "; choose among ", list_of(bands), ", as in `", name_of(layer),
+              ": {file: FILE, layer: NAME or NUMBER}`");
+}
+
+}  // namespace
+
+std::optional<Layer> layer_named(std::string_view name) {
+  const Words words(name);
+  if (words.is_other_product()) return std::nullopt;
+  const bool is_canopy = words.has_part({"canopy", "crown", "stand", "tree"});
+  if (words.has_word({"cbd"}) || words.has_part({"bulk"})) return Layer::bulk_density;
+  if (words.has_word({"cbh"}) || words.has_part({"baseheight", "canopybase", "crownbase"}))
+    return Layer::base_height;
+  if (words.has_word({"ch", "chm"}) || (is_canopy && (words.has_part({"height"}) || words.has_word({"ht"}))))
+    return Layer::height;
+  if (words.has_word({"cc"}) || words.has_part({"cover"})) return Layer::cover;
+  if (words.has_word({"fm"}) || words.has_part({"fbfm", "fuel"})) return Layer::fuel;
+  if (words.has_word({"slp", "slpd", "slpp"}) || words.has_part({"slope"})) return Layer::slope;
+  if (words.has_word({"asp"}) || words.has_part({"aspect"})) return Layer::aspect;
+  if (words.has_word({"dem", "dtm"}) || words.has_part({"elev", "altitude"})) return Layer::elevation;
+  return std::nullopt;
+}
+
+std::optional<LayerUnit> slope_unit_named(std::string_view name) {
+  const Words words(name);
+  if (words.has_word({"slpp", "pct"}) || words.has_part({"percent"}))
+    return LayerUnit{1, Encoding::slope_percent};
+  return words.has_word({"slpd"}) || words.has_part({"deg"}) ? std::optional(LayerUnit{}) : std::nullopt;
+}
+
+PerLayer<const InputBand*> assign_bands(std::span<const InputBand> stack, const LandscapeSettings& settings,
+                                        Progress& progress) {
+  const bool by_place = is_in_standard_order(stack);
+  PerLayer<const InputBand*> bands = by_place ? assign_by_place(stack) : PerLayer<const InputBand*>{};
+  for (const InputBand& band : by_place ? stack.first(0) : stack) {
+    const std::optional<Layer> layer = layer_named(band.name());
+    if (!layer || settings.layers(*layer)) continue;
+    // Slopes in degrees and in percent say the same. Two sets of fuel models do not.
+    if (bands(*layer) != nullptr && layer != Layer::slope)
+      refuse_choice(*layer, stack, concat(" has several bands of ", name_of(*layer)));
+    if (bands(*layer) == nullptr) bands(*layer) = &band;
+  }
+  if (!by_place && std::ranges::none_of(
+                       stack, [](const InputBand& band) { return layer_named(band.name()).has_value(); })) {
+    refuse_file(stack.front().file(), " has ", stack.size(),
+                " bands whose names do not say what they hold, and a ",
+                "landscape in the usual order has 5, 7, or 8 or more; give its layers one by one, as in ",
+                "`fuel: {file: FILE, layer: 2}`");
+  }
+  for (const InputBand& band : stack) {
+    const std::optional<Layer> named = layer_named(band.name());
+    const bool is_used = std::ranges::count(bands, &band) > 0;
+    const Words words(band.name());
+    if (words.is_other_product() || (named && (is_used || settings.layers(*named)))) continue;
+    if (!is_used && (named || !by_place))
+      progress.warn(band.label() + " is not used; to use it, name it as a layer's `layer`");
+    if (is_used && !words.is_generic() && stack.size() > 1) {
+      progress.warn(concat(band.label(), " has a name that is not understood, and is taken by its place for ",
+                           layer_names[&band - stack.data()]));
+    }
+  }
+  for (std::size_t index = 0; index < layer_count; ++index) {
+    if (settings.layers[index]) bands[index] = nullptr;
+  }
+  return bands;
+}
+
+InputBand band_for(Layer layer, const InputFile& file, Progress& progress) {
+  const std::vector<InputBand> bands = chosen_bands_of(file);
+  if (bands.size() == 1) {
+    if (const std::optional<Layer> named = layer_named(bands.front().name()); named && named != layer)
+      progress.warn(concat(bands.front().label(), " is named as ", name_of(*named), " (",
+                           bands.front().name(), "), and is read as ", name_of(layer), ", as the case says"));
+    return bands.front();
+  }
+  const auto holds_layer = [&](const InputBand& band) { return layer_named(band.name()) == layer; };
+  if (std::ranges::count_if(bands, holds_layer) != 1)
+    refuse_choice(layer, bands,
+                  concat(" has ", bands.size(), " bands, and not one alone is named as ", name_of(layer)));
+  return *std::ranges::find_if(bands, holds_layer);
+}
+
+}  // namespace burnscape

@@ -1,0 +1,131 @@
+#include "io/landscape/band_units.hpp"
+
+#include <map>
+
+#include "io/landscape/band_names.hpp"
+#include "io/landscape/layer_units.hpp"
+
+namespace burnscape {
+namespace {
+
+/// Returns the unit that an LCP's header gives a band, or nothing for any other file.
+std::optional<LayerUnit> lcp_unit(Layer layer, const InputBand& band) {
+  struct Codes {
+    const char* item;
+    std::map<int, LayerUnit> units;
+  };
+  const std::map<int, LayerUnit> heights{{1, {1}}, {2, {units::foot}}, {3, {0.1}}, {4, {0.1 * units::foot}}};
+  const PerLayer<Codes> codes{{{
+      {"ELEVATION_UNIT", {{0, {1}}, {1, {units::foot}}}},
+      {"SLOPE_UNIT", {{0, {1}}, {1, {1, Encoding::slope_percent}}}},
+      {"ASPECT_UNIT",
+       {{0, {1, Encoding::aspect_grass_classes}}, {1, {1, Encoding::aspect_grass_degrees}}, {2, {1}}}},
+      {"FUEL_UNIT", {{0, {1}}}},
+      {"CANOPY_COV_UNIT", {{0, {1, Encoding::cover_classes}}, {1, {1}}}},
+      {"CANOPY_HT_UNIT", heights},
+      {"CBH_UNIT", heights},
+      {"CBD_UNIT",
+       {{1, {1}},
+        {2, {units::pound_per_cubic_foot}},
+        {3, {0.01}},
+        {4, {0.001 * units::pound_per_cubic_foot}}}},
+  }}};
+  const Codes& known = codes(layer);
+  const char* stated = band.gdal().GetMetadataItem(known.item);
+  if (stated == nullptr) return std::nullopt;
+  const auto unit =
+      known.units.find(static_cast<int>(std::clamp(parse_number(stated).value_or(-1), -1.0, 99.0)));
+  if (unit == known.units.end()) {
+    refuse_file(band.file(), " has the unknown unit code ", known.item, "=", stated,
+                "; export it again, or give that layer separately");
+  }
+  return unit->second;
+}
+
+/// Returns the unit that the band's label or name gives, or for elevation the file's vertical CRS.
+std::optional<LayerUnit> labelled_unit(Layer layer, const InputBand& band, std::span<const InputBand> stack,
+                                       Progress& progress) {
+  const std::string label = band.unit();
+  // A GeoTIFF lends its vertical unit to every band, though only the elevation has it.
+  const bool is_lent =
+      layer != Layer::elevation && stack.size() > 3 &&
+      std::ranges::all_of(stack, [&](const InputBand& other) { return other.unit() == label; });
+  if (!label.empty() && !is_lent && layer != Layer::fuel) {
+    if (const std::optional<LayerUnit> unit = parse_layer_unit(layer, label)) return unit;
+    progress.warn(concat(band.label(), " has the unit '", label.substr(0, 60), "', which ", name_of(layer),
+                         " cannot have, so that label is passed over"));
+  }
+  if (layer == Layer::slope) return slope_unit_named(band.name());
+  const OGRSpatialReference* crs = band.dataset().GetSpatialRef();
+  if (layer != Layer::elevation || crs == nullptr || crs->IsVertical() == 0) return std::nullopt;
+  return LayerUnit{crs->GetTargetLinearUnits("VERT_CS")};
+}
+
+/// Returns the unit of a band of which nobody states one.
+LayerUnit conventional_unit(Layer layer, const InputBand& band, bool is_stacked, Progress& progress) {
+  const bool is_scaled = band.gdal().GetScale() != 1;
+  if (is_stacked && layer != Layer::elevation) return is_scaled ? LayerUnit{} : landfire_unit(layer);
+  if (const char* example = example_unit(layer)) {
+    refuse_file(band.file(),
+                " does not say what its numbers mean; state its unit, as in {file: FILE, unit: ", example,
+                "}");
+  }
+  const OGRSpatialReference* crs = band.dataset().GetSpatialRef();
+  if (layer == Layer::elevation && crs != nullptr && crs->IsProjected() != 0 && crs->GetLinearUnits() != 1) {
+    progress.warn(
+        band.label() +
+        " is on a grid in feet and states no unit of height, so its elevations are taken for metres; "
+        "state the unit, as in `elevation: {file: FILE, unit: ft}`");
+  }
+  return {};
+}
+
+bool is_near(double a, double b) { return std::fabs(a / b - 1) < 1e-4; }
+
+/// A unit such as "0.1 m" and a band's scale of 0.1 say the same thing, which must be applied only once.
+void apply_band_scale(Layer layer, const InputBand& band, BandUnit& taken, Progress& progress) {
+  const double scale = band.gdal().GetScale();
+  const double factor = packing_factor(taken.unit);
+  taken.offset = band.gdal().GetOffset() / factor;
+  if (factor == 1) {
+    taken.scale = scale;
+  } else if (scale != 1 && !is_near(scale, factor)) {
+    progress.warn(concat(band.label(), " has a scale of ", scale, ", which is passed over for its unit of ",
+                         describe_unit(layer, taken.unit),
+                         "; to use the scale, state a unit with no factor"));
+  }
+}
+
+}  // namespace
+
+LayerUnit landfire_unit(Layer layer) {
+  if (layer == Layer::bulk_density) return {0.01};
+  return {layer == Layer::height || layer == Layer::base_height ? 0.1 : 1};
+}
+
+BandUnit unit_of_band(Layer layer, const InputBand& band, std::optional<LayerUnit> from_case,
+                      std::span<const InputBand> stack, Progress& progress) {
+  std::optional<BandUnit> from_file;
+  if (const std::optional<LayerUnit> coded = lcp_unit(layer, band)) {
+    from_file = {*coded, UnitSource::lcp_code};
+  } else if (const std::optional<LayerUnit> labelled = labelled_unit(layer, band, stack, progress)) {
+    from_file = {*labelled, UnitSource::label};
+  }
+  BandUnit taken;
+  if (from_case) {
+    taken = {*from_case, UnitSource::case_file};
+  } else {
+    taken = from_file ? *from_file : BandUnit{conventional_unit(layer, band, !stack.empty(), progress)};
+  }
+  apply_band_scale(layer, band, taken, progress);
+  if (!from_case || !from_file) return taken;
+  const LayerUnit own = from_file->unit;
+  const double own_size = own.scale * (packing_factor(own) == 1 ? band.gdal().GetScale() : 1);
+  if (own.encoding != taken.unit.encoding || !is_near(own_size, taken.scale * taken.unit.scale)) {
+    progress.warn(concat(band.label(), " says that it is in ", describe_unit(layer, own), ", and is read in ",
+                         describe_unit(layer, taken.unit), ", as the case says"));
+  }
+  return taken;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,110 @@
+#include "io/landscape/input_band.hpp"
+
+#include <limits>
+
+namespace burnscape {
+namespace {
+
+/// A float's lowest value is a common void, and files often round it where they declare it.
+constexpr double smallest_extreme = 1e30;
+
+/// GDAL takes an alpha band for a mask only in pictures of bytes, but gdalwarp adds one to any raster.
+GDALRasterBand* alpha_band_of(GDALDataset& dataset) {
+  const int bands = dataset.GetRasterCount();
+  GDALRasterBand* last = bands > 1 ? dataset.GetRasterBand(bands) : nullptr;
+  return last != nullptr && last->GetColorInterpretation() == GCI_AlphaBand ? last : nullptr;
+}
+
+std::string first_item(GDALRasterBand& band, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (const char* value = band.GetMetadataItem(key)) return std::string(trimmed(value));
+  }
+  return "";
+}
+
+}  // namespace
+
+InputBand::InputBand(InputFile file, Part part, int number)
+    : file_(std::move(file)),
+      part_(std::move(part)),
+      band_(dataset().GetRasterBand(number)),
+      name_(trimmed(band_->GetDescription())),
+      no_data_(no_data_of(*band_)),
+      mask_(alpha_band_of(dataset())) {
+  if (const std::string own = first_item(*band_, {"NETCDF_VARNAME", "BandName"}); !own.empty()) name_ = own;
+  if (dataset().GetRasterCount() == 1 && !part_.name.empty()) name_ = part_.name;
+  if (mask_ == nullptr && (band_->GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0)
+    mask_ = band_->GetMaskBand();
+  // Before 3.7, GDAL has no type for signed bytes, and reads them as unsigned.
+  const char* pixel_type = band_->GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
+  is_signed_byte_ = pixel_type != nullptr && std::string_view(pixel_type) == "SIGNEDBYTE";
+  if (is_signed_byte_ && no_data_) no_data_ = static_cast<std::int8_t>(std::lround(band_->GetNoDataValue()));
+}
+
+std::string InputBand::label() const {
+  if (dataset().GetRasterCount() == 1)
+    return part_.name.empty() ? file_.path : file_.path + ", " + part_.name;
+  return concat(file_.path, ", band ", band_->GetBand(), name_.empty() ? "" : " (" + name_ + ")");
+}
+
+std::string InputBand::unit() const {
+  const std::string own(trimmed(band_->GetUnitType()));
+  return own.empty() ? first_item(*band_, {"UnitOfMeasure", "units", "unit"}) : own;
+}
+
+Raster<double> InputBand::read(Box box) const {
+  constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  Raster<double> values = read_box(*band_, box, file_);
+  const double declared = no_data_.value_or(none);
+  for (double& value : values.values()) {
+    if (is_signed_byte_ && value > 127) value -= 256;
+    if (value == declared || value == -9999 || (std::fabs(value) >= smallest_extreme && !std::isinf(value)))
+      value = none;
+  }
+  if (mask_ == nullptr) return values;
+  const Raster<double> mask = read_box(*mask_, box, file_);
+  for_each_cell(box, [&](Cell cell) {
+    if (mask[cell] == 0) values[cell] = none;
+  });
+  return values;
+}
+
+bool InputBand::is_void(Box box) const {
+  return no_data_ &&
+         band_->GetDataCoverageStatus(box.west, box.north, box.width(), box.height(),
+                                      GDAL_DATA_COVERAGE_STATUS_DATA) == GDAL_DATA_COVERAGE_STATUS_EMPTY;
+}
+
+std::vector<InputBand> all_bands_of(const InputFile& file) {
+  std::vector<InputBand> bands;
+  for (const Part& part : open_parts(file, GDAL_OF_RASTER)) {
+    const int count = part.dataset->GetRasterCount() - (alpha_band_of(*part.dataset) != nullptr ? 1 : 0);
+    for (int number = 1; number <= count; ++number) bands.emplace_back(file, part, number);
+  }
+  if (bands.empty()) refuse_file(file, " has no raster band; export it as a GeoTIFF");
+  return bands;
+}
+
+std::vector<InputBand> chosen_bands_of(const InputFile& file) {
+  std::vector<InputBand> bands = all_bands_of(file);
+  if (file.layer.empty()) return bands;
+  std::vector<InputBand> chosen;
+  std::ranges::copy_if(bands, std::back_inserter(chosen), [&](const InputBand& band) {
+    return lower_case(band.name()) == lower_case(file.layer);
+  });
+  if (!chosen.empty()) return chosen;
+  for (std::size_t index = 0; index < bands.size(); ++index) {
+    if (file.layer == std::to_string(index + 1)) return {bands[index]};
+  }
+  refuse_file(file, " has no layer ", file.layer, "; use one of ", list_of(bands));
+}
+
+std::string list_of(std::span<const InputBand> bands) {
+  constexpr std::size_t max_listed = 20;
+  std::vector<std::string> names;
+  for (const InputBand& band : bands.first(std::min(bands.size(), max_listed)))
+    names.push_back(concat(names.size() + 1, band.name().empty() ? "" : " (" + band.name() + ")"));
+  return joined(names) + (bands.size() > max_listed ? " and more" : "");
+}
+
+}  // namespace burnscape

@@ -1,0 +1,69 @@
+#include "solvers/wind/bounded_fit.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace burnscape {
+namespace {
+
+using Matrix = std::vector<std::vector<double>>;
+
+/// Keeps the equations definite where two stations stand at one place.
+constexpr double least_weight = 1e-5;
+constexpr int max_doublings = 60;
+
+double inner(std::span<const double> a, std::span<const double> b, std::size_t count) {
+  return std::inner_product(a.begin(), a.begin() + static_cast<std::ptrdiff_t>(count), b.begin(), 0.0);
+}
+
+/// Solves a symmetric, positive definite system by Cholesky's method.
+std::vector<double> solve_definite(Matrix matrix, std::vector<double> values) {
+  const std::size_t size = values.size();
+  for (std::size_t row = 0; row < size; ++row) {
+    for (std::size_t column = 0; column <= row; ++column) {
+      const double rest = matrix[row][column] - inner(matrix[row], matrix[column], column);
+      matrix[row][column] = column == row ? std::sqrt(rest) : rest / matrix[column][column];
+    }
+    values[row] = (values[row] - inner(matrix[row], values, row)) / matrix[row][row];
+  }
+  for (std::size_t row = size; row-- > 0;) {
+    values[row] /= matrix[row][row];
+    for (std::size_t column = 0; column < row; ++column) values[column] -= matrix[row][column] * values[row];
+  }
+  return values;
+}
+
+}  // namespace
+
+std::vector<double> fit_within_bound(std::span<const std::vector<double>> response,
+                                     std::span<const double> target, std::span<const double> prior,
+                                     double bound) {
+  const std::size_t size = prior.size();
+  Matrix normal(size);
+  std::vector<double> load;
+  for (std::size_t row = 0; row < size; ++row) {
+    for (const std::vector<double>& column : response)
+      normal[row].push_back(inner(response[row], column, size));
+    load.push_back(inner(response[row], target, size));
+  }
+  std::vector<double> weights(size / 2, least_weight);
+  for (int doublings = 0;; ++doublings) {
+    Matrix damped = normal;
+    std::vector<double> pulled = load;
+    for (std::size_t row = 0; row < size; ++row) {
+      damped[row][row] += weights[row / 2];
+      pulled[row] += weights[row / 2] * prior[row];
+    }
+    std::vector<double> winds = solve_definite(std::move(damped), std::move(pulled));
+    bool fits = true;
+    for (std::size_t wind = 0; wind < weights.size(); ++wind) {
+      if (winds[2 * wind] * winds[2 * wind] + winds[2 * wind + 1] * winds[2 * wind + 1] <= bound * bound)
+        continue;
+      weights[wind] *= 2;
+      fits = false;
+    }
+    if (fits || doublings == max_doublings) return winds;
+  }
+}
+
+}  // namespace burnscape

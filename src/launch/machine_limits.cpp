@@ -1,0 +1,57 @@
+#include "launch/machine_limits.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+namespace burnscape {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Adds the limits of one group. Where there is none, version 2 writes "max", and version 1 -1 or a huge
+/// number.
+void add_limits(const fs::path& group, GroupLimits& limits) {
+  for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
+    if (double bytes = 0; std::ifstream(group / name) >> bytes && bytes > 0 && bytes < 0x1p62)
+      limits.memory_bytes = std::min(bytes, limits.memory_bytes.value_or(bytes));
+  }
+  double quota = 0;
+  double period = 0;
+  const bool is_read = std::ifstream(group / "cpu.max") >> quota >> period ||
+                       (std::ifstream(group / "cpu.cfs_quota_us") >> quota &&
+                        std::ifstream(group / "cpu.cfs_period_us") >> period);
+  if (!is_read || quota <= 0 || period <= 0) return;
+  const auto cores = static_cast<int>(std::min(1e6, std::ceil(quota / period)));
+  limits.cores = std::min(cores, limits.cores.value_or(cores));
+}
+
+}  // namespace
+
+GroupLimits group_limits(const fs::path& root) {
+  GroupLimits limits;
+  std::ifstream groups(root / "proc/self/cgroup");
+  // Each line is number:controllers:path. Version 2 names no controllers, and is mounted at the top.
+  for (std::string number, controllers, path; std::getline(groups, number, ':') &&
+                                              std::getline(groups, controllers, ':') &&
+                                              std::getline(groups, path);) {
+    fs::path group = root / "sys/fs/cgroup" / controllers;
+    add_limits(group, limits);
+    for (const fs::path& step : fs::path(path).relative_path()) add_limits(group /= step, limits);
+  }
+  return limits;
+}
+
+double usable_memory_bytes() {
+  const double physical =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &address_space);
+  return std::min({physical, group_limits().memory_bytes.value_or(physical),
+                   static_cast<double>(address_space.rlim_cur)});
+}
+
+}  // namespace burnscape
