@@ -38,7 +38,9 @@ const char* resampling_of(Layer layer, bool coarsens) {
 }
 
 /// SRTM and LANDFIRE mark voids with the ends of the 16-bit range, and do not always declare them.
-bool is_void_mark(double stored) { return std::fabs(stored) == 32767 || stored == -32768 || stored == 65535; }
+bool is_void_mark(double stored) {
+  return std::fabs(stored) >= 32767 && (std::fabs(stored) == 32767 || stored == -32768 || stored == 65535);
+}
 
 }  // namespace
 

@@ -14,6 +14,9 @@ constexpr double runaway_ms = 150;
 /// An input over this many times the fastest station's wind is fighting a neighbour or a valley's walls, and
 /// would make a storm of the field around it.
 constexpr double max_input_ratio = 4;
+/// A stronger input does no harm if the field's fastest wind stays within this many times that of the first
+/// solve.
+constexpr double max_field_ratio = 2;
 
 std::string file_of(const WindSettings& settings) {
   const InputFile file = settings.stations.value_or(InputFile{});
@@ -116,6 +119,12 @@ double fastest(const Winds& winds) {
   return speed_ms;
 }
 
+double fastest(const Raster<Vec2f>& field) {
+  double speed_ms = 0;
+  for (const Vec2f velocity : field.values()) speed_ms = std::max(speed_ms, length(widen(velocity)));
+  return speed_ms;
+}
+
 /// One solve from the stations' inputs.
 struct Trial {
   Raster<Vec2f> velocity_ms;
@@ -134,16 +143,21 @@ class StationMatcher {
     }
   }
 
-  /// Gives nothing if no inputs within the bound are found that match every station.
+  /// Gives nothing if no likely inputs are found that match every station.
   std::optional<Trial> match_exactly() {
     Broyden broyden(measured_.size());
     Winds inputs = measured_;
+    double first_fastest_ms = 0;
     // On a linear problem the method ends within two steps for each unknown, and this allows twice that.
     const int rounds = std::min(most_rounds, 4 * static_cast<int>(measured_.size()) + 20);
     for (int round = 0; round < rounds && fastest(inputs) <= runaway_ms; ++round) {
       Trial trial = solve(inputs);
-      if (fastest(trial.shortfall) <= matched_ms)
-        return fastest(inputs) <= bound_ms() ? std::optional(trial) : std::nullopt;
+      if (round == 0) first_fastest_ms = fastest(trial.velocity_ms);
+      if (fastest(trial.shortfall) <= matched_ms) {
+        const bool is_likely =
+            fastest(inputs) <= bound_ms() || fastest(trial.velocity_ms) <= max_field_ratio * first_fastest_ms;
+        return is_likely ? std::optional(trial) : std::nullopt;
+      }
       std::ranges::transform(inputs, broyden.step(trial.shortfall), inputs.begin(), std::plus<>());
     }
     return std::nullopt;

@@ -12,7 +12,7 @@ namespace {
 constexpr double grace_share = 0.03;
 
 /// A cluster that is burning when a signal comes has this long in which to finish.
-constexpr double signal_grace_s = 2;
+constexpr double signal_grace_s = 1.5;
 
 /// Thrown through an engine, to abandon the clusters that it is burning.
 struct Abandoned : std::exception {
@@ -109,7 +109,7 @@ class FirePhase {
   [[nodiscard]] bool is_checkpoint_due(const Round& round) const {
     const auto [clusters, seconds] = round.report();
     const bool is_slow =
-        clusters > 0 && seconds * threads_ / static_cast<double>(clusters) > signal_grace_s / 4;
+        clusters > 0 && seconds * threads_ / static_cast<double>(clusters) > signal_grace_s / 2;
     return is_slow || since_commit_.seconds() >= job_.checkpoint_every_s;
   }
 
