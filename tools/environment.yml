@@ -10,6 +10,7 @@ dependencies:
   - openmpi
   - hdf5=*=mpi_openmpi*
   - libgdal-core
+  - libgdal-netcdf
   - petsc=*=real*
   - yaml-cpp
   - libhwy

@@ -52,17 +52,18 @@ Expression read_expression(const std::string& name, const Setting& setting) {
   return {name, setting.text(), setting.where()};
 }
 
+FormulaLayer read_formula_layer(const std::string& name, const Setting& source) {
+  const std::optional<double> constant = source.is_section() ? std::nullopt : parse_number(source.text());
+  return {name, constant ? std::nullopt : std::optional(source.dataset()), constant.value_or(0)};
+}
+
 void read_formulas(const Section& section, FireSettings& fire) {
   const std::optional<Setting> formulas = section.find("formulas");
   std::set<std::string> layer_names;
   if (const auto layers = section.find("layers")) {
     if (!formulas) layers->reject("it acts only with fire.formulas");
-    for (const auto& [key, source] : layers->pairs("{curing: curing.tif}")) {
-      const std::optional<double> constant = source.is_section() ? std::nullopt : parse_number(source.text());
-      fire.layers.push_back({read_own_name(key, layer_names),
-                             constant ? std::nullopt : std::optional(source.dataset()),
-                             constant.value_or(0)});
-    }
+    for (const auto& [key, source] : layers->pairs("{curing: curing.tif}"))
+      fire.layers.push_back(read_formula_layer(read_own_name(key, layer_names), source));
   }
   if (!formulas) return;
   for (const auto& [key, body] : formulas->pairs("{300: {rate: 0.9 * wind_kmh, length_to_breadth: 2}}")) {

@@ -58,7 +58,8 @@ void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp
                                  time_from_afternoon_s(*weather.burn_period, local_s - *zone_s))
     return;
   weather.clock.set_utc_offset(*zone_s);
-  if (local_s == *zone_s || !((start && !start->zone_s) || weather.burn_period)) return;
+  const bool has_times_without_zone = (start && !start->zone_s) || weather.burn_period;
+  if (local_s == *zone_s || !has_times_without_zone) return;
   progress.warn(concat("times without a zone are taken to be in ", format_zone(*zone_s), ", as those of ",
                        stream.stream.file.path, " are, though solar time there is ", format_zone(local_s),
                        "; set weather.utc_offset to say which you mean"));

@@ -37,6 +37,8 @@ class Words {
            has_part({"duff", "woody", "moisture", "load", "landcover", "vegetationtype"});
   }
 
+  friend bool operator==(const Words&, const Words&) = default;
+
  private:
   static bool is_letter(char letter) { return letter >= 'a' && letter <= 'z'; }
 
@@ -44,13 +46,20 @@ class Words {
   std::string letters_;
 };
 
+/// Whether the bands are only numbered after one name, as R numbers them after their file.
+bool share_one_name(std::span<const InputBand> stack) {
+  return stack.size() > 4 && std::ranges::all_of(stack, [&](const InputBand& band) {
+           return Words(band.name()) == Words(stack.front().name());
+         });
+}
+
 /// Whether the bands are as many as a landscape has, and none is named for another layer than its place's.
 bool is_in_standard_order(std::span<const InputBand> stack) {
   if (stack.size() != 1 && stack.size() != 5 && stack.size() < 7) return false;
   // In a file of seven, the last two are duff and woody debris.
   for (std::size_t index = 0; index < std::min(stack.size(), layer_count); ++index) {
     const std::optional<Layer> named = layer_named(stack[index].name());
-    if (named && named != static_cast<Layer>(index)) return false;
+    if (named && named != static_cast<Layer>(index) && !share_one_name(stack)) return false;
     if (&stack[index].dataset() != &stack.front().dataset()) return false;
   }
   return true;
@@ -63,6 +72,23 @@ PerLayer<const InputBand*> assign_by_place(std::span<const InputBand> stack) {
     if (!Words(stack[index].name()).is_other_product()) bands[index] = &stack[index];
   }
   return bands;
+}
+
+/// Warns of bands that are left out, and of those that are used although their names say something unknown.
+void question_names(std::span<const InputBand> stack, const PerLayer<const InputBand*>& bands, bool by_place,
+                    const LandscapeSettings& settings, Progress& progress) {
+  for (const InputBand& band : stack) {
+    const std::optional<Layer> named = layer_named(band.name());
+    const bool is_used = std::ranges::count(bands, &band) > 0;
+    const Words words(band.name());
+    if (words.is_other_product() || (named && (is_used || settings.layers(*named)))) continue;
+    if (!is_used && (named || !by_place))
+      progress.warn(band.label() + " is not used; to use it, name it as a layer's `layer`");
+    if (is_used && !words.is_generic() && stack.size() > 1) {
+      progress.warn(concat(band.label(), " has a name that is not understood, and is taken by its place for ",
+                           layer_names[&band - stack.data()]));
+    }
+  }
 }
 
 [[noreturn]] void refuse_choice(Layer layer, std::span<const InputBand> bands, const std::string& fault) {
@@ -79,13 +105,18 @@ std::optional<Layer> layer_named(std::string_view name) {
   if (words.has_word({"cbd"}) || words.has_part({"bulk"})) return Layer::bulk_density;
   if (words.has_word({"cbh"}) || words.has_part({"baseheight", "canopybase", "crownbase"}))
     return Layer::base_height;
-  if (words.has_word({"ch", "chm"}) || (is_canopy && (words.has_part({"height"}) || words.has_word({"ht"}))))
+  if (words.has_word({"chm"}) || (is_canopy && (words.has_part({"height"}) || words.has_word({"ht"}))))
     return Layer::height;
-  if (words.has_word({"cc"}) || words.has_part({"cover"})) return Layer::cover;
-  if (words.has_word({"fm"}) || words.has_part({"fbfm", "fuel"})) return Layer::fuel;
+  if (words.has_part({"cover"})) return Layer::cover;
+  if (words.has_part({"fbfm", "fuel"})) return Layer::fuel;
   if (words.has_word({"slp", "slpd", "slpp"}) || words.has_part({"slope"})) return Layer::slope;
   if (words.has_word({"asp"}) || words.has_part({"aspect"})) return Layer::aspect;
   if (words.has_word({"dem", "dtm"}) || words.has_part({"elev", "altitude"})) return Layer::elevation;
+  // Two letters may as well be a country's or a project's, so they come last.
+  for (const auto& [code, layer] :
+       {std::pair("ch", Layer::height), {"cc", Layer::cover}, {"fm", Layer::fuel}}) {
+    if (words.has_word({code})) return layer;
+  }
   return std::nullopt;
 }
 
@@ -115,18 +146,7 @@ PerLayer<const InputBand*> assign_bands(std::span<const InputBand> stack, const 
                 "landscape in the usual order has 5, 7, or 8 or more; give its layers one by one, as in ",
                 "`fuel: {file: FILE, layer: 2}`");
   }
-  for (const InputBand& band : stack) {
-    const std::optional<Layer> named = layer_named(band.name());
-    const bool is_used = std::ranges::count(bands, &band) > 0;
-    const Words words(band.name());
-    if (words.is_other_product() || (named && (is_used || settings.layers(*named)))) continue;
-    if (!is_used && (named || !by_place))
-      progress.warn(band.label() + " is not used; to use it, name it as a layer's `layer`");
-    if (is_used && !words.is_generic() && stack.size() > 1) {
-      progress.warn(concat(band.label(), " has a name that is not understood, and is taken by its place for ",
-                           layer_names[&band - stack.data()]));
-    }
-  }
+  if (!share_one_name(stack)) question_names(stack, bands, by_place, settings, progress);
   for (std::size_t index = 0; index < layer_count; ++index) {
     if (settings.layers[index]) bands[index] = nullptr;
   }

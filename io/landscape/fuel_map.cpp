@@ -33,7 +33,7 @@ FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Prog
     for (int number = 0; number <= highest_fuel_number; ++number) {
       if (is_fuel_model(number, custom)) models_[number] = number;
     }
-    if (band != nullptr) follow_class_names(*band, landscape, progress);
+    follow_class_names(band, landscape, progress);
     for (const auto& [code, fuel] : by_formula) models_[code] = fuel;
     return;
   }
@@ -59,10 +59,11 @@ FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Prog
   }
 }
 
-void FuelMap::follow_class_names(const InputBand& band, const LandscapeSettings& landscape,
+void FuelMap::follow_class_names(const InputBand* band, const LandscapeSettings& landscape,
                                  Progress& progress) {
   constexpr std::size_t max_listed = 6;
-  std::map<int, std::string> names = class_names_of(band);
+  if (band == nullptr) return;
+  std::map<int, std::string> names = class_names_of(*band);
   // The case's own models and formulas come before any name.
   for (const FuelModel& model : landscape.custom_fuels) names.erase(model.number);
   for (const int code : landscape.formula_codes) names.erase(code);
@@ -83,7 +84,7 @@ void FuelMap::follow_class_names(const InputBand& band, const LandscapeSettings&
     if (is_news && listed.size() < max_listed) listed.push_back(concat(code, " is ", name.substr(0, 40)));
   }
   if (listed.empty()) return;
-  progress.warn(concat(band.label(), " names its categories (", joined(listed), "): ",
+  progress.warn(concat(band->label(), " names its categories (", joined(listed), "): ",
                        is_recoded
                            ? "those names are taken for the fuel models"
                            : "they are no codes of fuel models, so its numbers are taken for the models",

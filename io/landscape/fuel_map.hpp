@@ -21,7 +21,7 @@ class FuelMap {
   void classify(int code, LandCell& land) const;
 
  private:
-  void follow_class_names(const InputBand& band, const LandscapeSettings& landscape, Progress& progress);
+  void follow_class_names(const InputBand* band, const LandscapeSettings& landscape, Progress& progress);
 
   std::unordered_map<int, std::optional<int>> models_;  ///< Nothing for a code that means no data.
 };

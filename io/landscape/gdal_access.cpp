@@ -33,9 +33,12 @@ void confine_gdal() {
   prepare_gdal();
   const std::set<std::string> readable{"GTiff", "LCP", "AAIGrid", "ESRI Shapefile", "GPKG", "GeoJSON"};
   GDALDriverManager& drivers = *GetGDALDriverManager();
-  for (int index = 0; index < drivers.GetDriverCount(); ++index) {
+  for (int index = drivers.GetDriverCount() - 1; index >= 0; --index) {
     GDALDriver& driver = *drivers.GetDriver(index);
     if (readable.contains(driver.GetDescription())) continue;
+    // From 3.9 a plug-in, such as netCDF's, is loaded on first use, and would bring its own way to open
+    // files.
+    if (driver.GetMetadataItem("IS_NON_LOADED_PLUGIN") != nullptr) drivers.DeregisterDriver(&driver);
     driver.pfnOpen = nullptr;
     driver.pfnOpenWithDriverArg = nullptr;
   }
@@ -92,6 +95,16 @@ std::optional<double> no_data_of(GDALRasterBand& band) {
   const double value = band.GetNoDataValue(&declared);
   if (declared == 0) return std::nullopt;
   return GDALAdjustValueToDataType(band.GetRasterDataType(), value, nullptr, nullptr);
+}
+
+OGRSpatialReference crs_stated_by(GDALDataset& raster) {
+  if (const OGRSpatialReference* own = raster.GetSpatialRef()) return *own;
+  OGRSpatialReference crs;
+  for (const char* axis : {"lon#units", "longitude#units", "x#units"}) {
+    const char* unit = raster.GetMetadataItem(axis);
+    if (unit != nullptr && std::string_view(unit).starts_with("degree")) crs.SetWellKnownGeogCS("CRS84");
+  }
+  return crs;
 }
 
 OGRSpatialReference crs_of(const Grid& grid) {

@@ -33,6 +33,9 @@ Raster<double> read_box(GDALRasterBand& band, Box box, const InputFile& file);
 /// As it compares equal to the values that `read_box` gives.
 std::optional<double> no_data_of(GDALRasterBand& band);
 
+/// Returns the CRS that a raster states, or an empty one. CF's longitudes with no grid mapping are WGS 84's.
+OGRSpatialReference crs_stated_by(GDALDataset& raster);
+
 /// With easting or longitude first, whatever its authority says.
 OGRSpatialReference crs_of(const Grid& grid);
 

@@ -38,9 +38,12 @@ class FeatureBurner {
   }
 
   std::string start_at(Timestamp time) {
-    return clock_.start_s
-               ? start_after(clock_.clock.moment_of(time) - *clock_.start_s)
-               : "a date needs one start for all fires; set weather.start, or give start_min instead";
+    if (!clock_.start_s)
+      return "a date needs one start for all fires; set weather.start, or give start_min instead";
+    std::string fault = start_after(clock_.clock.moment_of(time) - *clock_.start_s);
+    if (fault.empty() || !time.zone_s) return fault;
+    return concat(fault, ". The case's clock is ", format_zone(clock_.clock.utc_offset_s().value_or(0)),
+                  ", which weather.utc_offset sets");
   }
 
   void light(Vec2 point) {

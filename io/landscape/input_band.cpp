@@ -1,5 +1,6 @@
 #include "io/landscape/input_band.hpp"
 
+#include <filesystem>
 #include <limits>
 
 namespace burnscape {
@@ -9,9 +10,12 @@ namespace {
 constexpr double smallest_extreme = 1e30;
 
 /// GDAL takes an alpha band for a mask only in pictures of bytes, but gdalwarp adds one to any raster.
+/// It also marks any four bands of bytes as red, green, blue and alpha, whatever they hold.
 GDALRasterBand* alpha_band_of(GDALDataset& dataset) {
   const int bands = dataset.GetRasterCount();
-  GDALRasterBand* last = bands > 1 ? dataset.GetRasterBand(bands) : nullptr;
+  GDALRasterBand* last = bands > 1 && dataset.GetRasterBand(1)->GetColorInterpretation() != GCI_RedBand
+                             ? dataset.GetRasterBand(bands)
+                             : nullptr;
   return last != nullptr && last->GetColorInterpretation() == GCI_AlphaBand ? last : nullptr;
 }
 
@@ -33,7 +37,7 @@ InputBand::InputBand(InputFile file, Part part, int number)
       mask_(alpha_band_of(dataset())) {
   if (const std::string own = first_item(*band_, {"NETCDF_VARNAME", "BandName"}); !own.empty()) name_ = own;
   if (dataset().GetRasterCount() == 1 && !part_.name.empty()) name_ = part_.name;
-  if (mask_ == nullptr && (band_->GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0)
+  if (mask_ == nullptr && (band_->GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA | GMF_ALPHA)) == 0)
     mask_ = band_->GetMaskBand();
   // Before 3.7, GDAL has no type for signed bytes, and reads them as unsigned.
   const char* pixel_type = band_->GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
@@ -45,6 +49,12 @@ std::string InputBand::label() const {
   if (dataset().GetRasterCount() == 1)
     return part_.name.empty() ? file_.path : file_.path + ", " + part_.name;
   return concat(file_.path, ", band ", band_->GetBand(), name_.empty() ? "" : " (" + name_ + ")");
+}
+
+bool InputBand::is_called(const std::string& name) const {
+  const std::string member = std::filesystem::path(dataset().GetDescription()).filename();
+  return std::ranges::any_of(std::array{name_, part_.name, part_.name.empty() ? "" : member},
+                             [&](const std::string& own) { return lower_case(own) == lower_case(name); });
 }
 
 std::string InputBand::unit() const {
@@ -89,9 +99,8 @@ std::vector<InputBand> chosen_bands_of(const InputFile& file) {
   std::vector<InputBand> bands = all_bands_of(file);
   if (file.layer.empty()) return bands;
   std::vector<InputBand> chosen;
-  std::ranges::copy_if(bands, std::back_inserter(chosen), [&](const InputBand& band) {
-    return lower_case(band.name()) == lower_case(file.layer);
-  });
+  std::ranges::copy_if(bands, std::back_inserter(chosen),
+                       [&](const InputBand& band) { return band.is_called(file.layer); });
   if (!chosen.empty()) return chosen;
   for (std::size_t index = 0; index < bands.size(); ++index) {
     if (file.layer == std::to_string(index + 1)) return {bands[index]};

@@ -14,6 +14,8 @@ class InputBand {
   [[nodiscard]] GDALRasterBand& gdal() const { return *band_; }
   /// The name of the variable or archive member, or else the band's description. It may be empty.
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// Whether a name, in any letter case, is this band's or that of the archive member which holds it.
+  [[nodiscard]] bool is_called(const std::string& name) const;
   /// Says which band this is, for messages: "land.tif, band 3 (US_ASP2020)".
   [[nodiscard]] std::string label() const;
   /// The unit as the file spells it. It may be empty.

@@ -35,7 +35,8 @@ LandscapeLayers::LandscapeLayers(const LandscapeSettings& settings, Progress& pr
     aspect_crs_ = source_of(Layer::aspect).frame.crs;
   if (is_raster(Layer::slope) && is_raster(Layer::elevation)) check_slope(progress);
   check_canopy_labels(progress);
-  if (readers_(Layer::cover) && !readers_(Layer::height)) {
+  assumes_height_ = readers_(Layer::cover) && !readers_(Layer::height);
+  if (assumes_height_) {
     readers_(Layer::height) =
         std::make_unique<LayerReader>(Layer::height, LayerSettings{{}, default_canopy_height_m});
     progress.warn(concat(settings.setting,

@@ -19,6 +19,8 @@ class LandscapeLayers {
   [[nodiscard]] const LayerReader* operator()(Layer kind) const { return readers_(kind).get(); }
   /// The CRS of the aspect's file, if that was reprojected; otherwise empty.
   [[nodiscard]] const OGRSpatialReference& aspect_crs() const { return aspect_crs_; }
+  /// Whether the canopy's height is a default, which holds only where there is cover.
+  [[nodiscard]] bool assumes_height() const { return assumes_height_; }
   /// Says what is taken for each layer, in a line each.
   [[nodiscard]] std::vector<std::string> description() const;
 
@@ -46,6 +48,7 @@ class LandscapeLayers {
   void require_cover(const Source& source) const;
 
   Grid grid_;
+  bool assumes_height_ = false;
   OGRSpatialReference aspect_crs_;
   std::deque<Source> sources_;
   PerLayer<std::unique_ptr<LayerReader>> readers_{};

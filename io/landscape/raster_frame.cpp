@@ -12,13 +12,13 @@ RasterFrame::RasterFrame(GDALDataset& raster, const InputFile& file, const OGRSp
       !std::isfinite(transform[0] + transform[3])) {
     refuse_file(file, " has no georeferenced band, so its cell size is unknown; export it as a GeoTIFF");
   }
-  const OGRSpatialReference* own = raster.GetSpatialRef();
-  const bool is_stated = own != nullptr && (own->IsProjected() != 0 || own->IsGeographic() != 0);
-  crs = is_stated ? *own : otherwise;
+  const OGRSpatialReference own = crs_stated_by(raster);
+  const bool is_stated = own.IsProjected() != 0 || own.IsGeographic() != 0;
+  crs = is_stated ? own : otherwise;
   crs.StripVertical();
   crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
   if (!crs.IsEmpty()) return;
-  if (own != nullptr && own->IsLocal() != 0) stated_unit_m = own->GetLinearUnits();
+  if (own.IsLocal() != 0) stated_unit_m = own.GetLinearUnits();
   if (const char* lcp_unit = raster.GetMetadataItem("LINEAR_UNIT")) {
     if (lower_case(lcp_unit) == "feet") stated_unit_m = units::foot;
     if (lower_case(lcp_unit) == "kilometers") stated_unit_m = 1000;

@@ -136,6 +136,7 @@ LandCell RasterLandscape::cell_from(const Layers& layers, Cell cell) const {
   land.canopy = {static_cast<float>(value(Layer::cover) / 100), static_cast<float>(value(Layer::height)),
                  static_cast<float>(value(Layer::base_height)),
                  static_cast<float>(value(Layer::bulk_density))};
+  if (layers_.assumes_height() && land.canopy.cover == 0) land.canopy.height_m = 0;
   land.north = north_.at(cell);
   return land;
 }

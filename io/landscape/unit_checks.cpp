@@ -109,7 +109,8 @@ LayerUnit check_slope_unit(const LayerReader& slope, const LayerReader& elevatio
   const LayerUnit other = stated == percent ? degrees : percent;
   const bool is_false_label = stated == percent && slope.unit().source == UnitSource::label &&
                               ratio_to_elevation(samples, degrees) < 1.5;
-  if (!is_false_label && !(fits(other, 1) && share_agreeing(samples, stated) < 0.15)) {
+  const bool fits_only_other = fits(other, 1) && share_agreeing(samples, stated) < 0.15;
+  if (!is_false_label && !fits_only_other) {
     if (const double ratio = ratio_to_elevation(samples, stated); ratio > 1.6 || ratio < 0.6) {
       progress.warn(concat(slope_name, ", read in ", describe_unit(Layer::slope, stated), ", is ",
                            std::round(100 * ratio), "% of the slope of ", elevation.band()->label(),

@@ -44,8 +44,9 @@ class TableReader {
     find_columns(unit_row);
     result.stream.has_wind = from_.has_value();
     result.stream.wind_height_m = speed_ ? speed_->height_m : std::nullopt;
-    result.stream.usual_wind_height_m = source_.wind_height_m;
+    if (speed_) result.stream.usual_wind_height_m = source_.wind_height_m;
     result.has_own_columns = !zone_s_ && (own_speed_.exists() || !from_);
+    describe_columns(progress);
     warn_of_unused_columns(progress);
     for (; has_row; has_row = table_.next_row()) result.rows.push_back(read_row());
     return result;
@@ -55,8 +56,9 @@ class TableReader {
   /// A row of units has no date, and no number.
   [[nodiscard]] bool is_unit_row() const {
     for (std::size_t column = 0; column < header_.names().size(); ++column) {
-      if (parse_number(table_.text(column), true) ||
-          parse_timestamp(table_.text(column), DayOrder::day_first))
+      const std::string_view text = table_.text(column);
+      if (parse_number(text, true) ||
+          std::ranges::count_if(text, [](unsigned char letter) { return std::isdigit(letter) != 0; }) > 3)
         return false;
     }
     return true;
@@ -70,6 +72,14 @@ class TableReader {
                   " has half a wind; name its columns wind_speed_kmh (or _mph, _ms) and wind_from_deg");
     temperature_ = find_column(Quantity::temperature, table_, unit_row);
     humidity_ = find_column(Quantity::humidity, table_, unit_row);
+  }
+
+  /// Our own columns speak for themselves.
+  void describe_columns(Progress& progress) const {
+    if (!speed_ || !from_) return;
+    progress.note(concat("wind: ", table_.file().path, ", speed from ", header_.names()[speed_->index],
+                         " (read as ", speed_->unit, "), direction from ", header_.names()[from_->index],
+                         from_->factor == 1 ? "" : " (in tens of degrees)"));
   }
 
   void warn_of_unused_columns(Progress& progress) const {

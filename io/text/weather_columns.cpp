@@ -26,7 +26,7 @@ const QuantityNames& names_of(Quantity quantity) {
       {"wind_speed_kmh (or _mph, _ms)",
        {"windspeed", "windspd", "wspd", "ws", "sknt", "wind", "speed"},
        {{{"kmh", "kph", "kmhr", "kmph", "kmh1", "kilometershour"}, units::km_per_hour},
-        {{"ms", "mps", "msec", "ms1", "meterssecond"}, 1},
+        {{"mps", "ms", "msec", "ms1", "meterssecond"}, 1},
         {{"mph", "mih", "mihr", "mileshour"}, units::mile_per_hour},
         {{"kn", "kt", "kts", "knot", "knots"}, 1852 / units::hour}}},
       {"wind_from_deg",
@@ -52,7 +52,7 @@ const std::array<WeatherSource, 7> sources{{
     // FW21, in whose files RAWS give the wind at 20 ft.
     {"snowflag", {"mph", "", "f", ""}, units::standard_wind_height},
     // Synoptic and MesoWest, which give their units in a row under the header.
-    {"stationid", {"", "", "", ""}, {}, DayOrder::month_first},
+    {"*set1", {"", "", "", ""}, {}, DayOrder::month_first},
     // NASA's POWER.
     {"dy", {"ms", "", "c", ""}},
 }};
@@ -93,8 +93,11 @@ bool is_among(std::string_view text, std::initializer_list<std::string_view> mar
 
 WeatherSource source_of(const Header& header) {
   for (const WeatherSource& source : sources) {
-    if (std::ranges::any_of(header.names(),
-                            [&](const std::string& name) { return squeezed_name(name) == source.sign; }))
+    if (std::ranges::any_of(header.names(), [&](const std::string& name) {
+          const std::string_view sign = source.sign;
+          return sign.starts_with('*') ? squeezed_name(name).ends_with(sign.substr(1))
+                                       : squeezed_name(name) == sign;
+        }))
       return source;
   }
   return {};
@@ -115,7 +118,7 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
       const bool is_this_quantity = name.size() > 1 && (heading->unit.empty() || heading->has_brackets);
       if (heading->unit.empty() && index < unit_row.size()) heading->unit = squeezed_name(unit_row[index]);
       if (const ColumnUnit* unit = find_unit(known, heading->unit.empty() ? usual_unit : heading->unit)) {
-        found.push_back({index, unit->factor, unit->zero, heading->height_m});
+        found.push_back({index, unit->factor, unit->zero, heading->height_m, unit->spellings.front()});
       } else if (is_this_quantity && !without_unit) {
         without_unit = index;
       }
@@ -125,7 +128,9 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
         return std::pair(one.height_m != height_m, one.height_m);
       });
   }
-  if (without_unit)
+  // Only formulas read the air, so a service's column that is not understood need not stop a run.
+  const bool is_wind = quantity == Quantity::wind_speed || quantity == Quantity::wind_from;
+  if (without_unit && (is_wind || std::ranges::count(known.names, headings[*without_unit]) > 0))
     refuse_file(table.file(), " has the column ", headings[*without_unit],
                 " with no unit that is known; name it ", known.example);
   return std::nullopt;

@@ -12,7 +12,9 @@ enum class Quantity { wind_speed, wind_from, temperature, humidity };
 
 /// What a source of weather tables leaves unsaid.
 struct WeatherSource {
-  const char* sign = "";  ///< A column, as `squeezed_name` gives it, that tells this source from the others.
+  /// A column, as `squeezed_name` gives it, that tells this source from the others. A star stands for any
+  /// start.
+  const char* sign = "";
   std::array<const char*, 4> units{"", "", "", ""};  ///< By Quantity, for the columns that state none.
   std::optional<double> wind_height_m;
   DayOrder day_order = DayOrder::unknown;
@@ -27,6 +29,7 @@ struct WeatherColumn {
   double factor = 1;
   double zero = 0;
   std::optional<double> height_m;  ///< If its name says, as wind_speed_10m does.
+  std::string_view unit;           ///< Its usual spelling.
 };
 
 /// Finds a quantity's column. `unit_row` holds the units that a row under the header gives, or is empty. Of

@@ -49,14 +49,14 @@ WindGrids::WindGrids(WindRasters files, const Grid& landscape)
       from_.gdal().GetYSize() != pixels_.south) {
     refuse_file(files_.from, " is not on the grid of ", files_.speed.path, "; export the two alike");
   }
-  const OGRSpatialReference* crs = speed_.dataset().GetSpatialRef();
-  if (crs == nullptr) {
+  const OGRSpatialReference crs = crs_stated_by(speed_.dataset());
+  if (crs.IsEmpty()) {
     if (const Transformation inward = from_stated(landscape, {transform_[0], transform_[3]}))
       to_rasters_.reset(inward->GetInverse());
     return;
   }
-  if (shares_crs(landscape, *crs)) return;
-  to_rasters_ = transformation(crs_of(landscape), *crs);
+  if (shares_crs(landscape, crs)) return;
+  to_rasters_ = transformation(crs_of(landscape), crs);
   if (!to_rasters_)
     refuse_file(files_.speed,
                 " is in a CRS that the landscape's cannot be turned into; reproject it with gdalwarp");
@@ -95,8 +95,7 @@ Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
   if (GDALInvGeoTransform(forward.data(), inverse.data()) == 0)
     refuse_file(files_.speed, " has pixels of no size; export it again");
   // Forecasts often count longitude from 0 to 360.
-  const OGRSpatialReference* crs = speed_.dataset().GetSpatialRef();
-  const bool wraps = to_rasters_ && crs != nullptr && crs->IsGeographic() != 0;
+  const bool wraps = to_rasters_ && crs_stated_by(speed_.dataset()).IsGeographic() != 0;
   return tabulate(mesh.box(), [&](Cell column) {
     Vec2 point = mesh.centre_of(column);
     if (to_rasters_ && to_rasters_->Transform(1, &point.x, &point.y) == 0) return Vec2{-1e9, -1e9};

@@ -36,9 +36,8 @@ std::vector<double> solve_definite(Matrix matrix, std::vector<double> values) {
 }  // namespace
 
 std::vector<double> fit_within_bound(std::span<const std::vector<double>> response,
-                                     std::span<const double> target, std::span<const double> prior,
-                                     double bound) {
-  const std::size_t size = prior.size();
+                                     std::span<const double> target, double bound) {
+  const std::size_t size = target.size();
   Matrix normal(size);
   std::vector<double> load;
   for (std::size_t row = 0; row < size; ++row) {
@@ -49,12 +48,8 @@ std::vector<double> fit_within_bound(std::span<const std::vector<double>> respon
   std::vector<double> weights(size / 2, least_weight);
   for (int doublings = 0;; ++doublings) {
     Matrix damped = normal;
-    std::vector<double> pulled = load;
-    for (std::size_t row = 0; row < size; ++row) {
-      damped[row][row] += weights[row / 2];
-      pulled[row] += weights[row / 2] * prior[row];
-    }
-    std::vector<double> winds = solve_definite(std::move(damped), std::move(pulled));
+    for (std::size_t row = 0; row < size; ++row) damped[row][row] += weights[row / 2];
+    std::vector<double> winds = solve_definite(std::move(damped), load);
     bool fits = true;
     for (std::size_t wind = 0; wind < weights.size(); ++wind) {
       if (winds[2 * wind] * winds[2 * wind] + winds[2 * wind + 1] * winds[2 * wind + 1] <= bound * bound)

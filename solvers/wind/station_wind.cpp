@@ -154,8 +154,8 @@ class StationMatcher {
       Trial trial = solve(inputs);
       if (round == 0) first_fastest_ms = fastest(trial.velocity_ms);
       if (fastest(trial.shortfall) <= matched_ms) {
-        const bool is_likely =
-            fastest(inputs) <= bound_ms() || fastest(trial.velocity_ms) <= max_field_ratio * first_fastest_ms;
+        const bool is_likely = fastest(inputs) <= max_input_ratio * fastest(measured_) ||
+                               fastest(trial.velocity_ms) <= max_field_ratio * first_fastest_ms;
         return is_likely ? std::optional(trial) : std::nullopt;
       }
       std::ranges::transform(inputs, broyden.step(trial.shortfall), inputs.begin(), std::plus<>());
@@ -163,8 +163,10 @@ class StationMatcher {
     return std::nullopt;
   }
 
-  /// Minimises the squared misfits within the bound, by Gauss-Newton steps. The solve is nearly linear in its
-  /// inputs, so one Jacobian serves them all. That takes two solves for each station.
+  /// Minimises the squared misfits by Gauss-Newton steps. No input changes by more than the fastest station's
+  /// wind, as larger changes gain little at the stations and reverse the wind between them. The solve is
+  /// nearly linear in its inputs, so one Jacobian serves all the steps. That takes two solves for each
+  /// station.
   Trial match_nearly() {
     constexpr int steps = 3;
     const double nudge_ms = fastest(measured_) / 2;
@@ -177,22 +179,22 @@ class StationMatcher {
       for (std::size_t row = 0; row < column.size(); ++row)
         column[row] = (trial.shortfall[row] - column[row]) / nudge_ms;
     }
-    Winds inputs = measured_;
+    Winds changes(measured_.size());
     for (int step = 0; step < steps; ++step) {
       Winds target = trial.shortfall;
-      for (std::size_t component = 0; component < inputs.size(); ++component) {
+      for (std::size_t component = 0; component < changes.size(); ++component) {
         for (std::size_t row = 0; row < target.size(); ++row)
-          target[row] += response[component][row] * inputs[component];
+          target[row] += response[component][row] * changes[component];
       }
-      inputs = fit_within_bound(response, target, measured_, bound_ms());
+      changes = fit_within_bound(response, target, fastest(measured_));
+      Winds inputs = measured_;
+      std::ranges::transform(inputs, changes, inputs.begin(), std::plus<>());
       trial = solve(inputs);
     }
     return trial;
   }
 
  private:
-  [[nodiscard]] double bound_ms() const { return max_input_ratio * fastest(measured_); }
-
   Trial solve(const Winds& inputs) {
     for (std::size_t station = 0; station < probes_.size(); ++station)
       probes_[station].input_ms = wind_at(inputs, station);

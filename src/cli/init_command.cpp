@@ -18,12 +18,13 @@ namespace fs = std::filesystem;
 
 /// Returns the codes, in a sample of the fuel band, that are no standard model.
 std::set<int> unusual_fuels(const InputBand& band) {
-  constexpr int max_rows = 2000;
+  constexpr int max_sampled = 2000;
   const Box pixels{0, 0, band.gdal().GetXSize(), band.gdal().GetYSize()};
   std::set<int> unusual;
-  for (int row = 0; row < pixels.south; row += 1 + pixels.south / max_rows) {
+  for (int row = 0; row < pixels.south; row += 1 + pixels.south / max_sampled) {
     const Raster<double> codes = band.read({0, row, pixels.east, row + 1});
-    for (const double code : codes.values()) {
+    for (int column = 0; column < pixels.east; column += 1 + pixels.east / max_sampled) {
+      const double code = codes[{column, row}];
       if (code >= 0 && code < 32767) unusual.insert(static_cast<int>(code));
     }
   }

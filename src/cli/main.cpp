@@ -98,7 +98,8 @@ ExitStatus run_program(int argc, char** argv) {
     const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     console.error(concat("rank ", world.rank(), " failed while ", console.phase(), ": ",
                          no_memory ? "out of memory" : error.what()));
-    if (world.size() > 1) world.abort(static_cast<int>(ExitStatus::failed));
+    // Even one rank must not end MPI in order, as HDF5 then crashes on a file that it failed to write.
+    world.abort(static_cast<int>(ExitStatus::failed));
     return ExitStatus::failed;
   }
 }

@@ -147,6 +147,8 @@ void MpiWorld::start_transfers(std::span<const Transfer> sends, std::span<const 
 
 void MpiWorld::finish_transfers() { wait_for(transfers_); }
 
-void MpiWorld::abort(int status) const { MPI_Abort(handle_, status); }
+void MpiWorld::abort(int status) const {
+  if (has_mpi_) MPI_Abort(handle_, status);
+}
 
 }  // namespace burnscape

@@ -36,7 +36,7 @@ class MpiWorld final : public Communicator {
   void start_transfers(std::span<const Transfer> sends, std::span<const Transfer> receives) override;
   void finish_transfers() override;
 
-  /// Ends every rank at once. Not collective.
+  /// Ends every rank at once, unless MPI was never started. Not collective.
   void abort(int status) const;
 
  private:

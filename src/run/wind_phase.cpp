@@ -31,8 +31,9 @@ void report_misfits(Communicator& comm, const PatchedWindJob& job, const std::ve
   constexpr std::size_t max_listed = 20;
   std::vector<FieldMisfit> all = all_gather(comm, own);
   if (statistics.station_misfit_ms.value_or(0) <= matched_ms) return;
-  std::ranges::stable_sort(all, std::greater<>(),
-                           [](const FieldMisfit& one) { return one.misfit.misfit_ms; });
+  std::ranges::sort(all, {}, [](const FieldMisfit& one) {
+    return std::tuple(-one.misfit.misfit_ms, one.field, one.misfit.station);
+  });
   const auto speed = [](double ms) { return concat(std::round(100 * ms) / 100, " m/s"); };
   std::vector<std::string> origins;
   std::string list;

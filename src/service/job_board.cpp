@@ -249,8 +249,10 @@ void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
     const bool was_last = job.attempts >= most_attempts;
     record_outcome(job, folder_of(job.id), report, was_last);
     // The worker is not at fault, so it is not shunned, and the job will resume from its checkpoint.
-    if (job.state != JobState::finished &&
-        (is_disk_full() || job.error.find(std::strerror(ENOSPC)) != std::string::npos)) {
+    const bool met_full_disk =
+        is_disk_full() || last_error_in(tail_of(folder_of(job.id).log(), 2000)).find(std::strerror(ENOSPC)) !=
+                              std::string::npos;
+    if (job.state != JobState::finished && met_full_disk) {
       job.state = was_last ? JobState::failed : JobState::assigning;
       job.error = no_space();
       planner_.remove(job.id, now_s);

@@ -16,6 +16,10 @@ namespace fs = std::filesystem;
 enum class Fault { kill, signal, full_disk, damage };
 constexpr std::array fault_names{"kill", "signal", "full_disk", "damage"};
 
+std::ostream& operator<<(std::ostream& stream, Fault fault) {
+  return stream << fault_names[static_cast<std::size_t>(fault)];
+}
+
 int setting(const char* name, int otherwise) {
   const char* text = std::getenv(name);
   return text != nullptr ? std::stoi(text) : otherwise;
@@ -125,7 +129,7 @@ class RandomFaults : public CaseTest {
     if (again.status != 0) {
       EXPECT_EQ(judge(run_burnscape(scratch, words({"--overwrite"})), "nothing is wrong"), "right map");
     }
-    ++stories[concat(fault_names[static_cast<std::size_t>(fault)], ": ", story)];
+    ++stories[concat(fault, ": ", story)];
   }
 
   const Words job{"ignitions.every=4", "weather.duration=2h", "wind.mesh=900m"};
@@ -150,7 +154,7 @@ TEST_P(RandomFaultsOfKind, EndInTheRightMapOrANamedCause) {
 }
 INSTANTIATE_TEST_SUITE_P(Each, RandomFaultsOfKind,
                          ::testing::Values(Fault::kill, Fault::signal, Fault::full_disk, Fault::damage),
-                         [](const auto& kind) { return fault_names[static_cast<std::size_t>(kind.param)]; });
+                         ::testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace burnscape::test

@@ -116,10 +116,10 @@ TEST_F(RunFaults, AFullDiskIsNamedWhereverItIsMet) {
   const SmallDisk disk(scratch / "disk", 16);
   if (!disk.is_mounted()) GTEST_SKIP() << SmallDisk::why_absent;
   run("whole");
-  for (const int ranks : {0, 2}) {
+  for (const int ranks : {0, 1, 2}) {
     Outcome outcome{1};
     // Each try has a little more room, and so gets a little further.
-    for (std::uintmax_t room = 0; outcome.status != 0; room = room * 3 / 2 + 30'000) {
+    for (std::uintmax_t room = 0; outcome.status != 0; room = 2 * room + 30'000) {
       disk.fill(room);
       outcome = run_burnscape(scratch, command(concat("disk/out", ranks), {}), {ranks});
       disk.free();

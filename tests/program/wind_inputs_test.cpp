@@ -104,8 +104,8 @@ TEST_F(WindFromFiles, ManyStationsThatDifferMakeNoStorm) {
   const Outcome outcome = run("out", {"wind.stations=stations.csv"});
   ASSERT_TRUE(succeeded(outcome));
   EXPECT_THAT(outcome.errors, HasSubstr("cannot all be met"));
-  // No input is over four times the fastest station's 8 m/s.
-  EXPECT_LT(std::ranges::max(read_raster(scratch / "out/wind_speed.tif").values()), 32);
+  // No input is over twice the fastest station's 8 m/s, and these hills speed a wind up by under half.
+  EXPECT_LT(std::ranges::max(read_raster(scratch / "out/wind_speed.tif").values()), 24);
 }
 
 TEST_F(WindFromFiles, ALargeSpeedupIsReportedAndCanBeCapped) {

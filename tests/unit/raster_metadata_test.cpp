@@ -7,6 +7,7 @@
 #include "io/case/case_reader.hpp"
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/raster_landscape.hpp"
+#include "io/landscape/resampled_layer.hpp"
 #include "io/landscape/unit_checks.hpp"
 #include "io/wind/station_file.hpp"
 #include "tests/support/files.hpp"
@@ -98,6 +99,14 @@ TEST_F(RasterMetadata, NamedBandsMayComeInAnyOrderAmongOthers) {
       EXPECT_EQ(warnings, "");
     }
   }
+}
+
+TEST_F(RasterMetadata, BandsThatAreNumberedAfterTheirFileKeepTheirPlaces) {
+  write_stack_with(Layer::fuel, constant(165));
+  for (int band = 1; band <= 8; ++band)
+    edit("stack.tif")->GetRasterBand(band)->SetDescription(concat("fuels_", band).c_str());
+  expect_the_usual_cell(read("stack.tif"));
+  EXPECT_EQ(layer_named("dem_CH"), Layer::elevation);
 }
 
 TEST_F(RasterMetadata, TwoFuelBandsNeedAChoice) {
@@ -271,6 +280,30 @@ TEST_F(RasterMetadata, NetcdfVariablesAreFoundByName) {
   scratch.translate("stack.tif", "site.nc", {"-of", "netCDF"});
   expect_the_usual_cell(read("site.nc"));
   EXPECT_EQ((read("{elevation: site.nc, fuel: {file: site.nc, layer: canopy_cover5}}")[{0, 0}].fuel), 30);
+}
+
+TEST_F(RasterMetadata, FourBandsOfBytesAreNoPicture) {
+  scratch.write_raster("float.tif", grid, {constant(4), constant(5), constant(6), constant(0)});
+  scratch.translate("float.tif", "hours.tif",
+                    {"-ot", "Byte", "-a_nodata", "none", "-colorinterp", "red,green,blue,alpha"});
+  ResampledLayer hours({scratch / "hours.tif"}, grid, ResampledLayer::Kind::amounts, 4);
+  EXPECT_EQ(hours.bands(), 4);
+  EXPECT_EQ((hours.read(grid.box(), 1)[{2, 2}]), 5);
+}
+
+TEST_F(RasterMetadata, AWarpedCellDoesNotDependOnTheWidthOfTheRead) {
+  scratch.write_raster("dem.tif", utm_grid(1400, 400),
+                       {[](Cell cell) { return cell.column * 7 % 13 + cell.row * 5 % 11; }});
+  const Case settings =
+      read_case({scratch / "case.yaml",
+                 "{landscape: {file: dem.tif, crs: 3035, resolution: 50 m}, weather: {wind_speed: 0 m/s}}",
+                 {}},
+                Purpose::wind, *this);
+  const RasterLandscape wide(settings.landscape, North::grid, *this);
+  const RasterLandscape narrow(settings.landscape, North::grid, *this);
+  const Raster<LandCell> whole = wide.read(wide.grid().box());
+  const Raster<LandCell> part = narrow.read({400, 60, 600, 160});
+  for_each_cell(part.box(), [&](Cell cell) { ASSERT_EQ(part[cell].elevation_m, whole[cell].elevation_m); });
 }
 
 TEST_F(RasterMetadata, ADemInDegreesCoversGroundAcross180) {

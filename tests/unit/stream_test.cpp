@@ -134,6 +134,8 @@ TEST_F(Stream, ServicesAndStationsAreReadAsTheyWrite) {
   }
   EXPECT_THAT(refusal_of([&] { read("a.csv", "time,WS,WD\n2013-04-12 23:00,5,60\n"); }),
               HasSubstr("ws with no unit"));
+  EXPECT_THAT(refusal_of([&] { read("a.csv", "station_id,time,rh\nA,04/05/2013 10:00,5\n"); }),
+              HasSubstr("either way round"));
   EXPECT_THAT(refusal_of([&] { read("a.wtr", "ENGLISH\n8 19 0 500 1500 55 88 50 15 1840\n"); }),
               HasSubstr("daily"));
 }
