@@ -111,7 +111,7 @@ TEST_F(WindFromFiles, ManyStationsThatDifferMakeNoStorm) {
 TEST_F(WindFromFiles, ALargeSpeedupIsReportedAndCanBeCapped) {
   scratch.write_raster("ridge.tif", utm_grid(120, 100, 650000),
                        {[](Cell cell) { return 900 * std::exp(-std::pow((cell.column - 60) / 8.0, 2)); }});
-  const std::vector<std::string> steep{"landscape={elevation: ridge.tif, fuel: 102}", "weather.wind_from=270",
+  const std::vector<std::string> steep{"landscape={elevation: ridge.tif, fuel: 4}", "weather.wind_from=270",
                                        "wind.mesh=90m"};
   const Outcome free = run("free", steep);
   const Raster<double> speeds = read_raster(scratch / "free/wind_speed.tif");
@@ -132,7 +132,7 @@ TEST_F(WindFromFiles, ALargeSpeedupIsReportedAndCanBeCapped) {
   for_each_cell(speeds.box(), [&](Cell column) {
     ASSERT_NEAR(slowed[column], std::min(speeds[column], 1.5 * open_ms), 1e-4);
   });
-  // Fires take the capped wind too.
+  // Fires take the capped wind too. Chaparral shows it, where grass would be at Rothermel's wind limit.
   const auto fastest_fire = [&](const std::vector<std::string>& settings) {
     EXPECT_TRUE(succeeded(run("fire", settings, {"behavior"})));
     return std::ranges::max(read_raster(scratch / "fire/spread_rate.tif").values());
