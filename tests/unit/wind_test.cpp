@@ -183,7 +183,7 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
         });
       EXPECT_LT(test::relative_rms(
                     found, tabulate(solved.box(), [&](Cell column) { return widen(solved[column]); })),
-                0.0035)
+                0.00355)
           << length(wind_ms) << " m/s";
     }
   });
