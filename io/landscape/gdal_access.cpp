@@ -25,6 +25,8 @@ void prepare_gdal() {
     CPLSetErrorHandler(CPLQuietErrorHandler);
     // GDAL 3.9 and later would warp a large read as one piece, and a cell would depend on the box read.
     CPLSetConfigOption("GDAL_VRT_WARP_USE_DATASET_RASTERIO", "NO");
+    // Conda lets PROJ download datum grids, with which a place would depend on the network.
+    OSRSetPROJEnableNetwork(0);
     GDALAllRegister();
   });
 }
@@ -44,7 +46,6 @@ void confine_gdal() {
   }
   // An .aux.xml can name any file as an overview.
   CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
-  OSRSetPROJEnableNetwork(0);
   CPLHTTPSetFetchCallback(
       [](const char*, CSLConstList, GDALProgressFunc, void*, CPLHTTPFetchWriteFunc, void*, void*) {
         auto* refusal = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
@@ -119,6 +120,7 @@ std::array<double, 6> geotransform_of(const Grid& grid) {
 }
 
 Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to) {
+  prepare_gdal();
   return Transformation(OGRCreateCoordinateTransformation(&from, &to));
 }
 
