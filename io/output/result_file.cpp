@@ -82,7 +82,7 @@ ResultWriter::ResultWriter(const MpiWorld& world, const std::filesystem::path& p
   if (world.size() > 1) {
     hdf5_checked(H5Pset_fapl_mpio(access, world.handle(), MPI_INFO_NULL));
     // Otherwise each rank writes its own share of the metadata whenever the cache is flushed, and the ranks
-    // can wait for each other for ever (HDF5's issue 265).
+    // can wait for each other for ever.
     hdf5_checked(H5Pset_coll_metadata_write(access, true));
     hdf5_checked(H5Pset_dxpl_mpio(transfer_, H5FD_MPIO_COLLECTIVE));
   }

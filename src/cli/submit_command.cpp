@@ -101,8 +101,7 @@ MemoryPlan job_memory(const Invocation& call, const OpenedCase& opened, const Jo
 }
 
 /// Gives the job its budget. Above a partition's limit of memory for a CPU, a rank takes more CPUs and,
-/// unless
-/// --threads says otherwise, a thread on each.
+/// unless --threads says otherwise, a thread on each.
 MemoryPlan fit_memory(const Invocation& call, const OpenedCase& opened, const JobSize& size,
                       std::optional<double> max_mebibytes_per_cpu, JobShape& shape) {
   // More threads need more memory in their turn, which on a partition with very little could go on for ever.
