@@ -1,8 +1,8 @@
 // Draws the speed-up and the efficiency of a scaling study from its CSV.
 #include <iostream>
 
-#include "io/picture/chart.hpp"
-#include "io/text/table.hpp"
+#include "io/report/chart.hpp"
+#include "io/tables/table.hpp"
 
 namespace burnscape {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <sstream>
 #include <utility>
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace burnscape {
 namespace {

@@ -10,7 +10,7 @@
 #include "io/case/output_section.hpp"
 #include "io/case/weather_section.hpp"
 #include "io/case/wind_section.hpp"
-#include "io/text/text_file.hpp"
+#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -31,17 +31,17 @@ Purpose purpose_of(const CaseText& source) {
   return weather.find("moisture") || fire_section(top).find("formulas") ? Purpose::behavior : Purpose::wind;
 }
 
-Case read_case(const CaseText& source, Purpose purpose, Progress& progress) {
+Case read_case(const CaseText& source, Purpose purpose, Observer& observer) {
   const Section top = top_section(source);
   Case settings;
   settings.landscape = read_landscape_section(top.require("landscape", "ridge.lcp"));
   read_choice(top, "north", settings.north);
   if (const auto seed = top.find("seed")) settings.seed = seed->whole_number(0, (std::int64_t{1} << 53) - 1);
-  settings.wind = read_wind_section(top, progress);
-  settings.fire = read_fire(top, settings.landscape, progress);
+  settings.wind = read_wind_section(top, observer);
+  settings.fire = read_fire(top, settings.landscape, observer);
   for (const SpreadFormula& formula : settings.fire.formulas)
     settings.landscape.formula_codes.push_back(formula.code);
-  settings.weather = read_weather(weather_section(top), purpose, settings, progress);
+  settings.weather = read_weather(weather_section(top), purpose, settings, observer);
   settings.ignitions = read_ignitions(top, purpose);
   settings.output = read_output(top, settings);
   if (settings.fire.method == FireMethod::automaton && settings.weather.changes())

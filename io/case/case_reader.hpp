@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/case.hpp"
-#include "core/progress.hpp"
+#include "base/observer.hpp"
+#include "model/case.hpp"
 
 namespace burnscape {
 
@@ -23,6 +23,6 @@ std::string read_case_text(const std::string& path);
 Purpose purpose_of(const CaseText& source);
 
 /// Validates every key that is present, and requires those that the purpose needs.
-Case read_case(const CaseText& source, Purpose purpose, Progress& progress);
+Case read_case(const CaseText& source, Purpose purpose, Observer& observer);
 
 }  // namespace burnscape

@@ -2,9 +2,9 @@
 
 #include <regex>
 #include <set>
-#include "core/products.hpp"
 #include "io/case/choices.hpp"
 #include "io/case/formula_set.hpp"
+#include "tally/products.hpp"
 
 namespace burnscape {
 namespace {
@@ -16,8 +16,8 @@ AutomatonSettings read_automaton(const Setting& setting) {
   if (const auto neighbours = section.find("neighbors"))
     automaton.neighbours = neighbours->choice<int>({{"8", 8}, {"24", 24}});
   if (const auto jitter = section.find("jitter")) automaton.jitter = jitter->number(0, 0.5);
-  if (const auto cluster = section.find("cluster"))
-    automaton.cluster = static_cast<int>(cluster->whole_number(1, 4096));
+  if (const auto batch = section.find("cluster"))
+    automaton.batch_size = static_cast<int>(batch->whole_number(1, 4096));
   if (const auto step = section.find("step")) automaton.step = step->number(0.01, 1);
   return automaton;
 }
@@ -36,12 +36,12 @@ std::map<int, double> read_rate_factors(const Setting& setting, const LandscapeS
 
 /// Adds it to those that are taken.
 std::string read_own_name(const Setting& key, std::set<std::string>& taken) {
-  constexpr std::size_t most_names = 100;
+  constexpr std::size_t max_names = 100;
   std::string name = lower_case(key.text());
   if (name.size() > 40 || !std::regex_match(name, std::regex("[a-z][a-z0-9_]*")))
     key.reject("use a name of letters, digits and _");
   if (is_built_in_name(name) || !taken.insert(name).second) key.reject("that name is taken; choose another");
-  if (taken.size() > most_names) key.reject(concat("the limit is ", counted(most_names, "name")));
+  if (taken.size() > max_names) key.reject(concat("the limit is ", counted(max_names, "name")));
   return name;
 }
 
@@ -73,8 +73,8 @@ void read_formulas(const Section& section, FireSettings& fire) {
       key.reject("that code is given twice; keep one");
     if (fire.rate_factors.contains(formula.code))
       key.reject("fire.rate_factors names that code too; put the factor in the formula");
-    if (fire.formulas.size() == most_formulas)
-      key.reject(concat("the limit is ", counted(most_formulas, "formula")));
+    if (fire.formulas.size() == max_formulas)
+      key.reject(concat("the limit is ", counted(max_formulas, "formula")));
     std::set<std::string> taken = layer_names;
     if (const auto terms = parts.find("where")) {
       for (const auto& [name, term] : terms->pairs("{dryness: 100 - humidity}"))
@@ -101,7 +101,7 @@ Section fire_section(const Section& top) {
                               "formulas", "layers"});
 }
 
-FireSettings read_fire(const Section& top, const LandscapeSettings& landscape, Progress& progress) {
+FireSettings read_fire(const Section& top, const LandscapeSettings& landscape, Observer& observer) {
   const Section section = fire_section(top);
   FireSettings fire;
   fire.setting = section.where();
@@ -109,7 +109,7 @@ FireSettings read_fire(const Section& top, const LandscapeSettings& landscape, P
   if (const auto automaton = section.find("automaton")) {
     fire.automaton = read_automaton(*automaton);
     if (fire.method != FireMethod::automaton)
-      progress.warn(automaton->where() + " acts only under fire.method: automaton");
+      observer.warn(automaton->where() + " acts only under fire.method: automaton");
   }
   read_choice(section, "conventions", fire.conventions);
   read_choice(section, "crown", fire.crown);

@@ -5,10 +5,10 @@
 #include <deque>
 #include <regex>
 
-#include "core/errors.hpp"
-#include "core/math.hpp"
-#include "core/periods.hpp"
-#include "core/scenarios.hpp"
+#include "base/errors.hpp"
+#include "base/math.hpp"
+#include "model/periods.hpp"
+#include "model/scenarios.hpp"
 
 namespace burnscape {
 namespace {

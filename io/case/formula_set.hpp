@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/case.hpp"
+#include "model/case.hpp"
 
 namespace burnscape {
 

@@ -1,14 +1,14 @@
 #include "io/case/ignitions_section.hpp"
 
 #include <cmath>
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr std::int64_t largest_side = 1'000'000'000;
-constexpr std::int64_t most_random_fires = 100'000'000;
-constexpr std::int64_t most_seasons = 10'000'000;
+constexpr std::int64_t max_random_fires = 100'000'000;
+constexpr std::int64_t max_seasons = 10'000'000;
 
 IgnitionGrid read_ignition_grid(const Setting& setting) {
   std::string text = lower_case(setting.text());
@@ -28,10 +28,9 @@ IgnitionGrid read_ignition_grid(const Setting& setting) {
 
 RandomIgnitions read_seasons(const Section& section, const Setting& seasons) {
   const Setting mean = section.require("fires_per_season", "3.5");
-  RandomIgnitions random{0, seasons.whole_number(1, most_seasons), mean.number(1e-6, 1e6)};
-  if (static_cast<double>(random.seasons) * random.fires_per_season > most_random_fires)
-    mean.reject(
-        concat("the seasons would bring more than the limit of ", counted(most_random_fires, "fire")));
+  RandomIgnitions random{0, seasons.whole_number(1, max_seasons), mean.number(1e-6, 1e6)};
+  if (static_cast<double>(random.seasons) * random.fires_per_season > max_random_fires)
+    mean.reject(concat("the seasons would bring more than the limit of ", counted(max_random_fires, "fire")));
   return random;
 }
 
@@ -59,7 +58,7 @@ IgnitionSettings read_ignitions(const Section& top, Purpose purpose) {
     layer->reject("it picks a layer of ignitions.file, so name one or remove this key");
   }
   if (const auto fires = section.find("random"))
-    choose(*fires, RandomIgnitions{fires->whole_number(1, most_random_fires)});
+    choose(*fires, RandomIgnitions{fires->whole_number(1, max_random_fires)});
   if (const auto seasons = section.find("seasons")) {
     choose(*seasons, read_seasons(section, *seasons));
   } else if (const auto mean = section.find("fires_per_season")) {

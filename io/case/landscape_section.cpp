@@ -1,10 +1,10 @@
 #include "io/case/landscape_section.hpp"
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "io/case/choices.hpp"
 #include "io/landscape/layer_units.hpp"
 #include "io/landscape/working_grid.hpp"
-#include "io/text/fuel_file.hpp"
+#include "io/tables/fuel_file.hpp"
 
 namespace burnscape {
 namespace {

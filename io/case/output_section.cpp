@@ -1,9 +1,9 @@
 #include "io/case/output_section.hpp"
 
 #include <set>
-#include "core/calendar.hpp"
-#include "core/products.hpp"
+#include "base/calendar.hpp"
 #include "io/case/fire_section.hpp"
+#include "tally/products.hpp"
 
 namespace burnscape {
 namespace {
@@ -21,31 +21,30 @@ std::vector<double> read_flame_breaks(const Setting& setting) {
       item.reject("list the breaks in rising order");
     breaks_m.push_back(length_m);
   }
-  if (breaks_m.empty() || breaks_m.size() > most_flame_breaks)
-    setting.reject(concat("give 1 to ", most_flame_breaks, " breaks, as in [1 m, 2.5 m]"));
+  if (breaks_m.empty() || breaks_m.size() > max_flame_breaks)
+    setting.reject(concat("give 1 to ", max_flame_breaks, " breaks, as in [1 m, 2.5 m]"));
   return breaks_m;
 }
 
 double read_isochrone_s(const Setting& setting, double longest_s) {
-  constexpr int most_isochrones = 1000;
+  constexpr int max_isochrones = 1000;
   if (setting.text().find_first_of("0123456789") == std::string::npos)
     return setting.flag() ? round_interval_s(longest_s, usual_isochrones) : 0;
   const double interval_s = setting.quantity(Dimension::time, "1 min", "366 d");
-  if (interval_s < longest_s / most_isochrones)
+  if (interval_s < longest_s / max_isochrones)
     setting.reject(
-        concat("the limit is ", counted(most_isochrones, "isochrone"), " a fire; use a longer interval"));
+        concat("the limit is ", counted(max_isochrones, "isochrone"), " a fire; use a longer interval"));
   return interval_s;
 }
 
 /// A list, or a single value, in rising order.
 template <class Read>
 std::vector<double> read_rising(const Setting& setting, Read read) {
-  constexpr std::size_t most_bands = 100;
+  constexpr std::size_t max_bands = 100;
   std::set<double> values;
   for (const Setting& item : setting.is_list() ? setting.items() : std::vector{setting})
     values.insert(read(item));
-  if (values.empty() || values.size() > most_bands)
-    setting.reject(concat("give 1 to ", most_bands, " values"));
+  if (values.empty() || values.size() > max_bands) setting.reject(concat("give 1 to ", max_bands, " values"));
   return {values.begin(), values.end()};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/case.hpp"
 #include "io/case/setting.hpp"
+#include "model/case.hpp"
 
 namespace burnscape {
 

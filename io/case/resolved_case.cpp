@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "core/calendar.hpp"
-#include "core/hash.hpp"
+#include "base/calendar.hpp"
+#include "base/hash.hpp"
 #include "io/case/choices.hpp"
 #include "io/landscape/layer_units.hpp"
-#include "io/text/moisture_file.hpp"
+#include "io/weather/moisture_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -114,13 +114,13 @@ class CaseWriter {
   void add_timeline(YAML::Node& node) const {
     const Weather& source = case_.weather;
     if (source.stream) node["stream"] = path_of(source.stream->file);
-    if (source.start_s) node["start"] = spoken_moment(*source.start_s);
+    if (source.start_s) node["start"] = format_timestamp(*source.start_s);
     // The clock decides a result only through the moments, which are in the digest already.
     if (const std::optional<double> offset_s = source.clock.utc_offset_s(); offset_s && with_paths_)
       node["utc_offset"] = concat(*offset_s / units::hour);
     if (source.burn_period)
       node["burn_period"] =
-          spoken_clock(source.burn_period->begin_s) + "-" + spoken_clock(source.burn_period->end_s);
+          format_clock(source.burn_period->begin_s) + "-" + format_clock(source.burn_period->end_s);
     if (source.air.temperature_c) node["temperature"] = concat(*source.air.temperature_c, " C");
     if (source.air.humidity_pct) node["humidity"] = concat(*source.air.humidity_pct);
     if (!source.ensemble) return;
@@ -184,7 +184,7 @@ class CaseWriter {
       node["automaton"]["mapping"] = word_for(automaton.mapping);
       node["automaton"]["neighbors"] = automaton.neighbours;
       node["automaton"]["jitter"] = concat(automaton.jitter);
-      node["automaton"]["cluster"] = automaton.cluster;
+      node["automaton"]["cluster"] = automaton.batch_size;
       node["automaton"]["step"] = concat(automaton.step);
     }
     node["conventions"] = word_for(case_.fire.conventions);
@@ -231,10 +231,10 @@ class CaseWriter {
 
 void add_timetables(const Weather& weather, Digest& digest) {
   if (weather.wind_series)
-    digest.add_bytes(std::as_bytes(std::span(weather.wind_series->moments_s)))
+    digest.add_bytes(std::as_bytes(std::span(weather.wind_series->timestamps_s)))
         .add_bytes(std::as_bytes(std::span(weather.wind_series->grids)));
   if (!weather.stream) return;
-  digest.add_bytes(std::as_bytes(std::span(weather.stream->moments_s)));
+  digest.add_bytes(std::as_bytes(std::span(weather.stream->timestamps_s)));
   for (const StreamRow& row : weather.stream->rows) {
     digest.add(row.wind_speed_ms)
         .add(row.wind_from_deg)

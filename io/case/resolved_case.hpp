@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/case.hpp"
+#include "model/case.hpp"
 
 namespace burnscape {
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
-#include "core/units.hpp"
-#include "io/text/run_file.hpp"
-#include "io/text/stream_file.hpp"
-#include "io/text/text_file.hpp"
+#include "base/units.hpp"
+#include "io/tables/run_file.hpp"
+#include "io/tables/text_file.hpp"
+#include "io/weather/stream_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -159,19 +159,19 @@ class Importer {
     }
     if (stream.empty()) return;
     draft_.set_file("weather.stream", stream);
-    Progress quiet;
+    Observer quiet;
     const std::vector<Observation> rows = read_observations({stream}, {}, quiet).rows;
     const std::optional<double> start_s =
-        rows.empty() ? std::nullopt : moment_under("farsitestarttime", rows.front().time.wall_s);
+        rows.empty() ? std::nullopt : timestamp_under("farsitestarttime", rows.front().time.wall_s);
     if (!start_s) return;
-    draft_.set("weather.start", spoken_moment(*start_s));
-    if (const std::optional<double> end_s = moment_under("farsiteendtime", *start_s))
+    draft_.set("weather.start", format_timestamp(*start_s));
+    if (const std::optional<double> end_s = timestamp_under("farsiteendtime", *start_s))
       draft_.set("weather.duration", concat((*end_s - *start_s) / units::minute, " min"));
     carry_burn_period();
   }
 
   /// Reads `month day HHMM`, as the first such moment on or after the day of `earliest_s`.
-  std::optional<double> moment_under(std::string_view key, double earliest_s) {
+  std::optional<double> timestamp_under(std::string_view key, double earliest_s) {
     const RunEntry* entry = take({key});
     if (entry == nullptr) return std::nullopt;
     const std::vector<std::string> values = split_values(entry->value);
@@ -193,8 +193,8 @@ class Importer {
     for (std::string line; std::getline(lines, line);) {
       const std::vector<std::string> values = split_values(line);
       if (values.size() == 4)
-        periods.insert(spoken_clock(parse_clock(values[2]).value_or(0)) + "-" +
-                       spoken_clock(parse_clock(values[3]).value_or(0)));
+        periods.insert(format_clock(parse_clock(values[2]).value_or(0)) + "-" +
+                       format_clock(parse_clock(values[3]).value_or(0)));
     }
     if (periods.size() > 1) return leave(entry, "weather.burn_period is the same on every day");
     if (!periods.empty()) draft_.set("weather.burn_period", *periods.begin());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/input_file.hpp"
+#include "base/input_file.hpp"
 #include "io/case/case_draft.hpp"
 
 namespace burnscape {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "core/calendar.hpp"
-#include "core/errors.hpp"
+#include "base/calendar.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 
@@ -132,9 +132,9 @@ double Setting::direction_deg() const {
 }
 
 Timestamp Setting::timestamp() const {
-  const std::optional<Timestamp> moment = parse_timestamp(text());
-  if (!moment) reject(moment_advice(text()));
-  return *moment;
+  const std::optional<Timestamp> timestamp = parse_timestamp(text());
+  if (!timestamp) reject(timestamp_advice(text()));
+  return *timestamp;
 }
 
 std::optional<Setting> Section::find(const std::string& key) const {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 
-#include "core/case.hpp"
-#include "core/quantity.hpp"
-#include "core/text.hpp"
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+#include "model/case.hpp"
 
 namespace burnscape {
 

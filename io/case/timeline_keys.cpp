@@ -2,20 +2,20 @@
 
 #include <regex>
 
-#include "core/calendar.hpp"
-#include "core/periods.hpp"
+#include "base/calendar.hpp"
 #include "io/landscape/landscape_layers.hpp"
-#include "io/text/moisture_file.hpp"
-#include "io/text/stream_file.hpp"
-#include "io/text/text_file.hpp"
-#include "io/text/timetable.hpp"
-#include "io/wind/atm_index.hpp"
-#include "io/wind/station_file.hpp"
+#include "io/tables/text_file.hpp"
+#include "io/weather/atm_index.hpp"
+#include "io/weather/moisture_file.hpp"
+#include "io/weather/station_file.hpp"
+#include "io/weather/stream_file.hpp"
+#include "io/weather/timetable.hpp"
+#include "model/periods.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr int most_members = 1000;
+constexpr int max_members = 1000;
 
 BurnPeriod read_burn_period(const Setting& setting) {
   static const std::regex form("(.{3,12}?) *(?:-|–|—|to) *(.{3,12})");
@@ -49,7 +49,7 @@ double time_from_afternoon_s(BurnPeriod period, double shift_s) {
 /// A stream in our own columns is written for its case, so the case keeps that stream's zone as its clock.
 /// The exception is a burn period that is daytime only by the sun, as 10:00-20:00 is beside a stream in UTC.
 void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp> start, Weather& weather,
-                             Progress& progress) {
+                             Observer& observer) {
   if (weather.clock.utc_offset_s() || !stream.has_own_columns || stream.rows.empty()) return;
   const std::optional<double> zone_s = stream.rows.front().time.zone_s;
   if (!zone_s || (start && start->zone_s && start->zone_s != zone_s)) return;
@@ -60,17 +60,17 @@ void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp
   weather.clock.set_utc_offset(*zone_s);
   const bool has_times_without_zone = (start && !start->zone_s) || weather.burn_period;
   if (local_s == *zone_s || !has_times_without_zone) return;
-  progress.warn(concat("times without a zone are taken to be in ", format_zone(*zone_s), ", as those of ",
+  observer.warn(concat("times without a zone are taken to be in ", format_zone(*zone_s), ", as those of ",
                        stream.stream.file.path, " are, though solar time there is ", format_zone(local_s),
                        "; set weather.utc_offset to say which you mean"));
 }
 
 void read_station_series(const InputFile& file, Weather& weather) {
   weather.wind_series = read_station_times(file, weather.clock);
-  if (weather.wind_series && !weather.start_s) weather.start_s = weather.wind_series->moments_s.front();
+  if (weather.wind_series && !weather.start_s) weather.start_s = weather.wind_series->timestamps_s.front();
 }
 
-void read_wind_series(const InputFile& file, Weather& weather, Progress& progress) {
+void read_wind_series(const InputFile& file, Weather& weather, Observer& observer) {
   const AtmIndex index = read_atm_index(file);
   if (index.winds.size() == 1) return;
   std::optional<double> earliest_s;
@@ -80,8 +80,8 @@ void read_wind_series(const InputFile& file, Weather& weather, Progress& progres
   }
   const WindSeries& series =
       weather.wind_series.emplace(index.series_for(earliest_s ? earliest_s : weather.start_s));
-  warn_of_uneven_steps(series, progress);
-  if (!weather.start_s) weather.start_s = series.moments_s.front();
+  warn_of_uneven_steps(series, observer);
+  if (!weather.start_s) weather.start_s = series.timestamps_s.front();
 }
 
 void require_weather_for(const Scenario& scenario, const Section& section, const Weather& weather) {
@@ -93,7 +93,7 @@ void require_weather_for(const Scenario& scenario, const Section& section, const
   if (weather.burn_period && scenario.duration_s > 0 && scenario.duration_s < units::day &&
       periods_of(scenario, weather).empty()) {
     refuse(section.where(), ".burn_period leaves no time to the fire that starts at ",
-           spoken_moment(*scenario.start_s), "; change the start or the duration");
+           format_timestamp(*scenario.start_s), "; change the start or the duration");
   }
 }
 
@@ -108,7 +108,7 @@ void require_one_source_of_moisture(const Scenario& row, const WeatherStream& st
 
 }  // namespace
 
-void read_timeline(const Section& section, const Case& settings, Weather& weather, Progress& progress) {
+void read_timeline(const Section& section, const Case& settings, Weather& weather, Observer& observer) {
   const WindSettings& wind = settings.wind;
   weather.clock = CaseClock([landscape = settings.landscape]() -> std::optional<double> {
     const std::optional<double> longitude_deg = longitude_of(landscape);
@@ -123,26 +123,26 @@ void read_timeline(const Section& section, const Case& settings, Weather& weathe
   std::optional<Observations> observations;
   if (file) {
     observations =
-        read_observations(file->file(), start ? std::optional(start->wall_s) : std::nullopt, progress);
-    keep_zone_of_own_stream(*observations, start, weather, progress);
+        read_observations(file->file(), start ? std::optional(start->wall_s) : std::nullopt, observer);
+    keep_zone_of_own_stream(*observations, start, weather, observer);
   }
-  if (start) weather.start_s = weather.clock.moment_of(*start);
+  if (start) weather.start_s = weather.clock.timestamp_of(*start);
   if (!observations) return;
   WeatherStream& stream =
-      weather.stream.emplace(stream_of(std::move(*observations), weather.clock, progress));
-  if (!weather.start_s) weather.start_s = stream.moments_s.front();
+      weather.stream.emplace(stream_of(std::move(*observations), weather.clock, observer));
+  if (!weather.start_s) weather.start_s = stream.timestamps_s.front();
   if (!stream.has_wind || (!wind.stations && !wind.grids)) return;
   stream.has_wind = false;
-  progress.warn(concat("the wind of ", stream.file.path, " does not act: wind.",
+  observer.warn(concat("the wind of ", stream.file.path, " does not act: wind.",
                        wind.stations ? "stations" : "grids", " sets the wind"));
 }
 
-void place_scenarios(const Section& section, const WindSettings& wind, Weather& weather, Progress& progress) {
-  if (wind.grids && wind.grids->index) read_wind_series(*wind.grids->index, weather, progress);
+void place_scenarios(const Section& section, const WindSettings& wind, Weather& weather, Observer& observer) {
+  if (wind.grids && wind.grids->index) read_wind_series(*wind.grids->index, weather, observer);
   if (wind.stations) read_station_series(*wind.stations, weather);
   if (const std::optional<double> offset_s = weather.clock.utc_offset_s();
       offset_s && !section.find("utc_offset"))
-    progress.note(
+    observer.note(
         concat("the case's clock is ", format_zone(*offset_s), "; weather.utc_offset sets another"));
   if (!weather.changes() && weather.scenario_file &&
       std::ranges::any_of(weather.scenarios, [](const Scenario& row) { return row.start_s.has_value(); }) &&
@@ -168,7 +168,7 @@ Ensemble read_ensemble(const Setting& setting) {
       spread->reject("write a percentage of the forecast's value, as in 20%");
     return spread ? spread->percentage(0, 50) : 0;
   };
-  Ensemble ensemble{static_cast<int>(section.require("members", "100").whole_number(2, most_members)),
+  Ensemble ensemble{static_cast<int>(section.require("members", "100").whole_number(2, max_members)),
                     relative("wind_speed"), 0, relative("moisture")};
   if (const auto turn = section.find("wind_from")) {
     const double degrees = std::isdigit(static_cast<unsigned char>(turn->text()[0])) != 0

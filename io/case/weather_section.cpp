@@ -1,11 +1,11 @@
 #include "io/case/weather_section.hpp"
 
 #include <regex>
-#include "core/periods.hpp"
 #include "io/case/timeline_keys.hpp"
 #include "io/case/wind_section.hpp"
-#include "io/text/moisture_file.hpp"
-#include "io/text/scenario_file.hpp"
+#include "io/weather/moisture_file.hpp"
+#include "io/weather/scenario_file.hpp"
+#include "model/periods.hpp"
 
 namespace burnscape {
 namespace {
@@ -24,7 +24,7 @@ bool streams_all_moistures(const Weather& weather) {
                              [&](const MoistureClass& kind) { return is_streamed(kind, weather); });
 }
 
-void read_moisture(const Setting& setting, Weather& weather, Progress& progress) {
+void read_moisture(const Setting& setting, Weather& weather, Observer& observer) {
   if (!setting.is_section()) {
     weather.moisture_file = setting.file();
     weather.moisture = read_moisture_file(*weather.moisture_file);
@@ -47,7 +47,7 @@ void read_moisture(const Setting& setting, Weather& weather, Progress& progress)
       weather.moisture_rasters[index] = given->dataset();
     }
     if (is_streamed(kind, weather))
-      progress.warn(given->where() + " does not act: weather.stream has that column");
+      observer.warn(given->where() + " does not act: weather.stream has that column");
   }
 }
 
@@ -69,7 +69,7 @@ bool wind_is_from_files(const WindSettings& wind, const Weather& weather) {
 }
 
 void read_open_wind(const Section& section, bool needed, const WindSettings& wind, Weather& weather,
-                    Progress& progress) {
+                    Observer& observer) {
   const bool from_files = wind_is_from_files(wind, weather);
   if (const auto speed = find_or_require(section, "wind_speed", needed && !from_files, "30 km/h")) {
     weather.wind_speed_ms = speed->quantity(Dimension::speed, "0 km/h", "400 km/h");
@@ -81,12 +81,12 @@ void read_open_wind(const Section& section, bool needed, const WindSettings& win
   if (const auto height = section.find("wind_height")) {
     weather.wind_height_m = read_wind_height(*height, wind.model);
     if (wind.grids && wind.grids->index)
-      progress.warn(height->where() + " does not act: an .atm states its own height");
+      observer.warn(height->where() + " does not act: an .atm states its own height");
   }
   if (weather.stream && weather.stream->has_wind && weather.stream->wind_height_m) {
     if (section.find("wind_height") &&
         std::fabs(weather.wind_height_m - *weather.stream->wind_height_m) > 0.1)
-      progress.warn(section.where() + ".wind_height does not act: the stream states the height");
+      observer.warn(section.where() + ".wind_height does not act: the stream states the height");
     weather.wind_height_m = *weather.stream->wind_height_m;
     if (!suits_wind_model(weather.wind_height_m, wind.model))
       refuse_file(weather.stream->file, " has its wind at ", weather.wind_height_m,
@@ -96,7 +96,7 @@ void read_open_wind(const Section& section, bool needed, const WindSettings& win
   }
   if (from_files && (section.find("wind_speed") || section.find("wind_from"))) {
     const char* source = wind.stations ? "wind.stations" : "wind.grids";
-    progress.warn(concat(section.where(), ".wind_speed and wind_from do not act: ",
+    observer.warn(concat(section.where(), ".wind_speed and wind_from do not act: ",
                          wind.stations || wind.grids ? source : "weather.stream", " sets the wind"));
     weather.wind_speed_ms = weather.wind_from_deg = 0;
   }
@@ -135,18 +135,18 @@ Section weather_section(const Section& top) {
                                  "burn_period", "temperature", "humidity", "ensemble"});
 }
 
-Weather read_weather(const Section& section, Purpose purpose, const Case& settings, Progress& progress) {
+Weather read_weather(const Section& section, Purpose purpose, const Case& settings, Observer& observer) {
   const WindSettings& wind = settings.wind;
   Weather weather;
-  read_timeline(section, settings, weather, progress);
+  read_timeline(section, settings, weather, observer);
   // With formulas, only the landscape can tell.
   const bool needs_moisture = settings.fire.formulas.empty() && !streams_all_moistures(weather);
   const bool stands_alone = purpose != Purpose::run || !section.find("scenarios");
-  read_open_wind(section, stands_alone, wind, weather, progress);
+  read_open_wind(section, stands_alone, wind, weather, observer);
   if (const auto moisture =
           find_or_require(section, "moisture", stands_alone && needs_moisture && purpose >= Purpose::behavior,
                           "{dead_1h: 4, dead_10h: 5, dead_100h: 6, live_herb: 40, live_woody: 70}")) {
-    read_moisture(*moisture, weather, progress);
+    read_moisture(*moisture, weather, observer);
   }
   if (const auto foliar = section.find("foliar_moisture"))
     weather.foliar_moisture = foliar->percentage(30, 300);
@@ -159,9 +159,9 @@ Weather read_weather(const Section& section, Purpose purpose, const Case& settin
   if (const auto humidity = section.find("humidity"))
     weather.air.humidity_pct = 100 * humidity->percentage(0, 100);
   if (settings.fire.formulas.empty() && weather.air != AirState{})
-    progress.warn(section.where() + ".temperature and humidity act only in fire.formulas");
+    observer.warn(section.where() + ".temperature and humidity act only in fire.formulas");
   read_scenarios(section, purpose, needs_moisture, wind, weather);
-  place_scenarios(section, wind, weather, progress);
+  place_scenarios(section, wind, weather, observer);
   if (const auto ensemble = section.find("ensemble")) {
     if (weather.scenario_file) ensemble->reject("keep only one of weather.ensemble and weather.scenarios");
     weather.scenarios = draw_members(weather.own_scenario(),

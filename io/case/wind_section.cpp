@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "io/case/choices.hpp"
 
 namespace burnscape {
@@ -60,7 +60,7 @@ double read_wind_height(const Setting& setting, WindModel model) {
   return height_m;
 }
 
-WindSettings read_wind_section(const Section& top, Progress& progress) {
+WindSettings read_wind_section(const Section& top, Observer& observer) {
   const Section section =
       top.section("wind", {"model", "conventions", "mesh", "patch", "vegetation", "output_height",
                            "tolerance", "stability", "max_speedup", "stations", "grids"});
@@ -74,7 +74,7 @@ WindSettings read_wind_section(const Section& top, Progress& progress) {
   if (const auto patch = section.find("patch")) {
     wind.patch_m = patch->quantity(Dimension::length, "1 km", "100000 km");
     if (wind.model == WindModel::terrain && wind.conventions == WindConventions::windninja)
-      progress.warn(patch->where() +
+      observer.warn(patch->where() +
                     " does not act under wind.conventions: windninja, which is always one solve");
   }
   if (const auto height = section.find("output_height"))
@@ -90,7 +90,7 @@ WindSettings read_wind_section(const Section& top, Progress& progress) {
   if (wind.model == WindModel::terrain) return wind;
   for (const char* key : {"conventions", "vegetation", "tolerance", "stability"}) {
     if (const auto unused = section.find(key))
-      progress.warn(unused->where() + " acts only under wind.model: terrain");
+      observer.warn(unused->where() + " acts only under wind.model: terrain");
   }
   wind.conventions = WindConventions::standard;
   return wind;

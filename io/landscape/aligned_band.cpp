@@ -2,10 +2,19 @@
 
 #include <gdal_utils.h>
 
-#include "io/text/text_file.hpp"
+#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
+
+/// Runs one of GDAL's utilities, whose options are made and freed by functions of their own.
+template <class Options, class Run>
+GDALDataset* run_utility(Options* options, void (*free_options)(Options*), Run run) {
+  const std::unique_ptr<Options, void (*)(Options*)> owner(options, free_options);
+  return GDALDataset::FromHandle(run(options));
+}
+
+}  // namespace
 
 /// A band whose blocks come from a function. An exception must not pass through GDAL, so the band keeps it.
 class ComputedBand final : public GDALRasterBand {
@@ -41,15 +50,6 @@ class ComputedBand final : public GDALRasterBand {
   Box extent_;
   std::exception_ptr failure_;
 };
-
-/// Runs one of GDAL's utilities, whose options are made and freed by functions of their own.
-template <class Options, class Run>
-GDALDataset* run_utility(Options* options, void (*free_options)(Options*), Run run) {
-  const std::unique_ptr<Options, void (*)(Options*)> owner(options, free_options);
-  return GDALDataset::FromHandle(run(options));
-}
-
-}  // namespace
 
 /// The raster that is warped. A VRT gives it its place, as GDAL's versions differ in how a dataset states
 /// that.

@@ -76,16 +76,16 @@ PerLayer<const InputBand*> assign_by_place(std::span<const InputBand> stack) {
 
 /// Warns of bands that are left out, and of those that are used although their names say something unknown.
 void question_names(std::span<const InputBand> stack, const PerLayer<const InputBand*>& bands, bool by_place,
-                    const LandscapeSettings& settings, Progress& progress) {
+                    const LandscapeSettings& settings, Observer& observer) {
   for (const InputBand& band : stack) {
     const std::optional<Layer> named = layer_named(band.name());
     const bool is_used = std::ranges::count(bands, &band) > 0;
     const Words words(band.name());
     if (words.is_other_product() || (named && (is_used || settings.layers(*named)))) continue;
     if (!is_used && (named || !by_place))
-      progress.warn(band.label() + " is not used; to use it, name it as a layer's `layer`");
+      observer.warn(band.label() + " is not used; to use it, name it as a layer's `layer`");
     if (is_used && !words.is_generic() && stack.size() > 1) {
-      progress.warn(concat(band.label(), " has a name that is not understood, and is taken by its place for ",
+      observer.warn(concat(band.label(), " has a name that is not understood, and is taken by its place for ",
                            layer_names[&band - stack.data()]));
     }
   }
@@ -128,7 +128,7 @@ std::optional<LayerUnit> slope_unit_named(std::string_view name) {
 }
 
 PerLayer<const InputBand*> assign_bands(std::span<const InputBand> stack, const LandscapeSettings& settings,
-                                        Progress& progress) {
+                                        Observer& observer) {
   const bool by_place = is_in_standard_order(stack);
   PerLayer<const InputBand*> bands = by_place ? assign_by_place(stack) : PerLayer<const InputBand*>{};
   for (const InputBand& band : by_place ? stack.first(0) : stack) {
@@ -146,18 +146,18 @@ PerLayer<const InputBand*> assign_bands(std::span<const InputBand> stack, const 
                 "landscape in the usual order has 5, 7, or 8 or more; give its layers one by one, as in ",
                 "`fuel: {file: FILE, layer: 2}`");
   }
-  if (!share_one_name(stack)) question_names(stack, bands, by_place, settings, progress);
+  if (!share_one_name(stack)) question_names(stack, bands, by_place, settings, observer);
   for (std::size_t index = 0; index < layer_count; ++index) {
     if (settings.layers[index]) bands[index] = nullptr;
   }
   return bands;
 }
 
-InputBand band_for(Layer layer, const InputFile& file, Progress& progress) {
+InputBand band_for(Layer layer, const InputFile& file, Observer& observer) {
   const std::vector<InputBand> bands = chosen_bands_of(file);
   if (bands.size() == 1) {
     if (const std::optional<Layer> named = layer_named(bands.front().name()); named && named != layer)
-      progress.warn(concat(bands.front().label(), " is named as ", name_of(*named), " (",
+      observer.warn(concat(bands.front().label(), " is named as ", name_of(*named), " (",
                            bands.front().name(), "), and is read as ", name_of(layer), ", as the case says"));
     return bands.front();
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "io/landscape/input_band.hpp"
 
 /// Which layer of a landscape a band holds, by its name or by its place in a stack.
@@ -18,9 +18,9 @@ std::optional<LayerUnit> slope_unit_named(std::string_view name);
 /// Returns the band of a stack that holds each layer, leaving out those that the case gives separately. Names
 /// decide. Bands without names that say anything are in the order of `Layer`.
 PerLayer<const InputBand*> assign_bands(std::span<const InputBand> stack, const LandscapeSettings& settings,
-                                        Progress& progress);
+                                        Observer& observer);
 
 /// Returns the one band of a layer's own file that holds it.
-InputBand band_for(Layer layer, const InputFile& file, Progress& progress);
+InputBand band_for(Layer layer, const InputFile& file, Observer& observer);
 
 }  // namespace burnscape

@@ -44,7 +44,7 @@ std::optional<LayerUnit> lcp_unit(Layer layer, const InputBand& band) {
 
 /// Returns the unit that the band's label or name gives, or for elevation the file's vertical CRS.
 std::optional<LayerUnit> labelled_unit(Layer layer, const InputBand& band, std::span<const InputBand> stack,
-                                       Progress& progress) {
+                                       Observer& observer) {
   const std::string label = band.unit();
   // A GeoTIFF lends its vertical unit to every band, though only the elevation has it.
   const bool is_lent =
@@ -52,7 +52,7 @@ std::optional<LayerUnit> labelled_unit(Layer layer, const InputBand& band, std::
       std::ranges::all_of(stack, [&](const InputBand& other) { return other.unit() == label; });
   if (!label.empty() && !is_lent && layer != Layer::fuel) {
     if (const std::optional<LayerUnit> unit = parse_layer_unit(layer, label)) return unit;
-    progress.warn(concat(band.label(), " has the unit '", label.substr(0, 60), "', which ", name_of(layer),
+    observer.warn(concat(band.label(), " has the unit '", label.substr(0, 60), "', which ", name_of(layer),
                          " cannot have, so that label is passed over"));
   }
   if (layer == Layer::slope) return slope_unit_named(band.name());
@@ -62,7 +62,7 @@ std::optional<LayerUnit> labelled_unit(Layer layer, const InputBand& band, std::
 }
 
 /// Returns the unit of a band of which nobody states one.
-LayerUnit conventional_unit(Layer layer, const InputBand& band, bool is_stacked, Progress& progress) {
+LayerUnit conventional_unit(Layer layer, const InputBand& band, bool is_stacked, Observer& observer) {
   const bool is_scaled = band.gdal().GetScale() != 1;
   if (is_stacked && layer != Layer::elevation) return is_scaled ? LayerUnit{} : landfire_unit(layer);
   if (const char* example = example_unit(layer)) {
@@ -72,7 +72,7 @@ LayerUnit conventional_unit(Layer layer, const InputBand& band, bool is_stacked,
   }
   const OGRSpatialReference* crs = band.dataset().GetSpatialRef();
   if (layer == Layer::elevation && crs != nullptr && crs->IsProjected() != 0 && crs->GetLinearUnits() != 1) {
-    progress.warn(
+    observer.warn(
         band.label() +
         " is on a grid in feet and states no unit of height, so its elevations are taken for metres; "
         "state the unit, as in `elevation: {file: FILE, unit: ft}`");
@@ -83,14 +83,14 @@ LayerUnit conventional_unit(Layer layer, const InputBand& band, bool is_stacked,
 bool is_near(double a, double b) { return std::fabs(a / b - 1) < 1e-4; }
 
 /// A unit such as "0.1 m" and a band's scale of 0.1 say the same thing, which must be applied only once.
-void apply_band_scale(Layer layer, const InputBand& band, BandUnit& taken, Progress& progress) {
+void apply_band_scale(Layer layer, const InputBand& band, BandUnit& taken, Observer& observer) {
   const double scale = band.gdal().GetScale();
   const double factor = packing_factor(taken.unit);
   taken.offset = band.gdal().GetOffset() / factor;
   if (factor == 1) {
     taken.scale = scale;
   } else if (scale != 1 && !is_near(scale, factor)) {
-    progress.warn(concat(band.label(), " has a scale of ", scale, ", which is passed over for its unit of ",
+    observer.warn(concat(band.label(), " has a scale of ", scale, ", which is passed over for its unit of ",
                          describe_unit(layer, taken.unit),
                          "; to use the scale, state a unit with no factor"));
   }
@@ -104,25 +104,25 @@ LayerUnit landfire_unit(Layer layer) {
 }
 
 BandUnit unit_of_band(Layer layer, const InputBand& band, std::optional<LayerUnit> from_case,
-                      std::span<const InputBand> stack, Progress& progress) {
+                      std::span<const InputBand> stack, Observer& observer) {
   std::optional<BandUnit> from_file;
   if (const std::optional<LayerUnit> coded = lcp_unit(layer, band)) {
     from_file = {*coded, UnitSource::lcp_code};
-  } else if (const std::optional<LayerUnit> labelled = labelled_unit(layer, band, stack, progress)) {
+  } else if (const std::optional<LayerUnit> labelled = labelled_unit(layer, band, stack, observer)) {
     from_file = {*labelled, UnitSource::label};
   }
   BandUnit taken;
   if (from_case) {
     taken = {*from_case, UnitSource::case_file};
   } else {
-    taken = from_file ? *from_file : BandUnit{conventional_unit(layer, band, !stack.empty(), progress)};
+    taken = from_file ? *from_file : BandUnit{conventional_unit(layer, band, !stack.empty(), observer)};
   }
-  apply_band_scale(layer, band, taken, progress);
+  apply_band_scale(layer, band, taken, observer);
   if (!from_case || !from_file) return taken;
   const LayerUnit own = from_file->unit;
   const double own_size = own.scale * (packing_factor(own) == 1 ? band.gdal().GetScale() : 1);
   if (own.encoding != taken.unit.encoding || !is_near(own_size, taken.scale * taken.unit.scale)) {
-    progress.warn(concat(band.label(), " says that it is in ", describe_unit(layer, own), ", and is read in ",
+    observer.warn(concat(band.label(), " says that it is in ", describe_unit(layer, own), ", and is read in ",
                          describe_unit(layer, taken.unit), ", as the case says"));
   }
   return taken;

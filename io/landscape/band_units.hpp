@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "io/landscape/input_band.hpp"
 
 namespace burnscape {
@@ -19,7 +19,7 @@ struct BandUnit {
 /// Weighs what the case, the band and the file's CRS say of a layer's unit. `stack` holds all the bands of a
 /// stacked landscape, for which LANDFIRE's units are the convention, and is empty for a layer's own file.
 BandUnit unit_of_band(Layer layer, const InputBand& band, std::optional<LayerUnit> from_case,
-                      std::span<const InputBand> stack, Progress& progress);
+                      std::span<const InputBand> stack, Observer& observer);
 
 /// The unit in which LANDFIRE stores a layer.
 LayerUnit landfire_unit(Layer layer);

@@ -7,9 +7,9 @@ constexpr std::size_t cached_tiles = 64;
 
 }  // namespace
 
-Barriers::Barriers(const InputFile& file, Grid grid, Progress& progress)
+Barriers::Barriers(const InputFile& file, Grid grid, Observer& observer)
     : grid_(std::move(grid)),
-      layers_(layers_on_grid(file, grid_, progress)),
+      layers_(layers_on_grid(file, grid_, observer)),
       tiles_(cached_tiles, [this](Cell tile, int /*layer*/) { return build(tile); }) {
   if (layers_.empty())
     refuse_file(file, " holds no shapes; give lines or polygons, as in a GeoPackage or a shapefile");
@@ -17,7 +17,7 @@ Barriers::Barriers(const InputFile& file, Grid grid, Progress& progress)
     layer.restrict_to(grid_);
     if (layer.next()) return;
   }
-  progress.warn(file.path + " has no barrier on the landscape; check its CRS");
+  observer.warn(file.path + " has no barrier on the landscape; check its CRS");
 }
 
 Raster<std::uint8_t> Barriers::build(Cell tile) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/progress.hpp"
-#include "core/tile_cache.hpp"
+#include "base/observer.hpp"
+#include "base/tile_cache.hpp"
 #include "io/landscape/vector_access.hpp"
 
 namespace burnscape {
@@ -9,7 +9,7 @@ namespace burnscape {
 /// The cells that the features of a vector file touch or enclose, found a tile at a time.
 class Barriers {
  public:
-  Barriers(const InputFile& file, Grid grid, Progress& progress);
+  Barriers(const InputFile& file, Grid grid, Observer& observer);
 
   /// Over a box within the grid, for any thread.
   Raster<std::uint8_t> read(Box box);

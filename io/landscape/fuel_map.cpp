@@ -2,7 +2,7 @@
 
 #include "io/landscape/corine_table.hpp"
 #include "io/landscape/fuel_names.hpp"
-#include "io/text/table.hpp"
+#include "io/tables/table.hpp"
 
 namespace burnscape {
 namespace {
@@ -24,7 +24,7 @@ Table open_table(const FuelMapSettings& settings) {
 
 }  // namespace
 
-FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Progress& progress) {
+FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Observer& observer) {
   const FuelMapSettings& settings = landscape.fuel_map;
   const std::span<const FuelModel> custom = landscape.custom_fuels;
   std::unordered_map<int, int> by_formula;
@@ -33,7 +33,7 @@ FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Prog
     for (int number = 0; number <= highest_fuel_number; ++number) {
       if (is_fuel_model(number, custom)) models_[number] = number;
     }
-    follow_class_names(band, landscape, progress);
+    follow_class_names(band, landscape, observer);
     for (const auto& [code, fuel] : by_formula) models_[code] = fuel;
     return;
   }
@@ -60,7 +60,7 @@ FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Prog
 }
 
 void FuelMap::follow_class_names(const InputBand* band, const LandscapeSettings& landscape,
-                                 Progress& progress) {
+                                 Observer& observer) {
   constexpr std::size_t max_listed = 6;
   if (band == nullptr) return;
   std::map<int, std::string> names = class_names_of(*band);
@@ -84,7 +84,7 @@ void FuelMap::follow_class_names(const InputBand* band, const LandscapeSettings&
     if (is_news && listed.size() < max_listed) listed.push_back(concat(code, " is ", name.substr(0, 40)));
   }
   if (listed.empty()) return;
-  progress.warn(concat(band->label(), " names its categories (", joined(listed), "): ",
+  observer.warn(concat(band->label(), " names its categories (", joined(listed), "): ",
                        is_recoded
                            ? "those names are taken for the fuel models"
                            : "they are no codes of fuel models, so its numbers are taken for the models",

@@ -6,9 +6,9 @@
 #include <array>
 #include <memory>
 
-#include "core/grid.hpp"
-#include "core/raster.hpp"
-#include "io/text/text_file.hpp"
+#include "base/grid.hpp"
+#include "base/raster.hpp"
+#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 

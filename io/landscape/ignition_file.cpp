@@ -4,7 +4,7 @@
 
 #include "io/landscape/point_columns.hpp"
 #include "io/landscape/vector_access.hpp"
-#include "io/text/time_columns.hpp"
+#include "io/tables/time_columns.hpp"
 
 namespace burnscape {
 namespace {
@@ -17,9 +17,9 @@ Cell cell_under(const Grid& grid, Vec2 point) {
   return {index(point.x - grid.north_west.x, grid.columns), index(grid.north_west.y - point.y, grid.rows)};
 }
 
-class FeatureBurner {
+class FeatureRasterizer {
  public:
-  FeatureBurner(const Grid& grid, bool with_names, std::optional<FireClock> clock)
+  FeatureRasterizer(const Grid& grid, bool with_names, std::optional<FireClock> clock)
       : grid_(grid),
         with_names_(with_names),
         reads_starts_(clock.has_value()),
@@ -40,7 +40,7 @@ class FeatureBurner {
   std::string start_at(Timestamp time) {
     if (!clock_.start_s)
       return "a date needs one start for all fires; set weather.start, or give start_min instead";
-    std::string fault = start_after(clock_.clock.moment_of(time) - *clock_.start_s);
+    std::string fault = start_after(clock_.clock.timestamp_of(time) - *clock_.start_s);
     if (fault.empty() || !time.zone_s) return fault;
     return concat(fault, ". The case's clock is ", format_zone(clock_.clock.utc_offset_s().value_or(0)),
                   ", which weather.utc_offset sets");
@@ -48,7 +48,7 @@ class FeatureBurner {
 
   void light(Vec2 point) {
     const Cell cell = cell_under(grid_, point);
-    if (grid_.box().contains(cell)) result_.lit.push_back({result_.features, cell});
+    if (grid_.box().contains(cell)) result_.ignited.push_back({result_.features, cell});
   }
 
   void light(OGRGeometry& whole) {
@@ -70,10 +70,10 @@ class FeatureBurner {
 
   void end_feature(std::string_view name) {
     if (delay_s_ > 0 || !result_.delays_s.empty()) {
-      result_.delays_s.resize(first_lit_);
-      result_.delays_s.resize(result_.lit.size(), delay_s_);
+      result_.delays_s.resize(first_cell_);
+      result_.delays_s.resize(result_.ignited.size(), delay_s_);
     }
-    first_lit_ = result_.lit.size();
+    first_cell_ = result_.ignited.size();
     delay_s_ = 0;
     ++result_.features;
     if (with_names_) result_.names.emplace_back(name);
@@ -93,7 +93,7 @@ class FeatureBurner {
       const Raster<std::uint8_t> inked =
           rasterise(std::array{&shape}, grid_, intersection(canvases.cells_of(tile), cells));
       for_each_cell(inked.box(), [&](Cell cell) {
-        if (inked[cell] != 0) result_.lit.push_back({result_.features, cell});
+        if (inked[cell] != 0) result_.ignited.push_back({result_.features, cell});
       });
     });
   }
@@ -104,7 +104,7 @@ class FeatureBurner {
   FireClock clock_;
   // Of the feature in hand.
   double delay_s_ = 0;
-  std::size_t first_lit_ = 0;
+  std::size_t first_cell_ = 0;
   IgnitionFeatures result_;
 };
 
@@ -120,33 +120,33 @@ class StartColumn {
       column_ = table.header().find({name});
       if (!column_) continue;
       unit_s_ = unit_s;
-      if (unit_s == 0) moments_.emplace(table, *column_);
+      if (unit_s == 0) timestamps_.emplace(table, *column_);
     }
   }
 
-  void read(const Table& table, FeatureBurner& burner) const {
+  void read(const Table& table, FeatureRasterizer& engine) const {
     if (!column_ || table.text(*column_).empty()) return;
-    const std::string fault = moments_ ? burner.start_at(moments_->read(table))
-                                       : burner.start_after(unit_s_ * table.number(*column_));
+    const std::string fault = timestamps_ ? engine.start_at(timestamps_->read(table))
+                                          : engine.start_after(unit_s_ * table.number(*column_));
     if (!fault.empty()) table.reject(*column_, fault);
   }
 
  private:
   std::optional<std::size_t> column_;
   double unit_s_ = 0;
-  std::optional<TimeColumns> moments_;
+  std::optional<TimeColumns> timestamps_;
 };
 
-void read_start(const OGRFeature& feature, const InputFile& file, FeatureBurner& burner) {
+void read_start(const OGRFeature& feature, const InputFile& file, FeatureRasterizer& engine) {
   for (const auto& [name, unit_s] : start_names) {
     const int field = feature.GetFieldIndex(name);
     const std::string text(field >= 0 ? trimmed(feature.GetFieldAsString(field)) : "");
     if (text.empty()) continue;
-    std::string fault = unit_s > 0 ? "write a number" : moment_advice(text);
+    std::string fault = unit_s > 0 ? "write a number" : timestamp_advice(text);
     if (const std::optional<double> delay = parse_number(text); delay && unit_s > 0)
-      fault = burner.start_after(*delay * unit_s);
+      fault = engine.start_after(*delay * unit_s);
     if (const std::optional<Timestamp> time = parse_timestamp(text); time && unit_s == 0)
-      fault = burner.start_at(*time);
+      fault = engine.start_at(*time);
     if (!fault.empty())
       refuse_file(file, ", feature ", feature.GetFID(), ": ", name, " is '", text.substr(0, 60), "'; ",
                   fault);
@@ -154,39 +154,40 @@ void read_start(const OGRFeature& feature, const InputFile& file, FeatureBurner&
   }
 }
 
-void read_point_table(const InputFile& file, const Grid& grid, FeatureBurner& burner, Progress& progress) {
+void read_point_table(const InputFile& file, const Grid& grid, FeatureRasterizer& engine,
+                      Observer& observer) {
   if (!file.layer.empty()) refuse_file(file, " is a table, and has no layers; remove `layer`");
   Table table(file, PointColumns::are_in, PointColumns::description);
-  PointColumns columns(table.header(), file, grid, progress);
+  PointColumns columns(table.header(), file, grid, observer);
   const std::optional<std::size_t> name = table.header().find({"name", "id"});
-  const StartColumn starts(table, burner.reads_starts());
-  for (; table.next_row(); burner.end_feature(name ? table.text(*name) : "")) {
-    starts.read(table, burner);
-    if (const std::optional<Vec2> point = columns.read(table)) burner.light(*point);
+  const StartColumn starts(table, engine.reads_starts());
+  for (; table.next_row(); engine.end_feature(name ? table.text(*name) : "")) {
+    starts.read(table, engine);
+    if (const std::optional<Vec2> point = columns.read(table)) engine.light(*point);
   }
 }
 
-void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureBurner& burner) {
+void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureRasterizer& engine) {
   while (const OGRFeatureUniquePtr feature = layer.next()) {
-    if (burner.reads_starts()) read_start(*feature, file, burner);
-    if (OGRGeometry* shape = feature->GetGeometryRef()) burner.light(*shape);
+    if (engine.reads_starts()) read_start(*feature, file, engine);
+    if (OGRGeometry* shape = feature->GetGeometryRef()) engine.light(*shape);
     const int name = feature->GetFieldIndex(feature->GetFieldIndex("name") >= 0 ? "name" : "id");
-    burner.end_feature(name >= 0 ? feature->GetFieldAsString(name) : "");
+    engine.end_feature(name >= 0 ? feature->GetFieldAsString(name) : "");
   }
 }
 
 }  // namespace
 
-IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Progress& progress,
+IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Observer& observer,
                                     bool with_names, std::optional<FireClock> clock) {
-  FeatureBurner burner(grid, with_names, std::move(clock));
+  FeatureRasterizer engine(grid, with_names, std::move(clock));
   const std::string extension = extension_of(file);
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
-    read_point_table(file, grid, burner, progress);
+    read_point_table(file, grid, engine, observer);
   } else {
-    for (LayerOnGrid& layer : layers_on_grid(file, grid, progress)) read_vector_layer(layer, file, burner);
+    for (LayerOnGrid& layer : layers_on_grid(file, grid, observer)) read_vector_layer(layer, file, engine);
   }
-  return burner.take();
+  return engine.take();
 }
 
 }  // namespace burnscape

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <optional>
-#include "core/case.hpp"
-#include "core/fires.hpp"
-#include "core/grid.hpp"
-#include "core/progress.hpp"
+#include "base/grid.hpp"
+#include "base/observer.hpp"
+#include "model/case.hpp"
+#include "model/fires.hpp"
 
 namespace burnscape {
 
 struct IgnitionFeatures {
-  std::vector<LitCell> lit;        ///< Numbered by feature, from 0. Only cells on the grid.
-  std::int64_t features = 0;       ///< Including those off the grid.
-  std::vector<std::string> names;  ///< If asked for: each feature's `name` or `id`, or nothing.
-  std::vector<double> delays_s;    ///< For each of `lit`, if any feature has a start.
+  std::vector<FeatureCell> ignited;  ///< Numbered by feature, from 0. Only cells on the grid.
+  std::int64_t features = 0;         ///< Including those off the grid.
+  std::vector<std::string> names;    ///< If asked for: each feature's `name` or `id`, or nothing.
+  std::vector<double> delays_s;      ///< For each of `ignited`, if any feature has a start.
 };
 
 /// The clock against which features may state their starts.
@@ -24,7 +24,7 @@ struct FireClock {
 
 /// Reads a CSV of points, or any vector file. A point lights the cell that holds it, and a line or a polygon
 /// every cell that it touches.
-IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Progress& progress,
+IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Observer& observer,
                                     bool with_names = false, std::optional<FireClock> clock = {});
 
 }  // namespace burnscape

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <map>
 
-#include "core/input_file.hpp"
+#include "base/input_file.hpp"
 
 namespace burnscape {
 

@@ -19,27 +19,27 @@ RasterFrame first_frame(const InputBand& band, const LandscapeSettings& settings
 
 }  // namespace
 
-LandscapeLayers::LandscapeLayers(const LandscapeSettings& settings, Progress& progress) {
+LandscapeLayers::LandscapeLayers(const LandscapeSettings& settings, Observer& observer) {
   // The first raster opened sets the grid.
-  open_separate(Layer::fuel, settings, progress);
-  if (settings.stack) open_stack(*settings.stack, settings, progress);
+  open_separate(Layer::fuel, settings, observer);
+  if (settings.stack) open_stack(*settings.stack, settings, observer);
   for (std::size_t index = 0; index < layer_count; ++index)
-    open_separate(static_cast<Layer>(index), settings, progress);
+    open_separate(static_cast<Layer>(index), settings, observer);
   if (!readers_(Layer::elevation))
     refuse(settings.setting, ".elevation is missing; name a raster, or write `elevation: 0` for flat ground");
   if (sources_.empty())
     refuse(settings.setting, " has only constants, and so no grid; give fuel or elevation as a raster");
-  warn_of_distortion(grid_, progress);
-  for (const Source& source : sources_) report_resampling(source, progress);
+  warn_of_distortion(grid_, observer);
+  for (const Source& source : sources_) report_resampling(source, observer);
   if (is_raster(Layer::aspect) && !shares_crs(grid_, source_of(Layer::aspect).frame.crs))
     aspect_crs_ = source_of(Layer::aspect).frame.crs;
-  if (is_raster(Layer::slope) && is_raster(Layer::elevation)) check_slope(progress);
-  check_canopy_labels(progress);
+  if (is_raster(Layer::slope) && is_raster(Layer::elevation)) check_slope(observer);
+  check_canopy_labels(observer);
   assumes_height_ = readers_(Layer::cover) && !readers_(Layer::height);
   if (assumes_height_) {
     readers_(Layer::height) =
         std::make_unique<LayerReader>(Layer::height, LayerSettings{{}, default_canopy_height_m});
-    progress.warn(concat(settings.setting,
+    observer.warn(concat(settings.setting,
                          " has canopy cover and no canopy_height, so the trees that shelter the ",
                          "fuel are taken to be ", default_canopy_height_m, " m tall, as in FlamMap"));
   }
@@ -62,30 +62,30 @@ const LandscapeLayers::Source& LandscapeLayers::source_of(Layer kind) const {
   return *std::ranges::find(sources_, &readers_(kind)->band()->dataset(), &Source::dataset);
 }
 
-void LandscapeLayers::open_separate(Layer kind, const LandscapeSettings& settings, Progress& progress) {
+void LandscapeLayers::open_separate(Layer kind, const LandscapeSettings& settings, Observer& observer) {
   const std::optional<LayerSettings>& layer = settings.layers(kind);
   if (!layer || readers_(kind)) return;
   if (layer->file.path.empty()) {
     readers_(kind) = std::make_unique<LayerReader>(kind, *layer);
     return;
   }
-  const InputBand band = band_for(kind, layer->file, progress);
+  const InputBand band = band_for(kind, layer->file, observer);
   const RasterFrame& frame = source_of(band, settings).frame;
   readers_(kind) = std::make_unique<LayerReader>(
-      kind, band, unit_of_band(kind, band, layer->unit, {}, progress), frame, grid_);
+      kind, band, unit_of_band(kind, band, layer->unit, {}, observer), frame, grid_);
 }
 
 void LandscapeLayers::open_stack(const InputFile& file, const LandscapeSettings& settings,
-                                 Progress& progress) {
+                                 Observer& observer) {
   const std::vector<InputBand> stack = chosen_bands_of(file);
-  const PerLayer<const InputBand*> bands = assign_bands(stack, settings, progress);
+  const PerLayer<const InputBand*> bands = assign_bands(stack, settings, observer);
   // In an archive of several rasters the fuel's sets the grid, as it does among separate files.
   source_of(bands(Layer::fuel) != nullptr ? *bands(Layer::fuel) : stack.front(), settings);
   for (std::size_t index = 0; index < layer_count; ++index) {
     if (bands[index] == nullptr) continue;
     const auto kind = static_cast<Layer>(index);
     const InputBand& band = *bands[index];
-    readers_(kind) = std::make_unique<LayerReader>(kind, band, unit_of_band(kind, band, {}, stack, progress),
+    readers_(kind) = std::make_unique<LayerReader>(kind, band, unit_of_band(kind, band, {}, stack, observer),
                                                    source_of(band, settings).frame, grid_);
   }
   // A dataset that no reader holds is closed now, and a later one may take its address.
@@ -105,29 +105,29 @@ std::unique_ptr<LayerReader> LandscapeLayers::reopen(Layer kind, const Grid& gri
 }
 
 /// Larger cells are less steep, so the two are compared at the size of the slope's own pixels.
-void LandscapeLayers::check_slope(Progress& progress) {
+void LandscapeLayers::check_slope(Observer& observer) {
   const LayerReader& slope = *readers_(Layer::slope);
   const double finer = slope.resampling() == nullptr
                            ? 1
                            : grid_.cell_m / source_of(Layer::slope).frame.pixel_size_in(crs_of(grid_));
   LayerUnit unit;
   if (std::fabs(finer - 1) < 0.01) {
-    unit = check_slope_unit(slope, *readers_(Layer::elevation), grid_, progress);
+    unit = check_slope_unit(slope, *readers_(Layer::elevation), grid_, observer);
   } else {
     const auto scaled = [&](int cells) {
       return static_cast<int>(std::clamp(std::round(cells * finer), 1.0, 1e9));
     };
     const Grid own{scaled(grid_.columns), scaled(grid_.rows), grid_.cell_m / finer, grid_.north_west,
                    grid_.crs_wkt};
-    unit = check_slope_unit(*reopen(Layer::slope, own), *reopen(Layer::elevation, own), own, progress);
+    unit = check_slope_unit(*reopen(Layer::slope, own), *reopen(Layer::elevation, own), own, observer);
   }
   if (unit != slope.unit().unit) readers_(Layer::slope) = reopen(Layer::slope, grid_, unit);
 }
 
 /// A base height in decimetres could pass for one in metres, so it follows the verdict on the height.
-void LandscapeLayers::check_canopy_labels(Progress& progress) {
+void LandscapeLayers::check_canopy_labels(Observer& observer) {
   const auto repack = [&](Layer kind) {
-    progress.warn(concat(readers_(kind)->band()->label(), " has values too large for its unit of ",
+    observer.warn(concat(readers_(kind)->band()->label(), " has values too large for its unit of ",
                          describe_unit(kind, {}), ", and is read in LANDFIRE's ",
                          describe_unit(kind, landfire_unit(kind))));
     readers_(kind) = reopen(kind, grid_, landfire_unit(kind));
@@ -142,7 +142,7 @@ void LandscapeLayers::check_canopy_labels(Progress& progress) {
   }
 }
 
-void LandscapeLayers::report_resampling(const Source& source, Progress& progress) const {
+void LandscapeLayers::report_resampling(const Source& source, Observer& observer) const {
   std::vector<std::string> resampled;
   for (std::size_t index = 0; index < layer_count; ++index) {
     const auto kind = static_cast<Layer>(index);
@@ -151,7 +151,7 @@ void LandscapeLayers::report_resampling(const Source& source, Progress& progress
   }
   if (resampled.empty()) return;
   if (&source != &sources_.front()) require_cover(source);
-  progress.warn(concat(source.file.path, " has ", source.frame.description(), ", and is resampled to ",
+  observer.warn(concat(source.file.path, " has ", source.frame.description(), ", and is resampled to ",
                        description_of(grid_), ": ", joined(resampled)));
 }
 

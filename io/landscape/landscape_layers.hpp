@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "io/landscape/layer_reader.hpp"
 
 namespace burnscape {
@@ -10,7 +10,7 @@ namespace burnscape {
 /// A landscape's layers, opened and brought onto one grid. What that takes is told in warnings.
 class LandscapeLayers {
  public:
-  LandscapeLayers(const LandscapeSettings& settings, Progress& progress);
+  LandscapeLayers(const LandscapeSettings& settings, Observer& observer);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   /// The file that set the grid.
@@ -37,14 +37,14 @@ class LandscapeLayers {
   [[nodiscard]] bool is_raster(Layer kind) const {
     return readers_(kind) && readers_(kind)->band() != nullptr;
   }
-  void open_separate(Layer kind, const LandscapeSettings& settings, Progress& progress);
-  void open_stack(const InputFile& file, const LandscapeSettings& settings, Progress& progress);
+  void open_separate(Layer kind, const LandscapeSettings& settings, Observer& observer);
+  void open_stack(const InputFile& file, const LandscapeSettings& settings, Observer& observer);
   /// Returns another reader of a layer's band.
   [[nodiscard]] std::unique_ptr<LayerReader> reopen(Layer kind, const Grid& grid,
                                                     std::optional<LayerUnit> unit = {}) const;
-  void check_slope(Progress& progress);
-  void check_canopy_labels(Progress& progress);
-  void report_resampling(const Source& source, Progress& progress) const;
+  void check_slope(Observer& observer);
+  void check_canopy_labels(Observer& observer);
+  void report_resampling(const Source& source, Observer& observer) const;
   void require_cover(const Source& source) const;
 
   Grid grid_;

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/layer_units.hpp"
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <regex>
 
-#include "core/math.hpp"
-#include "core/text.hpp"
+#include "base/math.hpp"
+#include "base/text.hpp"
 
 namespace burnscape {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "core/case.hpp"
-#include "core/quantity.hpp"
+#include "base/quantity.hpp"
+#include "model/case.hpp"
 
 /// The units in which a landscape's layers are stored, as cases and files spell them.
 namespace burnscape {

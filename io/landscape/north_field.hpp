@@ -1,8 +1,8 @@
 #pragma once
 
 #include <ogr_spatialref.h>
-#include "core/grid.hpp"
-#include "core/raster.hpp"
+#include "base/grid.hpp"
+#include "base/raster.hpp"
 
 namespace burnscape {
 

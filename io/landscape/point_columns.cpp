@@ -30,10 +30,10 @@ bool could_be_degrees(const Table& table, Pair columns) {
 
 bool PointColumns::are_in(const Header& header) { return map_columns(header) || degree_columns(header); }
 
-PointColumns::PointColumns(const Header& header, InputFile file, const Grid& grid, Progress& progress)
+PointColumns::PointColumns(const Header& header, InputFile file, const Grid& grid, Observer& observer)
     : file_(std::move(file)),
       grid_(grid),
-      progress_(progress),
+      observer_(observer),
       on_map_(map_columns(header)),
       in_degrees_(degree_columns(header)),
       system_(header.find({"coord_sys(projcs,geogcs)"})),
@@ -86,7 +86,7 @@ std::optional<Vec2> PointColumns::read(const Table& table) {
     const std::optional<Vec2> other = read_in_degrees(table, *columns);
     if (distance_outside_m(other) > std::min(near_m, outside_m > far_m ? outside_m - far_m : 0)) continue;
     const std::vector<std::string>& names = table.header().names();
-    progress_.warn(concat(file_.path, " is not in the landscape's CRS, so its ", names[columns->x], " and ",
+    observer_.warn(concat(file_.path, " is not in the landscape's CRS, so its ", names[columns->x], " and ",
                           names[columns->y], " are taken for longitude and latitude"));
     return other;
   }

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "io/landscape/gdal_access.hpp"
-#include "io/text/table.hpp"
+#include "io/tables/table.hpp"
 
 namespace burnscape {
 
@@ -16,7 +16,7 @@ class PointColumns {
   static bool are_in(const Header& header);
 
   /// For a header in which they are.
-  PointColumns(const Header& header, InputFile file, const Grid& grid, Progress& progress);
+  PointColumns(const Header& header, InputFile file, const Grid& grid, Observer& observer);
 
   /// Gives nothing for a place that the grid's projection cannot reach.
   [[nodiscard]] std::optional<Vec2> read(const Table& table);
@@ -34,7 +34,7 @@ class PointColumns {
 
   InputFile file_;
   const Grid& grid_;
-  Progress& progress_;
+  Observer& observer_;
   std::optional<Pair> on_map_;
   std::optional<Pair> in_degrees_;
   std::optional<std::size_t> system_;  ///< WindNinja says row by row whether its one pair is in degrees.

@@ -1,7 +1,7 @@
 #include "io/landscape/raster_frame.hpp"
 
-#include "core/units.hpp"
-#include "io/text/text_file.hpp"
+#include "base/units.hpp"
+#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 

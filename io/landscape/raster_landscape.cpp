@@ -1,6 +1,6 @@
 #include "io/landscape/raster_landscape.hpp"
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 
 namespace burnscape {
 namespace {
@@ -48,14 +48,14 @@ double value_or_zero(const Raster<double>& layer, Cell cell) {
 
 }  // namespace
 
-RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north, Progress& progress)
-    : layers_(settings, progress),
+RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north, Observer& observer)
+    : layers_(settings, observer),
       custom_fuels_(settings.custom_fuels),
-      fuel_map_(settings, layer(Layer::fuel) != nullptr ? layer(Layer::fuel)->band() : nullptr, progress) {
+      fuel_map_(settings, layer(Layer::fuel) != nullptr ? layer(Layer::fuel)->band() : nullptr, observer) {
   if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr) {
     refuse(settings.fuel_map.file.setting, " has no fuel layer to act on; add landscape.fuel");
   }
-  if (settings.barriers) barriers_ = std::make_unique<Barriers>(*settings.barriers, grid_, progress);
+  if (settings.barriers) barriers_ = std::make_unique<Barriers>(*settings.barriers, grid_, observer);
   const North aspect_north = settings.aspect_north.value_or(north);
   const bool needs_geography = north == North::geographic || aspect_north == North::geographic;
   if (!grid_.crs_wkt.empty()) {
@@ -69,20 +69,20 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
       aspect_north_ = NorthField(grid_, layers_.aspect_crs());
     }
   } else if (needs_geography) {
-    progress.warn(
+    observer.warn(
         layers_.grid_file().path +
         " states no CRS, so directions are measured from grid north; add a .prj, or set `north: grid`");
   }
 }
 
-void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Progress& progress) const {
+void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Observer& observer) const {
   std::size_t bytes = 0;
   for (std::size_t index = 0; index < layer_count; ++index) {
     const LayerReader* reader = layers_(static_cast<Layer>(index));
     if (reader == nullptr) continue;
     bytes += reader->strip_bytes();
     if (bytes <= cache_bytes) continue;
-    progress.warn(
+    observer.warn(
         reader->file().path +
         " is stored in strips too wide for this memory budget, and will be slow to read; copy the landscape "
         "with `gdal_translate -co TILED=YES -co BIGTIFF=YES`");

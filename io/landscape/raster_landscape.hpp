@@ -2,19 +2,19 @@
 
 #include <mutex>
 
-#include "core/landscape.hpp"
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "io/landscape/barriers.hpp"
 #include "io/landscape/fuel_map.hpp"
 #include "io/landscape/landscape_layers.hpp"
 #include "io/landscape/north_field.hpp"
+#include "model/landscape.hpp"
 
 namespace burnscape {
 
 /// A landscape in raster files, read a box at a time.
 class RasterLandscape final : public LandscapeSource {
  public:
-  RasterLandscape(const LandscapeSettings& settings, North north, Progress& progress);
+  RasterLandscape(const LandscapeSettings& settings, North north, Observer& observer);
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
   [[nodiscard]] Raster<LandCell> read(Box box) const override;
@@ -24,7 +24,7 @@ class RasterLandscape final : public LandscapeSource {
   [[nodiscard]] std::span<const FuelModel> custom_fuels() const override { return custom_fuels_; }
 
   /// Warns of files whose strips are too wide for a cache of this size.
-  void advise_on_strips(std::size_t cache_bytes, Progress& progress) const;
+  void advise_on_strips(std::size_t cache_bytes, Observer& observer) const;
 
   /// Null for a layer that the landscape lacks.
   [[nodiscard]] const LayerReader* layer(Layer kind) const { return layers_(kind); }

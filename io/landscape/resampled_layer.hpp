@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tile_cache.hpp"
+#include "base/tile_cache.hpp"
 #include "io/landscape/aligned_band.hpp"
 #include "io/landscape/input_band.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/layer_units.hpp"
 
@@ -34,7 +34,7 @@ struct SlopeSample {
 std::vector<SlopeSample> sample_slopes(const LayerReader& slope, const LayerReader& elevation,
                                        const Grid& grid) {
   // Whole metres and whole degrees say too little of gentler ground.
-  constexpr double least_rise = 0.08;
+  constexpr double min_rise = 0.08;
   constexpr std::size_t enough = 3000;
   std::vector<SlopeSample> samples;
   sample_windows(grid.box(), [&](Box window) {
@@ -51,7 +51,7 @@ std::vector<SlopeSample> sample_slopes(const LayerReader& slope, const LayerRead
       });
       const SlopeSample sample{stored[cell] * slope.unit().scale + slope.unit().offset,
                                length(sum) / (8 * grid.cell_m)};
-      if (sample.number >= 0 && sample.rise >= least_rise) samples.push_back(sample);
+      if (sample.number >= 0 && sample.rise >= min_rise) samples.push_back(sample);
     });
     return samples.size() < enough;
   });
@@ -89,18 +89,18 @@ std::string remedy(Layer layer, const LayerReader& reader, const char* unit) {
 }  // namespace
 
 LayerUnit check_slope_unit(const LayerReader& slope, const LayerReader& elevation, const Grid& grid,
-                           Progress& progress) {
-  constexpr std::size_t fewest_samples = 50;
+                           Observer& observer) {
+  constexpr std::size_t min_samples = 50;
   const LayerUnit stated = slope.unit().unit;
   const std::vector<SlopeSample> samples = sample_slopes(slope, elevation, grid);
-  if (samples.size() < fewest_samples) return stated;
+  if (samples.size() < min_samples) return stated;
   const auto fits = [&](LayerUnit unit, double stretch) {
     return share_agreeing(samples, unit, stretch) >= 0.6;
   };
   if (fits(stated, 1)) return stated;
   const std::string slope_name = slope.band()->label();
   if (fits(stated, units::foot)) {
-    progress.warn(concat(elevation.band()->label(), " is 3.3 times as steep as ", slope_name,
+    observer.warn(concat(elevation.band()->label(), " is 3.3 times as steep as ", slope_name,
                          " says; if it is in feet, say so, ", remedy(Layer::elevation, elevation, "ft")));
     return stated;
   }
@@ -112,7 +112,7 @@ LayerUnit check_slope_unit(const LayerReader& slope, const LayerReader& elevatio
   const bool fits_only_other = fits(other, 1) && share_agreeing(samples, stated) < 0.15;
   if (!is_false_label && !fits_only_other) {
     if (const double ratio = ratio_to_elevation(samples, stated); ratio > 1.6 || ratio < 0.6) {
-      progress.warn(concat(slope_name, ", read in ", describe_unit(Layer::slope, stated), ", is ",
+      observer.warn(concat(slope_name, ", read in ", describe_unit(Layer::slope, stated), ", is ",
                            std::round(100 * ratio), "% of the slope of ", elevation.band()->label(),
                            "; check the units of both"));
     }
@@ -123,7 +123,7 @@ LayerUnit check_slope_unit(const LayerReader& slope, const LayerReader& elevatio
     refuse_file(slope.file(), " is in ", other_name, ", as the elevation shows, and the case says ",
                 describe_unit(Layer::slope, stated), "; write `unit: ", other_name, "`");
   }
-  progress.warn(concat(slope_name, " is read in ", other_name, " and not in ",
+  observer.warn(concat(slope_name, " is read in ", other_name, " and not in ",
                        describe_unit(Layer::slope, stated), ", as only that agrees with the elevation"));
   return other;
 }
@@ -143,7 +143,7 @@ bool is_packed_despite_label(Layer layer, const LayerReader& reader, const Grid&
 }
 
 void check_canopy_ranges(const LandscapeLayers& layers, const CanopyRanges& ranges, bool has_crown_fire,
-                         Progress& progress) {
+                         Observer& observer) {
   // Returns a layer's reader if it is a raster and its largest value lies in a range.
   const auto peaking_in = [&](Layer layer, float largest, float above, float up_to) {
     const LayerReader* reader = layers(layer);
@@ -168,7 +168,7 @@ void check_canopy_ranges(const LandscapeLayers& layers, const CanopyRanges& rang
   const auto question = [&](Layer layer, const LayerReader* reader, const std::string& finding,
                             const char* unit) {
     if (reader == nullptr) return;
-    progress.warn(concat(reader->band()->label(), ", read in ", describe_unit(layer, reader->unit().unit),
+    observer.warn(concat(reader->band()->label(), ", read in ", describe_unit(layer, reader->unit().unit),
                          ", ", finding, "; if its unit is another, state it, ",
                          remedy(layer, *reader, unit)));
   };
@@ -183,7 +183,7 @@ void check_canopy_ranges(const LandscapeLayers& layers, const CanopyRanges& rang
       " has the canopy's base above its top in nearly every stand; check the order and the units of "
       "canopy_height and canopy_base_height";
   if (base->unit().source == UnitSource::convention) refuse_file(base->file(), fault);
-  progress.warn(base->band()->label() + fault);
+  observer.warn(base->band()->label() + fault);
 }
 
 }  // namespace burnscape

@@ -53,7 +53,7 @@ OGRFeatureUniquePtr LayerOnGrid::next() {
   return feature;
 }
 
-std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Progress& progress) {
+std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Observer& observer) {
   std::vector<LayerOnGrid> layers;
   std::vector<std::string> names;
   for (const Part& part : open_parts(file, GDAL_OF_VECTOR)) {
@@ -70,7 +70,7 @@ std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid,
   if (!file.layer.empty() && layers.empty())
     refuse_file(file, " has no layer ", file.layer, " with shapes; use one of ", joined(names));
   if (file.layer.empty() && layers.size() > 1) {
-    progress.warn(concat(file.path, " has ", layers.size(), " layers, and all are used: ", joined(names),
+    observer.warn(concat(file.path, " has ", layers.size(), " layers, and all are used: ", joined(names),
                          "; to choose one, add `layer: NAME` beside `file`"));
   }
   return layers;

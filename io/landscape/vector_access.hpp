@@ -2,7 +2,7 @@
 
 #include <ogrsf_frmts.h>
 
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "io/landscape/gdal_access.hpp"
 
 namespace burnscape {
@@ -28,7 +28,7 @@ class LayerOnGrid {
 };
 
 /// Opens the layer that the case names or, with a warning if they are several, all that have geometry.
-std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Progress& progress);
+std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Observer& observer);
 
 /// 1 in the cells of a box that the shapes touch.
 Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box);

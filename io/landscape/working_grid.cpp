@@ -1,7 +1,7 @@
 #include "io/landscape/working_grid.hpp"
 
 #include "io/landscape/distortion.hpp"
-#include "io/text/text_file.hpp"
+#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 /// Boxes of cells, with their margins, must fit in ints.
 constexpr double longest_side = 1e9;
 /// Ten times the United States at 30 m.
-constexpr double most_cells = 2e11;
+constexpr double max_cells = 2e11;
 
 struct Bounds {
   Vec2 low;
@@ -124,9 +124,9 @@ OGRSpatialReference working_crs(const RasterFrame& frame, const InputFile& file,
 }
 
 void require_within_limits(Vec2 size, const InputFile& file) {
-  if (std::max(size.x, size.y) <= longest_side && size.x * size.y <= most_cells) return;
+  if (std::max(size.x, size.y) <= longest_side && size.x * size.y <= max_cells) return;
   refuse_file(file, " makes a grid of ", size.x, " x ", size.y, ", and the limit is ",
-              with_thousands(std::llround(most_cells)), " cells; use a larger landscape.resolution");
+              with_thousands(std::llround(max_cells)), " cells; use a larger landscape.resolution");
 }
 
 }  // namespace
@@ -170,13 +170,13 @@ Grid working_grid(const RasterFrame& frame, const InputFile& file, const Landsca
           frame.stated_unit_m};
 }
 
-void warn_of_distortion(const Grid& grid, Progress& progress) {
+void warn_of_distortion(const Grid& grid, Observer& observer) {
   if (grid.crs_wkt.empty()) return;
   const OGRSpatialReference crs = crs_of(grid);
   const double distortion =
       distortion_at(crs, rim_of({grid.point_at(0, grid.rows), grid.point_at(grid.columns, 0)}));
   if (distortion <= (is_national(crs) ? max_national_distortion : max_distortion / 3)) return;
-  progress.warn(concat("distances in ", crs.GetName(), " are up to ", std::round(1000 * distortion) / 10,
+  observer.warn(concat("distances in ", crs.GetName(), " are up to ", std::round(1000 * distortion) / 10,
                        "% out on this ground, and so are the fires; landscape.crs can name a projection that "
                        "suits it better"));
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/case.hpp"
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "io/landscape/raster_frame.hpp"
+#include "model/case.hpp"
 
 namespace burnscape {
 
@@ -13,6 +13,6 @@ OGRSpatialReference parse_projected_crs(const std::string& text);
 Grid working_grid(const RasterFrame& frame, const InputFile& file, const LandscapeSettings& settings);
 
 /// Warns of a grid whose projection stretches the ground, though too little to be left.
-void warn_of_distortion(const Grid& grid, Progress& progress);
+void warn_of_distortion(const Grid& grid, Observer& observer);
 
 }  // namespace burnscape

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "kernels/column_walk.hpp"
-#include "kernels/cuda/cluster_warp.cuh"
-#include "kernels/fire/automaton_kernels.hpp"
+#include "kernels/automaton/automaton_kernels.hpp"
+#include "kernels/cuda/batch_warp.cuh"
+#include "kernels/device/column_walk.hpp"
 
 /// The launch patterns in which a thread takes a column, or an item, of a kernel that the CPU runs too.
 namespace burnscape {
@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(block_threads, 2) reduce_items(const __grid_co
   for (int field = 0; field < FrontSummary::fields; ++field) {
     unsigned value = summary.maxima[field];
     for (int half = warp_threads / 2; half > 0; half /= 2)
-      value = math::greatest(value, __shfl_xor_sync(whole_warp, value, half));
+      value = math::max(value, __shfl_xor_sync(whole_warp, value, half));
     if (threadIdx.x % warp_threads == 0) atomicMax(&kernel.state.report->summary.maxima[field], value);
   }
 }

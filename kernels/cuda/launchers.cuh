@@ -3,8 +3,8 @@
 #include <map>
 
 #include "kernels/cuda/grid_kernels.cuh"
-#include "kernels/fire/period_kernels.hpp"
-#include "kernels/gpu.hpp"
+#include "kernels/device/gpu.hpp"
+#include "kernels/spread/period_kernels.hpp"
 #include "kernels/wind/assembly_kernels.hpp"
 #include "kernels/wind/column_kernels.hpp"
 #include "kernels/wind/multigrid_kernels.hpp"
@@ -49,15 +49,15 @@ cudaError_t launch_items(const void* kernel, const LaunchExtent& extent, cudaStr
 
 template <class Tick>
 cudaError_t launch_warps(const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
-  return launch_blocks(burn_clusters<Tick>, extent.count, warp_threads, stream,
-                       *static_cast<const BurnClusters<Tick>*>(kernel));
+  return launch_blocks(burn_batches<Tick>, extent.count, warp_threads, stream,
+                       *static_cast<const BurnBatches<Tick>*>(kernel));
 }
 
 template <class... ColumnKernels>
 std::map<std::type_index, Launcher> launchers_with() {
   return {{typeid(ColumnKernels), launch_columns<ColumnKernels>}...,
-          {typeid(BurnClusters<std::uint16_t>), launch_warps<std::uint16_t>},
-          {typeid(BurnClusters<std::uint32_t>), launch_warps<std::uint32_t>},
+          {typeid(BurnBatches<std::uint16_t>), launch_warps<std::uint16_t>},
+          {typeid(BurnBatches<std::uint32_t>), launch_warps<std::uint32_t>},
 
           {typeid(SpreadStep), launch_items<SpreadStep, run_range<SpreadStep>>},
           {typeid(GrowEllipses), launch_items<GrowEllipses, run_items<GrowEllipses>>},
@@ -67,7 +67,7 @@ std::map<std::type_index, Launcher> launchers_with() {
 /// Every kernel that can run on a GPU.
 inline const std::map<std::type_index, Launcher>& launchers() {
   static const std::map<std::type_index, Launcher> all =
-      launchers_with<FindPaces, BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
+      launchers_with<ComputeMetrics, BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
                      IntegrateGround, AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>,
                      DotProduct<double>, MultiplyAndDot, Advance, Redirect, DivideByDiagonal, FactorColumns,
                      SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/math.hpp"
-#include "core/raster.hpp"
+#include "base/math.hpp"
+#include "base/raster.hpp"
 
 namespace burnscape {
 
@@ -23,13 +23,13 @@ struct Profile {
 
   /// ln(z / z0) with WindNinja's stability term, at an Obukhov length of 9999 m.
   [[nodiscard]] BURNSCAPE_HD double log_law(double height_m) const {
-    const double z = math::greatest<double>(height_m, length_m);
+    const double z = math::max<double>(height_m, length_m);
     return math::log(z / length_m) + 17 * (1 - math::exp(-0.29 / 9999 * z));
   }
 
   /// The speed at a height above the ground, over the input speed.
   [[nodiscard]] BURNSCAPE_HD double at(double height_m) const {
-    const double logarithmic = per_log * log_law(math::least<double>(height_m - displacement_m, depth_m));
+    const double logarithmic = per_log * log_law(math::min<double>(height_m - displacement_m, depth_m));
     return height_m < linear_to_m ? per_metre * height_m : logarithmic;
   }
 
@@ -53,10 +53,9 @@ BURNSCAPE_HD Profile make_profile(Roughness ground, double input_height_m, doubl
                                   double coriolis_per_s) {
   constexpr double von_karman = 0.4;
   const double reference_m = input_height_m + ground.height_m - ground.displacement_m;
-  const double friction_ms =
-      von_karman * speed_ms / math::log(math::greatest(reference_m / ground.length_m, 3.0));
+  const double friction_ms = von_karman * speed_ms / math::log(math::max(reference_m / ground.length_m, 3.0));
   // In the lightest airs the formula's layer would end below the anemometer.
-  const auto depth_m = static_cast<float>(math::greatest(0.2 * friction_ms / coriolis_per_s, reference_m));
+  const auto depth_m = static_cast<float>(math::max(0.2 * friction_ms / coriolis_per_s, reference_m));
   return Profile{ground.displacement_m, ground.length_m, depth_m}.referred_to(reference_m);
 }
 

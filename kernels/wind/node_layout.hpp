@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/geometry.hpp"
+#include "base/geometry.hpp"
 
 namespace burnscape {
 

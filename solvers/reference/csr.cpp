@@ -21,10 +21,10 @@ int unknown_number(const NodeLayout& layout, int column, int row, int level) {
 Csr to_csr(MatrixView matrix) {
   const NodeLayout& layout = matrix.layout;
   Csr csr;
-  const std::size_t most_entries =
+  const std::size_t max_entries =
       layout.inner().area() * layout.unknown_levels() * (2 * stored_diagonals - 1);
-  csr.columns.reserve(most_entries);
-  csr.values.reserve(most_entries);
+  csr.columns.reserve(max_entries);
+  csr.values.reserve(max_entries);
   for_each_unknown(layout, [&](int column, int row, int level) {
     const std::int64_t node = layout.node(column, row, level);
     for (int diagonal = 1 - stored_diagonals; diagonal < stored_diagonals; ++diagonal) {

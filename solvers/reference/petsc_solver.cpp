@@ -2,9 +2,9 @@
 
 #include <petscksp.h>
 
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
 #include "comm/collectives.hpp"
-#include "core/errors.hpp"
-#include "core/stopwatch.hpp"
 #include "solvers/reference/csr.hpp"
 
 namespace burnscape {
@@ -83,7 +83,7 @@ class Petsc final : public PetscSolver {
   Petsc& operator=(const Petsc&) = delete;
 
   Solution solve(const Buffer<double>& load, double tolerance) override {
-    check(KSPSetTolerances(solver_, tolerance, PETSC_DEFAULT, PETSC_DEFAULT, StoppingRule{}.most_iterations));
+    check(KSPSetTolerances(solver_, tolerance, PETSC_DEFAULT, PETSC_DEFAULT, StoppingRule{}.max_iterations));
     if (KSPSetFromOptions(solver_) != 0)
       refuse("PETSC_OPTIONS is not valid (", last_petsc_error(), "); correct or unset it");
     put(load);
@@ -138,7 +138,7 @@ class Petsc final : public PetscSolver {
       nodes[part_.layout().node(column, row, level)] = *next++;
     });
     check(VecRestoreArrayRead(output_, &values));
-    return part_.processor().upload<double>(nodes);
+    return part_.executor().upload<double>(nodes);
   }
 
   MeshPart& part_;

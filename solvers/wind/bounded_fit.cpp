@@ -9,7 +9,7 @@ namespace {
 using Matrix = std::vector<std::vector<double>>;
 
 /// Keeps the equations definite where two stations stand at one place.
-constexpr double least_weight = 1e-5;
+constexpr double min_weight = 1e-5;
 constexpr int max_doublings = 60;
 
 double inner(std::span<const double> a, std::span<const double> b, std::size_t count) {
@@ -45,7 +45,7 @@ std::vector<double> fit_within_bound(std::span<const std::vector<double>> respon
       normal[row].push_back(inner(response[row], column, size));
     load.push_back(inner(response[row], target, size));
   }
-  std::vector<double> weights(size / 2, least_weight);
+  std::vector<double> weights(size / 2, min_weight);
   for (int doublings = 0;; ++doublings) {
     Matrix damped = normal;
     for (std::size_t row = 0; row < size; ++row) damped[row][row] += weights[row / 2];

@@ -1,11 +1,11 @@
 #include "solvers/wind/conjugate_gradients.hpp"
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 
 Solution conjugate_gradients(MeshPart& part, MatrixView matrix, Preconditioner& preconditioner,
-                             Buffer<double> load, const StoppingRule& rule, Progress& progress) {
+                             Buffer<double> load, const StoppingRule& rule, Observer& observer) {
   Solution solution{part.make_vector<double>(), {}};
   Buffer<double> residual = std::move(load);
   const double load_squared = part.dot(residual, residual);
@@ -17,7 +17,7 @@ Solution conjugate_gradients(MeshPart& part, MatrixView matrix, Preconditioner& 
   Convergence& state = solution.convergence;
   state.residual = 1;
   double last_alignment = 0;
-  while (state.iterations < rule.most_iterations) {
+  while (state.iterations < rule.max_iterations) {
     preconditioner.apply(residual, preconditioned);
     const double alignment = part.dot(residual, preconditioned);
     const double carry = state.iterations == 0 ? 0 : alignment / last_alignment;
@@ -36,7 +36,7 @@ Solution conjugate_gradients(MeshPart& part, MatrixView matrix, Preconditioner& 
     ++state.iterations;
     state.residual = std::sqrt(part.total() / load_squared);
     if (state.residual <= rule.tolerance) return solution;
-    progress.advance(std::log(state.residual) / std::log(rule.tolerance));
+    observer.advance(std::log(state.residual) / std::log(rule.tolerance));
   }
   give_up("the wind solve did not converge: after ", counted(state.iterations, "iteration"),
           " the residual is ", state.residual, ", above wind.tolerance of ", rule.tolerance,

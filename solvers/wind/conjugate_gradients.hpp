@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/progress.hpp"
+#include "base/observer.hpp"
 #include "solvers/wind/preconditioner.hpp"
 
 namespace burnscape {
@@ -17,11 +17,11 @@ struct Solution {
 
 struct StoppingRule {
   double tolerance = 1e-3;
-  int most_iterations = 20000;
+  int max_iterations = 20000;
 };
 
 /// Collective. Preconditioned conjugate gradients from zero; gives up on every rank if it cannot converge.
 Solution conjugate_gradients(MeshPart& part, MatrixView matrix, Preconditioner& preconditioner,
-                             Buffer<double> load, const StoppingRule& rule, Progress& progress);
+                             Buffer<double> load, const StoppingRule& rule, Observer& observer);
 
 }  // namespace burnscape

@@ -1,17 +1,17 @@
 #include "solvers/wind/linear_solve.hpp"
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 namespace {
 
 /// The two products differ only in the order of their sums, but those cancel by many digits.
-constexpr double most_product_difference = 1e-9;
+constexpr double max_product_difference = 1e-9;
 
 Buffer<double> difference_of(const MeshPart& part, const Buffer<double>& a, const Buffer<double>& b) {
   std::vector<double> values = a.read();
   std::ranges::transform(values, b.read(), values.begin(), std::minus<>());
-  return part.processor().upload<double>(values);
+  return part.executor().upload<double>(values);
 }
 
 double relative(double squared_difference, double squared_size) {
@@ -28,19 +28,19 @@ LinearSolve::LinearSolve(MeshPart& part, const WindSystem& system, const SolverC
 }
 
 Solution LinearSolve::solve(Buffer<double> load, double tolerance, WindStatistics& statistics,
-                            Progress& progress) {
+                            Observer& observer) {
   Solution theirs = petsc_ ? petsc_->solve(load, tolerance) : Solution{};
   Solution ours = preconditioner_ ? conjugate_gradients(part_, matrix_, *preconditioner_, std::move(load),
-                                                        {tolerance}, progress)
+                                                        {tolerance}, observer)
                                   : Solution{};
   if (petsc_ && preconditioner_) {
     const CrossCheck found = compare(ours.potential, theirs.potential);
     // A residual bounds the error only up to the conditioning, for which this allows a hundredfold.
-    const double most_difference = std::max(1e-5, 100 * tolerance);
-    const bool agree = found.product <= most_product_difference && found.solution <= most_difference;
+    const double max_difference = std::max(1e-5, 100 * tolerance);
+    const bool agree = found.product <= max_product_difference && found.solution <= max_difference;
     if (!agree) {
       give_up("the cross-check failed: PETSc's product differs from ours by ", found.product, " (limit ",
-              most_product_difference, ") and its solution by ", found.solution, " (limit ", most_difference,
+              max_product_difference, ") and its solution by ", found.solution, " (limit ", max_difference,
               ")");
     }
     const CrossCheck before = statistics.cross_check.value_or(CrossCheck{});

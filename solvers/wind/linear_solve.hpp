@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/wind_field.hpp"
+#include "model/wind_field.hpp"
 #include "solvers/wind/conjugate_gradients.hpp"
 
 namespace burnscape {
@@ -29,7 +29,7 @@ class LinearSolve {
   LinearSolve(MeshPart& part, const WindSystem& system, const SolverChoice& choice);
 
   /// Adds to `statistics`. Gives up when a cross-check finds that the two solvers disagree.
-  Solution solve(Buffer<double> load, double tolerance, WindStatistics& statistics, Progress& progress);
+  Solution solve(Buffer<double> load, double tolerance, WindStatistics& statistics, Observer& observer);
 
  private:
   CrossCheck compare(Buffer<double>& ours, const Buffer<double>& theirs);

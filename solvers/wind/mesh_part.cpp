@@ -4,18 +4,18 @@
 
 namespace burnscape {
 
-MeshPart::MeshPart(Communicator& comm, const Processor& processor, RowPartition partition, int columns,
+MeshPart::MeshPart(Communicator& comm, const Executor& executor, RowPartition partition, int columns,
                    int levels)
     : comm_(comm),
-      processor_(processor),
+      executor_(executor),
       partition_(std::move(partition)),
       layout_{columns, partition_.rows(), levels, partition_.first_row(comm.rank()),
               partition_.end_row(comm.rank())},
-      column_sums_(processor.allocate<double>(layout_.places())),
-      row_sums_(processor.allocate<double>(layout_.end_row - layout_.first_row)) {}
+      column_sums_(executor.allocate<double>(layout_.places())),
+      row_sums_(executor.allocate<double>(layout_.end_row - layout_.first_row)) {}
 
 void MeshPart::start_halo(const HaloRows& rows) {
-  Gpu* gpu = processor_.gpu();
+  Gpu* gpu = executor_.gpu();
   if (gpu == nullptr || comm_.size() == 1 || layout_.own().empty()) {
     start_halo_exchange(comm_, partition_, rows);
     return;
@@ -42,13 +42,13 @@ void MeshPart::finish_halo() {
   if (staged_halos_.empty()) return;
   // In the side stream, so that they overlap the kernel on the middle rows.
   for (const auto& [on_device, pinned] : std::exchange(staged_halos_, {})) {
-    processor_.gpu()->copy(on_device.data(), pinned.data(), pinned.size(), Stream::side);
+    executor_.gpu()->copy(on_device.data(), pinned.data(), pinned.size(), Stream::side);
   }
-  processor_.gpu()->wait(Stream::side);
+  executor_.gpu()->wait(Stream::side);
 }
 
 double MeshPart::total() {
-  processor_.run({0, layout_.first_row, 1, layout_.end_row}, 1, SumRows{sums(), row_sums_.data()});
+  executor_.run({0, layout_.first_row, 1, layout_.end_row}, 1, SumRows{sums(), row_sums_.data()});
   return ordered_sum(comm_, row_sums_.read());
 }
 

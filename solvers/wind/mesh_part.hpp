@@ -1,7 +1,7 @@
 #pragma once
 
 #include "comm/row_partition.hpp"
-#include "kernels/processor.hpp"
+#include "kernels/device/executor.hpp"
 #include "kernels/wind/vector_kernels.hpp"
 
 namespace burnscape {
@@ -9,28 +9,28 @@ namespace burnscape {
 /// One rank's rows of a wind mesh, and the operations on vectors over it that involve other ranks.
 class MeshPart {
  public:
-  MeshPart(Communicator& comm, const Processor& processor, RowPartition partition, int columns, int levels);
+  MeshPart(Communicator& comm, const Executor& executor, RowPartition partition, int columns, int levels);
 
   [[nodiscard]] Communicator& comm() const { return comm_; }
-  [[nodiscard]] const Processor& processor() const { return processor_; }
+  [[nodiscard]] const Executor& executor() const { return executor_; }
   [[nodiscard]] const RowPartition& partition() const { return partition_; }
   [[nodiscard]] const NodeLayout& layout() const { return layout_; }
 
   template <class Real>
   [[nodiscard]] Buffer<Real> make_vector() const {
-    return processor_.allocate<Real>(layout_.size());
+    return executor_.allocate<Real>(layout_.size());
   }
 
   /// Runs a kernel over whole lines, where it must leave zeros beside the unknowns.
   template <class Kernel>
   void run(const Kernel& kernel) const {
-    processor_.run(layout_.lines(), layout_.unknown_levels(), kernel);
+    executor_.run(layout_.lines(), layout_.unknown_levels(), kernel);
   }
 
   /// Runs a kernel over the unknowns alone.
   template <class Kernel>
   void run_on_unknowns(const Kernel& kernel) const {
-    processor_.run(layout_.inner(), layout_.unknown_levels(), kernel);
+    executor_.run(layout_.inner(), layout_.unknown_levels(), kernel);
   }
 
   /// Collective. Fills the halo rows of `vector` and runs kernels that read them. The rows that need no
@@ -41,7 +41,7 @@ class MeshPart {
     const Box middle =
         comm_.size() > 1 && all.height() > 2 ? Box{all.west, all.north + 1, all.east, all.south - 1} : all;
     const auto run_over = [&](int north, int south) {
-      processor_.run({all.west, north, all.east, south}, layout_.unknown_levels(), kernels...);
+      executor_.run({all.west, north, all.east, south}, layout_.unknown_levels(), kernels...);
     };
     start_halo(vector, layout_.node(0, layout_.first_row - 1, 0), layout_.row_size());
     if (middle == all) finish_halo();
@@ -90,7 +90,7 @@ class MeshPart {
   void finish_halo();
 
   Communicator& comm_;
-  const Processor& processor_;
+  const Executor& executor_;
   RowPartition partition_;
   NodeLayout layout_;
   Buffer<double> column_sums_;

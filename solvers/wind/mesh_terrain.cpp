@@ -2,16 +2,16 @@
 
 #include <limits>
 
+#include "base/errors.hpp"
+#include "base/gap_filling.hpp"
 #include "comm/collectives.hpp"
-#include "core/errors.hpp"
-#include "core/gap_filling.hpp"
-#include "kernels/threads.hpp"
+#include "kernels/device/threads.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr double usual_mesh_m = 120;
-constexpr double most_columns_a_side = 1e8;
+constexpr double max_columns_a_side = 1e8;
 
 /// WindNinja's rule.
 double vegetation_height_m(const LandCell& land, std::span<const FuelModel> custom_fuels) {
@@ -148,9 +148,9 @@ Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
     // Three a side leave one column of unknowns.
     return std::max(3.0, windninja ? std::floor(exact + 1e-9) : std::ceil(exact - 1e-9));
   };
-  if (std::max(count(landscape.columns), count(landscape.rows)) > most_columns_a_side) {
+  if (std::max(count(landscape.columns), count(landscape.rows)) > max_columns_a_side) {
     refuse(settings.setting, ".mesh of ", spacing_m, " m makes more than the limit of ",
-           with_thousands(std::llround(most_columns_a_side)), " columns a side; use a larger one");
+           with_thousands(std::llround(max_columns_a_side)), " columns a side; use a larger one");
   }
   const Vec2 corner = windninja
                           ? landscape.point_at(0, landscape.rows) + Vec2{0, count(landscape.rows) * spacing_m}

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "comm/row_partition.hpp"
-#include "core/case.hpp"
-#include "core/landscape.hpp"
 #include "kernels/wind/air.hpp"
+#include "model/case.hpp"
+#include "model/landscape.hpp"
 
 namespace burnscape {
 

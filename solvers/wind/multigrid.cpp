@@ -48,8 +48,8 @@ class Level {
 
   void correct(Buffer<float>& solution, const NodeLayout& coarse, const Buffer<float>& correction) {
     const Box inner = coarse.inner();
-    part_.processor().run({0, inner.north, inner.east, inner.south}, coarse.unknown_levels(),
-                          ProlongAlongRows{part_.layout(), coarse, correction.data(), scratch_.data()});
+    part_.executor().run({0, inner.north, inner.east, inner.south}, coarse.unknown_levels(),
+                         ProlongAlongRows{part_.layout(), coarse, correction.data(), scratch_.data()});
     part_.run_with_halo(scratch_, AddCorrection{part_.layout(), scratch_.data(), solution.data()});
   }
 
@@ -68,9 +68,9 @@ class Multigrid final : public Preconditioner {
     GroundIntegrals<const double> ground = system.ground();
     Buffer<double> ground_values;
     while (std::min(ground.layout.columns, ground.layout.rows) > narrowest_side) {
-      MeshPart& part = parts_.emplace_back(finest.comm(), finest.processor(),
-                                           levels_.back().part().partition().coarsened(),
-                                           ground.layout.columns / 2 + 1, ground.layout.levels);
+      MeshPart& part =
+          parts_.emplace_back(finest.comm(), finest.executor(), levels_.back().part().partition().coarsened(),
+                              ground.layout.columns / 2 + 1, ground.layout.levels);
       ground_values = coarsen(ground, part);
       ground = {part.layout(), ground_values.data(), stiffness_terms};
       levels_.emplace_back(part, matrices_.emplace_back(part, ground, system.levels()).view());
@@ -100,9 +100,9 @@ class Multigrid final : public Preconditioner {
  private:
   static Buffer<double> coarsen(GroundIntegrals<const double> fine, MeshPart& part) {
     GroundIntegrals<double> coarse{part.layout(), nullptr, stiffness_terms};
-    Buffer<double> values = part.processor().allocate<double>(coarse.size());
+    Buffer<double> values = part.executor().allocate<double>(coarse.size());
     coarse.values = values.data();
-    part.processor().run(part.layout().inner(), stiffness_terms, CoarsenGround{fine, coarse});
+    part.executor().run(part.layout().inner(), stiffness_terms, CoarsenGround{fine, coarse});
     part.fill_halo(values, 0, coarse.row_size());
     return values;
   }

@@ -2,13 +2,13 @@
 
 #include <numeric>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "solvers/wind/bounded_fit.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr int most_rounds = 150;
+constexpr int max_rounds = 150;
 /// Broyden's method has failed once it tries an input this strong.
 constexpr double runaway_ms = 150;
 /// An input over this many times the fastest station's wind is fighting a neighbour or a valley's walls, and
@@ -133,11 +133,11 @@ struct Trial {
 
 class StationMatcher {
  public:
-  StationMatcher(MassConserver& conserver, const WindJob& job)
-      : conserver_(conserver), mesh_(job.inputs.mesh), heights_m_{job.output_height_m} {
+  StationMatcher(MassConsistentSolver& solver, const WindJob& job)
+      : conserver_(solver), mesh_(job.inputs.mesh), heights_m_{job.output_height_m} {
     for (const Station& station : job.inputs.stations) {
       const Probe& probe =
-          probes_.emplace_back(make_probe(station, mesh_, conserver.ground(), job.input_height_m()));
+          probes_.emplace_back(make_probe(station, mesh_, solver.ground(), job.input_height_m()));
       measured_.insert(measured_.end(), {probe.input_ms.x, probe.input_ms.y});
       if (std::ranges::count(heights_m_, station.height_m) == 0) heights_m_.push_back(station.height_m);
     }
@@ -149,7 +149,7 @@ class StationMatcher {
     Winds inputs = measured_;
     double first_fastest_ms = 0;
     // On a linear problem the method ends within two steps for each unknown, and this allows twice that.
-    const int rounds = std::min(most_rounds, 4 * static_cast<int>(measured_.size()) + 20);
+    const int rounds = std::min(max_rounds, 4 * static_cast<int>(measured_.size()) + 20);
     for (int round = 0; round < rounds && fastest(inputs) <= runaway_ms; ++round) {
       Trial trial = solve(inputs);
       if (round == 0) first_fastest_ms = fastest(trial.velocity_ms);
@@ -211,7 +211,7 @@ class StationMatcher {
     return {std::move(fields.front()), std::move(shortfall)};
   }
 
-  MassConserver& conserver_;
+  MassConsistentSolver& conserver_;
   const Grid& mesh_;
   std::vector<double> heights_m_;
   std::vector<Probe> probes_;
@@ -233,8 +233,8 @@ void require_full_reach(const WindInputs& inputs, const WindSettings& settings) 
   });
 }
 
-MatchedWind match_stations(MassConserver& conserver, const WindJob& job) {
-  StationMatcher matcher(conserver, job);
+MatchedWind match_stations(MassConsistentSolver& solver, const WindJob& job) {
+  StationMatcher matcher(solver, job);
   std::optional<Trial> exact = matcher.match_exactly();
   Trial trial = exact ? std::move(*exact) : matcher.match_nearly();
   MatchedWind matched{std::move(trial.velocity_ms), fastest(trial.shortfall)};

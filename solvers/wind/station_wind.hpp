@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/wind/mass_conserver.hpp"
+#include "solvers/wind/mass_consistent_solver.hpp"
 
 namespace burnscape {
 
@@ -16,7 +16,7 @@ struct MatchedWind {
 /// Collective. Spreads the stations' winds by inverse distance as the first guess, and adjusts what each puts
 /// in until the solved wind at every station on the mesh is what it measured. Where no likely inputs do
 /// that, it takes those that come nearest.
-MatchedWind match_stations(MassConserver& conserver, const WindJob& job);
+MatchedWind match_stations(MassConsistentSolver& solver, const WindJob& job);
 
 /// Refuses stations whose radii leave a column of the mesh out of reach.
 void require_full_reach(const WindInputs& inputs, const WindSettings& settings);

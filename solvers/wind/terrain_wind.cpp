@@ -21,41 +21,41 @@ double speed_ratio(double from_height_m, double to_height_m) {
   return over_20ft(to_height_m) / over_20ft(from_height_m);
 }
 
-WindField find_wind(Communicator& comm, const RowPartition& partition, const Processor& processor,
-                    const WindJob& job, Progress& progress) {
+WindField find_wind(Communicator& comm, const RowPartition& partition, const Executor& executor,
+                    const WindJob& job, Observer& observer) {
   const Vec2 open_wind_ms = wind_velocity_ms(job.weather.wind_speed_ms, job.weather.wind_from_deg);
   WindField found;
   find_winds(
-      comm, partition, processor, job, {&open_wind_ms, 1}, [&](const WindField& field) { found = field; },
-      progress);
+      comm, partition, executor, job, {&open_wind_ms, 1}, [&](const WindField& field) { found = field; },
+      observer);
   return found;
 }
 
-void find_winds(Communicator& comm, const RowPartition& partition, const Processor& processor,
+void find_winds(Communicator& comm, const RowPartition& partition, const Executor& executor,
                 const WindJob& job, std::span<const Vec2> open_winds_ms,
-                const std::function<void(const WindField&)>& take, Progress& progress) {
+                const std::function<void(const WindField&)>& take, Observer& observer) {
   const MeshTerrain terrain =
-      sample_terrain(comm, partition, job.landscape, job.inputs.mesh, job.settings, processor.threads());
+      sample_terrain(comm, partition, job.landscape, job.inputs.mesh, job.settings, executor.threads());
   const Raster<MeshGround>& ground = terrain.ground;
   WindField field{.north = tabulate(ground.box(), [&](Cell column) { return ground[column].north; }),
                   .mapped = tabulate(ground.box(), [&](Cell column) -> std::uint8_t {
                     return ground[column].mapped ? 1 : 0;
                   })};
-  std::optional<MassConserver> conserver;
+  std::optional<MassConsistentSolver> solver;
   if (job.settings.model == WindModel::terrain)
-    conserver.emplace(comm, partition, processor, job, terrain, progress);
+    solver.emplace(comm, partition, executor, job, terrain, observer);
   for (const Vec2 open_wind_ms : open_winds_ms) {
-    if (!conserver) {
+    if (!solver) {
       field.velocity_ms = first_guess(ground, job, open_wind_ms);
       const double ratio = speed_ratio(job.input_height_m(), job.output_height_m);
       for (Vec2f& velocity : field.velocity_ms.values()) velocity = narrow(ratio * widen(velocity));
     } else if (job.inputs.stations.empty()) {
-      field.velocity_ms = conserver->solve(first_guess(ground, job, open_wind_ms));
-      field.statistics = conserver->statistics();
+      field.velocity_ms = solver->solve(first_guess(ground, job, open_wind_ms));
+      field.statistics = solver->statistics();
     } else {
-      MatchedWind matched = match_stations(*conserver, job);
+      MatchedWind matched = match_stations(*solver, job);
       field.velocity_ms = std::move(matched.velocity_ms);
-      field.statistics = conserver->statistics();
+      field.statistics = solver->statistics();
       field.statistics.station_misfit_ms = matched.misfit_ms;
       field.unmatched = std::move(matched.unmatched);
     }

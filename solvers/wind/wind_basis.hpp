@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/wind_field.hpp"
+#include "model/wind_field.hpp"
 
 namespace burnscape {
 

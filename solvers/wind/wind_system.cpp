@@ -31,9 +31,9 @@ std::vector<LevelIntegrals> integrate_levels(const Air& air) {
 
 Buffer<double> integrate_ground(const MeshPart& part, const AirView& air, double gauss_offset) {
   const NodeLayout& layout = part.layout();
-  Buffer<double> integrals = part.processor().allocate<double>(GroundIntegrals<double>{layout}.size());
-  part.processor().run(layout.inner(1, 1), IntegrateGround::points_around,
-                       IntegrateGround{{layout, integrals.data()}, air, gauss_offset});
+  Buffer<double> integrals = part.executor().allocate<double>(GroundIntegrals<double>{layout}.size());
+  part.executor().run(layout.inner(1, 1), IntegrateGround::points_around,
+                      IntegrateGround{{layout, integrals.data()}, air, gauss_offset});
   return integrals;
 }
 
@@ -50,17 +50,17 @@ std::vector<double> stretched_levels(int levels, double growth) {
 
 Vdspm::Vdspm(const MeshPart& part, GroundIntegrals<const double> ground, const LevelIntegrals* levels)
     : layout_(part.layout()),
-      entries_(part.processor().allocate<float>(stored_diagonals * MatrixView::diagonal_size(layout_))) {
-  part.processor().run(layout_.inner(1, 0), layout_.unknown_levels(),
-                       AssembleMatrix{{layout_, entries_.data()}, ground, levels});
+      entries_(part.executor().allocate<float>(stored_diagonals * MatrixView::diagonal_size(layout_))) {
+  part.executor().run(layout_.inner(1, 0), layout_.unknown_levels(),
+                      AssembleMatrix{{layout_, entries_.data()}, ground, levels});
 }
 
 WindSystem::WindSystem(const MeshPart& part, const Air& air)
     : part_(part),
-      ground_m_(part.processor().upload(air.ground_m.values())),
-      sigma_(part.processor().upload<double>(air.sigma)),
+      ground_m_(part.executor().upload(air.ground_m.values())),
+      sigma_(part.executor().upload<double>(air.sigma)),
       air_{{ground_m_.data(), air.ground_m.box()}, sigma_.data(), air.spacing_m, air.lid_m},
-      level_integrals_(part.processor().upload<LevelIntegrals>(integrate_levels(air))),
+      level_integrals_(part.executor().upload<LevelIntegrals>(integrate_levels(air))),
       ground_integrals_(integrate_ground(part, air_, air.gauss_offset)),
       matrix_(part, ground(), levels()) {}
 
@@ -68,8 +68,8 @@ Buffer<double> WindSystem::load(View<const Inflow> inflow) const {
   const NodeLayout& layout = part_.layout();
   Buffer<float> east_ms = part_.make_vector<float>();
   Buffer<float> south_ms = part_.make_vector<float>();
-  part_.processor().run(layout.own(1, 1), layout.levels,
-                        FillInflow{layout, air_, inflow, east_ms.data(), south_ms.data()});
+  part_.executor().run(layout.own(1, 1), layout.levels,
+                       FillInflow{layout, air_, inflow, east_ms.data(), south_ms.data()});
   Buffer<double> result = part_.make_vector<double>();
   part_.run_on_unknowns(AssembleLoad{ground(), levels(), east_ms.data(), south_ms.data(), result.data()});
   return result;

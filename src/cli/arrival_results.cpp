@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "comm/collectives.hpp"
-#include "core/ensemble_arrivals.hpp"
-#include "io/output/geotiff.hpp"
-#include "io/output/isochrone_file.hpp"
-#include "io/picture/progression_picture.hpp"
+#include "io/report/progression_picture.hpp"
+#include "io/results/geotiff.hpp"
+#include "io/results/isochrone_file.hpp"
 #include "run/reduction.hpp"
+#include "tally/ensemble_arrivals.hpp"
 
 namespace burnscape {
 namespace {
@@ -21,7 +21,7 @@ class ArrivalWriter {
 
   void write() {
     const Case& settings = opened_.settings;
-    survey(settings.output.arrival_time);
+    scan(settings.output.arrival_time);
     if (settings.weather.ensemble) write_ensemble_maps();
     if (settings.isochrone_s() > 0) write_isochrones();
   }
@@ -40,7 +40,7 @@ class ArrivalWriter {
                                             GeoTiffOptions{.bands = static_cast<int>(bands), .sparse = true});
   }
 
-  void survey(bool writes_bands) {
+  void scan(bool writes_bands) {
     std::unique_ptr<GeoTiff<float>> file;
     on_root(world_, [&] { file = writes_bands ? open("arrival_time.tif", fires_.size()) : nullptr; });
     for_each_fire([&](int fire, const Raster<float>& minutes) {
@@ -110,7 +110,7 @@ class ArrivalWriter {
     };
     on_root(world_, [&] {
       file = std::make_unique<IsochroneFile>(burned_.folder / "isochrones.gpkg", opened_.grid());
-      picture = std::make_unique<ProgressionPicture>(*opened_.landscape, opened_.survey.backdrop, extent_,
+      picture = std::make_unique<ProgressionPicture>(*opened_.landscape, opened_.scan.hillshade, extent_,
                                                      interval_s);
       if (is_ensemble) add(0, median_);
     });
@@ -121,7 +121,7 @@ class ArrivalWriter {
           opened_.settings.weather.scenario_file ? std::nullopt : opened_.settings.weather.start_s;
       picture
           ->draw(concat(is_ensemble ? "median" : "first", " arrival, in hours after ",
-                        start_s ? spoken_moment(*start_s) : "the start"))
+                        start_s ? format_timestamp(*start_s) : "the start"))
           .save_png(burned_.folder / "progression.png");
     });
   }

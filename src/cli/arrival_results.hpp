@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/burning.hpp"
+#include "cli/run_driver.hpp"
 
 namespace burnscape {
 

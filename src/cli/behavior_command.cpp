@@ -1,7 +1,7 @@
 #include "cli/case_wind.hpp"
-#include "cli/publication.hpp"
+#include "cli/output_transaction.hpp"
 #include "comm/collectives.hpp"
-#include "io/output/geotiff.hpp"
+#include "io/results/geotiff.hpp"
 #include "run/behavior_phase.hpp"
 
 namespace burnscape {
@@ -31,13 +31,13 @@ void behavior_command(const Invocation& call) {
   const OpenedCase opened = open_case(call, Purpose::behavior);
   std::vector<std::string> names(products.size());
   std::ranges::transform(products, names.begin(), &Product::file);
-  Publication publication(call, opened, "behavior", names);
+  OutputTransaction transaction(call, opened, "behavior", names);
 
-  const std::filesystem::path folder = publication.begin_writing();
-  CaseWind winds(call, opened, folder / "wind", publication.case_id());
-  const FireModel model = make_fire_model(opened.settings, *opened.landscape,
-                                          winds.for_fires(std::nullopt).at_20ft(opened.first_weather()),
-                                          opened.first_weather(), opened.local);
+  const std::filesystem::path folder = transaction.begin_writing();
+  CaseWind winds(call, opened, folder / "wind", transaction.case_id());
+  const SpreadProblem problem = make_spread_problem(
+      opened.settings, *opened.landscape, winds.for_fires(std::nullopt).at_20ft(opened.first_weather()),
+      opened.first_weather(), opened.local);
 
   call.console.begin("mapping fire behaviour");
   std::vector<GeoTiff<float>> files;
@@ -51,10 +51,10 @@ void behavior_command(const Invocation& call) {
       files[index].write(tabulate(cells.box, [&](Cell cell) { return cells[cell].*products[index].member; }));
     }
   };
-  map_behavior(call.world, model, opened.survey.footprint, call.backend.threads(), write, call.console);
+  map_behavior(call.world, problem, opened.scan.data_mask, call.backend.threads(), write, call.console);
   on_root(call.world, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
-  publication.publish();
-  call.console.report(concat("The behaviour of ", counted(opened.survey.mapped_cells, "cell"), " is in ",
+  transaction.publish();
+  call.console.report(concat("The behaviour of ", counted(opened.scan.mapped_cells, "cell"), " is in ",
                              call.options.output_folder));
 }
 

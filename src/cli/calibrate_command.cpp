@@ -1,14 +1,14 @@
 #include <fmt/format.h>
-#include "cli/burning.hpp"
+#include "analysis/duration_fit.hpp"
+#include "base/hash.hpp"
+#include "cli/run_driver.hpp"
 #include "cli/summary.hpp"
 #include "comm/collectives.hpp"
-#include "core/hash.hpp"
-#include "io/output/text_output.hpp"
-#include "io/picture/chart.hpp"
-#include "io/text/fire_sizes.hpp"
-#include "io/text/scenario_file.hpp"
-#include "io/text/timetable.hpp"
-#include "plan/duration_fit.hpp"
+#include "io/report/chart.hpp"
+#include "io/tables/fire_sizes.hpp"
+#include "io/tables/text_output.hpp"
+#include "io/weather/scenario_file.hpp"
+#include "io/weather/timetable.hpp"
 #include "run/reduction.hpp"
 
 namespace burnscape {
@@ -50,7 +50,7 @@ void burn_longest(Case& settings) {
 /// Rising, and in whole minutes below the longest.
 std::vector<double> durations_to_try(double longest_s) {
   std::vector<double> seconds{longest_s};
-  while (seconds.size() < most_area_steps && seconds.back() >= 2 * units::minute)
+  while (seconds.size() < max_area_steps && seconds.back() >= 2 * units::minute)
     seconds.push_back(std::floor(seconds.back() / step_ratio / units::minute) * units::minute);
   std::ranges::reverse(seconds);
   return seconds;
@@ -87,7 +87,7 @@ class Calibration {
   }
 
   /// Returns what to tell the user.
-  std::string write(const std::filesystem::path& folder, Json summary, Progress& progress) const {
+  std::string write(const std::filesystem::path& folder, Json summary, Observer& observer) const {
     if (fires_ == 0)
       refuse(opened_.settings.ignitions.setting,
              " starts no fire on burnable ground, so there is nothing to fit");
@@ -121,13 +121,13 @@ class Calibration {
     draw(mix).save_png(folder / "calibration.png");
 
     if (raised_ > 0)
-      progress.warn(concat(counted(raised_, "historical fire"),
+      observer.warn(concat(counted(raised_, "historical fire"),
                            " of less than a cell were taken to be one cell, of ", cell_ha_, " ha"));
     if (mix.distance > good_distance)
-      progress.warn(
+      observer.warn(
           "the fit is poor; try a longer weather.duration, or the weather in which those fires burned");
-    if (std::ssize(rows) > most_scenarios)
-      progress.warn(concat("scenarios.csv has more than the limit of ", counted(most_scenarios, "row"),
+    if (std::ssize(rows) > max_scenarios)
+      observer.warn(concat("scenarios.csv has more than the limit of ", counted(max_scenarios, "row"),
                            "; use fewer kinds of weather"));
     return fmt::format(
         "{}These durations size {} like the {} historical ones, to a Kolmogorov-Smirnov distance of {:.3f}.\n"
@@ -154,7 +154,7 @@ class Calibration {
   double cell_ha_ = opened_.grid().cell_area_ha();
   std::int64_t historical_fires_;
   double historical_mean_ha_ = 0;
-  std::array<double, most_area_steps> summed_ha_{};
+  std::array<double, max_area_steps> summed_ha_{};
   double weight_ = 0;
   std::int64_t raised_ = 0;
   std::int64_t fires_ = 0;
@@ -169,11 +169,11 @@ void calibrate_command(const Invocation& call) {
   OpenedCase opened = open_case(call, Purpose::run, burn_longest);
   opened.fires.products.area_times_s = durations_to_try(opened.settings.weather.duration_s);
   opened.fires.digest = Digest().add(opened.fires.digest).add_text("calibrate").value();
-  Publication publication(call, opened, "calibrate",
-                          {"scenarios.csv", "calibration.png", "calibration.json"});
+  OutputTransaction transaction(call, opened, "calibrate",
+                                {"scenarios.csv", "calibration.png", "calibration.json"});
   Calibration calibration(opened, std::move(sizes_ha));
   std::string told;
-  burn_and_publish(call, opened, publication, [&](Burned& burned) {
+  burn_and_publish(call, opened, transaction, [&](Burned& burned) {
     call.console.begin("fitting the durations");
     stream_records(call.world, *burned.tally, [&](const Records& records) { calibration.add(records); });
     Json summary = summary_of(call, burned.seconds, burned.wind.statistics, burned.wind.speedup);
@@ -181,7 +181,7 @@ void calibrate_command(const Invocation& call) {
     on_root(call.world, [&] { told = calibration.write(burned.folder, summary, call.console); });
   });
   call.console.report(concat(told, "\nUse them with --set weather.scenarios=",
-                             std::filesystem::absolute(publication.folder() / "scenarios.csv").string()));
+                             std::filesystem::absolute(transaction.folder() / "scenarios.csv").string()));
 }
 
 }  // namespace burnscape

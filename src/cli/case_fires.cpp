@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "base/hash.hpp"
 #include "cli/opened_case.hpp"
 #include "comm/collectives.hpp"
-#include "core/hash.hpp"
 #include "io/landscape/ignition_file.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
@@ -14,14 +14,14 @@
 namespace burnscape {
 namespace {
 
-constexpr std::int64_t most_arrival_bands = 256;
-constexpr std::int64_t most_listed_fires = 100'000'000'000;
+constexpr std::int64_t max_arrival_bands = 256;
+constexpr std::int64_t max_listed_fires = 100'000'000'000;
 /// In an IgnitionList, which every rank holds, while it is being built.
-constexpr std::size_t bytes_per_lit_cell = 170;
+constexpr std::size_t bytes_per_feature_cell = 170;
 constexpr std::size_t bytes_per_scenario = 3000;
 
-int cluster_size_of(const FireSettings& fire) {
-  return fire.method == FireMethod::automaton ? fire.automaton.cluster : cluster_lanes;
+int batch_size_of(const FireSettings& fire) {
+  return fire.method == FireMethod::automaton ? fire.automaton.batch_size : batch_lanes;
 }
 
 /// Collective. Only the root gets the assets' names.
@@ -38,26 +38,26 @@ IgnitionFeatures read_features(const Invocation& call, OpenedCase& opened, const
     read = read_ignition_file(file, opened.grid(), call.console, are_assets,
                               are_assets ? std::nullopt : std::optional(clock));
   });
-  const std::size_t cells = broadcast_one(comm, read.lit.size());
-  opened.hold(bytes_per_lit_cell * cells,
+  const std::size_t cells = broadcast_one(comm, read.ignited.size());
+  opened.hold(bytes_per_feature_cell * cells,
               concat("the list of ", counted(static_cast<std::int64_t>(cells), "cell"), " in ", file.path),
               otherwise);
-  return {broadcast(comm, read.lit), broadcast_one(comm, read.features), std::move(read.names),
+  return {broadcast(comm, read.ignited), broadcast_one(comm, read.features), std::move(read.names),
           broadcast(comm, read.delays_s)};
 }
 
 void place_ignitions(const Invocation& call, OpenedCase& opened) {
   const IgnitionSettings& settings = opened.settings.ignitions;
   const Box grid = opened.grid().box();
-  const int cluster_size = cluster_size_of(opened.settings.fire);
+  const int batch_size = batch_size_of(opened.settings.fire);
   CaseFires& fires = opened.fires;
   if (const auto* list = std::get_if<IgnitionFile>(&settings.pattern)) {
     IgnitionFeatures read =
         read_features(call, opened, list->file, false, "ignitions.every, which takes no memory");
-    for (LitCell& lit : read.lit) lit.ignition = list->together ? 0 : lit.ignition;
+    for (FeatureCell& ignited : read.ignited) ignited.ignition = list->together ? 0 : ignited.ignition;
     if (!read.delays_s.empty() && opened.settings.fire.method != FireMethod::travel_time)
       refuse_file(list->file, " gives starts, which act only under fire.method: travel-time");
-    fires.ignitions = std::make_unique<IgnitionList>(std::move(read.lit), cluster_size, read.delays_s);
+    fires.ignitions = std::make_unique<IgnitionList>(std::move(read.ignited), batch_size, read.delays_s);
     fires.named = list->together ? std::min<std::int64_t>(read.features, 1) : read.features;
     return;
   }
@@ -65,9 +65,9 @@ void place_ignitions(const Invocation& call, OpenedCase& opened) {
     if (blocks->columns > grid.width() || blocks->rows > grid.height())
       refuse(settings.setting, " is finer than the landscape; use at most ", grid.width(), "x",
              grid.height());
-    fires.ignitions = std::make_unique<IgnitionLattice>(grid, *blocks, cluster_size);
+    fires.ignitions = std::make_unique<IgnitionLattice>(grid, *blocks, batch_size);
   } else if (const auto* every = std::get_if<IgnitionsEvery>(&settings.pattern)) {
-    fires.ignitions = std::make_unique<IgnitionLattice>(grid, *every, cluster_size);
+    fires.ignitions = std::make_unique<IgnitionLattice>(grid, *every, batch_size);
   }
   if (fires.ignitions) fires.named = fires.ignitions->ignition_count();
 }
@@ -89,9 +89,9 @@ ZoneMap open_zones(const InputFile& file, const OpenedCase& opened) {
 void read_assets(const Invocation& call, OpenedCase& opened, const InputFile& file) {
   CaseFires& fires = opened.fires;
   IgnitionFeatures read = read_features(call, opened, file, true, "points for the assets");
-  if (read.lit.empty())
+  if (read.ignited.empty())
     refuse_file(file, " has no asset on the landscape; check its coordinates and its CRS");
-  fires.asset_cells = std::make_unique<CellIndex>(std::move(read.lit));
+  fires.asset_cells = std::make_unique<CellIndex>(std::move(read.ignited));
   fires.products.assets = fires.asset_cells.get();
   if (!call.world.is_root()) return;
   for (std::string& name : read.names) fires.assets.push_back({std::move(name)});
@@ -106,41 +106,41 @@ void choose_products(OpenedCase& opened) {
       random != nullptr && !settings.ignitions.only)
     fires.sampling = random->seasons > 0 ? Sampling::seasons : Sampling::drawn;
   const bool listed = fires.sampling == Sampling::listed && !settings.ignitions.only;
-  SumPlanes& planes = fires.products.planes;
-  if (listed && settings.weather.scenario_file) planes.weight = planes.count++;
-  if (listed && settings.output.target_error) planes.squares = planes.count++;
-  if (settings.output.assets) planes.sources = planes.count++;
+  SumLayers& layers = fires.products.layers;
+  if (listed && settings.weather.scenario_file) layers.weight = layers.count++;
+  if (listed && settings.output.target_error) layers.squares = layers.count++;
+  if (settings.output.assets) layers.sources = layers.count++;
   FlameBreaks& breaks = fires.products.breaks;
   for (const double break_m : settings.output.flame_breaks_m)
     breaks.cm[breaks.count++] = static_cast<std::uint16_t>(std::lround(100 * break_m));
-  if (breaks.count > 0) planes.flames = std::exchange(planes.count, planes.count + 1 + breaks.count);
+  if (breaks.count > 0) layers.flames = std::exchange(layers.count, layers.count + 1 + breaks.count);
 }
 
 void plan_listed(const Invocation& call, OpenedCase& opened) {
   const Case& settings = opened.settings;
   const Grid& grid = opened.grid();
-  const Survey& survey = opened.survey;
+  const LandscapeScan& scan = opened.scan;
   CaseFires& fires = opened.fires;
   const char* zoned = fires.zones ? " and in a zone" : "";
-  if (survey.fires == 0) {
+  if (scan.fires == 0) {
     const Vec2 south_east = grid.point_at(grid.columns, grid.rows);
     refuse(settings.ignitions.setting, " gives ", counted(fires.named, "ignition"),
            ", and no fire; place one on mapped ground", zoned, ", within x ", grid.north_west.x, " to ",
            south_east.x, " and y ", south_east.y, " to ", grid.north_west.y);
   }
-  if (survey.ignitions < fires.named && std::holds_alternative<IgnitionFile>(settings.ignitions.pattern)) {
-    call.console.warn(concat(settings.ignitions.setting, ": ", with_thousands(fires.named - survey.ignitions),
+  if (scan.ignitions < fires.named && std::holds_alternative<IgnitionFile>(settings.ignitions.pattern)) {
+    call.console.warn(concat(settings.ignitions.setting, ": ", with_thousands(fires.named - scan.ignitions),
                              " of ", counted(fires.named, "ignition"), " lie off the map",
                              fires.zones ? ", in no zone" : "", " or on nodata, and are left out"));
   }
-  if (survey.fires > most_listed_fires)
-    refuse(settings.ignitions.setting, " gives ", counted(survey.fires, "fire"), ", and the limit is ",
-           with_thousands(most_listed_fires), "; use fewer ignitions or scenarios");
-  fires.count = survey.fires;
+  if (scan.fires > max_listed_fires)
+    refuse(settings.ignitions.setting, " gives ", counted(scan.fires, "fire"), ", and the limit is ",
+           with_thousands(max_listed_fires), "; use fewer ignitions or scenarios");
+  fires.count = scan.fires;
   // Ignitions on nodata are no fires, but they have their places in the clusters that a checkpoint counts.
-  fires.digest = Digest().add(survey.ignition_digest).add(fires.ignitions->fingerprint()).value();
-  fires.plan = std::make_unique<ListedFires>(*fires.ignitions, opened.scenarios, fires.zones,
-                                             survey.footprint, settings.seed);
+  fires.digest = Digest().add(scan.ignition_digest).add(fires.ignitions->fingerprint()).value();
+  fires.plan = std::make_unique<ListedFires>(*fires.ignitions, opened.scenarios, fires.zones, scan.data_mask,
+                                             settings.seed);
 }
 
 std::function<Raster<double>(Box)> open_density(const InputFile& file, const Grid& grid) {
@@ -162,17 +162,17 @@ void plan_drawn(const Invocation& call, OpenedCase& opened, const RandomIgnition
   fires.count = random.seasons > 0 ? fires.calendar.fires_in_first(random.seasons) : random.fires;
   if (fires.count == 0) refuse(settings.ignitions.setting, " brings no fire; use more seasons");
   const std::string what = "the list of " + counted(fires.count, "random fire");
-  opened.memory.require(&MemoryPlan::room, least_room_bytes + drawing_bytes_per_fire * fires.count, what,
+  opened.memory.require(&MemoryPlan::room, min_room_bytes + drawing_bytes_per_fire * fires.count, what,
                         "ignitions.every, which takes no memory");
   FireDraw draw{*opened.landscape,
-                opened.survey.footprint,
+                opened.scan.data_mask,
                 {},
                 fires.zones,
                 opened.scenarios,
                 settings.seed,
                 std::min(opened.memory.links(),
                          opened.memory.room() - drawing_bytes_per_fire * fires.count - ResampledLayer::bytes),
-                call.curfew};
+                call.stop_condition};
   agree_on_errors(call.world, [&] {
     if (random.density) draw.density = open_density(*random.density, opened.grid());
   });
@@ -186,38 +186,38 @@ void plan_drawn(const Invocation& call, OpenedCase& opened, const RandomIgnition
       (sizeof(DrawnFire) + sizeof(std::int32_t)) * drawn.size() + sizeof(std::int32_t) * random.seasons, what,
       "fewer");
   for (const DrawnFire& fire : drawn)
-    opened.survey.footprint.tiles()[storage_tiling.tile_of(fire.cell)].lit = true;
-  opened.survey.burnable_fires = fires.count;
+    opened.scan.data_mask.tiles()[storage_tiling.tile_of(fire.cell)].ignited = true;
+  opened.scan.burnable_fires = fires.count;
   fires.digest = Digest().add_bytes(std::as_bytes(std::span(drawn))).value();
   fires.plan = std::make_unique<DrawnFires>(std::move(drawn), fires.calendar, opened.scenarios,
-                                            cluster_size_of(settings.fire));
+                                            batch_size_of(settings.fire));
 }
 
 void keep_only(OpenedCase& opened, std::int64_t id) {
   CaseFires& fires = opened.fires;
   fires.plan = plan_only(*fires.plan, id);
-  const Ignition fire = fires.plan ? fires.plan->cluster_at(0).front() : Ignition{};
+  const Ignition fire = fires.plan ? fires.plan->batch_at(0).front() : Ignition{};
   if (std::ranges::none_of(fire.cells, [&](Cell cell) {
         return opened.landscape->read(Box::of(cell))[cell].ground != Ground::no_data;
       }))
     refuse(opened.settings.ignitions.setting, " has no fire with the id ", id,
            "; take one from the id column of this case's fires.csv");
   fires.count = 1;
-  Raster<TileFacts>& tiles = opened.survey.footprint.tiles();
-  for (TileFacts& tile : tiles.values()) tile.lit = false;
-  for (const Cell cell : fire.cells) tiles[storage_tiling.tile_of(cell)].lit = true;
+  Raster<TileFacts>& tiles = opened.scan.data_mask.tiles();
+  for (TileFacts& tile : tiles.values()) tile.ignited = false;
+  for (const Cell cell : fire.cells) tiles[storage_tiling.tile_of(cell)].ignited = true;
 }
 
-void warn_of_assets(const OpenedCase& opened, Progress& progress) {
+void warn_of_assets(const OpenedCase& opened, Observer& observer) {
   const std::vector<Asset>& assets = opened.fires.assets;
   const auto placed =
       std::ranges::count_if(assets, [](const Asset& asset) { return asset.place.has_value(); });
   const std::string of_all = " of " + counted(std::ssize(assets), "asset");
   if (placed < std::ssize(assets))
-    progress.warn(with_thousands(std::ssize(assets) - placed) + of_all +
+    observer.warn(with_thousands(std::ssize(assets) - placed) + of_all +
                   " lie off the map, and have no probability");
-  if (placed > opened.survey.burnable_assets) {
-    progress.warn(with_thousands(placed - opened.survey.burnable_assets) + of_all +
+  if (placed > opened.scan.burnable_assets) {
+    observer.warn(with_thousands(placed - opened.scan.burnable_assets) + of_all +
                   " lie wholly on ground that cannot burn, so no fire hits them; buffer them to count the "
                   "fires that come near");
   }
@@ -228,7 +228,7 @@ void warn_of_assets(const OpenedCase& opened, Progress& progress) {
 Estimator CaseFires::estimator(int passes, std::uint64_t total_weight) const {
   const double share = plan->share(passes);
   const auto whole = static_cast<double>(sampling == Sampling::seasons ? calendar.seasons() : count);
-  return {sampling, products.planes,
+  return {sampling, products.layers,
           sampling == Sampling::listed ? static_cast<double>(total_weight) : std::round(share * whole), share,
           is_weighted() ? double{whole_weight} : 1};
 }
@@ -258,16 +258,16 @@ void plan_fires(const Invocation& call, OpenedCase& opened) {
   }
   if (settings.ignitions.only) keep_only(opened, *settings.ignitions.only);
   if (settings.weather.ensemble && !settings.ignitions.only &&
-      (fires.sampling != Sampling::listed || opened.survey.ignitions != 1)) {
+      (fires.sampling != Sampling::listed || opened.scan.ignitions != 1)) {
     refuse(settings.ignitions.setting,
            " must be one incident for weather.ensemble; name a file, and set `together: true` if it has "
            "several features");
   }
-  if (settings.keeps_arrivals() && !settings.weather.ensemble && fires.count > most_arrival_bands) {
+  if (settings.keeps_arrivals() && !settings.weather.ensemble && fires.count > max_arrival_bands) {
     refuse(settings.output.setting,
            settings.output.arrival_time ? ".arrival_time writes a band a fire"
                                         : ".isochrones are drawn for each fire",
-           ", for up to ", most_arrival_bands, ", and this case has ", counted(fires.count, "fire"),
+           ", for up to ", max_arrival_bands, ", and this case has ", counted(fires.count, "fire"),
            "; use fewer ignitions, or turn it off");
   }
   if (!fires.asset_cells) return;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/cell_index.hpp"
-#include "core/estimator.hpp"
 #include "io/landscape/resampled_layer.hpp"
-#include "io/output/fire_list.hpp"
+#include "io/results/fire_list.hpp"
+#include "model/cell_index.hpp"
 #include "plan/drawn_fires.hpp"
-#include "run/survey.hpp"
+#include "run/landscape_scan.hpp"
+#include "tally/estimator.hpp"
 
 namespace burnscape {
 
@@ -27,7 +27,7 @@ struct CaseFires {
   std::unique_ptr<CellIndex> asset_cells;
   std::vector<Asset> assets;  ///< On the root.
 
-  [[nodiscard]] bool is_weighted() const { return products.planes.weight >= 0; }
+  [[nodiscard]] bool is_weighted() const { return products.layers.weight >= 0; }
   /// For the first passes. Listed fires have a `total_weight`, which is known once they are burned.
   [[nodiscard]] Estimator estimator(int passes, std::uint64_t total_weight = 1) const;
 };

@@ -2,14 +2,14 @@
 
 #include <set>
 
+#include "base/hash.hpp"
 #include "cli/opened_case.hpp"
 #include "comm/collectives.hpp"
-#include "core/hash.hpp"
 #include "io/case/formula_set.hpp"
 #include "io/landscape/layer_units.hpp"
 #include "io/landscape/resampled_layer.hpp"
-#include "io/text/moisture_file.hpp"
-#include "io/text/text_file.hpp"
+#include "io/tables/text_file.hpp"
+#include "io/weather/moisture_file.hpp"
 #include "plan/decomposition.hpp"
 
 namespace burnscape {
@@ -17,7 +17,7 @@ namespace {
 
 LayerSource open_layer(const InputFile& file, bool is_moisture, OpenedCase& opened) {
   Weather& weather = opened.settings.weather;
-  std::size_t periods = weather.wind_series ? weather.wind_series->moments_s.size() : 1;
+  std::size_t periods = weather.wind_series ? weather.wind_series->timestamps_s.size() : 1;
   if (weather.stream) periods = weather.stream->rows.size();
   opened.hold(ResampledLayer::bytes, file.path, "fewer layers");
   auto layer = std::make_shared<ResampledLayer>(file, opened.grid(), ResampledLayer::Kind::amounts,
@@ -48,7 +48,7 @@ void require_moisture(const Raster<double>& fractions, const Raster<LandCell>& l
   });
 }
 
-std::uint64_t survey_tile(const OpenedCase& opened, Box tile, const std::set<int>& bands) {
+std::uint64_t scan_tile(const OpenedCase& opened, Box tile, const std::set<int>& bands) {
   const Raster<LandCell> land = opened.landscape->read(tile);
   Digest digest = Digest().add(Cell{tile.west, tile.north});
   const auto add = [&](const Raster<double>& values) {
@@ -93,17 +93,17 @@ void open_local_sources(OpenedCase& opened) {
   opened.local = std::make_shared<const LocalSources>(std::move(local));
 }
 
-std::uint64_t survey_local_sources(const Invocation& call, const OpenedCase& opened) {
+std::uint64_t scan_local_sources(const Invocation& call, const OpenedCase& opened) {
   if (!opened.local || !has_rasters(opened.settings)) return 0;
   std::set<int> bands;
   opened.for_each_weather([&](const Scenario& weather) { bands.insert(weather.band); });
   const TileOwners owners(opened.grid().box(), call.world.size());
   std::uint64_t digest = 0;
   agree_on_errors(call.world, [&] {
-    for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
-      call.curfew.enforce();
-      const Box tile = owners.tile(call.world.rank(), turn);
-      if (opened.survey.footprint.any_mapped(tile)) digest += survey_tile(opened, tile, bands);
+    for (std::int64_t round = 0; round < owners.rounds(); ++round) {
+      call.stop_condition.throw_if_met();
+      const Box tile = owners.tile(call.world.rank(), round);
+      if (opened.scan.data_mask.any_mapped(tile)) digest += scan_tile(opened, tile, bands);
     }
   });
   return sum_over_ranks(call.world, digest);

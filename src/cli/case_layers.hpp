@@ -11,6 +11,6 @@ struct OpenedCase;
 void open_local_sources(OpenedCase& opened);
 
 /// Collective. Reads those rasters through, in the bands that the case uses, and returns their fingerprint.
-std::uint64_t survey_local_sources(const Invocation& call, const OpenedCase& opened);
+std::uint64_t scan_local_sources(const Invocation& call, const OpenedCase& opened);
 
 }  // namespace burnscape

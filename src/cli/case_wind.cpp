@@ -6,7 +6,7 @@
 
 #include "cli/process.hpp"
 #include "comm/collectives.hpp"
-#include "io/output/durable_files.hpp"
+#include "io/checkpoint/durable_files.hpp"
 #include "solvers/reference/petsc_solver.hpp"
 
 namespace burnscape {
@@ -30,13 +30,13 @@ WindFields::WindFields(const OpenedCase& opened) {
 std::vector<WindTerm> WindFields::terms_of(const Scenario& weather) const {
   if (basis_) return basis_->terms_of(open_wind_ms(weather));
   return {{static_cast<int>(std::ranges::lower_bound(grids_, weather.wind_grid) - grids_.begin()),
-           weather.departure.speed_factor, math::toward(weather.departure.turn_deg)}};
+           weather.perturbation.speed_factor, math::toward(weather.perturbation.turn_deg)}};
 }
 
 MemoryPlan memory_beside_wind(const OpenedCase& opened) {
   if (!opened.has_mesh()) return opened.memory;
   const MemoryPlan memory = opened.memory.holding(blend_bytes(opened.patches, WindFields(opened).count()));
-  memory.require(&MemoryPlan::room, least_room_bytes / 2, "reading the wind", "a smaller wind.patch");
+  memory.require(&MemoryPlan::room, min_room_bytes / 2, "reading the wind", "a smaller wind.patch");
   return memory;
 }
 
@@ -63,15 +63,19 @@ CaseWind::CaseWind(const Invocation& call, const OpenedCase& opened,
 MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
   const Case& settings = opened_.settings;
   if (settings.wind.model == WindModel::terrain) call_.console.begin("solving the wind");
-  const Survey& survey = opened_.survey;
+  const LandscapeScan& scan = opened_.scan;
   WindJob whole{*opened_.landscape, settings.weather, settings.wind, opened_.wind_inputs, height_m};
   whole.choice = {call_.options.solver, call_.options.cross_check,
                   [](MeshPart& part, const Vdspm& matrix) { return make_petsc_solver(part, matrix); }};
   if (cache_) whole.cache = &*cache_;
-  if (opened_.patches.patches().area() > 1) whole.elevations_m = {survey.lowest_m, survey.highest_m};
-  PatchedWindJob job{
-      whole,          {},           survey.footprint,       PatchStore(patches_, case_id_, opened_.patches),
-      opened_.memory, call_.curfew, fields_.open_winds_ms()};
+  if (opened_.patches.patches().area() > 1) whole.elevations_m = {scan.lowest_m, scan.highest_m};
+  PatchedWindJob job{whole,
+                     {},
+                     scan.data_mask,
+                     PatchStore(patches_, case_id_, opened_.patches),
+                     opened_.memory,
+                     call_.stop_condition,
+                     fields_.open_winds_ms()};
   if (settings.wind.grids)
     job.sample_given = [&](const Grid& mesh, int field) {
       return opened_.open_wind_grids(fields_.grid_of(field)).sample(mesh);
@@ -82,9 +86,8 @@ MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
   MeshWind wind = solve_patches(call_.world, call_.backend, job, reach, call_.console);
   return_freed_memory();
   if (settings.wind.model != WindModel::terrain || settings.wind.grids) return wind;
-  const Speedup speedup = wind.speedup.emplace(
-      measure_speedup(call_.world, job.store, wanted_patches(opened_.patches, whole, survey.footprint, reach),
-                      sample_winds()));
+  const Speedup speedup = wind.speedup.emplace(measure_speedup(
+      call_.world, job.store, wanted_patches(opened_.patches, whole, scan.data_mask, reach), sample_winds()));
   if (speedup.suspect_share > 0 && !settings.wind.max_speedup) {
     call_.console.warn(
         fmt::format("the terrain speeds the wind up by as much as {:.1f} times, and by over {:g} times on "
@@ -100,7 +103,7 @@ double CaseWind::speed_of(const Scenario& weather) const {
   double fastest_ms = 0;
   for (const Station& station : opened_.stations.at(weather.wind_grid))
     fastest_ms = std::max(fastest_ms, length(station.velocity_ms));
-  return weather.departure.speed_factor * fastest_ms;
+  return weather.perturbation.speed_factor * fastest_ms;
 }
 
 /// The speed-up hardly depends on the speed, and is the same in opposite winds. So one wind stands for all

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/opened_case.hpp"
-#include "io/output/wind_folder_cache.hpp"
+#include "io/checkpoint/wind_folder_cache.hpp"
 #include "run/speedup.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/wind_basis.hpp"

@@ -4,11 +4,11 @@
 #include "cli/case_wind.hpp"
 #include "cli/job_sizing.hpp"
 #include "comm/collectives.hpp"
-#include "core/periods.hpp"
 #include "io/case/resolved_case.hpp"
-#include "io/output/json_file.hpp"
-#include "io/picture/map_picture.hpp"
+#include "io/checkpoint/json_file.hpp"
+#include "io/report/map_picture.hpp"
 #include "launch/job_estimate.hpp"
+#include "model/periods.hpp"
 #include "run/wind_phase.hpp"
 
 namespace burnscape {
@@ -16,24 +16,24 @@ namespace {
 
 std::string describe_landscape(const OpenedCase& opened) {
   const Grid& grid = opened.grid();
-  const Survey& survey = opened.survey;
+  const LandscapeScan& scan = opened.scan;
   std::string text = fmt::format(
       "# grid: {} x {} cells of {:g} m, {}\n# cells: {} with data, {} burnable; elevation {:.0f} to {:.0f} "
       "m\n",
       grid.columns, grid.rows, grid.cell_m, grid.crs_wkt.empty() ? "no CRS" : crs_of(grid).GetName(),
-      with_thousands(survey.mapped_cells), with_thousands(survey.burnable_cells()), survey.lowest_m,
-      survey.highest_m);
+      with_thousands(scan.mapped_cells), with_thousands(scan.burnable_cells()), scan.lowest_m,
+      scan.highest_m);
   for (const std::string& line : opened.landscape->layers().description()) text += "# " + line + "\n";
   if (opened.landscape->layer(Layer::fuel) == nullptr) return text;
   std::vector<std::string> shares;
-  shares.reserve(survey.fuel_cells.size());
-  for (const auto& [fuel, cells] : survey.fuel_cells) {
+  shares.reserve(scan.fuel_cells.size());
+  for (const auto& [fuel, cells] : scan.fuel_cells) {
     shares.push_back(fmt::format(
         "{} ({:.1f}%)",
         fuel < first_formula_fuel
             ? concat(fuel)
             : concat(opened.settings.landscape.formula_codes[fuel - first_formula_fuel], " by formula"),
-        100.0 * static_cast<double>(cells) / static_cast<double>(survey.mapped_cells)));
+        100.0 * static_cast<double>(cells) / static_cast<double>(scan.mapped_cells)));
   }
   return text + "# fuel models: " + joined(shares) + "\n";
 }
@@ -63,7 +63,7 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened, const
   }
   if (opened.purpose == Purpose::run) {
     text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.fires.count),
-                        with_thousands(std::min(opened.fires.count, opened.survey.burnable_fires)));
+                        with_thousands(std::min(opened.fires.count, opened.scan.burnable_fires)));
     if (opened.settings.weather.changes())
       text += fmt::format("# periods: {} in the first scenario\n",
                           periods_of(opened.scenarios[0], opened.settings.weather).size());
@@ -74,13 +74,13 @@ std::string describe_job(const Invocation& call, const OpenedCase& opened, const
   const PhaseSeconds seconds = estimate_seconds(size, ranks, threads);
   text +=
       fmt::format("# estimated time: {} on {} of {}, without a GPU (read {}, wind {}, fire {}, write {})\n",
-                  spoken_time(seconds.total()), counted(ranks, "rank"), counted(threads, "thread"),
-                  spoken_time(seconds.read), spoken_time(seconds.wind), spoken_time(seconds.fire),
-                  spoken_time(seconds.write));
+                  format_duration(seconds.total()), counted(ranks, "rank"), counted(threads, "thread"),
+                  format_duration(seconds.read), format_duration(seconds.wind), format_duration(seconds.fire),
+                  format_duration(seconds.write));
   text += fmt::format("# estimated memory: {} a rank, of a budget of {}\n# estimated disk: {}\n",
-                      spoken_size(estimate_memory_bytes(size, opened.memory, ranks, threads)),
-                      spoken_size(static_cast<double>(opened.memory.budget())),
-                      spoken_size(estimate_disk_bytes(size)));
+                      format_size(estimate_memory_bytes(size, opened.memory, ranks, threads)),
+                      format_size(static_cast<double>(opened.memory.budget())),
+                      format_size(estimate_disk_bytes(size)));
   constexpr std::array commands{"wind", "wind and behavior", "wind, behavior and run"};
   return text + concat("# The case is valid for ", commands[static_cast<std::size_t>(opened.purpose)], ".");
 }
@@ -101,7 +101,7 @@ void check_command(const Invocation& call) {
                         describe_job(call, opened, size));
     if (folder.empty()) return;
     const std::size_t room =
-        std::max(least_room_bytes, size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0);
+        std::max(min_room_bytes, size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0);
     write_json(
         folder / "estimate.json",
         nlohmann::json(JobEstimate{.size = size,
@@ -110,8 +110,8 @@ void check_command(const Invocation& call) {
                                    .least_memory_bytes = opened.memory.budget_for(&MemoryPlan::room, room),
                                    .columns = opened.grid().columns,
                                    .rows = opened.grid().rows,
-                                   .cells_per_pixel = opened.survey.backdrop.sampling().side}));
-    draw_ground(opened.survey.backdrop).save_png(folder / "ground.png");
+                                   .cells_per_pixel = opened.scan.hillshade.sampling().side}));
+    draw_ground(opened.scan.hillshade).save_png(folder / "ground.png");
   });
 }
 

@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 
-#include "core/errors.hpp"
-#include "core/quantity.hpp"
+#include "base/errors.hpp"
+#include "base/quantity.hpp"
 #include "launch/slurm.hpp"
 
 namespace burnscape {

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace burnscape {
 namespace {
@@ -21,15 +21,15 @@ constexpr int bar_width = 30;
 
 }  // namespace
 
-std::string spoken_time(double seconds) {
+std::string format_duration(double seconds) {
   const std::int64_t whole = std::llround(seconds);
   if (whole < 60) return fmt::format("{:.1f} s", seconds);
   if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-Console::Console(Voice voice)
-    : voice_(voice),
+Console::Console(Verbosity verbosity)
+    : verbosity_(verbosity),
       on_terminal_(isatty(STDERR_FILENO) != 0),
       log_(std::make_shared<spdlog::logger>("burnscape", std::make_shared<spdlog::sinks::stderr_sink_mt>())) {
   log_->set_pattern(on_terminal_ ? "%v" : "%H:%M:%S %v");
@@ -50,10 +50,10 @@ void Console::advance(double fraction_done) {
   fraction_done_ = fraction_done;
   since_advance_.lap();
   if (since_written_.seconds() > seconds_between_writes) write_progress(fraction_done);
-  if (voice_ != Voice::full || fraction_done <= 0) return;
+  if (verbosity_ != Verbosity::full || fraction_done <= 0) return;
   if (since_shown_.seconds() < (on_terminal_ ? seconds_between_bars : seconds_between_lines)) return;
   const double done = std::min(fraction_done, 1.0);
-  show(fmt::format("{:3.0f}%, {} left", 100 * done, spoken_time(in_phase_.seconds() * (1 - done) / done)),
+  show(fmt::format("{:3.0f}%, {} left", 100 * done, format_duration(in_phase_.seconds() * (1 - done) / done)),
        done);
 }
 
@@ -64,8 +64,8 @@ void Console::still_burning(std::int64_t cells) {
   // In a log, lines come ever less often as a fire goes on.
   const double between_s =
       on_terminal_ ? seconds_between_bars : std::max(seconds_until_still, in_phase_.seconds() / 3);
-  if (voice_ != Voice::full || since_shown_.seconds() < between_s) return;
-  show(fmt::format("{:3.0f}% after {}{}", 100 * fraction_done_, spoken_time(in_phase_.seconds()),
+  if (verbosity_ != Verbosity::full || since_shown_.seconds() < between_s) return;
+  show(fmt::format("{:3.0f}% after {}{}", 100 * fraction_done_, format_duration(in_phase_.seconds()),
                    cells > 0 ? "; the fires in hand have reached about " + counted(cells, "cell") : ""),
        fraction_done_);
 }
@@ -82,20 +82,20 @@ void Console::show(const std::string& status, double fraction_done) {
 }
 
 void Console::note(const std::string& message) {
-  if (voice_ != Voice::full) return;
+  if (verbosity_ != Verbosity::full) return;
   erase_bar();
   log_->info("{}", message);
 }
 
 void Console::warn(const std::string& message) {
-  if (voice_ == Voice::silent || std::ranges::count(warnings_, message) > 0) return;
+  if (verbosity_ == Verbosity::silent || std::ranges::count(warnings_, message) > 0) return;
   warnings_.push_back(message);
   erase_bar();
   log_->warn("warning: {}", message);
 }
 
 void Console::report(const std::string& text) {
-  if (voice_ != Voice::full) return;
+  if (verbosity_ != Verbosity::full) return;
   erase_bar();
   fmt::print("{}\n", text);
 }

@@ -5,20 +5,20 @@
 #include <memory>
 
 #include <vector>
-#include "core/progress.hpp"
-#include "core/stopwatch.hpp"
+#include "base/observer.hpp"
+#include "base/stopwatch.hpp"
 
 namespace burnscape {
 
 /// "3.2 s", "4 min 10 s", "2 h 05 min".
-std::string spoken_time(double seconds);
+std::string format_duration(double seconds);
 
 /// Progress on standard error: a bar on a terminal, and plain lines in a log.
-class Console final : public Progress {
+class Console final : public Observer {
  public:
-  enum class Voice { silent, warnings_only, full };
+  enum class Verbosity { silent, warnings_only, full };
 
-  explicit Console(Voice voice);
+  explicit Console(Verbosity verbosity);
 
   void begin(const std::string& phase) override;
   void advance(double fraction_done) override;
@@ -45,7 +45,7 @@ class Console final : public Progress {
 
   std::vector<std::string> warnings_;
 
-  Voice voice_;
+  Verbosity verbosity_;
   bool on_terminal_;
   std::shared_ptr<spdlog::logger> log_;
   std::string phase_ = "starting";

@@ -8,8 +8,8 @@
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/fuel_names.hpp"
 #include "io/landscape/working_grid.hpp"
-#include "io/text/fuel_file.hpp"
-#include "io/text/text_file.hpp"
+#include "io/tables/fuel_file.hpp"
+#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -57,7 +57,7 @@ std::string fuel_file_for(const std::set<int>& codes, const fs::path& landscape)
 
 void describe_landscape(const InputFile& file, CaseDraft& draft, std::vector<std::string>& to_do) {
   const std::vector<InputBand> stack = all_bands_of(file);
-  Progress quiet;
+  Observer quiet;
   const PerLayer<const InputBand*> bands = assign_bands(stack, {}, quiet);
   const Grid grid = working_grid(RasterFrame(stack.front().dataset(), file), file, {});
   draft.set_file("landscape.file", file.path,

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "base/stop_condition.hpp"
 #include "cli/console.hpp"
 #include "comm/mpi_world.hpp"
-#include "core/case.hpp"
-#include "core/curfew.hpp"
+#include "model/case.hpp"
 #include "plan/memory_plan.hpp"
 #include "run/backend.hpp"
 #include "solvers/wind/preconditioner.hpp"
@@ -51,7 +51,7 @@ struct Invocation {
   Console& console;
   const Backend& backend;
   Stopwatch since_start;
-  Curfew curfew;
+  StopCondition stop_condition;
   MemoryPlan memory;  ///< The same on every rank.
   /// As it was before MPI added its own settings, which must not reach a job that this process submits.
   const std::vector<std::string>& environment;

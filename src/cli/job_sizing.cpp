@@ -1,7 +1,7 @@
 #include "cli/job_sizing.hpp"
 
 #include "cli/case_wind.hpp"
-#include "io/output/map_fields.hpp"
+#include "io/results/map_fields.hpp"
 #include "run/pilot.hpp"
 
 namespace burnscape {
@@ -32,17 +32,17 @@ WindSource unsolved_wind(const OpenedCase& opened, const Scenario& scenario) {
 
 JobSize size_job(const OpenedCase& opened) {
   const Case& settings = opened.settings;
-  const Footprint& footprint = opened.survey.footprint;
-  JobSize size{.cells = opened.survey.tiled_cells(),
-               .read_s = opened.survey.core_seconds,
+  const DataMask& data_mask = opened.scan.data_mask;
+  JobSize size{.cells = opened.scan.tiled_cells(),
+               .read_s = opened.scan.core_seconds,
                .fires = opened.fires.count,
                .link_sets = opened.scenarios.distinct_conditions()};
   if (settings.wind.model == WindModel::terrain) {
     const WindJob job{*opened.landscape, settings.weather, settings.wind, opened.wind_inputs};
-    const double seconds_per_column = pilot_wind(job, footprint);
+    const double seconds_per_column = pilot_wind(job, data_mask);
     const std::optional<int> reach =
         opened.purpose == Purpose::run ? std::optional(first_wind_reach) : std::nullopt;
-    const Raster<PatchState> patches = wanted_patches(opened.patches, job, footprint, reach);
+    const Raster<PatchState> patches = wanted_patches(opened.patches, job, data_mask, reach);
     size.widest_patch = opened.patches.widest();
     size.wind_patches = std::ranges::count(patches.values(), PatchState::solved);
     size.wind_s = seconds_per_column * static_cast<double>(size.wind_patches * size.widest_patch.area()) *
@@ -52,7 +52,7 @@ JobSize size_job(const OpenedCase& opened) {
   if (opened.purpose != Purpose::run) return size;
   const CaseFires& fires = opened.fires;
   size.write = write_cost_of(opened);
-  pilot_fires(make_fire_models(
+  pilot_fires(make_spread_problems(
                   settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
                   [&](const Scenario& scenario) { return unsolved_wind(opened, scenario); }, opened.local),
               *fires.plan, fires.products,

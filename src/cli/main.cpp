@@ -1,11 +1,11 @@
 #include <cstdlib>
 
+#include "base/errors.hpp"
 #include "cli/command_line.hpp"
 #include "cli/process.hpp"
 #include "comm/collectives.hpp"
-#include "core/errors.hpp"
 #include "io/landscape/gdal_access.hpp"
-#include "io/text/text_file.hpp"
+#include "io/tables/text_file.hpp"
 #include "launch/child_process.hpp"
 #include "launch/machine_limits.hpp"
 
@@ -21,14 +21,14 @@ int default_threads(const MpiWorld& world) {
 /// Collective.
 MemoryPlan plan_memory(MpiWorld& world, const Options& options, const Backend& backend, Console& console) {
   // Some clusters allot a token amount by default, and do not enforce it.
-  constexpr double least_default_bytes = 400e6;
+  constexpr double min_default_bytes = 400e6;
   const auto share =
       static_cast<double>(std::ranges::min(all_gather_one(world, memory_share_bytes(world.ranks_on_node()))));
-  if (!options.memory_bytes && share < least_default_bytes) {
-    console.warn(concat("each rank has only ", spoken_size(share), ", and may use up to ",
-                        spoken_size(least_default_bytes), "; ask for more memory, or set --memory"));
+  if (!options.memory_bytes && share < min_default_bytes) {
+    console.warn(concat("each rank has only ", format_size(share), ", and may use up to ",
+                        format_size(min_default_bytes), "; ask for more memory, or set --memory"));
   }
-  const double budget = options.memory_bytes.value_or(std::max(share, least_default_bytes));
+  const double budget = options.memory_bytes.value_or(std::max(share, min_default_bytes));
   return {static_cast<std::size_t>(budget), max_over_ranks(world, backend.threads()),
           max_over_ranks(world, backend.has_gpu() ? gpu_driver_bytes : 0)};
 }
@@ -64,7 +64,7 @@ ExitStatus run_program(int argc, char** argv) {
   const std::atomic<bool>& signalled = catch_stop_signals();
   const std::vector<std::string> environment = current_environment();
   MpiWorld world;
-  Console console(Console::Voice::silent);
+  Console console(Console::Verbosity::silent);
   try {
     const std::optional<Options> options = parse_command_line(argc, argv, world.is_root());
     if (!options) return ExitStatus::done;
@@ -72,7 +72,7 @@ ExitStatus run_program(int argc, char** argv) {
     const bool runs = options->command == Command::run || options->command == Command::calibrate;
     if (!runs) release_stop_signals();
     if (world.is_root())
-      console = Console(options->quiet ? Console::Voice::warnings_only : Console::Voice::full);
+      console = Console(options->quiet ? Console::Verbosity::warnings_only : Console::Verbosity::full);
     agree_on_errors(world, [] {
       if (const char* target = std::getenv("BURNSCAPE_SIMD")) use_simd_target(target);
     });
@@ -89,7 +89,8 @@ ExitStatus run_program(int argc, char** argv) {
       confine_process(options->confinement);
     }
     dispatch({*options, world, console, backend, since_start,
-              runs ? Curfew(signalled, since_start, options->deadline_s) : Curfew(), memory, environment});
+              runs ? StopCondition(signalled, since_start, options->deadline_s) : StopCondition(), memory,
+              environment});
     return ExitStatus::done;
   } catch (const ExpectedError& error) {
     if (world.is_root()) console.error(error.what());

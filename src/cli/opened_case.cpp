@@ -2,13 +2,13 @@
 
 #include <set>
 
+#include "base/hash.hpp"
 #include "comm/collectives.hpp"
-#include "core/hash.hpp"
 #include "io/landscape/unit_checks.hpp"
-#include "io/wind/station_file.hpp"
+#include "io/weather/station_file.hpp"
 
 #include "cli/case_layers.hpp"
-#include "core/periods.hpp"
+#include "model/periods.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/station_wind.hpp"
 
@@ -71,7 +71,7 @@ void list_scenarios(OpenedCase& opened) {
   opened.scenarios = ScenarioTable(weather);
 }
 
-void read_wind_inputs(OpenedCase& opened, Progress& progress) {
+void read_wind_inputs(OpenedCase& opened, Observer& observer) {
   WindSettings& settings = opened.settings.wind;
   if (settings.model == WindModel::uniform && opened.purpose != Purpose::wind) return;
   const double height_m = opened.settings.weather.wind_height_m;
@@ -87,7 +87,7 @@ void read_wind_inputs(OpenedCase& opened, Progress& progress) {
       const WindRasters& wind = opened.wind_rasters[number] = all.at(number);
       for (const InputFile& file : {wind.speed, wind.from}) opened.inputs.add(file, GDAL_OF_RASTER);
     }
-    opened.open_wind_grids(*met.begin()).question_unit(progress);
+    opened.open_wind_grids(*met.begin()).question_unit(observer);
   }
   // Grids that are used as given keep their own pixels where they can.
   const std::optional<Grid> own_mesh =
@@ -99,7 +99,7 @@ void read_wind_inputs(OpenedCase& opened, Progress& progress) {
 
   if (settings.stations) {
     opened.stations =
-        read_stations(*settings.stations, opened.grid(), opened.settings.weather, met, progress);
+        read_stations(*settings.stations, opened.grid(), opened.settings.weather, met, observer);
     inputs.stations = opened.stations.begin()->second;
   }
   // A mesh that is past the limits even over flat ground is refused before the survey.
@@ -111,7 +111,7 @@ void read_wind_inputs(OpenedCase& opened, Progress& progress) {
 void check_patches(const Invocation& call, OpenedCase& opened) {
   const WindSettings& settings = opened.settings.wind;
   opened.patches =
-      lay_out_patches(opened.wind_inputs.mesh, settings, opened.survey.highest_m - opened.survey.lowest_m);
+      lay_out_patches(opened.wind_inputs.mesh, settings, opened.scan.highest_m - opened.scan.lowest_m);
   const PatchLayout& layout = opened.patches;
   if (!settings.stations && !settings.grids) return;
   opened.memory.require(&MemoryPlan::room, wind_surface_bytes(layout.widest()), "a wind patch",
@@ -121,9 +121,9 @@ void check_patches(const Invocation& call, OpenedCase& opened) {
   agree_on_errors(call.world, [&] {
     for (std::int64_t index = call.world.rank(); index < layout.patches().area();
          index += call.world.size()) {
-      call.curfew.enforce();
+      call.stop_condition.throw_if_met();
       const Cell patch = layout.patches().cell_at(index);
-      if (!has_land(layout, patch, opened.wind_inputs.mesh, opened.grid(), opened.survey.footprint)) continue;
+      if (!has_land(layout, patch, opened.wind_inputs.mesh, opened.grid(), opened.scan.data_mask)) continue;
       const WindInputs inputs{opened.wind_inputs.mesh.part(layout.columns_of(patch))};
       for (const auto& [number, stations] : opened.stations)
         require_full_reach({inputs.mesh, stations}, settings);
@@ -148,14 +148,14 @@ void check_patches(const Invocation& call, OpenedCase& opened) {
 }
 
 void require_known_fuels(const OpenedCase& opened) {
-  constexpr std::size_t most_listed = 20;
-  const std::map<int, std::int64_t>& unknown = opened.survey.unknown_cells;
+  constexpr std::size_t max_listed = 20;
+  const std::map<int, std::int64_t>& unknown = opened.scan.unknown_cells;
   if (unknown.empty()) return;
   std::vector<std::string> listed;
   for (const auto& [code, cells] : unknown) {
-    if (listed.size() < most_listed) listed.push_back(concat(code, " (", counted(cells, "cell"), ")"));
+    if (listed.size() < max_listed) listed.push_back(concat(code, " (", counted(cells, "cell"), ")"));
   }
-  if (unknown.size() > most_listed) listed.emplace_back("and more");
+  if (unknown.size() > max_listed) listed.emplace_back("and more");
   const bool mapped = opened.settings.landscape.fuel_map.kind != FuelMapKind::none;
   refuse_file(opened.landscape->layer(Layer::fuel)->file(), " has unknown fuel codes: ", joined(listed), "; ",
               mapped ? "give landscape.fuel_map a row for each"
@@ -173,7 +173,7 @@ void require_moistures(const OpenedCase& opened) {
                 });
   });
   if (weather.moisture.contains(0) || (weather.moisture.empty() && is_stated)) return;
-  for (const auto& [fuel, cells] : opened.survey.fuel_cells) {
+  for (const auto& [fuel, cells] : opened.scan.fuel_cells) {
     if (is_non_burnable(fuel) || fuel >= first_formula_fuel || weather.moisture.contains(fuel)) continue;
     if (!weather.moisture_file)
       refuse(opened.settings.landscape.setting, " has fuel model ", fuel,
@@ -199,7 +199,7 @@ Scenario OpenedCase::first_weather(int scenario) const {
 
 void OpenedCase::hold(std::size_t bytes, const std::string& what, const std::string& otherwise) {
   memory = memory.holding(bytes);
-  memory.require(&MemoryPlan::room, least_room_bytes, what, otherwise);
+  memory.require(&MemoryPlan::room, min_room_bytes, what, otherwise);
   limit_raster_cache(memory.raster_cache());
 }
 
@@ -227,30 +227,30 @@ OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
     read_wind_inputs(opened, call.console);
     const Box grid = opened.grid().box();
     opened.hold(bytes_per_tile * storage_tiling.tiles_over(grid).area() +
-                    std::min<std::size_t>(most_outline_bytes, grid.area()) +
-                    Backdrop(grid).shades().values().size_bytes(),
+                    std::min<std::size_t>(max_outline_bytes, grid.area()) +
+                    Hillshade(grid).shades().values().size_bytes(),
                 "this landscape", "fewer --threads");
     opened.landscape->advise_on_strips(opened.memory.raster_cache(), call.console);
   });
   if (opened.purpose == Purpose::run) read_fires(call, opened);
   const CaseFires& fires = opened.fires;
-  opened.survey =
-      survey_landscape(call.world, *opened.landscape,
-                       {fires.ignitions.get(), fires.zones, &opened.scenarios, fires.asset_cells.get()},
-                       call.backend.threads(), call.curfew, call.console);
+  opened.scan =
+      scan_landscape(call.world, *opened.landscape,
+                     {fires.ignitions.get(), fires.zones, &opened.scenarios, fires.asset_cells.get()},
+                     call.backend.threads(), call.stop_condition, call.console);
 
   // Every rank has the same survey, and so comes to the same verdict.
-  if (opened.survey.mapped_cells == 0) {
+  if (opened.scan.mapped_cells == 0) {
     refuse(opened.settings.landscape.setting,
            " has no cell with both elevation and fuel; check the layers' nodata values");
   }
   if (opened.purpose != Purpose::wind || opened.settings.wind.vegetation == Vegetation::from_landscape)
     require_known_fuels(opened);
   if (opened.purpose != Purpose::wind) require_moistures(opened);
-  check_canopy_ranges(opened.landscape->layers(), opened.survey.canopy,
+  check_canopy_ranges(opened.landscape->layers(), opened.scan.canopy,
                       opened.purpose != Purpose::wind && opened.settings.fire.crown != CrownMethod::none,
                       call.console);
-  opened.raster_digest = survey_local_sources(call, opened);
+  opened.raster_digest = scan_local_sources(call, opened);
   if (opened.purpose == Purpose::run) plan_fires(call, opened);
   if (opened.has_mesh()) check_patches(call, opened);
   return opened;

@@ -2,13 +2,13 @@
 
 #include "cli/case_fires.hpp"
 #include "cli/invocation.hpp"
-#include "core/wind_inputs.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/input_watch.hpp"
 #include "io/landscape/raster_landscape.hpp"
-#include "io/wind/wind_grids.hpp"
+#include "io/weather/wind_grids.hpp"
+#include "model/wind_inputs.hpp"
 #include "plan/patch_layout.hpp"
-#include "run/survey.hpp"
+#include "run/landscape_scan.hpp"
 
 namespace burnscape {
 
@@ -28,7 +28,7 @@ struct OpenedCase {
   std::shared_ptr<const LocalSources> local;
   std::uint64_t raster_digest = 0;  ///< Of both of those.
   PatchLayout patches{{}, 1, 0};    ///< Of no columns where no mesh is needed.
-  Survey survey;
+  LandscapeScan scan;
   MemoryPlan memory;  ///< Less what the case itself holds.
 
   /// Sets memory aside for the whole run. The other two go into the message if that leaves too little.

@@ -15,8 +15,8 @@
 #include <ogr_srs_api.h>
 #include <sys/prctl.h>
 #include <cstring>
-#include "core/errors.hpp"
-#include "core/text.hpp"
+#include "base/errors.hpp"
+#include "base/text.hpp"
 #include "launch/machine_limits.hpp"
 
 namespace burnscape {

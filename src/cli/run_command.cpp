@@ -6,10 +6,10 @@
 namespace burnscape {
 namespace {
 
-void warn_if_nothing_spread(const OpenedCase& opened, const FireTotals& totals, Progress& progress) {
+void warn_if_nothing_spread(const OpenedCase& opened, const FireTotals& totals, Observer& observer) {
   if (totals.spread > 0) return;
-  progress.warn(
-      totals.burned_cells == 0 && (opened.survey.burnable_fires == 0 || opened.settings.ignitions.only)
+  observer.warn(
+      totals.burned_cells == 0 && (opened.scan.burnable_fires == 0 || opened.settings.ignitions.only)
           ? "nothing burned: every ignition is on non-burnable ground; check the fuel layer and the ignitions"
           : "no fire left its first cell: the fuel is too moist, or the duration too short, for cells of "
             "this size");
@@ -38,10 +38,10 @@ Json summary_of_run(const Invocation& call, const OpenedCase& opened, const Burn
 /// Nothing if the folder held the run already.
 std::optional<FireTotals> run_case(const Invocation& call, const std::function<void(Case&)>& adjust = {}) {
   const OpenedCase opened = open_case(call, Purpose::run, adjust);
-  Publication publication(call, opened, "run", run_output_names(opened));
+  OutputTransaction transaction(call, opened, "run", run_output_names(opened));
   FireTotals totals;
   PhaseSeconds seconds;
-  const bool ran = burn_and_publish(call, opened, publication, [&](Burned& burned) {
+  const bool ran = burn_and_publish(call, opened, transaction, [&](Burned& burned) {
     const Stopwatch writing;
     call.console.begin("writing the map");
     const RunResults results = write_run_results(call, opened, burned);
@@ -65,9 +65,10 @@ std::optional<FireTotals> run_case(const Invocation& call, const std::function<v
       "write {}.\n"
       "The map of {} probability is {}, and report.html there describes the run.",
       counted(totals.fires, "fire"), counted(totals.burned_cells, "cell"), mean_ha,
-      with_thousands(totals.reached_edge), spoken_time(call.since_start.seconds()), spoken_time(seconds.read),
-      spoken_time(seconds.wind), spoken_time(seconds.fire), spoken_time(seconds.write),
-      opened.fires.estimator(1).kind(), (publication.folder() / "burn_probability.png").string()));
+      with_thousands(totals.reached_edge), format_duration(call.since_start.seconds()),
+      format_duration(seconds.read), format_duration(seconds.wind), format_duration(seconds.fire),
+      format_duration(seconds.write), opened.fires.estimator(1).kind(),
+      (transaction.folder() / "burn_probability.png").string()));
   return totals;
 }
 
@@ -79,7 +80,7 @@ void replay(const Invocation& call, std::int64_t fire) {
   Options options = call.options;
   options.output_folder = folder / concat("fire-", fire);
   const std::optional<FireTotals> totals = run_case(
-      {options, call.world, call.console, call.backend, call.since_start, call.curfew, call.memory,
+      {options, call.world, call.console, call.backend, call.since_start, call.stop_condition, call.memory,
        call.environment},
       [&](Case& settings) {
         if (settings.fire.method == FireMethod::automaton)

@@ -4,15 +4,15 @@
 
 #include <fmt/format.h>
 #include <fstream>
-#include "core/periods.hpp"
-#include "io/output/html_page.hpp"
-#include "io/output/wind_outputs.hpp"
+#include "io/report/html_page.hpp"
+#include "io/report/wind_outputs.hpp"
+#include "model/periods.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr int small_picture_px = 520;
-constexpr std::size_t most_table_rows = 20;
+constexpr std::size_t max_table_rows = 20;
 constexpr Colour red{208, 52, 48};
 constexpr Colour grey{150, 150, 155};
 
@@ -30,7 +30,7 @@ std::vector<int> largest(std::size_t count, Size size_of) {
   std::iota(numbers.begin(), numbers.end(), 0);
   std::ranges::sort(numbers, std::greater<>(),
                     [&](int number) { return std::pair(size_of(number), -number); });
-  numbers.resize(std::min(count, most_table_rows));
+  numbers.resize(std::min(count, max_table_rows));
   return numbers;
 }
 
@@ -66,13 +66,14 @@ struct RunReport {
   void add_progression() {
     if (opened.settings.isochrone_s() == 0) return;
     page.heading("Progression");
-    page.picture(bytes_of("progression.png"), concat("isochrones.gpkg has these outlines, which are ",
-                                                     spoken_time(opened.settings.isochrone_s()), " apart."));
+    page.picture(bytes_of("progression.png"),
+                 concat("isochrones.gpkg has these outlines, which are ",
+                        format_duration(opened.settings.isochrone_s()), " apart."));
   }
 
   void add_periods() {
     Scenario forecast = opened.scenarios[0];
-    forecast.departure = {};
+    forecast.perturbation = {};
     const std::vector<Period> periods = periods_of(forecast, opened.settings.weather);
     const bool from_files = opened.settings.wind.stations || opened.settings.wind.grids;
     std::vector<Vec2> speeds;
@@ -85,7 +86,7 @@ struct RunReport {
     }
     const std::string whose = opened.settings.weather.scenario_file ? "Scenario 0" : "The forecast";
     page.paragraph(concat(whose, " burns in ", counted(std::ssize(periods), "period"), " from ",
-                          spoken_moment(forecast.start_s.value_or(0)), "."));
+                          format_timestamp(forecast.start_s.value_or(0)), "."));
     if (from_files) return;
     page.chart({"Wind speed", "hours after the start", {{"km/h", red, speeds}}}, whose + ", in the open.");
     page.chart({"Wind direction", "hours after the start", {{"degrees, from", red, directions}}},
@@ -94,13 +95,14 @@ struct RunReport {
 
   void add_maps() {
     page.heading("Maps");
-    const Curfew curfew = call.curfew.without_deadline();
-    const MapExport maps{burned.folder, opened.grid(), opened.survey.footprint, curfew, 1, results.heading};
+    const StopCondition stop_condition = call.stop_condition.without_deadline();
+    const MapExport maps{burned.folder,  opened.grid(), opened.scan.data_mask, stop_condition, 1,
+                         results.heading};
     for (const MapField& field : results.heading.fields) {
-      curfew.enforce();
+      stop_condition.throw_if_met();
       const bool is_first = &field == results.heading.fields.data();
       page.picture(is_first ? bytes_of("burn_probability.png")
-                            : maps.draw(field, opened.survey.backdrop, "", small_picture_px).png(),
+                            : maps.draw(field, opened.scan.hillshade, "", small_picture_px).png(),
                    field.file + ": " + field.meaning + ".");
     }
   }
@@ -137,7 +139,7 @@ struct RunReport {
           concat(scenarios.size() > 1 ? concat("in scenario ", heaviest.front(), ", ") : "",
                  weather.changes() ? "at first, " : "");
       page.picture(draw_wind(burned.wind.on_mesh(opened.first_weather(heaviest.front())), opened.grid(),
-                             opened.survey.backdrop, which + "at 20 ft", small_picture_px)
+                             opened.scan.hillshade, which + "at 20 ft", small_picture_px)
                        .png(),
                    "The wind " + which + "20 ft above the vegetation, where fires could reach.");
     } else {
@@ -155,7 +157,7 @@ struct RunReport {
            from_files ? "from files"
                       : fmt::format("{:.3g} km/h from {:.0f}°", row.wind_speed_ms / units::km_per_hour,
                                     row.wind_from_deg),
-           spoken_time(row.duration_s)});
+           format_duration(row.duration_s)});
     }
     if (std::ssize(heaviest) < scenarios.size())
       page.paragraph(
@@ -222,8 +224,8 @@ struct RunReport {
     page.heading("Timings");
     const PhaseSeconds& seconds = burned.seconds;
     page.table({{"Read", "Wind", "Fire", "Write"},
-                {spoken_time(seconds.read), spoken_time(seconds.wind), spoken_time(seconds.fire),
-                 spoken_time(seconds.write)}});
+                {format_duration(seconds.read), format_duration(seconds.wind), format_duration(seconds.fire),
+                 format_duration(seconds.write)}});
     page.paragraph(concat("burnscape " BURNSCAPE_VERSION ", on ", counted(call.world.size(), "rank"), " of ",
                           counted(call.backend.threads(), "thread"), "; back end: ", call.backend.name(),
                           ". A resumed run shows only its last attempt."));

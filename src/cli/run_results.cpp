@@ -5,10 +5,10 @@
 #include "cli/arrival_results.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
-#include "io/output/fire_list.hpp"
-#include "io/output/geotiff.hpp"
-#include "io/output/map_outputs.hpp"
-#include "io/picture/map_picture.hpp"
+#include "io/report/map_outputs.hpp"
+#include "io/report/map_picture.hpp"
+#include "io/results/fire_list.hpp"
+#include "io/results/geotiff.hpp"
 #include "run/reduction.hpp"
 
 namespace burnscape {
@@ -27,7 +27,7 @@ std::string caption_of(const OpenedCase& opened, const ResultHeading& heading) {
                        counted(heading.fires, "member"));
   if (opened.scenarios.size() > 1) return concat(text, " in ", counted(opened.scenarios.size(), "scenario"));
   std::string lasting = fmt::format("{} of {:.4g} h", text, only.duration_s / units::hour);
-  if (only.start_s) return lasting + ", from " + spoken_moment(*only.start_s);
+  if (only.start_s) return lasting + ", from " + format_timestamp(*only.start_s);
   if (settings.wind.stations || settings.wind.grids) return lasting;
   return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", lasting,
                      only.wind_speed_ms / units::km_per_hour, only.wind_from_deg);
@@ -56,7 +56,7 @@ class ResultsWriter {
         tally_(*burned.tally),
         folder_(burned.folder),
         results_(results),
-        curfew_(call.curfew.without_deadline()) {}
+        stop_condition_(call.stop_condition.without_deadline()) {}
 
   void write_lists() {
     FireLists* lists = nullptr;
@@ -66,7 +66,7 @@ class ResultsWriter {
     });
     results_.assets = opened_.fires.assets;
     stream_records(world_, tally_, [&](const Records& records) {
-      curfew_.enforce();
+      stop_condition_.throw_if_met();
       lists->add(records);
       for (const FireRecord& fire : records.fires) {
         const std::uint64_t weight =
@@ -85,17 +85,17 @@ class ResultsWriter {
   }
 
   void write_result_file() {
-    const Footprint& footprint = opened_.survey.footprint;
+    const DataMask& data_mask = opened_.scan.data_mask;
     const Estimator& estimator = results_.heading.estimator;
     ResultWriter result(world_, folder_ / "result.h5", opened_.grid(), results_.heading);
     ErrorSums errors;
-    reduce_tiles(world_, tally_, footprint, estimator.planes.count,
+    reduce_tiles(world_, tally_, data_mask, estimator.layers.count,
                  [&](const TileSums& sums, double fraction_done) {
                    Raster<std::uint8_t> mapped;
                    agree_on_errors(world_, [&] {
-                     curfew_.enforce();
+                     stop_condition_.throw_if_met();
                      if (!sums.counts.box().empty())
-                       mapped = footprint.mapped(sums.counts.box(), *opened_.landscape);
+                       mapped = data_mask.mapped(sums.counts.box(), *opened_.landscape);
                    });
                    result.write(sums, mapped);
                    if (estimator.has_errors()) errors.add(sums, estimator);
@@ -106,8 +106,8 @@ class ResultsWriter {
   }
 
   void export_maps() {
-    const MapExport maps{folder_, opened_.grid(),          opened_.survey.footprint,
-                         curfew_, call_.backend.threads(), results_.heading};
+    const MapExport maps{folder_,         opened_.grid(),          opened_.scan.data_mask,
+                         stop_condition_, call_.backend.threads(), results_.heading};
     const std::vector<std::string> files = files_of(results_.heading.fields);
     // Every rank has closed the file once this first agreement is reached.
     agree_on_errors(world_, [] {});
@@ -116,7 +116,7 @@ class ResultsWriter {
         index < files.size() ? maps.write_geotiff(files[index]) : maps.write_counts();
       }
       if (!world_.is_root()) return;
-      maps.draw(results_.heading.fields.front(), opened_.survey.backdrop, results_.caption, full_picture_px)
+      maps.draw(results_.heading.fields.front(), opened_.scan.hillshade, results_.caption, full_picture_px)
           .save_png(folder_ / "burn_probability.png");
       if (!results_.assets.empty())
         write_asset_list(folder_ / "assets.csv", results_.assets, opened_.grid(), results_.heading.estimator);
@@ -133,7 +133,7 @@ class ResultsWriter {
   std::filesystem::path folder_;
   RunResults& results_;
   /// A late map is better than none.
-  Curfew curfew_;
+  StopCondition stop_condition_;
   std::vector<FireRecord> with_arrivals_;
 };
 
@@ -160,7 +160,7 @@ RunResults write_run_results(const Invocation& call, const OpenedCase& opened, c
             " of the case's ", with_thousands(opened.fires.count),
             ", so it is damaged; start afresh with --overwrite");
   }
-  if (totals.fires == 0) Curfew::stop(false);
+  if (totals.fires == 0) StopCondition::throw_stopped(false);
   const Estimator estimator = opened.fires.estimator(burned.passes, totals.weight);
   results.heading = {totals.fires, totals.weight, broadcast(call.world, resolved_case(opened.settings)),
                      estimator, map_fields(opened.settings.output, estimator)};

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/burning.hpp"
-#include "core/fire_statistics.hpp"
-#include "io/output/map_outputs.hpp"
+#include "cli/run_driver.hpp"
+#include "io/report/map_outputs.hpp"
+#include "tally/fire_statistics.hpp"
 
 namespace burnscape {
 

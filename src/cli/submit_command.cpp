@@ -4,10 +4,10 @@
 
 #include "cli/case_wind.hpp"
 #include "cli/job_sizing.hpp"
-#include "cli/publication.hpp"
+#include "cli/output_transaction.hpp"
 #include "cli/run_results.hpp"
-#include "io/output/durable_files.hpp"
-#include "io/output/text_output.hpp"
+#include "io/checkpoint/durable_files.hpp"
+#include "io/tables/text_output.hpp"
 #include "launch/child_process.hpp"
 #include "launch/slurm.hpp"
 #include "plan/allocation.hpp"
@@ -132,12 +132,12 @@ Allocation allocate(const Invocation& call, const OpenedCase& opened, Slurm& slu
   const JobSize size = size_job(opened);
   const MemoryPlan memory =
       fit_memory(call, opened, size, partition ? partition->max_mebibytes_per_cpu : std::nullopt, shape);
-  const int most_ranks = std::max(1, (partition ? partition->cpus : supposed_cpus) / shape.cpus);
-  const int fewest_ranks =
-      size.wind_patches > 0 ? ranks_for_patch(opened.patches, WindModel::terrain, memory, most_ranks) : 1;
-  const Queue queue{most_ranks, partition ? partition->longest_job_s : 365 * units::day,
+  const int max_ranks = std::max(1, (partition ? partition->cpus : supposed_cpus) / shape.cpus);
+  const int min_ranks =
+      size.wind_patches > 0 ? ranks_for_patch(opened.patches, WindModel::terrain, memory, max_ranks) : 1;
+  const Queue queue{max_ranks, partition ? partition->longest_job_s : 365 * units::day,
                     [&](int ranks, double limit_s) -> std::optional<double> {
-                      if (ranks < fewest_ranks) return std::nullopt;
+                      if (ranks < min_ranks) return std::nullopt;
                       return partition ? slurm.expected_wait_s(shape.sbatch_options(ranks, limit_s)) : 0;
                     }};
   const double seconds_left = deadline_s - call.since_start.seconds();
@@ -150,9 +150,9 @@ Allocation allocate(const Invocation& call, const OpenedCase& opened, Slurm& slu
   }
   if (chosen->finish_s() > seconds_left) {
     const double needed_s = 1.1 * (chosen->finish_s() + call.since_start.seconds());
-    refuse("no allocation meets a deadline of ", spoken_time(deadline_s), ". The soonest is ",
-           counted(chosen->size, "rank"), ", which would wait ", spoken_time(chosen->wait_s), " and run for ",
-           spoken_time(chosen->run_s), "; --deadline ", std::ceil(needed_s / 60),
+    refuse("no allocation meets a deadline of ", format_duration(deadline_s), ". The soonest is ",
+           counted(chosen->size, "rank"), ", which would wait ", format_duration(chosen->wait_s),
+           " and run for ", format_duration(chosen->run_s), "; --deadline ", std::ceil(needed_s / 60),
            "min would fit, and `run --deadline` makes a map from fewer fires in less");
   }
   return *chosen;
@@ -164,7 +164,7 @@ void submit_command(const Invocation& call) {
   const Options& options = call.options;
   if (call.world.size() > 1) refuse("run `burnscape submit` alone, without mpirun or srun");
   const OpenedCase opened = open_case(call, Purpose::run);
-  if (Publication(call, opened, "run", run_output_names(opened)).is_done()) {
+  if (OutputTransaction(call, opened, "run", run_output_names(opened)).is_done()) {
     call.console.report(options.output_folder + " already holds this case, done; --overwrite runs it again");
     return;
   }
@@ -176,8 +176,8 @@ void submit_command(const Invocation& call) {
   JobShape shape{options, takes_usual ? usual_partition : options.partition, std::max(options.threads, 1)};
   const Allocation allocation = allocate(call, opened, slurm, shape, deadline_s);
   call.console.note(concat(counted(allocation.size, "rank"), " of ", counted(shape.threads, "thread"),
-                           " should wait ", spoken_time(allocation.wait_s), " and run for up to ",
-                           spoken_time(allocation.run_s)));
+                           " should wait ", format_duration(allocation.wait_s), " and run for up to ",
+                           format_duration(allocation.run_s)));
   const std::string script = shape.script(allocation, deadline_s - call.since_start.seconds());
   if (options.dry_run) {
     fmt::print("{}\n", script);

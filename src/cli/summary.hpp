@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/invocation.hpp"
-#include "core/wind_field.hpp"
-#include "io/output/json_file.hpp"
+#include "io/checkpoint/json_file.hpp"
+#include "model/wind_field.hpp"
 #include "plan/cost_model.hpp"
 
 namespace burnscape {

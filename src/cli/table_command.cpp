@@ -2,9 +2,9 @@
 
 #include "cli/invocation.hpp"
 #include "comm/collectives.hpp"
-#include "io/text/moisture_file.hpp"
-#include "io/text/table.hpp"
-#include "solvers/fire/fire_model.hpp"
+#include "io/tables/table.hpp"
+#include "io/weather/moisture_file.hpp"
+#include "solvers/spread/spread_problem.hpp"
 
 namespace burnscape {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "cli/case_wind.hpp"
-#include "cli/publication.hpp"
+#include "cli/output_transaction.hpp"
 #include "cli/summary.hpp"
 #include "comm/collectives.hpp"
-#include "io/output/wind_outputs.hpp"
+#include "io/report/wind_outputs.hpp"
 
 namespace burnscape {
 namespace {
@@ -46,13 +46,13 @@ void wind_command(const Invocation& call) {
   if (atm) std::ranges::copy(atm_file_names(opened.grid()), std::back_inserter(names));
   const MemoryPlan memory = opened.memory.holding(blend_bytes(opened.patches));
   memory.require(&MemoryPlan::room,
-                 least_room_bytes + (atm ? atm_bytes_per_column * opened.wind_inputs.mesh.box().area() : 0),
+                 min_room_bytes + (atm ? atm_bytes_per_column * opened.wind_inputs.mesh.box().area() : 0),
                  atm ? "writing the wind with --atm" : "writing the wind", "a larger wind.mesh");
-  Publication publication(call, opened, "wind", names);
+  OutputTransaction transaction(call, opened, "wind", names);
   seconds.read = phase.lap();
 
-  const std::filesystem::path folder = publication.begin_writing();
-  CaseWind winds(call, opened, folder / "wind", publication.case_id());
+  const std::filesystem::path folder = transaction.begin_writing();
+  CaseWind winds(call, opened, folder / "wind", transaction.case_id());
   const MeshWind field = winds.everywhere();
   seconds.wind = phase.lap();
 
@@ -60,14 +60,14 @@ void wind_command(const Invocation& call) {
   float fastest_ms = 0;
   on_root(call.world, [&] {
     fastest_ms = write_wind_rasters(folder, field);
-    draw_wind(field, opened.grid(), opened.survey.backdrop,
+    draw_wind(field, opened.grid(), opened.scan.hillshade,
               fmt::format("{:.3g} m above the vegetation", settings.output_height_m))
         .save_png(folder / "wind.png");
     if (atm) write_atm(folder, field, opened.grid(), *atm);
   });
   seconds.write = phase.lap();
   const Json own = summary_of(call, seconds, field.statistics, field.speedup);
-  const bool beside_run = publication.holds("run");
+  const bool beside_run = transaction.holds("run");
   on_root(call.world, [&] {
     // A run's summary stays its own, apart from the figures of the wind.
     Json summary =
@@ -75,9 +75,9 @@ void wind_command(const Invocation& call) {
     summary["wind"] = own["wind"];
     write_json(folder / "summary.json", summary);
   });
-  publication.publish();
+  transaction.publish();
   call.console.report(fmt::format("{}{} in all. The wind is in {}", describe(field, fastest_ms),
-                                  spoken_time(call.since_start.seconds()), call.options.output_folder));
+                                  format_duration(call.since_start.seconds()), call.options.output_folder));
 }
 
 }  // namespace burnscape

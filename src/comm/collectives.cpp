@@ -1,6 +1,6 @@
 #include "comm/collectives.hpp"
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/geometry.hpp"
 #include "comm/communicator.hpp"
-#include "core/geometry.hpp"
 
 namespace burnscape {
 

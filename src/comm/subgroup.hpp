@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/geometry.hpp"
 #include "comm/communicator.hpp"
-#include "core/geometry.hpp"
 
 namespace burnscape {
 

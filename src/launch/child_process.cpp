@@ -11,7 +11,7 @@ namespace burnscape {
 namespace {
 
 /// More than the service has open at once.
-constexpr int most_descriptors = 1024;
+constexpr int max_descriptors = 1024;
 
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
@@ -35,7 +35,7 @@ ChildResult run_child(std::vector<std::string> arguments, std::vector<std::strin
   posix_spawn_file_actions_init(&actions);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
     posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-  for (int descriptor = STDERR_FILENO + 1; descriptor < most_descriptors; ++descriptor)
+  for (int descriptor = STDERR_FILENO + 1; descriptor < max_descriptors; ++descriptor)
     posix_spawn_file_actions_addclose(&actions, descriptor);
   pid_t child = 0;
   result.started = posix_spawnp(&child, arguments.front().c_str(), &actions, nullptr,

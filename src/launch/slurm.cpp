@@ -5,8 +5,8 @@
 #include <ctime>
 #include <regex>
 
-#include "core/errors.hpp"
-#include "core/units.hpp"
+#include "base/errors.hpp"
+#include "base/units.hpp"
 #include "launch/child_process.hpp"
 
 namespace burnscape {

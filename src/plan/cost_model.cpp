@@ -82,7 +82,7 @@ double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int r
 std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int threads) {
   // The largest fire may be many times the mean.
   const double windows = 10 * threads * job.cells_per_fire * window_bytes_per_fire_cell;
-  const double room = std::clamp(3 * fire_bytes(job, 1, threads), double{least_room_bytes}, 1.2e9);
+  const double room = std::clamp(3 * fire_bytes(job, 1, threads), double{min_room_bytes}, 1.2e9);
   return std::max({memory.budget_for(&MemoryPlan::room, static_cast<std::size_t>(room)),
                    memory.budget_for(&MemoryPlan::windows, static_cast<std::size_t>(windows)),
                    job.wind_patches > 0

@@ -9,8 +9,8 @@ Range share_of(std::int64_t count, int part, int parts) {
   return {start(part), start(part + 1)};
 }
 
-Box TileOwners::tile(int rank, std::int64_t turn) const {
-  const std::int64_t index = turn * ranks_ + rank;
+Box TileOwners::tile(int rank, std::int64_t round) const {
+  const std::int64_t index = round * ranks_ + rank;
   if (index >= tiles_.area()) return {};
   return intersection(storage_tiling.cells_of(tiles_.cell_at(index)), grid_);
 }

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <span>
-#include "core/curve.hpp"
-#include "core/grid.hpp"
+#include "base/curve.hpp"
+#include "base/grid.hpp"
 
 namespace burnscape {
 
 /// Ignitions farther apart than this, in cells, seldom share ground, and would only stretch a window.
-inline constexpr int widest_cluster = 256;
+inline constexpr int widest_batch = 256;
 
 /// Fires of many scenarios burn in blocks of about this size, a scenario at a time, so that links are used
 /// while they are in the cache.
@@ -20,7 +20,7 @@ inline constexpr Tiling scenario_blocks{1024};
 /// compact, and hands the parts to `take` in order. Who is in which does not depend on the order that they
 /// came in.
 template <class Fire, class Take>
-void split_into_clusters(std::span<Fire> fires, std::size_t cluster_size, Take take) {
+void split_into_batches(std::span<Fire> fires, std::size_t batch_size, Take take) {
   std::vector<std::span<Fire>> parts;
   if (!fires.empty()) parts.push_back(fires);
   while (!parts.empty()) {
@@ -28,13 +28,12 @@ void split_into_clusters(std::span<Fire> fires, std::size_t cluster_size, Take t
     parts.pop_back();
     Box extent;
     for (const Fire& fire : part) extent = hull(extent, Box::of(fire.origin()));
-    const bool one_cluster = part.size() <= cluster_size;
-    if (one_cluster && std::max(extent.width(), extent.height()) <= widest_cluster) {
+    const bool one_batch = part.size() <= batch_size;
+    if (one_batch && std::max(extent.width(), extent.height()) <= widest_batch) {
       take(part);
       continue;
     }
-    const std::size_t half =
-        one_cluster ? part.size() / 2 : (part.size() / cluster_size + 1) / 2 * cluster_size;
+    const std::size_t half = one_batch ? part.size() / 2 : (part.size() / batch_size + 1) / 2 * batch_size;
     const bool wide = extent.width() >= extent.height();
     std::ranges::nth_element(part, part.begin() + static_cast<std::ptrdiff_t>(half), {},
                              [&](const Fire& one) {
@@ -54,9 +53,9 @@ class TileOwners {
   TileOwners(Box grid, int ranks) : grid_(grid), tiles_(storage_tiling.tiles_over(grid)), ranks_(ranks) {}
 
   /// The most tiles that any rank owns.
-  [[nodiscard]] std::int64_t turns() const { return (tiles_.area() + ranks_ - 1) / ranks_; }
+  [[nodiscard]] std::int64_t rounds() const { return (tiles_.area() + ranks_ - 1) / ranks_; }
   /// The cells of the tile that a rank was dealt in a turn; empty when the tiles had run out.
-  [[nodiscard]] Box tile(int rank, std::int64_t turn) const;
+  [[nodiscard]] Box tile(int rank, std::int64_t round) const;
 
  private:
   Box grid_;

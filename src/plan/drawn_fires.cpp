@@ -1,20 +1,20 @@
 #include "plan/drawn_fires.hpp"
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 #include "plan/decomposition.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr std::int64_t fewest_fires_in_pass = 100;
+constexpr std::int64_t min_fires_in_pass = 100;
 
 }  // namespace
 
 SeasonCalendar::SeasonCalendar(std::int64_t seasons, double fires_per_season, std::uint64_t seed)
     : ends_(seasons) {
-  const Digest purpose = Digest().add(seed).add_text("season");
+  const CounterRng purpose = CounterRng().add(seed).add_text("season");
   const auto wait_before = [&](std::int32_t fire) {
-    return -math::log(1 - Digest(purpose).add(fire).fraction()) / fires_per_season;
+    return -math::log(1 - CounterRng(purpose).add(fire).fraction()) / fires_per_season;
   };
   std::int32_t fires = 0;
   double next = wait_before(0);
@@ -30,12 +30,12 @@ std::int64_t SeasonCalendar::season_of(std::int64_t fire) const {
 }
 
 DrawnFires::DrawnFires(std::vector<DrawnFire> fires, const SeasonCalendar& calendar,
-                       const ScenarioTable& scenarios, int cluster_size)
-    : fires_(std::move(fires)), place_in_order_(scenarios.size()), cluster_size_(cluster_size) {
+                       const ScenarioTable& scenarios, int batch_size)
+    : fires_(std::move(fires)), place_in_order_(scenarios.size()), batch_size_(batch_size) {
   const bool by_season = calendar.seasons() > 0;
   const std::int64_t whole = by_season ? calendar.seasons() : std::ssize(fires_);
   // Passes end with whole seasons, as a count of fires would bias a map that is cut short.
-  const std::int64_t fewest = by_season ? 1 : fewest_fires_in_pass;
+  const std::int64_t fewest = by_season ? 1 : min_fires_in_pass;
   for (std::int64_t end = whole; ends_.empty() || (end >= fewest && end >= whole / 4096); end = end * 5 / 6)
     ends_.push_back({by_season ? calendar.fires_in_first(end) : end,
                      static_cast<double>(end) / static_cast<double>(whole)});
@@ -53,22 +53,22 @@ std::int64_t DrawnFires::open_stage(Range passes) {
     return std::tuple(block.row, block.column, place_in_order_[fire.scenario]);
   };
   std::ranges::sort(stage, {}, group_of);
-  cluster_starts_ = {0};
+  batch_starts_ = {0};
   for (auto first = stage.begin(); first != stage.end();) {
     const auto end = std::ranges::upper_bound(first, stage.end(), group_of(*first), {}, group_of);
-    split_into_clusters(std::span(first, end), cluster_size_, [&](std::span<DrawnFire> part) {
-      cluster_starts_.push_back(cluster_starts_.back() + static_cast<std::int32_t>(part.size()));
+    split_into_batches(std::span(first, end), batch_size_, [&](std::span<DrawnFire> part) {
+      batch_starts_.push_back(batch_starts_.back() + static_cast<std::int32_t>(part.size()));
     });
     first = end;
   }
-  return std::ssize(cluster_starts_) - 1;
+  return std::ssize(batch_starts_) - 1;
 }
 
-Cluster DrawnFires::cluster_at(std::int64_t turn) const {
-  Cluster cluster;
-  for (std::int32_t index = cluster_starts_[turn]; index < cluster_starts_[turn + 1]; ++index)
-    cluster.push_back({fires_[index].number, {fires_[index].cell}, fires_[index].scenario});
-  return cluster;
+FireBatch DrawnFires::batch_at(std::int64_t task) const {
+  FireBatch batch;
+  for (std::int32_t index = batch_starts_[task]; index < batch_starts_[task + 1]; ++index)
+    batch.push_back({fires_[index].number, {fires_[index].cell}, fires_[index].scenario});
+  return batch;
 }
 
 }  // namespace burnscape

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/scenarios.hpp"
+#include "model/scenarios.hpp"
 #include "plan/fire_plan.hpp"
 
 namespace burnscape {
@@ -35,12 +35,12 @@ class SeasonCalendar {
 class DrawnFires final : public FirePlan {
  public:
   DrawnFires(std::vector<DrawnFire> fires, const SeasonCalendar& calendar, const ScenarioTable& scenarios,
-             int cluster_size);
+             int batch_size);
 
   [[nodiscard]] int passes() const override { return static_cast<int>(ends_.size()) - 1; }
   [[nodiscard]] double share(int passes) const override { return ends_[passes].share; }
   std::int64_t open_stage(Range passes) override;
-  [[nodiscard]] Cluster cluster_at(std::int64_t turn) const override;
+  [[nodiscard]] FireBatch batch_at(std::int64_t task) const override;
 
  private:
   struct PassEnd {
@@ -51,8 +51,8 @@ class DrawnFires final : public FirePlan {
   std::vector<DrawnFire> fires_;  ///< The open stage's come first, by cluster.
   std::vector<PassEnd> ends_;
   std::vector<int> place_in_order_;  ///< By scenario.
-  int cluster_size_;
-  std::vector<std::int32_t> cluster_starts_;
+  int batch_size_;
+  std::vector<std::int32_t> batch_starts_;
 };
 
 }  // namespace burnscape

@@ -11,7 +11,7 @@ class SingleFire final : public FirePlan {
   [[nodiscard]] int passes() const override { return 1; }
   [[nodiscard]] double share(int passes) const override { return passes; }
   std::int64_t open_stage(Range /*passes*/) override { return 1; }
-  [[nodiscard]] Cluster cluster_at(std::int64_t /*turn*/) const override { return {fire_}; }
+  [[nodiscard]] FireBatch batch_at(std::int64_t /*task*/) const override { return {fire_}; }
 
  private:
   Ignition fire_;
@@ -35,8 +35,8 @@ int stage_end_to_risk(const FirePlan& plan, int done, int goal, double seconds_l
 
 std::unique_ptr<FirePlan> plan_only(FirePlan& whole, std::int64_t id) {
   const std::int64_t turns = whole.open_stage({0, whole.passes()});
-  for (std::int64_t turn = 0; turn < turns; ++turn) {
-    for (const Ignition& fire : whole.cluster_at(turn)) {
+  for (std::int64_t task = 0; task < turns; ++task) {
+    for (const Ignition& fire : whole.batch_at(task)) {
       if (fire.number == id) return std::make_unique<SingleFire>(fire);
     }
   }

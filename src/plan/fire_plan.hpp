@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/fires.hpp"
+#include "model/fires.hpp"
 
 namespace burnscape {
 
@@ -20,7 +20,7 @@ class FirePlan {
   /// Returns the number of its turns.
   virtual std::int64_t open_stage(Range passes) = 0;
   /// Of the open stage, for any thread. A turn may be empty.
-  [[nodiscard]] virtual Cluster cluster_at(std::int64_t turn) const = 0;
+  [[nodiscard]] virtual FireBatch batch_at(std::int64_t task) const = 0;
 };
 
 /// The last pass end, from one beyond `done` up to `goal`, that holds no more than a share of the case.

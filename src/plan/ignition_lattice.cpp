@@ -23,9 +23,9 @@ std::vector<int> block_middles(int size, int blocks) {
 }
 
 /// How many consecutive places, up to `most`, a cluster may span.
-int places_per_cluster(const std::vector<int>& places, int most) {
+int places_per_batch(const std::vector<int>& places, int most) {
   if (places.size() < 2) return 1;
-  return std::min(most, 1 + widest_cluster / std::max(places[1] - places[0], 1));
+  return std::min(most, 1 + widest_batch / std::max(places[1] - places[0], 1));
 }
 
 /// The longer side of the squarest block that has exactly `size` places.
@@ -41,19 +41,19 @@ int count_below(const std::vector<int>& places, int limit) {
 
 }  // namespace
 
-IgnitionLattice::IgnitionLattice(Box grid, IgnitionsEvery every, int cluster_size)
+IgnitionLattice::IgnitionLattice(Box grid, IgnitionsEvery every, int batch_size)
     : IgnitionLattice(evenly_spaced(grid.width(), every.cells), evenly_spaced(grid.height(), every.cells),
-                      cluster_size) {}
+                      batch_size) {}
 
-IgnitionLattice::IgnitionLattice(Box grid, IgnitionGrid blocks, int cluster_size)
+IgnitionLattice::IgnitionLattice(Box grid, IgnitionGrid blocks, int batch_size)
     : IgnitionLattice(block_middles(grid.width(), blocks.columns), block_middles(grid.height(), blocks.rows),
-                      cluster_size) {}
+                      batch_size) {}
 
-IgnitionLattice::IgnitionLattice(std::vector<int> columns, std::vector<int> rows, int cluster_size)
+IgnitionLattice::IgnitionLattice(std::vector<int> columns, std::vector<int> rows, int batch_size)
     : columns_(std::move(columns)),
       rows_(std::move(rows)),
-      block_columns_(places_per_cluster(columns_, squarest_width(cluster_size))),
-      block_rows_(places_per_cluster(rows_, cluster_size / block_columns_)) {}
+      block_columns_(places_per_batch(columns_, squarest_width(batch_size))),
+      block_rows_(places_per_batch(rows_, batch_size / block_columns_)) {}
 
 Box IgnitionLattice::points() const {
   return {0, 0, static_cast<int>(columns_.size()), static_cast<int>(rows_.size())};
@@ -64,30 +64,30 @@ Box IgnitionLattice::blocks() const {
           (points().height() + block_rows_ - 1) / block_rows_};
 }
 
-LitCell IgnitionLattice::lit_at(Cell point) const {
+FeatureCell IgnitionLattice::ignited_at(Cell point) const {
   return {points().index_of(point), {columns_[point.column], rows_[point.row]}};
 }
 
-Cluster IgnitionLattice::cluster(std::int64_t index) const {
+FireBatch IgnitionLattice::batch(std::int64_t index) const {
   const Cell block = cell_along_curve(blocks(), index);
   const Box members{block.column * block_columns_, block.row * block_rows_,
                     (block.column + 1) * block_columns_, (block.row + 1) * block_rows_};
-  Cluster result;
+  FireBatch result;
   result.reserve(members.area());
   for_each_cell(intersection(members, points()), [&](Cell point) {
-    const LitCell lit = lit_at(point);
-    result.push_back({lit.ignition, {lit.cell}});
+    const FeatureCell ignited = ignited_at(point);
+    result.push_back({ignited.ignition, {ignited.cell}});
   });
   return result;
 }
 
-std::vector<LitCell> IgnitionLattice::lit_within(Box box) const {
+std::vector<FeatureCell> IgnitionLattice::cells_within(Box box) const {
   const Box inside{count_below(columns_, box.west), count_below(rows_, box.north),
                    count_below(columns_, box.east), count_below(rows_, box.south)};
-  std::vector<LitCell> lit;
-  lit.reserve(inside.area());
-  for_each_cell(inside, [&](Cell point) { lit.push_back(lit_at(point)); });
-  return lit;
+  std::vector<FeatureCell> ignited;
+  ignited.reserve(inside.area());
+  for_each_cell(inside, [&](Cell point) { ignited.push_back(ignited_at(point)); });
+  return ignited;
 }
 
 }  // namespace burnscape

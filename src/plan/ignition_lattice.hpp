@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/case.hpp"
-#include "core/fires.hpp"
+#include "model/case.hpp"
+#include "model/fires.hpp"
 
 namespace burnscape {
 
@@ -9,21 +9,21 @@ namespace burnscape {
 /// Clusters are worked out when asked for, so its size is that of the grid's side.
 class IgnitionLattice final : public IgnitionSource {
  public:
-  IgnitionLattice(Box grid, IgnitionsEvery every, int cluster_size = cluster_lanes);
-  IgnitionLattice(Box grid, IgnitionGrid blocks, int cluster_size = cluster_lanes);
+  IgnitionLattice(Box grid, IgnitionsEvery every, int batch_size = batch_lanes);
+  IgnitionLattice(Box grid, IgnitionGrid blocks, int batch_size = batch_lanes);
 
   [[nodiscard]] std::int64_t ignition_count() const override { return points().area(); }
-  [[nodiscard]] std::int64_t cluster_count() const override { return blocks().area(); }
-  [[nodiscard]] Cluster cluster(std::int64_t index) const override;
-  [[nodiscard]] std::vector<LitCell> lit_within(Box box) const override;
+  [[nodiscard]] std::int64_t batch_count() const override { return blocks().area(); }
+  [[nodiscard]] FireBatch batch(std::int64_t index) const override;
+  [[nodiscard]] std::vector<FeatureCell> cells_within(Box box) const override;
   [[nodiscard]] bool single_cells() const override { return true; }
 
  private:
-  IgnitionLattice(std::vector<int> columns, std::vector<int> rows, int cluster_size);
+  IgnitionLattice(std::vector<int> columns, std::vector<int> rows, int batch_size);
 
   [[nodiscard]] Box points() const;
   [[nodiscard]] Box blocks() const;
-  [[nodiscard]] LitCell lit_at(Cell point) const;
+  [[nodiscard]] FeatureCell ignited_at(Cell point) const;
 
   std::vector<int> columns_;
   std::vector<int> rows_;

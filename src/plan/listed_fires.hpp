@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/footprint.hpp"
-#include "core/scenarios.hpp"
+#include "model/data_mask.hpp"
+#include "model/scenarios.hpp"
 #include "plan/fire_plan.hpp"
 #include "plan/passes.hpp"
 
@@ -13,21 +13,21 @@ class ListedFires final : public FirePlan {
  public:
   /// The ignitions must outlive it. `zones` may be empty.
   ListedFires(const IgnitionSource& ignitions, ScenarioTable scenarios, ZoneMap zones,
-              const Footprint& footprint, std::uint64_t seed);
+              const DataMask& data_mask, std::uint64_t seed);
 
   [[nodiscard]] int passes() const override { return passes_.passes(); }
   [[nodiscard]] double share(int passes) const override {
     return static_cast<double>(passes) / passes_.passes();
   }
-  std::int64_t open_stage(Range passes) override { return passes_.turns_in(stage_ = passes); }
-  [[nodiscard]] Cluster cluster_at(std::int64_t turn) const override;
+  std::int64_t open_stage(Range passes) override { return passes_.tasks_in(stage_ = passes); }
+  [[nodiscard]] FireBatch batch_at(std::int64_t task) const override;
 
  private:
   const IgnitionSource& ignitions_;
   ScenarioTable scenarios_;
   ZoneMap zones_;
-  Footprint footprint_;  ///< Without its outlines.
-  std::int64_t clusters_per_block_;
+  DataMask data_mask_;  ///< Without its outlines.
+  std::int64_t batches_per_block_;
   PassPlan passes_;
   Range stage_;
 };

@@ -1,6 +1,6 @@
 #include "plan/memory_plan.hpp"
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 namespace {
@@ -11,8 +11,8 @@ constexpr std::size_t program_bytes = 95'000'000;
 constexpr std::size_t thread_bytes = 14'000'000;
 
 /// Caches larger than these no longer save time.
-constexpr std::size_t most_cached_bytes = 256'000'000;
-constexpr std::size_t most_link_bytes = 1'000'000'000;
+constexpr std::size_t max_cached_bytes = 256'000'000;
+constexpr std::size_t max_link_bytes = 1'000'000'000;
 
 }  // namespace
 
@@ -25,11 +25,11 @@ MemoryPlan MemoryPlan::holding(std::size_t more_bytes) const {
   return result;
 }
 
-std::size_t MemoryPlan::raster_cache() const { return std::min(spare() / 10, most_cached_bytes); }
+std::size_t MemoryPlan::raster_cache() const { return std::min(spare() / 10, max_cached_bytes); }
 std::size_t MemoryPlan::room() const { return spare() - raster_cache(); }
 
-std::size_t MemoryPlan::links() const { return std::min(room() / 3, most_link_bytes); }
-std::size_t MemoryPlan::tallies() const { return std::min(room() / 10, most_cached_bytes); }
+std::size_t MemoryPlan::links() const { return std::min(room() / 3, max_link_bytes); }
+std::size_t MemoryPlan::tallies() const { return std::min(room() / 10, max_cached_bytes); }
 std::size_t MemoryPlan::windows() const { return room() - links() - tallies(); }
 
 std::size_t MemoryPlan::budget_for(Use use, std::size_t bytes) const {
@@ -43,8 +43,8 @@ std::size_t MemoryPlan::budget_for(Use use, std::size_t bytes) const {
 void MemoryPlan::require(Use use, std::size_t bytes, const std::string& work,
                          const std::string& otherwise) const {
   if ((this->*use)() >= bytes) return;
-  refuse(work, " needs --memory ", spoken_size(static_cast<double>(budget_for(use, bytes))),
-         " a rank, and has ", spoken_size(static_cast<double>(budget_)), otherwise.empty() ? "" : "; or use ",
+  refuse(work, " needs --memory ", format_size(static_cast<double>(budget_for(use, bytes))),
+         " a rank, and has ", format_size(static_cast<double>(budget_)), otherwise.empty() ? "" : "; or use ",
          otherwise);
 }
 

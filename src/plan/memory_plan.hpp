@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "core/geometry.hpp"
+#include "base/geometry.hpp"
 
 namespace burnscape {
 
@@ -45,7 +45,7 @@ class MemoryPlan {
 inline constexpr std::size_t gpu_driver_bytes = 300'000'000;
 
 /// The room in which any landscape can be surveyed, and its outputs and picture written.
-inline constexpr std::size_t least_room_bytes = 70'000'000;
+inline constexpr std::size_t min_room_bytes = 70'000'000;
 
 /// What each of some ranks needs to solve the wind on a mesh together.
 std::size_t wind_solve_bytes(Box mesh, int ranks);

@@ -2,13 +2,13 @@
 
 #include <bit>
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr std::int64_t most_passes = 256;
-constexpr std::int64_t fewest_clusters_in_pass = 32;
+constexpr std::int64_t max_passes = 256;
+constexpr std::int64_t min_batches_in_pass = 32;
 
 /// Reverses the bits of a place, so that any first few passes are far apart within a group.
 int pass_at(std::uint64_t place, int passes) {
@@ -19,23 +19,23 @@ int pass_at(std::uint64_t place, int passes) {
 
 }  // namespace
 
-PassPlan::PassPlan(std::int64_t clusters, std::uint64_t seed)
-    : clusters_(clusters),
+PassPlan::PassPlan(std::int64_t batches, std::uint64_t seed)
+    : batches_(batches),
       seed_(seed),
       passes_(static_cast<int>(std::bit_floor<std::uint64_t>(
-          std::clamp<std::int64_t>(clusters / fewest_clusters_in_pass, 1, most_passes)))),
-      groups_((clusters + passes_ - 1) / passes_) {}
+          std::clamp<std::int64_t>(batches / min_batches_in_pass, 1, max_passes)))),
+      groups_((batches + passes_ - 1) / passes_) {}
 
-std::optional<std::int64_t> PassPlan::cluster_at(Range stage, std::int64_t turn) const {
-  const std::int64_t group = turn / stage.size();
-  std::int64_t member = turn % stage.size();
+std::optional<std::int64_t> PassPlan::batch_at(Range stage, std::int64_t task) const {
+  const std::int64_t group = task / stage.size();
+  std::int64_t member = task % stage.size();
   if (stage.size() < passes_) {
-    const std::uint64_t rotation = Digest().add(seed_).add_text("pass").add(group).value();
+    const std::uint64_t rotation = CounterRng().add(seed_).add_text("pass").add(group).value();
     std::int64_t to_skip = member;
     for (member = 0; !stage.contains(pass_at(member + rotation, passes_)) || to_skip-- > 0;) ++member;
   }
-  const std::int64_t cluster = group * passes_ + member;
-  return cluster < clusters_ ? std::optional(cluster) : std::nullopt;
+  const std::int64_t batch = group * passes_ + member;
+  return batch < batches_ ? std::optional(batch) : std::nullopt;
 }
 
 }  // namespace burnscape

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/geometry.hpp"
+#include "base/geometry.hpp"
 
 namespace burnscape {
 
@@ -13,17 +13,17 @@ namespace burnscape {
 /// those lie evenly along the curve. Checkpoints count in these turns: a change here changes their format.
 class PassPlan {
  public:
-  PassPlan(std::int64_t clusters, std::uint64_t seed);
+  PassPlan(std::int64_t batches, std::uint64_t seed);
 
   [[nodiscard]] int passes() const { return passes_; }
 
   /// A stage burns a range of passes together, in order along the curve, so that they share their links.
-  [[nodiscard]] std::int64_t turns_in(Range stage) const { return stage.size() * groups_; }
+  [[nodiscard]] std::int64_t tasks_in(Range stage) const { return stage.size() * groups_; }
   /// Nothing for a turn that the last group is too short to fill.
-  [[nodiscard]] std::optional<std::int64_t> cluster_at(Range stage, std::int64_t turn) const;
+  [[nodiscard]] std::optional<std::int64_t> batch_at(Range stage, std::int64_t task) const;
 
  private:
-  std::int64_t clusters_;
+  std::int64_t batches_;
   std::uint64_t seed_;
   int passes_;
   std::int64_t groups_;

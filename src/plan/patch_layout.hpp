@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/geometry.hpp"
+#include "base/geometry.hpp"
 
 namespace burnscape {
 

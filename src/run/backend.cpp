@@ -1,12 +1,12 @@
 #include "run/backend.hpp"
 
+#include "base/errors.hpp"
+#include "base/hash.hpp"
 #include "comm/collectives.hpp"
-#include "core/errors.hpp"
-#include "core/hash.hpp"
 #include "plan/ignition_lattice.hpp"
-#include "solvers/fire/automaton_burner.hpp"
-#include "solvers/fire/gpu_burner.hpp"
-#include "solvers/fire/timeline_burner.hpp"
+#include "solvers/automaton/automaton_engine.hpp"
+#include "solvers/spread/gpu_lanes_engine.hpp"
+#include "solvers/spread/period_engine.hpp"
 
 namespace burnscape {
 namespace {
@@ -16,7 +16,7 @@ constexpr double usable_share_of_memory = 0.85;
 
 LandCell trial_cell(Cell cell) {
   constexpr std::array fuels{102, 122, 145, 165, 188, 4, 10, 99};
-  Digest draw = Digest().add(Cell{cell.column / 3, cell.row / 3});
+  CounterRng draw = CounterRng().add(Cell{cell.column / 3, cell.row / 3});
   const int fuel = fuels[draw.value() % fuels.size()];
   return {Ground::mapped, fuel, 0, narrow(0.4 * math::toward(360 * draw.add(0).fraction())),
           fuel > 160 ? Canopy{0.5F, 15, 1, 0.2F} : Canopy{}};
@@ -25,28 +25,28 @@ LandCell trial_cell(Cell cell) {
 /// Burns one cluster, with embers and flames in crowning forest on slopes, on the device and on the CPU.
 bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   const ComputedLandscape landscape({48, 24, 30, {}, ""}, trial_cell);
-  const FireModel model{.landscape = &landscape,
-                        .fuels = make_fuels({{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, {}),
-                        .wind = everywhere(SurfaceWind({7, 3})),
-                        .options = {.crown = CrownMethod::finney},
-                        .duration_s = units::hour,
-                        .spotting = {1U << 28}};
+  const SpreadProblem problem{.landscape = &landscape,
+                              .fuels = make_fuels({{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, {}),
+                              .wind = everywhere(SurfaceWind({7, 3})),
+                              .options = {.crown = CrownMethod::finney},
+                              .duration_s = units::hour,
+                              .spotting = {1U << 28}};
   const BurnOptions options{.products = {{.weight = 0, .flames = 1, .count = 3}, {1, {120}}}};
   const Box grid = landscape.grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{6});
-  const Tally expected = burn_all(*make_cpu_burner(model, options), ignitions);
-  const Tally found = burn_all(*make_gpu_burner(gpu, {bytes, {}}, model, options), ignitions);
-  if (found.clusters_left_to_cpu > 0) throw std::bad_alloc();
-  const auto same_plane = [&](const auto& plane) {
-    return found.planes.at(plane.first).read(grid) == plane.second.read(grid);
+  const Tally expected = burn_all(*make_cpu_lanes_engine(problem, options), ignitions);
+  const Tally found = burn_all(*make_gpu_lanes_engine(gpu, {bytes, {}}, problem, options), ignitions);
+  if (found.batches_left_to_cpu > 0) throw std::bad_alloc();
+  const auto same_layer = [&](const auto& layer) {
+    return found.layers.at(layer.first).read(grid) == layer.second.read(grid);
   };
   return found.fires == expected.fires && found.counts.read(grid) == expected.counts.read(grid) &&
-         std::ranges::all_of(expected.planes, same_plane);
+         std::ranges::all_of(expected.layers, same_layer);
 }
 
 }  // namespace
 
-Backend::Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int threads, Progress& progress)
+Backend::Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int threads, Observer& observer)
     : threads_(threads) {
   if (choice == BackendChoice::cpu) return;
   std::string why_none;
@@ -65,13 +65,13 @@ Backend::Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int
   const auto with_gpu = std::ranges::count(has_gpu, 1);
   if (with_gpu == comm.size()) {
     name_ = "cuda";
-    progress.note(concat("using ", gpu_->name(), ", with ", spoken_size(static_cast<double>(gpu_bytes_)),
+    observer.note(concat("using ", gpu_->name(), ", with ", format_size(static_cast<double>(gpu_bytes_)),
                          " of its memory"));
     return;
   }
   why_none = broadcast(comm, why_none, static_cast<int>(std::ranges::find(has_gpu, 0) - has_gpu.begin()));
   if (with_gpu > 0) name_ = "mixed";
-  progress.note(concat("using the CPU", with_gpu > 0 ? " on " + counted(comm.size() - with_gpu, "rank") : "",
+  observer.note(concat("using the CPU", with_gpu > 0 ? " on " + counted(comm.size() - with_gpu, "rank") : "",
                        ": ", why_none));
 }
 
@@ -105,25 +105,26 @@ std::string Backend::try_device(BackendChoice choice, const std::function<void()
   return fault;
 }
 
-Processor Backend::processor_for(Communicator& comm, std::size_t bytes, const std::string& work,
-                                 Progress& progress) const {
+Executor Backend::executor_for(Communicator& comm, std::size_t bytes, const std::string& work,
+                               Observer& observer) const {
   const bool too_large = gpu_ && bytes > gpu_bytes_;
   if (const int ranks = sum_over_ranks(comm, too_large ? 1 : 0); ranks > 0) {
-    progress.warn(concat(work, " does not fit the GPU's memory on ", counted(ranks, "rank"),
+    observer.warn(concat(work, " does not fit the GPU's memory on ", counted(ranks, "rank"),
                          ", and runs on the CPU there"));
   }
-  return Processor(threads_, too_large ? nullptr : gpu_.get());
+  return Executor(threads_, too_large ? nullptr : gpu_.get());
 }
 
-std::unique_ptr<Burner> Backend::make_burner(FireModels models, const BurnOptions& options,
-                                             Progress& progress) const {
-  if (models.front().timeline) return make_timeline_burner(gpu_.get(), gpu_bytes_, models, options);
-  if (models.front().method == FireMethod::automaton)
-    return make_automaton_burner(gpu_.get(), gpu_bytes_, models, options);
-  if (gpu_ && !options.keep_arrivals) return make_gpu_burner(*gpu_, {gpu_bytes_, {}}, models, options);
+std::unique_ptr<SpreadEngine> Backend::make_engine(SpreadProblems problems, const BurnOptions& options,
+                                                   Observer& observer) const {
+  if (problems.front().timeline) return make_period_engine(gpu_.get(), gpu_bytes_, problems, options);
+  if (problems.front().method == FireMethod::automaton)
+    return make_automaton_engine(gpu_.get(), gpu_bytes_, problems, options);
+  if (gpu_ && !options.keep_arrivals)
+    return make_gpu_lanes_engine(*gpu_, {gpu_bytes_, {}}, problems, options);
   if (gpu_)
-    progress.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
-  return make_cpu_burner(models, options);
+    observer.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
+  return make_cpu_lanes_engine(problems, options);
 }
 
 }  // namespace burnscape

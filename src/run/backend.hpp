@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/observer.hpp"
 #include "comm/communicator.hpp"
-#include "core/progress.hpp"
-#include "kernels/processor.hpp"
-#include "solvers/fire/burner.hpp"
+#include "kernels/device/executor.hpp"
+#include "solvers/spread/spread_engine.hpp"
 
 namespace burnscape {
 
@@ -15,7 +15,7 @@ class Backend {
   /// The CPU.
   explicit Backend(int threads = 1) : threads_(threads) {}
   /// Collective. The node's ranks take its GPUs in turn, and each tries its own on a small cluster first.
-  Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int threads, Progress& progress);
+  Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int threads, Observer& observer);
 
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] bool has_gpu() const { return gpu_ != nullptr; }
@@ -23,10 +23,10 @@ class Backend {
   [[nodiscard]] const std::string& name() const { return name_; }
 
   /// Collective. The GPU, if there is one and the work fits it.
-  [[nodiscard]] Processor processor_for(Communicator& comm, std::size_t bytes, const std::string& work,
-                                        Progress& progress) const;
-  [[nodiscard]] std::unique_ptr<Burner> make_burner(FireModels models, const BurnOptions& options,
-                                                    Progress& progress) const;
+  [[nodiscard]] Executor executor_for(Communicator& comm, std::size_t bytes, const std::string& work,
+                                      Observer& observer) const;
+  [[nodiscard]] std::unique_ptr<SpreadEngine> make_engine(SpreadProblems problems, const BurnOptions& options,
+                                                          Observer& observer) const;
 
  private:
   /// These two return why the rank has no GPU, if it has none.

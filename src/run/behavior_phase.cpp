@@ -1,10 +1,10 @@
 #include "run/behavior_phase.hpp"
 
 #include "comm/collectives.hpp"
-#include "core/fires.hpp"
-#include "kernels/threads.hpp"
+#include "kernels/device/threads.hpp"
+#include "model/fires.hpp"
 #include "plan/decomposition.hpp"
-#include "solvers/fire/head_fires.hpp"
+#include "solvers/spread/head_fires.hpp"
 
 namespace burnscape {
 namespace {
@@ -29,15 +29,15 @@ BehaviorCell behavior_of(HeadFires& heads, Cell cell, const LandCell& land) {
           static_cast<float>(fire.type)};
 }
 
-std::vector<BehaviorCell> behavior_over(const FireModel& model, Box box, int threads) {
+std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, Box box, int threads) {
   if (box.empty()) return {};
-  const Raster<LandCell> land = model.landscape->read(box);
+  const Raster<LandCell> land = problem.landscape->read(box);
   std::vector<BehaviorCell> cells(box.area());
   constexpr Tiling parts{64};
   const Box places = parts.tiles_over(box);
   parallel_for(threads, places.area(), [&](std::int64_t index) {
     const Box part = intersection(parts.cells_of(places.cell_at(index)), box);
-    HeadFires heads(model, part);
+    HeadFires heads(problem, part);
     for_each_cell(part, [&](Cell cell) { cells[box.index_of(cell)] = behavior_of(heads, cell, land[cell]); });
   });
   return cells;
@@ -45,16 +45,16 @@ std::vector<BehaviorCell> behavior_over(const FireModel& model, Box box, int thr
 
 }  // namespace
 
-void map_behavior(Communicator& comm, const FireModel& model, const Footprint& footprint, int threads,
-                  const std::function<void(View<const BehaviorCell>)>& write, Progress& progress) {
-  const TileOwners owners(model.landscape->grid().box(), comm.size());
-  const auto tile_of = [&](int rank, std::int64_t turn) {
-    const Box tile = owners.tile(rank, turn);
-    return footprint.any_mapped(tile) ? tile : Box{};
+void map_behavior(Communicator& comm, const SpreadProblem& problem, const DataMask& data_mask, int threads,
+                  const std::function<void(View<const BehaviorCell>)>& write, Observer& observer) {
+  const TileOwners owners(problem.landscape->grid().box(), comm.size());
+  const auto tile_of = [&](int rank, std::int64_t round) {
+    const Box tile = owners.tile(rank, round);
+    return data_mask.any_mapped(tile) ? tile : Box{};
   };
-  for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
+  for (std::int64_t round = 0; round < owners.rounds(); ++round) {
     std::vector<BehaviorCell> cells;
-    agree_on_errors(comm, [&] { cells = behavior_over(model, tile_of(comm.rank(), turn), threads); });
+    agree_on_errors(comm, [&] { cells = behavior_over(problem, tile_of(comm.rank(), round), threads); });
     // A few ranks at a time, so that the root holds no more than a few tiles.
     for (int first = 0; first < comm.size(); first += senders_at_once) {
       const Range senders{first, std::min(first + senders_at_once, comm.size())};
@@ -63,13 +63,13 @@ void map_behavior(Communicator& comm, const FireModel& model, const Footprint& f
       on_root(comm, [&] {
         const BehaviorCell* next = arrived.data();
         for (int rank = first; rank < senders.end; ++rank) {
-          const Box box = tile_of(rank, turn);
+          const Box box = tile_of(rank, round);
           if (!box.empty()) write({next, box});
           next += box.area();
         }
       });
     }
-    progress.advance(static_cast<double>(turn + 1) / static_cast<double>(owners.turns()));
+    observer.advance(static_cast<double>(round + 1) / static_cast<double>(owners.rounds()));
   }
 }
 

@@ -2,10 +2,10 @@
 
 #include <functional>
 
+#include "base/observer.hpp"
 #include "comm/communicator.hpp"
-#include "core/footprint.hpp"
-#include "core/progress.hpp"
-#include "solvers/fire/fire_model.hpp"
+#include "model/data_mask.hpp"
+#include "solvers/spread/spread_problem.hpp"
 
 namespace burnscape {
 
@@ -20,7 +20,7 @@ struct BehaviorCell {
 };
 
 /// Collective. Every rank works out its own tiles, and the root hands each that has data to `write`.
-void map_behavior(Communicator& comm, const FireModel& model, const Footprint& footprint, int threads,
-                  const std::function<void(View<const BehaviorCell>)>& write, Progress& progress);
+void map_behavior(Communicator& comm, const SpreadProblem& problem, const DataMask& data_mask, int threads,
+                  const std::function<void(View<const BehaviorCell>)>& write, Observer& observer);
 
 }  // namespace burnscape

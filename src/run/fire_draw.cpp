@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "base/hash.hpp"
+#include "base/tile_cache.hpp"
 #include "comm/collectives.hpp"
-#include "core/hash.hpp"
-#include "core/tile_cache.hpp"
 #include "plan/decomposition.hpp"
 
 namespace burnscape {
@@ -39,22 +39,22 @@ class Drawer {
 
   /// The share of all tries that succeed.
   double weigh_tiles() {
-    std::vector<Vec2> own(owners_.turns());
+    std::vector<Vec2> own(owners_.rounds());
     agree_on_errors(comm_, [&] {
-      for (std::int64_t turn = 0; turn < owners_.turns(); ++turn) {
-        draw_.curfew.enforce();
-        const Box box = owners_.tile(comm_.rank(), turn);
-        if (!draw_.footprint.any_mapped(box)) continue;
+      for (std::int64_t round = 0; round < owners_.rounds(); ++round) {
+        draw_.stop_condition.throw_if_met();
+        const Box box = owners_.tile(comm_.rank(), round);
+        if (!draw_.data_mask.any_mapped(box)) continue;
         const std::shared_ptr<const SiteTile> tile =
             tiles_.get(storage_tiling.tile_of({box.west, box.north}));
-        own[turn] = {tile->peak * static_cast<double>(box.area()), tile->total};
+        own[round] = {tile->peak * static_cast<double>(box.area()), tile->total};
       }
     });
     const std::vector<Vec2> all = all_gather(comm_, own);
     Vec2 sum;
     for (std::int64_t index = 0; index < places_.area(); ++index) {
-      sum = sum + all[index % comm_.size() * owners_.turns() + index / comm_.size()];
-      ladder_.push_back(sum.x);
+      sum = sum + all[index % comm_.size() * owners_.rounds() + index / comm_.size()];
+      cdf_.push_back(sum.x);
     }
     return sum.y > 0 ? sum.y / sum.x : 0;
   }
@@ -66,9 +66,9 @@ class Drawer {
     for (Range attempts{0, 1}; !waiting.empty(); attempts = {attempts.end, 2 * attempts.end}) {
       std::vector<Found> found;
       agree_on_errors(comm_, [&] {
-        for (std::int64_t turn = 0; turn < owners_.turns(); turn += tiles_at_once_) {
-          draw_.curfew.enforce();
-          try_tiles(waiting, attempts, {turn, turn + tiles_at_once_}, found);
+        for (std::int64_t round = 0; round < owners_.rounds(); round += tiles_at_once_) {
+          draw_.stop_condition.throw_if_met();
+          try_tiles(waiting, attempts, {round, round + tiles_at_once_}, found);
         }
       });
       found = all_gather(comm_, found);
@@ -98,30 +98,30 @@ class Drawer {
     return tile;
   }
 
-  [[nodiscard]] Digest digest_of(std::int32_t fire, std::int64_t attempt, int purpose) const {
-    return Digest(purpose_).add(fire).add(4 * attempt + purpose);
+  [[nodiscard]] CounterRng rng_for(std::int32_t fire, std::int64_t attempt, int purpose) const {
+    return CounterRng(purpose_).add(fire).add(4 * attempt + purpose);
   }
   [[nodiscard]] std::int64_t tile_of(std::int32_t fire, std::int64_t attempt) const {
-    return std::upper_bound(ladder_.begin(), ladder_.end() - 1,
-                            digest_of(fire, attempt, 0).fraction() * ladder_.back()) -
-           ladder_.begin();
+    return std::upper_bound(cdf_.begin(), cdf_.end() - 1,
+                            rng_for(fire, attempt, 0).fraction() * cdf_.back()) -
+           cdf_.begin();
   }
   [[nodiscard]] Cell cell_of(std::int32_t fire, std::int64_t attempt, std::int64_t tile) const {
     const Box box = intersection(storage_tiling.cells_of(places_.cell_at(tile)), grid_);
-    return box.cell_at(static_cast<std::int64_t>(digest_of(fire, attempt, 1).value() % box.area()));
+    return box.cell_at(static_cast<std::int64_t>(rng_for(fire, attempt, 1).value() % box.area()));
   }
 
   /// Finds each fire's first success within the tiles that this rank was dealt in some turns.
-  void try_tiles(std::span<const std::int32_t> fires, Range attempts, Range turns,
+  void try_tiles(std::span<const std::int32_t> fires, Range attempts, Range rounds,
                  std::vector<Found>& found) {
     for (const std::int32_t fire : fires) {
       for (std::int64_t attempt = attempts.begin; attempt < attempts.end; ++attempt) {
         const std::int64_t tile = tile_of(fire, attempt);
-        if (tile % comm_.size() != comm_.rank() || !turns.contains(tile / comm_.size())) continue;
+        if (tile % comm_.size() != comm_.rank() || !rounds.contains(tile / comm_.size())) continue;
         const Site site = tiles_.get(places_.cell_at(tile))->sites[cell_of(fire, attempt, tile)];
-        if (digest_of(fire, attempt, 2).fraction() >= site.density) continue;
+        if (rng_for(fire, attempt, 2).fraction() >= site.density) continue;
         found.push_back({fire, static_cast<std::int32_t>(attempt),
-                         draw_.scenarios.draw(site.zone, digest_of(fire, 0, 3).fraction())});
+                         draw_.scenarios.draw(site.zone, rng_for(fire, 0, 3).fraction())});
         break;
       }
     }
@@ -129,14 +129,14 @@ class Drawer {
 
   Communicator& comm_;
   const FireDraw& draw_;
-  Digest purpose_ = Digest().add(draw_.seed).add_text("ignition");
-  Box grid_ = draw_.footprint.grid();
+  CounterRng purpose_ = CounterRng().add(draw_.seed).add_text("ignition");
+  Box grid_ = draw_.data_mask.grid();
   Box places_ = storage_tiling.tiles_over(grid_);
   TileOwners owners_{grid_, comm_.size()};
   std::int64_t tiles_at_once_ = 1 + static_cast<std::int64_t>(draw_.cache_bytes / sizeof(Site)) /
                                         storage_tiling.cells_of(Cell{}).area();
   TileCache<SiteTile> tiles_;
-  std::vector<double> ladder_;  ///< By tile: the sum, up to and with its own, of the peaks times the areas.
+  std::vector<double> cdf_;  ///< By tile: the sum, up to and with its own, of the peaks times the areas.
 };
 
 }  // namespace

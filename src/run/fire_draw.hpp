@@ -1,22 +1,22 @@
 #pragma once
 
+#include "base/stop_condition.hpp"
 #include "comm/communicator.hpp"
-#include "core/curfew.hpp"
-#include "core/footprint.hpp"
+#include "model/data_mask.hpp"
 #include "plan/drawn_fires.hpp"
 
 namespace burnscape {
 
 struct FireDraw {
   const LandscapeSource& landscape;
-  const Footprint& footprint;
+  const DataMask& data_mask;
   /// Over a storage tile; never negative. Empty for an even density.
   std::function<Raster<double>(Box tile)> density;
   ZoneMap zones;  ///< May be empty.
   const ScenarioTable& scenarios;
   std::uint64_t seed = 1;
   std::size_t cache_bytes = 0;
-  const Curfew& curfew;
+  const StopCondition& stop_condition;
 };
 
 /// The most that drawing takes of each rank's memory, beside its cache.

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "comm/collectives.hpp"
-#include "plan/dealer.hpp"
+#include "plan/load_balancer.hpp"
 
 namespace burnscape {
 namespace {
@@ -23,26 +23,26 @@ struct Abandoned : std::exception {
 /// Hands a rank's turns to its threads until the round's time is up.
 class Round {
  public:
-  Round(std::deque<Range> hand, double seconds) : hand_(std::move(hand)), seconds_(seconds) {}
+  Round(std::deque<Range> queue, double seconds) : queue_(std::move(queue)), seconds_(seconds) {}
 
   std::optional<std::int64_t> next() {
     const std::scoped_lock lock(mutex_);
-    if (hand_.empty() || (started_ > 0 && watch_.seconds() >= seconds_)) return std::nullopt;
+    if (queue_.empty() || (started_ > 0 && watch_.seconds() >= seconds_)) return std::nullopt;
     ++started_;
-    const std::int64_t turn = hand_.front().begin++;
-    if (hand_.front().size() == 0) hand_.pop_front();
-    return turn;
+    const std::int64_t task = queue_.front().begin++;
+    if (queue_.front().size() == 0) queue_.pop_front();
+    return task;
   }
 
   void close() {
     const std::scoped_lock lock(mutex_);
-    hand_.clear();
+    queue_.clear();
   }
 
   [[nodiscard]] RoundReport report() const { return {started_, watch_.seconds()}; }
 
  private:
-  std::deque<Range> hand_;
+  std::deque<Range> queue_;
   double seconds_;
   Stopwatch watch_;
   std::mutex mutex_;
@@ -51,20 +51,20 @@ class Round {
 
 class FirePhase {
  public:
-  FirePhase(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
-            Progress& progress)
+  FirePhase(Communicator& comm, const Backend& backend, const FireJob& job, CheckpointLog& checkpoint_log,
+            Observer& observer)
       : comm_(comm),
         job_(job),
-        journal_(journal),
-        progress_(progress),
+        checkpoint_log_(checkpoint_log),
+        observer_(observer),
         threads_(backend.threads()),
-        state_(journal.state()) {
+        state_(checkpoint_log.state()) {
     BurnOptions options = options_within(job.memory, backend.threads());
     options.keep_arrivals = job.keep_arrivals;
-    options.spill = [this](const Tally& tally) { journal_.stow(tally, state_.stage_end); };
+    options.spill = [this](const Tally& tally) { checkpoint_log_.append(tally, state_.stage_end); };
     options.heartbeat = [this](std::int64_t cells) { heartbeat(cells); };
     options.products = job.products;
-    burner_ = backend.make_burner(job.models, options, progress);
+    engine_ = backend.make_engine(job.problems, options, observer);
   }
 
   FireEnd burn() {
@@ -75,15 +75,15 @@ class FirePhase {
       if (!resumed)
         state_.stage_end = broadcast_one(comm_, stage_end_to_risk(job_.plan, state_.whole_passes, job_.goal,
                                                                   seconds_left(), whole_case_s));
-      stage_turns_ = job_.plan.open_stage({state_.whole_passes, state_.stage_end});
-      if (!resumed) state_.left = {{0, stage_turns_}};
+      stage_tasks_ = job_.plan.open_stage({state_.whole_passes, state_.stage_end});
+      if (!resumed) state_.left = {{0, stage_tasks_}};
       const double share = job_.plan.share(state_.stage_end) - job_.plan.share(state_.whole_passes);
       const Stopwatch watch;
       end = burn_stage();
       if (!resumed) whole_case_s = watch.seconds() / share;
     }
-    if (const std::int64_t left = sum_over_ranks(comm_, clusters_left_to_cpu_); left > 0)
-      progress_.warn(
+    if (const std::int64_t left = sum_over_ranks(comm_, batches_left_to_cpu_); left > 0)
+      observer_.warn(
           concat(counted(left, "cluster"), " of fires did not fit the GPU's memory, and burned on the CPU"));
     return end;
   }
@@ -99,67 +99,67 @@ class FirePhase {
     if (seconds_left() < -grace_s_) throw Abandoned(FireEnd::overdue);
     const std::unique_lock lock(heartbeat_mutex_, std::try_to_lock);
     if (!lock) return;
-    if (job_.curfew.signalled() && !since_signal_) since_signal_.emplace();
+    if (job_.stop_condition.signalled() && !since_signal_) since_signal_.emplace();
     if (since_signal_ && since_signal_->seconds() > signal_grace_s) throw Abandoned(FireEnd::interrupted);
-    progress_.still_burning(cells);
+    observer_.still_burning(cells);
   }
 
   /// A signal may abandon a slow cluster, and with it all that has burned since the last commit. So rounds of
   /// slow clusters are committed one by one.
   [[nodiscard]] bool is_checkpoint_due(const Round& round) const {
-    const auto [clusters, seconds] = round.report();
+    const auto [batches, seconds] = round.report();
     const bool is_slow =
-        clusters > 0 && seconds * threads_ / static_cast<double>(clusters) > signal_grace_s / 2;
+        batches > 0 && seconds * threads_ / static_cast<double>(batches) > signal_grace_s / 2;
     return is_slow || since_commit_.seconds() >= job_.checkpoint_every_s;
   }
 
-  [[nodiscard]] double share_left(const Dealer& dealer) const {
+  [[nodiscard]] double share_left(const LoadBalancer& balancer) const {
     const double stage_end = job_.plan.share(state_.stage_end);
     return job_.plan.share(job_.goal) - stage_end +
-           (stage_end - job_.plan.share(state_.whole_passes)) * static_cast<double>(dealer.clusters_left()) /
-               static_cast<double>(std::max<std::int64_t>(stage_turns_, 1));
+           (stage_end - job_.plan.share(state_.whole_passes)) * static_cast<double>(balancer.batches_left()) /
+               static_cast<double>(std::max<std::int64_t>(stage_tasks_, 1));
   }
-  [[nodiscard]] double seconds_left() const { return job_.curfew.seconds_left() - reserved_s_; }
+  [[nodiscard]] double seconds_left() const { return job_.stop_condition.seconds_left() - reserved_s_; }
   void reserve_for(int passes) { reserved_s_ = job_.seconds_to_write(passes) + grace_s_; }
 
   FireEnd burn_stage() {
     reserve_for(state_.stage_end);
-    Dealer dealer(state_.left, comm_.size());
-    if (share_at_start_ == 0) share_at_start_ = share_left(dealer);
+    LoadBalancer balancer(state_.left, comm_.size());
+    if (share_at_start_ == 0) share_at_start_ = share_left(balancer);
     while (true) {
-      const Report all = end_round(burn_round(dealer), dealer);
+      const Report all = end_round(burn_round(balancer), balancer);
       if (all.end >= FireEnd::overdue) {
-        agree_on_errors(comm_, [&] { journal_.roll_back(); });
+        agree_on_errors(comm_, [&] { checkpoint_log_.roll_back(); });
         return all.end;
       }
-      if (share_at_start_ > 0) progress_.advance(1 - share_left(dealer) / share_at_start_);
-      const bool whole = dealer.clusters_left() == 0;
-      if (whole || all.checkpoint_due || all.end != FireEnd::complete) commit(dealer);
+      if (share_at_start_ > 0) observer_.advance(1 - share_left(balancer) / share_at_start_);
+      const bool whole = balancer.batches_left() == 0;
+      if (whole || all.checkpoint_due || all.end != FireEnd::complete) commit(balancer);
       if (whole) return FireEnd::complete;
       if (all.end != FireEnd::complete) return all.end;
     }
   }
 
   [[nodiscard]] FireEnd reason_to_stop() const {
-    if (job_.curfew.signalled()) return FireEnd::signalled;
+    if (job_.stop_condition.signalled()) return FireEnd::signalled;
     return seconds_left() <= 0 ? FireEnd::out_of_time : FireEnd::complete;
   }
 
-  Report burn_round(const Dealer& dealer) {
-    Round round(dealer.hand(comm_.rank()),
-                std::min(dealer.round_seconds(), job_.checkpoint_every_s - since_commit_.seconds()));
-    const auto next_cluster = [&]() -> std::optional<Cluster> {
+  Report burn_round(const LoadBalancer& balancer) {
+    Round round(balancer.queue(comm_.rank()),
+                std::min(balancer.round_seconds(), job_.checkpoint_every_s - since_commit_.seconds()));
+    const auto next_batch = [&]() -> std::optional<FireBatch> {
       if (reason_to_stop() != FireEnd::complete) round.close();
-      while (const std::optional<std::int64_t> turn = round.next()) {
-        if (Cluster cluster = job_.plan.cluster_at(*turn); !cluster.empty()) return cluster;
+      while (const std::optional<std::int64_t> task = round.next()) {
+        if (FireBatch batch = job_.plan.batch_at(*task); !batch.empty()) return batch;
       }
       return std::nullopt;
     };
     Report report;
     agree_on_errors(comm_, [&] {
-      if (comm_.is_root()) journal_.require_current();
+      if (comm_.is_root()) checkpoint_log_.require_current();
       try {
-        burn_within(job_.memory, [&] { burner_->burn(next_cluster); });
+        burn_within(job_.memory, [&] { engine_->burn(next_batch); });
         report = {round.report(), reason_to_stop(), is_checkpoint_due(round)};
       } catch (const Abandoned& abandoned) {
         report.end = abandoned.reason;
@@ -170,7 +170,7 @@ class FirePhase {
     return report;
   }
 
-  Report end_round(const Report& own, Dealer& dealer) {
+  Report end_round(const Report& own, LoadBalancer& balancer) {
     Report all;
     std::vector<RoundReport> work;
     for (const Report& report : all_gather_one(comm_, own)) {
@@ -178,38 +178,38 @@ class FirePhase {
       all.end = std::max(all.end, report.end);
       all.checkpoint_due = all.checkpoint_due || report.checkpoint_due;
     }
-    dealer.end_round(work);
+    balancer.end_round(work);
     return all;
   }
 
-  void commit(const Dealer& dealer) {
+  void commit(const LoadBalancer& balancer) {
     agree_on_errors(comm_, [&] {
-      const Tally tally = burner_->take_tally();
-      clusters_left_to_cpu_ += tally.clusters_left_to_cpu;
-      journal_.stow(tally, state_.stage_end);
+      const Tally tally = engine_->take_tally();
+      batches_left_to_cpu_ += tally.batches_left_to_cpu;
+      checkpoint_log_.append(tally, state_.stage_end);
     });
     on_root(comm_, job_.before_commit);
-    state_.left = dealer.work_left();
+    state_.left = balancer.work_left();
     if (state_.left.empty()) state_.whole_passes = state_.stage_end;
-    journal_.commit(state_);
+    checkpoint_log_.commit(state_);
     since_commit_.lap();
   }
 
   Communicator& comm_;
   const FireJob& job_;
-  Journal& journal_;
-  Progress& progress_;
+  CheckpointLog& checkpoint_log_;
+  Observer& observer_;
   int threads_;
   RunState state_;
-  double grace_s_ = grace_share * job_.curfew.deadline_s().value_or(0);
+  double grace_s_ = grace_share * job_.stop_condition.deadline_s().value_or(0);
   double reserved_s_ = 0;
-  std::int64_t stage_turns_ = 0;
+  std::int64_t stage_tasks_ = 0;
   double share_at_start_ = 0;
-  std::int64_t clusters_left_to_cpu_ = 0;
+  std::int64_t batches_left_to_cpu_ = 0;
   Stopwatch since_commit_;
   std::mutex heartbeat_mutex_;
   std::optional<Stopwatch> since_signal_;
-  std::unique_ptr<Burner> burner_;
+  std::unique_ptr<SpreadEngine> engine_;
 };
 
 }  // namespace
@@ -231,9 +231,9 @@ void burn_within(const MemoryPlan& memory, const std::function<void()>& work) {
   }
 }
 
-FireEnd burn_passes(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
-                    Progress& progress) {
-  return FirePhase(comm, backend, job, journal, progress).burn();
+FireEnd burn_passes(Communicator& comm, const Backend& backend, const FireJob& job,
+                    CheckpointLog& checkpoint_log, Observer& observer) {
+  return FirePhase(comm, backend, job, checkpoint_log, observer).burn();
 }
 
 }  // namespace burnscape

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "base/stop_condition.hpp"
 #include "comm/communicator.hpp"
-#include "core/curfew.hpp"
 
-#include "core/journal.hpp"
 #include "plan/fire_plan.hpp"
 #include "plan/memory_plan.hpp"
 #include "run/backend.hpp"
+#include "tally/checkpoint_log.hpp"
 
 namespace burnscape {
 
@@ -14,13 +14,13 @@ namespace burnscape {
 enum class FireEnd : int { complete, out_of_time, signalled, overdue, interrupted, wind_unsolved };
 
 struct FireJob {
-  FireModels models;
+  SpreadProblems problems;
   FirePlan& plan;
   int goal = 1;  ///< The passes to have burned in the end.
   const Products& products;
   bool keep_arrivals = false;
   const MemoryPlan& memory;
-  const Curfew& curfew;
+  const StopCondition& stop_condition;
   double checkpoint_every_s = 0;
   /// The time to leave before the deadline, for writing a map of so many passes.
   std::function<double(int passes)> seconds_to_write;
@@ -37,7 +37,7 @@ void burn_within(const MemoryPlan& memory, const std::function<void()>& work);
 /// Collective. Burns what the journal says is left of the goal, and commits it there. After `overdue`,
 /// `interrupted` or `wind_unsolved`, which abandon a cluster midway, the work since the last commit is
 /// dropped.
-FireEnd burn_passes(Communicator& comm, const Backend& backend, const FireJob& job, Journal& journal,
-                    Progress& progress);
+FireEnd burn_passes(Communicator& comm, const Backend& backend, const FireJob& job,
+                    CheckpointLog& checkpoint_log, Observer& observer);
 
 }  // namespace burnscape

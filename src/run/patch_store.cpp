@@ -1,8 +1,8 @@
 #include "run/patch_store.hpp"
 
-#include "core/errors.hpp"
-#include "core/hash.hpp"
-#include "core/tile_cache.hpp"
+#include "base/errors.hpp"
+#include "base/hash.hpp"
+#include "base/tile_cache.hpp"
 
 namespace burnscape {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/wind_field.hpp"
-#include "core/wind_inputs.hpp"
+#include "model/wind_field.hpp"
+#include "model/wind_inputs.hpp"
 #include "plan/patch_layout.hpp"
 
 namespace burnscape {

@@ -4,14 +4,14 @@
 
 #include "comm/thread_ranks.hpp"
 #include "run/fire_phase.hpp"
-#include "solvers/fire/link_store.hpp"
-#include "solvers/fire/timeline_burner.hpp"
+#include "solvers/spread/link_store.hpp"
+#include "solvers/spread/period_engine.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr int most_candidates = 100'000;
-constexpr std::size_t most_samples = 96;
+constexpr int max_candidates = 100'000;
+constexpr std::size_t max_samples = 96;
 /// Clusters of large fires are slow and differ most, so a longer job gets a longer pilot.
 constexpr double shortest_pilot_s = 1.5;
 constexpr double longest_pilot_s = 8;
@@ -25,95 +25,95 @@ constexpr double period_s_per_cell = 1.5e-6;
 constexpr double batch_bytes_per_burned_cell = 16;
 
 struct Samples {
-  std::vector<Cluster> clusters;  ///< Any first few are spread over the map.
-  double clusters_on_land = 0;    ///< Of the whole case.
+  std::vector<FireBatch> batches;  ///< Any first few are spread over the map.
+  double batches_on_land = 0;      ///< Of the whole case.
 };
 
-Samples sample_clusters(FirePlan& plan) {
+Samples sample_batches(FirePlan& plan) {
   const std::int64_t count = plan.open_stage({0, plan.passes()});
-  const std::int64_t candidates = std::min<std::int64_t>(count, most_candidates);
+  const std::int64_t candidates = std::min<std::int64_t>(count, max_candidates);
   std::vector<std::int64_t> on_land;
   for (std::int64_t candidate = 0; candidate < candidates; ++candidate) {
     const std::int64_t index = candidate * count / candidates;
-    if (!plan.cluster_at(index).empty()) on_land.push_back(index);
+    if (!plan.batch_at(index).empty()) on_land.push_back(index);
   }
   const auto found = static_cast<double>(on_land.size());
   Samples samples{{}, found * static_cast<double>(count) / static_cast<double>(candidates)};
-  for (std::size_t sample = 0; sample < std::min(most_samples, on_land.size()); ++sample) {
+  for (std::size_t sample = 0; sample < std::min(max_samples, on_land.size()); ++sample) {
     const double place = std::fmod(0.5 + static_cast<double>(sample) * std::numbers::phi, 1);
-    samples.clusters.push_back(plan.cluster_at(on_land[static_cast<std::size_t>(place * found)]));
+    samples.batches.push_back(plan.batch_at(on_land[static_cast<std::size_t>(place * found)]));
   }
   return samples;
 }
 
-double link_seconds_per_cell(FireModels models, const Products& products, const Cluster& cluster) {
+double link_seconds_per_cell(SpreadProblems problems, const Products& products, const FireBatch& batch) {
   // Built side by side, tiles share the reading and the behaviour of their margins, as they do in a run.
-  const Box tiles = intersection(Box::of(link_tiling.tile_of(cluster.front().origin())).grown(1),
-                                 link_tiling.tiles_over(models.front().landscape->grid().box()));
-  LinkStore<std::uint32_t> links(models, 40'000'000, products.has_flames());
+  const Box tiles = intersection(Box::of(link_tiling.tile_of(batch.front().origin())).grown(1),
+                                 link_tiling.tiles_over(problems.front().landscape->grid().box()));
+  LinkStore<std::uint32_t> links(problems, 40'000'000, products.has_flames());
   const Stopwatch watch;
-  for_each_cell(tiles, [&](Cell tile) { links.tile(tile, cluster.front().scenario); });
+  for_each_cell(tiles, [&](Cell tile) { links.tile(tile, batch.front().scenario); });
   return 0.6 * watch.seconds() / static_cast<double>(link_tiling.cells_of(tiles).area());
 }
 
 }  // namespace
 
-void pilot_fires(FireModels models, FirePlan& plan, const Products& products, const MemoryPlan& memory,
+void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& products, const MemoryPlan& memory,
                  JobSize& size) {
-  const Samples samples = sample_clusters(plan);
+  const Samples samples = sample_batches(plan);
   BurnOptions options = options_within(memory, 1);
   options.tally_bytes = SIZE_MAX;
   options.products = products;
-  Progress quiet;
-  const std::unique_ptr<Burner> burner = Backend().make_burner(models, options, quiet);
-  const auto seconds_for = [&](const Cluster& cluster, int copies = 1) {
+  Observer quiet;
+  const std::unique_ptr<SpreadEngine> engine = Backend().make_engine(problems, options, quiet);
+  const auto seconds_for = [&](const FireBatch& batch, int copies = 1) {
     const Stopwatch watch;
     burn_within(memory,
-                [&] { burner->burn([&] { return copies-- > 0 ? std::optional(cluster) : std::nullopt; }); });
+                [&] { engine->burn([&] { return copies-- > 0 ? std::optional(batch) : std::nullopt; }); });
     return watch.seconds();
   };
-  const bool has_links = models.front().method == FireMethod::travel_time && !models.front().timeline;
+  const bool has_links = problems.front().method == FireMethod::travel_time && !problems.front().timeline;
   double taken = 0;
   double fires = 0;
   double batch_fires = 0;
   const Stopwatch watch;
-  for (const Cluster& cluster : samples.clusters) {
-    const double cold_s = seconds_for(cluster);
-    double warm_s = has_links ? seconds_for(cluster) : cold_s;
+  for (const FireBatch& batch : samples.batches) {
+    const double cold_s = seconds_for(batch);
+    double warm_s = has_links ? seconds_for(batch) : cold_s;
     // Under changing weather, only the clusters of one batch share their links.
-    if (const FireModel& model = models.of(cluster); model.timeline && cluster.size() > 1) {
-      warm_s = std::clamp((seconds_for(cluster, 3) - cold_s) / 2, 0.0, cold_s);
-      batch_fires = clusters_in_batch(model.duration_s) * static_cast<double>(cluster.size());
+    if (const SpreadProblem& problem = problems.of(batch); problem.timeline && batch.size() > 1) {
+      warm_s = std::clamp((seconds_for(batch, 3) - cold_s) / 2, 0.0, cold_s);
+      batch_fires = batches_in_group(problem.duration_s) * static_cast<double>(batch.size());
       size.link_s_per_cell =
-          period_s_per_cell * static_cast<double>(model.timeline->periods_of(model.weather).size());
+          period_s_per_cell * static_cast<double>(problem.timeline->periods_of(problem.weather).size());
     }
     size.sweep_s += warm_s;
     size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);
     size.unshared_link_s = std::max(size.unshared_link_s, cold_s - warm_s);
     if (has_links && taken < 8)
       size.link_s_per_cell +=
-          (link_seconds_per_cell(models, products, cluster) - size.link_s_per_cell) / (taken + 1);
-    for (const FireRecord& fire : burner->take_tally().fires) {
+          (link_seconds_per_cell(problems, products, batch) - size.link_s_per_cell) / (taken + 1);
+    for (const FireRecord& fire : engine->take_tally().fires) {
       size.cells_per_fire += (static_cast<double>(fire.cells) - size.cells_per_fire) / ++fires;
     }
     ++taken;
-    const double whole_s = size.sweep_s * samples.clusters_on_land / taken;
+    const double whole_s = size.sweep_s * samples.batches_on_land / taken;
     if (watch.seconds() > std::clamp(pilot_share * whole_s, shortest_pilot_s, longest_pilot_s)) break;
   }
-  size.sweep_s *= samples.clusters_on_land / std::max(taken, 1.0);
-  size.unshared_link_s *= samples.clusters_on_land;
+  size.sweep_s *= samples.batches_on_land / std::max(taken, 1.0);
+  size.unshared_link_s *= samples.batches_on_land;
   size.batch_bytes = std::min(batch_fires, static_cast<double>(size.fires) / size.link_sets) *
                      size.cells_per_fire * batch_bytes_per_burned_cell;
 }
 
-double pilot_wind(const WindJob& whole, const Footprint& footprint) {
-  const std::span<const TileFacts> tiles = footprint.tiles().values();
+double pilot_wind(const WindJob& whole, const DataMask& data_mask) {
+  const std::span<const TileFacts> tiles = data_mask.tiles().values();
   const auto middle = tiles.begin() + std::ssize(tiles) / 2;
   const auto is_land = [](TileFacts tile) { return tile.any_mapped; };
   const auto found = std::any_of(middle, tiles.end(), is_land) ? std::find_if(middle, tiles.end(), is_land)
                                                                : std::ranges::find_if(tiles, is_land);
   const Grid& mesh = whole.inputs.mesh;
-  const Box tile = storage_tiling.cells_of(footprint.tiles().box().cell_at(found - tiles.begin()));
+  const Box tile = storage_tiling.cells_of(data_mask.tiles().box().cell_at(found - tiles.begin()));
   const Box under = columns_under(tile, mesh, whole.landscape.grid());
   const int west = std::max(0, std::min(under.west, mesh.columns - pilot_side_columns));
   const int north = std::max(0, std::min(under.north, mesh.rows - pilot_side_columns));
@@ -121,7 +121,7 @@ double pilot_wind(const WindJob& whole, const Footprint& footprint) {
       intersection({west, north, west + pilot_side_columns, north + pilot_side_columns}, mesh.box()))};
 
   const Weather breeze{.wind_speed_ms = 5};
-  Progress quiet;
+  Observer quiet;
   const Stopwatch watch;
   run_as_thread_ranks(1, [&](Communicator& alone) {
     wind_on_mesh(alone, Backend(), {whole.landscape, breeze, whole.settings, inputs}, quiet);

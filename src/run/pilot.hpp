@@ -8,10 +8,10 @@
 namespace burnscape {
 
 /// Burns clusters from all over the map, for a second or two.
-void pilot_fires(FireModels models, FirePlan& plan, const Products& products, const MemoryPlan& memory,
+void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& products, const MemoryPlan& memory,
                  JobSize& size);
 
 /// Solves a small piece of the mesh, and returns the seconds for each column.
-double pilot_wind(const WindJob& whole, const Footprint& footprint);
+double pilot_wind(const WindJob& whole, const DataMask& data_mask);
 
 }  // namespace burnscape

@@ -8,12 +8,12 @@ namespace {
 
 /// In one exchange a rank sends to no more than this many, and so hears from no more.
 constexpr int peers_per_exchange = 32;
-constexpr double most_ids_in_batch = 1 << 18;
+constexpr double max_ids_in_batch = 1 << 18;
 constexpr double usual_batch_bytes = 8e6;
 
 /// The sum over the tile that this rank owns in a turn, of what `read` gives each rank for a tile.
 template <class Value, class Read>
-Raster<Value> reduce_tile(Communicator& comm, const TileOwners& owners, std::int64_t turn, Box owned,
+Raster<Value> reduce_tile(Communicator& comm, const TileOwners& owners, std::int64_t round, Box owned,
                           Read read) {
   const Box whole_tile = storage_tiling.cells_of(storage_tiling.tile_of({owned.west, owned.north}));
   SumTiles<Value> sum;
@@ -22,7 +22,7 @@ Raster<Value> reduce_tile(Communicator& comm, const TileOwners& owners, std::int
     agree_on_errors(comm, [&] {
       for (int ahead = first; ahead < std::min(first + peers_per_exchange, comm.size()); ++ahead) {
         const int peer = (comm.rank() + ahead) % comm.size();
-        const Box tile = owners.tile(peer, turn);
+        const Box tile = owners.tile(peer, round);
         if (tile.empty()) continue;
         if (const auto values = read(storage_tiling.tile_of({tile.west, tile.north})))
           outgoing[peer] = to_bytes(values->values());
@@ -37,19 +37,19 @@ Raster<Value> reduce_tile(Communicator& comm, const TileOwners& owners, std::int
 
 }  // namespace
 
-void reduce_tiles(Communicator& comm, StoredTally& own, const Footprint& footprint, int planes,
+void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, int layers,
                   const std::function<void(const TileSums&, double)>& take) {
-  const TileOwners owners(footprint.grid(), comm.size());
-  for (std::int64_t turn = 0; turn < owners.turns(); ++turn) {
-    Box owned = owners.tile(comm.rank(), turn);
-    if (!footprint.any_mapped(owned)) owned = {};
+  const TileOwners owners(data_mask.grid(), comm.size());
+  for (std::int64_t round = 0; round < owners.rounds(); ++round) {
+    Box owned = owners.tile(comm.rank(), round);
+    if (!data_mask.any_mapped(owned)) owned = {};
     if (sum_over_ranks(comm, owned.area()) == 0) continue;
     TileSums sums{
-        reduce_tile<std::uint32_t>(comm, owners, turn, owned, [&](Cell tile) { return own.counts(tile); })};
-    for (int plane = 0; plane < planes; ++plane)
-      sums.planes.push_back(reduce_tile<std::uint64_t>(comm, owners, turn, owned,
-                                                       [&](Cell tile) { return own.plane(plane, tile); }));
-    take(sums, static_cast<double>(turn) / static_cast<double>(owners.turns()));
+        reduce_tile<std::uint32_t>(comm, owners, round, owned, [&](Cell tile) { return own.counts(tile); })};
+    for (int layer = 0; layer < layers; ++layer)
+      sums.layers.push_back(reduce_tile<std::uint64_t>(comm, owners, round, owned,
+                                                       [&](Cell tile) { return own.layer(layer, tile); }));
+    take(sums, static_cast<double>(round) / static_cast<double>(owners.rounds()));
   }
 }
 
@@ -72,10 +72,10 @@ double ErrorSums::ratio(Communicator& comm) const {
   return probabilities > 0 ? errors / probabilities : INFINITY;
 }
 
-double relative_error(Communicator& comm, StoredTally& own, const Footprint& footprint,
+double relative_error(Communicator& comm, StoredTally& own, const DataMask& data_mask,
                       const Estimator& estimator) {
   ErrorSums sums;
-  reduce_tiles(comm, own, footprint, 1 + std::max(estimator.planes.weight, estimator.planes.squares),
+  reduce_tiles(comm, own, data_mask, 1 + std::max(estimator.layers.weight, estimator.layers.squares),
                [&](const TileSums& tile, double /*fraction_done*/) { sums.add(tile, estimator); });
   return sums.ratio(comm);
 }
@@ -84,7 +84,7 @@ void stream_records(Communicator& comm, StoredTally& own, const std::function<vo
   const std::int64_t end = max_over_ranks(comm, own.ignition_end());
   const auto bytes = static_cast<double>(1 + sum_over_ranks(comm, own.record_bytes()));
   const auto batch = static_cast<std::int64_t>(
-      std::clamp(usual_batch_bytes / bytes * static_cast<double>(end), 1.0, most_ids_in_batch));
+      std::clamp(usual_batch_bytes / bytes * static_cast<double>(end), 1.0, max_ids_in_batch));
   for (std::int64_t first = 0; first < end; first += batch) {
     Records records;
     agree_on_errors(comm, [&] { records = own.records({first, first + batch}); });

@@ -2,9 +2,9 @@
 
 #include <functional>
 #include "comm/communicator.hpp"
-#include "core/estimator.hpp"
-#include "core/footprint.hpp"
-#include "core/journal.hpp"
+#include "model/data_mask.hpp"
+#include "tally/checkpoint_log.hpp"
+#include "tally/estimator.hpp"
 
 namespace burnscape {
 
@@ -12,11 +12,11 @@ namespace burnscape {
 
 /// Hands each rank the sums of its own storage tiles that have data, in turns that all ranks take together. A
 /// rank with none in a turn gets sums over an empty box.
-void reduce_tiles(Communicator& comm, StoredTally& own, const Footprint& footprint, int planes,
+void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, int layers,
                   const std::function<void(const TileSums& sums, double fraction_done)>& take);
 
 /// The map's summed standard error over its summed probability. Ranks change no bit of it.
-double relative_error(Communicator& comm, StoredTally& own, const Footprint& footprint,
+double relative_error(Communicator& comm, StoredTally& own, const DataMask& data_mask,
                       const Estimator& estimator);
 
 /// Hands the root all the records, in order and in batches that each hold all of their fires' records.

@@ -8,8 +8,8 @@
 namespace burnscape {
 namespace {
 
-constexpr double most_columns_in_patch = 25e6;
-constexpr std::int64_t most_patches = 1'000'000;
+constexpr double max_columns_in_patch = 25e6;
+constexpr std::int64_t max_patches = 1'000'000;
 
 std::size_t solve_bytes(Box mesh, WindModel model, int ranks) {
   return model == WindModel::terrain ? wind_solve_bytes(mesh, ranks) : wind_surface_bytes(mesh);
@@ -27,7 +27,7 @@ struct FieldMisfit {
 
 /// Collective. Lists the stations that the solves could not match, from the worst.
 void report_misfits(Communicator& comm, const PatchedWindJob& job, const std::vector<FieldMisfit>& own,
-                    const WindStatistics& statistics, Progress& progress) {
+                    const WindStatistics& statistics, Observer& observer) {
   constexpr std::size_t max_listed = 20;
   std::vector<FieldMisfit> all = all_gather(comm, own);
   if (statistics.station_misfit_ms.value_or(0) <= matched_ms) return;
@@ -43,15 +43,15 @@ void report_misfits(Communicator& comm, const PatchedWindJob& job, const std::ve
     origins.push_back(origin);
     list += concat(list.empty() ? ": " : ", ", origin, " by ", speed(misfit.misfit_ms));
   }
-  progress.warn(
+  observer.warn(
       concat("the stations cannot all be met, and the wind comes as near as it can, with misfits of up to ",
              speed(statistics.station_misfit_ms.value_or(0)), list,
              ". A smaller wind.mesh may resolve what shelters a station"));
 }
 
 /// Collective over `group`. Only its root returns the statistics, and adds to the misfits.
-WindStatistics solve_patch(Communicator& group, const Processor& processor, const PatchedWindJob& job,
-                           Cell patch, std::vector<FieldMisfit>& misfits, Progress& progress) {
+WindStatistics solve_patch(Communicator& group, const Executor& executor, const PatchedWindJob& job,
+                           Cell patch, std::vector<FieldMisfit>& misfits, Observer& observer) {
   std::optional<WindStatistics> kept;
   on_root(group, [&] {
     for (int number = 0; number < std::ssize(job.open_winds_ms) && (number == 0 || kept); ++number) {
@@ -85,21 +85,21 @@ WindStatistics solve_patch(Communicator& group, const Processor& processor, cons
       agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh, number); });
     if (!job.stations.empty()) inputs.stations = job.stations[number];
     so_far = statistics;
-    find_winds(group, partition_of(inputs.mesh, group), processor,
+    find_winds(group, partition_of(inputs.mesh, group), executor,
                {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
-                whole.cache, whole.elevations_m, [&] { job.curfew.enforce(); }},
+                whole.cache, whole.elevations_m, [&] { job.stop_condition.throw_if_met(); }},
                std::span(job.open_winds_ms).subspan(number, shares_solver ? std::dynamic_extent : 1), keep,
-               progress);
+               observer);
   }
   return statistics;
 }
 
 }  // namespace
 
-WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Progress& progress) {
+WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Observer& observer) {
   const std::size_t bytes = solve_bytes(job.inputs.mesh.box(), job.settings.model, comm.size());
   return find_wind(comm, partition_of(job.inputs.mesh, comm),
-                   backend.processor_for(comm, bytes, "the wind", progress), job, progress);
+                   backend.executor_for(comm, bytes, "the wind", observer), job, observer);
 }
 
 WindSource uniform_wind_20ft(const Weather& weather) {
@@ -122,33 +122,33 @@ PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, doub
   const bool in_one = settings.conventions == WindConventions::windninja;
   const double widest = in_one ? 1e9 : std::min(1e9, std::ceil(settings.patch_m / mesh.cell_m));
   PatchLayout layout(mesh.box(), static_cast<int>(widest), margin);
-  if (static_cast<double>(layout.widest().area()) > most_columns_in_patch) {
+  if (static_cast<double>(layout.widest().area()) > max_columns_in_patch) {
     refuse(settings.setting, ".mesh of ", mesh.cell_m, " m makes a solve of ",
            with_thousands(layout.widest().area()), " columns, and the limit is ",
-           with_thousands(std::llround(most_columns_in_patch)), "; use a larger one",
+           with_thousands(std::llround(max_columns_in_patch)), "; use a larger one",
            in_one ? "" : ", or a smaller wind.patch");
   }
-  if (layout.patches().area() > most_patches) {
+  if (layout.patches().area() > max_patches) {
     refuse(settings.setting, ".patch makes ", with_thousands(layout.patches().area()),
-           " patches, and the limit is ", with_thousands(most_patches), "; use a larger one");
+           " patches, and the limit is ", with_thousands(max_patches), "; use a larger one");
   }
   return layout;
 }
 
 bool has_land(const PatchLayout& layout, Cell patch, const Grid& mesh, const Grid& landscape,
-              const Footprint& footprint) {
-  return footprint.any_mapped(
+              const DataMask& data_mask) {
+  return data_mask.any_mapped(
       cells_meeting(mesh.part(layout.weighted_columns_of(patch).grown(2)), landscape));
 }
 
-Raster<PatchState> wanted_patches(const PatchLayout& layout, const WindJob& whole, const Footprint& footprint,
+Raster<PatchState> wanted_patches(const PatchLayout& layout, const WindJob& whole, const DataMask& data_mask,
                                   std::optional<int> reach) {
   const Grid& mesh = whole.inputs.mesh;
   const Grid& landscape = whole.landscape.grid();
   return tabulate(layout.patches(), [&](Cell patch) {
-    if (!has_land(layout, patch, mesh, landscape, footprint)) return PatchState::no_land;
+    if (!has_land(layout, patch, mesh, landscape, data_mask)) return PatchState::no_land;
     const bool near_fire =
-        !reach || footprint.any_lit(
+        !reach || data_mask.any_ignited(
                       cells_meeting(mesh.part(layout.weighted_columns_of(patch)), landscape).grown(*reach));
     return near_fire ? PatchState::solved : PatchState::unsolved;
   });
@@ -166,8 +166,8 @@ int ranks_for_patch(const PatchLayout& layout, WindModel model, const MemoryPlan
 }
 
 MeshWind solve_patches(Communicator& comm, const Backend& backend, const PatchedWindJob& job,
-                       std::optional<int> reach, Progress& progress) {
-  Raster<PatchState> states = wanted_patches(job.store.layout(), job.whole, job.footprint, reach);
+                       std::optional<int> reach, Observer& observer) {
+  Raster<PatchState> states = wanted_patches(job.store.layout(), job.whole, job.data_mask, reach);
   std::vector<Cell> wanted;
   for (std::int64_t index = 0; index < states.box().area(); ++index) {
     const Cell patch = cell_along_curve(states.box(), index);
@@ -185,26 +185,26 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
   while (!share_of(comm.size(), own, groups).contains(comm.rank())) ++own;
   Subgroup some(comm, share_of(comm.size(), own, groups));
   Communicator& group = groups == 1 ? comm : some;
-  const Processor processor = backend.processor_for(
-      comm, solve_bytes(job.store.layout().widest(), model, group.size()), "the wind", progress);
+  const Executor executor = backend.executor_for(
+      comm, solve_bytes(job.store.layout().widest(), model, group.size()), "the wind", observer);
 
   WindStatistics own_sum;
   std::vector<FieldMisfit> misfits;
-  Progress quiet;
+  Observer quiet;
   for (std::size_t first = 0; first < wanted.size(); first += groups) {
-    agree_on_errors(comm, [&] { job.curfew.enforce(); });
+    agree_on_errors(comm, [&] { job.stop_condition.throw_if_met(); });
     agree_on_errors(comm, [&] {
       if (first + own >= wanted.size()) return;
-      own_sum.add(solve_patch(group, processor, job, wanted[first + own], misfits,
-                              wanted.size() * job.open_winds_ms.size() == 1 ? progress : quiet));
+      own_sum.add(solve_patch(group, executor, job, wanted[first + own], misfits,
+                              wanted.size() * job.open_winds_ms.size() == 1 ? observer : quiet));
     });
-    progress.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
+    observer.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
   }
   MeshWind wind{job.whole.inputs.mesh,
                 blend_of(job.store, std::move(states), static_cast<int>(job.open_winds_ms.size())),
                 {}};
   for (const WindStatistics& statistics : all_gather_one(comm, own_sum)) wind.statistics.add(statistics);
-  report_misfits(comm, job, misfits, wind.statistics, progress);
+  report_misfits(comm, job, misfits, wind.statistics, observer);
   return wind;
 }
 

@@ -22,17 +22,14 @@ endforeach()
 configure_file(assets.cpp.in assets.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES OBJECT_DEPENDS "${assets}")
 add_library(burnscape_assets ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
-target_link_libraries(burnscape_assets PRIVATE burnscape_core)
+
 # A compiler cache would not see that an embedded file has changed.
 set_target_properties(burnscape_assets PROPERTIES CXX_COMPILER_LAUNCHER "")
 
-add_library(burnscape_service
-  api.cpp attempt.cpp dispatcher.cpp flavour_file.cpp intake.cpp job.cpp job_board.cpp job_outcome.cpp job_store.cpp
-  result_map.cpp scheduler.cpp upload.cpp)
-target_link_libraries(burnscape_service PUBLIC
-  burnscape_assets burnscape_launch burnscape_readers httplib::httplib SQLiteCpp spdlog::spdlog fmt::fmt PRIVATE ${YAML_CPP_LIBRARIES})
+burnscape_folder(src/service USES src/launch io/case APART main.cpp OPTIMIZE -O1
+  PUBLIC burnscape_assets httplib::httplib SQLiteCpp spdlog::spdlog PRIVATE ${YAML_CPP_LIBRARIES})
 
 add_executable(burnscape-server main.cpp)
-target_compile_definitions(burnscape-server PRIVATE BURNSCAPE_VERSION="${PROJECT_VERSION}")
+target_compile_options(burnscape-server PRIVATE -O1)
 target_link_libraries(burnscape-server PRIVATE burnscape_service CLI11::CLI11)
 add_dependencies(burnscape-server burnscape)

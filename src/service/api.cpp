@@ -174,7 +174,7 @@ void screen(const ApiContext& context, const Request& request) {
   const double length = parse_number(request.get_header_value("Content-Length")).value_or(0);
   if (request.method == "POST" && request.path == submission_route) {
     const auto limit = static_cast<double>(context.intake.limits().upload_bytes);
-    if (length > limit) throw Refusal(413, "the limit is ", spoken_size(limit), " a job");
+    if (length > limit) throw Refusal(413, "the limit is ", format_size(limit), " a job");
     if (request.has_header("Content-Encoding")) throw Refusal(415, "send the form without Content-Encoding");
   } else if (request.method != "GET" && request.method != "HEAD" && request.method != "DELETE") {
     throw Refusal(405, "that method is not allowed here");

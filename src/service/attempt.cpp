@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fstream>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "launch/child_process.hpp"
 
 namespace burnscape {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "plan/placement.hpp"
 #include "service/job.hpp"
+#include "service/placement.hpp"
 
 namespace burnscape {
 

@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 #include <thread>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace burnscape {
 namespace {

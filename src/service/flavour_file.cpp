@@ -3,9 +3,9 @@
 #include <sched.h>
 #include <algorithm>
 
-#include "core/units.hpp"
+#include "base/units.hpp"
 #include "io/case/case_document.hpp"
-#include "io/text/text_file.hpp"
+#include "io/tables/text_file.hpp"
 #include "launch/machine_limits.hpp"
 #include "launch/slurm.hpp"
 
@@ -29,7 +29,7 @@ Flavour read_flavour(const Setting& setting) {
   flavour.name = name ? name_in(*name) : concat(flavour.partition, "-", flavour.cores);
   if (const auto gpus = section.find("gpus")) flavour.gpus = static_cast<int>(gpus->whole_number(0, 1));
   if (const auto workers = section.find("workers"))
-    flavour.most_workers = static_cast<int>(workers->whole_number(1, 1000));
+    flavour.max_workers = static_cast<int>(workers->whole_number(1, 1000));
   if (const auto startup = section.find("startup"))
     flavour.startup_s = startup->quantity(Dimension::time, "0 s", "7 d");
   if (const auto idle = section.find("idle"))
@@ -44,9 +44,9 @@ std::vector<Flavour> read_flavours(const std::string& path) {
   const Setting top(std::make_shared<const SettingSource>(SettingSource{path}), document,
                     document.IsMap() ? "" : "flavours", 0);
   const Setting list = top.is_section() ? top.section({"flavours"}).require("flavours", "[...]") : top;
-  if (!list.is_list() || list.items().empty() || list.items().size() > most_flavours)
+  if (!list.is_list() || list.items().empty() || list.items().size() > max_flavours)
     list.reject(
-        concat("list 1 to ", most_flavours, ", each as in `- {partition: cloud, cores: 4, memory: 8 GB}`"));
+        concat("list 1 to ", max_flavours, ", each as in `- {partition: cloud, cores: 4, memory: 8 GB}`"));
   std::vector<Flavour> flavours;
   for (const Setting& item : list.items()) {
     flavours.push_back(read_flavour(item));
@@ -67,7 +67,7 @@ Flavour local_flavour(int workers) {
   return {.name = concat("local-", cores),
           .cores = cores,
           .memory_bytes = 0.75 * usable_memory_bytes() / workers,
-          .most_workers = workers,
+          .max_workers = workers,
           .idle_s = INFINITY};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/placement.hpp"
+#include "service/placement.hpp"
 
 namespace burnscape {
 

@@ -26,15 +26,15 @@ Intake::Intake(std::filesystem::path folder, std::string program, std::vector<st
 }
 
 JobFolder Intake::admit() {
-  constexpr std::ptrdiff_t most_at_once = 64;
+  constexpr std::ptrdiff_t max_at_once = 64;
   const std::scoped_lock lock(mutex_);
   const double now_s = seconds_since_1970();
   while (!admitted_s_.empty() && admitted_s_.front() < now_s - 60) admitted_s_.pop_front();
   if (admitted_s_.size() >= limits_.jobs_a_minute)
     throw Refusal(429, "the limit is ", limits_.jobs_a_minute, " submissions a minute; try again soon");
   if (std::error_code absent;
-      std::distance(std::filesystem::directory_iterator(folder_, absent), {}) >= most_at_once)
-    throw Refusal(429, "the limit is ", most_at_once, " submissions at once; try again soon");
+      std::distance(std::filesystem::directory_iterator(folder_, absent), {}) >= max_at_once)
+    throw Refusal(429, "the limit is ", max_at_once, " submissions at once; try again soon");
   admitted_s_.push_back(now_s);
   return {folder_ / random_digits(16)};
 }

@@ -10,9 +10,9 @@
 namespace burnscape {
 namespace {
 
-constexpr int most_attempts = 5;
+constexpr int max_attempts = 5;
 /// With less room than this, a job would only fail, and could not even say why.
-constexpr std::uintmax_t least_free_bytes = 2'000'000;
+constexpr std::uintmax_t min_free_bytes = 2'000'000;
 
 std::vector<Flavour> recalled(std::vector<Flavour> flavours, JobStore& store) {
   for (Flavour& flavour : flavours) store.recall(flavour);
@@ -71,7 +71,7 @@ Task JobBoard::task_of(const Job& job) const {
     const double scale = has_room ? job.estimate.busy_share : INFINITY;
     task.whole_s.push_back(scale * seconds.total());
     // The first pass builds most of the links that the others use.
-    task.least_s.push_back(
+    task.min_s.push_back(
         scale *
         (seconds.total() - seconds.fire * (job.estimate.passes > 1 ? 0.9 - 0.9 / job.estimate.passes : 0)));
   }
@@ -102,7 +102,7 @@ void JobBoard::save(Entry& entry) {
 
 bool JobBoard::is_disk_full() const {
   std::error_code unknown;
-  return std::filesystem::space(data_, unknown).available < least_free_bytes;
+  return std::filesystem::space(data_, unknown).available < min_free_bytes;
 }
 
 std::string JobBoard::no_space() const { return "there is no space left in " + data_.string(); }
@@ -117,7 +117,7 @@ void JobBoard::show_outlook() {
     job.worker = concat(planner_.flavours()[flavour].name, "/", outlook.worker->number);
     job.finish_s = outlook.finish_s;
     if (!job.is_launched)
-      job.estimated_run_s = planner_.flavours()[flavour].pace * task_of(job).whole_s[flavour];
+      job.estimated_run_s = planner_.flavours()[flavour].metric * task_of(job).whole_s[flavour];
     show(entry);
   }
 }
@@ -127,10 +127,10 @@ Job JobBoard::add(const Job& job, const std::filesystem::path& files) {
   Task task = task_of(job);
   if (!fits(task))
     throw Refusal(422, job.name, " needs ",
-                  spoken_size(1.1 * static_cast<double>(job.estimate.least_memory_bytes)),
+                  format_size(1.1 * static_cast<double>(job.estimate.least_memory_bytes)),
                   " of memory, and no worker has that; use a larger wind.mesh, or a smaller wind.patch");
-  if (planner_.outlook(0).size() >= most_live_jobs)
-    throw Refusal(429, "the limit is ", most_live_jobs, " live jobs; try again when some have ended");
+  if (planner_.outlook(0).size() >= max_live_jobs)
+    throw Refusal(429, "the limit is ", max_live_jobs, " live jobs; try again when some have ended");
   std::filesystem::rename(files, folder_of(job.id).path);
   try {
     store_.save(job);
@@ -200,7 +200,7 @@ std::string JobBoard::workers() {
                      {"gpus", flavour.gpus},
                      {"memory_mb", std::llround(flavour.memory_bytes / 1e6)},
                      {"startup_seconds", flavour.startup_s},
-                     {"pace", flavour.pace}}}});
+                     {"pace", flavour.metric}}}});
   }
   return json_text(all);
 }
@@ -217,7 +217,7 @@ std::vector<Job> JobBoard::watched() {
 bool JobBoard::is_stuck(const Job& job) {
   const std::scoped_lock lock(mutex_);
   const int own = flavour_of(job);
-  if (job.state != JobState::queued || job.attempts + 1 >= most_attempts ||
+  if (job.state != JobState::queued || job.attempts + 1 >= max_attempts ||
       seconds_since_1970() < job.launched_s + 60 + 3 * planner_.flavours()[own].startup_s)
     return false;
   Task elsewhere = task_of(job);
@@ -246,7 +246,7 @@ void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
   const double now_s = seconds_since_1970();
   job.is_launched = entry.has_begun = false;
   if (!job.has_ended()) {
-    const bool was_last = job.attempts >= most_attempts;
+    const bool was_last = job.attempts >= max_attempts;
     record_outcome(job, folder_of(job.id), report, was_last);
     // The worker is not at fault, so it is not shunned, and the job will resume from its checkpoint.
     const bool met_full_disk =

@@ -11,7 +11,7 @@ namespace burnscape {
 /// Every job and worker, for any thread. It decides and records, and leaves all slow work to its callers.
 class JobBoard {
  public:
-  static constexpr std::size_t most_live_jobs = 500;
+  static constexpr std::size_t max_live_jobs = 500;
 
   /// Takes up the jobs that the folder holds.
   JobBoard(std::filesystem::path data, std::vector<Flavour> flavours, Allowance allowance);

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace burnscape {
 
@@ -19,10 +19,10 @@ double progress_of(const Attempt::Report& report, const PhaseSeconds& seconds) {
   return 0;
 }
 
-std::string tail_of(const std::filesystem::path& path, std::size_t most_bytes) {
+std::string tail_of(const std::filesystem::path& path, std::size_t max_bytes) {
   std::ifstream file(path, std::ios::binary | std::ios::ate);
   if (!file) return "";
-  std::string text(std::min<std::size_t>(file.tellg(), most_bytes), ' ');
+  std::string text(std::min<std::size_t>(file.tellg(), max_bytes), ' ');
   file.seekg(-std::ssize(text), std::ios::end).read(text.data(), std::ssize(text));
   return text;
 }

@@ -12,7 +12,7 @@ double progress_of(const Attempt::Report& report, const PhaseSeconds& seconds);
 void record_outcome(Job& job, const JobFolder& folder, const Attempt::Report& report, bool was_last);
 
 /// The end of a file, or nothing.
-std::string tail_of(const std::filesystem::path& path, std::size_t most_bytes);
+std::string tail_of(const std::filesystem::path& path, std::size_t max_bytes);
 /// The message with which burnscape ended, among all that it printed.
 std::string last_error_in(const std::string& output);
 

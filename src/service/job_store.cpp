@@ -3,7 +3,7 @@
 #include <SQLiteCpp/Statement.h>
 #include <SQLiteCpp/VariadicBind.h>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 #include "service/json_text.hpp"
 
 namespace burnscape {
@@ -55,12 +55,12 @@ void JobStore::recall(Flavour& flavour) {
   row.bind(1, flavour.name);
   if (!row.executeStep()) return;
   flavour.startup_s = row.getColumn(0).getDouble();
-  flavour.pace = row.getColumn(1).getDouble();
+  flavour.metric = row.getColumn(1).getDouble();
 }
 
 void JobStore::save(const Flavour& flavour) {
   execute(database_, "INSERT OR REPLACE INTO flavours VALUES (?, ?, ?)", flavour.name, flavour.startup_s,
-          flavour.pace);
+          flavour.metric);
 }
 
 }  // namespace burnscape

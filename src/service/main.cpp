@@ -5,8 +5,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/errors.hpp"
-#include "core/quantity.hpp"
+#include "base/errors.hpp"
+#include "base/quantity.hpp"
 #include "launch/child_process.hpp"
 #include "service/api.hpp"
 #include "service/dispatcher.hpp"
@@ -24,7 +24,7 @@ struct ServerOptions {
   std::string scheduler = "local";
   std::string flavours;
   int workers = 1;
-  std::string most_upload = "20GB";
+  std::string max_upload = "20GB";
   IntakeLimits limits;
 };
 
@@ -52,7 +52,7 @@ void add_options(CLI::App& app, ServerOptions& options) {
   app.add_option("--workers", options.workers, "Jobs that share this machine at once")
       ->check(CLI::Range(1, 256))
       ->excludes(flavours);
-  app.add_option("--max-upload", options.most_upload, "The most that one job's files may hold");
+  app.add_option("--max-upload", options.max_upload, "The most that one job's files may hold");
   app.add_option("--max-rate", options.limits.jobs_a_minute, "The most submissions in a minute")
       ->check(CLI::Range(1, 1'000'000));
 }
@@ -94,9 +94,9 @@ void serve(ServerOptions options) {
   const bool on_slurm = options.scheduler == "slurm";
   if (on_slurm ? options.workers != 1 : !options.flavours.empty())
     refuse("--flavours acts only with --scheduler slurm, and --workers only without it");
-  const double upload_bytes = parse_quantity(options.most_upload, Dimension::memory).value_or(0);
+  const double upload_bytes = parse_quantity(options.max_upload, Dimension::memory).value_or(0);
   if (upload_bytes < 1 || upload_bytes > 1e15)
-    refuse("--max-upload is '", options.most_upload, "'; give a size, as in 20GB");
+    refuse("--max-upload is '", options.max_upload, "'; give a size, as in 20GB");
   options.limits.upload_bytes = static_cast<std::uint64_t>(upload_bytes);
   const fs::path data = take_data_folder(options.data);
   const char* given = std::getenv("BURNSCAPE_TOKEN");

@@ -45,7 +45,7 @@ struct Band {
 }  // namespace
 
 std::string map_layers(const Job& job, const JobFolder& folder) {
-  constexpr int most_bands = 24;
+  constexpr int max_bands = 24;
   if (job.state != JobState::finished) throw Refusal(404, "the job has no map");
   std::vector<std::string> names = job.outputs;
   std::erase_if(names, [](const std::string& name) { return !name.ends_with(".tif"); });
@@ -57,7 +57,7 @@ std::string map_layers(const Job& job, const JobFolder& folder) {
   for (const std::string& name : names) {
     for (int number = 1, bands = 1; number <= bands; ++number) {
       const Band band(folder.results() / name, number);
-      bands = std::min(band.file->GetRasterCount(), most_bands);
+      bands = std::min(band.file->GetRasterCount(), max_bands);
       map["levels"] = band.values->GetOverviewCount() + 1;
       map["cell_m"] = grid_of(*band.file, {}).cell_m;
       map["layers"].push_back({{"file", name},

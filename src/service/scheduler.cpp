@@ -6,8 +6,8 @@
 #include <csignal>
 #include <fstream>
 
-#include "core/errors.hpp"
-#include "io/output/text_output.hpp"
+#include "base/errors.hpp"
+#include "io/tables/text_output.hpp"
 #include "launch/child_process.hpp"
 #include "launch/slurm.hpp"
 

@@ -1,17 +1,17 @@
 #include "service/upload.hpp"
 
 #include <utility>
-#include "core/quantity.hpp"
-#include "core/units.hpp"
-#include "io/text/text_file.hpp"
+#include "base/quantity.hpp"
+#include "base/units.hpp"
+#include "io/tables/text_file.hpp"
 #include "service/json_text.hpp"
 
 namespace burnscape {
 
 namespace fs = std::filesystem;
 
-Upload::Upload(JobFolder folder, std::uint64_t most_bytes)
-    : folder_(std::move(folder)), most_bytes_(most_bytes) {
+Upload::Upload(JobFolder folder, std::uint64_t max_bytes)
+    : folder_(std::move(folder)), max_bytes_(max_bytes) {
   fs::create_directories(folder_.inputs());
 }
 
@@ -50,8 +50,8 @@ void Upload::open_file(const std::string& name) {
 }
 
 bool Upload::begin_part(const std::string& field, const std::string& file_name) {
-  if (++parts_ > most_files + 1) {
-    refusal_.emplace(413, "the limit is ", most_files, " files a job");
+  if (++parts_ > max_files + 1) {
+    refusal_.emplace(413, "the limit is ", max_files, " files a job");
     return false;
   }
   if (refusal_) return true;
@@ -71,8 +71,8 @@ bool Upload::begin_part(const std::string& field, const std::string& file_name) 
 
 bool Upload::add(std::string_view bytes) {
   bytes_ += bytes.size();
-  if (bytes_ > most_bytes_) {
-    refusal_.emplace(413, "the limit is ", spoken_size(static_cast<double>(most_bytes_)), " a job");
+  if (bytes_ > max_bytes_) {
+    refusal_.emplace(413, "the limit is ", format_size(static_cast<double>(max_bytes_)), " a job");
     return false;
   }
   if (file_.is_open()) {

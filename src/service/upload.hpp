@@ -12,9 +12,9 @@ namespace burnscape {
 /// been moved.
 class Upload {
  public:
-  static constexpr int most_files = 500;
+  static constexpr int max_files = 500;
 
-  Upload(JobFolder folder, std::uint64_t most_bytes);
+  Upload(JobFolder folder, std::uint64_t max_bytes);
   ~Upload();
   Upload(const Upload&) = delete;
   Upload& operator=(const Upload&) = delete;
@@ -33,7 +33,7 @@ class Upload {
   void close_file();
 
   JobFolder folder_;
-  std::uint64_t most_bytes_;
+  std::uint64_t max_bytes_;
   std::uint64_t bytes_ = 0;
   int parts_ = 0;
   std::ofstream file_;

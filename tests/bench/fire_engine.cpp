@@ -1,19 +1,19 @@
 // The travel-time engine against the heap reference, on one core, over the same links.
 #include <fmt/format.h>
 
-#include "core/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/raster_landscape.hpp"
-#include "kernels/simd_target.hpp"
+#include "kernels/device/simd_target.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "run/wind_phase.hpp"
-#include "solvers/reference/heap_burner.hpp"
+#include "solvers/reference/heap_engine.hpp"
 
 namespace burnscape {
 namespace {
 
 /// The heap's rate does not depend on how close fires are, so it burns only a sample of a dense lattice.
-constexpr std::int64_t most_heap_clusters = 350;
+constexpr std::int64_t max_heap_batches = 350;
 
 struct Timing {
   std::int64_t burned_cells = 0;
@@ -25,42 +25,42 @@ struct Timing {
 };
 
 /// The fastest of some repeats, over every `stride`-th cluster.
-Timing time_burner(Burner& burner, const IgnitionSource& ignitions, std::int64_t stride, int repeats) {
+Timing time_engine(SpreadEngine& engine, const IgnitionSource& ignitions, std::int64_t stride, int repeats) {
   Timing best{0, 1e30};
   for (int repeat = 0; repeat < repeats; ++repeat) {
     std::int64_t next = 0;
     const Stopwatch watch;
-    burner.burn([&]() -> std::optional<Cluster> {
-      if (next >= ignitions.cluster_count()) return std::nullopt;
-      return ignitions.cluster(std::exchange(next, next + stride));
+    engine.burn([&]() -> std::optional<FireBatch> {
+      if (next >= ignitions.batch_count()) return std::nullopt;
+      return ignitions.batch(std::exchange(next, next + stride));
     });
     best = {0, std::min(best.seconds, watch.seconds())};
-    const Tally tally = burner.take_tally();
+    const Tally tally = engine.take_tally();
     for (const FireRecord& fire : tally.fires) best.burned_cells += fire.cells;
   }
   return best;
 }
 
 void compare(const std::string& case_path, const std::vector<std::string>& spacings) {
-  Progress quiet;
+  Observer quiet;
   const Case settings = read_case({case_path, read_case_text(case_path), {}}, Purpose::run, quiet);
   const RasterLandscape landscape(settings.landscape, settings.north, quiet);
-  const FireModel model = make_fire_model(settings, landscape, uniform_wind_20ft(settings.weather));
-  const std::unique_ptr<Burner> heap = make_heap_burner(model, {});
+  const SpreadProblem problem = make_spread_problem(settings, landscape, uniform_wind_20ft(settings.weather));
+  const std::unique_ptr<SpreadEngine> heap = make_heap_engine(problem, {});
   fmt::print(
       "Million burned cells a second, links already built.\n\n| every | target | heap | engine | ratio "
       "|\n|---|---|---|---|---|\n");
   for (const std::string& every : spacings) {
     const IgnitionLattice ignitions(landscape.grid().box(), IgnitionsEvery{std::stoi(every)});
-    const std::int64_t stride = 1 + ignitions.cluster_count() / most_heap_clusters;
-    const Timing slow = time_burner(*heap, ignitions, stride, ignitions.cluster_count() < 100 ? 3 : 1);
+    const std::int64_t stride = 1 + ignitions.batch_count() / max_heap_batches;
+    const Timing slow = time_engine(*heap, ignitions, stride, ignitions.batch_count() < 100 ? 3 : 1);
     for (const std::string& target : simd_targets()) {
       if (target != simd_targets().front() && target != "avx2") continue;
       use_simd_target(target);
-      const std::unique_ptr<Burner> engine = make_cpu_burner(model, {});
-      if (time_burner(*engine, ignitions, stride, 1).burned_cells != slow.burned_cells)
+      const std::unique_ptr<SpreadEngine> engine = make_cpu_lanes_engine(problem, {});
+      if (time_engine(*engine, ignitions, stride, 1).burned_cells != slow.burned_cells)
         give_up("the totals differ");
-      const Timing fast = time_burner(*engine, ignitions, 1, stride > 1 ? 2 : 5);
+      const Timing fast = time_engine(*engine, ignitions, 1, stride > 1 ? 2 : 5);
       fmt::print("| {} | {} | {:.2f} | {:.0f} | {:.1f} |\n", every, target, slow.millions_per_second(),
                  fast.millions_per_second(), fast.millions_per_second() / slow.millions_per_second());
     }

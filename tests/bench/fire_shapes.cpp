@@ -1,8 +1,8 @@
 // Draws one fire in uniform fuel by each scheme, over the exact ellipse, and prints their overlaps.
 #include <fmt/format.h>
 
-#include "core/errors.hpp"
-#include "io/picture/canvas.hpp"
+#include "base/errors.hpp"
+#include "io/report/canvas.hpp"
 #include "tests/support/fires.hpp"
 
 namespace burnscape::test {
@@ -12,9 +12,9 @@ constexpr Cell origin{20, 118};
 constexpr int zoom = 2;
 constexpr int heading_px = 52;
 
-void draw_panel(Canvas& canvas, int left_px, const std::string& name, const FireModel& model) {
-  const Raster<float> arrival = burn_from(model, origin);
-  const ExactEllipse exact(model, origin);
+void draw_panel(Canvas& canvas, int left_px, const std::string& name, const SpreadProblem& problem) {
+  const Raster<float> arrival = burn_from(problem, origin);
+  const ExactEllipse exact(problem, origin);
   constexpr Colour ink{40, 40, 45};
   const auto inside = [&](Cell pixel) {
     return exact.holds(
@@ -34,20 +34,20 @@ void draw_panel(Canvas& canvas, int left_px, const std::string& name, const Fire
 
 void draw_shapes(const std::string& path) {
   const ComputedLandscape plain({150, 135, 30, {}, ""}, [](Cell) { return LandCell{Ground::mapped, 102}; });
-  FireModel model = dry_model(plain, 45, 232, 0);
-  model.duration_s = duration_of_run(model, origin, 150);
+  SpreadProblem problem = dry_problem(plain, 45, 232, 0);
+  problem.duration_s = duration_of_run(problem, origin, 150);
   fmt::print("length to breadth {:.2f}\n",
-             head_fire(model.environment(model.wind(Box::of(origin))), origin, {Ground::mapped, 102})
+             head_fire(problem.environment(problem.wind(Box::of(origin))), origin, {Ground::mapped, 102})
                  .length_to_breadth);
   const int panel_px = zoom * plain.grid().columns;
   Canvas canvas(4 * panel_px, heading_px + zoom * plain.grid().rows);
-  draw_panel(canvas, 3 * panel_px, "travel time", model);
-  model.method = FireMethod::automaton;
-  draw_panel(canvas, 2 * panel_px, "24 with random sources", model);
-  model.automaton.jitter = 0;
-  draw_panel(canvas, panel_px, "24 neighbours", model);
-  model.automaton.neighbours = 8;
-  draw_panel(canvas, 0, "8 neighbours", model);
+  draw_panel(canvas, 3 * panel_px, "travel time", problem);
+  problem.method = FireMethod::automaton;
+  draw_panel(canvas, 2 * panel_px, "24 with random sources", problem);
+  problem.automaton.jitter = 0;
+  draw_panel(canvas, panel_px, "24 neighbours", problem);
+  problem.automaton.neighbours = 8;
+  draw_panel(canvas, 0, "8 neighbours", problem);
   canvas.save_png(path);
 }
 

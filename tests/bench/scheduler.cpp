@@ -16,43 +16,44 @@ namespace {
 constexpr double between_rounds_s = 0.005;
 constexpr std::int64_t cold_samples = 40;
 
-double seconds_to_burn(Burner& burner, const Cluster& cluster) {
+double seconds_to_burn(SpreadEngine& engine, const FireBatch& batch) {
   const Stopwatch watch;
-  std::optional<Cluster> next = cluster;
-  burner.burn([&] { return std::exchange(next, std::nullopt); });
+  std::optional<FireBatch> next = batch;
+  engine.burn([&] { return std::exchange(next, std::nullopt); });
   return watch.seconds();
 }
 
 void bench(const CaseText& source, std::int64_t copies) {
-  Progress quiet;
+  Observer quiet;
   const Case settings = read_case(source, Purpose::run, quiet);
   const RasterLandscape landscape(settings.landscape, settings.north, quiet);
-  const FireModel model = make_fire_model(settings, landscape, uniform_wind_20ft(settings.weather));
+  const SpreadProblem problem = make_spread_problem(settings, landscape, uniform_wind_20ft(settings.weather));
   const IgnitionLattice ignitions(landscape.grid().box(),
                                   std::get<IgnitionsEvery>(settings.ignitions.pattern));
-  const std::int64_t count = ignitions.cluster_count();
+  const std::int64_t count = ignitions.batch_count();
   std::vector<double> costs(count);
-  const std::unique_ptr<Burner> burner =
-      make_cpu_burner(model, {.tally_bytes = 1 << 28, .spill = [](const Tally&) {}});
+  const std::unique_ptr<SpreadEngine> engine =
+      make_cpu_lanes_engine(problem, {.tally_bytes = 1 << 28, .spill = [](const Tally&) {}});
   for (std::int64_t index = 0; index < count; ++index)
-    costs[index] = seconds_to_burn(*burner, ignitions.cluster(index));
+    costs[index] = seconds_to_burn(*engine, ignitions.batch(index));
   double jump_s = 0;
   for (std::int64_t sample = 0; sample < cold_samples; ++sample)
-    jump_s += seconds_to_burn(*make_cpu_burner(model, {}), ignitions.cluster(sample * count / cold_samples)) /
-              cold_samples;
+    jump_s +=
+        seconds_to_burn(*make_cpu_lanes_engine(problem, {}), ignitions.batch(sample * count / cold_samples)) /
+        cold_samples;
 
   const double total_s = std::accumulate(costs.begin(), costs.end(), 0.0);
-  const auto [least_s, most_s] = std::ranges::minmax(costs);
+  const auto [min_s, max_s] = std::ranges::minmax(costs);
   fmt::print("{} clusters of {:.2g} to {:.2g} s, {:.1f} s in all; {:.2g} s with no links built\n\n", count,
-             least_s, most_s, total_s, jump_s);
+             min_s, max_s, total_s, jump_s);
   fmt::print(
       "| Ranks | Efficiency | {} times the job | The same, with every fourth rank at half speed "
       "|\n|---|---|---|---|\n",
       copies);
   for (int ranks = 16; ranks <= 1024; ranks *= 4) {
     const auto efficiency = [&](std::int64_t times, double slowness) {
-      const auto cost = [&](int rank, std::int64_t cluster) {
-        return costs[cluster % count] * (rank % 4 == 0 ? slowness : 1);
+      const auto cost = [&](int rank, std::int64_t batch) {
+        return costs[batch % count] * (rank % 4 == 0 ? slowness : 1);
       };
       const double speed = ranks * (0.75 + 0.25 / slowness);
       return 100 * total_s * static_cast<double>(times) / speed /

@@ -8,7 +8,7 @@
 #include "plan/decomposition.hpp"
 #include "solvers/reference/csr.hpp"
 #include "solvers/reference/petsc_solver.hpp"
-#include "solvers/wind/mass_conserver.hpp"
+#include "solvers/wind/mass_consistent_solver.hpp"
 #include "tests/support/timing.hpp"
 
 namespace burnscape::test {
@@ -38,14 +38,14 @@ struct Triad {
 };
 
 /// STREAM's triad, counted as 24 bytes an element, on arrays far larger than any cache.
-double stream_gigabytes_per_s(Communicator& comm, const Processor& processor) {
+double stream_gigabytes_per_s(Communicator& comm, const Executor& executor) {
   const NodeLayout layout{4096, 400, 20, 0, 400 / comm.size()};
   const std::vector<double> ones(layout.size(), 1);
-  const Buffer<double> b = processor.upload<double>(ones);
-  const Buffer<double> c = processor.upload<double>(ones);
-  Buffer<double> a = processor.upload<double>(ones);
+  const Buffer<double> b = executor.upload<double>(ones);
+  const Buffer<double> c = executor.upload<double>(ones);
+  Buffer<double> a = executor.upload<double>(ones);
   const double seconds = timed(comm, repeats, [&] {
-    processor.run(layout.own(), layout.levels, Triad{layout, b.data(), c.data(), a.data()});
+    executor.run(layout.own(), layout.levels, Triad{layout, b.data(), c.data(), a.data()});
   });
   return 24.0 * static_cast<double>(layout.own().area() * layout.levels) * comm.size() / seconds / 1e9;
 }
@@ -54,8 +54,8 @@ void compare_products(MeshPart& part, const WindSystem& system) {
   Communicator& comm = part.comm();
   const NodeLayout& layout = part.layout();
   const int unknowns = unknown_number(layout, 1, layout.rows - 1, 0);
-  const double stream = stream_gigabytes_per_s(comm, part.processor());
-  Buffer<double> vector = part.processor().upload<double>(std::vector<double>(layout.size(), 1));
+  const double stream = stream_gigabytes_per_s(comm, part.executor());
+  Buffer<double> vector = part.executor().upload<double>(std::vector<double>(layout.size(), 1));
   Buffer<double> product = part.make_vector<double>();
   const double diagonal_s = timed(comm, repeats, [&] {
     part.run_with_halo(vector,
@@ -66,7 +66,7 @@ void compare_products(MeshPart& part, const WindSystem& system) {
   const Csr csr = to_csr(system.matrix().view());
   const std::vector<double> whole(unknowns, 1);
   const double csr_s =
-      timed(comm, repeats, [&] { csr.multiply(whole.data(), product.data(), part.processor().threads()); });
+      timed(comm, repeats, [&] { csr.multiply(whole.data(), product.data(), part.executor().threads()); });
   const double csr_bytes =
       12.0 * static_cast<double>(sum_over_ranks(comm, csr.values.size())) / unknowns + 4 + 16;
 
@@ -101,9 +101,9 @@ void compare_solvers(MeshPart& part, const WindSystem& system, const Buffer<doub
   for (const auto& [name, solver] :
        {std::pair("multigrid", WindSolver::multigrid), {"Jacobi", WindSolver::jacobi}}) {
     report(name, [&, kind = solver] {
-      Progress quiet;
+      Observer quiet;
       return conjugate_gradients(part, system.matrix().view(), *make_preconditioner(kind, part, system),
-                                 part.processor().upload<double>(load.read()), {tolerance}, quiet);
+                                 part.executor().upload<double>(load.read()), {tolerance}, quiet);
     });
   }
   // Copying the matrix into PETSc's form is not held against it.
@@ -114,7 +114,7 @@ void compare_solvers(MeshPart& part, const WindSystem& system, const Buffer<doub
 }
 
 void bench(Communicator& comm, const std::string& what, int threads, const CaseText& source) {
-  Progress quiet;
+  Observer quiet;
   const Case settings = read_case(source, Purpose::wind, quiet);
   const RasterLandscape landscape(settings.landscape, settings.north, quiet);
   const WindInputs inputs{wind_mesh_for(landscape.grid(), settings.wind)};
@@ -122,8 +122,8 @@ void bench(Communicator& comm, const std::string& what, int threads, const CaseT
   const RowPartition partition(split_rows(inputs.mesh.rows, comm.size()));
   const MeshTerrain terrain = sample_terrain(comm, partition, landscape, inputs.mesh, settings.wind, threads);
   const Air air = air_over(terrain, job);
-  const Processor processor(threads);
-  MeshPart part(comm, processor, partition, inputs.mesh.columns, static_cast<int>(air.sigma.size()));
+  const Executor executor(threads);
+  MeshPart part(comm, executor, partition, inputs.mesh.columns, static_cast<int>(air.sigma.size()));
   const WindSystem system(part, air);
   if (what == "products") {
     compare_products(part, system);

@@ -1,11 +1,11 @@
 // Prints a table of speeds on one CPU core and, if there is one, on a GPU.
 #include <cstdio>
 
+#include "base/errors.hpp"
 #include "comm/thread_ranks.hpp"
-#include "core/errors.hpp"
 #include "plan/ignition_lattice.hpp"
-#include "solvers/fire/automaton_burner.hpp"
-#include "solvers/fire/gpu_burner.hpp"
+#include "solvers/automaton/automaton_engine.hpp"
+#include "solvers/spread/gpu_lanes_engine.hpp"
 #include "solvers/wind/wind_system.hpp"
 #include "tests/device/cusparse_product.hpp"
 #include "tests/support/fires.hpp"
@@ -28,10 +28,10 @@ void print_row(const std::string& job, const char* unit, double on_cpu, std::opt
 /// Times whole fire phases, links included, and requires one answer of both.
 template <class MakeBurner>
 void compare_fires(const std::string& job, Gpu* gpu, const IgnitionSource& ignitions, Box grid,
-                   MakeBurner make_burner) {
+                   MakeBurner make_engine) {
   const auto rate = [&](Gpu* device, Tally& tally) {
     const double seconds =
-        best_seconds(device != nullptr ? 3 : 1, [&] { tally = burn_all(*make_burner(device), ignitions); });
+        best_seconds(device != nullptr ? 3 : 1, [&] { tally = burn_all(*make_engine(device), ignitions); });
     return static_cast<double>(burned_cells(tally)) / seconds / 1e6;
   };
   Tally expected;
@@ -39,7 +39,7 @@ void compare_fires(const std::string& job, Gpu* gpu, const IgnitionSource& ignit
   const double on_cpu = rate(nullptr, expected);
   print_row(job, "million burned cells/s", on_cpu,
             gpu != nullptr ? std::optional(rate(gpu, found)) : std::nullopt);
-  if (gpu != nullptr && (!difference(found, expected, grid).empty() || found.clusters_left_to_cpu > 0)) {
+  if (gpu != nullptr && (!difference(found, expected, grid).empty() || found.batches_left_to_cpu > 0)) {
     give_up(job, ": the GPU's answer differs, or it left fires to the CPU");
   }
 }
@@ -49,23 +49,23 @@ void bench_fires(Gpu* gpu) {
   const Box grid = generated->grid().box();
   const Raster<LandCell> land = generated->read(grid);
   const ComputedLandscape landscape(generated->grid(), [&](Cell cell) { return land[cell]; });
-  FireModel model = dry_model(landscape, 30, 270, 10 * units::hour);
+  SpreadProblem problem = dry_problem(landscape, 30, 270, 10 * units::hour);
   const std::size_t bytes = gpu != nullptr ? gpu->free_bytes() / 4 * 3 : 0;
   for (const int every : {1, 5}) {
     compare_fires(concat("travel time, every ", every), gpu, IgnitionLattice(grid, IgnitionsEvery{every}),
                   grid, [&](Gpu* device) {
-                    return device != nullptr ? make_gpu_burner(*device, {bytes, {}}, model, {})
-                                             : make_cpu_burner(model, {});
+                    return device != nullptr ? make_gpu_lanes_engine(*device, {bytes, {}}, problem, {})
+                                             : make_cpu_lanes_engine(problem, {});
                   });
   }
-  model.duration_s = 2 * units::hour;
-  const IgnitionLattice sparse(grid, IgnitionsEvery{18}, model.automaton.cluster);
+  problem.duration_s = 2 * units::hour;
+  const IgnitionLattice sparse(grid, IgnitionsEvery{18}, problem.automaton.batch_size);
   for (const auto& [name, mapping] : {std::pair("grid", AutomatonMapping::grid),
                                       {"box", AutomatonMapping::box},
                                       {"front", AutomatonMapping::front}}) {
-    model.automaton.mapping = mapping;
+    problem.automaton.mapping = mapping;
     compare_fires(concat("automaton, ", name), gpu, sparse, grid,
-                  [&](Gpu* device) { return make_automaton_burner(device, bytes, model, {}); });
+                  [&](Gpu* device) { return make_automaton_engine(device, bytes, problem, {}); });
   }
 }
 
@@ -76,14 +76,14 @@ struct ProductSpeed {
 };
 
 ProductSpeed time_product(MeshPart& part, const WindSystem& system) {
-  Gpu* gpu = part.processor().gpu();
+  Gpu* gpu = part.executor().gpu();
   const auto timed = [&](auto work) {
     return best_seconds(gpu != nullptr ? 20 : 3, [&] {
       work();
       if (gpu != nullptr) gpu->wait(Stream::main);
     });
   };
-  const Buffer<double> vector = part.processor().upload<double>(std::vector<double>(part.layout().size(), 1));
+  const Buffer<double> vector = part.executor().upload<double>(std::vector<double>(part.layout().size(), 1));
   Buffer<double> product = part.make_vector<double>();
   const double seconds = timed(
       [&] { part.run(MultiplyAndDot{part.sums(), system.matrix().view(), vector.data(), product.data()}); });
@@ -107,13 +107,13 @@ void bench_product(Communicator& comm, Gpu* gpu) {
                                400 * synthetic::noise(1, {cell.column * 30.0, cell.row * 30.0}, 4000, 2));
                          }),
                 stretched_levels(20, 1.3), 30, 1500};
-  const Processor core;
+  const Executor core;
   MeshPart host_part(comm, core, RowPartition({0, side}), side, 20);
   const WindSystem host_system(host_part, air);
   const ProductSpeed on_cpu = time_product(host_part, host_system);
   std::optional<ProductSpeed> on_gpu;
   if (gpu != nullptr) {
-    const Processor device(1, gpu);
+    const Executor device(1, gpu);
     MeshPart part(comm, device, RowPartition({0, side}), side, 20);
     on_gpu = time_product(part, WindSystem(part, air));
   }

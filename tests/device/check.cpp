@@ -3,17 +3,17 @@
 #include <iostream>
 #include <random>
 
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
 #include "comm/thread_ranks.hpp"
-#include "core/errors.hpp"
-#include "core/stopwatch.hpp"
 #include "plan/decomposition.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "run/wind_phase.hpp"
-#include "solvers/fire/automaton_burner.hpp"
-#include "solvers/fire/gpu_burner.hpp"
-#include "solvers/fire/timeline_burner.hpp"
-#include "solvers/reference/heap_burner.hpp"
+#include "solvers/automaton/automaton_engine.hpp"
+#include "solvers/reference/heap_engine.hpp"
+#include "solvers/spread/gpu_lanes_engine.hpp"
+#include "solvers/spread/period_engine.hpp"
 #include "solvers/wind/terrain_wind.hpp"
 #include "tests/support/fires.hpp"
 #include "tools/synthetic/landscapes.hpp"
@@ -28,19 +28,20 @@ void require(bool holds, const std::string& otherwise) {
   if (!holds) give_up(otherwise);
 }
 
-void require_same(const Tally& found, const Tally& expected, const FireModel& model) {
+void require_same(const Tally& found, const Tally& expected, const SpreadProblem& problem) {
   require(burned_cells(expected) > 500, "the job burns too little to test anything");
-  const std::string fault = difference(found, expected, model.landscape->grid().box());
+  const std::string fault = difference(found, expected, problem.landscape->grid().box());
   require(fault.empty(), fault);
 }
 
 /// Against the heap. Returns the clusters that were left to the CPU.
-std::int64_t check_fires(Gpu* gpu, const GpuBudget& budget, const FireModel& model,
+std::int64_t check_fires(Gpu* gpu, const GpuBudget& budget, const SpreadProblem& problem,
                          const IgnitionSource& ignitions) {
-  const auto burner = gpu != nullptr ? make_gpu_burner(*gpu, budget, model, {}) : make_cpu_burner(model, {});
-  const Tally found = burn_all(*burner, ignitions);
-  require_same(found, burn_all(*make_heap_burner(model, {}), ignitions), model);
-  return found.clusters_left_to_cpu;
+  const auto engine =
+      gpu != nullptr ? make_gpu_lanes_engine(*gpu, budget, problem, {}) : make_cpu_lanes_engine(problem, {});
+  const Tally found = burn_all(*engine, ignitions);
+  require_same(found, burn_all(*make_heap_engine(problem, {}), ignitions), problem);
+  return found.batches_left_to_cpu;
 }
 
 WindField solve_wind(const LandscapeSource& landscape, WindSolver solver, int ranks, bool on_gpu) {
@@ -51,9 +52,9 @@ WindField solve_wind(const LandscapeSource& landscape, WindSolver solver, int ra
   WindField result;
   run_as_thread_ranks(ranks, [&](Communicator& comm) {
     const std::unique_ptr<Gpu> gpu = on_gpu ? open_gpu(comm.rank() % find_gpus().devices) : nullptr;
-    Progress quiet;
+    Observer quiet;
     WindField field =
-        find_wind(comm, partition, Processor(1, gpu.get()),
+        find_wind(comm, partition, Executor(1, gpu.get()),
                   {landscape, weather, settings, inputs, units::standard_wind_height, {solver}}, quiet);
     if (comm.is_root()) result = std::move(field);
   });
@@ -63,27 +64,27 @@ WindField solve_wind(const LandscapeSource& landscape, WindSolver solver, int ra
 void fires_under_terrain_wind(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({280, 70, 30, 1, 600, true});
   const WindField wind = solve_wind(*landscape, WindSolver::multigrid, 1, false);
-  FireModel model = dry_model(*landscape, 0, 0, 2 * units::hour);
-  model.wind = MeshWind{
+  SpreadProblem problem = dry_problem(*landscape, 0, 0, 2 * units::hour);
+  problem.wind = MeshWind{
       wind_mesh_for(landscape->grid(), {}), [&](Box columns, std::span<const WindTerm> /*terms*/) {
         return WindField{tabulate(columns, [&](Cell column) { return wind.velocity_ms[column]; })};
       }}.over(landscape->grid());
-  model.options.crown = CrownMethod::finney;
-  require(check_fires(gpu, {ample_bytes, {}}, model,
+  problem.options.crown = CrownMethod::finney;
+  require(check_fires(gpu, {ample_bytes, {}}, problem,
                       IgnitionLattice(landscape->grid().box(), IgnitionsEvery{11})) == 0,
           "some burned on the CPU");
 }
 
 void wide_lanes_and_many_celled_ignitions(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({70, 90, 30, 2, 300, true});
-  FireModel model = dry_model(*landscape, 8, 20, 19 * units::hour);
-  model.options = {FireConventions::behave, CrownMethod::scott_reinhardt};
+  SpreadProblem problem = dry_problem(*landscape, 8, 20, 19 * units::hour);
+  problem.options = {FireConventions::behave, CrownMethod::scott_reinhardt};
   std::mt19937 random(1);
-  std::vector<LitCell> lit(100);
-  for (LitCell& one : lit)
+  std::vector<FeatureCell> ignited(100);
+  for (FeatureCell& one : ignited)
     one = {static_cast<int>(random() % 30),
            {static_cast<int>(random() % 70), static_cast<int>(random() % 90)}};
-  require(check_fires(gpu, {ample_bytes, {}}, model, IgnitionList(lit)) == 0, "some burned on the CPU");
+  require(check_fires(gpu, {ample_bytes, {}}, problem, IgnitionList(ignited)) == 0, "some burned on the CPU");
 }
 
 void a_fire_over_a_thousand_cells_long(Gpu* gpu) {
@@ -91,15 +92,15 @@ void a_fire_over_a_thousand_cells_long(Gpu* gpu) {
   for (const double from_deg : {85, 275}) {
     const IgnitionList ends({{0, {3, 2}}, {1, {1140, 2}}});
     require(
-        check_fires(gpu, {ample_bytes, {2000}}, dry_model(strip, 40, from_deg, 6 * units::hour), ends) == 0,
+        check_fires(gpu, {ample_bytes, {2000}}, dry_problem(strip, 40, from_deg, 6 * units::hour), ends) == 0,
         "some burned on the CPU");
   }
 }
 
-void clusters_that_outgrow_their_room(Gpu* gpu) {
+void batches_that_outgrow_their_room(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({150, 110, 30, 3});
   const IgnitionList ignitions({{0, {20, 20}}, {1, {22, 30}}, {2, {100, 90}}}, 2);
-  require(check_fires(gpu, {ample_bytes, {4, 1}}, dry_model(*landscape, 40, 300, 4 * units::hour),
+  require(check_fires(gpu, {ample_bytes, {4, 1}}, dry_problem(*landscape, 40, 300, 4 * units::hour),
                       ignitions) == 0,
           "some burned on the CPU");
 }
@@ -108,7 +109,7 @@ void a_device_that_holds_only_one_tile(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({520, 40, 30, 4});
   const IgnitionList ignitions({{0, {60, 20}}, {1, {250, 20}}, {2, {380, 20}}, {3, {110, 10}}}, 1);
   const std::int64_t left = check_fires(gpu, {std::size_t{30} << 20, {64}},
-                                        dry_model(*landscape, 20, 180, 3 * units::hour), ignitions);
+                                        dry_problem(*landscape, 20, 180, 3 * units::hour), ignitions);
   require(left == (gpu != nullptr ? 1 : 0),
           "only the fire on the border of two tiles should be left to the CPU");
 }
@@ -121,34 +122,35 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   settings.weather.scenarios = {{1, 14, 250, 1800}, {3, 9, 100, 1800, {0.06, 0.07, 0.08, 0.5, 0.8}}};
   settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3};
   const ScenarioTable scenarios(settings.weather);
-  const std::vector<FireModel> models =
-      make_fire_models(settings, scenarios, true, *landscape,
-                       [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
-  const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).lit_within(grid));
+  const std::vector<SpreadProblem> problems =
+      make_spread_problems(settings, scenarios, true, *landscape,
+                           [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
+  const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
   const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
   const IgnitionLattice ignitions(grid, IgnitionsEvery{15});
-  const auto burn = [&](Burner& burner) {
+  const auto burn = [&](SpreadEngine& engine) {
     std::int64_t turn = 0;
-    burner.burn([&]() -> std::optional<Cluster> {
-      if (turn == 2 * ignitions.cluster_count()) return std::nullopt;
-      Cluster cluster = ignitions.cluster(turn / 2);
-      for (Ignition& fire : cluster)
+    engine.burn([&]() -> std::optional<FireBatch> {
+      if (turn == 2 * ignitions.batch_count()) return std::nullopt;
+      FireBatch batch = ignitions.batch(turn / 2);
+      for (Ignition& fire : batch)
         fire = {2 * fire.number + turn % 2, fire.cells, static_cast<int>(turn % 2)};
       ++turn;
-      return cluster;
+      return batch;
     });
-    Tally tally = burner.take_tally();
+    Tally tally = engine.take_tally();
     tally.sort_by_ignition();
     return tally;
   };
-  const Tally expected = burn(*make_cpu_burner(models, options));
+  const Tally expected = burn(*make_cpu_lanes_engine(problems, options));
   require(std::ranges::max(expected.fires, {}, &FireRecord::spot_fires).spot_fires > 5 &&
               expected.hits.size() > 20,
           "too little happens");
-  const Tally found = burn(*(gpu != nullptr ? make_gpu_burner(*gpu, {ample_bytes, {16, 32}}, models, options)
-                                            : make_cpu_burner(models, options)));
-  require(found.clusters_left_to_cpu == 0, "some burned on the CPU");
-  require_same(found, expected, models.front());
+  const Tally found =
+      burn(*(gpu != nullptr ? make_gpu_lanes_engine(*gpu, {ample_bytes, {16, 32}}, problems, options)
+                            : make_cpu_lanes_engine(problems, options)));
+  require(found.batches_left_to_cpu == 0, "some burned on the CPU");
+  require_same(found, expected, problems.front());
 }
 
 /// Weather that changes, against the CPU; and weather that is only cut into periods, against the heap.
@@ -163,21 +165,21 @@ void fires_through_periods(Gpu* gpu) {
                         .stream = WeatherStream{}};
     settings.fire = {.crown = CrownMethod::finney, .spot_probability = turn_deg / 700};
     for (int row = 0; row < 4; ++row) {
-      settings.weather.stream->moments_s.push_back(900.0 * row);
+      settings.weather.stream->timestamps_s.push_back(900.0 * row);
       settings.weather.stream->rows.push_back(
           {.wind_speed_ms = 12, .wind_from_deg = 30 + row * turn_deg, .air = {row}});
     }
-    const std::vector<FireModel> models =
-        make_fire_models(settings, ScenarioTable(settings.weather), false, *landscape,
-                         [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
-    const FireModel steady =
-        models[0].timeline->model_in(weather_at_start(models[0].weather, settings.weather));
+    const std::vector<SpreadProblem> problems =
+        make_spread_problems(settings, ScenarioTable(settings.weather), false, *landscape,
+                             [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
+    const SpreadProblem steady =
+        problems[0].timeline->model_in(weather_at_start(problems[0].weather, settings.weather));
     const BurnOptions options{.keep_arrivals = true};
-    const Tally found = burn_all(*make_timeline_burner(gpu, ample_bytes, models, options), ignitions);
-    require(found.clusters_left_to_cpu == 0, "some burned on the CPU");
+    const Tally found = burn_all(*make_period_engine(gpu, ample_bytes, problems, options), ignitions);
+    require(found.batches_left_to_cpu == 0, "some burned on the CPU");
     require_same(found,
-                 burn_all(*(turn_deg == 0 ? make_heap_burner(steady, options)
-                                          : make_timeline_burner(nullptr, 0, models, options)),
+                 burn_all(*(turn_deg == 0 ? make_heap_engine(steady, options)
+                                          : make_period_engine(nullptr, 0, problems, options)),
                           ignitions),
                  steady);
   }
@@ -185,16 +187,16 @@ void fires_through_periods(Gpu* gpu) {
 
 void automaton_mappings(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({60, 50, 30, 5, 300, true});
-  FireModel model = dry_model(*landscape, 20, 60, 0.5 * units::hour);
+  SpreadProblem problem = dry_problem(*landscape, 20, 60, 0.5 * units::hour);
   const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{6}, 49);
   const BurnOptions options{.keep_arrivals = true};
-  const Tally expected = burn_all(*make_automaton_burner(nullptr, 0, model, options), ignitions);
+  const Tally expected = burn_all(*make_automaton_engine(nullptr, 0, problem, options), ignitions);
   for (const AutomatonMapping mapping :
        {AutomatonMapping::grid, AutomatonMapping::box, AutomatonMapping::front}) {
-    model.automaton.mapping = mapping;
-    const Tally found = burn_all(*make_automaton_burner(gpu, ample_bytes, model, options), ignitions);
-    require(found.clusters_left_to_cpu == 0, "some burned on the CPU");
-    require_same(found, expected, model);
+    problem.automaton.mapping = mapping;
+    const Tally found = burn_all(*make_automaton_engine(gpu, ample_bytes, problem, options), ignitions);
+    require(found.batches_left_to_cpu == 0, "some burned on the CPU");
+    require_same(found, expected, problem);
   }
 }
 
@@ -227,7 +229,7 @@ int run_checks(bool on_gpu) {
       {"fires under terrain wind", fires_under_terrain_wind},
       {"wide lanes, and ignitions of many cells", wide_lanes_and_many_celled_ignitions},
       {"a fire over a thousand cells long", a_fire_over_a_thousand_cells_long},
-      {"clusters that outgrow their room", clusters_that_outgrow_their_room},
+      {"clusters that outgrow their room", batches_that_outgrow_their_room},
       {"a device that holds only one tile", a_device_that_holds_only_one_tile},
       {"scenarios, embers, flames and assets", scenarios_embers_flames_and_assets},
       {"fires through periods of weather", fires_through_periods},

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "kernels/buffer.hpp"
+#include "kernels/device/buffer.hpp"
 #include "tests/device/cusparse_product.hpp"
 #include "tests/support/timing.hpp"
 

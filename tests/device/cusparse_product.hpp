@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/gpu.hpp"
+#include "kernels/device/gpu.hpp"
 #include "solvers/reference/csr.hpp"
 
 namespace burnscape::test {

@@ -3,19 +3,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/calendar.hpp"
+#include "base/calendar.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/case/formula_set.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/case/run_file_import.hpp"
-#include "io/text/fire_sizes.hpp"
-#include "io/text/fuel_file.hpp"
-#include "io/text/moisture_file.hpp"
-#include "io/text/scenario_file.hpp"
-#include "io/text/stream_file.hpp"
-#include "io/text/text_file.hpp"
-#include "io/wind/atm_index.hpp"
-#include "io/wind/station_file.hpp"
+#include "io/tables/fire_sizes.hpp"
+#include "io/tables/fuel_file.hpp"
+#include "io/tables/text_file.hpp"
+#include "io/weather/atm_index.hpp"
+#include "io/weather/moisture_file.hpp"
+#include "io/weather/scenario_file.hpp"
+#include "io/weather/station_file.hpp"
+#include "io/weather/stream_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -24,7 +24,7 @@ void parse(const std::string& text) {
   static const int memory = memfd_create("input", 0);
   if (ftruncate(memory, 0) != 0 || pwrite(memory, text.data(), text.size(), 0) < 0) std::abort();
   const InputFile file{concat("/proc/self/fd/", memory), ""};
-  Progress quiet;
+  Observer quiet;
   CaseDraft draft;
   CaseClock clock;
   const std::vector<std::function<void()>> parsers{

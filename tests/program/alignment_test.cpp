@@ -1,4 +1,4 @@
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "io/landscape/working_grid.hpp"
 #include "tests/support/program.hpp"
 
@@ -12,7 +12,7 @@ class Alignment : public CaseTest {
  protected:
   void SetUp() override {
     scratch.write_raster("fuel.tif", grid, {[](Cell cell) { return cell.column / 12 % 2 == 0 ? 102 : 145; }});
-    write_plane("dem.tif", grid);
+    write_layer("dem.tif", grid);
     scratch.write("start.csv", concat("x,y\n", middle.x, ",", middle.y, "\n"));
     scratch.write("case.yaml", R"(landscape: {fuel: fuel.tif, elevation: dem.tif}
 weather:
@@ -35,7 +35,7 @@ ignitions: {file: start.csv}
                            return value_at(point);
                          }});
   }
-  void write_plane(const std::string& name, const Grid& own) const {
+  void write_layer(const std::string& name, const Grid& own) const {
     write_on(name, own, [&](Vec2 point) { return 2000 + (point.x - middle.x) / 5; });
   }
   [[nodiscard]] double hectares(const std::string& folder) const {
@@ -95,8 +95,8 @@ TEST_F(Alignment, TheSameCellsStoredOtherwiseGiveTheSameMap) {
 }
 
 TEST_F(Alignment, OtherProjectionsAndResolutionsGiveNearlyTheSameFire) {
-  write_plane("degrees.tif", around_middle("EPSG:4326", 1.0 / 3600, 300));
-  write_plane("europe.tif", around_middle("EPSG:3035", 10, 600));
+  write_layer("degrees.tif", around_middle("EPSG:4326", 1.0 / 3600, 300));
+  write_layer("europe.tif", around_middle("EPSG:3035", 10, 600));
   for (const auto& [name, crs, cell] :
        {std::tuple("fuel-degrees.tif", "EPSG:4326", 1.0 / 3600), {"fuel-web.tif", "EPSG:3857", 30}}) {
     write_on(name, around_middle(crs, cell, 220), [&](Vec2 point) {

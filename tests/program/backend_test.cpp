@@ -66,7 +66,7 @@ TEST_F(CudaBackend, WithoutADriverAutoUsesTheCpuAndCudaIsRefused) {
   EXPECT_THAT(refused.errors, HasSubstr("--backend cuda finds no GPU"));
 }
 
-TEST_F(CudaBackend, ADeviceThatGetsTheTrialClusterWrongIsNotUsed) {
+TEST_F(CudaBackend, ADeviceThatGetsTheTrialBatchWrongIsNotUsed) {
   const Launch faulty{0, {"SHIM_FAULTY=1"}, true};
   EXPECT_THAT(expect_the_cpus_answer("auto", "cpu", faulty), HasSubstr("differs from the CPU's"));
   EXPECT_EQ(run("cuda", "refused", faulty).status, 1);

@@ -1,6 +1,6 @@
 #include <ogrsf_frmts.h>
 #include <csignal>
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
 

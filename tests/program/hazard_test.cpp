@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include <regex>
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/program.hpp"
 
 namespace burnscape::test {
@@ -267,19 +267,19 @@ TEST_F(Hazard, ClassSharesAddUpAndAssetsAgreeWithTheMap) {
 
   const Raster<double> probability = map("out");
   Raster<double> shares(grid.box());
-  Raster<double> least_mean_m(grid.box());
+  Raster<double> min_mean_m(grid.box());
   for (int band = 1; const double lowest_ft : {0, 2, 4, 6, 8, 12}) {
     const Raster<double> share = map("out", "flame_length_probability", band++);
     for_each_cell(grid.box(), [&](Cell cell) {
       shares[cell] += share[cell];
-      least_mean_m[cell] += share[cell] * 0.3048 * lowest_ft;
+      min_mean_m[cell] += share[cell] * 0.3048 * lowest_ft;
     });
   }
   const Raster<double> mean_m = map("out", "conditional_flame_length");
   for_each_cell(grid.box(), [&](Cell cell) {
     if (probability[cell] <= 0) return;
     ASSERT_NEAR(shares[cell], 1, 1e-6);
-    ASSERT_GT(mean_m[cell], least_mean_m[cell] - 0.01);
+    ASSERT_GT(mean_m[cell], min_mean_m[cell] - 0.01);
   });
 
   const auto hits = static_cast<std::size_t>(map("out", "burn_count")[home]);

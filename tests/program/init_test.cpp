@@ -1,8 +1,8 @@
-#include "core/text.hpp"
-#include "io/text/fuel_file.hpp"
-#include "io/text/moisture_file.hpp"
-#include "io/text/stream_file.hpp"
-#include "io/wind/atm_index.hpp"
+#include "base/text.hpp"
+#include "io/tables/fuel_file.hpp"
+#include "io/weather/atm_index.hpp"
+#include "io/weather/moisture_file.hpp"
+#include "io/weather/stream_file.hpp"
 #include "tests/support/program.hpp"
 
 namespace burnscape::test {
@@ -85,7 +85,7 @@ TEST_F(AnalystsFiles, EveryTableIsReadAsItIs) {
     EXPECT_FALSE(read_moisture_file({data / name}).empty());
   for (const char* name : {"formats/custom_fuels.FMD", "monchique/fmd_Portugal_Fernandes.fmd"})
     EXPECT_FALSE(read_fuel_file({data / name}).empty());
-  Progress quiet;
+  Observer quiet;
   EXPECT_EQ(read_observations({data / "formats/cougarCreek.raws"}, {}, quiet).rows.size(), 73);
   EXPECT_EQ(read_atm_index({data / "formats/example_weather.atm"}).series_for({}).grids.size(), 5);
 }

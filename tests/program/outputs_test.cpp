@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
 

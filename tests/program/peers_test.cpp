@@ -1,6 +1,6 @@
 #include <numeric>
-#include "core/text.hpp"
-#include "io/text/fire_sizes.hpp"
+#include "base/text.hpp"
+#include "io/tables/fire_sizes.hpp"
 #include "tests/support/program.hpp"
 
 /// Against other programs' results on real data.

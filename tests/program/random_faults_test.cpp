@@ -3,7 +3,7 @@
 #include <random>
 #include <thread>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/program.hpp"
 
 /// Seeded rounds, each of which starts a run on one to three ranks, does it some harm, and then runs it to

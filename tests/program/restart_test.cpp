@@ -3,7 +3,7 @@
 #include <random>
 #include <thread>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/program.hpp"
 
 namespace burnscape::test {

@@ -1,7 +1,7 @@
 #include <csignal>
 #include <list>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
 

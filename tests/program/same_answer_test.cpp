@@ -1,4 +1,4 @@
-#include "kernels/simd_target.hpp"
+#include "kernels/device/simd_target.hpp"
 #include "tests/support/program.hpp"
 
 namespace burnscape::test {

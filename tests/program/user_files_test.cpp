@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
 

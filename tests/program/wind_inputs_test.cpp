@@ -1,8 +1,8 @@
-#include "core/wind_inputs.hpp"
+#include "model/wind_inputs.hpp"
 
 #include <random>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
 

@@ -2,7 +2,7 @@
 set(page_test ${PROJECT_BINARY_DIR}/web/page-test.js)
 configure_file(page-test.js ${page_test} COPYONLY)
 
-add_test_program(service-tests faults_test.cpp guards_test.cpp jobs_test.cpp)
+add_test_program(service-tests faults_test.cpp guards_test.cpp jobs_test.cpp placement_test.cpp)
 target_link_libraries(service-tests PRIVATE burnscape_service)
 target_compile_definitions(service-tests PRIVATE
   BURNSCAPE_SERVER_PROGRAM="$<TARGET_FILE:burnscape-server>" BURNSCAPE_PAGE_TEST="${page_test}")

@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "tests/support/server.hpp"
 
 /// The service with old data, a full disk, and clients that are slow or ask for parts.

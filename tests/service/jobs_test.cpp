@@ -1,6 +1,6 @@
 #include <SQLiteCpp/Database.h>
 #include <csignal>
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "service/api.hpp"
 #include "tests/support/server.hpp"
 

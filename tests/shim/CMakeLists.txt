@@ -3,7 +3,7 @@ find_package(Boost REQUIRED COMPONENTS context)
 function(add_shim name)
   add_library(${name} OBJECT gpu.cpp runtime.cpp warps.cpp)
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(${name} PUBLIC burnscape_core Boost::context)
+  target_link_libraries(${name} PUBLIC burnscape_model Boost::context)
   # The kernels read lanes as words, as CUDA code may.
   target_compile_options(${name} PRIVATE -O2 -fno-strict-aliasing)
   # When the linker relaxes another model, it breaks UndefinedBehaviorSanitizer's test of &threadIdx for null.

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "core/grid.hpp"
-#include "core/raster.hpp"
+#include "base/grid.hpp"
+#include "base/raster.hpp"
 
 namespace burnscape::test {
 

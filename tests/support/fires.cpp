@@ -2,40 +2,42 @@
 
 #include "plan/ignition_list.hpp"
 #include "run/wind_phase.hpp"
-#include "solvers/fire/automaton_burner.hpp"
+#include "solvers/automaton/automaton_engine.hpp"
 
 namespace burnscape::test {
 namespace {
 
-LandCell land_at(const FireModel& model, Cell cell) { return model.landscape->read(Box::of(cell))[cell]; }
+LandCell land_at(const SpreadProblem& problem, Cell cell) {
+  return problem.landscape->read(Box::of(cell))[cell];
+}
 
 }  // namespace
 
-FireModel dry_model(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
-                    double duration_s) {
+SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
+                          double duration_s) {
   Case settings;
   settings.weather = {.wind_speed_ms = wind_kmh * units::km_per_hour,
                       .wind_from_deg = wind_from_deg,
                       .moisture = {{0, {0.04, 0.05, 0.06, 0.4, 0.7}}},
                       .duration_s = duration_s};
-  return make_fire_model(settings, landscape, uniform_wind_20ft(settings.weather));
+  return make_spread_problem(settings, landscape, uniform_wind_20ft(settings.weather));
 }
 
-Raster<float> burn_from(const FireModel& model, Cell origin) {
+Raster<float> burn_from(const SpreadProblem& problem, Cell origin) {
   const BurnOptions options{.keep_arrivals = true};
-  const auto burner = model.method == FireMethod::automaton
-                          ? make_automaton_burner(nullptr, 0, model, options)
-                          : make_cpu_burner(model, options);
-  Raster<float> minutes(model.landscape->grid().box(), no_data_value);
-  minutes.paste(burn_all(*burner, IgnitionList({{0, origin}})).arrivals.at(0).minutes);
+  const auto engine = problem.method == FireMethod::automaton
+                          ? make_automaton_engine(nullptr, 0, problem, options)
+                          : make_cpu_lanes_engine(problem, options);
+  Raster<float> minutes(problem.landscape->grid().box(), no_data_value);
+  minutes.paste(burn_all(*engine, IgnitionList({{0, origin}})).arrivals.at(0).minutes);
   return minutes;
 }
 
 std::string difference(const Tally& a, const Tally& b, Box grid) {
   if (a.fires != b.fires) return "the fires differ";
   if (a.hits != b.hits || a.areas != b.areas) return "the assets hit, or the areas, differ";
-  for (const auto& [number, plane] : b.planes) {
-    if (!a.planes.contains(number) || a.planes.at(number).read(grid) != plane.read(grid))
+  for (const auto& [number, layer] : b.layers) {
+    if (!a.layers.contains(number) || a.layers.at(number).read(grid) != layer.read(grid))
       return "a plane of sums differs";
   }
   if (a.counts.read(grid) != b.counts.read(grid)) return "the counts differ";
@@ -50,16 +52,17 @@ std::int64_t burned_cells(const Tally& tally) {
   return cells;
 }
 
-double duration_of_run(const FireModel& model, Cell origin, double cells) {
-  return cells * model.landscape->grid().cell_m /
-         head_fire(model.environment(model.wind(Box::of(origin))), origin, land_at(model, origin)).rate_ms;
+double duration_of_run(const SpreadProblem& problem, Cell origin, double cells) {
+  return cells * problem.landscape->grid().cell_m /
+         head_fire(problem.environment(problem.wind(Box::of(origin))), origin, land_at(problem, origin))
+             .rate_ms;
 }
 
-ExactEllipse::ExactEllipse(const FireModel& model, Cell origin)
+ExactEllipse::ExactEllipse(const SpreadProblem& problem, Cell origin)
     : origin_(origin),
-      land_(land_at(model, origin)),
-      head_(head_fire(model.environment(model.wind(Box::of(origin))), origin, land_)),
-      run_cells_(model.duration_s / duration_of_run(model, origin, 1)) {}
+      land_(land_at(problem, origin)),
+      head_(head_fire(problem.environment(problem.wind(Box::of(origin))), origin, land_)),
+      run_cells_(problem.duration_s / duration_of_run(problem, origin, 1)) {}
 
 bool ExactEllipse::holds(Vec2 cells) const {
   const double eccentricity = std::sqrt(1 - 1 / (head_.length_to_breadth * head_.length_to_breadth));

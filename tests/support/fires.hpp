@@ -2,17 +2,17 @@
 
 #include <string>
 
-#include "solvers/fire/burner.hpp"
+#include "solvers/spread/spread_engine.hpp"
 
 /// Needs no library, so that the device checks can use it too.
 namespace burnscape::test {
 
 /// Dry fuel under a uniform wind.
-FireModel dry_model(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
-                    double duration_s);
+SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
+                          double duration_s);
 
 /// The arrival times of one fire on the CPU, by the model's method, over the whole grid.
-Raster<float> burn_from(const FireModel& model, Cell origin);
+Raster<float> burn_from(const SpreadProblem& problem, Cell origin);
 
 /// What differs between two tallies; empty when nothing does.
 std::string difference(const Tally& a, const Tally& b, Box grid);
@@ -22,7 +22,7 @@ std::int64_t burned_cells(const Tally& tally);
 /// The exact fire on a plane of uniform fuel.
 class ExactEllipse {
  public:
-  ExactEllipse(const FireModel& model, Cell origin);
+  ExactEllipse(const SpreadProblem& problem, Cell origin);
 
   /// For a position in cells from the origin's centre, east and north.
   [[nodiscard]] bool holds(Vec2 cells) const;
@@ -37,6 +37,6 @@ class ExactEllipse {
 };
 
 /// The duration in which the head runs some cells from a cell of a uniform plane.
-double duration_of_run(const FireModel& model, Cell origin, double cells);
+double duration_of_run(const SpreadProblem& problem, Cell origin, double cells);
 
 }  // namespace burnscape::test

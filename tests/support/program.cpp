@@ -9,8 +9,8 @@
 #include <thread>
 #include <utility>
 
-#include "core/math.hpp"
-#include "core/stopwatch.hpp"
+#include "base/math.hpp"
+#include "base/stopwatch.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape::test {

@@ -5,7 +5,7 @@
 
 #include <array>
 #include <utility>
-#include "plan/placement.hpp"
+#include "service/placement.hpp"
 
 namespace burnscape::test {
 
@@ -39,7 +39,7 @@ class SimulatedCloud {
   [[nodiscard]] Result run() {
     std::vector<Flavour> flavours;
     for (const int cores : {1, 2, 4})
-      flavours.push_back({.cores = cores, .most_workers = 40, .idle_s = 60, .startup_s = 120});
+      flavours.push_back({.cores = cores, .max_workers = 40, .idle_s = 60, .startup_s = 120});
     Planner planner(flavours, as_paper_ ? Allowance{1, 0} : Allowance{});
     for (int job = 0; job < jobs_wanted_; ++job) submit(planner, job);
     for (double now_s = 0; !planner.workers().empty(); ++now_s) {
@@ -63,7 +63,7 @@ class SimulatedCloud {
   static constexpr std::array<double, 2> sizes_s{300, 900};
   static constexpr double staging_s = 60;
   /// Of the work: what the smallest map takes.
-  static constexpr double least_share = 0.1;
+  static constexpr double min_share = 0.1;
   int jobs_wanted_;
   double deadline_s_;
   bool as_paper_;
@@ -80,8 +80,8 @@ class SimulatedCloud {
     for (const Flavour& flavour : planner.flavours()) {
       task.whole_s.push_back(as_paper_ ? sizes_s[number % 2] / flavour.cores
                                        : staging_s + piloted_s / flavour.cores);
-      task.least_s.push_back(as_paper_ ? task.whole_s.back()
-                                       : staging_s + least_share * piloted_s / flavour.cores);
+      task.min_s.push_back(as_paper_ ? task.whole_s.back()
+                                     : staging_s + min_share * piloted_s / flavour.cores);
     }
     job.accepted = planner.place(task, 0);
     result_.accepted += job.accepted ? 1 : 0;
@@ -93,7 +93,7 @@ class SimulatedCloud {
     job.begin_s = now_s + (worker.is_up ? 2 : 120 * noise(0.2));
     job.end_s = job.begin_s + staging_s + work_s;
     if (as_paper_ || job.end_s <= worker.cutoff_s ||
-        job.begin_s + staging_s + least_share * work_s > worker.cutoff_s)
+        job.begin_s + staging_s + min_share * work_s > worker.cutoff_s)
       return;
     job.end_s = worker.cutoff_s;
     job.complete = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/stopwatch.hpp"
+#include "base/stopwatch.hpp"
 
 namespace burnscape::test {
 

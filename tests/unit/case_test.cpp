@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/case/resolved_case.hpp"
-#include "io/text/moisture_file.hpp"
+#include "io/weather/moisture_file.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/program.hpp"
 
@@ -23,7 +23,7 @@ ignitions: {grid: 91x88}
 
 Case parse(const std::string& text, const std::vector<std::string>& overrides = {},
            Purpose purpose = Purpose::run) {
-  Progress quiet;
+  Observer quiet;
   return read_case({"folder/case.yaml", text, overrides}, purpose, quiet);
 }
 
@@ -126,7 +126,7 @@ void expect_the_readers_keys(const nlohmann::json& schema, const std::string& pa
   if (schema.value("additionalProperties", nlohmann::json()).is_object())
     return expect_the_readers_keys(schema["additionalProperties"], path + "300.");
   if (!schema.contains("properties")) return;
-  Progress quiet;
+  Observer quiet;
   const std::string message = refusal_of([&] {
     read_case({"case.yaml", "landscape: a.lcp\nweather: {wind_speed: 0 m/s}", {path + "unheard_of=1"}},
               Purpose::wind, quiet);
@@ -147,7 +147,7 @@ TEST(CaseSchema, HasTheKeysThatAreRead) {
 }
 
 TEST(CaseLimits, AreRefusedAtOnce) {
-  Progress quiet;
+  Observer quiet;
   const auto refusal = [&](const std::string& text) {
     return refusal_of([&] { read_case({"case.yaml", text, {}}, Purpose::wind, quiet); });
   };

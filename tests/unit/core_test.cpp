@@ -2,11 +2,11 @@
 
 #include <random>
 
+#include "base/errors.hpp"
+#include "base/math.hpp"
+#include "base/quantity.hpp"
 #include "comm/collectives.hpp"
 #include "comm/thread_ranks.hpp"
-#include "core/errors.hpp"
-#include "core/math.hpp"
-#include "core/quantity.hpp"
 
 namespace burnscape {
 namespace {

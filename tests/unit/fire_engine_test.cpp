@@ -4,11 +4,11 @@
 
 #include "comm/collectives.hpp"
 #include "comm/thread_ranks.hpp"
-#include "kernels/simd_target.hpp"
+#include "kernels/device/simd_target.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "run/fire_phase.hpp"
-#include "solvers/reference/heap_burner.hpp"
+#include "solvers/reference/heap_engine.hpp"
 #include "tests/support/fires.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
@@ -22,17 +22,17 @@ TEST(FireEngine, EqualsTheHeapOnRandomLandscapes) {
     const auto landscape =
         synthetic::patchy_landscape({1 + below(200), 1 + below(200), 30, seed, 900, seed % 2 == 0});
     // Every third duration needs wide lanes.
-    FireModel model =
-        dry_model(*landscape, below(70), below(360), seed % 3 == 0 ? 70000 : 600 + below(20000));
-    model.options.crown = seed % 4 == 0 ? CrownMethod::finney : CrownMethod::none;
+    SpreadProblem problem =
+        dry_problem(*landscape, below(70), below(360), seed % 3 == 0 ? 70000 : 600 + below(20000));
+    problem.options.crown = seed % 4 == 0 ? CrownMethod::finney : CrownMethod::none;
     const Box grid = landscape->grid().box();
-    std::vector<LitCell> lit(90);
-    for (LitCell& one : lit) one = {below(60), {below(grid.east), below(grid.south)}};
-    const IgnitionList ignitions(lit);
+    std::vector<FeatureCell> ignited(90);
+    for (FeatureCell& one : ignited) one = {below(60), {below(grid.east), below(grid.south)}};
+    const IgnitionList ignitions(ignited);
     const BurnOptions options{.threads = 1 + below(3), .keep_arrivals = true};
-    const Tally expected = burn_all(*make_heap_burner(model, options), ignitions);
+    const Tally expected = burn_all(*make_heap_engine(problem, options), ignitions);
     EXPECT_GT(burned_cells(expected), 100);
-    EXPECT_EQ(difference(burn_all(*make_cpu_burner(model, options), ignitions), expected, grid), "")
+    EXPECT_EQ(difference(burn_all(*make_cpu_lanes_engine(problem, options), ignitions), expected, grid), "")
         << "seed " << seed;
   }
 }
@@ -42,13 +42,14 @@ TEST(FireEngine, EverySimdTargetEqualsTheHeapInBothLaneWidths) {
   const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{14});
   // The longest duration that fits 16 bits, and the shortest that does not.
   for (const double duration_s : {65534, 65535}) {
-    const FireModel model = dry_model(*landscape, 6, 100, duration_s);
-    ASSERT_EQ(model.fits_narrow_lanes(), duration_s == 65534);
-    const Tally expected = burn_all(*make_heap_burner(model, {}), ignitions);
+    const SpreadProblem problem = dry_problem(*landscape, 6, 100, duration_s);
+    ASSERT_EQ(problem.fits_narrow_lanes(), duration_s == 65534);
+    const Tally expected = burn_all(*make_heap_engine(problem, {}), ignitions);
     for (const std::string& target : simd_targets()) {
       use_simd_target(target);
-      EXPECT_EQ(
-          difference(burn_all(*make_cpu_burner(model, {}), ignitions), expected, landscape->grid().box()), "")
+      EXPECT_EQ(difference(burn_all(*make_cpu_lanes_engine(problem, {}), ignitions), expected,
+                           landscape->grid().box()),
+                "")
           << target;
     }
   }
@@ -57,21 +58,22 @@ TEST(FireEngine, EverySimdTargetEqualsTheHeapInBothLaneWidths) {
 
 TEST(FireEngine, NeitherACacheOfOneTileNorAGrowingWindowChangesAFire) {
   const auto landscape = synthetic::patchy_landscape({700, 200, 30, 6});
-  const FireModel model = dry_model(*landscape, 60, 275, 17 * units::hour);
+  const SpreadProblem problem = dry_problem(*landscape, 60, 275, 17 * units::hour);
   const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{90});
-  const Tally expected = burn_all(*make_heap_burner(model, {}), ignitions);
+  const Tally expected = burn_all(*make_heap_engine(problem, {}), ignitions);
   EXPECT_GT(std::ranges::max(expected.fires, {}, &FireRecord::cells).cells, 20000);
-  EXPECT_EQ(difference(burn_all(*make_cpu_burner(model, {.threads = 2, .cache_bytes = 1 << 20}), ignitions),
-                       expected, landscape->grid().box()),
-            "");
+  EXPECT_EQ(
+      difference(burn_all(*make_cpu_lanes_engine(problem, {.threads = 2, .cache_bytes = 1 << 20}), ignitions),
+                 expected, landscape->grid().box()),
+      "");
 }
 
 TEST(FireEngine, AnyMemoryThatHoldsOneFireGivesTheSameTally) {
   const auto landscape = synthetic::patchy_landscape({700, 300, 30, 8, 300, true});
   const Box grid = landscape->grid().box();
-  const FireModel model = dry_model(*landscape, 40, 250, 8 * units::hour);
+  const SpreadProblem problem = dry_problem(*landscape, 40, 250, 8 * units::hour);
   const IgnitionLattice ignitions(grid, IgnitionsEvery{35});
-  const Tally expected = burn_all(*make_heap_burner(model, {}), ignitions);
+  const Tally expected = burn_all(*make_heap_engine(problem, {}), ignitions);
   const auto burn_in = [&](std::size_t window_bytes) {
     std::mutex mutex;
     Tally spilled;
@@ -79,8 +81,9 @@ TEST(FireEngine, AnyMemoryThatHoldsOneFireGivesTheSameTally) {
       const std::scoped_lock lock(mutex);
       spilled.add(Tally(tally));
     };
-    Tally all = burn_all(*make_cpu_burner(model, {3, false, {}, 8'000'000, window_bytes, 1'000'000, spill}),
-                         ignitions);
+    Tally all =
+        burn_all(*make_cpu_lanes_engine(problem, {3, false, {}, 8'000'000, window_bytes, 1'000'000, spill}),
+                 ignitions);
     EXPECT_FALSE(spilled.fires.empty());
     all.add(std::move(spilled));
     all.sort_by_ignition();
@@ -107,24 +110,26 @@ TEST(FireEngine, FollowsTheRulesOnIgnitionsAndEdges) {
     return cell.column >= 90 ? LandCell{} : LandCell{Ground::mapped, cell == Cell{5, 5} ? 98 : 102};
   });
   const IgnitionList ignitions({{0, {5, 5}}, {1, {95, 30}}, {2, {40, 30}}, {3, {40, 1}}, {4, {88, 30}}});
-  const Tally tally = burn_all(*make_cpu_burner(dry_model(landscape, 0, 0, 4 * units::hour), {}), ignitions);
+  const Tally tally =
+      burn_all(*make_cpu_lanes_engine(dry_problem(landscape, 0, 0, 4 * units::hour), {}), ignitions);
   ASSERT_EQ(tally.fires.size(), 4);
   EXPECT_EQ(tally.fires[0], (FireRecord{0, 0, {5, 5}, false}));
   EXPECT_EQ(tally.fires[1].ignition, 2);
   EXPECT_FALSE(tally.fires[1].reached_edge);
   EXPECT_TRUE(tally.fires[2].reached_edge);
   EXPECT_TRUE(tally.fires[3].reached_edge);
-  EXPECT_EQ(burned_cells(burn_all(*make_cpu_burner(dry_model(landscape, 0, 0, 1), {}), ignitions)), 3);
+  EXPECT_EQ(burned_cells(burn_all(*make_cpu_lanes_engine(dry_problem(landscape, 0, 0, 1), {}), ignitions)),
+            3);
 }
 
 /// Against ticks 64 times finer.
 double area_moved_by_rounding(const LandscapeSource& landscape, double wind_kmh, double duration_s,
                               int every) {
-  FireModel model = dry_model(landscape, wind_kmh, 250, duration_s);
+  SpreadProblem problem = dry_problem(landscape, wind_kmh, 250, duration_s);
   const IgnitionLattice ignitions(landscape.grid().box(), IgnitionsEvery{every});
-  const Tally usual = burn_all(*make_cpu_burner(model, {}), ignitions);
-  model.cell_per_tick_ms *= 64;
-  const Tally fine = burn_all(*make_cpu_burner(model, {}), ignitions);
+  const Tally usual = burn_all(*make_cpu_lanes_engine(problem, {}), ignitions);
+  problem.cell_per_tick_ms *= 64;
+  const Tally fine = burn_all(*make_cpu_lanes_engine(problem, {}), ignitions);
   EXPECT_TRUE(std::ranges::count(fine.fires, false, &FireRecord::reached_edge) > 0)
       << "every fire was cut short";
   return std::fabs(static_cast<double>(burned_cells(usual)) / static_cast<double>(burned_cells(fine)) - 1);

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "kernels/fire/stencil_table.hpp"
+#include "kernels/spread/stencil_table.hpp"
 #include "tests/support/fires.hpp"
 
 namespace burnscape::test {
@@ -28,9 +28,9 @@ double overlap_with_ellipse(double wind_kmh, double wind_from_deg, Vec2f gradien
   const LandCell land{.ground = Ground::mapped, .fuel = chaparral, .gradient = gradient};
   const ComputedLandscape plane({321, 321, 30, {}, ""}, [&](Cell) { return land; });
   const Cell origin{160, 160};
-  FireModel model = dry_model(plane, wind_kmh, wind_from_deg, 0);
-  model.duration_s = duration_of_run(model, origin, 150);
-  return ExactEllipse(model, origin).overlap(burn_from(model, origin));
+  SpreadProblem problem = dry_problem(plane, wind_kmh, wind_from_deg, 0);
+  problem.duration_s = duration_of_run(problem, origin, 150);
+  return ExactEllipse(problem, origin).overlap(burn_from(problem, origin));
 }
 
 class EllipseOverlap : public ::testing::TestWithParam<double> {};
@@ -75,10 +75,10 @@ TEST_P(FireBreak, OneCellStopsFireAtAnyAngle) {
     });
     const auto wind_kmh = static_cast<double>(random() % 90);
     const double from_deg = angle_deg + 120.0 + static_cast<double>(random() % 120);
-    FireModel model = dry_model(walled, wind_kmh, from_deg, 18 * units::hour);
-    model.method = GetParam();
+    SpreadProblem problem = dry_problem(walled, wind_kmh, from_deg, 18 * units::hour);
+    problem.method = GetParam();
 
-    const Raster<float> arrival = burn_from(model, {32, 32});
+    const Raster<float> arrival = burn_from(problem, {32, 32});
     int before = 0;
     int beyond = 0;
     for_each_cell(arrival.box(),

@@ -1,8 +1,8 @@
-#include "core/scenarios.hpp"
-#include "io/text/fire_sizes.hpp"
-#include "io/text/fuel_file.hpp"
-#include "io/text/scenario_file.hpp"
-#include "kernels/fire/fuel_bed.hpp"
+#include "io/tables/fire_sizes.hpp"
+#include "io/tables/fuel_file.hpp"
+#include "io/weather/scenario_file.hpp"
+#include "kernels/behavior/fuel_bed.hpp"
+#include "model/scenarios.hpp"
 #include "tests/support/files.hpp"
 
 namespace burnscape::test {

@@ -9,7 +9,7 @@ using ::testing::HasSubstr;
 IgnitionFeatures read(const std::string& name, const std::string& text) {
   const Scratch scratch;
   scratch.write(name, text);
-  Progress quiet;
+  Observer quiet;
   return read_ignition_file({scratch / name, ""}, utm_grid(100, 100), quiet);
 }
 
@@ -21,7 +21,7 @@ IgnitionFeatures read_geometry(const std::string& geometry) {
 }
 
 TEST(IgnitionFile, ACsvIsReadHoweverItWasSaved) {
-  const std::vector<LitCell> expected{{0, {1, 2}}, {2, {50, 99}}};
+  const std::vector<FeatureCell> expected{{0, {1, 2}}, {2, {50, 99}}};
   for (const char* text :
        {"x,y\n500045.5,4999925\n1,1\n501500,4997001\n",
         "\uFEFFFireNum, XStart, YStart\r\n1, 500045.5, 4999925\r\n2,1,1\r\n3,501500,4997001",
@@ -29,7 +29,7 @@ TEST(IgnitionFile, ACsvIsReadHoweverItWasSaved) {
         "X\tY\r500045.5\t4999925\r1\t1\r501500\t4997001\r", "x;y\n500.045,5;4,999,925.0\n1;1\n501500;4997001",
         "x  y\n 500045.5  4999925\n1 1\n501500 4997001\n"}) {
     const IgnitionFeatures found = read("a.csv", text);
-    EXPECT_EQ(found.lit, expected) << text;
+    EXPECT_EQ(found.ignited, expected) << text;
     EXPECT_EQ(found.features, 3);
   }
 }
@@ -45,26 +45,26 @@ TEST(IgnitionFile, ACsvThatIsUnclearIsRefusedWithItsLine) {
 
 TEST(IgnitionFile, DegreesAreProjected) {
   // 45.14 N on the central meridian has a northing of 4,998,503 m, and 0.01 degrees there is 786 m.
-  const std::vector<LitCell> expected{{0, {26, 49}}};
-  EXPECT_EQ(read("a.csv", "lat,lon\n45.14,9.01\n").lit, expected);
-  EXPECT_EQ(read("a.geojson", R"({"type": "Point", "coordinates": [9.01, 45.14]})").lit, expected);
+  const std::vector<FeatureCell> expected{{0, {26, 49}}};
+  EXPECT_EQ(read("a.csv", "lat,lon\n45.14,9.01\n").ignited, expected);
+  EXPECT_EQ(read("a.geojson", R"({"type": "Point", "coordinates": [9.01, 45.14]})").ignited, expected);
 }
 
 TEST(IgnitionFile, LinesAndPolygonsAreOneFireEach) {
   const IgnitionFeatures line =
       read_geometry(R"({"type": "LineString", "coordinates": [[500015, 4999985], [500135, 4999925]]})");
   EXPECT_EQ(line.features, 1);
-  EXPECT_EQ(line.lit.size(), 7);
+  EXPECT_EQ(line.ignited.size(), 7);
   const auto square = [](double side_m) {
     const std::string east = std::to_string(500031 + side_m);
     const std::string south = std::to_string(4999969 - side_m);
     return read_geometry(R"({"type": "Polygon", "coordinates": [[[500031, 4999969], [)" + east +
                          ", 4999969], [" + east + ", " + south + "], [500031, " + south +
                          "], [500031, 4999969]]]}")
-        .lit;
+        .ignited;
   };
   EXPECT_EQ(square(95).size(), 16);
-  EXPECT_EQ(square(5), (std::vector<LitCell>{{0, {1, 1}}}));
+  EXPECT_EQ(square(5), (std::vector<FeatureCell>{{0, {1, 1}}}));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/raster_landscape.hpp"
 #include "tests/support/files.hpp"
@@ -8,7 +8,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class Landscape : public ::testing::Test, public Progress {
+class Landscape : public ::testing::Test, public Observer {
  protected:
   void warn(const std::string& message) override { warnings += message; }
 

@@ -17,68 +17,68 @@ namespace burnscape {
 namespace {
 
 /// Every lit cell, by ignition; it also checks that no cluster is too full or too wide.
-std::multiset<std::tuple<std::int64_t, int, int>> lit_by_clusters(const IgnitionSource& source) {
-  std::multiset<std::tuple<std::int64_t, int, int>> lit;
-  for (std::int64_t index = 0; index < source.cluster_count(); ++index) {
-    const Cluster cluster = source.cluster(index);
+std::multiset<std::tuple<std::int64_t, int, int>> ignited_by_batches(const IgnitionSource& source) {
+  std::multiset<std::tuple<std::int64_t, int, int>> ignited;
+  for (std::int64_t index = 0; index < source.batch_count(); ++index) {
+    const FireBatch batch = source.batch(index);
     Box extent;
-    for (const Ignition& ignition : cluster) {
+    for (const Ignition& ignition : batch) {
       extent = hull(extent, Box::of(ignition.origin()));
-      for (const Cell cell : ignition.cells) lit.emplace(ignition.number, cell.column, cell.row);
+      for (const Cell cell : ignition.cells) ignited.emplace(ignition.number, cell.column, cell.row);
     }
-    EXPECT_TRUE(!cluster.empty() && cluster.size() <= cluster_lanes);
-    EXPECT_LE(std::max(extent.width(), extent.height()), widest_cluster + 1);
+    EXPECT_TRUE(!batch.empty() && batch.size() <= batch_lanes);
+    EXPECT_LE(std::max(extent.width(), extent.height()), widest_batch + 1);
   }
-  return lit;
+  return ignited;
 }
 
 TEST(IgnitionLattice, EveryStartsHalfASpacingIn) {
   for (const int every : {1, 5, 16, 300}) {
-    decltype(lit_by_clusters(IgnitionList({}))) expected;
+    decltype(ignited_by_batches(IgnitionList({}))) expected;
     for (int row = every / 2; row < 515; row += every) {
       for (int column = every / 2; column < 502; column += every)
         expected.emplace(expected.size(), column, row);
     }
-    EXPECT_TRUE(lit_by_clusters(IgnitionLattice({0, 0, 502, 515}, IgnitionsEvery{every})) == expected)
+    EXPECT_TRUE(ignited_by_batches(IgnitionLattice({0, 0, 502, 515}, IgnitionsEvery{every})) == expected)
         << every;
   }
 }
 
 TEST(IgnitionLattice, GridTakesTheMiddlesOfEqualBlocks) {
   const IgnitionLattice lattice({0, 0, 10, 9}, IgnitionGrid{2, 3});
-  const std::vector<LitCell> expected{{0, {2, 1}}, {1, {7, 1}}, {2, {2, 4}},
-                                      {3, {7, 4}}, {4, {2, 7}}, {5, {7, 7}}};
-  EXPECT_EQ(lattice.lit_within({0, 0, 10, 9}), expected);
+  const std::vector<FeatureCell> expected{{0, {2, 1}}, {1, {7, 1}}, {2, {2, 4}},
+                                          {3, {7, 4}}, {4, {2, 7}}, {5, {7, 7}}};
+  EXPECT_EQ(lattice.cells_within({0, 0, 10, 9}), expected);
 }
 
 TEST(IgnitionLattice, NumbersFiresPastTwoToThe31) {
   const IgnitionLattice lattice({0, 0, 150000, 100000}, IgnitionsEvery{1});
-  EXPECT_EQ(lattice.cluster(lattice.cluster_count() - 1).back().number, 14'999'999'999);
+  EXPECT_EQ(lattice.batch(lattice.batch_count() - 1).back().number, 14'999'999'999);
 }
 
-TEST(IgnitionList, PutsEachIgnitionInOneCompactCluster) {
+TEST(IgnitionList, PutsEachIgnitionInOneCompactBatch) {
   std::mt19937 random(2);
   for (const int count : {1, 31, 33, 64, 1000}) {
-    std::vector<LitCell> lit;
-    decltype(lit_by_clusters(IgnitionList({}))) expected;
+    std::vector<FeatureCell> ignited;
+    decltype(ignited_by_batches(IgnitionList({}))) expected;
     for (std::int64_t number = 0; number < count; ++number) {
-      lit.push_back({2 * number, {static_cast<int>(random() % 900), static_cast<int>(random() % 700)}});
-      expected.emplace(2 * number, lit.back().cell.column, lit.back().cell.row);
+      ignited.push_back({2 * number, {static_cast<int>(random() % 900), static_cast<int>(random() % 700)}});
+      expected.emplace(2 * number, ignited.back().cell.column, ignited.back().cell.row);
     }
-    EXPECT_TRUE(lit_by_clusters(IgnitionList(lit)) == expected) << count;
+    EXPECT_TRUE(ignited_by_batches(IgnitionList(ignited)) == expected) << count;
   }
 }
 
 /// Plays the rounds on made-up costs, counting how often each cluster is taken. Returns the time taken.
 double play(const std::vector<double>& costs, int ranks, std::vector<int>& taken) {
-  const auto cost = [&](int /*rank*/, std::int64_t cluster) {
-    ++taken[cluster];
-    return costs[cluster];
+  const auto cost = [&](int /*rank*/, std::int64_t batch) {
+    ++taken[batch];
+    return costs[batch];
   };
   return test::Replay{std::ssize(costs), cost}.seconds_on(ranks);
 }
 
-TEST(Dealer, DealsEachClusterOnceAndEvensOutCostsThatDifferAThousandfold) {
+TEST(LoadBalancer, DealsEachBatchOnceAndEvensOutCostsThatDifferAThousandfold) {
   for (const int ranks : {1, 2, 7, 64}) {
     std::vector<double> costs(100000, 1e-5);
     std::fill(costs.begin() + 20000, costs.begin() + 50000, 1e-2);
@@ -89,40 +89,40 @@ TEST(Dealer, DealsEachClusterOnceAndEvensOutCostsThatDifferAThousandfold) {
   }
 }
 
-TEST(Dealer, KeepsRanksOfUnequalSpeedBusy) {
+TEST(LoadBalancer, KeepsRanksOfUnequalSpeedBusy) {
   // One rank in four has a device that is thirty times as fast.
   const auto speed = [](int rank) { return rank % 4 == 0 ? 30.0 : 1.0; };
   for (const int ranks : {4, 64}) {
-    const test::Replay replay{400000, [&](int rank, std::int64_t cluster) {
-                                return (cluster / 5000 % 3 == 0 ? 0.1 : 1e-4) / speed(rank);
+    const test::Replay replay{400000, [&](int rank, std::int64_t batch) {
+                                return (batch / 5000 % 3 == 0 ? 0.1 : 1e-4) / speed(rank);
                               }};
     EXPECT_GT(13526.5 / (ranks / 4.0 * 33) / replay.seconds_on(ranks), 0.85) << ranks << " ranks";
   }
 }
 
-TEST(Dealer, IsNotMisledByClustersThatStartWithNoLinks) {
+TEST(LoadBalancer, IsNotMisledByBatchesThatStartWithNoLinks) {
   const test::Replay replay{
-      1280, [](int rank, std::int64_t cluster) { return cluster % 640 == 0 ? 0.1 + 0.1 * rank : 0.01; }};
+      1280, [](int rank, std::int64_t batch) { return batch % 640 == 0 ? 0.1 + 0.1 * rank : 0.01; }};
   EXPECT_GT(13.1 / 2 / replay.seconds_on(2), 0.95);
 }
 
-TEST(Dealer, HandsOnExactlyWhatIsLeft) {
-  Dealer first({{3, 10}, {20, 21}, {30, 42}}, 3);
+TEST(LoadBalancer, HandsOnExactlyWhatIsLeft) {
+  LoadBalancer first({{3, 10}, {20, 21}, {30, 42}}, 3);
   first.end_round(std::vector<RoundReport>{{2, 1}, {3, 1}, {0, 1}});
   std::vector<std::int64_t> left;
-  for (const Range& run : Dealer(first.work_left(), 5).work_left()) {
-    for (std::int64_t turn = run.begin; turn < run.end; ++turn) left.push_back(turn);
+  for (const Range& run : LoadBalancer(first.work_left(), 5).work_left()) {
+    for (std::int64_t task = run.begin; task < run.end; ++task) left.push_back(task);
   }
   EXPECT_EQ(left, (std::vector<std::int64_t>{5, 6, 7, 8, 9, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41}));
 }
 
-TEST(PassPlan, AnyStagesHoldEachClusterOnceAndTheSameAsTheirPasses) {
+TEST(PassPlan, AnyStagesHoldEachBatchOnceAndTheSameAsTheirPasses) {
   std::mt19937 random(5);
-  for (const std::int64_t clusters : {1, 63, 64, 1000, 9001}) {
-    const PassPlan plan(clusters, 7);
+  for (const std::int64_t batches : {1, 63, 64, 1000, 9001}) {
+    const PassPlan plan(batches, 7);
     const auto add = [&](Range stage, std::multiset<std::int64_t>& found) {
-      for (std::int64_t turn = 0; turn < plan.turns_in(stage); ++turn) {
-        if (const auto cluster = plan.cluster_at(stage, turn)) found.insert(*cluster);
+      for (std::int64_t task = 0; task < plan.tasks_in(stage); ++task) {
+        if (const auto batch = plan.batch_at(stage, task)) found.insert(*batch);
       }
     };
     std::multiset<std::int64_t> by_stage;
@@ -134,18 +134,18 @@ TEST(PassPlan, AnyStagesHoldEachClusterOnceAndTheSameAsTheirPasses) {
       for (std::int64_t pass = stage.begin; pass < stage.end; ++pass) add({pass, pass + 1}, by_pass);
       ASSERT_EQ(by_stage, by_pass);
     }
-    EXPECT_EQ(std::ssize(by_stage), clusters);
-    EXPECT_EQ(std::ssize(std::set(by_stage.begin(), by_stage.end())), clusters);
+    EXPECT_EQ(std::ssize(by_stage), batches);
+    EXPECT_EQ(std::ssize(std::set(by_stage.begin(), by_stage.end())), batches);
   }
 }
 
-TEST(PassPlan, EveryClusterIsAsLikelyToComeFirst) {
+TEST(PassPlan, EveryBatchIsAsLikelyToComeFirst) {
   std::vector<int> times(260);
   for (std::uint64_t seed = 0; seed < 8000; ++seed) {
     const PassPlan plan(std::ssize(times), seed);
     ASSERT_EQ(plan.passes(), 8);
-    for (std::int64_t turn = 0; turn < plan.turns_in({0, 1}); ++turn) {
-      if (const auto cluster = plan.cluster_at({0, 1}, turn)) ++times[*cluster];
+    for (std::int64_t task = 0; task < plan.tasks_in({0, 1}); ++task) {
+      if (const auto batch = plan.batch_at({0, 1}, task)) ++times[*batch];
     }
   }
   // Binomial, with a standard deviation of 30.
@@ -204,7 +204,7 @@ TEST(Allocation, IsTheSmallestThatMeetsTheDeadlineWithItsWait) {
   EXPECT_FALSE(choose_allocation({256, 60, queue.wait_for}, estimate_s, 1e5));
 }
 
-TEST(Dealer, CopesWithMoreRanksThanClusters) {
+TEST(LoadBalancer, CopesWithMoreRanksThanBatches) {
   std::vector<int> taken(3);
   EXPECT_DOUBLE_EQ(play({5, 5, 5}, 7, taken), 5);
   EXPECT_EQ(taken, std::vector<int>(3, 1));

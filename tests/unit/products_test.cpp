@@ -3,12 +3,12 @@
 #include <random>
 #include <set>
 
-#include "kernels/simd_target.hpp"
+#include "analysis/duration_fit.hpp"
+#include "kernels/device/simd_target.hpp"
 #include "plan/drawn_fires.hpp"
-#include "plan/duration_fit.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
-#include "solvers/reference/heap_burner.hpp"
+#include "solvers/reference/heap_engine.hpp"
 #include "tests/support/fires.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
@@ -34,18 +34,19 @@ TEST(Embers, BurnWhatDijkstraBurnsOnEveryTarget) {
   const Box grid = landscape->grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{19});
   for (const double hours : {2, 19}) {
-    FireModel model = dry_model(*landscape, 50, 200, hours * units::hour);
-    model.options.crown = CrownMethod::finney;
-    const std::int64_t without = burned_cells(burn_all(*make_cpu_burner(model, {}), ignitions));
-    model.spotting = {1U << 29};
-    const Tally expected = burn_all(*make_heap_burner(model, {}), ignitions);
+    SpreadProblem problem = dry_problem(*landscape, 50, 200, hours * units::hour);
+    problem.options.crown = CrownMethod::finney;
+    const std::int64_t without = burned_cells(burn_all(*make_cpu_lanes_engine(problem, {}), ignitions));
+    problem.spotting = {1U << 29};
+    const Tally expected = burn_all(*make_heap_engine(problem, {}), ignitions);
     EXPECT_GT(burned_cells(expected), without);
     const BurnOptions options{.threads = 2, .products = {{.flames = 0, .count = 3}, {2, {100, 400}}}};
-    const Tally first = burn_all(*make_cpu_burner(model, options), ignitions);
+    const Tally first = burn_all(*make_cpu_lanes_engine(problem, options), ignitions);
     EXPECT_EQ(difference(first, expected, grid), "");
     for (const std::string& target : simd_targets()) {
       use_simd_target(target);
-      EXPECT_EQ(difference(burn_all(*make_cpu_burner(model, options), ignitions), first, grid), "") << target;
+      EXPECT_EQ(difference(burn_all(*make_cpu_lanes_engine(problem, options), ignitions), first, grid), "")
+          << target;
     }
   }
 }
@@ -54,12 +55,12 @@ TEST(Flames, FollowTheNormalRateOfTheExactEllipse) {
   const ComputedLandscape plain({241, 241, 30, {}, ""}, [](Cell) { return LandCell{Ground::mapped, 145}; });
   const Cell origin{120, 120};
   for (const double from_deg : {0, 65, 205}) {
-    FireModel model = dry_model(plain, 28, from_deg, 0);
-    model.duration_s = duration_of_run(model, origin, 110);
-    const HeadFire head = head_fire(model.environment(model.wind({})), origin, {Ground::mapped, 145});
-    const Tally tally = burn_all(*make_cpu_burner(model, {.products = {{.flames = 0, .count = 1}}}),
+    SpreadProblem problem = dry_problem(plain, 28, from_deg, 0);
+    problem.duration_s = duration_of_run(problem, origin, 110);
+    const HeadFire head = head_fire(problem.environment(problem.wind({})), origin, {Ground::mapped, 145});
+    const Tally tally = burn_all(*make_cpu_lanes_engine(problem, {.products = {{.flames = 0, .count = 1}}}),
                                  IgnitionList({{0, origin}}));
-    const Raster<std::uint64_t> flames_cm = tally.planes.at(0).read(plain.grid().box());
+    const Raster<std::uint64_t> flames_cm = tally.layers.at(0).read(plain.grid().box());
 
     // Of a unit head rate, the half axes and the centre's advance.
     const double major = 1 / (1 + std::sqrt(1 - std::pow(head.length_to_breadth, -2)));
@@ -95,11 +96,12 @@ TEST(Areas, OfOneLongRunAreThoseOfShorterRuns) {
   const auto landscape = synthetic::patchy_landscape({150, 150, 30, 4});
   const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{21});
   const std::vector<double> times_s{60, 1000, 5000, 9000};
-  const FireModel model = dry_model(*landscape, 30, 40, 9000);
-  const Tally longest = burn_all(*make_cpu_burner(model, {.products = {.area_times_s = times_s}}), ignitions);
+  const SpreadProblem problem = dry_problem(*landscape, 30, 40, 9000);
+  const Tally longest =
+      burn_all(*make_cpu_lanes_engine(problem, {.products = {.area_times_s = times_s}}), ignitions);
   for (std::size_t step = 0; step < times_s.size(); ++step) {
     const Tally shorter =
-        burn_all(*make_heap_burner(dry_model(*landscape, 30, 40, times_s[step]), {}), ignitions);
+        burn_all(*make_heap_engine(dry_problem(*landscape, 30, 40, times_s[step]), {}), ignitions);
     for (std::size_t fire = 0; fire < shorter.fires.size(); ++fire)
       ASSERT_EQ(longest.areas.at(fire * times_s.size() + step).cells, shorter.fires[fire].cells);
   }
@@ -128,17 +130,17 @@ TEST(DrawnFires, AnyStagesHoldEachFireOnceAndTheFirstPassesTheFirstFires) {
     fire = {{static_cast<int>(random() % 3000), static_cast<int>(random() % 500)},
             number++,
             static_cast<int>(random() % 3)};
-  DrawnFires plan(fires, {}, ScenarioTable(Weather{.scenarios = {{1, 5}, {1, 6}, {1, 7}}}), cluster_lanes);
+  DrawnFires plan(fires, {}, ScenarioTable(Weather{.scenarios = {{1, 5}, {1, 6}, {1, 7}}}), batch_lanes);
   std::set<std::int64_t> burned;
   for (Range stage; stage.end < plan.passes();) {
     stage = {stage.end,
              std::min<std::int64_t>(plan.passes(), stage.end + 1 + static_cast<int>(random() % 5))};
     for (std::int64_t turn = plan.open_stage(stage); turn-- > 0;) {
-      const Cluster cluster = plan.cluster_at(turn);
-      for (const Ignition& fire : cluster) {
+      const FireBatch batch = plan.batch_at(turn);
+      for (const Ignition& fire : batch) {
         ASSERT_TRUE(burned.insert(fire.number).second);
         ASSERT_EQ(fire.origin(), fires[fire.number].cell);
-        ASSERT_EQ(fire.scenario, cluster.front().scenario);
+        ASSERT_EQ(fire.scenario, batch.front().scenario);
       }
     }
     EXPECT_EQ(*burned.rbegin() + 1, std::ssize(burned));

@@ -3,13 +3,13 @@
 #include <numeric>
 #include <random>
 
-#include "core/math.hpp"
+#include "base/math.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/raster_landscape.hpp"
 #include "io/landscape/resampled_layer.hpp"
 #include "io/landscape/unit_checks.hpp"
-#include "io/wind/station_file.hpp"
+#include "io/weather/station_file.hpp"
 #include "tests/support/files.hpp"
 
 /// What a raster says of itself is honoured or questioned.
@@ -18,7 +18,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class RasterMetadata : public ::testing::Test, public Progress {
+class RasterMetadata : public ::testing::Test, public Observer {
  protected:
   void warn(const std::string& message) override { warnings += message + "\n"; }
 

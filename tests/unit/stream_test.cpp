@@ -1,9 +1,9 @@
-#include "core/calendar.hpp"
-#include "core/periods.hpp"
+#include "base/calendar.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/gdal_access.hpp"
-#include "io/text/stream_file.hpp"
-#include "io/text/timetable.hpp"
+#include "io/weather/stream_file.hpp"
+#include "io/weather/timetable.hpp"
+#include "model/periods.hpp"
 #include "tests/support/files.hpp"
 
 namespace burnscape::test {
@@ -11,7 +11,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class Stream : public ::testing::Test, public Progress {
+class Stream : public ::testing::Test, public Observer {
  protected:
   void warn(const std::string& message) override { warnings += message + "\n"; }
   WeatherStream read(const std::string& name, const std::string& text) {
@@ -42,7 +42,7 @@ TEST_F(Stream, EveryFormGivesTheSameWeather) {
             "time,wind_speed_kmh,wind_from_deg,temperature_c,rh\n2013-04-12T23:00:00Z,18,60,25,30\n2013-04-"
             "13T00:00:00Z,36,90,25,30\n"}}) {
     const WeatherStream stream = read(name, text);
-    EXPECT_EQ(stream.moments_s, (std::vector{1365807600.0, 1365811200.0})) << name;
+    EXPECT_EQ(stream.timestamps_s, (std::vector{1365807600.0, 1365811200.0})) << name;
     EXPECT_NEAR(stream.rows.at(1).wind_speed_ms, 10, 1e-5) << name;
     EXPECT_EQ(stream.rows[1].wind_from_deg, 90);
     EXPECT_EQ(stream.rows[0].air, (AirState{25, 30}));
@@ -69,10 +69,10 @@ TEST_F(Stream, AFaultHasItsFileAndLine) {
   EXPECT_THAT(refusal_of([&] { read("bad.csv", "time,rh\n04/05/2013 10:00,5\n"); }),
               HasSubstr("bad.csv:2: time is '04/05/2013 10:00'; its day and month"));
   const WeatherStream hour = read("short.wxs", head);
-  EXPECT_EQ(refusal_of([&] { require_cover(hour, hour.moments_s[0], 3600); }), "(accepted)");
-  EXPECT_THAT(refusal_of([&] { require_cover(hour, hour.moments_s[0], 3601); }),
+  EXPECT_EQ(refusal_of([&] { require_cover(hour, hour.timestamps_s[0], 3600); }), "(accepted)");
+  EXPECT_THAT(refusal_of([&] { require_cover(hour, hour.timestamps_s[0], 3601); }),
               HasSubstr("short.wxs:2: the weather ends at 2013-04-26 13:00"));
-  EXPECT_THAT(refusal_of([&] { require_cover(hour, hour.moments_s[0] - 1, 9); }),
+  EXPECT_THAT(refusal_of([&] { require_cover(hour, hour.timestamps_s[0] - 1, 9); }),
               HasSubstr("short.wxs:2: the weather begins"));
 }
 
@@ -126,7 +126,7 @@ TEST_F(Stream, ServicesAndStationsAreReadAsTheyWrite) {
             10, "run.input"}}) {
     SCOPED_TRACE(form.text);
     const WeatherStream stream = read(form.name, form.text);
-    EXPECT_EQ(stream.moments_s, (std::vector{1365807600.0, 1365811200.0}));
+    EXPECT_EQ(stream.timestamps_s, (std::vector{1365807600.0, 1365811200.0}));
     EXPECT_NEAR(stream.rows.at(1).wind_speed_ms, 10, 1e-5);
     EXPECT_EQ(stream.rows[1].wind_from_deg, 90);
     EXPECT_NEAR(stream.rows[0].air.temperature_c.value_or(25), 25, 1e-9);
@@ -152,10 +152,11 @@ TEST_F(Stream, MissingValuesAreBridgedForSixHours) {
     winds.insert(winds.end(), {row.wind_speed_ms, row.wind_from_deg});
   EXPECT_EQ(winds, (std::vector<double>{5, 60, 0, 0, 3, 60, 3, 60, 4, 60, 4, 60}));
   EXPECT_THAT(warnings, HasSubstr("station.csv:5: the wind speed is missing (8 such rows)"));
-  EXPECT_EQ(refusal_of([&] { require_cover(stream, stream.moments_s[0], 7 * units::hour); }), "(accepted)");
-  EXPECT_THAT(refusal_of([&] { require_cover(stream, stream.moments_s[0], 8 * units::hour); }),
+  EXPECT_EQ(refusal_of([&] { require_cover(stream, stream.timestamps_s[0], 7 * units::hour); }),
+            "(accepted)");
+  EXPECT_THAT(refusal_of([&] { require_cover(stream, stream.timestamps_s[0], 8 * units::hour); }),
               HasSubstr("station.csv:9: the wind direction has been missing"));
-  EXPECT_EQ(refusal_of([&] { require_cover(stream, stream.moments_s[12], units::hour); }), "(accepted)");
+  EXPECT_EQ(refusal_of([&] { require_cover(stream, stream.timestamps_s[12], units::hour); }), "(accepted)");
 }
 
 TEST_F(Stream, TheCasesClockIsStatedOrFollowsItsFilesAndTheSun) {
@@ -175,7 +176,7 @@ TEST_F(Stream, TheCasesClockIsStatedOrFollowsItsFilesAndTheSun) {
         read_case({scratch / "case.yaml", "landscape: idaho.tif\nweather: {" + keys + "}", {}}, Purpose::wind,
                   *this)
             .weather;
-    return (weather.start_s.value_or(0) - weather.stream.value_or(WeatherStream{}).moments_s.at(0)) /
+    return (weather.start_s.value_or(0) - weather.stream.value_or(WeatherStream{}).timestamps_s.at(0)) /
            units::hour;
   };
   EXPECT_EQ(start_h("stream: service.csv, start: 2024-08-20 12:00"), 20);
@@ -200,9 +201,9 @@ TEST(Periods, ABurnPeriodMayRunOverMidnight) {
 TEST(Ensemble, MembersHaveTheStatedSpread) {
   std::array<double, 3> squares{};
   for (const Scenario& member : draw_members({}, {10000, 0.2, 15, 0.1}, 1)) {
-    squares[0] += std::pow(std::log(member.departure.speed_factor) / 0.2, 2);
-    squares[1] += std::pow(member.departure.turn_deg / 15, 2);
-    squares[2] += std::pow(std::log(member.departure.dead_moisture_factor) / 0.1, 2);
+    squares[0] += std::pow(std::log(member.perturbation.speed_factor) / 0.2, 2);
+    squares[1] += std::pow(member.perturbation.turn_deg / 15, 2);
+    squares[2] += std::pow(std::log(member.perturbation.dead_moisture_factor) / 0.1, 2);
   }
   for (const double sum : squares) EXPECT_NEAR(sum / 10000, 1, 0.05);
 }

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "base/errors.hpp"
 #include "comm/thread_ranks.hpp"
-#include "core/errors.hpp"
 #include "solvers/reference/element_assembly.hpp"
 #include "solvers/wind/conjugate_gradients.hpp"
 
@@ -21,9 +21,9 @@ Air hill_air(int columns, int levels, double growth) {
 template <class Work>
 void on_whole_mesh(const Air& air, Work work) {
   run_as_thread_ranks(1, [&](Communicator& comm) {
-    const Processor processor;
+    const Executor executor;
     const Box mesh = air.ground_m.box();
-    MeshPart part(comm, processor, RowPartition({0, mesh.south}), mesh.east,
+    MeshPart part(comm, executor, RowPartition({0, mesh.south}), mesh.east,
                   static_cast<int>(air.sigma.size()));
     work(part, WindSystem(part, air));
   });
@@ -97,10 +97,10 @@ double error_against_known_potential(int columns) {
         }
       }
     });
-    Progress quiet;
+    Observer quiet;
     const Solution solution = conjugate_gradients(part, system.matrix().view(),
                                                   *make_preconditioner(WindSolver::multigrid, part, system),
-                                                  part.processor().upload<double>(load), {1e-9}, quiet);
+                                                  part.executor().upload<double>(load), {1e-9}, quiet);
     const std::vector<double> found = solution.potential.read();
     for_each_cell(layout.own(), [&](Cell column) {
       for (int level = 0; level < layout.levels; ++level) {
@@ -125,7 +125,7 @@ TEST(WindSolve, ErrorFallsAtSecondOrder) {
 TEST(WindSolve, ASolveThatDoesNotConvergeSaysHowFarItGot) {
   on_whole_mesh(hill_air(17, 9, 1.3), [](MeshPart& part, const WindSystem& system) {
     const Raster<Inflow> inflow(part.layout().own(), {{5, 0}, make_profile({0, 0, 0.01F}, 6, 5, 1e-4)});
-    Progress quiet;
+    Observer quiet;
     const auto solve = [&] {
       conjugate_gradients(part, system.matrix().view(),
                           *make_preconditioner(WindSolver::jacobi, part, system), system.load(inflow.view()),

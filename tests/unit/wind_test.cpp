@@ -22,7 +22,7 @@ WindField solve(const LandscapeSource& landscape, const WindRecipe& recipe) {
   const Weather weather{.wind_speed_ms = recipe.speed_ms, .wind_from_deg = recipe.from_deg};
   WindField result;
   run_as_thread_ranks(recipe.ranks, [&](Communicator& comm) {
-    Progress quiet;
+    Observer quiet;
     const WindInputs inputs{wind_mesh_for(landscape.grid(), recipe.settings)};
     const WindJob job{landscape,      weather, recipe.settings, inputs, recipe.settings.output_height_m,
                       {recipe.solver}};
@@ -156,11 +156,11 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
   const WindInputs inputs{wind_mesh_for(alps->grid(), settings)};
   const WindJob job{*alps, weather, settings, inputs};
   run_as_thread_ranks(1, [&](Communicator& comm) {
-    Progress quiet;
-    const Processor processor;
+    Observer quiet;
+    const Executor executor;
     const RowPartition partition({0, inputs.mesh.rows});
     const MeshTerrain terrain = sample_terrain(comm, partition, *alps, inputs.mesh, settings, 1);
-    MassConserver direct(comm, partition, processor, job, terrain, quiet);
+    MassConsistentSolver direct(comm, partition, executor, job, terrain, quiet);
     // Both ends of the classes around 2 and 11.3 m/s.
     std::vector<Vec2> winds_ms;
     for (const double speed_ms : {1.835, 2.18, 10.38, 12.33}) {
@@ -171,7 +171,7 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
     const WindBasis basis(winds_ms);
     std::vector<Raster<Vec2f>> fields;
     find_winds(
-        comm, partition, processor, job, basis.solves(),
+        comm, partition, executor, job, basis.solves(),
         [&](const WindField& field) { fields.push_back(field.velocity_ms); }, quiet);
     EXPECT_EQ(fields.size(), 4);
     for (const Vec2 wind_ms : winds_ms) {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/hash.hpp"
+#include "base/hash.hpp"
 
 namespace burnscape::synthetic {
 namespace {
@@ -14,7 +14,7 @@ double octave(std::uint64_t seed, Vec2 at) {
   double sum = 0;
   for_each_cell({corner.column, corner.row, corner.column + 2, corner.row + 2}, [&](Cell node) {
     const Vec2 offset{at.x - node.column, at.y - node.row};
-    const Vec2 slope = math::toward(360 * Digest().add(seed).add(node).fraction());
+    const Vec2 slope = math::toward(360 * CounterRng().add(seed).add(node).fraction());
     sum += fade(1 - std::fabs(offset.x)) * fade(1 - std::fabs(offset.y)) * dot(slope, offset);
   });
   return 2 * sum;
@@ -34,7 +34,7 @@ LandCell patchy_cell(const Patchwork& recipe, Cell cell) {
       at + 200.0 * Vec2{noise(recipe.seed + 100, at, 500, 1), noise(recipe.seed + 200, at, 500, 1)};
   const Cell patch{static_cast<int>(std::floor(warped.x / 400)),
                    static_cast<int>(std::floor(warped.y / 400))};
-  const int fuel = fuels[Digest().add(recipe.seed).add(patch).value() % fuels.size()];
+  const int fuel = fuels[CounterRng().add(recipe.seed).add(patch).value() % fuels.size()];
   return {.ground = Ground::mapped,
           .fuel = fuel,
           .elevation_m = static_cast<float>(elevation_m),

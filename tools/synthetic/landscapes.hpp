@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/landscape.hpp"
+#include "model/landscape.hpp"
 
 /// Generated landscapes. Each is a function of the cell, so it can have any size.
 namespace burnscape::synthetic {

@@ -1,7 +1,7 @@
 // Writes the two rasters of inputs/example.yaml.
 #include <iostream>
 
-#include "io/output/geotiff.hpp"
+#include "io/results/geotiff.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape {

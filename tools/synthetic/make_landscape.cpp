@@ -3,10 +3,10 @@
 #include <mutex>
 #include <thread>
 
-#include "io/output/durable_files.hpp"
-#include "io/output/geotiff.hpp"
-#include "io/output/text_output.hpp"
-#include "kernels/threads.hpp"
+#include "io/checkpoint/durable_files.hpp"
+#include "io/results/geotiff.hpp"
+#include "io/tables/text_output.hpp"
+#include "kernels/device/threads.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape {

@@ -1,0 +1,156 @@
+#include "io/checkpoint/output_folder.hpp"
+
+#include <unistd.h>
+
+#include "base/errors.hpp"
+#include "io/checkpoint/durable_files.hpp"
+
+namespace burnscape {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* record_name = ".burnscape.json";
+constexpr int record_format_version = 1;
+constexpr const char* way_out = "; choose another folder with -o, or replace it with --overwrite";
+
+/// A calibration's files are inputs to later runs, so it and the other commands leave each other alone.
+bool are_related(const std::string& command, const std::string& other) {
+  return (command == "calibrate") == (other == "calibrate");
+}
+
+bool is_present(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
+
+/// GIS programs keep statistics and pyramids beside a raster, and would show them for its successor.
+void remove_sidecars(const fs::path& path) {
+  for (const char* suffix : {".aux.xml", ".ovr"}) fs::remove(path.string() + suffix);
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path folder, Work work, bool overwrite)
+    : folder_(std::move(folder)), work_(std::move(work)) {
+  try {
+    read_record();
+    if (!overwrite) require_unclaimed();
+
+  } catch (const fs::filesystem_error& error) {
+    refuse("-o ", folder_.string(), " cannot be used (", error.code().message(), "); choose another folder");
+  }
+}
+
+void OutputFolder::read_record() {
+  const Json record = read_json(folder_ / record_name);
+  try {
+    is_record_damaged_ = is_altered(record) || (record.empty() && is_present(folder_ / record_name));
+    if (is_record_damaged_ || record.value("format_version", 0) != record_format_version) return;
+    digests_ = record.value("digests", digests_);
+    for (const auto& [command, entry] : record.at("work").items()) {
+      recorded_[command] = {command, entry.at("case"), entry.at("ignitions"), entry.at("files"),
+                            entry.at("complete")};
+    }
+  } catch (const Json::exception&) {
+    // With a damaged record the files are nobody's, and are protected as such.
+    recorded_.clear();
+    is_record_damaged_ = true;
+  }
+}
+
+void OutputFolder::write_record(const fs::path& staging) const {
+  Json record{{"format_version", record_format_version}, {"work", Json::object()}};
+  for (const auto& [command, work] : recorded_) {
+    record["work"][command] = {{"case", work.case_id},
+                               {"ignitions", work.ignition_id},
+                               {"files", work.files},
+                               {"complete", work.complete}};
+    for (const std::string& name : work.files) {
+      if (digests_.contains(name)) record["digests"][name] = digests_.at(name);
+    }
+  }
+  replace_json(folder_ / record_name, sealed(record), staging);
+}
+
+bool OutputFolder::holds_other_case() const {
+  return std::ranges::any_of(recorded_, [&](const auto& entry) {
+    const Work& held = entry.second;
+    return are_related(held.command, work_.command) &&
+           (held.case_id != work_.case_id ||
+            (held.command == work_.command && held.ignition_id != work_.ignition_id));
+  });
+}
+
+bool OutputFolder::holds_finished(const std::string& command) const {
+  return holds(command) && recorded_.at(command).complete;
+}
+
+bool OutputFolder::holds(const std::string& command) const {
+  const auto held = recorded_.find(command);
+  return held != recorded_.end() && !holds_other_case() &&
+         std::ranges::all_of(held->second.files,
+                             [&](const std::string& name) { return fs::exists(folder_ / name); });
+}
+
+void OutputFolder::require_unclaimed() const {
+  if (holds_other_case()) refuse(folder_.string(), " holds the results of another case", way_out);
+  for (const std::string& name : work_.files) {
+    const bool ours = std::ranges::any_of(
+        recorded_, [&](const auto& entry) { return std::ranges::count(entry.second.files, name) > 0; });
+    if (ours || !is_present(folder_ / name)) continue;
+    if (is_record_damaged_)
+      refuse((folder_ / record_name).string(), " is damaged, so nothing says whose the results there are",
+             way_out);
+    refuse(folder_.string(), " holds a ", name, " that is not from this case", way_out);
+  }
+}
+
+void OutputFolder::require_unaltered(const std::string& command) const {
+  for (const std::string& name : recorded_.at(command).files) {
+    const auto digest = digests_.find(name);
+    std::error_code unreadable;
+    if (digest != digests_.end() ? digest->second == digest_of_file(folder_ / name)
+                                 : fs::file_size(folder_ / name, unreadable) > 0 && !unreadable)
+      continue;
+    refuse((folder_ / name).string(),
+           " has been damaged or changed since it was written; --overwrite writes it again");
+  }
+}
+
+void OutputFolder::require_writable() const {
+  fs::path existing = fs::absolute(folder_);
+  while (!fs::exists(existing)) existing = existing.parent_path();
+  if (!fs::is_directory(existing) || access(existing.c_str(), W_OK | X_OK) != 0) {
+    refuse("-o ", folder_.string(), ": ", existing.string(),
+           " is not a folder that you can write to; choose another");
+  }
+}
+
+void OutputFolder::publish(const fs::path& staging) {
+  for (const std::string& name : work_.files) flush_to_disk(staging / name);
+  // Whenever this stops, every file that is there is whole, and belongs to the case that the record names.
+  const bool same_case = !holds_other_case();
+  for (const auto& [command, held] : recorded_) {
+    if (!are_related(command, work_.command)) continue;
+    for (const std::string& name : held.files) {
+      if (same_case && (command != work_.command || std::ranges::count(work_.files, name) > 0)) continue;
+      fs::remove(folder_ / fs::path(name).filename());
+      remove_sidecars(folder_ / fs::path(name).filename());
+    }
+  }
+  if (!same_case)
+    std::erase_if(recorded_, [&](const auto& entry) { return are_related(entry.first, work_.command); });
+  if (!recorded_.contains(work_.command) || recorded_[work_.command].files != work_.files) {
+    (recorded_[work_.command] = work_).complete = false;
+    write_record(staging);
+  }
+  for (const std::string& name : work_.files) {
+    // Users restyle their maps, and result.nc is only another name for result.h5.
+    if (!name.ends_with(".qml") && !fs::is_symlink(staging / name))
+      digests_[name] = digest_of_file(staging / name);
+    remove_sidecars(folder_ / name);
+    move_file(staging / name, folder_ / name);
+  }
+  recorded_[work_.command] = work_;
+  write_record(staging);
+}
+
+}  // namespace burnscape

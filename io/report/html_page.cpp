@@ -1,0 +1,98 @@
+#include "io/report/html_page.hpp"
+
+#include <cpl_string.h>
+#include <fmt/format.h>
+
+#include "io/landscape/gdal_access.hpp"
+#include "io/tables/text_output.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr const char* style = R"(
+body { font: 16px/1.45 system-ui, sans-serif; color: #28282d; background: #fff; max-width: 1320px; margin: 2em auto; padding: 0 1em }
+h2 { border-bottom: 1px solid #ddd; margin-top: 1.8em }
+p { max-width: 52em }
+figure { display: inline-block; vertical-align: top; margin: 0 1em 1em 0; width: 640px; max-width: 100% }
+figure:first-of-type { width: auto; display: block }
+img, svg { max-width: 100%; height: auto }
+figcaption { color: #555; font-size: 14px }
+table { border-collapse: collapse; margin: 1em 0 }
+th, td { text-align: left; padding: 2px 2em 2px 0; border-bottom: 1px solid #eee; font-variant-numeric: tabular-nums }
+pre { background: #f5f5f2; padding: 1em; overflow-x: auto }
+.warning { background: #fff3d6; border-left: 4px solid #e9a100; padding: .5em 1em }
+)";
+
+std::string escaped(const std::string& text) {
+  return take_string(CPLEscapeString(text.data(), static_cast<int>(text.size()), CPLES_XML));
+}
+
+std::string element(std::string_view tag, const std::string& text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
+}
+
+std::string css_of(Colour colour) {
+  return fmt::format("rgb({:.0f},{:.0f},{:.0f})", colour.red, colour.green, colour.blue);
+}
+
+class Svg final : public Drawing {
+ public:
+  void line(Vec2 from, Vec2 to, double thickness, Colour colour) override {
+    markup += fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}" stroke-width="{}"/>)", from.x,
+                          from.y, to.x, to.y, css_of(colour), thickness);
+  }
+  void text(Vec2 at, std::string_view words, double height, Colour colour) override {
+    // A monospaced letter is 0.6 of its font's size wide.
+    markup += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" font-size="{:.1f}" fill="{}">{}</text>)", at.x, at.y,
+                          Canvas::text_width("m", height) / 0.6, css_of(colour), escaped(std::string(words)));
+  }
+
+  std::string markup;
+};
+
+}  // namespace
+
+void HtmlPage::heading(const std::string& text) { body_ += element("h2", text); }
+void HtmlPage::paragraph(const std::string& text) { body_ += element("p", text); }
+void HtmlPage::warning(const std::string& text) {
+  body_ += "<p class=\"warning\">" + escaped(text) + "</p>\n";
+}
+void HtmlPage::listing(const std::string& text) { body_ += element("pre", text); }
+
+void HtmlPage::table(const std::vector<std::vector<std::string>>& rows) {
+  body_ += "<table>";
+  for (const std::vector<std::string>& row : rows) {
+    body_ += "<tr>";
+    for (const std::string& cell : row) body_ += element(&row == rows.data() ? "th" : "td", cell);
+    body_ += "</tr>";
+  }
+  body_ += "</table>\n";
+}
+
+void HtmlPage::picture(const std::string& png, const std::string& caption) {
+  const std::string encoded =
+      take_string(CPLBase64Encode(static_cast<int>(png.size()), reinterpret_cast<const GByte*>(png.data())));
+  body_ += fmt::format(R"(<figure><img alt="{}" src="data:image/png;base64,{}">{}</figure>)",
+                       escaped(caption), encoded, element("figcaption", caption));
+}
+
+void HtmlPage::chart(const Chart& chart, const std::string& caption) {
+  constexpr Box frame{0, 0, 640, 400};
+  Svg drawing;
+  chart.draw(drawing, frame);
+  body_ += fmt::format(
+      R"(<figure><svg role="img" aria-label="{0}" viewBox="0 0 {1} {2}" width="{1}" height="{2}" )"
+      R"(font-family="monospace" stroke-linecap="round">{3}</svg>{4}</figure>)",
+      escaped(chart.title), frame.east, frame.south, drawing.markup, element("figcaption", caption));
+}
+
+void HtmlPage::save(const std::filesystem::path& path) const {
+  std::ofstream file(path);
+  file << "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">"
+       << "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+       << element("title", title_) << "<style>" << style << "</style></head>\n<body>" << element("h1", title_)
+       << body_ << "</body></html>\n";
+  finish_writing(file, path);
+}
+
+}  // namespace burnscape

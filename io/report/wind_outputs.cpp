@@ -1,0 +1,139 @@
+#include "io/report/wind_outputs.hpp"
+
+#include "base/curve.hpp"
+#include "base/math.hpp"
+#include "io/report/map_picture.hpp"
+#include "io/results/geotiff.hpp"
+#include "io/tables/text_output.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr int arrows_across = 30;
+
+float from_deg(Vec2 velocity) { return math::bearing_deg(-1.0 * velocity); }
+
+void draw_arrow(Canvas& canvas, Vec2 middle, Vec2 span) {
+  const Vec2 tip = middle + 0.5 * span;
+  const Vec2 back = -std::min(7.0, 0.45 * length(span)) * unit(span);
+  const Vec2 side{0.45 * back.y, -0.45 * back.x};
+  // A pale edge keeps it legible on any colour.
+  for (const auto& [thickness, colour] : {std::pair(3.2, Colour{}), {1.5, {20, 20, 30}}}) {
+    for (const Vec2 end : {tip - span, tip + back + side, tip + back - side})
+      canvas.line(tip, end, thickness, colour);
+  }
+}
+
+void write_ascii_grid(const std::filesystem::path& path, const Grid& grid, Raster<float> values,
+                      int decimals) {
+  GDALDriverManager& drivers = *GetGDALDriverManager();
+  const GDALDatasetUniquePtr source =
+      in_memory(grid, decimals > 0 ? GDT_Float32 : GDT_Int32, values.values());
+  if (!grid.crs_wkt.empty()) source->SetProjection(grid.crs_wkt.c_str());
+  source->GetRasterBand(1)->SetNoDataValue(no_data_value);
+  CPLStringList options;
+  if (decimals > 0) options.SetNameValue("DECIMAL_PRECISION", std::to_string(decimals).c_str());
+  const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
+  if (!GDALDatasetUniquePtr(drivers.GetDriverByName("AAIGrid")->CreateCopy(
+          path.c_str(), source.get(), 0, options.List(), nullptr, nullptr))) {
+    give_up("cannot write ", path.string(), " (", gdal_error(), ")");
+  }
+}
+
+}  // namespace
+
+float write_wind_rasters(const std::filesystem::path& folder, const MeshWind& wind) {
+  GeoTiff<float> speeds(folder / "wind_speed.tif", wind.mesh);
+  GeoTiff<float> directions(folder / "wind_from.tif", wind.mesh, {.averages = false});
+  speeds.describe("wind speed", "m/s");
+  directions.describe("direction that the wind blows from", "degree");
+  float fastest_ms = 0;
+  for_each_tile_along_curve(wind.mesh.box(), storage_tiling, [&](Box columns) {
+    const WindField field = wind.read(columns);
+    const auto masked = [&](auto value_of) {
+      return tabulate(columns, [&](Cell column) {
+        return field.mapped[column] != 0 ? value_of(field.on_case_axes(column)) : no_data_value;
+      });
+    };
+    const Raster<float> speed_ms = masked([](Vec2 velocity) { return static_cast<float>(length(velocity)); });
+    fastest_ms = std::max(fastest_ms, std::ranges::max(speed_ms.values()));
+    speeds.write(speed_ms);
+    directions.write(masked(from_deg));
+  });
+  speeds.close();
+  directions.close();
+  return fastest_ms;
+}
+
+Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& hillshade,
+                 const std::string& caption, int longest_side_px) {
+  const Box pixels = hillshade.shades().box();
+  const Tiling sampling = hillshade.sampling();
+  const int apart = std::max(1, std::max(pixels.width(), pixels.height()) / arrows_across);
+  const Cell first{std::min(apart, pixels.width()) / 2, std::min(apart, pixels.height()) / 2};
+  const WindSource source = wind.over(landscape);
+  std::vector<std::pair<Vec2, Vec2>> arrows;
+  Raster<float> speeds_ms(pixels);
+  for_each_tile_along_curve(pixels, {std::max(1, storage_tiling.side / sampling.side)}, [&](Box block) {
+    SurfaceWind local;
+    try {
+      local = source(sampling.cells_of(block));
+    } catch (const UnsolvedWind&) {
+      return;
+    }
+    for_each_cell(block, [&](Cell pixel) {
+      if (!hillshade.shades()[pixel].mapped) return;
+      const Cell cell{pixel.column * sampling.side + sampling.side / 2,
+                      pixel.row * sampling.side + sampling.side / 2};
+      const Vec2 velocity = local.view().at(cell, {});
+      speeds_ms[pixel] = static_cast<float>(length(velocity));
+      if (Cell{pixel.column % apart, pixel.row % apart} == first && length(velocity) > 0)
+        arrows.emplace_back(Vec2{cell.column + 0.5, cell.row + 0.5}, Vec2{velocity.x, -velocity.y});
+    });
+  });
+  double fastest_ms = 0;
+  for (const auto& [cells, velocity] : arrows) fastest_ms = std::max(fastest_ms, length(velocity));
+  const MapPicture picture(landscape, hillshade, longest_side_px);
+  Canvas canvas = picture.draw(speeds_ms, {"Wind", caption, " m/s"});
+  const double spacing_px =
+      picture.place_of({static_cast<double>(apart) * sampling.side, 0}).x - picture.place_of({}).x;
+  for (const auto& [cells, velocity] : arrows)
+    draw_arrow(canvas, picture.place_of(cells), spacing_px / fastest_ms * velocity);
+  return canvas;
+}
+
+std::optional<AtmUnits> atm_units_at(double height_m) {
+  if (std::fabs(height_m - units::standard_wind_height) < 0.1) return AtmUnits::english;
+  return std::fabs(height_m - 10) < 0.1 ? std::optional(AtmUnits::metric) : std::nullopt;
+}
+
+std::vector<std::string> atm_file_names(const Grid& landscape) {
+  std::vector<std::string> names{"wind.atm", "wind_vel.asc", "wind_ang.asc"};
+  if (!landscape.crs_wkt.empty()) names.insert(names.end(), {"wind_vel.prj", "wind_ang.prj"});
+  return names;
+}
+
+void write_atm(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
+               AtmUnits kind) {
+  // Those programs need every cell covered, so a mesh that falls short is padded with its outermost wind.
+  const Box padded = hull(wind.mesh.box(), cells_meeting(landscape, wind.mesh));
+  const Grid grid = wind.mesh.part(padded);
+  const WindField field = wind.read(wind.mesh.box());
+  const auto wind_at = [&](Cell column) {
+    return field.on_case_axes(
+        {std::clamp(column.column, 0, wind.mesh.columns - 1), std::clamp(column.row, 0, wind.mesh.rows - 1)});
+  };
+  const double unit_ms = kind == AtmUnits::english ? units::mile_per_hour : units::km_per_hour;
+  write_ascii_grid(
+      folder / "wind_vel.asc", grid,
+      tabulate(padded, [&](Cell column) { return static_cast<float>(length(wind_at(column)) / unit_ms); }),
+      2);
+  write_ascii_grid(folder / "wind_ang.asc", grid,
+                   tabulate(padded, [&](Cell column) { return from_deg(wind_at(column)); }), 0);
+  std::ofstream index(folder / "wind.atm");
+  index << "WINDS\n"
+        << (kind == AtmUnits::english ? "ENGLISH" : "METRIC") << "\n01 01 1200 wind_vel.asc wind_ang.asc\n";
+  finish_writing(index, folder / "wind.atm");
+}
+
+}  // namespace burnscape

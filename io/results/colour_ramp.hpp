@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+
+namespace burnscape {
+
+/// An sRGB colour, with channels from 0 to 255.
+struct Colour {
+  float red = 255;
+  float green = 255;
+  float blue = 255;
+};
+
+/// Lightness falls steadily along them, so they read in grey and with any colour vision.
+inline constexpr std::array<Colour, 6> ramp_colours{
+    {{255, 244, 170}, {253, 196, 78}, {244, 125, 40}, {208, 52, 48}, {134, 22, 84}, {52, 12, 74}}};
+
+}  // namespace burnscape

@@ -1,0 +1,97 @@
+#include "io/results/map_fields.hpp"
+
+#include <cpl_conv.h>
+#include <fmt/format.h>
+
+#include "base/hash.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+
+namespace burnscape {
+namespace {
+
+void add_flame_fields(const std::vector<double>& breaks_m, const Estimator& estimator,
+                      std::vector<MapField>& fields) {
+  const int layer = estimator.layers.flames;
+  const int breaks = static_cast<int>(breaks_m.size());
+  fields.push_back(
+      {"conditional_flame_length", "conditional_flame_length.tif", "Conditional flame length",
+       "mean flame length, given that the cell burns", "m", [=](const TileSums& sums, Cell cell) {
+         return sums.counts[cell] > 0
+                    ? 0.01 * static_cast<double>(sums.layers[layer][cell]) / estimator.weight_at(sums, cell)
+                    : 0;
+       }});
+  for (int index = 0; index <= breaks; ++index) {
+    const double lowest_m = index > 0 ? breaks_m[index - 1] : 0;
+    const std::string range = index < breaks ? fmt::format("{:.3g} to {:.3g} m", lowest_m, breaks_m[index])
+                                             : fmt::format("{:.3g} m or more", lowest_m);
+    fields.push_back(
+        {concat("flame_length_probability_", index + 1), "flame_length_probability.tif", "Flames of " + range,
+         "conditional probability of flames of " + range + ", given that the cell burns", "",
+         [=](const TileSums& sums, Cell cell) {
+           if (sums.counts[cell] == 0) return 0.0;
+           const double whole = estimator.weight_at(sums, cell);
+           const auto reaching = [&](int number) {
+             return static_cast<double>(sums.layers[layer + number][cell]);
+           };
+           return ((index > 0 ? reaching(index) : whole) - (index < breaks ? reaching(index + 1) : 0)) /
+                  whole;
+         }});
+  }
+}
+
+}  // namespace
+
+std::vector<MapField> map_fields(const OutputSettings& output, const Estimator& estimator) {
+  const bool annual = estimator.is_annual();
+  const std::string probability =
+      annual ? "annual burn probability" : "conditional burn probability, given one of the case's fires";
+  std::vector<MapField> fields{{"burn_probability", "burn_probability.tif",
+                                annual ? "Annual burn probability" : "Conditional burn probability",
+                                probability, "", [=](const TileSums& sums, Cell cell) {
+                                  return estimator.probability(estimator.weight_at(sums, cell));
+                                }}};
+  if (estimator.has_errors()) {
+    fields.push_back({"standard_error", "standard_error.tif", "Standard error",
+                      "standard error of the " + probability, "",
+                      [=](const TileSums& sums, Cell cell) { return estimator.standard_error(sums, cell); }});
+  }
+  if (estimator.layers.flames >= 0) add_flame_fields(output.flame_breaks_m, estimator, fields);
+  if (estimator.layers.sources >= 0) {
+    fields.push_back({"asset_sources", "asset_sources.tif", "Where fires that reach assets start",
+                      concat("assets hit by fires that start in the cell, ",
+                             annual ? "in an average year" : "conditional on one of the case's fires"),
+                      "assets",
+                      [=](const TileSums& sums, Cell cell) {
+                        return static_cast<double>(sums.layers[estimator.layers.sources][cell]) /
+                               estimator.total;
+                      },
+                      true});
+  }
+  return fields;
+}
+
+std::vector<std::string> files_of(const std::vector<MapField>& fields) {
+  std::vector<std::string> files;
+  for (const MapField& field : fields) {
+    if (files.empty() || files.back() != field.file) files.push_back(field.file);
+  }
+  return files;
+}
+
+double measure_pack_seconds() {
+  // As rough as a map of some hundred fires a cell.
+  const Raster<float> tile = tabulate(Box{0, 0, 128, 128}, [](Cell cell) {
+    return static_cast<float>(cell.column + cell.row + static_cast<int>(Digest().add(cell).value() % 8)) /
+           999;
+  });
+  std::array<double, 3> seconds{};
+  for (double& one : seconds) {
+    const Stopwatch watch;
+    VSIFree(CPLZLibDeflate(tile.values().data(), tile.values().size_bytes(), 1, nullptr, 0, nullptr));
+    one = watch.seconds();
+  }
+  return std::ranges::min(seconds) / static_cast<double>(tile.box().area());
+}
+
+}  // namespace burnscape

@@ -1,0 +1,195 @@
+#include "io/results/result_file.hpp"
+
+#include <hdf5_hl.h>
+
+#include "io/results/geotiff.hpp"
+#include "io/results/grid_mapping.hpp"
+#include "io/results/no_data.hpp"
+
+namespace burnscape {
+namespace {
+
+using Shape = std::array<hsize_t, 2>;
+
+Shape shape_of(int rows, int columns) { return {static_cast<hsize_t>(rows), static_cast<hsize_t>(columns)}; }
+
+template <class Value>
+hid_t type_of() {
+  if (std::is_floating_point_v<Value>) return H5T_NATIVE_FLOAT;
+  return sizeof(Value) == 4 ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
+}
+
+/// Returns the settings for opening a file, once HDF5 itself is set up.
+Hdf5Handle file_access() {
+  // After a failed write, HDF5's own clean-up at exit can crash and hide our message.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  // Some parallel file systems refuse flock. Each attempt writes a file of its own, so none is needed.
+  hdf5_checked(H5Pset_file_locking(access, false, true));
+  return access;
+}
+
+void set_attribute(hid_t object, const char* name, hid_t type, const void* value) {
+  const Hdf5Handle scalar(H5Screate(H5S_SCALAR));
+  const Hdf5Handle attribute(H5Acreate2(object, name, type, scalar, H5P_DEFAULT, H5P_DEFAULT));
+  hdf5_checked(H5Awrite(attribute, type, value));
+}
+
+/// Of fixed length: parallel HDF5 cannot write the other kind.
+void set_text(hid_t object, const char* name, const std::string& text) {
+  const Hdf5Handle type(H5Tcopy(H5T_C_S1));
+  hdf5_checked(H5Tset_size(type, text.size()));
+  hdf5_checked(H5Tset_strpad(type, H5T_STR_NULLPAD));
+  hdf5_checked(H5Tset_cset(type, H5T_CSET_UTF8));
+  set_attribute(object, name, type, text.data());
+}
+
+/// The spaces, in memory and in the file, of a box of a field.
+std::pair<Hdf5Handle, Hdf5Handle> select(hid_t field, Box box) {
+  const Shape start = shape_of(box.north, box.west);
+  const Shape size = shape_of(box.height(), box.width());
+  Hdf5Handle in_file(H5Dget_space(field));
+  hdf5_checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr));
+  return {Hdf5Handle(H5Screate_simple(2, size.data(), nullptr)), std::move(in_file)};
+}
+
+void write_crs(hid_t file, const Grid& grid) {
+  const Hdf5Handle scalar(H5Screate(H5S_SCALAR));
+  const Hdf5Handle crs(
+      H5Dcreate2(file, "crs", H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  if (!grid.crs_wkt.empty()) set_text(crs, "crs_wkt", grid.crs_wkt);
+  // CF requires a grid mapping to have a name, so a file without one does not claim to follow it.
+  if (const std::optional<GridMapping> mapping = grid_mapping_of(grid)) {
+    set_text(file, "Conventions", "CF-1.8");
+    set_text(crs, "grid_mapping_name", mapping->name);
+    for (const auto& [name, values] : mapping->parameters)
+      hdf5_checked(H5LTset_attribute_double(crs, ".", name.c_str(), values.data(), values.size()));
+  }
+  std::ostringstream transform;
+  transform.precision(17);
+  for (const double term : geotransform_of(grid)) transform << term << ' ';
+  set_text(crs, "GeoTransform", std::string(trimmed(transform.str())));
+}
+
+}  // namespace
+
+ResultWriter::ResultWriter(const MpiWorld& world, const std::filesystem::path& path, const Grid& grid,
+                           ResultHeading heading)
+    : heading_(std::move(heading)) {
+  const Hdf5Handle access = file_access();
+  transfer_ = Hdf5Handle(H5Pcreate(H5P_DATASET_XFER));
+  if (world.size() > 1) {
+    hdf5_checked(H5Pset_fapl_mpio(access, world.handle(), MPI_INFO_NULL));
+    // Otherwise each rank writes its own share of the metadata whenever the cache is flushed, and the ranks
+    // can wait for each other for ever.
+    hdf5_checked(H5Pset_coll_metadata_write(access, true));
+    hdf5_checked(H5Pset_dxpl_mpio(transfer_, H5FD_MPIO_COLLECTIVE));
+  }
+  file_ = Hdf5Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  set_attribute(file_, "format_version", H5T_NATIVE_INT, &result_format_version);
+  set_attribute(file_, "fires", H5T_NATIVE_INT64, &heading_.fires);
+  set_text(file_, "case", heading_.resolved_case);
+  const Estimator& estimator = heading_.estimator;
+  set_text(file_, "probability", estimator.kind());
+  if (estimator.layers.weight >= 0)
+    set_attribute(file_, "total_weight", H5T_NATIVE_UINT64, &heading_.total_weight);
+  if (const std::int64_t seasons = std::llround(estimator.total); estimator.is_annual())
+    set_attribute(file_, "seasons", H5T_NATIVE_INT64, &seasons);
+  write_crs(file_, grid);
+
+  std::vector<double> eastings(grid.columns);
+  std::vector<double> northings(grid.rows);
+  for (int column = 0; column < grid.columns; ++column) eastings[column] = grid.centre_of({column, 0}).x;
+  for (int row = 0; row < grid.rows; ++row) northings[row] = grid.centre_of({0, row}).y;
+  const Hdf5Handle x = make_axis("x", eastings, world.is_root());
+  const Hdf5Handle y = make_axis("y", northings, world.is_root());
+  for (const MapField& field : heading_.fields)
+    add_field<float>(field.dataset, field.meaning, field.unit == "m" ? "m" : "1", grid);
+  add_field<std::uint32_t>("burn_count", "fires that burned the cell", "1", grid);
+  if (estimator.layers.weight >= 0)
+    add_field<std::uint64_t>("burn_weight", "summed weight of those fires, out of total_weight", "1", grid);
+  for (const Hdf5Handle& field : datasets_) {
+    hdf5_checked(H5DSattach_scale(field, y, 0));
+    hdf5_checked(H5DSattach_scale(field, x, 1));
+  }
+}
+
+Hdf5Handle ResultWriter::make_axis(const char* name, const std::vector<double>& centres, bool writes) {
+  const hsize_t size = centres.size();
+  const Hdf5Handle space(H5Screate_simple(1, &size, nullptr));
+  Hdf5Handle axis(H5Dcreate2(file_, name, H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  if (!writes) hdf5_checked(H5Sselect_none(space));
+  hdf5_checked(H5Dwrite(axis, H5T_NATIVE_DOUBLE, space, space, transfer_, centres.data()));
+  hdf5_checked(H5DSset_scale(axis, name));
+  set_text(axis, "standard_name", concat("projection_", name, "_coordinate"));
+  set_text(axis, "units", "m");
+  return axis;
+}
+
+template <class Value>
+void ResultWriter::add_field(const std::string& name, const std::string& meaning, const std::string& unit,
+                             const Grid& grid) {
+  const hid_t type = type_of<Value>();
+  const Shape size = shape_of(grid.rows, grid.columns);
+  const Shape chunk =
+      shape_of(std::min(grid.rows, storage_tiling.side), std::min(grid.columns, storage_tiling.side));
+  const Hdf5Handle space(H5Screate_simple(2, size.data(), nullptr));
+  const Hdf5Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+  hdf5_checked(H5Pset_chunk(creation, 2, chunk.data()));
+  hdf5_checked(H5Pset_shuffle(creation));
+  hdf5_checked(H5Pset_deflate(creation, 1));
+  hdf5_checked(H5Pset_fill_value(creation, type, &no_data<Value>));
+  const Hdf5Handle& field = datasets_.emplace_back(
+      H5Dcreate2(file_, name.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+  set_attribute(field, "_FillValue", type, &no_data<Value>);
+  set_text(field, "grid_mapping", "crs");
+  set_text(field, "units", unit);
+  set_text(field, "long_name", meaning);
+}
+
+template <class Value>
+void ResultWriter::write_field(std::size_t index, const Raster<std::uint8_t>& mapped,
+                               const std::function<Value(Cell)>& value_at) {
+  const Raster<Value> values =
+      tabulate(mapped.box(), [&](Cell cell) { return mapped[cell] != 0 ? value_at(cell) : no_data<Value>; });
+  const auto [in_memory, in_file] = select(datasets_[index], mapped.box());
+  hdf5_checked(
+      H5Dwrite(datasets_[index], type_of<Value>(), in_memory, in_file, transfer_, values.values().data()));
+}
+
+void ResultWriter::write(const TileSums& sums, const Raster<std::uint8_t>& mapped) {
+  std::size_t index = 0;
+  for (const MapField& field : heading_.fields)
+    write_field<float>(index++, mapped,
+                       [&](Cell cell) { return static_cast<float>(field.value(sums, cell)); });
+  write_field<std::uint32_t>(index++, mapped, [&](Cell cell) { return sums.counts[cell]; });
+  if (const int layer = heading_.estimator.layers.weight; layer >= 0)
+    write_field<std::uint64_t>(index, mapped, [&](Cell cell) { return sums.layers[layer][cell]; });
+}
+
+void ResultWriter::close() {
+  for (Hdf5Handle& dataset : datasets_) dataset.close();
+  hdf5_checked(H5Fflush(file_, H5F_SCOPE_GLOBAL));
+  file_.close();
+}
+
+template <class Value>
+ResultField<Value>::ResultField(const std::filesystem::path& path, const std::string& name) {
+  const Hdf5Handle access = file_access();
+  file_ = Hdf5Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+  field_ = Hdf5Handle(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
+}
+
+template <class Value>
+Raster<Value> ResultField<Value>::read(Box box) const {
+  Raster<Value> values(box);
+  const auto [in_memory, in_file] = select(field_, box);
+  hdf5_checked(H5Dread(field_, type_of<Value>(), in_memory, in_file, H5P_DEFAULT, values.values().data()));
+  return values;
+}
+
+template class ResultField<float>;
+template class ResultField<std::uint32_t>;
+
+}  // namespace burnscape

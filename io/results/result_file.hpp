@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/grid.hpp"
+#include "base/raster.hpp"
+#include "comm/mpi_world.hpp"
+#include "io/results/hdf5_handle.hpp"
+#include "io/results/map_fields.hpp"
+
+namespace burnscape {
+
+inline constexpr int result_format_version = 1;
+
+/// What result.h5 says of the whole run.
+struct ResultHeading {
+  std::int64_t fires = 0;
+  std::uint64_t total_weight = 0;
+  std::string resolved_case;
+  Estimator estimator;
+  std::vector<MapField> fields;
+};
+
+/// Writes result.h5, which is also a netCDF-4 file with CF georeferencing. Every call is collective.
+class ResultWriter {
+ public:
+  ResultWriter(const MpiWorld& world, const std::filesystem::path& path, const Grid& grid,
+               ResultHeading heading);
+
+  /// Each rank gives a tile of its own, or an empty one.
+  void write(const TileSums& sums, const Raster<std::uint8_t>& mapped);
+  void close();
+
+ private:
+  Hdf5Handle make_axis(const char* name, const std::vector<double>& centres, bool writes);
+  template <class Value>
+  void add_field(const std::string& name, const std::string& meaning, const std::string& unit,
+                 const Grid& grid);
+  template <class Value>
+  void write_field(std::size_t index, const Raster<std::uint8_t>& mapped,
+                   const std::function<Value(Cell)>& value_at);
+
+  ResultHeading heading_;
+  Hdf5Handle file_;
+  Hdf5Handle transfer_;
+  std::vector<Hdf5Handle> datasets_;  ///< The heading's fields, the counts, and the weights if there are any.
+};
+
+/// Reads one field of result.h5 on one rank. Value is float or uint32_t.
+template <class Value>
+class ResultField {
+ public:
+  ResultField(const std::filesystem::path& path, const std::string& name);
+
+  [[nodiscard]] Raster<Value> read(Box box) const;
+
+ private:
+  Hdf5Handle file_;
+  Hdf5Handle field_;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,111 @@
+#include "io/tables/fuel_file.hpp"
+
+#include <cmath>
+#include <sstream>
+
+#include <algorithm>
+#include "io/tables/run_file.hpp"
+#include "io/tables/text_file.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr const char* line_form =
+    "write `number code 1h 10h 100h herb woody static|dynamic sav_1h sav_herb sav_woody depth extinction "
+    "heat_dead heat_live`";
+
+struct Column {
+  const char* name;
+  double FuelModel::* member;
+  double english;  ///< The file's units, in the model's.
+  double metric;
+  double lowest;  ///< In English units.
+  double highest;
+};
+
+constexpr double ton_acre = 2000.0 / 43560;
+constexpr double tonne_hectare = 1000 / units::pound * units::foot * units::foot / units::hectare;
+constexpr double per_cm = 100 * units::foot;
+constexpr double kj_kg = 1000 * units::pound / units::btu;
+
+/// The limits also catch a file whose first line names the wrong units.
+constexpr std::array<Column, 12> columns{
+    {{"the 1 h load", &FuelModel::dead_1h_lb_ft2, ton_acre, tonne_hectare, 0, 200},
+     {"the 10 h load", &FuelModel::dead_10h_lb_ft2, ton_acre, tonne_hectare, 0, 200},
+     {"the 100 h load", &FuelModel::dead_100h_lb_ft2, ton_acre, tonne_hectare, 0, 200},
+     {"the herb load", &FuelModel::herb_lb_ft2, ton_acre, tonne_hectare, 0, 200},
+     {"the woody load", &FuelModel::woody_lb_ft2, ton_acre, tonne_hectare, 0, 200},
+     {"sav_1h", &FuelModel::dead_1h_sav_per_ft, 1, per_cm, 0, 10000},
+     {"sav_herb", &FuelModel::herb_sav_per_ft, 1, per_cm, 0, 10000},
+     {"sav_woody", &FuelModel::woody_sav_per_ft, 1, per_cm, 0, 10000},
+     {"depth", &FuelModel::depth_ft, 1, 1 / per_cm, 0.01, 30},
+     {"extinction", &FuelModel::dead_extinction, units::percent, units::percent, 2, 100},
+     {"heat_dead", &FuelModel::dead_heat_btu_lb, 1, kj_kg, 4000, 14000},
+     {"heat_live", &FuelModel::live_heat_btu_lb, 1, kj_kg, 0, 14000}}};
+
+FuelModel parse_model(const InputFile& file, int line, std::vector<std::string> values, bool metric) {
+  const auto reject = [&](const auto&... parts) { refuse_file(file, ":", line, ": ", parts...); };
+  const double number = parse_number(values.front(), true).value_or(0);
+  if (number != std::floor(number) || number < 1 || number > highest_fuel_number ||
+      is_non_burnable(static_cast<int>(number)))
+    reject("'", values.front(), "' is no number for a fuel model; use 1 to 89, or 100 to ",
+           highest_fuel_number);
+  FuelModel model{static_cast<int>(number)};
+  const std::string type = values.size() > 7 ? lower_case(values[7]) : "";
+  if (type == "static" || type == "dynamic" || type == "s" || type == "d") {
+    model.dynamic = type.starts_with('d');
+    values.erase(values.begin() + 7);
+    values.erase(values.begin() + 1);
+  }
+  if (values.size() <= columns.size()) reject("too few values; ", line_form);
+  auto text = values.begin();
+  for (const Column& column : columns) {
+    const std::optional<double> value = parse_number(*++text, true);
+    if (!value) reject(column.name, " is '", *text, "'; ", line_form);
+    const double unit = metric ? column.metric : column.english;
+    model.*column.member = value.value_or(0) * unit;
+    if (const double english = model.*column.member / column.english;
+        english < column.lowest || english > column.highest)
+      reject(column.name, " is ", *text, ", which cannot be in ", metric ? "METRIC" : "ENGLISH",
+             " units; correct it, or name the units in a first line of ENGLISH or METRIC");
+  }
+  const auto lacks = [](double load, double size) { return load > 0 && size <= 0; };
+  if (lacks(model.dead_1h_lb_ft2, model.dead_1h_sav_per_ft) ||
+      lacks(model.herb_lb_ft2, model.herb_sav_per_ft) || lacks(model.woody_lb_ft2, model.woody_sav_per_ft) ||
+      lacks(model.herb_lb_ft2 + model.woody_lb_ft2, model.live_heat_btu_lb))
+    reject("a load has a surface to volume, or a heat, of 0; give it one");
+  return model;
+}
+
+}  // namespace
+
+std::vector<FuelModel> read_fuel_file(const InputFile& file) {
+  const RunTable table = read_table(file, "customfuelsdata", "customfuelsunits");
+  if (!table.units.empty() && table.units != "english" && table.units != "metric")
+    refuse_file(file, " has CUSTOM_FUELS_UNITS: ", table.units.substr(0, 40), "; write ENGLISH or METRIC");
+  std::istringstream text(table.rows);
+  std::vector<FuelModel> models;
+  bool metric = table.units == "metric";
+  int line = 0;
+  for (std::string content; std::getline(text, content);) {
+    ++line;
+    const std::vector<std::string> values = split_values(content);
+    if (values.empty()) continue;
+    if (const std::string word = lower_case(values.front());
+        values.size() == 1 && (word == "metric" || word == "english")) {
+      metric = word == "metric";
+    } else if (!models.empty() || !is_title(values)) {
+      models.push_back(parse_model(file, line, values, metric));
+      if (std::ranges::count(models, models.back().number, &FuelModel::number) == 1) continue;
+      if (*std::ranges::find(models, models.back().number, &FuelModel::number) != models.back())
+        refuse_file(file, ":", line, ": model ", models.back().number,
+                    " is already defined otherwise; keep one line");
+      models.pop_back();
+    }
+  }
+  if (models.empty()) refuse_file(file, " holds no fuel model; ", line_form);
+  std::ranges::sort(models, {}, &FuelModel::number);
+  return models;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,166 @@
+#include "io/weather/stream_file.hpp"
+
+#include "base/quantity.hpp"
+#include "io/tables/quantity_column.hpp"
+#include "io/tables/time_columns.hpp"
+#include "io/weather/farsite_weather.hpp"
+#include "io/weather/moisture_file.hpp"
+#include "io/weather/weather_columns.hpp"
+
+namespace burnscape {
+namespace {
+
+constexpr std::size_t max_bytes = std::size_t{128} << 20;
+
+/// Open-Meteo gives the zone of all its rows in a small table above them.
+std::optional<double> zone_above_table(const InputFile& file, const std::string& text) {
+  constexpr const char* column = "utc_offset_seconds";
+  const std::string top = text.substr(0, 2000);
+  if (lower_case(top).find(column) == std::string::npos) return std::nullopt;
+  Table table(file, top, [](const Header& header) { return header.find({column}).has_value(); }, column);
+  return table.next_row()
+             ? std::optional(table.number(table.column(column), -12 * units::hour, 14 * units::hour))
+             : std::nullopt;
+}
+
+class TableReader {
+ public:
+  TableReader(const InputFile& file, std::string text)
+      : zone_s_(zone_above_table(file, text)),
+        table_(
+            file, std::move(text),
+            [](const Header& header) { return TimeColumns::are_in(header) && header.names().size() > 1; },
+            "the column time, and the weather's") {}
+
+  Observations read(Observer& observer) {
+    Observations result{{{table_.file()}}};
+    bool has_row = table_.next_row();
+    std::vector<std::string> unit_row;
+    if (has_row && is_unit_row()) {
+      for (std::size_t column = 0; column < header_.names().size(); ++column)
+        unit_row.emplace_back(table_.text(column));
+      has_row = table_.next_row();
+    }
+    find_columns(unit_row);
+    result.stream.has_wind = from_.has_value();
+    result.stream.wind_height_m = speed_ ? speed_->height_m : std::nullopt;
+    if (speed_) result.stream.usual_wind_height_m = source_.wind_height_m;
+    result.has_own_columns = !zone_s_ && (own_speed_.exists() || !from_);
+    describe_columns(observer);
+    warn_of_unused_columns(observer);
+    for (; has_row; has_row = table_.next_row()) result.rows.push_back(read_row());
+    return result;
+  }
+
+ private:
+  /// A row of units has no date, and no number.
+  [[nodiscard]] bool is_unit_row() const {
+    for (std::size_t column = 0; column < header_.names().size(); ++column) {
+      const std::string_view text = table_.text(column);
+      if (parse_number(text, true) ||
+          std::ranges::count_if(text, [](unsigned char letter) { return std::isdigit(letter) != 0; }) > 3)
+        return false;
+    }
+    return true;
+  }
+
+  void find_columns(std::span<const std::string> unit_row) {
+    if (!own_speed_.exists()) speed_ = find_column(Quantity::wind_speed, table_, unit_row);
+    from_ = find_column(Quantity::wind_from, table_, unit_row, speed_ ? speed_->height_m : std::nullopt);
+    if ((speed_ || own_speed_.exists()) != from_.has_value())
+      refuse_file(table_.file(),
+                  " has half a wind; name its columns wind_speed_kmh (or _mph, _ms) and wind_from_deg");
+    temperature_ = find_column(Quantity::temperature, table_, unit_row);
+    humidity_ = find_column(Quantity::humidity, table_, unit_row);
+  }
+
+  /// Our own columns speak for themselves.
+  void describe_columns(Observer& observer) const {
+    if (!speed_ || !from_) return;
+    observer.note(concat("wind: ", table_.file().path, ", speed from ", header_.names()[speed_->index],
+                         " (read as ", speed_->unit, "), direction from ", header_.names()[from_->index],
+                         from_->factor == 1 ? "" : " (in tens of degrees)"));
+  }
+
+  void warn_of_unused_columns(Observer& observer) const {
+    std::vector<std::optional<std::size_t>> used = times_.used();
+    used.push_back(own_speed_.index());
+    for (const std::optional<WeatherColumn>& column : {speed_, from_, temperature_, humidity_}) {
+      if (column) used.emplace_back(column->index);
+    }
+    for (const MoistureClass& kind : moisture_classes) used.push_back(column_of(kind, header_));
+    const std::vector<std::string> unused = header_.names_beside(used);
+    if (!unused.empty())
+      observer.warn(concat(table_.file().path, " has columns that do not act: ", joined(unused),
+                           ". Those that do are the wind's speed and direction, dead_1h to live_woody, "
+                           "the temperature and the humidity"));
+  }
+
+  /// The limits, and the result, are in the quantity's standard unit.
+  [[nodiscard]] double value_in(const WeatherColumn& column, double lowest, double highest) const {
+    if (is_missing_mark(table_.text(column.index))) return unobserved;
+    const auto written = [&](double value) { return value / column.factor + column.zero; };
+    const double number = table_.number(column.index, written(lowest), written(highest));
+    return column.zero == 32 ? celsius_of(number) : column.factor * (number - column.zero);
+  }
+
+  void read_wind(const WeatherColumn& from, Observation& row) const {
+    const std::string_view speed = table_.text(speed_ ? speed_->index : own_speed_.index().value_or(0));
+    const std::string_view direction = table_.text(from.index);
+    StreamRow& weather = row.weather;
+    if (is_calm_mark(speed) || (is_calm_mark(direction) && is_missing_mark(speed))) {
+      weather.wind_speed_ms = 0;
+    } else if (is_missing_mark(speed)) {
+      weather.wind_speed_ms = unobserved;
+    } else {
+      weather.wind_speed_ms = speed_ ? value_in(*speed_, 0, fastest_wind_ms)
+                                     : own_speed_.read(table_, 0, fastest_wind_ms, true).value_or(0);
+    }
+    // In tens of degrees north is 36, and 0 marks a wind too light to have a direction.
+    row.has_variable_wind = is_variable_mark(direction) || is_calm_mark(direction) ||
+                            (from.factor != 1 && parse_number(direction) == 0);
+    if (row.has_variable_wind || is_missing_mark(direction)) {
+      weather.wind_from_deg = unobserved;
+    } else {
+      weather.wind_from_deg =
+          from.factor == 1 ? table_.direction_deg(from.index) : std::fmod(value_in(from, 0, 360), 360);
+    }
+  }
+
+  [[nodiscard]] Observation read_row() const {
+    Observation row{times_.read(table_), table_.line()};
+    if (!row.time.zone_s) row.time.zone_s = zone_s_;
+    if (from_) read_wind(*from_, row);
+    for (const MoistureClass& kind : moisture_classes) {
+      if (const auto column = column_of(kind, header_))
+        row.weather.moisture.*kind.member =
+            units::percent * value_in({*column}, kind.lowest_pct, kind.highest_pct);
+    }
+    if (temperature_) row.weather.air.temperature_c = value_in(*temperature_, coldest_c, hottest_c);
+    if (humidity_) row.weather.air.humidity_pct = value_in(*humidity_, 0, 100);
+    return row;
+  }
+
+  std::optional<double> zone_s_;
+  Table table_;
+  const Header& header_ = table_.header();
+  WeatherProvider source_ = source_of(header_);
+  TimeColumns times_{table_, source_.day_order};
+  /// This form may also have its unit in a column of its own.
+  QuantityColumn own_speed_{header_, {"wind_speed"}, Dimension::speed};
+  std::optional<WeatherColumn> speed_;
+  std::optional<WeatherColumn> from_;
+  std::optional<WeatherColumn> temperature_;
+  std::optional<WeatherColumn> humidity_;
+};
+
+}  // namespace
+
+Observations read_observations(const InputFile& file, std::optional<double> start_s, Observer& observer) {
+  std::string text = read_text(file, max_bytes);
+  if (std::optional<Observations> farsite = read_farsite_weather(file, text, start_s, observer))
+    return std::move(*farsite);
+  return TableReader(file, std::move(text)).read(observer);
+}
+
+}  // namespace burnscape

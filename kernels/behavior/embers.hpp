@@ -1,0 +1,92 @@
+#pragma once
+
+#include "base/hash.hpp"
+#include "kernels/behavior/rothermel.hpp"
+
+namespace burnscape {
+
+/// Spotting from torching trees (Albini 1979, INT-56), in the closed forms of Chase 1981 (INT-310). Those
+/// were fitted in feet, inches and miles an hour.
+
+struct TorchingTrees {
+  double height_ft = 0;
+  int count = 1;
+  /// Landscapes do not say which trees they hold, so these are FARSITE's defaults: Douglas-fir of 20 cm.
+  double diameter_in = 20 / 2.54;
+  double duration_scale = 10.7;
+  double duration_exponent = -0.278;
+};
+
+/// The greatest height to which the trees' plume lifts an ember that still burns when it lands.
+BURNSCAPE_HD double loft_ft(const TorchingTrees& trees) {
+  const double flame_ft = 15.7 * math::pow(trees.diameter_in, 0.451) * math::pow(trees.count, 0.4);
+  const double duration = trees.duration_scale * math::pow(trees.diameter_in, trees.duration_exponent) *
+                          math::pow(trees.count, -0.2);
+  double flames = duration < 3.5 ? 2.78 * math::pow(duration, 0.418) : 4.70;
+  if (trees.height_ft >= flame_ft / 2)
+    flames =
+        trees.height_ft >= flame_ft ? 4.24 * math::pow(duration, 0.332) : 3.64 * math::pow(duration, 0.391);
+  return flames * flame_ft + trees.height_ft / 2;
+}
+
+/// FARSITE's rule for how many trees torch together, and its largest number for an active crown fire.
+BURNSCAPE_HD int trees_together(const HeadFire& fire, double cover) {
+  if (fire.type == FireType::active) return 10;
+  if (fire.crown.fraction_burned <= 0.8) return fire.crown.fraction_burned > 0.5 && cover > 0.5 ? 2 : 1;
+  if (cover > 0.5) return cover > 0.8 ? 10 : 6;
+  return 2;
+}
+
+/// How a cell's embers fly. One that is lifted to x times the height of the cover falls through the
+/// logarithmic wind for 0.362 + sqrt(x) ln(x) / 2 units of flight.
+struct Plume {
+  Vec2f cells_per_unit;  ///< Columns and rows.
+  float ticks_per_unit = 0;
+  float highest = 0;  ///< The greatest x; 0 for a cell that throws no embers.
+
+  [[nodiscard]] BURNSCAPE_HD float units_from(float share_of_loft) const {
+    const float height = 1 + share_of_loft * (highest - 1);
+    return 0.362F + 0.5F * std::sqrt(height) * math::rough_log(height);
+  }
+};
+
+BURNSCAPE_HD Plume make_plume(const TorchingTrees& trees, Vec2 wind_20ft_ms, double cell_m, double tick_s) {
+  const double highest_ft = loft_ft(trees);
+  const double cover_ft = math::max(trees.height_ft, 2.2 * math::pow(highest_ft, 0.337) - 4);
+  const double unit_s = 0.000718 * units::hour * std::sqrt(cover_ft);
+  return {narrow(unit_s / cell_m * Vec2{wind_20ft_ms.x, -wind_20ft_ms.y}),
+          static_cast<float>(unit_s / tick_s), static_cast<float>(math::max(highest_ft / cover_ft, 1.0))};
+}
+
+struct Ember {
+  Cell landing;
+  std::uint32_t ticks = 0;
+};
+
+/// Whether a fire throws an ember from a cell, and how far, depends on the seed, the fire and the cell, and
+/// not on when the fire came. So an ember is one more link, and the order of work still does not matter.
+struct Spotting {
+  std::uint32_t threshold = 0;  ///< The probability, of 2^32.
+
+  BURNSCAPE_HD static std::uint32_t key_of(Cell cell) {
+    return static_cast<std::uint32_t>(CounterRng().add(cell).value());
+  }
+  /// MurmurHash3's finaliser, which needs only 32-bit lanes.
+  BURNSCAPE_HD static std::uint32_t draw(std::uint32_t fire_key, std::uint32_t cell_key) {
+    std::uint32_t word = fire_key ^ cell_key;
+    word = (word ^ (word >> 16)) * 0x85EBCA6BU;
+    word = (word ^ (word >> 13)) * 0xC2B2AE35U;
+    return word ^ (word >> 16);
+  }
+
+  /// For a draw below the threshold. Its place there says how high the ember went.
+  [[nodiscard]] BURNSCAPE_HD Ember ember(const Plume& plume, Cell from, std::uint32_t drawn) const {
+    const float flight = plume.units_from(static_cast<float>(drawn) / static_cast<float>(threshold));
+    const auto whole = [](float cells) { return static_cast<int>(cells < 0 ? cells - 0.5F : cells + 0.5F); };
+    return {{from.column + whole(flight * plume.cells_per_unit.x),
+             from.row + whole(flight * plume.cells_per_unit.y)},
+            1 + static_cast<std::uint32_t>(flight * plume.ticks_per_unit)};
+  }
+};
+
+}  // namespace burnscape

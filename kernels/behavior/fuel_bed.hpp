@@ -1,0 +1,145 @@
+#pragma once
+
+#include "base/math.hpp"
+#include "model/fuel_models.hpp"
+
+/// The part of Rothermel's model (1972, INT-115, as amended by Albini 1976, INT-30) that depends on fuel
+/// and moisture alone. Its constants were fitted in feet, pounds, minutes and Btu, so those are used here.
+namespace burnscape {
+
+struct FuelBed {
+  double calm_rate_ft_min = 0;  ///< Without wind or slope.
+  double reaction_btu_ft2_min = 0;
+  double heat_btu_ft2 = 0;  ///< Released in the flaming front.
+  double wind_scale = 0;    ///< The wind factor is wind_scale U^wind_exponent, U in ft/min.
+  double wind_exponent = 1;
+  double slope_scale = 0;  ///< The slope factor is slope_scale tan^2(slope).
+  double depth_ft = 0;
+  double highest_factor =
+      0;  ///< That of a wind of 0.9 times the reaction intensity (Rothermel 1972, equation 87).
+};
+
+namespace fuel_bed_detail {
+
+inline constexpr double particle_density_lb_ft3 = 32;
+inline constexpr int max_particles = 4;
+
+struct Particle {
+  double load = 0;
+  double sav = 0;
+  double moisture = 0;
+};
+
+/// The dead or the live fuel, averaged by surface area.
+struct Category {
+  double area = 0;
+  double load = 0;
+  double net_load = 0;
+  double sav = 0;
+  double moisture = 0;
+  double ignition_heat = 0;  ///< Btu/lb, times the share of a particle that must be heated.
+  double fine_load = 0;
+  double fine_water = 0;
+};
+
+BURNSCAPE_HD int size_class(double sav) {
+  int result = 0;
+  for (const double lower_edge : {16.0, 48.0, 96.0, 192.0, 1200.0}) result += sav >= lower_edge ? 1 : 0;
+  return result;
+}
+
+/// Fine fuel, which sets the live moisture of extinction, is load weighted by exp(-fineness / sav).
+BURNSCAPE_HD Category weigh(const Particle (&particles)[max_particles], double fineness) {
+  constexpr double total_minerals = 0.0555;
+  Category sum;
+  for (const Particle& particle : particles) sum.area += particle.load * particle.sav;
+  for (const Particle& particle : particles) {
+    if (particle.load <= 0 || particle.sav <= 0) continue;
+    const double share = particle.load * particle.sav / sum.area;
+    // Net load alone is weighted by the share of the particle's whole size class (Albini 1976).
+    double class_share = 0;
+    for (const Particle& other : particles) {
+      if (size_class(other.sav) == size_class(particle.sav)) class_share += other.load * other.sav / sum.area;
+    }
+    const double fine_load = particle.load * math::exp(-fineness / particle.sav);
+    sum.load += particle.load;
+    sum.net_load += class_share * particle.load * (1 - total_minerals);
+    sum.sav += share * particle.sav;
+    sum.moisture += share * particle.moisture;
+    sum.ignition_heat += share * math::exp(-138 / particle.sav) * (250 + 1116 * particle.moisture);
+    sum.fine_load += fine_load;
+    sum.fine_water += fine_load * particle.moisture;
+  }
+  return sum;
+}
+
+BURNSCAPE_HD double cured_share(double herb_moisture, FireConventions conventions) {
+  if (herb_moisture < 0.3) return 1;
+  if (herb_moisture > 1.2) return 0;
+  return conventions == FireConventions::behave ? 1.333 - 1.11 * herb_moisture : (1.2 - herb_moisture) / 0.9;
+}
+
+BURNSCAPE_HD double moisture_damping(double moisture, double extinction) {
+  const double ratio = moisture / extinction;
+  return ratio < 1 ? math::polynomial(ratio, 1, -2.59, 5.11, -3.52) : 0;
+}
+
+BURNSCAPE_HD double live_extinction(const Category& dead, const Category& live, double dead_extinction) {
+  if (live.fine_load <= 0 || dead.fine_load <= 0) return dead_extinction;
+  const double dryness = 1 - dead.fine_water / dead.fine_load / dead_extinction;
+  return math::max(dead_extinction, 2.9 * dead.fine_load / live.fine_load * dryness - 0.226);
+}
+
+}  // namespace fuel_bed_detail
+
+BURNSCAPE_HD FuelBed make_fuel_bed(const FuelModel& model, const Moisture& moisture,
+                                   FireConventions conventions) {
+  using namespace fuel_bed_detail;
+  const double cured = model.dynamic ? model.herb_lb_ft2 * cured_share(moisture.live_herb, conventions) : 0;
+  const Particle dead_particles[max_particles]{
+      {model.dead_1h_lb_ft2, model.dead_1h_sav_per_ft, moisture.dead_1h},
+      {model.dead_10h_lb_ft2, 109, moisture.dead_10h},
+      {model.dead_100h_lb_ft2, 30, moisture.dead_100h},
+      {cured, model.herb_sav_per_ft, moisture.dead_1h}};
+  const Particle live_particles[max_particles]{
+      {model.herb_lb_ft2 - cured, model.herb_sav_per_ft, moisture.live_herb},
+      {model.woody_lb_ft2, model.woody_sav_per_ft, moisture.live_woody}};
+  const Category dead = weigh(dead_particles, 138);
+  const Category live = weigh(live_particles, 500);
+  if (dead.area + live.area <= 0 || model.depth_ft <= 0) return {};
+
+  const double dead_share = dead.area / (dead.area + live.area);
+  const double sav = dead_share * dead.sav + (1 - dead_share) * live.sav;
+  const double bulk_density = (dead.load + live.load) / model.depth_ft;
+  const double packing = bulk_density / particle_density_lb_ft3;
+  const double relative_packing = packing / (3.348 * math::pow(sav, -0.8189));
+
+  const double shape = 133 * math::pow(sav, -0.7913);
+  const double sav_15 = sav * std::sqrt(sav);
+  const double reaction_velocity = sav_15 / (495 + 0.0594 * sav_15) * math::pow(relative_packing, shape) *
+                                   math::exp(shape * (1 - relative_packing));
+  const double mineral_damping = 0.174 * math::pow(0.010, -0.19);
+  const double dead_heat =
+      dead.net_load * model.dead_heat_btu_lb * moisture_damping(dead.moisture, model.dead_extinction);
+  const double live_heat =
+      live.net_load * model.live_heat_btu_lb *
+      moisture_damping(live.moisture, live_extinction(dead, live, model.dead_extinction));
+  const double reaction = reaction_velocity * mineral_damping * (dead_heat + live_heat);
+
+  const double propagating_flux =
+      math::exp((0.792 + 0.681 * std::sqrt(sav)) * (packing + 0.1)) / (192 + 0.2595 * sav);
+  const double heat_sink =
+      bulk_density * (dead_share * dead.ignition_heat + (1 - dead_share) * live.ignition_heat);
+  FuelBed bed{.calm_rate_ft_min = reaction * propagating_flux / heat_sink,
+              .reaction_btu_ft2_min = reaction,
+              .heat_btu_ft2 = reaction * 384 / sav,
+              .wind_scale = 7.47 * math::exp(-0.133 * math::pow(sav, 0.55)) *
+                            math::pow(relative_packing, -0.715 * math::exp(-3.59e-4 * sav)),
+              .wind_exponent = 0.02526 * math::pow(sav, 0.54),
+              .slope_scale = 5.275 * math::pow(packing, -0.3),
+              .depth_ft = model.depth_ft};
+  bed.highest_factor = bed.wind_scale * math::pow(0.9 * reaction, bed.wind_exponent);
+  return bed;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <span>
+#include <vector>
+
+#include "kernels/device/gpu.hpp"
+
+namespace burnscape {
+
+/// Memory that kernels work in: a GPU's, or without one the host's. It starts as zeros. The host reaches it
+/// through `write` and `read`, which wait for the kernels before them.
+template <class Value>
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(Gpu* gpu, std::size_t size) : gpu_(gpu), size_(size) {
+    const std::size_t bytes = std::max<std::size_t>(size * sizeof(Value), 1);
+    memory_ = gpu != nullptr ? gpu->allocate(bytes) : allocate_zeros(bytes);
+  }
+  Buffer(Gpu* gpu, std::span<const Value> values) : Buffer(gpu, values.size()) { write(values); }
+  Buffer(Buffer&&) noexcept = default;
+  Buffer& operator=(Buffer&&) noexcept = default;
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] Value* data() { return static_cast<Value*>(memory_.get()); }
+  [[nodiscard]] const Value* data() const { return static_cast<const Value*>(memory_.get()); }
+
+  void write(std::span<const Value> values, std::size_t start = 0) {
+    copy(data() + start, values.data(), values.size());
+  }
+
+  [[nodiscard]] std::vector<Value> read(std::size_t start, std::size_t count) const {
+    std::vector<Value> values(count);
+    copy(values.data(), data() + start, count);
+    return values;
+  }
+  [[nodiscard]] std::vector<Value> read() const { return read(0, size_); }
+
+  void clear() {
+    if (gpu_ != nullptr) {
+      gpu_->clear(data(), size_ * sizeof(Value), Stream::main);
+    } else {
+      std::fill_n(data(), size_, Value{});
+    }
+  }
+
+ private:
+  static std::shared_ptr<void> allocate_zeros(std::size_t bytes) {
+    constexpr std::size_t cache_line = 64;
+
+    std::size_t room = bytes + cache_line;
+    void* start = std::calloc(room, 1);
+    if (start == nullptr) throw std::bad_alloc();
+    const std::shared_ptr<void> owner(start, std::free);
+    return {owner, std::align(cache_line, bytes, start, room)};
+  }
+
+  void copy(Value* to, const Value* from, std::size_t count) const {
+    if (gpu_ == nullptr || count == 0) {
+      std::copy_n(from, count, to);
+      return;
+    }
+    gpu_->copy(to, from, count * sizeof(Value), Stream::main);
+    gpu_->wait(Stream::main);
+  }
+
+  Gpu* gpu_ = nullptr;
+  std::size_t size_ = 0;
+  std::shared_ptr<void> memory_;
+};
+
+}  // namespace burnscape

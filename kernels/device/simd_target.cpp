@@ -1,0 +1,63 @@
+#include "kernels/device/simd_target.hpp"
+
+#include <cstdint>
+#include <utility>
+
+#include "base/errors.hpp"
+
+#ifdef BURNSCAPE_HAS_HIGHWAY
+#include <hwy/targets.h>
+#endif
+
+namespace burnscape {
+namespace {
+
+struct Target {
+  std::string name;
+  std::int64_t highway_bit = 0;
+};
+
+const std::vector<Target>& available() {
+  static const std::vector<Target> targets = [] {
+    std::vector<Target> found;
+#ifdef BURNSCAPE_HAS_HIGHWAY
+    for (const std::int64_t bit : hwy::SupportedAndGeneratedTargets()) {
+      if (bit == HWY_SCALAR || bit == HWY_EMU128) continue;
+      found.push_back({bit == HWY_AVX3 ? "avx512" : lower_case(hwy::TargetName(bit)), bit});
+    }
+#endif
+    found.push_back({portable_simd_target});
+    return found;
+  }();
+  return targets;
+}
+
+const Target*& chosen() {
+  static const Target* target = &available().front();
+  return target;
+}
+
+}  // namespace
+
+std::vector<std::string> simd_targets() {
+  std::vector<std::string> names;
+  for (const Target& target : available()) names.push_back(target.name);
+  return names;
+}
+
+const std::string& simd_target() { return chosen()->name; }
+
+void use_simd_target(const std::string& name) {
+  for (const Target& target : available()) {
+    if (target.name != lower_case(name)) continue;
+    chosen() = &target;
+#ifdef BURNSCAPE_HAS_HIGHWAY
+    // Highway takes the best target that is left, and gives better targets lower bits.
+    hwy::DisableTargets(target.highway_bit == 0 ? 0 : target.highway_bit - 1);
+#endif
+    return;
+  }
+  refuse("this processor has no SIMD target '", name, "'; use one of ", joined(simd_targets()));
+}
+
+}  // namespace burnscape

@@ -1,0 +1,177 @@
+#pragma once
+
+#include "base/grid.hpp"
+#include "kernels/spread/lane_kernels.hpp"
+
+/// The travel-time engine's data on a GPU, and the arguments of its kernels.
+namespace burnscape {
+
+/// On a GPU links are built by storage tile, whose margin costs less than a smaller tile's would.
+inline constexpr int gpu_tile_side = storage_tiling.side;
+inline constexpr int gpu_tile_cells = gpu_tile_side * gpu_tile_side;
+/// Beside the flags of TravelTimeMetric.
+inline constexpr std::uint8_t on_edge_flag = 4;
+inline constexpr std::uint8_t carries_fire_flag = 8;
+inline constexpr std::uint8_t torching_flag = 16;
+
+/// A link that a thread loads whole. One of 0 ticks does not exist.
+template <class Tick>
+struct alignas(2 * sizeof(Tick)) PackedLink : Link<Tick> {};
+
+template <class Tick>
+struct GpuTile {
+  PackedLink<Tick> links[gpu_tile_cells][max_links];
+  std::uint32_t counts[gpu_tile_cells];
+  std::uint8_t flags[gpu_tile_cells];
+
+  /// For a cell of the grid.
+  BURNSCAPE_HD static int index_of(Cell cell) {
+    return (cell.row & (gpu_tile_side - 1)) * gpu_tile_side + (cell.column & (gpu_tile_side - 1));
+  }
+};
+
+/// What a tile has besides, where flames or embers are wanted.
+struct GpuFlameTile {
+  std::uint16_t link_flames_cm[gpu_tile_cells][max_links];
+  std::uint16_t head_flames_cm[gpu_tile_cells];
+  Plume plumes[gpu_tile_cells];
+};
+
+/// One storage tile under one set of links. The last two are null unless they are wanted.
+template <class Tick>
+struct GpuTileParts {
+  GpuTile<Tick>* tile;
+  GpuFlameTile* flame_params;
+  unsigned long long* layers;  ///< One after another.
+};
+
+/// A column kernel, over one level.
+struct ComputeMetrics {
+  FireEnvironment environment;
+  View<const LandCell> land;
+  double cell_per_tick_ms;
+  View<TravelTimeMetric> metrics;
+  View<FlameParameters> cell_flames;  ///< May be null.
+  bool spots;
+  double cell_m;
+
+  BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
+    const Cell cell{column, row};
+    const HeadFire fire = head_fire(environment, cell, land[cell]);
+    metrics[cell] = metric_of_cell(environment, fire, land[cell], cell_per_tick_ms);
+    if (cell_flames.values != nullptr)
+      cell_flames[cell] =
+          make_flame_parameters(fire, land[cell].canopy, spots, cell_m, cell_m / cell_per_tick_ms);
+  }
+};
+
+/// A column kernel over one level, whose "columns" are a cell's links and whose "rows" are the tile's cells,
+/// so that a warp writes one cell's links.
+template <class Tick>
+struct BuildLinks {
+  View<const TravelTimeMetric> metrics;
+  StencilTables tables;
+  std::uint32_t limit;
+  Box cells;
+  GpuTileParts<Tick> parts;
+  View<const FlameParameters> cell_flames;
+
+  BURNSCAPE_HD void operator()(int link, int index, int /*level*/) const {
+    const Cell cell{cells.west + index % gpu_tile_side, cells.north + index / gpu_tile_side};
+    const TravelTimeMetric& metric = metrics[cell];
+    if (link == 0) describe(cell, index);
+    const Stencil& stencil = tables.stencils[metric.stencil];
+    PackedLink<Tick> built{};
+    if (metric.carries_fire() && link < stencil.count) {
+      const LinkShape shape = tables.shapes[stencil.shapes[link]];
+      const float time = link_time(&metric, metrics.box.width(), shape, tables.pieces);
+      built = {{shape.columns, shape.rows,
+                static_cast<Tick>(link_ticks(time, &metric, metrics.box.width(), shape, limit))}};
+    }
+    parts.tile->links[index][link] = built;
+    if (parts.flame_params == nullptr || built.ticks == 0) return;
+    const Cell target{cell.column + built.columns, cell.row + built.rows};
+    parts.flame_params->link_flames_cm[index][link] =
+        cell_flames[target].flame_cm(metrics[target], built.columns, built.rows);
+  }
+
+  BURNSCAPE_HD void describe(Cell cell, int index) const {
+    std::uint8_t& flags = parts.tile->flags[index];
+    flags = metrics[cell].flags | (is_on_edge(metrics, cell) ? on_edge_flag : 0) |
+            (metrics[cell].carries_fire() ? carries_fire_flag : 0);
+    if (parts.flame_params == nullptr) return;
+    parts.flame_params->head_flames_cm[index] = cell_flames[cell].flame_cm(1);
+    parts.flame_params->plumes[index] = cell_flames[cell].plume;
+    if (cell_flames[cell].plume.highest > 0) flags |= torching_flag;
+  }
+};
+
+/// Lanes are held in square pages, taken from a warp's own stock as its fires reach them.
+inline constexpr int page_side = 16;
+inline constexpr int page_cells = page_side * page_side;
+/// Windows begin and end on multiples of this, so that a word of the changed bits is 32 cells of one row.
+inline constexpr Tiling window_alignment{32};
+
+struct GpuSeed {
+  Cell cell;
+  int lane;
+  std::uint32_t left;  ///< As lanes hold it.
+};
+
+struct GpuBatch {
+  Box window;  ///< Every tile over it is on the device.
+  std::uint32_t first_seed;
+  std::uint32_t end_seed;
+  std::uint32_t first_tile;  ///< Those tiles follow each other, in row-major order.
+  std::uint32_t first_watched;
+  std::uint32_t end_watched;
+  std::uint32_t at_ignition;
+  BatchWeight weight;
+  std::uint32_t ember_keys[batch_lanes];
+};
+
+/// A cell of an asset, and the mask of a cluster's fires that burned it.
+struct WatchedCell {
+  Cell cell;
+  std::uint32_t fires;
+};
+
+enum class BatchEnd : std::uint32_t { burned, left_window, out_of_pages };
+
+/// The masks have a bit for each lane. A cluster that did not end as `burned` has added to no count.
+struct BatchResult {
+  unsigned long long cells[batch_lanes];
+  std::uint32_t spot_fires[batch_lanes];
+  std::uint32_t is_fire;
+  std::uint32_t reached_edge;
+  BatchEnd end;
+};
+
+/// Launched with `count` warps, each of which takes clusters until there are none. All of a warp's own
+/// memory is zero before and after each cluster.
+template <class Tick>
+struct BurnBatches {
+  const GpuTileParts<Tick>* tiles;
+  const GpuBatch* batches;
+  const GpuSeed* seeds;
+  std::uint32_t batch_count;
+  std::uint32_t* next_batch;
+  BatchResult* results;
+  Box grid;
+  Spotting spotting;
+  SumLayers layers;
+  FlameBreaks breaks;
+  AreaSteps area_steps;
+  WatchedCell* watched;
+  std::uint32_t* growth;  ///< By cluster, area step and lane.
+
+  std::uint32_t pages_per_warp;
+  std::int64_t window_cells;  ///< The most in any window.
+  Lanes<Tick>* pages;
+  FlameLanes<Tick>* flame_pages;  ///< One for each page; null without flames.
+  std::uint32_t* page_places;     ///< Where in the window each page that is in use lies.
+  std::uint32_t* page_table;      ///< By place: 1 more than its page, or 0.
+  std::uint32_t* changed;         ///< A bit for each cell of the window.
+};
+
+}  // namespace burnscape

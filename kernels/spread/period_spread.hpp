@@ -1,0 +1,266 @@
+#pragma once
+
+#include "kernels/behavior/flame_parameters.hpp"
+#include "kernels/spread/links.hpp"
+
+/// Fire under weather that changes, a period at a time.
+///
+/// In each period the cells of the front send fire along those links of their present stencils that their
+/// last ones lacked. All fire on a link moves at the link's present rate, whichever stencil it set out under.
+/// At a period's end fire stays on every link to a neighbour, and on those longer ones that would be first at
+/// their targets if the weather held. The order of work within a period changes nothing.
+namespace burnscape {
+
+inline constexpr std::uint32_t never = UINT32_MAX;
+/// Two times that a link may have: it can be crossed in no weather, or not in this one.
+inline constexpr std::uint32_t barred = UINT32_MAX;
+inline constexpr std::uint32_t stalled = 1U << 30;
+inline constexpr std::uint32_t whole_link = 1U << 20;
+
+/// Fire that is part of the way along a link. Places count the cells of a window in row-major order.
+struct Crossing {
+  std::uint32_t from;
+  std::uint32_t shape : 11;
+  std::uint32_t share_left : 21;  ///< Of `whole_link`.
+};
+
+/// One that is not over by the period's end.
+struct LateCrossing {
+  Crossing crossing;
+  std::uint32_t then;   ///< When it would be.
+  std::uint32_t whole;  ///< The link's time.
+};
+
+/// In place of a stencil, for a cell that has no neighbour left to light.
+inline constexpr std::uint16_t behind_front = UINT16_MAX;
+
+struct BurnedCell {
+  std::uint32_t place;
+  std::uint32_t tick;
+  std::uint16_t stencil;  ///< The last one whose links fire has set out on.
+  std::uint16_t flame_cm;
+};
+
+/// An ignition, or an ember.
+struct PendingIgnition {
+  Cell cell;
+  std::uint32_t tick = 0;
+  bool is_ember = false;
+  Cell from;
+  std::uint32_t launch = 0;
+};
+
+/// Of the links that came to a cell first: the tick's complement, above the longest flame or the shortest's
+/// complement. Both are thus maxima.
+struct FlameKeys {
+  unsigned long long longest;
+  unsigned long long shortest;
+
+  BURNSCAPE_HD static FlameKeys of(std::uint32_t tick, std::uint16_t flame_cm) {
+    const unsigned long long high = static_cast<unsigned long long>(~tick) << 32;
+    return {high | flame_cm, high | (0xFFFFU - flame_cm)};
+  }
+  /// As the engine for constant weather has it: halfway, or the head's where no link brought the fire.
+  [[nodiscard]] BURNSCAPE_HD std::uint16_t flame_cm(std::uint32_t tick,
+                                                    const FlameParameters& flame_params) const {
+    if (longest >> 32 != ~tick) return flame_params.flame_cm(1);
+    const auto least = static_cast<std::uint16_t>(~shortest);
+    return least + (static_cast<std::uint16_t>(longest) - least) / 2;
+  }
+};
+
+BURNSCAPE_HD bool is_barred(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
+                            const LinkPiece* pieces) {
+  const auto is_bare = [](const TravelTimeMetric& metric) { return !metric.is(TravelTimeMetric::burnable); };
+  for (std::uint32_t index = shape.first_piece; index < shape.first_piece + shape.piece_count; ++index) {
+    if (is_bare(from[pieces[index].rows * stride + pieces[index].columns])) return true;
+  }
+  return is_pinched(from, stride, shape, is_bare);
+}
+
+/// A link's time in one period, from its `link_time`.
+BURNSCAPE_HD std::uint32_t period_ticks(float time, const TravelTimeMetric* from, std::int64_t stride,
+                                        LinkShape shape, const LinkPiece* pieces) {
+  const std::uint32_t ticks = link_ticks(time, from, stride, shape, stalled - 1);
+  if (ticks > 0) return ticks;
+  return is_barred(from, stride, shape, pieces) ? barred : stalled;
+}
+
+/// What all fires share in one period.
+struct PeriodTerms {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  bool with_flames = false;
+  Spotting spotting;
+  Box window;
+  Box inner;  ///< The cells whose links all end within the window.
+  Box grid;
+  StencilTables tables;
+  const int* offsets = nullptr;  ///< By shape: from a link's place to its target's.
+
+  [[nodiscard]] BURNSCAPE_HD bool joins_neighbours(int offset) const {
+    const int distance = offset < 0 ? -offset : offset;
+    return math::min(static_cast<unsigned>(distance + 1),
+                     static_cast<unsigned>(distance - window.width() + 1)) <= 2;
+  }
+};
+
+/// A bit for each link of a stencil that may better its target's time: within the period, or after it.
+struct LinkMasks {
+  std::uint32_t in_time = 0;
+  std::uint32_t later = 0;
+
+  /// `bit` is the link's, and `known` its target's time. It has no branch, so that a loop over it vectorises.
+  BURNSCAPE_HD void add(std::uint32_t bit, int offset, std::uint32_t ticks, std::uint32_t known,
+                        std::uint32_t departure, const PeriodTerms& terms) {
+    const auto all_if = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
+    const std::uint32_t fits = all_if(ticks <= terms.end - departure);
+    const auto ties = static_cast<std::uint32_t>(terms.with_flames);
+    in_time |= bit & fits & all_if(departure + ticks - ties < known);
+    later |= bit & ~fits & all_if(known > terms.end) & all_if(ticks != barred) &
+             (all_if(terms.joins_neighbours(offset)) |
+              (all_if(ticks < stalled) & all_if(departure + ticks <= known)));
+  }
+};
+
+/// A bit for each link of one stencil that another lacks.
+BURNSCAPE_HD std::uint32_t links_beyond(const Stencil& stencil, const Stencil& other) {
+  std::uint32_t beyond = 0;
+  for (int link = 0, at = 0; link < stencil.count; ++link) {
+    while (at < other.count && other.shapes[at] < stencil.shapes[link]) ++at;
+    if (at == other.count || other.shapes[at] != stencil.shapes[link]) beyond |= 1U << link;
+  }
+  return beyond;
+}
+
+/// The steps that take one fire through one period. `Field` is a back end's store of the fire, and of the
+/// period's paces. Its `lower` gives a cell an earlier time and, if that is within the period, queues it for
+/// `expand`, in any order: work from a time that is later bettered only makes offers that are bettered too.
+template <class Field>
+struct PeriodSpread {
+  const PeriodTerms& terms;
+  Field& field;
+
+  /// For a cell that burned in an earlier period. Returns its present stencil.
+  [[nodiscard]] BURNSCAPE_HD std::uint16_t set_out(BurnedCell cell) const {
+    if (cell.stencil == behind_front || !is_on_front(cell.place)) return behind_front;
+    const std::uint16_t now = field.stencil(cell.place);
+    if (now == cell.stencil) return now;
+    const Stencil& stencil = terms.tables.stencils[now];
+    for (std::uint32_t fresh = field.fresh_links(cell.place, cell.stencil); fresh != 0; fresh &= fresh - 1) {
+      const std::uint16_t shape = stencil.shapes[math::lowest_bit(fresh)];
+
+      if (field.arrival(cell.place + terms.offsets[shape]) > terms.begin)
+        go_on({cell.place, shape, whole_link});
+    }
+    return now;
+  }
+
+  [[nodiscard]] BURNSCAPE_HD bool is_on_front(std::uint32_t place) const {
+    for (int rows = -1; rows <= 1; ++rows) {
+      for (int columns = -1; columns <= 1; ++columns) {
+        const std::uint32_t near = place + rows * terms.window.width() + columns;
+        if (field.arrival(near) > terms.begin && field.metric(near).is(TravelTimeMetric::burnable))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  BURNSCAPE_HD void go_on(Crossing crossing) const {
+    const std::uint32_t whole = field.ticks(crossing.from, crossing.shape);
+    if (whole == barred) return;
+    if (whole == stalled) return carry_over({crossing, never, whole});
+    const auto left = static_cast<std::uint32_t>(
+        (std::uint64_t{crossing.share_left} * whole + whole_link / 2) / whole_link);
+    const std::uint32_t then = terms.begin + math::max(left, 1U);
+    if (then <= terms.end) return arrive(crossing.from, crossing.shape, then);
+    carry_over({crossing, then, whole});
+  }
+
+  BURNSCAPE_HD void light(PendingIgnition pending) const {
+    if (!terms.inner.contains(pending.cell)) return field.outgrow();
+    const auto place = static_cast<std::uint32_t>(terms.window.index_of(pending.cell));
+    const TravelTimeMetric& metric = field.metric(place);
+    if (pending.is_ember ? metric.carries_fire() : metric.is(TravelTimeMetric::burnable))
+      field.lower(place, pending.tick);
+  }
+
+  BURNSCAPE_HD void expand(std::uint32_t place, std::uint32_t tick) const {
+    if (field.arrival(place) != tick) return;
+    if (!field.is_inner(place)) return field.outgrow();
+    // A cell that was lit between two periods waits for this one.
+    const std::uint32_t departure = math::max(tick, terms.begin);
+    const Stencil& stencil = terms.tables.stencils[field.stencil(place)];
+    std::uint32_t ticks[max_links];
+    const LinkMasks useful = field.classify_links(place, departure, ticks);
+    for (std::uint32_t links = useful.in_time; links != 0; links &= links - 1) {
+      const int link = math::lowest_bit(links);
+      arrive(place, stencil.shapes[link], departure + ticks[link]);
+    }
+    for (std::uint32_t links = useful.later; links != 0; links &= links - 1) {
+      const int link = math::lowest_bit(links);
+      carry_over({{place, stencil.shapes[link], whole_link},
+                  ticks[link] == stalled ? never : departure + ticks[link],
+                  ticks[link]});
+    }
+    if (terms.spotting.threshold > 0) throw_ember(place, departure);
+  }
+
+  /// Once the period's times have settled.
+  [[nodiscard]] BURNSCAPE_HD BurnedCell settle(std::uint32_t place) const {
+    const std::uint32_t tick = field.arrival(place);
+    return {
+        place, tick, field.stencil(place),
+        terms.with_flames ? field.flames(place).flame_cm(tick, field.flame_params(place)) : std::uint16_t{0}};
+  }
+  /// One that the weather has stopped keeps what it has gained.
+  [[nodiscard]] BURNSCAPE_HD bool is_needed(const LateCrossing& late) const {
+    const int offset = terms.offsets[late.crossing.shape];
+    const std::uint32_t known = field.arrival(late.crossing.from + offset);
+    return known > terms.end &&
+           (terms.joins_neighbours(offset) ||
+            (late.whole == stalled ? late.crossing.share_left < whole_link : late.then <= known));
+  }
+
+  /// The share is fine enough to give the same tick again, if the link's time stays the same.
+  [[nodiscard]] BURNSCAPE_HD Crossing at_end(const LateCrossing& late) const {
+    if (late.whole == stalled) return late.crossing;
+    return {late.crossing.from, late.crossing.shape,
+            static_cast<std::uint32_t>(
+                math::nearest_integer(static_cast<double>(late.then - terms.end) * whole_link / late.whole))};
+  }
+
+  BURNSCAPE_HD void carry_over(const LateCrossing& late) const {
+    if (!is_needed(late)) return;
+    field.lower(late.crossing.from + terms.offsets[late.crossing.shape], late.then);
+    field.keep(late);
+  }
+
+  BURNSCAPE_HD void arrive(std::uint32_t from, std::uint32_t shape, std::uint32_t tick) const {
+    const std::uint32_t target = from + terms.offsets[shape];
+    if (terms.with_flames && tick <= field.arrival(target)) {
+      const LinkShape step = terms.tables.shapes[shape];
+      field.raise_flames(target, FlameKeys::of(tick, field.flame_params(target).flame_cm(
+                                                         field.metric(target), step.columns, step.rows)));
+    }
+    field.lower(target, tick);
+  }
+
+  BURNSCAPE_HD void throw_ember(std::uint32_t place, std::uint32_t launch) const {
+    const Plume& plume = field.flame_params(place).plume;
+    if (plume.highest == 0) return;
+    const Cell from = terms.window.cell_at(place);
+    const std::uint32_t drawn = Spotting::draw(field.ember_key(), Spotting::key_of(from));
+    if (drawn >= terms.spotting.threshold) return;
+    const Ember ember = terms.spotting.ember(plume, from, drawn);
+    if ((ember.landing.column == from.column && ember.landing.row == from.row) ||
+        !terms.grid.contains(ember.landing))
+      return;
+    const PendingIgnition pending{ember.landing, launch + ember.ticks, true, from, launch};
+    field.keep(pending);
+    if (pending.tick <= terms.end) light(pending);
+  }
+};
+
+}  // namespace burnscape

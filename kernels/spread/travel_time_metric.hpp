@@ -1,0 +1,92 @@
+#pragma once
+
+#include "kernels/behavior/rothermel.hpp"
+
+namespace burnscape {
+
+/// Stencils of links are tabulated by the fire's heading and elongation.
+inline constexpr int heading_classes = 256;
+inline constexpr int elongation_classes = 16;
+inline constexpr int stencil_count = heading_classes * elongation_classes;
+inline constexpr double root_of_longest_fire = 2.8284271247461903;  // Length to breadth 8.
+
+/// A stand-in for the angle of a vector that needs no trigonometry: the distance round the diamond
+/// |x| + |y| = 1, from 0 at east to 4.
+BURNSCAPE_HD double diamond_angle(Vec2 direction) {
+  const double x = direction.x / (std::fabs(direction.x) + std::fabs(direction.y));
+  return direction.y >= 0 ? 1 - x : 3 + x;
+}
+
+BURNSCAPE_HD int stencil_index(Vec2 heading, double length_to_breadth) {
+  const auto turn = math::nearest_integer(diamond_angle(heading) * (heading_classes / 4.0)) % heading_classes;
+  const double stretch = math::min((std::sqrt(length_to_breadth) - 1) / (root_of_longest_fire - 1), 1.0);
+  return static_cast<int>(math::nearest_integer(stretch * (elongation_classes - 1)) * heading_classes + turn);
+}
+
+/// The time that fire takes to move through one cell, in any direction.
+///
+/// From the rear focus of an ellipse with head rate R, heading u and eccentricity e, a move d takes
+/// (|d| - e d.u) / (R (1 - e)). Rates are along the ground, so a move on the map is first stretched along
+/// the fall line. In steps of columns and rows the result has the form sqrt(d' A d) - b.d.
+struct TravelTimeMetric {
+  static constexpr float impassable = 1e30F;
+  enum Flag : std::uint8_t { mapped = 1, burnable = 2 };
+
+  float a_columns = impassable;
+  float a_mixed = 0;  ///< Twice A's off-diagonal term.
+  float a_rows = impassable;
+  float b_columns = 0;
+  float b_rows = 0;
+  std::uint16_t stencil = 0;
+  std::uint8_t flags = 0;
+
+  [[nodiscard]] BURNSCAPE_HD bool carries_fire() const { return a_columns < impassable; }
+  [[nodiscard]] BURNSCAPE_HD bool is(Flag flag) const { return (flags & flag) != 0; }
+
+  [[nodiscard]] BURNSCAPE_HD float ticks(float columns, float rows) const {
+    return ticks_of(a_columns, a_mixed, a_rows, b_columns, b_rows, columns, rows);
+  }
+  BURNSCAPE_HD static float ticks_of(float a_columns, float a_mixed, float a_rows, float b_columns,
+                                     float b_rows, float columns, float rows) {
+    return std::sqrt(a_columns * (columns * columns) + a_mixed * (columns * rows) + a_rows * (rows * rows)) -
+           (b_columns * columns + b_rows * rows);
+  }
+};
+
+/// `cell_per_tick_ms` is the cell size over the length of a tick.
+BURNSCAPE_HD TravelTimeMetric make_metric(const HeadFire& fire, Vec2 gradient, double cell_per_tick_ms) {
+  constexpr double slowest_ms = 1e-9;
+  if (fire.rate_ms < slowest_ms) return {};
+  const double eccentricity = std::sqrt(1 - 1 / (fire.length_to_breadth * fire.length_to_breadth));
+  const double scale = cell_per_tick_ms / (fire.rate_ms * (1 - eccentricity));
+  const double secant = std::sqrt(1 + dot(gradient, gradient));
+  // With g the gradient, the stretch is I + g g' / (1 + secant), and its inverse has -1 / secant times that.
+  const Vec2 along_fall = dot(gradient, fire.heading) / (1 + secant) * gradient;
+  const Vec2 drift = scale * eccentricity * (fire.heading + along_fall);
+  const Vec2 heading_on_map = fire.heading - 1 / secant * along_fall;
+  // Rows run south, which turns the sign of y.
+  return {.a_columns = static_cast<float>(scale * scale * (1 + gradient.x * gradient.x)),
+          .a_mixed = static_cast<float>(scale * scale * -2 * gradient.x * gradient.y),
+          .a_rows = static_cast<float>(scale * scale * (1 + gradient.y * gradient.y)),
+          .b_columns = static_cast<float>(drift.x),
+          .b_rows = static_cast<float>(-drift.y),
+          .stencil = static_cast<std::uint16_t>(stencil_index(heading_on_map, fire.length_to_breadth))};
+}
+
+BURNSCAPE_HD TravelTimeMetric metric_of_cell(const FireEnvironment& environment, const HeadFire& fire,
+                                             const LandCell& land, double cell_per_tick_ms) {
+  TravelTimeMetric metric = make_metric(fire, widen(land.gradient), cell_per_tick_ms);
+  if (land.ground != Ground::no_data) metric.flags |= TravelTimeMetric::mapped;
+  if (environment.is_burnable(land)) metric.flags |= TravelTimeMetric::burnable;
+  return metric;
+}
+
+/// Whether the landscape ends beside a cell, at the grid's border or where data runs out.
+BURNSCAPE_HD bool is_on_edge(View<const TravelTimeMetric> metrics, Cell cell) {
+  const auto mapped = [&](int columns, int rows) {
+    return metrics[{cell.column + columns, cell.row + rows}].is(TravelTimeMetric::mapped);
+  };
+  return !(mapped(-1, 0) && mapped(1, 0) && mapped(0, -1) && mapped(0, 1));
+}
+
+}  // namespace burnscape

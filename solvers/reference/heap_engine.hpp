@@ -1,0 +1,11 @@
+#pragma once
+
+#include "solvers/spread/spread_engine.hpp"
+
+namespace burnscape {
+
+/// Dijkstra's algorithm with a binary heap, one fire at a time, over the engine's links. It is the oracle
+/// for the engine's counts and the baseline for its speed. It builds the whole landscape's links at once.
+std::unique_ptr<SpreadEngine> make_heap_engine(const SpreadProblem& problem, const BurnOptions& options);
+
+}  // namespace burnscape

@@ -1,0 +1,221 @@
+#include "solvers/spread/gpu_lanes_engine.hpp"
+
+#include <atomic>
+
+#include "solvers/spread/gpu_launch.hpp"
+
+namespace burnscape {
+namespace {
+
+/// Clusters in a batch for each warp in flight: enough that the batch's slowest seldom runs alone.
+constexpr std::size_t batches_per_warp = 4;
+
+constexpr std::size_t max_watched_cells = 1 << 20;
+
+/// Replaces a buffer that is too small. The old memory goes first, so both never take room together.
+template <class Value>
+Value* at_least(Gpu& gpu, Buffer<Value>& buffer, std::size_t size) {
+  if (buffer.size() < size) {
+    buffer = {};
+    buffer = Buffer<Value>(&gpu, size);
+  }
+  return buffer.data();
+}
+
+template <class Tick>
+class GpuLanesEngine final : public SpreadEngine {
+ public:
+  GpuLanesEngine(Gpu& gpu, const GpuBudget& budget, SpreadProblems problems, const BurnOptions& options)
+      : gpu_(gpu),
+        problems_(problems),
+        options_(options),
+        warp_budget_bytes_(budget.bytes / 2),
+        room_(budget.first_room),
+        links_(gpu, problems, options.products.layers, budget.bytes / 8 * 3, tally_,
+               [this] { options_.spill_if_full(tally_); }),
+        cpu_(make_cpu_lanes_engine(problems, options)) {}
+
+  void burn(const NextBatch& next) override {
+    while (true) {
+      std::vector<FireBatch> batches;
+      for (std::optional<FireBatch> one;
+           batches.size() < batches_per_warp * gpu_.resident_warps() && (one = next());) {
+        batches.push_back(std::move(*one));
+      }
+      if (batches.empty()) return;
+      burn_with_growing_room(std::move(batches));
+    }
+  }
+
+  Tally take_tally() override {
+    links_.drain();
+    tally_.add(cpu_->take_tally());
+    return std::exchange(tally_, {});
+  }
+
+ private:
+  /// What an attempt leaves undone.
+  struct Leftovers {
+    std::vector<FireBatch> outgrown;
+    std::vector<FireBatch> too_large;
+    BatchRoom next_room;
+  };
+
+  void burn_with_growing_room(std::vector<FireBatch> batches) {
+    const std::size_t total = batches.size();
+    for (BatchRoom room = room_; !batches.empty();) {
+      Leftovers left = attempt(std::move(batches), room);
+      burn_on_cpu(left.too_large);
+      batches = std::move(left.outgrown);
+      room = left.next_room;
+      // Where many outgrow their room, the next batch's would too.
+      if (batches.size() > total / 4) room_ = room;
+    }
+  }
+
+  Leftovers attempt(std::vector<FireBatch> batches, BatchRoom room) {
+    Leftovers left{{}, {}, room};
+    GpuLaunch group;
+    for (FireBatch& batch : batches) {
+      const Box window = window_of(batch, room);
+      const SpreadProblem& problem = problems_.of(batch);
+      if (GpuLaunch().tiles_with(window, problem) > links_.capacity() ||
+          bytes_per_warp(window.area(), room) > warp_budget_bytes_) {
+        left.too_large.push_back(std::move(batch));
+        continue;
+      }
+      if (group.tiles_with(window, problem) > links_.capacity() || group.watched.size() > max_watched_cells)
+        launch(std::exchange(group, {}), room, left);
+      group.add(std::move(batch), window, problem, options_.products);
+    }
+    if (!group.batches.empty()) launch(std::move(group), room, left);
+    return left;
+  }
+
+  [[nodiscard]] Box window_of(const FireBatch& batch, BatchRoom room) const {
+    const Box reach = intersection(extent_of(batch).grown(room.reach), grid_);
+    return window_alignment.cells_of(window_alignment.tiles_over(reach));
+  }
+
+  static std::uint32_t pages_for(std::int64_t window_cells, BatchRoom room) {
+    return static_cast<std::uint32_t>(std::min<std::int64_t>(room.pages, window_cells / page_cells));
+  }
+
+  [[nodiscard]] std::size_t bytes_per_warp(std::int64_t window_cells, BatchRoom room) const {
+    return pages_for(window_cells, room) * (lane_arrays_ * page_cells * sizeof(Lanes<Tick>) + 4) +
+           window_cells / page_cells * 4 + window_cells / 8;
+  }
+
+  void launch(GpuLaunch group, BatchRoom room, Leftovers& left) {
+    options_.heartbeat(0);
+    std::vector<BatchResult> results;
+    std::vector<std::uint32_t> growth;
+    try {
+      links_.hold(group.tiles);
+      results = run(group, room, growth);
+    } catch (const std::bad_alloc&) {
+      // Something else has taken the device's memory since it was measured.
+      std::ranges::move(group.batches, std::back_inserter(left.too_large));
+    }
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      const BatchResult& result = results[index];
+      if (result.end == BatchEnd::left_window) left.next_room.reach = 2 * room.reach;
+      if (result.end == BatchEnd::out_of_pages) left.next_room.pages = 2 * room.pages;
+      if (result.end == BatchEnd::burned) {
+        const FireBatch& batch = group.batches[index];
+        group.outcome_of(index, result, growth).add_to(tally_, batch, problems_.of(batch), options_.products);
+      } else {
+        left.outgrown.push_back(std::move(group.batches[index]));
+      }
+    }
+    options_.spill_if_full(tally_);
+  }
+
+  std::vector<BatchResult> run(GpuLaunch& group, BatchRoom room, std::vector<std::uint32_t>& growth) {
+    const std::size_t warp_bytes = bytes_per_warp(group.window_cells, room);
+    const std::size_t warps = std::min({group.batches.size(), static_cast<std::size_t>(gpu_.resident_warps()),
+                                        warp_budget_bytes_ / warp_bytes});
+    const std::uint32_t pages = pages_for(group.window_cells, room);
+    const std::size_t page_lanes = warps * pages * page_cells;
+    const std::size_t places = warps * (group.window_cells / page_cells);
+    const std::size_t changed_words = warps * (group.window_cells / window_alignment.side);
+    // One allocation, which every launch leaves as zeros and may divide anew.
+    auto* memory = at_least(gpu_, warp_memory_,
+                            lane_arrays_ * page_lanes * sizeof(Lanes<Tick>) / 4 + places + changed_words);
+    std::uint32_t* page_table = memory + lane_arrays_ * page_lanes * sizeof(Lanes<Tick>) / 4;
+
+    Buffer<std::uint32_t> page_places(&gpu_, warps * pages);
+    const Buffer<GpuBatch> batches(&gpu_, group.described);
+    const Buffer<GpuSeed> seeds(&gpu_, group.seeds);
+    Buffer<std::uint32_t> next_batch(&gpu_, 1);
+    Buffer<BatchResult> results(&gpu_, group.batches.size());
+    std::vector<GpuTileParts<Tick>> parts(group.tiles_by_batch.size());
+    std::ranges::transform(group.tiles_by_batch, parts.begin(),
+                           [&](TileKey key) { return links_.parts_of(key); });
+    const Buffer<GpuTileParts<Tick>> tiles(&gpu_, parts);
+    const Products& products = options_.products;
+    Buffer<WatchedCell> watched(&gpu_, group.watched);
+    Buffer<std::uint32_t> grown(&gpu_, group.batches.size() * products.area_times_s.size() * batch_lanes);
+    auto* lanes = reinterpret_cast<Lanes<Tick>*>(memory);
+    gpu_.launch(BurnBatches<Tick>{.tiles = tiles.data(),
+                                  .batches = batches.data(),
+                                  .seeds = seeds.data(),
+                                  .batch_count = static_cast<std::uint32_t>(batches.size()),
+                                  .next_batch = next_batch.data(),
+                                  .results = results.data(),
+                                  .grid = grid_,
+                                  .spotting = problems_.front().spotting,
+                                  .layers = products.layers,
+                                  .breaks = products.breaks,
+                                  .area_steps = area_steps_of(problems_.front(), products),
+                                  .watched = watched.data(),
+                                  .growth = grown.data(),
+                                  .pages_per_warp = pages,
+                                  .window_cells = group.window_cells,
+                                  .pages = lanes,
+                                  .flame_pages = products.has_flames()
+                                                     ? reinterpret_cast<FlameLanes<Tick>*>(lanes + page_lanes)
+                                                     : nullptr,
+                                  .page_places = page_places.data(),
+                                  .page_table = page_table,
+                                  .changed = page_table + places},
+                {.count = static_cast<std::int64_t>(warps)});
+    group.watched = watched.read();
+    growth = grown.read();
+    return results.read();
+  }
+
+  void burn_on_cpu(std::vector<FireBatch>& batches) {
+    if (batches.empty()) return;
+    tally_.batches_left_to_cpu += std::ssize(batches);
+    std::atomic<std::size_t> next = 0;
+    cpu_->burn([&]() -> std::optional<FireBatch> {
+      const std::size_t index = next++;
+      return index < batches.size() ? std::optional(std::move(batches[index])) : std::nullopt;
+    });
+  }
+
+  Gpu& gpu_;
+  SpreadProblems problems_;
+  BurnOptions options_;
+  Box grid_ = problems_.front().landscape->grid().box();
+  std::size_t lane_arrays_ = options_.products.has_flames() ? 3 : 1;
+  std::size_t warp_budget_bytes_;
+  BatchRoom room_;
+  Tally tally_;
+  GpuLinkStore<Tick> links_;
+  Buffer<std::uint32_t> warp_memory_;
+  std::unique_ptr<SpreadEngine> cpu_;
+};
+
+}  // namespace
+
+std::unique_ptr<SpreadEngine> make_gpu_lanes_engine(Gpu& gpu, const GpuBudget& budget,
+                                                    SpreadProblems problems, const BurnOptions& options) {
+  if (options.keep_arrivals) throw std::logic_error("the GPU engine keeps no arrival times");
+  if (problems.fit_narrow_lanes())
+    return std::make_unique<GpuLanesEngine<std::uint16_t>>(gpu, budget, problems, options);
+  return std::make_unique<GpuLanesEngine<std::uint32_t>>(gpu, budget, problems, options);
+}
+
+}  // namespace burnscape

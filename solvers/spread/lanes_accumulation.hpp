@@ -1,0 +1,24 @@
+#pragma once
+
+#include "solvers/spread/spread_engine.hpp"
+#include "solvers/spread/window.hpp"
+
+namespace burnscape {
+
+/// A window in which a cluster's times no longer change.
+template <class Tick>
+struct SettledBatch {
+  const FireBatch& batch;
+  const SpreadProblem& problem;
+  const BurnOptions& options;
+  const Window<Tick>& window;
+  const LaneKernels<Tick>& kernels;
+  const EmberKeys& ember_keys;
+  std::uint32_t is_fire = 0;
+};
+
+/// Adds all that is wanted of the fires to a tally, and leaves the window's cells as zeros.
+template <class Tick>
+void accumulate(const SettledBatch<Tick>& settled, Tally& tally);
+
+}  // namespace burnscape

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+
+#include "kernels/spread/shape_timer.hpp"
+#include "solvers/spread/metric_store.hpp"
+
+namespace burnscape {
+
+/// The links that leave the cells of one tile, in row-major order of those cells.
+template <class Tick>
+struct LinkTile {
+  std::vector<std::uint32_t> starts;  ///< Each cell's first link, and then the number of links.
+  std::vector<Link<Tick>> links;
+  RowMasks mapped{};
+  RowMasks burnable{};
+  RowMasks on_edge{};
+  RowMasks carries_fire{};
+  RowMasks torching{};
+  /// These three are empty unless flames or embers are wanted.
+  std::vector<std::uint16_t> link_flames_cm;
+  std::vector<std::uint16_t> head_flames_cm;
+  std::vector<Plume> plumes;
+
+  [[nodiscard]] std::size_t bytes() const {
+    return std::span(starts).size_bytes() + std::span(links).size_bytes() +
+           std::span(link_flames_cm).size_bytes() + std::span(head_flames_cm).size_bytes() +
+           std::span(plumes).size_bytes();
+  }
+  static int index_of(Cell cell) {
+    return cell.row % link_tile_side * link_tile_side + cell.column % link_tile_side;
+  }
+  static bool has(const RowMasks& masks, Cell cell) {
+    return ((masks[cell.row % link_tile_side] >> (cell.column % link_tile_side)) & 1) != 0;
+  }
+};
+
+/// Link times depend on the weather and not on the fire, so all fires share them. They are built by tile,
+/// where fire goes. Safe to share between threads.
+template <class Tick>
+class LinkStore {
+ public:
+  LinkStore(SpreadProblems problems, std::size_t budget_bytes, bool with_flames = false);
+
+  [[nodiscard]] SpreadProblems problems() const { return problems_; }
+  [[nodiscard]] const Grid& grid() const { return problems_.front().landscape->grid(); }
+  [[nodiscard]] std::size_t max_tile_bytes() const;
+  std::shared_ptr<const LinkTile<Tick>> tile(Cell place, int scenario = 0) {
+    return tiles_.get(place, problems_[scenario].links_from);
+  }
+
+ private:
+  LinkTile<Tick> build(Cell place, int scenario);
+  void add_flame_params(Box box, const Raster<TravelTimeMetric>& metrics, int scenario, LinkTile<Tick>& tile);
+
+  SpreadProblems problems_;
+  bool with_flames_;
+  MetricStore metrics_;
+  TileCache<LinkTile<Tick>> tiles_;
+};
+
+}  // namespace burnscape

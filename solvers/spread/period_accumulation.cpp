@@ -1,0 +1,124 @@
+#include "solvers/spread/period_accumulation.hpp"
+
+#include <bit>
+
+#include "solvers/spread/batch_outcome.hpp"
+
+namespace burnscape {
+namespace {
+
+class PeriodAccumulator : GrownBatch {
+ public:
+  PeriodAccumulator(const GrownBatch& grown, Tally& tally) : GrownBatch(grown), tally_(tally) {}
+
+  void gather() {
+    Box extent;
+    for (const GrowingFire& fire : fires) extent = hull(extent, extent_of(fire));
+    Raster<std::uint32_t> lanes(extent);
+    outcome_.growth.resize(products_.area_times_s.size() * batch_lanes);
+    for (int lane = 0; lane < std::ssize(batch); ++lane) {
+      const auto is_mapped = [&](Cell cell) {
+        return (*land.get(link_tiling.tile_of(cell)))[cell].ground != Ground::no_data;
+      };
+      if (std::ranges::none_of(batch[lane].cells, is_mapped)) continue;
+      outcome_.is_fire |= 1U << lane;
+      outcome_.cells[lane] = std::ssize(fires[lane].burned);
+      for (const BurnedCell& cell : fires[lane].burned) lanes[cell_of(cell)] |= 1U << lane;
+      if (options.keep_arrivals) keep_arrivals(lane);
+      if (problem.spots()) count_spot_fires(lane);
+      if (!products_.area_times_s.empty()) measure_growth(lane);
+      if (products_.has_flames()) sum_flames(lane);
+    }
+    for_each_cell(link_tiling.tiles_over(extent), [&](Cell tile) { count(lanes, tile); });
+    for (const FeatureCell& asset :
+         products_.assets != nullptr ? products_.assets->cells_within(extent) : std::vector<FeatureCell>()) {
+      if (lanes[asset.cell] != 0) outcome_.assets_hit[asset.ignition] |= lanes[asset.cell];
+    }
+    outcome_.add_to(tally_, batch, problem, products_);
+  }
+
+ private:
+  [[nodiscard]] Cell cell_of(const BurnedCell& cell) const {
+    const auto width = static_cast<std::uint32_t>(window.width());
+    return {window.west + static_cast<int>(cell.place % width),
+            window.north + static_cast<int>(cell.place / width)};
+  }
+
+  [[nodiscard]] Box extent_of(const GrowingFire& fire) const {
+    Box extent;
+    for (const BurnedCell& cell : fire.burned) extent = hull(extent, Box::of(cell_of(cell)));
+    return extent;
+  }
+
+  void add_to_layer(int layer, Cell cell, std::uint64_t value) {
+    if (layer >= 0) tally_.layers[layer].around(cell)[cell] += value;
+  }
+
+  void keep_arrivals(int lane) {
+    Raster<float> minutes(extent_of(fires[lane]), no_data_value);
+    for (const BurnedCell& cell : fires[lane].burned) minutes[cell_of(cell)] = problem.minutes_of(cell.tick);
+    tally_.arrivals.push_back({batch[lane].number, std::move(minutes)});
+  }
+
+  void count_spot_fires(int lane) {
+    std::vector<PendingIgnition>& embers = fires[lane].landed;
+    const auto key_of = [&](const PendingIgnition& ember) {
+      return std::pair(window.index_of(ember.cell), ember.tick);
+    };
+    std::ranges::sort(embers, {}, key_of);
+    for (const BurnedCell& cell : fires[lane].burned) {
+      for (const PendingIgnition& ember :
+           std::ranges::equal_range(embers, std::pair(std::int64_t{cell.place}, cell.tick), {}, key_of)) {
+        ++outcome_.spot_fires[lane];
+        if (options.keep_arrivals)
+          tally_.embers.push_back({batch[lane].number, ember.from, ember.cell,
+                                   problem.minutes_of(ember.launch), problem.minutes_of(ember.tick)});
+      }
+    }
+  }
+
+  void measure_growth(int lane) {
+    const AreaSteps steps = area_steps_of(problem, products_);
+    for (const BurnedCell& cell : fires[lane].burned)
+      ++outcome_.growth[steps.step_of(cell.tick) * batch_lanes + lane];
+  }
+
+  void sum_flames(int lane) {
+    const FlameBreaks& breaks = products_.breaks;
+    for (const BurnedCell& cell : fires[lane].burned) {
+      add_to_layer(products_.layers.flames, cell_of(cell), problem.weight.weight * cell.flame_cm);
+      for (int index = 0; index < breaks.count && cell.flame_cm >= breaks.cm[index]; ++index)
+        add_to_layer(products_.layers.flames + 1 + index, cell_of(cell), problem.weight.weight);
+    }
+  }
+
+  void count(const Raster<std::uint32_t>& lanes, Cell tile) {
+    std::shared_ptr<const Raster<LandCell>> ground;
+    CountTiles::Tile* counts = nullptr;
+    for_each_cell(intersection(link_tiling.cells_of(tile), lanes.box()), [&](Cell cell) {
+      if (lanes[cell] == 0) return;
+      if (!ground) {
+        ground = land.get(tile);
+        counts = &tally_.counts.around(cell);
+      }
+      const std::uint32_t burned = std::popcount(lanes[cell]);
+      (*counts)[cell] += burned;
+      add_to_layer(products_.layers.weight, cell, problem.weight.weight * burned);
+      add_to_layer(products_.layers.squares, cell, problem.weight.square * burned * burned);
+      for (const Cell step : {Cell{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+        if ((*ground)[{cell.column + step.column, cell.row + step.row}].ground == Ground::no_data)
+          outcome_.reached_edge |= lanes[cell];
+      }
+    });
+  }
+
+  Tally& tally_;
+  const Products& products_ = options.products;
+  BatchOutcome outcome_;
+};
+
+}  // namespace
+
+void accumulate(const GrownBatch& grown, Tally& tally) { PeriodAccumulator(grown, tally).gather(); }
+
+}  // namespace burnscape

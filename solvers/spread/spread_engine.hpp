@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "solvers/spread/heartbeat.hpp"
+#include "solvers/spread/spread_problem.hpp"
+#include "tally/products.hpp"
+#include "tally/tally.hpp"
+
+namespace burnscape {
+
+/// Hands out clusters until it has no more for now. Several threads may call it at once.
+using NextBatch = std::function<std::optional<FireBatch>()>;
+
+/// Sizes are for all the threads together.
+struct BurnOptions {
+  int threads = 1;
+  bool keep_arrivals = false;  ///< And the list of embers.
+  Products products;
+  std::size_t cache_bytes = std::size_t{1} << 30;  ///< For paces and links.
+  std::size_t window_bytes = SIZE_MAX;  ///< For burning clusters. A fire that needs more throws OverBudget.
+  std::size_t tally_bytes = SIZE_MAX;
+  /// Takes a tally that has outgrown its share. Any thread may call it, and the tally may hold part of a
+  /// cluster.
+  std::function<void(const Tally&)> spill;
+  Heartbeat heartbeat = [](std::int64_t /*cells*/) {};
+
+  void spill_if_full(Tally& tally) const {
+    if (tally.bytes() <= tally_bytes / threads) return;
+    spill(tally);
+    const std::int64_t left_to_cpu = tally.batches_left_to_cpu;
+    tally = {};
+    tally.batches_left_to_cpu = left_to_cpu;
+  }
+};
+
+/// One rank's fire engine.
+class SpreadEngine {
+ public:
+  virtual ~SpreadEngine() = default;
+
+  /// Burns every cluster that it is handed. After an exception the burner is of no further use.
+  virtual void burn(const NextBatch& next) = 0;
+  /// What has burned since the last call, and was not spilled.
+  virtual Tally take_tally() = 0;
+};
+
+/// The travel-time engine on the CPU, with threads over clusters. The models must outlive it.
+std::unique_ptr<SpreadEngine> make_cpu_lanes_engine(SpreadProblems problems, const BurnOptions& options);
+
+/// Burns all of a source's clusters, on this rank alone.
+Tally burn_all(SpreadEngine& engine, const IgnitionSource& ignitions);
+
+}  // namespace burnscape

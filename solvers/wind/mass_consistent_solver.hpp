@@ -1,0 +1,71 @@
+#pragma once
+
+#include "model/wind_inputs.hpp"
+#include "solvers/wind/linear_solve.hpp"
+#include "solvers/wind/mesh_terrain.hpp"
+
+namespace burnscape {
+
+struct WindJob {
+  const LandscapeSource& landscape;
+  const Weather& weather;
+  const WindSettings& settings;
+  const WindInputs& inputs;
+  double output_height_m = units::standard_wind_height;
+  SolverChoice choice;
+  WindCache* cache = nullptr;  ///< Only the root's is used.
+  /// The lowest and highest ground of all the patches. They share one lid, as the wind depends on its height.
+  std::optional<std::pair<float, float>> elevations_m;
+  /// Every rank calls this before each solve, which it may prevent by throwing an ExpectedError.
+  std::function<void()> before_solve = [] {};
+
+  /// Above the vegetation, where the first guess holds: the weather's, the given grids', or the tallest
+  /// station's.
+  [[nodiscard]] double input_height_m() const;
+};
+
+/// Turns first guesses over one terrain into winds that conserve mass. Its calls are collective, and every
+/// rank gives and gets whole fields. The equations are assembled when a solve first needs them.
+class MassConsistentSolver {
+ public:
+  MassConsistentSolver(Communicator& comm, const RowPartition& partition, const Executor& executor,
+                       const WindJob& job, const MeshTerrain& terrain, Observer& observer);
+
+  [[nodiscard]] const Raster<MeshGround>& ground() const { return terrain_.ground; }
+  [[nodiscard]] const WindStatistics& statistics() const { return statistics_; }
+
+  /// The wind at each of some heights above the vegetation. Vectors are on the grid's axes.
+  std::vector<Raster<Vec2f>> solve(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
+  /// At the output height.
+  Raster<Vec2f> solve(const Raster<Vec2f>& guess_ms);
+
+ private:
+  struct Answer {
+    double residual = 0;
+    std::vector<Vec2f> velocities_ms;  ///< One field after another.
+  };
+
+  [[nodiscard]] std::uint64_t key_of(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m) const;
+  Answer recall_or_compute(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
+  Answer compute(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
+
+  const WindJob& job_;
+  const MeshTerrain& terrain_;
+  Observer& observer_;
+
+  Air air_;
+  MeshPart part_;
+  std::unique_ptr<WindSystem> system_;
+  std::unique_ptr<LinearSolve> linear_;
+  WindStatistics statistics_;
+};
+
+Air air_over(const MeshTerrain& terrain, const WindJob& job);
+
+Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const Raster<Vec2f>& guess_ms,
+                           const WindJob& job);
+
+/// One wind on the case's axes, turned to the grid's over each column.
+Raster<Vec2f> uniform_guess(const Raster<MeshGround>& ground, Vec2 velocity_ms);
+
+}  // namespace burnscape

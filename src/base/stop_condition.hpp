@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <limits>
+#include <optional>
+
+#include "base/errors.hpp"
+#include "base/stopwatch.hpp"
+
+namespace burnscape {
+
+/// When a job must stop early: at a signal, or at a deadline. Each rank asks its own, so they must still
+/// agree.
+class StopCondition {
+ public:
+  /// Never.
+  StopCondition() = default;
+  StopCondition(const std::atomic<bool>& signalled, Stopwatch since_start, std::optional<double> deadline_s)
+      : signalled_(&signalled), since_start_(since_start), deadline_s_(deadline_s) {}
+
+  [[nodiscard]] bool signalled() const { return signalled_ != nullptr && *signalled_; }
+  [[nodiscard]] std::optional<double> deadline_s() const { return deadline_s_; }
+  [[nodiscard]] double seconds_left() const {
+    return deadline_s_.value_or(std::numeric_limits<double>::infinity()) - since_start_.seconds();
+  }
+
+  [[nodiscard]] StopCondition without_deadline() const {
+    return signalled_ != nullptr ? StopCondition(*signalled_, since_start_, std::nullopt) : StopCondition();
+  }
+
+  /// For work that has nothing to save before it stops.
+  void throw_if_met() const {
+    if (signalled() || seconds_left() <= 0) throw_stopped(signalled());
+  }
+
+  [[noreturn]] static void throw_stopped(bool by_signal) {
+    throw ExpectedError(ExitStatus::stopped, concat(by_signal ? "stopped by a signal"
+                                                              : "not one pass of fires fitted the deadline",
+                                                    "; run the same command again to resume"));
+  }
+
+ private:
+  const std::atomic<bool>* signalled_ = nullptr;
+  Stopwatch since_start_;
+  std::optional<double> deadline_s_;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,194 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include <vector>
+#include "base/calendar.hpp"
+#include "base/units.hpp"
+#include "model/formulas.hpp"
+#include "model/fuel_models.hpp"
+#include "model/weather.hpp"
+
+namespace burnscape {
+
+/// Raised whenever a change to the arithmetic can change a count, so that old results are not taken for new.
+inline constexpr int numerics_version = 1;
+
+enum class North { geographic, grid };
+
+/// In the order of the bands of a stacked landscape.
+enum class Layer { elevation, slope, aspect, fuel, cover, height, base_height, bulk_density };
+inline constexpr std::size_t layer_count = 8;
+inline constexpr std::array<const char*, layer_count> layer_names{
+    "elevation",          "slope", "aspect", "fuel", "canopy_cover", "canopy_height", "canopy_base_height",
+    "canopy_bulk_density"};
+
+template <class Value>
+struct PerLayer : std::array<Value, layer_count> {
+  Value& operator()(Layer layer) { return (*this)[static_cast<std::size_t>(layer)]; }
+  const Value& operator()(Layer layer) const { return (*this)[static_cast<std::size_t>(layer)]; }
+};
+
+/// How a layer's stored numbers are to be read.
+enum class Encoding {
+  plain,
+  slope_percent,
+  aspect_grass_classes,  ///< 1 is east, and each further class 15 degrees anticlockwise; 25 is flat.
+  aspect_grass_degrees,  ///< Anticlockwise from east.
+  cover_classes,         ///< 1 to 4.
+};
+
+struct LayerUnit {
+  double scale = 1;  ///< To metres, degrees, percent or kg/m3.
+  Encoding encoding = Encoding::plain;
+
+  friend bool operator==(const LayerUnit&, const LayerUnit&) = default;
+};
+
+struct LayerSettings {
+  InputFile file;  ///< Its path is empty for a constant.
+  double constant = 0;
+  std::optional<LayerUnit> unit;  ///< As the case states it; the band's own is filled in once that is open.
+};
+
+enum class FuelMapKind { none, corine, corine_index, file };
+
+struct FuelMapSettings {
+  FuelMapKind kind = FuelMapKind::none;
+  InputFile file;
+};
+
+struct LandscapeSettings {
+  std::optional<InputFile> stack;
+  PerLayer<std::optional<LayerSettings>> layers{};
+  std::optional<North> aspect_north;
+  FuelMapSettings fuel_map;
+  std::optional<InputFile> custom_fuels_file;
+  std::vector<FuelModel> custom_fuels;
+  std::optional<InputFile> barriers;
+  std::optional<double> resolution_m;
+  std::string crs;                 ///< As the case gives it, or empty.
+  std::vector<int> formula_codes;  ///< The fuel codes that have formulas, in the order of those.
+  std::string setting;             ///< Where the section stands, for messages.
+};
+
+enum class WindModel { terrain, uniform, grids };
+enum class WindConventions { standard, windninja };
+enum class Vegetation { from_landscape, grass, brush, trees };
+
+/// An .atm index, or a pair of rasters.
+struct WindGridFiles {
+  std::optional<InputFile> index;
+  InputFile speed;
+  InputFile from;
+  double speed_unit_ms = 1;
+};
+
+struct WindSettings {
+  WindModel model = WindModel::terrain;
+  WindConventions conventions = WindConventions::standard;
+  std::optional<double> mesh_m;
+  double patch_m = 50e3;
+  Vegetation vegetation = Vegetation::from_landscape;
+  double output_height_m = units::standard_wind_height;
+  double tolerance = 1e-3;
+  double stability = 1;
+  std::optional<double> max_speedup;  ///< The most that a column's wind may be, over the weather's.
+  std::optional<InputFile> stations;
+  std::optional<WindGridFiles> grids;
+  std::string setting;
+};
+
+struct IgnitionsEvery {
+  int cells = 1;
+};
+struct IgnitionGrid {
+  int columns = 1;
+  int rows = 1;
+};
+struct IgnitionFile {
+  InputFile file;
+  bool together = false;
+};
+
+/// A number of fires or, with `seasons`, as many as those bring.
+struct RandomIgnitions {
+  std::int64_t fires = 0;
+  std::int64_t seasons = 0;
+  double fires_per_season = 0;
+  std::optional<InputFile> density;
+};
+
+struct IgnitionSettings {
+  std::variant<std::monostate, IgnitionsEvery, IgnitionGrid, IgnitionFile, RandomIgnitions> pattern;
+  std::string setting;
+  std::optional<std::int64_t> only;  ///< The id of the one fire to burn.
+};
+
+enum class CrownMethod { none, finney, scott_reinhardt };
+
+enum class FireMethod { travel_time, automaton };
+
+/// Which cells the automaton's kernels visit: all, those in the front's bounding box, or the front's own.
+enum class AutomatonMapping { grid, box, front };
+
+struct AutomatonSettings {
+  AutomatonMapping mapping = AutomatonMapping::front;
+  int neighbours = 24;
+  double jitter = 0.5;   ///< How far a cell's source may lie from its centre, in cells.
+  int batch_size = 196;  ///< Simultaneous fires, which share their time steps.
+  double step = 0.5;     ///< How far the fastest head moves in one step, in cells.
+};
+
+struct FireSettings {
+  FireMethod method = FireMethod::travel_time;
+  AutomatonSettings automaton;
+  FireConventions conventions = FireConventions::flammap;
+  std::optional<CrownMethod> crown;  ///< Unset until the landscape's layers are known.
+  double spot_probability = 0;
+  std::map<int, double> rate_factors;  ///< By fuel model.
+  std::vector<SpreadFormula> formulas;
+  std::vector<FormulaLayer> layers;
+  std::string setting;
+};
+
+/// At most, where the case states no interval.
+inline constexpr int usual_isochrones = 24;
+
+struct OutputSettings {
+  bool arrival_time = false;
+  std::vector<double> flame_breaks_m;  ///< Rising. Empty for no flame lengths.
+  std::optional<InputFile> assets;
+  std::optional<double> target_error;  ///< A fraction.
+  std::optional<double> isochrone_s;   ///< Their interval; 0 for none. Unset, they come with arrival times.
+  std::vector<double> times_s;         ///< Rising: those by which an ensemble's probabilities are wanted.
+  std::vector<double> percentiles;     ///< Of an ensemble's arrival times.
+  std::string setting;
+};
+
+/// Everything that decides an answer.
+struct Case {
+  LandscapeSettings landscape;
+  North north = North::geographic;
+  std::uint64_t seed = 1;
+  Weather weather;
+  WindSettings wind;
+  IgnitionSettings ignitions;
+  FireSettings fire;
+  OutputSettings output;
+
+  [[nodiscard]] bool keeps_arrivals() const {
+    return output.arrival_time || output.isochrone_s > 0 || weather.ensemble;
+  }
+  /// 0 for no isochrones.
+  [[nodiscard]] double isochrone_s() const {
+    return output.isochrone_s.value_or(
+        keeps_arrivals() ? round_interval_s(weather.longest_duration_s(), usual_isochrones) : 0);
+  }
+};
+
+}  // namespace burnscape

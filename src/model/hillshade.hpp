@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "model/landscape.hpp"
+
+namespace burnscape {
+
+/// How the ground looks under one pixel of a picture.
+struct Shade {
+  bool mapped = false;
+  std::uint8_t light = 0;  ///< Of 255, from the north-west and 45 degrees up.
+  std::uint8_t water = 0;  ///< Its share, of 255.
+
+  friend auto operator<=>(const Shade&, const Shade&) = default;
+};
+
+/// The ground under a picture of a whole landscape, in about a megapixel. A pixel is a power of two cells
+/// wide, as are those of a GeoTIFF's overviews.
+class Hillshade {
+ public:
+  struct Pixel {
+    Cell place;
+    Shade shade;
+  };
+
+  Hillshade() = default;
+  explicit Hillshade(Box grid);
+
+  [[nodiscard]] Tiling sampling() const { return sampling_; }
+  [[nodiscard]] const Raster<Shade>& shades() const { return shades_; }
+
+  /// The pixels over the mapped cells of one storage tile.
+  [[nodiscard]] std::vector<Pixel> pixels_of(const Raster<LandCell>& tile) const;
+  /// In any order.
+  void add(std::span<const Pixel> pixels);
+
+ private:
+  Tiling sampling_;
+  Raster<Shade> shades_;
+};
+
+}  // namespace burnscape

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include <algorithm>
+#include "base/input_file.hpp"
+#include "base/units.hpp"
+#include "model/case_clock.hpp"
+#include "model/fuel_models.hpp"
+
+namespace burnscape {
+
+/// For a moisture that is not stated, and so comes from the weather.
+inline constexpr double inherited = -1;
+inline constexpr Moisture inherited_moisture{inherited, inherited, inherited, inherited, inherited};
+
+inline constexpr double coldest_c = -70;
+inline constexpr double hottest_c = 65;
+
+constexpr double celsius_of(double fahrenheit) { return (fahrenheit - 32) / 1.8; }
+
+/// Only formulas use these.
+struct AirState {
+  std::optional<double> temperature_c;
+  std::optional<double> humidity_pct;
+
+  friend auto operator<=>(const AirState&, const AirState&) = default;
+};
+
+/// How a member of an ensemble differs from the forecast, from start to end.
+struct Perturbation {
+  double speed_factor = 1;
+  double turn_deg = 0;  ///< Clockwise.
+  double dead_moisture_factor = 1;
+
+  friend auto operator<=>(const Perturbation&, const Perturbation&) = default;
+};
+
+/// One weather that fires may burn in; or, where that changes, one period of it.
+struct Scenario {
+  double weight = 1;
+  double wind_speed_ms = 0;
+  double wind_from_deg = 0;
+  double duration_s = 0;
+  Moisture moisture = inherited_moisture;
+  int zone = 0;
+  std::optional<double> start_s;  ///< A moment of the calendar.
+  Perturbation perturbation;
+  AirState air;
+  int wind_grid = 0;  ///< Among the different winds of a `WindSeries`.
+  int band = 0;       ///< Of the layers that have one for each period.
+
+  friend bool operator==(const Scenario&, const Scenario&) = default;
+};
+
+/// When each row of a file begins to hold. It holds until the next.
+struct Timetable {
+  /// A time for which the file marks a value as missing, and which is too long to bridge.
+  struct Gap {
+    double begin_s = 0;
+    double end_s = 0;
+    int line = 0;
+    std::string quantity;
+  };
+
+  InputFile file;
+  std::vector<double> timestamps_s;  ///< Rising.
+  std::vector<int> lines;
+  std::vector<Gap> gaps;
+
+  /// The last row holds for as long as the one before it, or alone for an hour.
+  [[nodiscard]] double end_s() const {
+    return timestamps_s.back() +
+           (timestamps_s.size() > 1 ? timestamps_s.back() - timestamps_s.rbegin()[1] : units::hour);
+  }
+};
+
+struct StreamRow {
+  double wind_speed_ms = 0;
+  double wind_from_deg = 0;
+  Moisture moisture = inherited_moisture;
+  AirState air;
+};
+
+/// All its rows state the same things.
+struct WeatherStream : Timetable {
+  std::vector<StreamRow> rows;
+  bool has_wind = true;
+  std::optional<double> wind_height_m;        ///< If the file states it.
+  std::optional<double> usual_wind_height_m;  ///< That of the file's source, unless the case states another.
+};
+
+/// Which of the user's wind grids, or which set of station reports, holds from each time.
+struct WindSeries : Timetable {
+  std::vector<int> grids;
+};
+
+/// In seconds since midnight. It runs over midnight if it ends before it begins.
+struct BurnPeriod {
+  double begin_s = 0;
+  double end_s = 0;
+};
+
+/// Standard deviations: of the logarithms of the two factors, and of the turn.
+struct Ensemble {
+  int members = 0;
+  double speed = 0;
+  double turn_deg = 0;
+  double dead_moisture = 0;
+};
+
+struct Weather {
+  double wind_speed_ms = 0;
+  double wind_from_deg = 0;
+  double wind_height_m = units::standard_wind_height;
+  MoistureTable moisture;
+  std::optional<InputFile> moisture_file;
+  std::array<std::optional<InputFile>, moisture_members.size()> moisture_rasters;
+  double foliar_moisture = 1;  ///< A fraction.
+  AirState air;
+  double duration_s = 0;
+  std::optional<InputFile> scenario_file;
+  std::vector<Scenario> scenarios;  ///< That file's rows, or the ensemble's members.
+  std::optional<InputFile> zones;
+  CaseClock clock;
+  std::optional<double> start_s;
+  std::optional<WeatherStream> stream;
+  std::optional<WindSeries> wind_series;
+  std::optional<BurnPeriod> burn_period;
+  std::optional<Ensemble> ensemble;
+  bool has_bands = false;  ///< Some layer has a band for each row of the stream or, without one, of the .atm.
+
+  [[nodiscard]] bool changes() const { return stream || wind_series || burn_period; }
+  [[nodiscard]] double longest_duration_s() const {
+    return scenarios.empty() ? duration_s : std::ranges::max(scenarios, {}, &Scenario::duration_s).duration_s;
+  }
+
+  /// As the case's keys give it.
+  [[nodiscard]] Scenario own_scenario() const {
+    return {.wind_speed_ms = wind_speed_ms,
+            .wind_from_deg = wind_from_deg,
+            .duration_s = duration_s,
+            .start_s = start_s};
+  }
+};
+
+}  // namespace burnscape

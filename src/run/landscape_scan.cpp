@@ -1,0 +1,255 @@
+#include "run/landscape_scan.hpp"
+
+#include <ctime>
+#include <limits>
+#include <mutex>
+
+#include "base/hash.hpp"
+#include "comm/collectives.hpp"
+#include "kernels/device/threads.hpp"
+#include "plan/decomposition.hpp"
+
+namespace burnscape {
+namespace {
+
+struct CodeCount {
+  int code;
+  std::int64_t cells;
+};
+
+/// Counts ignitions, of which those with several cells may be met several times and by several ranks.
+class IgnitionCounter {
+ public:
+  void add(std::int64_t ignition, bool met_once, int times = 1) {
+    if (met_once) {
+      singles_ += times;
+    } else if (repeated_.empty() || repeated_.back().ignition != ignition) {
+      repeated_.push_back({ignition, times});
+    }
+  }
+
+  void add(const IgnitionCounter& other) {
+    singles_ += other.singles_;
+    repeated_.insert(repeated_.end(), other.repeated_.begin(), other.repeated_.end());
+  }
+
+  /// Collective.
+  [[nodiscard]] std::int64_t total(Communicator& comm) const {
+    std::map<std::int64_t, std::int64_t> all;
+    for (const Met& met : all_gather(comm, repeated_)) all[met.ignition] = met.times;
+    std::int64_t total = sum_over_ranks(comm, singles_);
+    for (const auto& [ignition, times] : all) total += times;
+    return total;
+  }
+
+ private:
+  struct Met {
+    std::int64_t ignition;
+    std::int64_t times;
+  };
+
+  std::int64_t singles_ = 0;
+  std::vector<Met> repeated_;
+};
+
+std::uint64_t digest_of(Cell cell, const LandCell& land) {
+  return Digest()
+      .add(cell)
+      .add(land.fuel)
+      .add(land.elevation_m)
+      .add(land.gradient)
+      .add(land.north)
+      .add(Vec2f{land.canopy.cover, land.canopy.height_m})
+      .add(Vec2f{land.canopy.base_height_m, land.canopy.bulk_density_kg_m3})
+      .value();
+}
+
+std::map<int, std::int64_t> sum_by_code(Communicator& comm, const std::map<int, std::int64_t>& own) {
+  std::vector<CodeCount> flat;
+  flat.reserve(own.size());
+  for (const auto& [code, cells] : own) flat.push_back({code, cells});
+  std::map<int, std::int64_t> sums;
+  for (const CodeCount& count : all_gather(comm, flat)) sums[count.code] += count.cells;
+  return sums;
+}
+
+/// One tile's part of a survey, or the sum of several. Digests are sums, so the order of tiles does not
+/// matter.
+class Scanner {
+ public:
+  void add_cells(const Raster<LandCell>& land) {
+    for_each_cell(land.box(), [&](Cell cell) {
+      const LandCell& here = land[cell];
+      if (here.ground == Ground::no_data) return;
+      ++mapped_cells_;
+      digest_ += digest_of(cell, here);
+      lowest_m_ = std::min(lowest_m_, here.elevation_m);
+      highest_m_ = std::max(highest_m_, here.elevation_m);
+      canopy_.add(here.canopy);
+      if (here.ground == Ground::mapped) {
+        ++fuel_cells_[here.fuel];
+      } else {
+        count_unknown(here.fuel, 1);
+      }
+    });
+  }
+
+  void add_ignitions(const Raster<LandCell>& land, const ScanTargets& targets) {
+    const IgnitionSource& ignitions = *targets.ignitions;
+    const bool met_once = ignitions.single_cells();
+    for (const FeatureCell& ignited : ignitions.cells_within(land.box())) {
+      if (land[ignited.cell].ground == Ground::no_data) continue;
+      const int zone = targets.zones ? targets.zones(ignitions.origin_of(ignited)) : 0;
+      if (zone == no_zone) continue;
+      const int scenarios = targets.scenarios != nullptr ? targets.scenarios->count_in(zone) : 1;
+      ignition_digest_ += Digest().add(ignited.ignition).add(ignited.cell).add(zone).value();
+      ignited_ = true;
+      ignitions_.add(ignited.ignition, met_once);
+      fires_.add(ignited.ignition, met_once, scenarios);
+      if (!is_non_burnable(land[ignited.cell].fuel))
+        burnable_fires_.add(ignited.ignition, met_once, scenarios);
+    }
+  }
+
+  void add_assets(const Raster<LandCell>& land, const FeatureCells& assets) {
+    for (const FeatureCell& ignited : assets.cells_within(land.box())) {
+      if (!is_non_burnable(land[ignited.cell].fuel))
+        burnable_assets_.add(ignited.ignition, assets.single_cells());
+    }
+  }
+
+  [[nodiscard]] TileFacts facts_of(Box tile) const {
+    return {mapped_cells_ > 0, mapped_cells_ == tile.area(), ignited_};
+  }
+
+  void add(const Scanner& other) {
+    mapped_cells_ += other.mapped_cells_;
+    std::ranges::transform(fuel_cells_, other.fuel_cells_, fuel_cells_.begin(), std::plus<>());
+    for (const auto& [code, cells] : other.unknown_cells_) count_unknown(code, cells);
+    lowest_m_ = std::min(lowest_m_, other.lowest_m_);
+    highest_m_ = std::max(highest_m_, other.highest_m_);
+    canopy_.add(other.canopy_);
+    ignitions_.add(other.ignitions_);
+    burnable_assets_.add(other.burnable_assets_);
+    fires_.add(other.fires_);
+    burnable_fires_.add(other.burnable_fires_);
+    digest_ += other.digest_;
+    ignition_digest_ += other.ignition_digest_;
+  }
+
+  /// Collective.
+  [[nodiscard]] LandscapeScan total(Communicator& comm) const {
+    std::map<int, std::int64_t> fuel_cells;
+    for (int fuel = 0; fuel < fuel_numbers; ++fuel) {
+      if (fuel_cells_[fuel] > 0) fuel_cells[fuel] = fuel_cells_[fuel];
+    }
+    CanopyRanges canopy;
+    for (const CanopyRanges& part : all_gather_one(comm, canopy_)) canopy.add(part);
+    return {.mapped_cells = sum_over_ranks(comm, mapped_cells_),
+            .fuel_cells = sum_by_code(comm, fuel_cells),
+            .unknown_cells = sum_by_code(comm, unknown_cells_),
+            .lowest_m = std::ranges::min(all_gather_one(comm, lowest_m_)),
+            .highest_m = std::ranges::max(all_gather_one(comm, highest_m_)),
+            .canopy = canopy,
+            .ignitions = ignitions_.total(comm),
+            .fires = fires_.total(comm),
+            .burnable_fires = burnable_fires_.total(comm),
+            .burnable_assets = burnable_assets_.total(comm),
+            .landscape_digest = sum_over_ranks(comm, digest_),
+            .ignition_digest = sum_over_ranks(comm, ignition_digest_)};
+  }
+
+ private:
+  /// A raster with more than this is no fuel map at all.
+  static constexpr std::size_t max_unknown_codes = 10000;
+
+  void count_unknown(int code, std::int64_t cells) {
+    if (unknown_cells_.size() < max_unknown_codes || unknown_cells_.contains(code))
+      unknown_cells_[code] += cells;
+  }
+
+  bool ignited_ = false;
+  std::int64_t mapped_cells_ = 0;
+  std::array<std::int64_t, fuel_numbers> fuel_cells_{};
+  std::map<int, std::int64_t> unknown_cells_;
+  float lowest_m_ = std::numeric_limits<float>::max();
+  float highest_m_ = std::numeric_limits<float>::lowest();
+  CanopyRanges canopy_;
+  IgnitionCounter ignitions_;
+  IgnitionCounter burnable_assets_;
+  IgnitionCounter fires_;
+  IgnitionCounter burnable_fires_;
+  std::uint64_t digest_ = 0;
+  std::uint64_t ignition_digest_ = 0;
+};
+
+/// Collective. Tells every rank of all the tiles, and the root of all the pixels.
+void share_findings(Communicator& comm, DataMask& data_mask, Hillshade& hillshade) {
+  const std::span<TileFacts> tiles = data_mask.tiles().values();
+  const std::size_t rounds = (tiles.size() + comm.size() - 1) / comm.size();
+  std::vector<TileFacts> own(rounds);
+  for (std::size_t index = comm.rank(); index < tiles.size(); index += comm.size())
+    own[index / comm.size()] = tiles[index];
+  const std::vector<TileFacts> all = all_gather(comm, own);
+  for (std::size_t index = 0; index < tiles.size(); ++index)
+    tiles[index] = all[index % comm.size() * rounds + index / comm.size()];
+
+  std::vector<Hillshade::Pixel> pixels;
+  for_each_cell(comm.is_root() ? Box{} : hillshade.shades().box(), [&](Cell place) {
+    if (hillshade.shades()[place].mapped) pixels.push_back({place, hillshade.shades()[place]});
+  });
+  hillshade.add(gather_to_root(comm, std::move(pixels)));
+}
+
+}  // namespace
+
+std::int64_t LandscapeScan::tiled_cells() const {
+  return std::ranges::count_if(data_mask.tiles().values(), [](TileFacts tile) { return tile.any_mapped; }) *
+         storage_tiling.cells_of(Cell{}).area();
+}
+
+std::int64_t LandscapeScan::burnable_cells() const {
+  std::int64_t total = 0;
+  for (const auto& [fuel, cells] : fuel_cells) total += is_non_burnable(fuel) ? 0 : cells;
+  return total;
+}
+
+LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscape, const ScanTargets& targets,
+                             int threads, const StopCondition& stop_condition, Observer& observer) {
+  const Box grid = landscape.grid().box();
+  const TileOwners owners(grid, comm.size());
+  const std::clock_t start = std::clock();
+  Scanner sum;
+  DataMask data_mask(grid);
+  Hillshade hillshade(grid);
+  std::mutex mutex;
+  const auto scan_tile = [&](std::int64_t round) {
+    stop_condition.throw_if_met();
+    const Box tile = owners.tile(comm.rank(), round);
+    if (tile.empty() || landscape.is_void(tile)) return;
+    const Raster<LandCell> land = landscape.read(tile);
+    Scanner scanner;
+    scanner.add_cells(land);
+    if (targets.ignitions != nullptr) scanner.add_ignitions(land, targets);
+    if (targets.assets != nullptr) scanner.add_assets(land, *targets.assets);
+    const TileFacts facts = scanner.facts_of(tile);
+    const std::vector<Hillshade::Pixel> pixels = hillshade.pixels_of(land);
+
+    const std::scoped_lock lock(mutex);
+    sum.add(scanner);
+    hillshade.add(pixels);
+    data_mask.tiles()[storage_tiling.tile_of({tile.west, tile.north})] = facts;
+    if (facts.any_mapped && !facts.all_mapped) data_mask.keep_outline(land);
+    observer.advance(static_cast<double>(round) / static_cast<double>(owners.rounds()));
+  };
+  agree_on_errors(comm, [&] { parallel_for(threads, owners.rounds(), scan_tile); });
+  const std::clock_t ticks = sum_over_ranks(comm, std::clock() - start);
+  share_findings(comm, data_mask, hillshade);
+  LandscapeScan scan = sum.total(comm);
+  scan.core_seconds = static_cast<double>(ticks) / CLOCKS_PER_SEC;
+  scan.data_mask = std::move(data_mask);
+  scan.hillshade = std::move(hillshade);
+  return scan;
+}
+
+}  // namespace burnscape

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "base/grid.hpp"
+#include "model/fires.hpp"
+#include "tally/records.hpp"
+
+namespace burnscape {
+
+/// Sums by cell, held only for the storage tiles that fire has reached.
+template <class Value>
+class SumTiles {
+ public:
+  using Tile = Raster<Value>;
+
+  /// The tile that holds a cell; all zeros when first asked for.
+  Tile& around(Cell cell) {
+    const Cell place = storage_tiling.tile_of(cell);
+    return tiles_.try_emplace({place.row, place.column}, storage_tiling.cells_of(place)).first->second;
+  }
+  /// Adds values over a box that lies within one tile.
+  void add(View<const Value> values);
+  void add(const SumTiles& other);
+  [[nodiscard]] std::size_t bytes() const {
+    return tiles_.size() * sizeof(Value) * storage_tiling.cells_of(Cell{}).area();
+  }
+
+  /// The sums of any box.
+  [[nodiscard]] Tile read(Box box) const;
+  template <class Visit>
+  void for_each_tile(Visit&& visit) const {
+    for (const auto& [place, tile] : tiles_) visit(tile);
+  }
+
+ private:
+  std::map<std::pair<int, int>, Tile> tiles_;
+};
+
+using CountTiles = SumTiles<std::uint32_t>;
+using LayerTiles = SumTiles<std::uint64_t>;
+
+/// What a set of fires has burned. Tallies of disjoint sets add up, in any order.
+struct Tally : Records {
+  CountTiles counts;
+  std::map<int, LayerTiles> layers;  ///< As `SumLayers` numbers them.
+  std::vector<ArrivalTimes> arrivals;
+  std::int64_t batches_left_to_cpu = 0;  ///< Because they did not fit a GPU.
+
+  [[nodiscard]] std::size_t bytes() const;
+  void add(Tally&& other);
+  void sort_by_ignition();
+};
+
+/// All the fires' sums over one box.
+struct TileSums {
+  Raster<std::uint32_t> counts;
+  std::vector<Raster<std::uint64_t>> layers;
+};
+
+}  // namespace burnscape
