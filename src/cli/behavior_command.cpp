@@ -39,7 +39,7 @@ void behavior_command(const Invocation& call) {
       opened.settings, *opened.landscape, winds.for_fires(std::nullopt).at_20ft(opened.first_weather()),
       opened.first_weather(), opened.local);
 
-  call.console.begin("mapping fire behaviour");
+  call.console.begin(Phase::behavior, "mapping fire behaviour");
   std::vector<GeoTiff<float>> files;
   on_root(call.world, [&] {
     for (const Product& product : products)

@@ -174,7 +174,7 @@ void calibrate_command(const Invocation& call) {
   Calibration calibration(opened, std::move(sizes_ha));
   std::string told;
   burn_and_publish(call, opened, transaction, [&](Burned& burned) {
-    call.console.begin("fitting the durations");
+    call.console.begin(Phase::fit, "fitting the durations");
     stream_records(call.world, *burned.tally, [&](const Records& records) { calibration.add(records); });
     Json summary = summary_of(call, burned.seconds, burned.wind.statistics, burned.wind.speedup);
     summary["complete"] = burned.complete;

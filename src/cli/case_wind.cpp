@@ -62,7 +62,7 @@ CaseWind::CaseWind(const Invocation& call, const OpenedCase& opened,
 
 MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
   const Case& settings = opened_.settings;
-  if (settings.wind.model == WindModel::terrain) call_.console.begin("solving the wind");
+  if (settings.wind.model == WindModel::terrain) call_.console.begin(Phase::wind, "solving the wind");
   const LandscapeScan& scan = opened_.scan;
   WindJob whole{*opened_.landscape, settings.weather, settings.wind, opened_.wind_inputs, height_m};
   whole.choice = {call_.options.solver, call_.options.cross_check,

@@ -70,6 +70,8 @@ CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::
   add_quantity(command, "--memory", options.memory_bytes, Dimension::memory, "2GB",
                "Memory for each rank (default: its share of the node)");
   command.add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
+  command.add_option("--events", options.events_path, "Append progress, warnings and errors as JSON lines")
+      ->type_name("FILE");
   if (kind == Command::check || kind == Command::run)
     command
         .add_option("--confine", options.confinement,

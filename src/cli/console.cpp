@@ -35,18 +35,20 @@ Console::Console(Verbosity verbosity)
   log_->set_pattern(on_terminal_ ? "%v" : "%H:%M:%S %v");
 }
 
-void Console::begin(const std::string& phase) {
-  phase_ = phase;
+void Console::begin(Phase phase, const std::string& description) {
+  events_.begin(phase, description);
+  phase_ = description;
   write_progress(0);
   in_phase_.lap();
   since_shown_.lap();
   since_advance_.lap();
   fraction_done_ = 0;
   erase_bar();
-  if (!on_terminal_) note(phase);
+  if (!on_terminal_) note(description);
 }
 
 void Console::advance(double fraction_done) {
+  events_.advance(fraction_done);
   fraction_done_ = fraction_done;
   since_advance_.lap();
   if (since_written_.seconds() > seconds_between_writes) write_progress(fraction_done);
@@ -57,7 +59,7 @@ void Console::advance(double fraction_done) {
        done);
 }
 
-/// The share done stands still while one large fire burns, so this shows how far that has come.
+/// The fraction done stands still while one large fire burns, so this shows the cells that it has reached.
 void Console::still_burning(std::int64_t cells) {
   if (since_advance_.seconds() < seconds_until_still) return;
   if (since_written_.seconds() > seconds_between_writes) write_progress(fraction_done_);
@@ -90,6 +92,7 @@ void Console::note(const std::string& message) {
 void Console::warn(const std::string& message) {
   if (verbosity_ == Verbosity::silent || std::ranges::count(warnings_, message) > 0) return;
   warnings_.push_back(message);
+  events_.warn(message);
   erase_bar();
   log_->warn("warning: {}", message);
 }
@@ -100,7 +103,8 @@ void Console::report(const std::string& text) {
   fmt::print("{}\n", text);
 }
 
-void Console::error(const std::string& message) {
+void Console::error(const std::string& message, ExitStatus status) {
+  events_.error(message, status);
   erase_bar();
   fmt::print(stderr, "burnscape: {}\n", message);
 }

@@ -3,36 +3,39 @@
 #include <spdlog/fwd.h>
 
 #include <memory>
-
 #include <vector>
+
 #include "base/observer.hpp"
 #include "base/stopwatch.hpp"
+#include "cli/event_file.hpp"
 
 namespace burnscape {
 
-/// "3.2 s", "4 min 10 s", "2 h 05 min".
+/// Returns a duration as "3.2 s", "4 min 10 s" or "2 h 05 min".
 std::string format_duration(double seconds);
 
-/// Progress on standard error: a bar on a terminal, and plain lines in a log.
+/// Shows progress on standard error, as a bar on a terminal and as plain lines in a log. It also feeds the
+/// files of `--progress` and `--events`.
 class Console final : public Observer {
  public:
   enum class Verbosity { silent, warnings_only, full };
 
   explicit Console(Verbosity verbosity);
 
-  void begin(const std::string& phase) override;
+  void begin(Phase phase, const std::string& description) override;
   void advance(double fraction_done) override;
   void still_burning(std::int64_t cells) override;
   void note(const std::string& message) override;
   void warn(const std::string& message) override;
 
-  /// From now on a file holds the share done and the phase, unless its name is empty.
+  /// Keeps the fraction done and the phase's description in a file from now on, unless the path is empty.
   void keep_progress_in(const std::string& path) { progress_path_ = path; }
+  EventFile& events() { return events_; }
 
-  /// Prints on standard output, if the voice is full.
+  /// Prints on standard output, if the verbosity is full.
   void report(const std::string& text);
-  /// Prints whatever the voice.
-  void error(const std::string& message);
+  /// Prints on standard error, whatever the verbosity.
+  void error(const std::string& message, ExitStatus status);
 
   [[nodiscard]] const std::string& phase() const { return phase_; }
 
@@ -44,7 +47,7 @@ class Console final : public Observer {
   void write_progress(double fraction_done);
 
   std::vector<std::string> warnings_;
-
+  EventFile events_;
   Verbosity verbosity_;
   bool on_terminal_;
   std::shared_ptr<spdlog::logger> log_;

@@ -33,6 +33,7 @@ struct Options {
   std::string confinement;
   std::string description_folder;
   std::string progress_path;
+  std::string events_path;
   std::string partition;
   std::string account;
   bool dry_run = false;

@@ -68,11 +68,13 @@ ExitStatus run_program(int argc, char** argv) {
   try {
     const std::optional<Options> options = parse_command_line(argc, argv, world.is_root());
     if (!options) return ExitStatus::done;
+    if (world.is_root())
+      console = Console(options->quiet ? Console::Verbosity::warnings_only : Console::Verbosity::full);
+    console.events() = EventFile(options->events_path);
+    on_root(world, [&] { console.events().open(); });
     require_one_world(world.size());
     const bool runs = options->command == Command::run || options->command == Command::calibrate;
     if (!runs) release_stop_signals();
-    if (world.is_root())
-      console = Console(options->quiet ? Console::Verbosity::warnings_only : Console::Verbosity::full);
     agree_on_errors(world, [] {
       if (const char* target = std::getenv("BURNSCAPE_SIMD")) use_simd_target(target);
     });
@@ -93,12 +95,13 @@ ExitStatus run_program(int argc, char** argv) {
               environment});
     return ExitStatus::done;
   } catch (const ExpectedError& error) {
-    if (world.is_root()) console.error(error.what());
+    if (world.is_root()) console.error(error.what(), error.status());
     return error.status();
   } catch (const std::exception& error) {
     const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     console.error(concat("rank ", world.rank(), " failed while ", console.phase(), ": ",
-                         no_memory ? "out of memory" : error.what()));
+                         no_memory ? "out of memory" : error.what()),
+                  ExitStatus::failed);
     // Even one rank must not end MPI in order, as HDF5 then crashes on a file that it failed to write.
     world.abort(static_cast<int>(ExitStatus::failed));
     return ExitStatus::failed;

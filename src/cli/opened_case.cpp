@@ -205,7 +205,7 @@ void OpenedCase::hold(std::size_t bytes, const std::string& what, const std::str
 
 OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
                      const std::function<void(Case&)>& adjust) {
-  call.console.begin("reading the case");
+  call.console.begin(Phase::read, "reading the case");
   CaseText source{call.options.case_path, "", call.options.overrides};
   on_root(call.world, [&] { source.text = read_case_text(source.path); });
   source.text = broadcast(call.world, source.text);

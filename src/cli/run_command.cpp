@@ -43,7 +43,7 @@ std::optional<FireTotals> run_case(const Invocation& call, const std::function<v
   PhaseSeconds seconds;
   const bool ran = burn_and_publish(call, opened, transaction, [&](Burned& burned) {
     const Stopwatch writing;
-    call.console.begin("writing the map");
+    call.console.begin(Phase::write, "writing the map");
     const RunResults results = write_run_results(call, opened, burned);
     warn_if_nothing_spread(opened, totals = results.totals, call.console);
     burned.seconds.write = writing.seconds();

@@ -82,6 +82,7 @@ class RunDriver {
       burned_.seconds.wind += phase_.lap();
       const CaseFires& fires = opened_.fires;
       call_.console.begin(
+          Phase::fire,
           "burning " + counted(std::llround(plan_.share(goal) * static_cast<double>(fires.count)), "fire"));
       const std::vector<SpreadProblem> problems =
           make_spread_problems(opened_.settings, opened_.scenarios, fires.is_weighted(), *opened_.landscape,

@@ -128,7 +128,7 @@ Allocation allocate(const Invocation& call, const OpenedCase& opened, Slurm& slu
         concat("there is no SLURM here, so this supposes ", with_thousands(supposed_cpus), " idle cores"));
   if (partition) shape.partition = partition->name;
 
-  call.console.begin("running a pilot");
+  call.console.begin(Phase::pilot, "running a pilot");
   const JobSize size = size_job(opened);
   const MemoryPlan memory =
       fit_memory(call, opened, size, partition ? partition->max_mebibytes_per_cpu : std::nullopt, shape);

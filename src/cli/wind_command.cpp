@@ -56,7 +56,7 @@ void wind_command(const Invocation& call) {
   const MeshWind field = winds.everywhere();
   seconds.wind = phase.lap();
 
-  call.console.begin("writing the wind");
+  call.console.begin(Phase::write, "writing the wind");
   float fastest_ms = 0;
   on_root(call.world, [&] {
     fastest_ms = write_wind_rasters(folder, field);
