@@ -1,4 +1,4 @@
-# A synthetic landscape: no real place looks like this. It has the size and the job of D'Ambrosio et al.,
+# This landscape is synthetic, and shows no real place. Its size and its ignitions match those of D'Ambrosio et al.,
 # "Fast Assessment of Wildfire Spatial Hazard with GPGPU": 461 x 445 cells of 40 m, and 8,008 fires.
 # `build/bin/make-example inputs/example` writes its two rasters.
 landscape:

@@ -1,4 +1,4 @@
-# Two days of one incident on the synthetic example, as an ensemble. The weather is invented too.
+# An ensemble forecast of one incident over two days. Both the landscape and the weather are synthetic.
 landscape:
   elevation: example/elevation.tif
   fuel: example/land_cover.tif

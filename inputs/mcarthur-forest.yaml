@@ -1,5 +1,5 @@
 # McArthur's Mark 5 forest meter on the synthetic example, in the equations of Noble, Bary and Gill 1980.
-# The meter gives no shape, so this takes Rothermel's of 1991.
+# The meter gives no fire shape, so the length-to-breadth ratio comes from Rothermel 1991.
 landscape:
   elevation: example/elevation.tif
   fuel: 300
@@ -14,7 +14,7 @@ ignitions: {file: example/incident.csv, together: true}
 fire:
   layers:
     drought: 9   # the drought factor, up to 10
-    load: 15     # t/ha; a raster will do as well
+    load: 15     # t/ha; this may also be a raster
   formulas:
     300:
       where:

@@ -1,31 +1,31 @@
 #!/usr/bin/env bash
-# Sourced by every job script. It starts ranks with srun inside a SLURM job, and with mpirun outside one.
+# Every job script sources this file. It starts ranks with srun inside a SLURM job, and with mpirun outside one.
 #   BURNSCAPE_HOME  the checkout, or an installed share/burnscape; needed when sbatch is not called from there
 #   BURNSCAPE       the program, if it is not build/bin/burnscape
-#   RANKS, THREADS  outside SLURM; by default a rank for each core
+#   RANKS, THREADS  the ranks and their threads outside SLURM; by default one rank for each core
 set -euo pipefail
 
 programs=$(dirname "${BASH_SOURCE[0]}")/../build/bin
-[[ -d $programs ]] || programs=$(dirname "${BASH_SOURCE[0]}")/../../../bin  # Where they are installed.
+[[ -d $programs ]] || programs=$(dirname "${BASH_SOURCE[0]}")/../../../bin  # An installed copy has the programs here.
 burnscape=${BURNSCAPE:-$programs/burnscape}
-# shellcheck disable=SC2034  # The scripts that source this use it.
+# shellcheck disable=SC2034  # The scripts that source this file use the variable.
 ranks=${SLURM_NTASKS:-${RANKS:-$(nproc)}}
 threads=${SLURM_CPUS_PER_TASK:-${THREADS:-1}}
 
-# mpirun kills its ranks a second after SIGTERM or SIGINT, which is too soon for a checkpoint, and passes SIGUSR1
-# on. So this runs it in a session of its own, out of reach of Ctrl-C, and turns the first two into the third.
+# Runs a command in its own session, out of reach of Ctrl-C, and sends it SIGUSR1 in place of SIGTERM or SIGINT.
+# mpirun passes SIGUSR1 on to its ranks, but kills them a second after the other two, too soon for a checkpoint.
 with_gentle_stop() {
   setsid "$@" &
   local launched=$! status
   trap 'kill -USR1 $launched' TERM INT USR1
-  # A trapped signal ends a wait early.
+  # A trapped signal ends `wait` early, so keep waiting until the command is gone.
   while kill -0 "$launched" 2>/dev/null; do wait "$launched" || true; done
   wait "$launched" && status=0 || status=$?
   trap - TERM INT USR1
   return "$status"
 }
 
-# run_on RANKS CASE.yaml [OPTION...]
+# run_on RANKS CASE.yaml [OPTION...]: runs the case on that many ranks.
 run_on() {
   local launcher=(with_gentle_stop mpirun -n "$1" --bind-to none)
   if [[ -n ${SLURM_JOB_ID:-} ]]; then

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A run on CPUs:  sbatch --ntasks=128 jobscripts/cpu.sbatch CASE.yaml [OPTION...]
+# Runs a case on CPUs:  sbatch --ntasks=128 jobscripts/cpu.sbatch CASE.yaml [OPTION...]
 #SBATCH --job-name=burnscape
 #SBATCH --ntasks=32
 #SBATCH --cpus-per-task=1

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A run on GPUs, one to a rank:  sbatch --ntasks=8 jobscripts/gpu.sbatch CASE.yaml [OPTION...]
+# Runs a case with one GPU per rank:  sbatch --ntasks=8 jobscripts/gpu.sbatch CASE.yaml [OPTION...]
 #SBATCH --job-name=burnscape
 #SBATCH --ntasks=4
 #SBATCH --gpus-per-task=1

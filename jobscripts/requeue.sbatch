@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A run of any length, in jobs that requeue themselves:  sbatch jobscripts/requeue.sbatch CASE.yaml [OPTION...]
+# Runs a case of any length in a job that requeues itself:  sbatch jobscripts/requeue.sbatch CASE.yaml [OPTION...]
 # SLURM signals the ranks ahead of the time limit; they checkpoint and exit 75. If a node dies or the job is
 # preempted, SLURM requeues it, and the run resumes from its last checkpoint.
 #SBATCH --job-name=burnscape

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# One job on ever more ranks, into FOLDER/strong.csv and strong.png. Without a case it generates one.
+# Times one case on 1, 2, 4... ranks, and writes FOLDER/strong.csv and strong.png. It generates a case if given none.
 #   [sbatch --ntasks=N] jobscripts/strong-scaling.sbatch FOLDER [CASE.yaml [OPTION...]]
 #SBATCH --job-name=burnscape-strong
 #SBATCH --ntasks=64

@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
-# Sourced by the two scaling studies.
-#   SIDE     cells along the side of the generated landscape; in a weak study, of one rank's share
-#   REPEATS  runs at each size, of which the quickest counts
+# The two scaling studies source this file.
+#   SIDE     the side of the generated landscape in cells; in a weak study, the side of one rank's share
+#   REPEATS  the number of runs at each size; the one with the quickest fire phase is reported
 # shellcheck source=jobscripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# 1, 2, 4 and so on, and then all the ranks.
+# Prints the rank counts to measure: 1, 2, 4 and so on, and then all the ranks.
 rank_counts() {
   local count
   for ((count = 1; count < ranks; count *= 2)); do echo "$count"; done
   echo "$ranks"
 }
 
-# generate FOLDER SIDE
+# generate FOLDER SIDE: writes a square landscape and its case.
 generate() { "$programs/make-landscape" "$1" "$2" "$2"; }
 
 # measure FOLDER RANKS CASE.yaml [OPTION...]: prints ranks,threads,fires,burned_cells,read,wind,fire,write,total
@@ -28,8 +28,8 @@ measure() {
   rm -rf "$1/scaling-run"
 }
 
-# report STEM: turns the rows of `measure` into STEM.csv and STEM.png. Speed-up is in burned cells a second, so that
-# it suits both kinds of study.
+# report STEM: turns the rows of `measure` into STEM.csv and STEM.png. Speed-up compares burned cells per second,
+# so that it applies to both strong and weak scaling.
 report() {
   awk -F, -v OFS=, '
     BEGIN { print "ranks,threads,fires,burned_cells,read_s,wind_s,fire_s,write_s,total_s",

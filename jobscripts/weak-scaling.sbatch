@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A generated landscape that grows with the ranks, into FOLDER/weak.csv and weak.png.
+# Times a generated landscape that grows with the number of ranks, and writes FOLDER/weak.csv and weak.png.
 #   [sbatch --ntasks=N] jobscripts/weak-scaling.sbatch FOLDER [OPTION...]
 #SBATCH --job-name=burnscape-weak
 #SBATCH --ntasks=64

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What the tests on SLURM share.
+# The SLURM tests source this file for their working folder and helper functions.
 
 mkdir "$LOCAL_SLURM/work"
 cd "$LOCAL_SLURM/work" || exit
@@ -10,7 +10,7 @@ fail() {
   exit 1
 }
 
-# await WHAT COMMAND...
+# await WHAT COMMAND...: repeats the command until it succeeds, and fails the test after four minutes.
 await() {
   local start=$SECONDS
   until "${@:2}"; do
@@ -21,7 +21,7 @@ await() {
 
 holds_work() { grep -qs rank- "$1/.checkpoint/state.json"; }
 
-# same_answer FOLDER REFERENCE
+# same_answer FOLDER REFERENCE: fails the test unless both runs have the same fires and burn counts.
 same_answer() {
   cmp "$1/fires.csv" "$2/fires.csv" || fail "$1 has other fires"
   h5diff "$1/result.h5" "$2/result.h5" /burn_count || fail "$1 has other counts"
