@@ -2,10 +2,10 @@
 
 #include <ctime>
 
-#include "cli/case_wind.hpp"
-#include "cli/job_sizing.hpp"
-#include "cli/output_transaction.hpp"
-#include "cli/run_results.hpp"
+#include "api/case_wind.hpp"
+#include "api/job_sizing.hpp"
+#include "api/output_transaction.hpp"
+#include "api/run_results.hpp"
 #include "io/checkpoint/durable_files.hpp"
 #include "io/tables/text_output.hpp"
 #include "launch/child_process.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/opened_case.hpp"
+#include "api/inputs.hpp"
 #include "io/checkpoint/folder_checkpoint_log.hpp"
 #include "io/checkpoint/output_folder.hpp"
 

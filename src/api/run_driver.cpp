@@ -1,7 +1,7 @@
-#include "cli/run_driver.hpp"
+#include "api/run_driver.hpp"
 
 #include <fmt/format.h>
-#include "cli/job_sizing.hpp"
+#include "api/job_sizing.hpp"
 #include "cli/process.hpp"
 #include "comm/collectives.hpp"
 #include "run/fire_phase.hpp"

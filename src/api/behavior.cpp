@@ -1,5 +1,5 @@
-#include "cli/case_wind.hpp"
-#include "cli/output_transaction.hpp"
+#include "api/case_wind.hpp"
+#include "api/output_transaction.hpp"
 #include "comm/collectives.hpp"
 #include "io/results/geotiff.hpp"
 #include "run/behavior_phase.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/opened_case.hpp"
+#include "api/inputs.hpp"
 #include "plan/cost_model.hpp"
 
 namespace burnscape {

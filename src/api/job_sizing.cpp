@@ -1,6 +1,6 @@
-#include "cli/job_sizing.hpp"
+#include "api/job_sizing.hpp"
 
-#include "cli/case_wind.hpp"
+#include "api/case_wind.hpp"
 #include "io/results/map_fields.hpp"
 #include "run/pilot.hpp"
 

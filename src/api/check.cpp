@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <ctime>
-#include "cli/case_wind.hpp"
-#include "cli/job_sizing.hpp"
+#include "api/case_wind.hpp"
+#include "api/job_sizing.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/checkpoint/json_file.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/run_results.hpp"
+#include "api/run_results.hpp"
 
 namespace burnscape {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/case_fires.hpp"
+#include "api/case_fires.hpp"
 #include "cli/invocation.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/input_watch.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-#include "cli/run_report.hpp"
-#include "cli/summary.hpp"
+#include "api/run_report.hpp"
+#include "api/summary.hpp"
 #include "comm/collectives.hpp"
 
 namespace burnscape {

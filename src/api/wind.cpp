@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "cli/case_wind.hpp"
-#include "cli/output_transaction.hpp"
-#include "cli/summary.hpp"
+#include "api/case_wind.hpp"
+#include "api/output_transaction.hpp"
+#include "api/summary.hpp"
 #include "comm/collectives.hpp"
 #include "io/report/wind_outputs.hpp"
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include "analysis/duration_fit.hpp"
+#include "api/run_driver.hpp"
+#include "api/summary.hpp"
 #include "base/hash.hpp"
-#include "cli/run_driver.hpp"
-#include "cli/summary.hpp"
 #include "comm/collectives.hpp"
 #include "io/report/chart.hpp"
 #include "io/tables/fire_sizes.hpp"

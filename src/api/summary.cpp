@@ -1,4 +1,4 @@
-#include "cli/summary.hpp"
+#include "api/summary.hpp"
 
 #include "cli/process.hpp"
 #include "comm/collectives.hpp"

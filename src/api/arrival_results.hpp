@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/run_driver.hpp"
+#include "api/run_driver.hpp"
 
 namespace burnscape {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/case_wind.hpp"
-#include "cli/output_transaction.hpp"
+#include "api/case_wind.hpp"
+#include "api/output_transaction.hpp"
 #include "plan/cost_model.hpp"
 
 namespace burnscape {

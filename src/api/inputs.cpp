@@ -1,4 +1,4 @@
-#include "cli/opened_case.hpp"
+#include "api/inputs.hpp"
 
 #include <set>
 
@@ -7,7 +7,7 @@
 #include "io/landscape/unit_checks.hpp"
 #include "io/weather/station_file.hpp"
 
-#include "cli/case_layers.hpp"
+#include "api/case_layers.hpp"
 #include "model/periods.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/station_wind.hpp"

@@ -1,4 +1,4 @@
-#include "cli/arrival_results.hpp"
+#include "api/arrival_results.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "cli/run_report.hpp"
+#include "api/run_report.hpp"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "cli/case_wind.hpp"
+#include "api/case_wind.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
-#include "cli/case_fires.hpp"
+#include "api/case_fires.hpp"
 
 #include <set>
 
+#include "api/inputs.hpp"
 #include "base/hash.hpp"
-#include "cli/opened_case.hpp"
 #include "comm/collectives.hpp"
 #include "io/landscape/ignition_file.hpp"
 #include "plan/ignition_lattice.hpp"

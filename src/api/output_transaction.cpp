@@ -1,4 +1,4 @@
-#include "cli/output_transaction.hpp"
+#include "api/output_transaction.hpp"
 
 #include <fmt/format.h>
 

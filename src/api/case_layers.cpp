@@ -1,9 +1,9 @@
-#include "cli/case_layers.hpp"
+#include "api/case_layers.hpp"
 
 #include <set>
 
+#include "api/inputs.hpp"
 #include "base/hash.hpp"
-#include "cli/opened_case.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/formula_set.hpp"
 #include "io/landscape/layer_units.hpp"

@@ -1,8 +1,8 @@
-#include "cli/run_results.hpp"
+#include "api/run_results.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/arrival_results.hpp"
+#include "api/arrival_results.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/report/map_outputs.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/opened_case.hpp"
+#include "api/inputs.hpp"
 #include "io/checkpoint/wind_folder_cache.hpp"
 #include "run/speedup.hpp"
 #include "run/wind_phase.hpp"
