@@ -7,23 +7,24 @@
 
 /// The cellular automaton of D'Ambrosio et al. 2012, "Fast Assessment of Wildfire Spatial Hazard with GPGPU".
 ///
-/// Each burning cell grows its own ellipse from a random local source, and lights a neighbour when the
-/// ellipse takes in that neighbour's source. The size of an ellipse is held as its age. The combustion states
-/// of 32 simultaneous fires share a word, and an item of work is one cell's word. A step only reads the last
-/// step's ignitions, and combines rival ones by a maximum, so the order of items changes nothing.
+/// Each burning cell grows its own ellipse from a random local source, and ignites a neighbour when the
+/// ellipse covers that neighbour's source. An ellipse's size is stored as its age in ticks. The combustion
+/// states of 32 simultaneous fires are the bits of a word, and an item of work is one cell's word. A step
+/// reads only the last step's ignitions, and combines rival ones by a maximum, so the order of items changes
+/// nothing.
 namespace burnscape {
 
 inline constexpr int automaton_reach = 2;
 inline constexpr int automaton_neighbours = 24;
 inline constexpr int fires_per_word = 32;
 
-/// The 5 x 5 block in row-major order, without its middle.
+/// Returns the step to a neighbour. They are the 5 x 5 block in row-major order, without its middle.
 BURNSCAPE_HD Cell automaton_step(int neighbour) {
   const int place = neighbour < automaton_neighbours / 2 ? neighbour : neighbour + 1;
   return {place % 5 - automaton_reach, place / 5 - automaton_reach};
 }
 
-/// A cell's source, in cells east and south of its centre: uniform over a disc.
+/// Returns a cell's source, in cells east and south of its centre. It is drawn uniformly over a disc.
 BURNSCAPE_HD Vec2f local_source(std::uint64_t seed, Cell cell, double radius) {
   constexpr int purpose = 1;
   CounterRng draw = CounterRng().add(seed).add(purpose).add(cell);
@@ -31,7 +32,7 @@ BURNSCAPE_HD Vec2f local_source(std::uint64_t seed, Cell cell, double radius) {
   return narrow(distance * math::toward(360 * draw.add(0).fraction()));
 }
 
-/// Whether the straight line between two centres meets only cells that carry fire, and no pinched corner.
+/// Returns whether the line between two centres meets only cells that carry fire, and no pinched corner.
 BURNSCAPE_HD bool is_open(const TravelTimeMetric* from, std::int64_t stride, Cell step) {
   const auto carries = [&](int columns, int rows) { return from[rows * stride + columns].carries_fire(); };
   const auto pinched = [&](const TravelTimeMetric* start, int columns, int rows) {
@@ -47,8 +48,8 @@ BURNSCAPE_HD bool is_open(const TravelTimeMetric* from, std::int64_t stride, Cel
          !pinched(from + near.row * stride + near.column, near.column, near.row);
 }
 
-/// The head's speed on the map, in cells a tick. The unit ball of sqrt(d' A d) - b.d is an ellipse; this is
-/// its extent along the direction of its centre, A^-1 b.
+/// Returns the head's speed on the map, in cells a tick. The moves d with sqrt(d' A d) - b.d = 1 form an
+/// ellipse, and the head lies in the direction of its centre, A^-1 b.
 BURNSCAPE_HD float head_speed(const TravelTimeMetric& metric) {
   Vec2 head{double{metric.a_rows} * metric.b_columns - 0.5 * metric.a_mixed * metric.b_rows,
             double{metric.a_columns} * metric.b_rows - 0.5 * metric.a_mixed * metric.b_columns};
@@ -56,7 +57,8 @@ BURNSCAPE_HD float head_speed(const TravelTimeMetric& metric) {
   return 1 / metric.ticks(static_cast<float>(head.x), static_cast<float>(head.y));
 }
 
-/// What the front's cells have to say about the next step. Every field is a maximum, and 0 means none.
+/// The front's fastest head and bounding box, which set the next step. Every field is reduced by a maximum,
+/// from 0 for an empty front. The west and north edges are minima, so their bitwise complements are stored.
 struct FrontSummary {
   enum Field { speed, to_west, to_north, to_east, to_south, fields };
   unsigned maxima[fields]{};
@@ -71,39 +73,40 @@ struct FrontSummary {
   BURNSCAPE_HD void add(Cell cell, float cells_per_tick) {
     const auto column = static_cast<unsigned>(cell.column);
     const auto row = static_cast<unsigned>(cell.row);
-    // Floats that are not negative have the order of their bits.
+    // Floats that are not negative sort as their bit patterns do, so an integer maximum serves.
     const unsigned values[fields]{math::bits_as<unsigned>(cells_per_tick), ~column, ~row, column + 1,
                                   row + 1};
     for (int field = 0; field < fields; ++field) maxima[field] = math::max(maxima[field], values[field]);
   }
 };
 
+/// What the host reads back after a step.
 struct StepReport {
   FrontSummary summary;
   unsigned listed = 0;  ///< The length of the next list of front items.
 };
 
-/// The automaton over a window, as a structure of arrays.
+/// The automaton's state over a window of the landscape, as a structure of arrays.
 struct AutomatonState {
   Box window;
-  View<const TravelTimeMetric> metrics;  ///< Reaches `automaton_reach` beyond the window.
+  View<const TravelTimeMetric> metrics;  ///< These reach `automaton_reach` cells beyond the window.
 
-  // By cell.
+  // These arrays are indexed by a cell's place: its row-major index in the window.
   Vec2f* sources;
   unsigned* open;  ///< A bit for each neighbour that fire can reach.
-  float* speeds;
+  float* speeds;   ///< The head's speed, in cells a tick.
 
-  // By item, word * cells + cell: a bit for each fire.
+  // These are indexed by item, word * cells + place, and hold a bit for each fire.
   unsigned* ignited;
-  unsigned* burning;
-  unsigned* caught;  ///< Lit during this step.
+  unsigned* burning;  ///< The fires that are ignited here and still have a neighbour to ignite.
+  unsigned* caught;   ///< The fires that ignited the cell during this step.
 
-  // By item * 32 + fire: floats, in ticks.
-  unsigned* ages;
-  float* arrivals;  ///< May be null.
+  // These are indexed by item * 32 + fire, and hold ticks.
+  unsigned* ages;   ///< The bits of floats, so that an integer atomic can take their maximum.
+  float* arrivals;  ///< Null if arrival times are not wanted.
 
-  // The `front` mapping alone.
-  unsigned* listed_at;  ///< By item: the last step in which it was listed.
+  // Only the `front` mapping uses these two.
+  unsigned* listed_at;  ///< The last step in which each item was listed, so that none is listed twice.
   unsigned* next_front;
 
   StepReport* report;
@@ -127,7 +130,7 @@ struct AutomatonState {
   }
 };
 
-/// Which items a kernel is mapped to: the first `count` of a list or, without one, of a box's words.
+/// The items that a kernel visits: the first `count` of `list` or, if that is null, of the words in `box`.
 struct ItemMap {
   Box box;
   const unsigned* list;
@@ -143,7 +146,7 @@ struct ItemMap {
         static_cast<int>(place / area));
   }
 
-  /// The same items, in a CPU's loops.
+  /// Visits the items on a CPU, decoding only the first index of each row of the box.
   template <class Visit>
   void for_each(const AutomatonState& state, Visit&& visit) const {
     const std::int64_t run = list != nullptr ? 1 : box.width();
@@ -154,7 +157,7 @@ struct ItemMap {
   }
 };
 
-/// For one thread.
+/// Stand-ins for the GPU's atomic operations, for use by a single thread. `raise` is a maximum.
 struct PlainAtomics {
   static unsigned exchange(unsigned* word, unsigned value) { return std::exchange(*word, value); }
   static unsigned add(unsigned* word, unsigned value) { return std::exchange(*word, *word + value); }
@@ -162,13 +165,13 @@ struct PlainAtomics {
   static void raise(unsigned* word, unsigned value) { *word = std::max(*word, value); }
 };
 
-/// Calls `visit(bit)` for each bit that is set.
+/// Calls `visit(bit)` for each bit that is set. `bits &= bits - 1` clears the lowest one.
 template <class Visit>
 BURNSCAPE_HD void for_each_bit(unsigned bits, Visit&& visit) {
   for (; bits != 0; bits &= bits - 1) visit(math::lowest_bit(bits));
 }
 
-/// A column kernel, over one level.
+/// Sets each cell's open neighbours, source and head speed. It is a column kernel; run it over one level.
 struct PrepareAutomaton {
   AutomatonState state;
   std::uint64_t seed;
@@ -193,7 +196,8 @@ struct PrepareAutomaton {
   }
 };
 
-/// The paper's transition function.
+/// The paper's transition function: ages each ellipse by one step, and ignites the neighbours that it
+/// reaches.
 struct GrowEllipses {
   AutomatonState state;
   ItemMap map;
@@ -220,16 +224,17 @@ struct GrowEllipses {
       const auto target = static_cast<unsigned>(item + move.row * state.window.width() + move.column);
       const unsigned waiting = burning & ~state.ignited[target];
       still_needed |= waiting;
-      if (waiting != 0) try_to_light<Atomics>(from, move, ages, target, waiting);
+      if (waiting != 0) try_to_ignite<Atomics>(from, move, ages, target, waiting);
     });
     state.burning[item] = still_needed;
     if (still_needed != 0) state.list<Atomics>(item, step);
   }
 
-  /// The forward spread by which an ellipse has overshot a source is the size at which the new one starts.
+  /// Ignites the target for each fire whose ellipse has reached its source. The new ellipse starts with the
+  /// head's overshoot in distance, so its age is the excess age times the ratio of the two head speeds.
   template <class Atomics>
-  BURNSCAPE_HD void try_to_light(Cell from, Cell move, const unsigned* ages, unsigned target,
-                                 unsigned waiting) const {
+  BURNSCAPE_HD void try_to_ignite(Cell from, Cell move, const unsigned* ages, unsigned target,
+                                  unsigned waiting) const {
     const Cell to{from.column + move.column, from.row + move.row};
     const Vec2f way = Vec2f{static_cast<float>(move.column), static_cast<float>(move.row)} +
                       (state.sources[state.window.index_of(to)] - state.sources[state.window.index_of(from)]);
@@ -250,7 +255,7 @@ struct GrowEllipses {
   }
 };
 
-/// Makes the step's ignitions current, and sums up the front for the choice of the next step.
+/// Makes the step's ignitions current, and summarises the front so that the next step can be chosen.
 struct CommitStep {
   AutomatonState state;
   ItemMap map;

@@ -10,8 +10,8 @@
 
 namespace burnscape {
 
-/// Memory that kernels work in: a GPU's, or without one the host's. It starts as zeros. The host reaches it
-/// through `write` and `read`, which wait for the kernels before them.
+/// An array for kernels, in a GPU's memory or, if `gpu` is null, in the host's. It starts as zeros. The host
+/// reaches it through `write` and `read`, which wait for the kernels launched before them.
 template <class Value>
 class Buffer {
  public:
@@ -50,7 +50,6 @@ class Buffer {
  private:
   static std::shared_ptr<void> allocate_zeros(std::size_t bytes) {
     constexpr std::size_t cache_line = 64;
-
     std::size_t room = bytes + cache_line;
     void* start = std::calloc(room, 1);
     if (start == nullptr) throw std::bad_alloc();

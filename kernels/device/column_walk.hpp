@@ -4,6 +4,7 @@
 
 namespace burnscape {
 
+/// True of a column kernel that has a second pass, from the top level down.
 template <class Kernel>
 concept Descends = requires { &Kernel::descend; };
 

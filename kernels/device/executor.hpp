@@ -19,7 +19,7 @@ class Executor {
   explicit Executor(int threads = 1, Gpu* gpu = nullptr) : threads_(threads), gpu_(gpu) {}
 
   [[nodiscard]] int threads() const { return threads_; }
-  /// Null on the CPU.
+  /// Returns null when kernels run on the CPU.
   [[nodiscard]] Gpu* gpu() const { return gpu_; }
 
   template <class Value>
@@ -32,8 +32,8 @@ class Executor {
     return {gpu_, values};
   }
 
-  /// Further kernels follow the first, and may use only what it did in their own row. A CPU can then run them
-  /// while the row is in cache.
+  /// Runs one or more kernels in order. A later kernel may depend only on what the earlier ones did in the
+  /// same row, so that a CPU can run them all while that row is in cache.
   template <class Kernel, std::same_as<Kernel>... Further>
   void run(Box columns, int levels, const Kernel& kernel, const Further&... further) const {
     if (columns.empty()) return;

@@ -13,7 +13,7 @@ namespace burnscape {
 /// Work in one stream runs in order, and may overlap the other's.
 enum class Stream { main, side };
 
-/// What a launch covers; each kind of kernel says which of these it reads.
+/// The size of a launch. Column kernels read `columns` and `levels`; all others read `count`.
 struct LaunchExtent {
   Box columns;
   int levels = 1;
@@ -34,12 +34,12 @@ class Gpu {
   [[nodiscard]] virtual int resident_warps() const = 0;
   [[nodiscard]] virtual std::size_t free_bytes() = 0;
 
-  /// Zeroed device memory. Throws std::bad_alloc when there is no room.
+  /// Allocates zeroed device memory. Throws std::bad_alloc when there is no room.
   virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
-  /// Host memory that can be copied while the host and the device both work.
+  /// Allocates page-locked host memory, which can be copied while the host and the device both work.
   virtual std::shared_ptr<void> allocate_pinned(std::size_t bytes) = 0;
 
-  /// These three only queue their work.
+  /// `copy`, `clear` and `launch` queue their work and return at once; `wait` blocks until it is done.
   virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
   virtual void clear(void* memory, std::size_t bytes, Stream stream) = 0;
   template <class Kernel>
@@ -50,19 +50,20 @@ class Gpu {
   virtual void wait(Stream stream) = 0;
 
  private:
-  /// kernels/cuda/launchers.cuh knows every type of kernel.
+  /// Looks the kernel's type up in kernels/cuda/launchers.cuh, where every kernel must be listed.
   virtual void launch_by_type(std::type_index type, const void* kernel, const LaunchExtent& extent,
                               Stream stream) = 0;
 };
 
+/// The number of usable GPUs or, if there is none, the reason.
 struct GpuCensus {
-  int devices = 0;  ///< Among those that CUDA_VISIBLE_DEVICES leaves.
+  int devices = 0;  ///< Devices hidden by CUDA_VISIBLE_DEVICES are not counted.
   std::string why_none;
 };
 
 GpuCensus find_gpus();
 
-/// For use by the calling thread alone.
+/// Opens a device. Only the calling thread may use the result.
 std::unique_ptr<Gpu> open_gpu(int device);
 
 }  // namespace burnscape

@@ -52,12 +52,13 @@ void use_simd_target(const std::string& name) {
     if (target.name != lower_case(name)) continue;
     chosen() = &target;
 #ifdef BURNSCAPE_HAS_HIGHWAY
-    // Highway takes the best target that is left, and gives better targets lower bits.
+    // Highway takes the best enabled target, and better targets have lower bits, so disable all lower bits.
     hwy::DisableTargets(target.highway_bit == 0 ? 0 : target.highway_bit - 1);
 #endif
     return;
   }
-  refuse("this processor has no SIMD target '", name, "'; use one of ", joined(simd_targets()));
+  throw InputError(
+      concat("this processor has no SIMD target '", name, "'; use one of ", joined(simd_targets())));
 }
 
 }  // namespace burnscape

@@ -24,7 +24,8 @@ template <class Work>
 
 }  // namespace vectorised_detail
 
-/// Runs work that the compiler has turned, with all that it calls, into the current SIMD target's code.
+/// Runs `work` as compiled for the current SIMD target. `flatten` inlines all that it calls into each
+/// version.
 template <class Work>
 void run_vectorised(const Work& work) {
 #ifdef __x86_64__

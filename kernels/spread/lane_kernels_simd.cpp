@@ -1,9 +1,6 @@
-// Highway compiles this file once for each instruction set.
-#include <bit>
-#include <cstring>
-#include <type_traits>
-
+// The kernels of lane_kernels.hpp in SIMD form. Highway compiles this file once for each instruction set.
 #include <array>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -22,6 +19,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 template <class Tick>
 using Tag = hn::CappedTag<Tick, batch_lanes>;
 
+/// Returns max(left - ticks, 0), the time left after a link. Only 16-bit lanes have a saturating subtraction.
 template <class Tick, class Vector>
 HWY_INLINE Vector after(Vector left, Vector ticks) {
   if constexpr (sizeof(Tick) == 2) {
@@ -31,11 +29,13 @@ HWY_INLINE Vector after(Vector left, Vector ticks) {
   }
 }
 
+/// Relaxes a cell's links for all fires, to = max(to, from - ticks), and marks each target in which a lane
+/// rose.
 template <class Tick>
 HWY_INLINE void relax_cell(const Lanes<Tick>* cell_lanes, Lanes<Tick>* cells, std::uint8_t* changed,
                            std::ptrdiff_t stride, const Link<Tick>* link, const Link<Tick>* end) {
   const Tag<Tick> tag;
-  // A copy that no store can alias, so that it stays in registers.
+  // No store can alias this copy, so it stays in registers.
   const Lanes<Tick> from = *cell_lanes;
   for (; link != end; ++link) {
     const std::ptrdiff_t target = link->rows * stride + link->columns;
@@ -148,7 +148,7 @@ void sum_flames(const Lanes<Tick>* cells, const FlameSegment<Tick>& flames, std:
   }
 }
 
-/// The compiler turns this into vectors of whichever width the target has.
+/// This loop uses masks in place of branches, so the compiler vectorises it at the target's width.
 template <class Tick>
 std::uint32_t throwers(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key) {
   static constexpr auto bits = [] {

@@ -6,21 +6,22 @@
 
 namespace burnscape {
 
-inline constexpr int longest_link = 24;  ///< In cells, along either axis.
-inline constexpr int max_links = 32;
+inline constexpr int longest_link = 24;  ///< The greatest reach of a link in cells, along either axis.
+inline constexpr int max_links = 32;  ///< The most links that leave a cell, so that they fit a 32-bit mask.
 
-/// Paces and links are built, and fires are swept, in these tiles. A row of one is a 64-bit mask.
+/// Metrics and links are built, and fires are swept, in tiles of this side, so a row's cells fit a 64-bit
+/// mask.
 inline constexpr int link_tile_side = 64;
 inline constexpr std::size_t link_tile_cells = std::size_t{link_tile_side} * link_tile_side;
 
-/// The part of a link that lies in one cell.
+/// The part of a link that lies in one cell: that cell's offset from the start, and its share of the length.
 struct LinkPiece {
   std::int8_t columns = 0;
   std::int8_t rows = 0;
   float share = 0;
 };
 
-/// A straight move between two cell centres, with no centre on the way.
+/// A link's geometry: a straight move between two cell centres, with no other centre on the way.
 struct LinkShape {
   std::int8_t columns = 0;
   std::int8_t rows = 0;
@@ -28,18 +29,20 @@ struct LinkShape {
   std::uint32_t first_piece = 0;
 };
 
-/// The links that leave a cell.
+/// The links that leave a cell, as ascending indices into the table of shapes.
 struct Stencil {
   std::uint16_t count = 0;
   std::uint16_t shapes[max_links]{};
 };
 
+/// A view of the StencilTable, in host or device memory.
 struct StencilTables {
   const Stencil* stencils = nullptr;
   const LinkShape* shapes = nullptr;
   const LinkPiece* pieces = nullptr;
 };
 
+/// A link as the engine follows it: the step to its target, and its travel time.
 template <class Tick>
 struct Link {
   std::int8_t columns = 0;
@@ -47,8 +50,9 @@ struct Link {
   Tick ticks = 0;
 };
 
-/// A link whose two steps are both odd passes through one corner, at its middle. Two cells that touch there
-/// are a wall, as a diagonal road is.
+/// Returns whether a link squeezes between two cells that stop fire and touch at a corner, as those of a
+/// diagonal road do. Only a link whose steps are both odd passes through a corner, and it does so at its
+/// middle.
 template <class Stops>
 BURNSCAPE_HD bool is_pinched(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
                              Stops stops) {
@@ -63,8 +67,8 @@ BURNSCAPE_HD bool is_pinched(const TravelTimeMetric* from, std::int64_t stride, 
                     [](const TravelTimeMetric& metric) { return !metric.carries_fire(); });
 }
 
-/// The time that a link takes, summed over the cells it crosses. `from` points into row-major paces that
-/// reach `longest_link` cells beyond it.
+/// Returns a link's time in ticks: the sum over the cells crossed of its share times the whole move's time at
+/// that cell's rate. `from` points into row-major metrics that reach `longest_link` cells beyond it.
 BURNSCAPE_HD float link_time(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
                              const LinkPiece* pieces) {
   const auto columns = static_cast<float>(shape.columns);
@@ -77,7 +81,8 @@ BURNSCAPE_HD float link_time(const TravelTimeMetric* from, std::int64_t stride, 
   return ticks;
 }
 
-/// That time in whole ticks; 0 when the link is blocked or takes more than `limit`.
+/// Rounds a `link_time` to whole ticks, at least 1. Returns 0 if the link is blocked or takes more than
+/// `limit`.
 BURNSCAPE_HD std::uint32_t link_ticks(float time, const TravelTimeMetric* from, std::int64_t stride,
                                       LinkShape shape, std::uint32_t limit) {
   const double rounded = static_cast<double>(time) + 0.5;

@@ -4,7 +4,8 @@
 
 namespace burnscape {
 
-/// A list that threads append to. Its count may pass its room, and the host then tries again with more.
+/// A list that threads append to. If `count` ends above `room`, items were lost and the host retries with
+/// more.
 template <class Item>
 struct SharedList {
   Item* items;
@@ -18,7 +19,7 @@ struct SharedList {
   }
 };
 
-/// With the number of its fire, among those that are on the device together.
+/// An item and the index of its fire, among the fires that are on the device together.
 template <class Item>
 struct Owned {
   Item item;
@@ -30,7 +31,8 @@ struct QueuedCell {
   std::uint32_t tick;
 };
 
-/// One of the steps of `PeriodSpread` for many fires on a GPU, with a thread for each item of a list.
+/// Runs one of the steps of `PeriodSpread` for many fires on a GPU, with a thread for each item of a list.
+/// `load` restores earlier arrival times, and `sift` keeps the crossings that the next period needs.
 struct SpreadStep {
   enum Kind { load, go_on, set_out, light, expand, settle, sift };
 
@@ -40,21 +42,21 @@ struct SpreadStep {
   PeriodTerms terms;
   const TravelTimeMetric* metrics;
   const FlameParameters* cell_flames;
-  // A window for each fire.
-  unsigned* arrivals;  ///< Their complements, so that zeros are unburned.
+  // These two arrays hold a window of cells for each fire.
+  unsigned* arrivals;  ///< Stored as ~tick, so that 0 is unburned and an atomic maximum keeps the earliest.
   FlameKeys* flames;
-  // What the fires were.
+  // The inputs: the fires' state at the start of the period.
   const std::uint32_t* ember_keys;
   Owned<BurnedCell>* burned;
   const Owned<Crossing>* crossings;
   const Owned<PendingIgnition>* pending_ignitions;
-  // What they become.
+  // The outputs, and the lists of work in between.
   SharedList<Owned<QueuedCell>> queue;
   SharedList<Owned<BurnedCell>> fresh;
   SharedList<Owned<LateCrossing>> kept;
   SharedList<Owned<Crossing>> needed;
   SharedList<Owned<PendingIgnition>> embers;
-  unsigned* outgrown;
+  unsigned* outgrown;  ///< Set to 1 when a fire needs a larger window.
 
   template <class Atomics>
   struct Field {

@@ -3,45 +3,46 @@
 #include "kernels/behavior/flame_parameters.hpp"
 #include "kernels/spread/links.hpp"
 
-/// Fire under weather that changes, a period at a time.
+/// Fire spread under changing weather, one period of constant weather at a time.
 ///
-/// In each period the cells of the front send fire along those links of their present stencils that their
-/// last ones lacked. All fire on a link moves at the link's present rate, whichever stencil it set out under.
-/// At a period's end fire stays on every link to a neighbour, and on those longer ones that would be first at
+/// At a period's start, each cell of the front sends fire along the links of its new stencil that its last
+/// stencil lacked. Fire on a link moves at the link's present rate, whichever stencil it set out under. At a
+/// period's end fire stays on every link to a neighbour, and on those longer ones that would be first at
 /// their targets if the weather held. The order of work within a period changes nothing.
 namespace burnscape {
 
 inline constexpr std::uint32_t never = UINT32_MAX;
-/// Two times that a link may have: it can be crossed in no weather, or not in this one.
+/// Special link times: fire can cross a `barred` link in no weather, and a `stalled` one not in this
+/// period's.
 inline constexpr std::uint32_t barred = UINT32_MAX;
 inline constexpr std::uint32_t stalled = 1U << 30;
-inline constexpr std::uint32_t whole_link = 1U << 20;
+inline constexpr std::uint32_t whole_link = 1U << 20;  ///< A link's length, as a fixed-point 1.
 
 /// Fire that is part of the way along a link. Places count the cells of a window in row-major order.
 struct Crossing {
   std::uint32_t from;
   std::uint32_t shape : 11;
-  std::uint32_t share_left : 21;  ///< Of `whole_link`.
+  std::uint32_t share_left : 21;  ///< The part still to cross, in units of 1 / `whole_link`.
 };
 
-/// One that is not over by the period's end.
+/// A crossing that will not finish within the period.
 struct LateCrossing {
   Crossing crossing;
-  std::uint32_t then;   ///< When it would be.
-  std::uint32_t whole;  ///< The link's time.
+  std::uint32_t then;   ///< The tick at which it would finish if the weather held.
+  std::uint32_t whole;  ///< The whole link's time in this period.
 };
 
-/// In place of a stencil, for a cell that has no neighbour left to light.
+/// Replaces the stencil of a cell that has no neighbour left to ignite.
 inline constexpr std::uint16_t behind_front = UINT16_MAX;
 
 struct BurnedCell {
   std::uint32_t place;
-  std::uint32_t tick;
-  std::uint16_t stencil;  ///< The last one whose links fire has set out on.
+  std::uint32_t tick;     ///< The arrival time.
+  std::uint16_t stencil;  ///< The last stencil on whose links fire has set out from this cell.
   std::uint16_t flame_cm;
 };
 
-/// An ignition, or an ember.
+/// An ignition or an ember that reaches `cell` at `tick`. An ember left the cell `from` at the tick `launch`.
 struct PendingIgnition {
   Cell cell;
   std::uint32_t tick = 0;
@@ -50,8 +51,8 @@ struct PendingIgnition {
   std::uint32_t launch = 0;
 };
 
-/// Of the links that came to a cell first: the tick's complement, above the longest flame or the shortest's
-/// complement. Both are thus maxima.
+/// The flames of the links that reached a cell first. Each key packs ~tick above the flame length in cm, so
+/// one maximum picks the earliest link and, on a tie, the longest flame. `shortest` inverts the flame too.
 struct FlameKeys {
   unsigned long long longest;
   unsigned long long shortest;
@@ -60,7 +61,7 @@ struct FlameKeys {
     const unsigned long long high = static_cast<unsigned long long>(~tick) << 32;
     return {high | flame_cm, high | (0xFFFFU - flame_cm)};
   }
-  /// As the engine for constant weather has it: halfway, or the head's where no link brought the fire.
+  /// Returns the mean of the two flames, or the head's if no link brought the fire, as in constant weather.
   [[nodiscard]] BURNSCAPE_HD std::uint16_t flame_cm(std::uint32_t tick,
                                                     const FlameParameters& flame_params) const {
     if (longest >> 32 != ~tick) return flame_params.flame_cm(1);
@@ -69,6 +70,7 @@ struct FlameKeys {
   }
 };
 
+/// Returns whether ground that can never burn blocks a link.
 BURNSCAPE_HD bool is_barred(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
                             const LinkPiece* pieces) {
   const auto is_bare = [](const TravelTimeMetric& metric) { return !metric.is(TravelTimeMetric::burnable); };
@@ -78,7 +80,7 @@ BURNSCAPE_HD bool is_barred(const TravelTimeMetric* from, std::int64_t stride, L
   return is_pinched(from, stride, shape, is_bare);
 }
 
-/// A link's time in one period, from its `link_time`.
+/// Converts a `link_time` to whole ticks, `barred` or `stalled`.
 BURNSCAPE_HD std::uint32_t period_ticks(float time, const TravelTimeMetric* from, std::int64_t stride,
                                         LinkShape shape, const LinkPiece* pieces) {
   const std::uint32_t ticks = link_ticks(time, from, stride, shape, stalled - 1);
@@ -86,7 +88,7 @@ BURNSCAPE_HD std::uint32_t period_ticks(float time, const TravelTimeMetric* from
   return is_barred(from, stride, shape, pieces) ? barred : stalled;
 }
 
-/// What all fires share in one period.
+/// The settings that all fires share in one period, which runs from tick `begin` to tick `end`.
 struct PeriodTerms {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -96,8 +98,10 @@ struct PeriodTerms {
   Box inner;  ///< The cells whose links all end within the window.
   Box grid;
   StencilTables tables;
-  const int* offsets = nullptr;  ///< By shape: from a link's place to its target's.
+  const int* offsets = nullptr;  ///< For each shape, the difference in place between a link's end and start.
 
+  /// Returns whether |offset| is within 1 of 0 or of a row's width. Negative differences wrap to large
+  /// values.
   [[nodiscard]] BURNSCAPE_HD bool joins_neighbours(int offset) const {
     const int distance = offset < 0 ? -offset : offset;
     return math::min(static_cast<unsigned>(distance + 1),
@@ -105,12 +109,14 @@ struct PeriodTerms {
   }
 };
 
-/// A bit for each link of a stencil that may better its target's time: within the period, or after it.
+/// A bit for each link of a stencil that may improve its target's time, within the period or after it.
 struct LinkMasks {
   std::uint32_t in_time = 0;
   std::uint32_t later = 0;
 
-  /// `bit` is the link's, and `known` its target's time. It has no branch, so that a loop over it vectorises.
+  /// Classifies the link `bit`, whose target's time so far is `known`. A tie counts when flames are wanted.
+  /// Each test gives a mask of all ones or all zeros in place of a branch, so that a loop over links
+  /// vectorises.
   BURNSCAPE_HD void add(std::uint32_t bit, int offset, std::uint32_t ticks, std::uint32_t known,
                         std::uint32_t departure, const PeriodTerms& terms) {
     const auto all_if = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
@@ -123,7 +129,7 @@ struct LinkMasks {
   }
 };
 
-/// A bit for each link of one stencil that another lacks.
+/// Returns a bit for each link of `stencil` that `other` lacks.
 BURNSCAPE_HD std::uint32_t links_beyond(const Stencil& stencil, const Stencil& other) {
   std::uint32_t beyond = 0;
   for (int link = 0, at = 0; link < stencil.count; ++link) {
@@ -133,15 +139,16 @@ BURNSCAPE_HD std::uint32_t links_beyond(const Stencil& stencil, const Stencil& o
   return beyond;
 }
 
-/// The steps that take one fire through one period. `Field` is a back end's store of the fire, and of the
-/// period's paces. Its `lower` gives a cell an earlier time and, if that is within the period, queues it for
-/// `expand`, in any order: work from a time that is later bettered only makes offers that are bettered too.
+/// The steps that take one fire through one period. `Field` is a back end's store of the fire and of the
+/// period's metrics. Its `lower` gives a cell an earlier time and, if that is within the period, queues it
+/// for `expand`. Any order works: times that follow from a time that is later improved are improved in their
+/// turn.
 template <class Field>
 struct PeriodSpread {
   const PeriodTerms& terms;
   Field& field;
 
-  /// For a cell that burned in an earlier period. Returns its present stencil.
+  /// Starts fire along the new links of a cell that burned in an earlier period. Returns its present stencil.
   [[nodiscard]] BURNSCAPE_HD std::uint16_t set_out(BurnedCell cell) const {
     if (cell.stencil == behind_front || !is_on_front(cell.place)) return behind_front;
     const std::uint16_t now = field.stencil(cell.place);
@@ -149,7 +156,6 @@ struct PeriodSpread {
     const Stencil& stencil = terms.tables.stencils[now];
     for (std::uint32_t fresh = field.fresh_links(cell.place, cell.stencil); fresh != 0; fresh &= fresh - 1) {
       const std::uint16_t shape = stencil.shapes[math::lowest_bit(fresh)];
-
       if (field.arrival(cell.place + terms.offsets[shape]) > terms.begin)
         go_on({cell.place, shape, whole_link});
     }
@@ -167,6 +173,7 @@ struct PeriodSpread {
     return false;
   }
 
+  /// Continues a crossing from the period's start: what is left takes its share of the link's present time.
   BURNSCAPE_HD void go_on(Crossing crossing) const {
     const std::uint32_t whole = field.ticks(crossing.from, crossing.shape);
     if (whole == barred) return;
@@ -186,10 +193,11 @@ struct PeriodSpread {
       field.lower(place, pending.tick);
   }
 
+  /// Follows the links of a queued cell, unless fire has since reached it sooner.
   BURNSCAPE_HD void expand(std::uint32_t place, std::uint32_t tick) const {
     if (field.arrival(place) != tick) return;
     if (!field.is_inner(place)) return field.outgrow();
-    // A cell that was lit between two periods waits for this one.
+    // Fire in a cell that was ignited between two periods leaves when this one begins.
     const std::uint32_t departure = math::max(tick, terms.begin);
     const Stencil& stencil = terms.tables.stencils[field.stencil(place)];
     std::uint32_t ticks[max_links];
@@ -207,14 +215,14 @@ struct PeriodSpread {
     if (terms.spotting.threshold > 0) throw_ember(place, departure);
   }
 
-  /// Once the period's times have settled.
+  /// Returns a newly burned cell's record. Call it once the period's times are final.
   [[nodiscard]] BURNSCAPE_HD BurnedCell settle(std::uint32_t place) const {
     const std::uint32_t tick = field.arrival(place);
     return {
         place, tick, field.stencil(place),
         terms.with_flames ? field.flames(place).flame_cm(tick, field.flame_params(place)) : std::uint16_t{0}};
   }
-  /// One that the weather has stopped keeps what it has gained.
+  /// Returns whether to carry a crossing into the next period. A stalled one keeps any progress it has made.
   [[nodiscard]] BURNSCAPE_HD bool is_needed(const LateCrossing& late) const {
     const int offset = terms.offsets[late.crossing.shape];
     const std::uint32_t known = field.arrival(late.crossing.from + offset);
@@ -223,7 +231,8 @@ struct PeriodSpread {
             (late.whole == stalled ? late.crossing.share_left < whole_link : late.then <= known));
   }
 
-  /// The share is fine enough to give the same tick again, if the link's time stays the same.
+  /// Returns the crossing at the period's end. Its share is fine enough to give the same tick in the same
+  /// weather.
   [[nodiscard]] BURNSCAPE_HD Crossing at_end(const LateCrossing& late) const {
     if (late.whole == stalled) return late.crossing;
     return {late.crossing.from, late.crossing.shape,

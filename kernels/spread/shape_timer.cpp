@@ -11,7 +11,7 @@ constexpr int side = link_tile_side + 2 * longest_link;
 /// Cells are timed in runs of this many.
 constexpr int run = 16;
 static_assert(side % run == 0 && link_tile_side % run == 0);
-/// A piece that is timed alone takes as long as this many cells' crossings in vectors.
+/// Timing one piece in scalar code costs as much as timing this many cells in vectors.
 constexpr int crossings_per_piece = 5;
 
 struct ShapeJob {
@@ -19,11 +19,13 @@ struct ShapeJob {
   LinkShape shape;
   const LinkPiece* pieces;
   const RowMasks& cells;
-  Box crossed;  ///< Within the paces, in whole runs.
+  Box crossed;  ///< The cells that the links cross, counted from the metrics' corner and widened to whole
+                ///< runs.
   float* crossings;
   float* times;
 };
 
+/// Times the shape's whole move at each crossed cell's rate, then sums each link's shares of those times.
 inline void time_in_runs(const ShapeJob& job) {
   const auto columns = static_cast<float>(job.shape.columns);
   const auto rows = static_cast<float>(job.shape.rows);

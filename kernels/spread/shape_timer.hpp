@@ -17,15 +17,16 @@ using RowMasks = std::array<std::uint64_t, link_tile_side>;
 /// rows in vectors.
 class ShapeTimer {
  public:
-  /// The paces cover the tile and `longest_link` cells round it, and must outlive this.
+  /// `metrics` must cover the tile and `longest_link` cells round it, and outlive this object.
   explicit ShapeTimer(const Raster<TravelTimeMetric>& metrics);
 
-  /// Row-major over the tile; valid for the cells in the masks, until the next call.
+  /// Returns ticks, row-major over the tile. Only the cells in `cells` are valid, and only until the next
+  /// call.
   const float* times(LinkShape shape, const LinkPiece* pieces, const RowMasks& cells);
 
  private:
   const Raster<TravelTimeMetric>& metrics_;
-  std::array<std::vector<float>, 5> terms_;  ///< Of the paces, each on its own.
+  std::array<std::vector<float>, 5> terms_;  ///< The metrics' five coefficients, in an array each.
   std::vector<float> crossings_;
   std::vector<float> times_;
 };

@@ -12,8 +12,8 @@ constexpr double enough_of_ellipse = 0.985;
 
 constexpr Box link_reach{-longest_link, -longest_link, longest_link + 1, longest_link + 1};
 
-/// Walks from the centre of cell (0, 0) to that of `step`. In units of 1 / (2 |columns| |rows|) of the
-/// link, every crossing of a cell border is a whole number, so a corner is met exactly.
+/// Appends a piece for each cell on the line from the centre of cell (0, 0) to that of `step`. In units of 1
+/// / (2 |columns| |rows|) of the link every border crossing is a whole number, so corners are met exactly.
 void append_pieces(Cell step, std::vector<LinkPiece>& pieces) {
   const int across = std::abs(step.column);
   const int down = std::abs(step.row);
@@ -32,12 +32,12 @@ void append_pieces(Cell step, std::vector<LinkPiece>& pieces) {
   }
 }
 
-/// A fire of unit head rate on flat ground.
+/// The fire that a stencil's classes of heading and elongation stand for, at unit head rate on flat ground.
 class Ellipse {
  public:
   explicit Ellipse(int stencil) {
     const int elongation = stencil / heading_classes;
-    const double angle = (stencil % heading_classes) * 4.0 / heading_classes;  // As by diamond_angle.
+    const double angle = (stencil % heading_classes) * 4.0 / heading_classes;  // See diamond_angle.
     const double x = angle <= 2 ? 1 - angle : angle - 3;
     heading_ = unit({x, angle <= 2 ? 1 - std::fabs(x) : std::fabs(x) - 1});
     const double root = 1 + (root_of_longest_fire - 1) * elongation / (elongation_classes - 1);
@@ -45,7 +45,7 @@ class Ellipse {
     eccentricity_ = std::sqrt(1 - 1 / (length_to_breadth_ * length_to_breadth_));
   }
 
-  /// Where the fire is after unit time, in the direction of a step.
+  /// Returns the front at unit time in a step's direction d. It is (1 - e) d / (|d| - e d.u), for heading u.
   [[nodiscard]] Vec2 front(Cell step) const {
     const Vec2 move{static_cast<double>(step.column), static_cast<double>(-step.row)};
     return (1 - eccentricity_) / (length(move) - eccentricity_ * dot(move, heading_)) * move;
@@ -61,8 +61,8 @@ class Ellipse {
   double eccentricity_;
 };
 
-/// Paths made of two links reach the straight line between their fronts, so a set of links burns the polygon
-/// that their fronts inscribe in the ellipse.
+/// Fits links to an ellipse. Paths that mix two links reach the straight line between their fronts, so a set
+/// of links burns the polygon that their fronts inscribe in the ellipse.
 class LinkPolygon {
  public:
   explicit LinkPolygon(const Ellipse& ellipse) : ellipse_(ellipse) {
@@ -72,7 +72,8 @@ class LinkPolygon {
     for (int index = 0; index < size(); ++index) area_ += cross(at(index).front, at(index + 1).front) / 2;
   }
 
-  /// Keeps inserting the sum of the two adjacent links that adds most area.
+  /// Repeatedly inserts the vector sum of the two adjacent links that adds most area. It overshoots; see
+  /// `prune`.
   void grow() {
     for (int index = 0; index < size(); ++index) weigh_insertion(index);
     while (size() < 2 * max_links && area_ < (1 + enough_of_ellipse) / 2 * ellipse_.area()) {
@@ -86,7 +87,7 @@ class LinkPolygon {
     }
   }
 
-  /// Drops the links that hold least area. Many were only steps on the way to a longer one.
+  /// Drops the links that add least area, down to the limits. Many were only steps toward a longer link.
   void prune() {
     for (int index = 0; index < size(); ++index) weigh_removal(index);
     while (true) {
@@ -107,7 +108,8 @@ class LinkPolygon {
   struct Corner {
     Cell step;
     Vec2 front;
-    double worth = 0;
+    double worth =
+        0;  ///< The area gained by inserting after this corner or, in `prune`, lost by removing it.
   };
 
   Corner& at(int index) { return corners_[(index + size()) % size()]; }

@@ -8,17 +8,18 @@ namespace burnscape {
 
 /// The links fitted to every class of ellipse, and the cells that each link crosses.
 struct StencilTable {
-  std::vector<Stencil> stencils;  ///< By `stencil_index`.
+  std::vector<Stencil> stencils;  ///< Indexed by `stencil_index`.
   std::vector<LinkShape> shapes;
   std::vector<LinkPiece> pieces;
 
   [[nodiscard]] StencilTables view() const { return {stencils.data(), shapes.data(), pieces.data()}; }
 };
 
-/// Built on first use.
+/// Returns the one table. Like `link_numbers`, it is built on first use, and is thread-safe.
 const StencilTable& stencil_table();
 
-/// By stencil and then by shape: one more than the shape's place in the stencil, or 0. Built on first use.
+/// Returns a table, by stencil and then shape, of 1 + the shape's position in the stencil, or 0 if it is
+/// absent.
 const std::uint8_t* link_numbers();
 
 }  // namespace burnscape

@@ -5,35 +5,37 @@
 
 namespace burnscape {
 
+/// The vegetation under a column, as the logarithmic wind profile sees it.
 struct Roughness {
-  float height_m = 0;  ///< Of the vegetation.
-  float displacement_m = 0;
-  float length_m = 0;
+  float height_m = 0;        ///< The vegetation's height, h.
+  float displacement_m = 0;  ///< The zero-plane displacement, d.
+  float length_m = 0;        ///< The roughness length, z0.
 };
 
-/// The neutral boundary layer over one column, as WindNinja initialises it: linear within the vegetation,
-/// logarithmic above, and constant beyond the layer's depth.
+/// WindNinja's neutral wind profile over one column. At a height a above the ground, the speed relative to
+/// that at the reference height z_r is G(a - d) / G(z_r). It is linear below d + 7 z0, and constant above d +
+/// depth.
 struct Profile {
   float displacement_m = 0;
   float length_m = 1;
-  float depth_m = 0;
-  float per_log = 0;    ///< 1 over `log_law` at the height of the input wind.
-  float per_metre = 0;  ///< The slope of the linear part.
+  float depth_m = 0;    ///< The boundary layer's depth.
+  float per_log = 0;    ///< 1 / G(z_r).
+  float per_metre = 0;  ///< The slope of the linear part, which ends at `linear_to_m`.
   float linear_to_m = 0;
 
-  /// ln(z / z0) with WindNinja's stability term, at an Obukhov length of 9999 m.
+  /// Returns G(z) = ln(z / z0) + 17 (1 - exp(-0.29 z / L)). WindNinja's neutral Obukhov length L is 9999 m.
   [[nodiscard]] BURNSCAPE_HD double log_law(double height_m) const {
     const double z = math::max<double>(height_m, length_m);
     return math::log(z / length_m) + 17 * (1 - math::exp(-0.29 / 9999 * z));
   }
 
-  /// The speed at a height above the ground, over the input speed.
+  /// Returns the speed at a height above the ground, as a multiple of the input speed.
   [[nodiscard]] BURNSCAPE_HD double at(double height_m) const {
     const double logarithmic = per_log * log_law(math::min<double>(height_m - displacement_m, depth_m));
     return height_m < linear_to_m ? per_metre * height_m : logarithmic;
   }
 
-  /// The same layer, with its input wind at a height above the displacement.
+  /// Returns this profile scaled to 1 at z_r = `reference_m`. If z_r < 3 z0 it is linear at all heights.
   [[nodiscard]] BURNSCAPE_HD Profile referred_to(double reference_m) const {
     Profile result{displacement_m, length_m, depth_m};
     if (reference_m < 3 * length_m) {
@@ -48,24 +50,25 @@ struct Profile {
   }
 };
 
-/// For an input wind at `input_height_m` above the vegetation.
+/// Returns the profile for a wind measured `input_height_m` above the vegetation. The layer's depth is 0.2 u*
+/// / f, with the friction velocity u* = 0.4 U / ln(z_r / z0) and the Coriolis parameter f.
 BURNSCAPE_HD Profile make_profile(Roughness ground, double input_height_m, double speed_ms,
                                   double coriolis_per_s) {
   constexpr double von_karman = 0.4;
   const double reference_m = input_height_m + ground.height_m - ground.displacement_m;
   const double friction_ms = von_karman * speed_ms / math::log(math::max(reference_m / ground.length_m, 3.0));
-  // In the lightest airs the formula's layer would end below the anemometer.
+  // In very light wind the formula would put the layer's top below the anemometer.
   const auto depth_m = static_cast<float>(math::max(0.2 * friction_ms / coriolis_per_s, reference_m));
   return Profile{ground.displacement_m, ground.length_m, depth_m}.referred_to(reference_m);
 }
 
-/// The first guess over one column.
+/// The first guess u0 over one column: `wind_ms` times the profile, with no vertical part.
 struct Inflow {
-  Vec2f wind_ms;  ///< At the input height, on the grid's axes.
+  Vec2f wind_ms;  ///< The wind at the input height, on the grid's axes.
   Profile profile;
 };
 
-/// The air between the ground and a flat lid. Node heights are z = ground + (lid - ground) sigma[level].
+/// The terrain-following mesh under a flat lid. A node's altitude is ground + (lid - ground) sigma[level].
 struct AirView {
   View<const float> ground_m;
   const double* sigma = nullptr;

@@ -3,21 +3,23 @@
 #include "kernels/wind/air.hpp"
 #include "kernels/wind/vdspm.hpp"
 
-/// Galerkin's method for div(grad phi) = -div(u0) on trilinear hexahedra, as in WindNinja.
+/// The equations of the mass-consistent wind, as in WindNinja. The wind nearest to a first guess u0 that has
+/// no divergence is u0 + grad phi, where div(grad phi) = -div(u0) and phi is in m^2/s. The sides and the lid
+/// have phi = 0, and no air passes through the ground. Galerkin's method on trilinear hexahedra discretises
+/// it.
 ///
-/// Columns are vertical and all share one sigma, so every element integral is a sum of products of an
-/// integral over the ground and an integral over sigma. With ground e, depth H = lid - e, and a shape
-/// function n(x, y) f(sigma), the stiffness between (n, f) and (m, g) is
+/// Columns are vertical and share one coordinate s (sigma), so every element integral is a sum of products
+/// [integral over the ground] [integral over s]. With ground elevation e, depth H = lid - e and shape
+/// functions n(x, y) f(s) and m(x, y) g(s), the stiffness between two nodes is
 ///
-///       [H grad n . grad m] [f g]  -  [m grad e . grad n] [(1 - s) f g']  -  [n grad e . grad m] [(1 - s) f'
-///       g]
-///     + [n m |grad e|^2 / H] [(1 - s)^2 f' g']  +  [n m / H] [f' g']
+///     [H grad n . grad m] [f g]
+///   - [m grad e . grad n] [(1 - s) f g']  -  [n grad e . grad m] [(1 - s) f' g]
+///   + [n m |grad e|^2 / H] [(1 - s)^2 f' g']  +  alpha^2 [n m / H] [f' g']
 ///
-/// and the load on (n, f) from the nodal wind u at (m, g) is
+/// where alpha is the stability. The load on node (n, f) from the first guess at node (m, g) is
 ///
-///       ([H n grad m] [f g]  -  [n m grad e] [(1 - s) f g']) . u.
+///     ([H n grad m] [f g]  -  [n m grad e] [(1 - s) f g']) . u0.
 ///
-/// Stability multiplies the last term of the stiffness by alpha^2.
 /// This equals element-by-element quadrature, at five products an entry. Here y runs south, as rows do.
 namespace burnscape {
 
@@ -25,16 +27,17 @@ inline constexpr int stiffness_terms = 5;
 enum GroundTerm { load_east = stiffness_terms, load_south, tilt_east, tilt_south, ground_terms };
 inline constexpr int ground_points = 9;
 
+/// Numbers the 3 x 3 block of columns around one column in row-major order. `ground_step` is the inverse.
 BURNSCAPE_HD constexpr int ground_point(int east, int south) { return (south + 1) * 3 + east + 1; }
 
 BURNSCAPE_HD constexpr Cell ground_step(int point) { return {point % 3 - 1, point / 3 - 1}; }
 
-/// The integrals over the ground, between each column and its nine neighbours.
+/// The integrals over the ground for each term above, between each column and the 3 x 3 block around it.
 template <class Real>
 struct GroundIntegrals {
   NodeLayout layout;
   Real* values = nullptr;
-  int terms = ground_terms;  ///< Coarse meshes have only those of the stiffness.
+  int terms = ground_terms;  ///< Coarse meshes hold only the stiffness's terms.
 
   [[nodiscard]] BURNSCAPE_HD std::int64_t row_size() const {
     return std::int64_t{terms} * ground_points * layout.pitch();
@@ -53,11 +56,12 @@ struct LevelIntegrals {
   double terms[stiffness_terms][3]{};
 };
 
-/// Its levels are the quadrature points of the four elements around a column.
+/// Adds up the ground integrals by Gauss quadrature. The kernel's "levels" are the 16 points around a column:
+/// bits 2 and 3 of `point` choose one of the four elements, and bits 0 and 1 one of its 2 x 2 points.
 struct IntegrateGround {
   GroundIntegrals<double> integrals;
   AirView air;
-  double gauss_offset;  ///< Of the quadrature points from an element's middle, in element widths.
+  double gauss_offset;  ///< The points' distance from an element's middle, in element widths.
 
   static constexpr int points_around = 16;
 
@@ -104,7 +108,7 @@ struct IntegrateGround {
   }
 };
 
-/// Ties to the sides and the lid, where phi is 0, are left out.
+/// Fills the stiffness matrix. Couplings to the sides and the lid, where phi is 0, are stored as zeros.
 struct AssembleMatrix {
   VdspmView<float> matrix;
   GroundIntegrals<const double> ground;
@@ -126,7 +130,7 @@ struct AssembleMatrix {
   }
 };
 
-/// The first guess at every node.
+/// Evaluates the first guess u0 at every node.
 struct FillInflow {
   NodeLayout layout;
   AirView air;
@@ -142,6 +146,7 @@ struct FillInflow {
   }
 };
 
+/// Computes the right-hand side: the integral of div(u0) times each node's shape function.
 struct AssembleLoad {
   GroundIntegrals<const double> ground;
   const LevelIntegrals* levels;

@@ -2,10 +2,12 @@
 
 #include "kernels/wind/vdspm.hpp"
 
-/// Layers are far thinner than columns are wide, so a node is tied most strongly to those above and below
-/// it. Solving each column's tridiagonal system exactly removes that stiffness.
+/// Layers are far thinner than columns are wide, so a node is coupled most strongly to those above and below
+/// it. Solving each column's tridiagonal system exactly removes that anisotropy. Below, a_k is the matrix's
+/// diagonal at level k, and c_k the coupling between levels k and k + 1.
 namespace burnscape {
 
+/// Applies the Jacobi preconditioner, z_k = r_k / a_k.
 struct DivideByDiagonal {
   MatrixView matrix;
   const double* residual;
@@ -18,7 +20,7 @@ struct DivideByDiagonal {
   }
 };
 
-/// The Thomas algorithm's elimination, done once.
+/// Factors each column once for the Thomas algorithm. The pivots are p_k = a_k - c_{k-1}^2 / p_{k-1}.
 struct FactorColumns {
   MatrixView matrix;
   float* inverse_pivots;
@@ -26,12 +28,13 @@ struct FactorColumns {
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const std::int64_t node = matrix.layout.node(column, row, level);
     const std::int64_t below = node - matrix.layout.pitch();
-    const double tie = matrix.at(upward_diagonal, below);
-    const double pivot = matrix.at(0, node) - tie * tie * inverse_pivots[below];
+    const double coupling = matrix.at(upward_diagonal, below);
+    const double pivot = matrix.at(0, node) - coupling * coupling * inverse_pivots[below];
     inverse_pivots[node] = static_cast<float>(pivot > 0 ? 1 / pivot : 0);
   }
 };
 
+/// Solves each column: y_k = (r_k - c_{k-1} y_{k-1}) / p_k going up, then z_k = y_k - c_k z_{k+1} / p_k.
 struct SolveColumns {
   MatrixView matrix;
   const float* inverse_pivots;

@@ -2,18 +2,19 @@
 
 #include "kernels/wind/assembly_kernels.hpp"
 
-/// Multigrid that coarsens along the ground only, and smooths by whole columns. Coarse node (I, J) lies at
-/// fine node (2I, 2J), and corrections are interpolated bilinearly.
+/// Multigrid for A x = b that coarsens horizontally only, and smooths by whole columns. Coarse column (I, J)
+/// lies at fine column (2I, 2J). Prolongation P is bilinear interpolation, and restriction is its transpose
+/// P'.
 namespace burnscape {
 
-/// The weight of a coarse node at a fine one some steps away.
+/// Returns P's weight of a coarse node at the fine node that lies the given steps from it.
 BURNSCAPE_HD constexpr double interpolation_weight(int east, int south) {
   if (east * east > 1 || south * south > 1) return 0;
   return (east == 0 ? 1 : 0.5) * (south == 0 ? 1 : 0.5);
 }
 
-/// The Galerkin operator P' A P. Interpolation leaves sigma alone, so it acts on the integrals over the
-/// ground only, and the coarse matrix is assembled from them as the fine one is. Its levels are the terms.
+/// Forms the Galerkin operator P' A P. P leaves sigma alone, so it acts only on the ground integrals, from
+/// which the coarse matrix is assembled as the fine one is. The kernel's "levels" are the stiffness's terms.
 struct CoarsenGround {
   GroundIntegrals<const double> fine;
   GroundIntegrals<double> coarse;
@@ -21,11 +22,11 @@ struct CoarsenGround {
   BURNSCAPE_HD void operator()(int column, int row, int term) const {
     double sums[ground_points]{};
     unrolled<ground_points * ground_points>([&](auto pair) {
-      // A tie from the fine column at `from` to that at `to`, both counted from the coarse column.
-      constexpr int tie = decltype(pair)::value % ground_points;
+      // Takes the coupling between fine columns `from` and `to`, both counted from the coarse column.
+      constexpr int coupling = decltype(pair)::value % ground_points;
       constexpr Cell from = ground_step(decltype(pair)::value / ground_points);
-      constexpr Cell to{from.column + ground_step(tie).column, from.row + ground_step(tie).row};
-      const double entry = fine.at(term, tie, 2 * column + from.column, 2 * row + from.row);
+      constexpr Cell to{from.column + ground_step(coupling).column, from.row + ground_step(coupling).row};
+      const double entry = fine.at(term, coupling, 2 * column + from.column, 2 * row + from.row);
       const double kept = fine.layout.has_unknowns(2 * column + to.column, 2 * row + to.row) ? entry : 0;
       unrolled<ground_points>([&](auto point) {
         constexpr Cell target = ground_step(decltype(point)::value);
@@ -39,6 +40,7 @@ struct CoarsenGround {
   }
 };
 
+/// Copies a vector to single precision, in which the V-cycle works.
 struct Narrow {
   NodeLayout layout;
   const double* wide;
@@ -49,9 +51,10 @@ struct Narrow {
   }
 };
 
-/// One colour of a four-colour Gauss-Seidel sweep by columns. No two columns of a colour touch, so their
-/// order, and the partition, change nothing. Every column of a row is solved, since a vector would hold them
-/// anyway, and only the colour's are kept.
+/// Does one colour of a four-colour block Gauss-Seidel sweep: solves each column as `SolveColumns` does, with
+/// its neighbours held fixed. No two columns of a colour touch, so their order and the partition change
+/// nothing. A SIMD vector spans both colours of a row, so all its columns are solved and only one colour's
+/// are kept.
 struct RelaxColumns {
   MatrixView matrix;
   const float* inverse_pivots;
@@ -73,12 +76,12 @@ struct RelaxColumns {
     const float value = scratch[node] - matrix.at(upward_diagonal, node) * inverse_pivots[node] *
                                             scratch[node + matrix.layout.pitch()];
     scratch[node] = value;
-    // The zeros at the ends of a line are left alone: a thread two rows away reads them, past its own line's
-    // end.
+    // The zeros at a line's ends must not be written: a thread two rows away reads them, past its line's end.
     if ((column & 1) == column_parity && matrix.layout.has_unknowns(column, row)) solution[node] = value;
   }
 };
 
+/// Computes the defect, b - A x.
 struct FindDefect {
   MatrixView matrix;
   const float* load;
@@ -91,7 +94,8 @@ struct FindDefect {
   }
 };
 
-/// Run over the coarse unknowns.
+/// Restricts the defect to the coarse load, with weights (1/2, 1, 1/2) on each axis. Run it on the coarse
+/// mesh.
 struct Restrict {
   NodeLayout fine;
   NodeLayout coarse;
@@ -108,7 +112,7 @@ struct Restrict {
   }
 };
 
-/// Fills the even fine rows. Run over the coarse unknowns and the western boundary.
+/// Interpolates the correction along the even fine rows. Run it on the coarse unknowns and western boundary.
 struct ProlongAlongRows {
   NodeLayout fine;
   NodeLayout coarse;
@@ -124,7 +128,8 @@ struct ProlongAlongRows {
   }
 };
 
-/// Interpolating between rows on the fine mesh spares a halo from coarse rows, of which a rank may have none.
+/// Adds the correction to x: an even row takes its own, and an odd row the mean of those on either side.
+/// Doing this on the fine mesh avoids a halo exchange of coarse rows, of which a rank may have none.
 struct AddCorrection {
   NodeLayout layout;
   const float* even_rows;

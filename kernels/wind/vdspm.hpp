@@ -6,10 +6,10 @@
 
 namespace burnscape {
 
-/// The main diagonal and the 13 above it hold a symmetric 27-point operator.
+/// A symmetric 27-point operator is stored as its main diagonal and the 13 above it.
 inline constexpr int stored_diagonals = 14;
-inline constexpr int upward_diagonal = 3;
-/// The least that a product can move: the diagonals, the vector and the result.
+inline constexpr int upward_diagonal = 3;  ///< The diagonal that couples a node to the one above it.
+/// The least memory traffic of a matrix-vector product: it reads the diagonals and x, and writes A x.
 inline constexpr int product_bytes_per_node = stored_diagonals * sizeof(float) + 2 * sizeof(double);
 
 /// The step from a node to its neighbour on a diagonal.
@@ -19,6 +19,7 @@ struct Neighbour {
   int up;
 };
 
+/// Decodes a diagonal, -13 to 13. In memory order a node is number 13 of the 3 x 3 x 3 block around it.
 BURNSCAPE_HD constexpr Neighbour neighbour_on(int diagonal) {
   const int point = diagonal + 13;
   return {point % 3 - 1, point / 9 - 1, point / 3 % 3 - 1};
@@ -33,8 +34,7 @@ BURNSCAPE_HD void unrolled(Visit&& visit) {
   }
 }
 
-/// A matrix stored as a vector of diagonals (VDSpM). It needs no
-/// indices, and in single precision takes 56 bytes a node.
+/// A sparse matrix stored as a vector of diagonals (VDSpM). It needs no indices, and takes 56 bytes a node.
 template <class Entry>
 struct VdspmView {
   NodeLayout layout;
@@ -52,14 +52,14 @@ struct VdspmView {
     return layout.offset(step.east, step.south, step.up);
   }
 
-  /// One row times a vector.
+  /// Returns one row of the matrix times a vector.
   template <class Real>
   [[nodiscard]] BURNSCAPE_HD Real row_times(std::int64_t node, const Real* vector) const {
     return (at(0, node) * vector[node] + pair_times(upward_diagonal, node, vector)) +
            others_times(node, vector);
   }
 
-  /// The part of that which comes from other columns.
+  /// Returns the part of `row_times` that comes from the nodes of other mesh columns.
   template <class Real>
   [[nodiscard]] BURNSCAPE_HD Real others_times(std::int64_t node, const Real* vector) const {
     Real sum = pair_times(1, node, vector);
@@ -69,7 +69,8 @@ struct VdspmView {
     return sum;
   }
 
-  /// The lower half is gathered from the neighbours' upper halves, so rows are independent.
+  /// Returns the terms of a diagonal and its mirror image. The mirror's entry is read from the neighbour's
+  /// row, so nothing is scattered and rows are independent.
   template <class Real>
   [[nodiscard]] BURNSCAPE_HD Real pair_times(int diagonal, std::int64_t node, const Real* vector) const {
     const std::int64_t offset = offset_of(diagonal);

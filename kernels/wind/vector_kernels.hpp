@@ -5,8 +5,8 @@
 /// The steps of conjugate gradients, fused so that each vector passes through memory once a step.
 namespace burnscape {
 
-/// Dot products are summed up each column, then along each row, then over the rows: an order that no
-/// partition changes.
+/// A dot product's partial sums, one a column. Terms are added up each column, then along each row, then over
+/// the rows. No partition changes that order, so none changes the result.
 struct ColumnSums {
   NodeLayout layout;
   double* sums;
@@ -18,7 +18,7 @@ struct ColumnSums {
   }
 };
 
-/// Run over one column and one level of each row.
+/// Adds the columns' sums along each row. Run it over one column and one level of each row.
 struct SumRows {
   ColumnSums columns;
   double* rows;
@@ -32,6 +32,7 @@ struct SumRows {
   }
 };
 
+/// Leaves the columns' sums of a . b in `total`.
 template <class Other>
 struct DotProduct {
   ColumnSums total;
@@ -44,7 +45,7 @@ struct DotProduct {
   }
 };
 
-/// product = matrix vector, and the sums of vector . product.
+/// Computes the product A p of the matrix and a vector, and the columns' sums of p . A p.
 struct MultiplyAndDot {
   ColumnSums total;
   MatrixView matrix;
@@ -59,10 +60,10 @@ struct MultiplyAndDot {
   }
 };
 
-/// Moves solution and residual along a direction, and sums the residual's squares.
+/// Updates the solution, x += alpha p, and the residual, r -= alpha A p, and sums r . r.
 struct Advance {
   ColumnSums total;
-  double step;
+  double alpha;
   const double* direction;
   const double* product;
   double* solution;
@@ -70,22 +71,23 @@ struct Advance {
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const std::int64_t node = total.layout.node(column, row, level);
-    solution[node] += step * direction[node];
-    const double left = residual[node] - step * product[node];
-    residual[node] = left;
-    total.add(column, row, level, left * left);
+    solution[node] += alpha * direction[node];
+    const double updated = residual[node] - alpha * product[node];
+    residual[node] = updated;
+    total.add(column, row, level, updated * updated);
   }
 };
 
+/// Updates the search direction from the preconditioned residual z: p = z + beta p.
 struct Redirect {
   NodeLayout layout;
-  double carry;
+  double beta;
   const float* preconditioned;
   double* direction;
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const std::int64_t node = layout.node(column, row, level);
-    direction[node] = preconditioned[node] + carry * direction[node];
+    direction[node] = preconditioned[node] + beta * direction[node];
   }
 };
 

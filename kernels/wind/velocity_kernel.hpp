@@ -5,23 +5,25 @@
 
 namespace burnscape {
 
-/// The solved wind, u0 + grad(phi), anywhere in a rank's columns.
+/// Evaluates the solved horizontal wind, u0 + grad phi, in a rank's columns. Vectors are east and north, in
+/// m/s.
 struct SolvedAir {
   NodeLayout layout;
   AirView air;
   View<const Inflow> inflow;
-  const double* potential;  ///< With its halo filled.
+  const double* potential;  ///< The solution phi. Its halo rows must be filled.
   bool as_windninja;
 
-  /// The horizontal gradient at an element's middle, and that point's altitude.
+  /// The horizontal gradient of phi at an element's middle, and that point's altitude.
   struct Element {
     Vec2 gradient;
     double altitude_m;
   };
 
-  /// The element is named by its lowest north-west corner.
+  /// Evaluates the element with this lowest north-west corner. Its layers slope, so the gradient at constant
+  /// altitude is the gradient along the layer, less dphi/dz times the layer's slope.
   [[nodiscard]] BURNSCAPE_HD Element element(Cell corner, int level) const {
-    // Sums over the eight corners, signed by side: east, north and up.
+    // These are sums over the eight corners, signed by side: east, north and up.
     double phi[3]{};
     double z[3]{};
     double altitudes = 0;
@@ -41,7 +43,7 @@ struct SolvedAir {
     return {0.25 / air.spacing_m * Vec2{phi[0] - upward * z[0], phi[1] - upward * z[1]}, altitudes / 8};
   }
 
-  /// The mean over the elements around a node, weighted by inverse distance.
+  /// Returns grad phi at a node: the mean over the elements around it, weighted by inverse distance.
   [[nodiscard]] BURNSCAPE_HD Vec2 correction_at_node(Cell column, int level) const {
     const double altitude = air.ground_m[column] + air.height_m(column, level);
     const Box corners{0, 0, layout.columns - 1, layout.rows - 1};
@@ -60,8 +62,9 @@ struct SolvedAir {
     return 1 / weights * sum;
   }
 
-  /// The first guess is known at every height, so only the correction is interpolated between levels.
-  /// WindNinja interpolates both, and below the first level scales that level's wind by the profile.
+  /// Returns the wind at a height above the ground. Only grad phi is interpolated between levels, since u0 is
+  /// known at every height. WindNinja interpolates both, and below level 1 scales that level's wind by the
+  /// profile.
   [[nodiscard]] BURNSCAPE_HD Vec2 velocity(Cell column, double height_m) const {
     int upper = 1;
     while (upper < layout.levels - 1 && air.height_m(column, upper) < height_m) ++upper;
@@ -81,10 +84,10 @@ struct SolvedAir {
   }
 };
 
-/// Run over one level.
+/// Samples the solved wind at one height in each column. Run it over one level.
 struct SampleVelocity {
   SolvedAir solved;
-  View<const float> height_m;  ///< Above the ground.
+  View<const float> height_m;  ///< The height above the ground.
   View<Vec2f> velocity_ms;
 
   BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {

@@ -17,7 +17,7 @@ struct Csr {
   void multiply(const double* vector, double* product, int threads) const;
 };
 
-/// The number of an unknown in the whole mesh. They are in the order of their nodes.
+/// Returns an unknown's index in the whole mesh. Unknowns are numbered in the memory order of their nodes.
 int unknown_number(const NodeLayout& layout, int column, int row, int level);
 
 /// Calls `visit(column, row, level)` for a rank's unknowns, in order.
@@ -31,7 +31,7 @@ void for_each_unknown(const NodeLayout& layout, Visit&& visit) {
   }
 }
 
-/// For a matrix in host memory, with fewer than 2^31 entries.
+/// Converts a matrix, which must be in host memory and have fewer than 2^31 entries.
 Csr to_csr(MatrixView matrix);
 
 }  // namespace burnscape

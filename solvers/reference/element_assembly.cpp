@@ -8,7 +8,7 @@ Point3 outer(const Point3& a, const Point3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-/// `local` lies in the unit cube.
+/// Evaluates the element whose lowest north-west corner is `origin`, at the point `local` of the unit cube.
 QuadraturePoint evaluate(const Air& air, MeshNode origin, const Point3& local) {
   QuadraturePoint point{};
   std::array<Point3, 8> local_slopes{};

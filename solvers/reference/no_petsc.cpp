@@ -6,7 +6,8 @@ namespace burnscape {
 
 std::unique_ptr<PetscSolver> make_petsc_solver(MeshPart& /*part*/, const Vdspm& /*matrix*/,
                                                const std::string& /*preconditioner*/) {
-  refuse("this build has no PETSc, which --solver petsc and --cross-check need; install it and build again");
+  throw InputError(
+      "this build has no PETSc, which --solver petsc and --cross-check need; install it and build again");
 }
 
 }  // namespace burnscape

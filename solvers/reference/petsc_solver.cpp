@@ -10,23 +10,20 @@
 namespace burnscape {
 namespace {
 
-std::string& last_petsc_error() {
-  static std::string message;
-  return message;
-}
+std::string last_petsc_error;
 
 PetscErrorCode keep_message(MPI_Comm /*comm*/, int /*line*/, const char* /*function*/, const char* /*file*/,
                             PetscErrorCode code, PetscErrorType type, const char* message,
                             void* /*context*/) {
-  if (type == PETSC_ERROR_INITIAL && message != nullptr) last_petsc_error() = message;
+  if (type == PETSC_ERROR_INITIAL && message != nullptr) last_petsc_error = message;
   return code;
 }
 
 void check(PetscErrorCode code) {
-  if (code != 0) throw std::runtime_error("PETSc: " + last_petsc_error());
+  if (code != 0) throw std::runtime_error("PETSc: " + last_petsc_error);
 }
 
-/// PETSc lasts until MPI ends, which deletes the attributes of MPI_COMM_SELF first.
+/// Starts PETSc once. MPI_Finalize first deletes MPI_COMM_SELF's attributes, so one of those finalises PETSc.
 void start_petsc() {
   if (PetscInitializeCalled == PETSC_TRUE) return;
   check(PetscOptionsSetValue(nullptr, "-no_signal_handler", nullptr));
@@ -47,7 +44,7 @@ class Petsc final : public PetscSolver {
         (2 * stored_diagonals - 1) * row_entries * (layout.end_row - layout.first_row);
     agree_on_errors(part.comm(), [&] {
       if (std::max(own_entries, row_entries * layout.rows) > INT32_MAX)
-        give_up("the wind mesh is too large for PETSc's 32-bit indices");
+        throw RunError("the wind mesh is too large for PETSc's 32-bit indices");
     });
     start_petsc();
     const Csr csr = to_csr({layout, matrix.entries().read().data()});
@@ -56,7 +53,7 @@ class Petsc final : public PetscSolver {
     check(MatCreate(PETSC_COMM_WORLD, &matrix_));
     check(MatSetSizes(matrix_, csr.rows(), csr.rows(), PETSC_DETERMINE, PETSC_DETERMINE));
     check(MatSetType(matrix_, MATAIJ));
-    // Whichever of these suits the number of ranks acts.
+    // PETSc ignores whichever of these two calls does not suit the number of ranks.
     check(MatSeqAIJSetPreallocationCSR(matrix_, starts.data(), columns.data(), csr.values.data()));
     check(MatMPIAIJSetPreallocationCSR(matrix_, starts.data(), columns.data(), csr.values.data()));
     check(MatSetOption(matrix_, MAT_SPD, PETSC_TRUE));
@@ -71,7 +68,7 @@ class Petsc final : public PetscSolver {
     check(PCSetType(chosen, preconditioner.c_str()));
   }
 
-  /// Destroying is collective, so a rank that is failing must not try.
+  /// Destroying PETSc's objects is collective, so a rank that is unwinding from an exception must skip it.
   ~Petsc() override {
     if (std::uncaught_exceptions() > 0) return;
     KSPDestroy(&solver_);
@@ -85,7 +82,7 @@ class Petsc final : public PetscSolver {
   Solution solve(const Buffer<double>& load, double tolerance) override {
     check(KSPSetTolerances(solver_, tolerance, PETSC_DEFAULT, PETSC_DEFAULT, StoppingRule{}.max_iterations));
     if (KSPSetFromOptions(solver_) != 0)
-      refuse("PETSC_OPTIONS is not valid (", last_petsc_error(), "); correct or unset it");
+      throw InputError(concat("PETSC_OPTIONS is not valid (", last_petsc_error, "); correct or unset it"));
     put(load);
     check(KSPSolve(solver_, input_, output_));
     KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
@@ -97,9 +94,9 @@ class Petsc final : public PetscSolver {
     check(KSPGetResidualNorm(solver_, &residual));
     check(VecNorm(input_, NORM_2, &load_norm));
     if (reason < 0) {
-      give_up("the wind solve did not converge: PETSc stopped after ", counted(iterations, "iteration"),
-              " with ", KSPConvergedReasons[reason],
-              ". Look at PETSC_OPTIONS, or use a larger wind.tolerance");
+      throw RunError(concat("the wind solve did not converge: PETSc stopped after ",
+                            counted(iterations, "iteration"), " with ", KSPConvergedReasons[reason],
+                            ". Look at PETSC_OPTIONS, or use a larger wind.tolerance"));
     }
     return {take(), {static_cast<int>(iterations), load_norm > 0 ? residual / load_norm : 0}};
   }

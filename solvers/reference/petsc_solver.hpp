@@ -6,14 +6,14 @@
 
 namespace burnscape {
 
-class PetscSolver : public OutsideSolver {
+class PetscSolver : public ExternalSolver {
  public:
-  /// Collective. The time of one MatMult, for benchmarks.
+  /// Times one MatMult, for benchmarks. Collective.
   virtual double product_seconds() = 0;
 };
 
-/// Collective over MPI_COMM_WORLD, which must be the part's ranks. Conjugate gradients on the same rows, with
-/// the same stopping rule. PETSC_OPTIONS overrides any of that, and the preconditioner.
+/// Sets up PETSc's conjugate gradients on our rows, with our stopping rule. PETSC_OPTIONS overrides any
+/// setting, including the preconditioner. Collective over MPI_COMM_WORLD, which must be the part's ranks.
 std::unique_ptr<PetscSolver> make_petsc_solver(MeshPart& part, const Vdspm& matrix,
                                                const std::string& preconditioner = "gamg");
 

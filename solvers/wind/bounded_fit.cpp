@@ -8,7 +8,7 @@ namespace {
 
 using Matrix = std::vector<std::vector<double>>;
 
-/// Keeps the equations definite where two stations stand at one place.
+/// The starting weight keeps the equations definite when two stations stand at one place.
 constexpr double min_weight = 1e-5;
 constexpr int max_doublings = 60;
 

@@ -8,8 +8,8 @@ namespace burnscape {
 /// Returns the winds x that minimise |response x - target|, among those no faster than `bound`. Vectors hold
 /// two components for each wind, and `response` holds a column for each component.
 ///
-/// It is Tikhonov's method, with a weight for each wind. The weights start near zero, and each doubles for as
-/// long as its wind is too fast.
+/// It uses Tikhonov regularisation, (R' R + W) x = R' target, with a weight in W for each wind. The weights
+/// start near zero, and each doubles for as long as its wind is too fast.
 std::vector<double> fit_within_bound(std::span<const std::vector<double>> response,
                                      std::span<const double> target, double bound);
 

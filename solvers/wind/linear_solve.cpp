@@ -5,7 +5,7 @@
 namespace burnscape {
 namespace {
 
-/// The two products differ only in the order of their sums, but those cancel by many digits.
+/// Our product A x and PETSc's differ only in the order of their sums, but those sums cancel by many digits.
 constexpr double max_product_difference = 1e-9;
 
 Buffer<double> difference_of(const MeshPart& part, const Buffer<double>& a, const Buffer<double>& b) {
@@ -35,13 +35,13 @@ Solution LinearSolve::solve(Buffer<double> load, double tolerance, WindStatistic
                                   : Solution{};
   if (petsc_ && preconditioner_) {
     const CrossCheck found = compare(ours.potential, theirs.potential);
-    // A residual bounds the error only up to the conditioning, for which this allows a hundredfold.
+    // The error may exceed the residual by a factor that depends on the conditioning. This allows 100.
     const double max_difference = std::max(1e-5, 100 * tolerance);
     const bool agree = found.product <= max_product_difference && found.solution <= max_difference;
     if (!agree) {
-      give_up("the cross-check failed: PETSc's product differs from ours by ", found.product, " (limit ",
-              max_product_difference, ") and its solution by ", found.solution, " (limit ", max_difference,
-              ")");
+      throw RunError(concat("the cross-check failed: PETSc's product differs from ours by ", found.product,
+                            " (limit ", max_product_difference, ") and its solution by ", found.solution,
+                            " (limit ", max_difference, ")"));
     }
     const CrossCheck before = statistics.cross_check.value_or(CrossCheck{});
     statistics.cross_check = {std::max(before.product, found.product),
@@ -53,7 +53,7 @@ Solution LinearSolve::solve(Buffer<double> load, double tolerance, WindStatistic
   return answer;
 }
 
-/// The energy norm of a potential is the root-mean-square of its gradient, which is the correction.
+/// Compares solutions in the energy norm sqrt(x' A x), which measures grad phi: the correction to the wind.
 CrossCheck LinearSolve::compare(Buffer<double>& ours, const Buffer<double>& theirs) {
   Buffer<double> product = part_.make_vector<double>();
   const auto energy = [&](Buffer<double>& potential) {

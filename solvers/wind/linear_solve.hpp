@@ -7,20 +7,21 @@
 
 namespace burnscape {
 
-/// Another library's solver, set up for one matrix. Its calls are collective.
-class OutsideSolver {
+/// An external library's solver, set up for one matrix. Its calls are collective.
+class ExternalSolver {
  public:
-  virtual ~OutsideSolver() = default;
+  virtual ~ExternalSolver() = default;
 
   virtual Solution solve(const Buffer<double>& load, double tolerance) = 0;
   virtual Buffer<double> multiply(const Buffer<double>& vector) = 0;
 };
 
+/// Says which solver gives the answer, and whether to solve with both ours and PETSc's and compare them.
 struct SolverChoice {
   WindSolver solver = WindSolver::multigrid;
   bool cross_check = false;
-  /// Needed for WindSolver::petsc, and for a cross-check.
-  std::function<std::unique_ptr<OutsideSolver>(MeshPart&, const Vdspm&)> make_petsc;
+  /// This factory must be set for WindSolver::petsc, and for a cross-check.
+  std::function<std::unique_ptr<ExternalSolver>(MeshPart&, const Vdspm&)> make_petsc;
 };
 
 /// Solves one matrix for any number of loads, by the chosen solver. Its calls are collective.
@@ -28,7 +29,7 @@ class LinearSolve {
  public:
   LinearSolve(MeshPart& part, const WindSystem& system, const SolverChoice& choice);
 
-  /// Adds to `statistics`. Gives up when a cross-check finds that the two solvers disagree.
+  /// Solves for one load, and adds to `statistics`. Throws RunError if a cross-check finds a disagreement.
   Solution solve(Buffer<double> load, double tolerance, WindStatistics& statistics, Observer& observer);
 
  private:
@@ -38,7 +39,7 @@ class LinearSolve {
   MatrixView matrix_;
   bool answers_by_petsc_;
   std::unique_ptr<Preconditioner> preconditioner_;
-  std::unique_ptr<OutsideSolver> petsc_;
+  std::unique_ptr<ExternalSolver> petsc_;
 };
 
 }  // namespace burnscape

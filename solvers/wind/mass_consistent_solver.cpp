@@ -12,16 +12,16 @@ namespace {
 constexpr int mesh_levels = 20;
 constexpr double level_growth = 1.3;
 constexpr double min_headroom_m = 1000;
-/// WindNinja's lid, in mesh spacings: twenty layers that grow by 1.3 from 1/400 of one.
+/// WindNinja's lid clears the summit by this many mesh spacings: (1.3^20 - 1) / (1.3 - 1) / 400.
 constexpr double windninja_headroom = 1.575413648;
 
+/// Returns f = 2 Omega |sin(latitude)|. It stays above 0 at the equator, as the layer's depth divides by it.
 double coriolis_per_s(const WindJob& job) {
   return std::max(1.4544e-4 * std::fabs(math::toward(job.landscape.latitude_deg()).x), 1e-8);
 }
 
 }  // namespace
 
-/// A low lid pins the flow over summits to the first guess, so ours clears them by the relief, or by 1 km.
 Air air_over(const MeshTerrain& terrain, const WindJob& job) {
   Air air{tabulate(terrain.ground.box(), [&](Cell column) { return terrain.ground[column].elevation_m; }),
           stretched_levels(mesh_levels, level_growth), job.inputs.mesh.cell_m};
@@ -68,7 +68,6 @@ MassConsistentSolver::MassConsistentSolver(Communicator& comm, const RowPartitio
     : job_(job),
       terrain_(terrain),
       observer_(observer),
-
       air_(air_over(terrain, job)),
       part_(comm, executor, partition, job.inputs.mesh.columns, mesh_levels) {}
 
@@ -93,15 +92,10 @@ std::vector<Raster<Vec2f>> MassConsistentSolver::solve(const Raster<Vec2f>& gues
 std::uint64_t MassConsistentSolver::key_of(const Raster<Vec2f>& guess_ms,
                                            std::span<const double> heights_m) const {
   Digest digest;
-  digest.add(numerics_version)
-      .add(job_.choice.solver)
-      .add(job_.settings.conventions)
-      .add(job_.settings.tolerance);
-  digest.add(air_.spacing_m)
-      .add(air_.lid_m)
-      .add(air_.stability)
-      .add(job_.input_height_m())
-      .add(coriolis_per_s(job_));
+  digest.add(numerics_version).add(job_.choice.solver);
+  digest.add(job_.settings.conventions).add(job_.settings.tolerance);
+  digest.add(air_.spacing_m).add(air_.lid_m).add(air_.stability);
+  digest.add(job_.input_height_m()).add(coriolis_per_s(job_));
   digest.add(guess_ms.box().width()).add(heights_m.size());
   for (const double height_m : heights_m) digest.add(height_m);
   for_each_cell(guess_ms.box(), [&](Cell column) {
@@ -119,7 +113,7 @@ MassConsistentSolver::Answer MassConsistentSolver::recall_or_compute(const Raste
     return compute(guess_ms, heights_m);
   Communicator& comm = part_.comm();
   const std::uint64_t key = key_of(guess_ms, heights_m);
-  // An entry is the velocities, and then the residual in the place of one more.
+  // A cache entry holds the velocities and then the residual, whose 8 bytes are stored as one more Vec2f.
   std::vector<Vec2f> entry;
   on_root(comm, [&] { entry = from_bytes<Vec2f>(std::vector<Bytes>{job_.cache->find(key)}); });
   entry = broadcast(comm, entry);

@@ -6,21 +6,22 @@
 
 namespace burnscape {
 
+/// The inputs and options of the wind solves over one patch of landscape.
 struct WindJob {
   const LandscapeSource& landscape;
   const Weather& weather;
   const WindSettings& settings;
   const WindInputs& inputs;
-  double output_height_m = units::standard_wind_height;
+  double output_height_m = units::standard_wind_height;  ///< The height above the vegetation.
   SolverChoice choice;
-  WindCache* cache = nullptr;  ///< Only the root's is used.
+  WindCache* cache = nullptr;  ///< Earlier solves, if any are kept. Only rank 0's cache is used.
   /// The lowest and highest ground of all the patches. They share one lid, as the wind depends on its height.
   std::optional<std::pair<float, float>> elevations_m;
   /// Every rank calls this before each solve, which it may prevent by throwing an ExpectedError.
   std::function<void()> before_solve = [] {};
 
-  /// Above the vegetation, where the first guess holds: the weather's, the given grids', or the tallest
-  /// station's.
+  /// Returns the first guess's height above the vegetation: the tallest station's, the grids' or the
+  /// weather's.
   [[nodiscard]] double input_height_m() const;
 };
 
@@ -34,15 +35,15 @@ class MassConsistentSolver {
   [[nodiscard]] const Raster<MeshGround>& ground() const { return terrain_.ground; }
   [[nodiscard]] const WindStatistics& statistics() const { return statistics_; }
 
-  /// The wind at each of some heights above the vegetation. Vectors are on the grid's axes.
+  /// Returns the wind at each of `heights_m` above the vegetation. Vectors are on the grid's axes.
   std::vector<Raster<Vec2f>> solve(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
-  /// At the output height.
+  /// Returns the wind at the job's output height.
   Raster<Vec2f> solve(const Raster<Vec2f>& guess_ms);
 
  private:
   struct Answer {
     double residual = 0;
-    std::vector<Vec2f> velocities_ms;  ///< One field after another.
+    std::vector<Vec2f> velocities_ms;  ///< The field for each height, one after another.
   };
 
   [[nodiscard]] std::uint64_t key_of(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m) const;
@@ -52,7 +53,6 @@ class MassConsistentSolver {
   const WindJob& job_;
   const MeshTerrain& terrain_;
   Observer& observer_;
-
   Air air_;
   MeshPart part_;
   std::unique_ptr<WindSystem> system_;
@@ -60,12 +60,15 @@ class MassConsistentSolver {
   WindStatistics statistics_;
 };
 
+/// Returns the 3-D mesh. A low lid would pin the flow over summits to the first guess, so it clears them by
+/// the relief, and by at least 1 km. WindNinja's conventions use its lower lid and one-point quadrature.
 Air air_over(const MeshTerrain& terrain, const WindJob& job);
 
+/// Gives each column's first guess its vertical profile.
 Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const Raster<Vec2f>& guess_ms,
                            const WindJob& job);
 
-/// One wind on the case's axes, turned to the grid's over each column.
+/// Returns a first guess of one wind everywhere, turned from the case's axes to the grid's in each column.
 Raster<Vec2f> uniform_guess(const Raster<MeshGround>& ground, Vec2 velocity_ms);
 
 }  // namespace burnscape

@@ -40,7 +40,7 @@ void MeshPart::start_halo(const HaloRows& rows) {
 void MeshPart::finish_halo() {
   comm_.finish_transfers();
   if (staged_halos_.empty()) return;
-  // In the side stream, so that they overlap the kernel on the middle rows.
+  // The copies use the side stream, so that they overlap the kernel on the middle rows.
   for (const auto& [on_device, pinned] : std::exchange(staged_halos_, {})) {
     executor_.gpu()->copy(on_device.data(), pinned.data(), pinned.size(), Stream::side);
   }

@@ -21,7 +21,7 @@ class MeshPart {
     return executor_.allocate<Real>(layout_.size());
   }
 
-  /// Runs a kernel over whole lines, where it must leave zeros beside the unknowns.
+  /// Runs a kernel over whole lines. It must leave the boundary and the padding at zero.
   template <class Kernel>
   void run(const Kernel& kernel) const {
     executor_.run(layout_.lines(), layout_.unknown_levels(), kernel);
@@ -33,8 +33,8 @@ class MeshPart {
     executor_.run(layout_.inner(), layout_.unknown_levels(), kernel);
   }
 
-  /// Collective. Fills the halo rows of `vector` and runs kernels that read them. The rows that need no
-  /// halo are worked on while it travels.
+  /// Fills the halo rows of `vector` and runs kernels that read them. Collective. The rows that need no halo
+  /// are computed while the messages travel.
   template <class Real, class... Kernels>
   void run_with_halo(Buffer<Real>& vector, const Kernels&... kernels) {
     const Box all = layout_.lines();
@@ -51,25 +51,25 @@ class MeshPart {
     run_over(middle.south, all.south);
   }
 
-  /// Collective.
+  /// Fills the halo rows of a vector over the nodes. Collective.
   template <class Real>
   void fill_halo(Buffer<Real>& vector) {
     fill_halo(vector, layout_.node(0, layout_.first_row - 1, 0), layout_.row_size());
   }
 
-  /// Collective. For any array by rows, in which the halo row above begins at `start`.
+  /// Fills the halo rows of any array stored by rows, whose northern halo begins at `start`. Collective.
   template <class Real>
   void fill_halo(Buffer<Real>& rows, std::int64_t start, std::int64_t row_size) {
     start_halo(rows, start, row_size);
     finish_halo();
   }
 
-  /// Where a kernel leaves the terms of a dot product.
+  /// Returns the place where a kernel leaves the partial sums of a dot product.
   [[nodiscard]] ColumnSums sums() { return {layout_, column_sums_.data()}; }
-  /// Collective. The total of what the last kernel left in `sums`, to the same bit on any partition.
+  /// Returns the total of what the last kernel left in `sums`, to the same bit on any partition. Collective.
   double total();
 
-  /// Collective.
+  /// Returns a . b over the whole mesh. Collective.
   template <class Other>
   double dot(const Buffer<double>& a, const Buffer<Other>& b) {
     run(DotProduct<Other>{sums(), a.data(), b.data()});
@@ -95,10 +95,10 @@ class MeshPart {
   NodeLayout layout_;
   Buffer<double> column_sums_;
   Buffer<double> row_sums_;
-  std::shared_ptr<void> pinned_rows_;  ///< Through which a GPU's halos pass, so that MPI need not know CUDA.
+  std::shared_ptr<void> pinned_rows_;  ///< A GPU's halos pass through here, so MPI need not know CUDA.
   std::size_t pinned_row_bytes_ = 0;
-  std::vector<std::pair<std::span<std::byte>, std::span<std::byte>>>
-      staged_halos_;  ///< On the device, and pinned.
+  /// The halo rows under way: where each belongs on the device, and where it arrives in pinned memory.
+  std::vector<std::pair<std::span<std::byte>, std::span<std::byte>>> staged_halos_;
 };
 
 }  // namespace burnscape

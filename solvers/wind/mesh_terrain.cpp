@@ -13,29 +13,29 @@ namespace {
 constexpr double usual_mesh_m = 120;
 constexpr double max_columns_a_side = 1e8;
 
-/// WindNinja's rule.
+/// Returns the vegetation's height by WindNinja's rule: the canopy, a fixed height or the fuel bed's depth.
 double vegetation_height_m(const LandCell& land, std::span<const FuelModel> custom_fuels) {
   if (land.canopy.cover >= 0.05F && land.canopy.height_m > 0) return land.canopy.height_m;
-  switch (land.fuel) {
-    case 90:
-      return 0.00230769;  // Bare.
-    case 91:
-      return 5;  // Urban.
-    case 92:
-      return 0.00076923;  // Snow.
-    case 93:
-      return 1;  // Crops.
-    case 98:
-      return 0.00153846;  // Water.
-    default:
-      break;
-  }
+  if (land.fuel == 90) return 0.00230769;  // Bare.
+  if (land.fuel == 91) return 5;           // Urban.
+  if (land.fuel == 92) return 0.00076923;  // Snow.
+  if (land.fuel == 93) return 1;           // Crops.
+  if (land.fuel == 98) return 0.00153846;  // Water.
   if (const FuelModel* model = find_fuel_model(land.fuel, FireConventions::behave, custom_fuels))
     return model->depth_ft * units::foot;
   return land.canopy.height_m > 0 ? land.canopy.height_m : 0.384615;
 }
 
-/// A weighted mean of grounds.
+/// Returns WindNinja's roughness for a class of vegetation or, from a cell's own, d = 0.75 h and z0 = 0.1 h.
+Roughness roughness_of(const LandCell& land, Vegetation vegetation, std::span<const FuelModel> custom_fuels) {
+  if (vegetation == Vegetation::grass) return {0, 0, 0.01F};
+  if (vegetation == Vegetation::brush) return {2.3F, 1.8F, 0.43F};
+  if (vegetation == Vegetation::trees) return {15.4F, 12, 1};
+  const auto height_m = static_cast<float>(vegetation_height_m(land, custom_fuels));
+  return {height_m, 0.75F * height_m, 0.1F * height_m};
+}
+
+/// Accumulates a weighted mean of the ground, skipping places without data.
 class GroundMean {
  public:
   void add(const MeshGround& ground, double weight) {
@@ -64,11 +64,12 @@ class GroundMean {
   Vec2 north_;
 };
 
-/// The square of landscape that a column stands for. It is at least a cell wide, which on a mesh finer than
-/// the landscape makes the mean a bilinear interpolation.
-class Footprints {
+/// Averages the square of landscape that a column stands for; WindNinja's conventions take one cell instead.
+/// The square is at least a cell wide, so on a mesh finer than the landscape the mean is bilinear
+/// interpolation.
+class ColumnSampler {
  public:
-  Footprints(const Grid& landscape, const Grid& mesh, WindConventions conventions)
+  ColumnSampler(const Grid& landscape, const Grid& mesh, WindConventions conventions)
       : grid_(landscape.box()),
         mesh_(mesh.box()),
         cells_per_column_(mesh.cell_m / landscape.cell_m),
@@ -80,7 +81,7 @@ class Footprints {
     return std::max(1, static_cast<int>(storage_tiling.side / (2 * half_)));
   }
 
-  /// WindNinja's lid also clears the strips of landscape that its mesh leaves out.
+  /// Returns the cells under some columns, and the strips beyond WindNinja's mesh, which its lid must clear.
   [[nodiscard]] Box cells_to_read(Box columns) const {
     const Box under = cells_under(columns);
     if (!windninja_) return under;
@@ -127,7 +128,7 @@ class Footprints {
   bool windninja_;
 };
 
-/// So that the air meets no cliff where data ends.
+/// Extends the ground smoothly into columns without data, so that the air meets no cliff there.
 void fill_unmapped(Raster<MeshGround>& ground) {
   const auto mean_over = [&](Box box) {
     GroundMean mean;
@@ -145,12 +146,13 @@ Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
   const bool windninja = settings.conventions == WindConventions::windninja;
   const auto count = [&](int cells) {
     const double exact = cells * landscape.cell_m / spacing_m;
-    // Three a side leave one column of unknowns.
+    // Three columns a side are the fewest that leave an unknown inside the boundary.
     return std::max(3.0, windninja ? std::floor(exact + 1e-9) : std::ceil(exact - 1e-9));
   };
   if (std::max(count(landscape.columns), count(landscape.rows)) > max_columns_a_side) {
-    refuse(settings.setting, ".mesh of ", spacing_m, " m makes more than the limit of ",
-           with_thousands(std::llround(max_columns_a_side)), " columns a side; use a larger one");
+    throw InputError(concat(settings.setting, ".mesh of ", spacing_m, " m makes more than the limit of ",
+                            with_thousands(std::llround(max_columns_a_side)),
+                            " columns a side; use a larger one"));
   }
   const Vec2 corner = windninja
                           ? landscape.point_at(0, landscape.rows) + Vec2{0, count(landscape.rows) * spacing_m}
@@ -159,33 +161,18 @@ Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
           corner, landscape.crs_wkt};
 }
 
-Roughness roughness_of(const LandCell& land, Vegetation vegetation, std::span<const FuelModel> custom_fuels) {
-  switch (vegetation) {
-    case Vegetation::grass:
-      return {0, 0, 0.01F};
-    case Vegetation::brush:
-      return {2.3F, 1.8F, 0.43F};
-    case Vegetation::trees:
-      return {15.4F, 12, 1};
-    case Vegetation::from_landscape:
-      break;
-  }
-  const auto height_m = static_cast<float>(vegetation_height_m(land, custom_fuels));
-  return {height_m, 0.75F * height_m, 0.1F * height_m};
-}
-
 MeshTerrain sample_terrain(Communicator& comm, const RowPartition& partition,
                            const LandscapeSource& landscape, const Grid& mesh, const WindSettings& settings,
                            int threads) {
-  const Footprints footprints(landscape.grid(), mesh, settings.conventions);
+  const ColumnSampler sampler(landscape.grid(), mesh, settings.conventions);
   Raster<MeshGround> own({0, partition.first_row(comm.rank()), mesh.columns, partition.end_row(comm.rank())});
-  const Tiling reads{footprints.columns_per_read()};
+  const Tiling reads{sampler.columns_per_read()};
   const Box blocks = reads.tiles_over(own.box());
   std::vector<float> summits_m(blocks.area(), std::numeric_limits<float>::lowest());
   std::vector<float> tallest_m(blocks.area());
   const auto sample_block = [&](std::int64_t index) {
     const Box columns = intersection(reads.cells_of(blocks.cell_at(index)), own.box());
-    const Raster<LandCell> land = landscape.read(footprints.cells_to_read(columns));
+    const Raster<LandCell> land = landscape.read(sampler.cells_to_read(columns));
     const Raster<MeshGround> cells = tabulate(land.box(), [&](Cell cell) {
       const LandCell& here = land[cell];
       if (here.ground == Ground::no_data) return MeshGround{};
@@ -194,7 +181,7 @@ MeshTerrain sample_terrain(Communicator& comm, const RowPartition& partition,
       tallest_m[index] = std::max(tallest_m[index], roughness.height_m);
       return MeshGround{here.elevation_m, roughness, here.north, true};
     });
-    for_each_cell(columns, [&](Cell column) { own[column] = footprints.under(column, cells); });
+    for_each_cell(columns, [&](Cell column) { own[column] = sampler.under(column, cells); });
   };
   agree_on_errors(comm, [&] { parallel_for(threads, blocks.area(), sample_block); });
 

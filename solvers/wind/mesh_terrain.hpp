@@ -11,24 +11,22 @@ namespace burnscape {
 struct MeshGround {
   float elevation_m = 0;
   Roughness roughness{0, 0, 0.01F};
-  Vec2f north{0, 1};
-  bool mapped = false;  ///< False where the landscape has no data, and the rest was filled in.
+  Vec2f north{0, 1};    ///< The case's north, as a unit vector on the grid's axes.
+  bool mapped = false;  ///< False where the landscape has no data, so that the other members were filled in.
 };
 
+/// The ground under the whole wind mesh.
 struct MeshTerrain {
   Raster<MeshGround> ground;
-  float summit_m = 0;   ///< Of the landscape's cells, before they were sampled.
-  float tallest_m = 0;  ///< Their vegetation.
+  float summit_m = 0;   ///< The highest elevation among the landscape's own cells, before averaging.
+  float tallest_m = 0;  ///< The tallest vegetation among those cells.
 };
 
-/// The mesh's columns as a grid, with a node at the centre of each pixel. It covers the landscape, except
-/// that WindNinja's starts at the south-west and leaves out what is less than a column.
+/// Returns the mesh's columns as a grid, with a column at the centre of each pixel. It covers the landscape,
+/// except that WindNinja's mesh starts at the south-west and leaves out strips narrower than a column.
 Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings);
 
-Roughness roughness_of(const LandCell& land, Vegetation vegetation,
-                       std::span<const FuelModel> custom_fuels = {});
-
-/// Collective. Each rank samples the landscape under its rows of the mesh, and all get the whole.
+/// Samples the landscape onto the mesh. Collective: each rank reads its own rows, and all get the whole.
 MeshTerrain sample_terrain(Communicator& comm, const RowPartition& partition,
                            const LandscapeSource& landscape, const Grid& mesh, const WindSettings& settings,
                            int threads);

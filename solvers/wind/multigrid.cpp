@@ -1,25 +1,20 @@
-#include "solvers/wind/multigrid.hpp"
-
 #include <deque>
 
 #include "kernels/wind/column_kernels.hpp"
 #include "kernels/wind/multigrid_kernels.hpp"
+#include "solvers/wind/preconditioner.hpp"
 
 namespace burnscape {
 namespace {
 
-/// On a mesh this narrow every column is beside a boundary, and sweeps alone converge.
+/// Coarsening stops at this width, where every column is beside a boundary and sweeps alone converge.
 constexpr int narrowest_side = 4;
 constexpr int sweeps_on_coarsest = 2;
 
+/// One mesh of the hierarchy, with its smoother and its transfers to and from the next coarser mesh.
 class Level {
  public:
-  Level(MeshPart& part, MatrixView matrix)
-      : part_(part),
-        matrix_(matrix),
-        inverse_pivots_(part.make_vector<float>()),
-        load_(part.make_vector<float>()),
-        scratch_(part.make_vector<float>()) {
+  Level(MeshPart& part, MatrixView matrix) : part_(part), matrix_(matrix) {
     part.run(FactorColumns{matrix, inverse_pivots_.data()});
   }
 
@@ -28,6 +23,7 @@ class Level {
     part_.run(Narrow{part_.layout(), residual.data(), load_.data()});
   }
 
+  /// Smooths all four colours. The backward sweep reverses their order, which keeps the V-cycle symmetric.
   void sweep(Buffer<float>& solution, bool forward) {
     const int first = forward ? 0 : 1;
     for (const int row_parity : {first, 1 - first}) {
@@ -56,9 +52,9 @@ class Level {
  private:
   MeshPart& part_;
   MatrixView matrix_;
-  Buffer<float> inverse_pivots_;
-  Buffer<float> load_;
-  Buffer<float> scratch_;
+  Buffer<float> inverse_pivots_ = part_.make_vector<float>();
+  Buffer<float> load_ = part_.make_vector<float>();
+  Buffer<float> scratch_ = part_.make_vector<float>();
 };
 
 class Multigrid final : public Preconditioner {
@@ -107,7 +103,7 @@ class Multigrid final : public Preconditioner {
     return values;
   }
 
-  // These three hold the coarse levels only.
+  // `parts_`, `matrices_` and `corrections_` hold the coarse levels only; `levels_` begins with the finest.
   std::deque<MeshPart> parts_;
   std::deque<Vdspm> matrices_;
   std::vector<Buffer<float>> corrections_;

@@ -1,7 +1,6 @@
 #include "solvers/wind/preconditioner.hpp"
 
 #include "kernels/wind/column_kernels.hpp"
-#include "solvers/wind/multigrid.hpp"
 
 namespace burnscape {
 namespace {
@@ -21,8 +20,7 @@ class Jacobi final : public Preconditioner {
 
 class Columns final : public Preconditioner {
  public:
-  Columns(const MeshPart& part, MatrixView matrix)
-      : part_(part), matrix_(matrix), inverse_pivots_(part.make_vector<float>()) {
+  Columns(const MeshPart& part, MatrixView matrix) : part_(part), matrix_(matrix) {
     part_.run(FactorColumns{matrix_, inverse_pivots_.data()});
   }
 
@@ -33,7 +31,7 @@ class Columns final : public Preconditioner {
  private:
   const MeshPart& part_;
   MatrixView matrix_;
-  Buffer<float> inverse_pivots_;
+  Buffer<float> inverse_pivots_ = part_.make_vector<float>();
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 namespace burnscape {
 
+/// The first three are preconditioners for our own conjugate gradients; `petsc` hands the solve to PETSc.
 enum class WindSolver { multigrid, column, jacobi, petsc };
 
 /// A symmetric approximation to the matrix's inverse that does not depend on the partition.
@@ -13,12 +14,14 @@ class Preconditioner {
  public:
   virtual ~Preconditioner() = default;
 
-  /// Collective. Single precision is ample for a search direction.
+  /// Sets `result` to M^-1 `residual`. Collective. Single precision is ample for a search direction.
   virtual void apply(const Buffer<double>& residual, Buffer<float>& result) = 0;
 };
 
-/// Collective. For the solvers that are our own.
+/// Builds the preconditioner of any solver but `petsc`. Collective.
 std::unique_ptr<Preconditioner> make_preconditioner(WindSolver solver, MeshPart& part,
                                                     const WindSystem& system);
+/// Builds one V-cycle, with a sweep down and its reverse up. The mesh alone fixes its levels. Collective.
+std::unique_ptr<Preconditioner> make_multigrid(MeshPart& part, const WindSystem& system);
 
 }  // namespace burnscape

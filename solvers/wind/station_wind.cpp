@@ -11,27 +11,23 @@ namespace {
 constexpr int max_rounds = 150;
 /// Broyden's method has failed once it tries an input this strong.
 constexpr double runaway_ms = 150;
-/// An input over this many times the fastest station's wind is fighting a neighbour or a valley's walls, and
-/// would make a storm of the field around it.
+/// An input above this multiple of the fastest measured wind is working against a neighbouring station or a
+/// valley's walls, and may give implausibly strong wind around it.
 constexpr double max_input_ratio = 4;
-/// A stronger input does no harm if the field's fastest wind stays within this many times that of the first
-/// solve.
+/// Such an input is still accepted if the field's fastest wind stays within this multiple of the first
+/// solve's.
 constexpr double max_field_ratio = 2;
 
-std::string file_of(const WindSettings& settings) {
-  const InputFile file = settings.stations.value_or(InputFile{});
-  return file.setting + ": " + file.path;
-}
-
-/// Broyden's method for the inputs at which all misfits vanish. The map is nearly linear, so it learns within
-/// a few rounds how stations pull on each other; adding the misfit back, as WindNinja does, never does.
+/// Broyden's method for the inputs at which all misfits vanish. The problem is nearly linear, so a few rounds
+/// reveal how stations affect each other. Adding each misfit back to its input, as WindNinja does, never
+/// does.
 class Broyden {
  public:
   explicit Broyden(std::size_t size) : inverse_(size, std::vector<double>(size)) {
     for (std::size_t index = 0; index < size; ++index) inverse_[index][index] = 1;
   }
 
-  /// The next change of the inputs, given what is still to be gained.
+  /// Returns the next change of the inputs, given the measured winds less the solved ones.
   const std::vector<double>& step(const std::vector<double>& shortfall) {
     if (!step_.empty()) learn(shortfall);
     step_ = times_inverse(shortfall);
@@ -51,7 +47,7 @@ class Broyden {
     return result;
   }
 
-  /// The least change to the inverse that explains the last step's effect.
+  /// Updates the inverse Jacobian H from the last step s and its effect y: H += (s - H y) y' / (y' y).
   void learn(const std::vector<double>& shortfall) {
     std::vector<double> gained(shortfall.size());
     std::ranges::transform(shortfall_, shortfall, gained.begin(), std::minus<>());
@@ -69,12 +65,13 @@ class Broyden {
   std::vector<double> shortfall_;
 };
 
+/// A station placed on the mesh.
 struct Probe {
   const Station* station;
-  Vec2 place;  ///< In columns, from the first column's centre.
+  Vec2 place;  ///< The position in columns, from the first column's centre.
   bool on_mesh;
-  Vec2 observed_ms;  ///< On the grid's axes.
-  Vec2 input_ms;     ///< At the tallest station's height.
+  Vec2 observed_ms;  ///< The measured wind, on the grid's axes.
+  Vec2 input_ms;     ///< The wind put into the first guess, at the tallest station's height.
 };
 
 Probe make_probe(const Station& station, const Grid& mesh, const Raster<MeshGround>& ground,
@@ -92,7 +89,7 @@ Probe make_probe(const Station& station, const Grid& mesh, const Raster<MeshGrou
           log_law(input_height_m) / log_law(station.height_m) * observed_ms};
 }
 
-Raster<Vec2f> spread(const std::vector<Probe>& probes, const Grid& mesh) {
+Raster<Vec2f> inverse_distance_guess(const std::vector<Probe>& probes, const Grid& mesh) {
   return tabulate(mesh.box(), [&](Cell column) {
     Vec2 sum;
     double weights = 0;
@@ -107,7 +104,7 @@ Raster<Vec2f> spread(const std::vector<Probe>& probes, const Grid& mesh) {
   });
 }
 
-/// Two components of a wind for each station.
+/// The x and y components of a wind for each station, interleaved.
 using Winds = std::vector<double>;
 
 Vec2 wind_at(const Winds& winds, std::size_t station) { return {winds[2 * station], winds[2 * station + 1]}; }
@@ -125,7 +122,7 @@ double fastest(const Raster<Vec2f>& field) {
   return speed_ms;
 }
 
-/// One solve from the stations' inputs.
+/// The result of one solve from the stations' inputs.
 struct Trial {
   Raster<Vec2f> velocity_ms;
   Winds shortfall;  ///< What each station measured, less what the solve gives there.
@@ -134,7 +131,7 @@ struct Trial {
 class StationMatcher {
  public:
   StationMatcher(MassConsistentSolver& solver, const WindJob& job)
-      : conserver_(solver), mesh_(job.inputs.mesh), heights_m_{job.output_height_m} {
+      : solver_(solver), mesh_(job.inputs.mesh), heights_m_{job.output_height_m} {
     for (const Station& station : job.inputs.stations) {
       const Probe& probe =
           probes_.emplace_back(make_probe(station, mesh_, solver.ground(), job.input_height_m()));
@@ -143,7 +140,7 @@ class StationMatcher {
     }
   }
 
-  /// Gives nothing if no likely inputs are found that match every station.
+  /// Returns a solve that matches every station, or nothing if no plausible inputs are found that do.
   std::optional<Trial> match_exactly() {
     Broyden broyden(measured_.size());
     Winds inputs = measured_;
@@ -154,9 +151,9 @@ class StationMatcher {
       Trial trial = solve(inputs);
       if (round == 0) first_fastest_ms = fastest(trial.velocity_ms);
       if (fastest(trial.shortfall) <= matched_ms) {
-        const bool is_likely = fastest(inputs) <= max_input_ratio * fastest(measured_) ||
-                               fastest(trial.velocity_ms) <= max_field_ratio * first_fastest_ms;
-        return is_likely ? std::optional(trial) : std::nullopt;
+        const bool is_plausible = fastest(inputs) <= max_input_ratio * fastest(measured_) ||
+                                  fastest(trial.velocity_ms) <= max_field_ratio * first_fastest_ms;
+        return is_plausible ? std::optional(trial) : std::nullopt;
       }
       std::ranges::transform(inputs, broyden.step(trial.shortfall), inputs.begin(), std::plus<>());
     }
@@ -164,9 +161,8 @@ class StationMatcher {
   }
 
   /// Minimises the squared misfits by Gauss-Newton steps. No input changes by more than the fastest station's
-  /// wind, as larger changes gain little at the stations and reverse the wind between them. The solve is
-  /// nearly linear in its inputs, so one Jacobian serves all the steps. That takes two solves for each
-  /// station.
+  /// wind, as larger changes gain little at the stations and reverse the wind between them. The problem is
+  /// nearly linear, so one finite-difference Jacobian, at two solves a station, serves all the steps.
   Trial match_nearly() {
     constexpr int steps = 3;
     const double nudge_ms = fastest(measured_) / 2;
@@ -198,7 +194,7 @@ class StationMatcher {
   Trial solve(const Winds& inputs) {
     for (std::size_t station = 0; station < probes_.size(); ++station)
       probes_[station].input_ms = wind_at(inputs, station);
-    std::vector<Raster<Vec2f>> fields = conserver_.solve(spread(probes_, mesh_), heights_m_);
+    std::vector<Raster<Vec2f>> fields = solver_.solve(inverse_distance_guess(probes_, mesh_), heights_m_);
     Winds shortfall;
     for (const Probe& probe : probes_) {
       const Raster<Vec2f>& field =
@@ -211,7 +207,7 @@ class StationMatcher {
     return {std::move(fields.front()), std::move(shortfall)};
   }
 
-  MassConsistentSolver& conserver_;
+  MassConsistentSolver& solver_;
   const Grid& mesh_;
   std::vector<double> heights_m_;
   std::vector<Probe> probes_;
@@ -228,8 +224,9 @@ void require_full_reach(const WindInputs& inputs, const WindSettings& settings) 
           return length(point - station.place) <= station.radius_m;
         }))
       return;
-    refuse(file_of(settings), " has no station whose radius reaches x ", point.x, ", y ", point.y,
-           "; widen a radius, or make one -1 for no limit");
+    const InputFile file = settings.stations.value_or(InputFile{});
+    throw InputError(concat(file.setting, ": ", file.path, " has no station whose radius reaches x ", point.x,
+                            ", y ", point.y, "; widen a radius, or make one -1 for no limit"));
   });
 }
 

@@ -5,7 +5,7 @@
 namespace burnscape {
 namespace {
 
-/// The user's grids or an open wind, on the grid's axes.
+/// Returns the first guess on the grid's axes: the user's wind grids if there are any, or else the open wind.
 Raster<Vec2f> first_guess(const Raster<MeshGround>& ground, const WindJob& job, Vec2 open_wind_ms) {
   if (!job.inputs.given) return uniform_guess(ground, open_wind_ms);
   const Raster<Vec2f>& given_ms = job.inputs.given->velocity_ms;

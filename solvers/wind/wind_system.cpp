@@ -5,6 +5,7 @@
 namespace burnscape {
 namespace {
 
+/// Evaluates the sigma integrals of assembly_kernels.hpp, in its order of terms, at two Gauss points a layer.
 std::vector<LevelIntegrals> integrate_levels(const Air& air) {
   const std::vector<double>& sigma = air.sigma;
   std::vector<LevelIntegrals> integrals(sigma.size());

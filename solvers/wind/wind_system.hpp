@@ -5,24 +5,23 @@
 
 namespace burnscape {
 
-inline constexpr double two_point_gauss_offset = 0.28867513459481287;  // 1 / (2 sqrt 3)
-
-/// The shape of the air over a mesh. Every rank holds all of it: it has one value a column.
+/// The geometry of the 3-D mesh; see AirView. Every rank holds all of it, as it has only one value a column.
 struct Air {
   Raster<float> ground_m;
-  std::vector<double> sigma;  ///< From 0 on the ground to 1 at the lid.
+  std::vector<double> sigma;  ///< Each level's share of the depth, from 0 on the ground to 1 at the lid.
   double spacing_m = 1;
   double lid_m = 0;
-  double gauss_offset = two_point_gauss_offset;
+  double gauss_offset = 0.28867513459481287;  ///< 1 / (2 sqrt 3) for two-point quadrature; 0 for one point.
   double stability = 1;  ///< Alpha: above 1 air goes over hills more readily than round them.
 };
 
-/// Levels whose spacing grows by a fixed ratio.
+/// Returns sigma for levels whose layers thicken upward by the factor `growth`.
 std::vector<double> stretched_levels(int levels, double growth);
 
+/// Assembles and owns one rank's rows of the stiffness matrix, stored by diagonals.
 class Vdspm {
  public:
-  /// The ground's integrals must cover the halo row above, from which the product gathers.
+  /// `ground` must cover the northern halo row, whose entries the product reads as its lower triangle.
   Vdspm(const MeshPart& part, GroundIntegrals<const double> ground, const LevelIntegrals* levels);
 
   [[nodiscard]] MatrixView view() const { return {layout_, entries_.data()}; }
@@ -33,8 +32,8 @@ class Vdspm {
   Buffer<float> entries_;
 };
 
-/// One rank's rows of the equations of mass conservation. Nothing here is collective: the halo row that the
-/// product gathers from is assembled by both of the ranks that need it.
+/// One rank's rows of the equations in kernels/wind/assembly_kernels.hpp. Nothing here is collective: the
+/// halo row that the product reads is assembled by both of the ranks that need it.
 class WindSystem {
  public:
   WindSystem(const MeshPart& part, const Air& air);
@@ -43,7 +42,7 @@ class WindSystem {
   [[nodiscard]] const AirView& air() const { return air_; }
   [[nodiscard]] Buffer<double> load(View<const Inflow> inflow) const;
 
-  /// The factors of the matrix. Those of the ground cover both halo rows.
+  /// Return the integrals whose products make up the matrix. Those over the ground cover both halo rows.
   [[nodiscard]] GroundIntegrals<const double> ground() const {
     return {part_.layout(), ground_integrals_.data()};
   }

@@ -12,11 +12,11 @@
 namespace burnscape {
 namespace {
 
-constexpr std::size_t longest_moment = 60;
+constexpr std::size_t max_timestamp_length = 60;
 
 int whole(const std::string& digits) { return static_cast<int>(parse_number(digits).value_or(0)); }
 
-/// 0 for anything but an English month's name, whole or cut short.
+/// Returns 1 to 12 for an English month's name or at least its first three letters, and otherwise 0.
 int month_named(const std::string& word) {
   constexpr std::array<std::string_view, 12> names{"january",   "february", "march",    "april",
                                                    "may",       "june",     "july",     "august",
@@ -61,7 +61,7 @@ std::optional<double> parse_clock(std::string_view text) {
   static const std::regex separated(
       R"((\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap])) ?(?:([ap])\.?m\.?)?)");
   static const std::regex packed(R"((\d{1,4})(?:\.0*)?)");
-  const std::string clock = lower_case(trimmed(text.substr(0, longest_moment)));
+  const std::string clock = lower_case(trimmed(text.substr(0, max_timestamp_length)));
   std::smatch parts;
   std::array<int, 3> time{};
   if (std::regex_match(clock, parts, packed)) {
@@ -85,7 +85,7 @@ std::optional<double> parse_zone(std::string_view text) {
       {"cet", 1},   {"cest", 2},  {"eet", 2},    {"eest", 3},    {"sast", 2},  {"awst", 8},  {"aest", 10},
       {"aedt", 11}, {"nzst", 12}, {"acst", 9.5}, {"acdt", 10.5}, {"nzdt", 13}};
   static const std::regex offset(R"((?:utc|gmt)? ?([-+])(\d\d?)(?::?([0-5]\d))?)");
-  const std::string zone = lower_case(trimmed(text.substr(0, longest_moment)));
+  const std::string zone = lower_case(trimmed(text.substr(0, max_timestamp_length)));
   if (const auto named = hours_of.find(zone); named != hours_of.end()) return named->second * units::hour;
   std::smatch parts;
   if (!std::regex_match(zone, parts, offset) || whole(parts[2]) > 14) return std::nullopt;
@@ -93,13 +93,13 @@ std::optional<double> parse_zone(std::string_view text) {
 }
 
 std::optional<Timestamp> parse_timestamp(std::string_view text, DayOrder order) {
-  // A clock of one or two digits could be hours or minutes. LST is local standard time, the case's own.
+  // A time of day needs 3 characters, as 1 or 2 could be hours or minutes. LST means the case's own clock.
   static const std::regex form(
       R"((\d+|[a-z]+)[-/. ]+(\d+|[a-z]+)[-/., ]+(\d+))"
       R"((?:[t, ]+(\d.{2,}?) ?(?:lst|(z|[a-z]{2,3}t|(?:utc|gmt)?(?: ?[-+][\d:]+)?)))?)");
   static const std::regex packed(R"((\d{4})(\d\d)(\d\d)[t ]?(\d\d)(\d\d)(?:\d\d)?(z?))");
   std::string timestamp = lower_case(trimmed(text));
-  if (timestamp.size() > longest_moment) return std::nullopt;
+  if (timestamp.size() > max_timestamp_length) return std::nullopt;
   std::smatch parts;
   if (std::regex_match(timestamp, parts, packed)) timestamp = parts.format("$1-$2-$3 $4:$5$6");
   if (!std::regex_match(timestamp, parts, form)) return std::nullopt;

@@ -4,8 +4,8 @@
 
 namespace burnscape {
 
-/// The cell at an index along a curve that fills any box by halving its longer side. Cells that are close
-/// along it are close on the map.
+/// Returns the cell at an index along a space-filling curve, which covers any box by repeatedly halving its
+/// longer side. Cells that are close along the curve are close on the map.
 inline Cell cell_along_curve(Box box, std::int64_t index) {
   while (box.area() > 1) {
     Box first = box;

@@ -6,8 +6,8 @@
 
 namespace burnscape {
 
-/// Grows the known values of a raster into its gaps, a ring at a time. `mean_over(box)` gives the mean of the
-/// known values in a box. Returns the cells that it filled.
+/// Fills a raster's gaps from their edges inward, a ring at a time, and returns the cells that it filled.
+/// `mean_over(box)` must return the mean of the known values in a box.
 template <class Value, class IsKnown, class MeanOver>
 std::vector<Cell> fill_gaps(Raster<Value>& raster, IsKnown is_known, MeanOver mean_over) {
   Raster<std::uint8_t> queued =

@@ -28,7 +28,7 @@ using Vec2f = Vector2<float>;
 BURNSCAPE_HD Vec2 widen(Vec2f a) { return {a.x, a.y}; }
 BURNSCAPE_HD Vec2f narrow(Vec2 a) { return {static_cast<float>(a.x), static_cast<float>(a.y)}; }
 
-/// The unit vector along `a`; north for the zero vector.
+/// Returns the unit vector along `a`, or north for the zero vector.
 BURNSCAPE_HD Vec2 unit(Vec2 a) {
   const double size = length(a);
   return size > 0 ? Vec2{a.x / size, a.y / size} : Vec2{0, 1};
@@ -40,7 +40,7 @@ BURNSCAPE_HD Vec2 turn_to_grid(Vec2 a, Vec2 north) {
 }
 BURNSCAPE_HD Vec2 turn_from_grid(Vec2 a, Vec2 north) { return turn_to_grid(a, {-north.x, north.y}); }
 
-/// Counted from the north-west corner of a grid; rows run south.
+/// A cell's position, counted from the north-west corner of a grid. Rows run south.
 struct Cell {
   int column = 0;
   int row = 0;
@@ -76,7 +76,7 @@ struct Box {
   [[nodiscard]] BURNSCAPE_HD bool contains(Cell cell) const {
     return cell.column >= west && cell.column < east && cell.row >= north && cell.row < south;
   }
-  /// The cell's place in row-major storage of this box.
+  /// Returns the cell's index in row-major storage of this box. `cell_at` is the inverse.
   [[nodiscard]] BURNSCAPE_HD std::int64_t index_of(Cell cell) const {
     return std::int64_t{cell.row - north} * width() + (cell.column - west);
   }
@@ -108,7 +108,7 @@ void for_each_cell(Box box, Visit&& visit) {
   }
 }
 
-/// Rounds toward minus infinity, for a positive divisor.
+/// Divides by a positive divisor, rounding toward minus infinity.
 BURNSCAPE_HD int floor_divide(int value, int divisor) {
   return (value >= 0 ? value : value - divisor + 1) / divisor;
 }

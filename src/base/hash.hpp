@@ -44,7 +44,7 @@ class Digest {
   }
 
   [[nodiscard]] BURNSCAPE_HD std::uint64_t value() const { return state_; }
-  /// Uniform on [0, 1).
+  /// Returns the top 53 bits as a number that is uniform on [0, 1).
   [[nodiscard]] BURNSCAPE_HD double fraction() const { return static_cast<double>(state_ >> 11) * 0x1p-53; }
 
  private:

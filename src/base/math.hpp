@@ -14,6 +14,8 @@ inline constexpr double pi = 3.141592653589793;
 inline constexpr double ln2 = 0.6931471805599453;
 inline constexpr double degree = pi / 180;
 
+/// `bits_as`, `min`, `max` and `clamp` stand in for std::bit_cast and the others, which device code cannot
+/// call.
 template <class To, class From>
 BURNSCAPE_HD To bits_as(From from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -35,7 +37,7 @@ BURNSCAPE_HD Value clamp(Value value, Value low, Value high) {
   return min(max(value, low), high);
 }
 
-/// The number of the lowest bit that is set.
+/// Returns the index of the lowest bit that is set. `bits` must not be 0.
 BURNSCAPE_HD int lowest_bit(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return __ffs(static_cast<int>(bits)) - 1;
@@ -44,7 +46,7 @@ BURNSCAPE_HD int lowest_bit(std::uint32_t bits) {
 #endif
 }
 
-/// c0 + c1 x + c2 x^2 + ..., by Horner's rule.
+/// Evaluates c0 + c1 x + c2 x^2 + ... by Horner's rule.
 template <class... Higher>
 BURNSCAPE_HD double polynomial([[maybe_unused]] double x, double constant, Higher... higher) {
   if constexpr (sizeof...(higher) == 0) {
@@ -58,7 +60,8 @@ BURNSCAPE_HD std::int64_t nearest_integer(double x) {
   return static_cast<std::int64_t>(x < 0 ? x - 0.5 : x + 0.5);
 }
 
-/// Saturates beyond |x| = 700.
+/// Returns e^x as 2^k e^r, where x = k ln 2 + r and |r| <= ln 2 / 2. A Taylor series gives e^r, and 2^k is
+/// made by writing k into a double's exponent field. It saturates beyond |x| = 700.
 BURNSCAPE_HD double exp(double x) {
   const double bounded = clamp(x, -700.0, 700.0);
   const std::int64_t doublings = nearest_integer(bounded * (1 / ln2));
@@ -68,7 +71,8 @@ BURNSCAPE_HD double exp(double x) {
   return (even + r * odd) * bits_as<double>((doublings + 1023) << 52);
 }
 
-/// For positive x: log(m) = 2 atanh((m - 1) / (m + 1)) on the mantissa, scaled into [0.707, 1.414).
+/// Returns ln x for x > 0, as k ln 2 + 2 atanh((m - 1) / (m + 1)), where x = 2^k m. Subtracting the bits of
+/// sqrt(1/2) before taking the exponent field k puts m in [0.707, 1.414), where the series converges fast.
 BURNSCAPE_HD double log(double x) {
   constexpr std::int64_t root_half = 0x3FE6A09E667F3BCD;
   const auto bits = bits_as<std::int64_t>(x);
@@ -79,10 +83,10 @@ BURNSCAPE_HD double log(double x) {
          2 * s * polynomial(s * s, 1, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13, 1. / 15);
 }
 
-/// Zero for a base that is not positive.
+/// Returns base^exponent, or 0 for a base that is not positive.
 BURNSCAPE_HD double pow(double base, double exponent) { return base > 0 ? exp(exponent * log(base)) : 0; }
 
-/// These two are for values that are needed millions of times and to four digits.
+/// `rough_log` and `rough_exp` are `log` and `exp` with shorter series. They give four digits, for hot loops.
 BURNSCAPE_HD float rough_log(float x) {
   const auto bits = bits_as<std::int32_t>(x);
   const std::int32_t exponent = (bits - 0x3F3504F3) >> 23;
@@ -91,14 +95,15 @@ BURNSCAPE_HD float rough_log(float x) {
   return static_cast<float>(exponent) * 0.69314718F + s * (2 + s * s * 0.6786F);
 }
 
-/// For x from -20 to 20.
+/// Requires x from -20 to 20. The 127.5 adds a float's exponent bias, and makes the cast round to nearest.
 BURNSCAPE_HD float rough_exp(float x) {
   const auto biased = static_cast<std::int32_t>(x * 1.44269504F + 127.5F);
   const float r = x - static_cast<float>(biased - 127) * 0.69314718F;
   return (1 + r * (1 + r * (0.5F + r * (0.16766F + r * 0.04183F)))) * bits_as<float>(biased << 23);
 }
 
-/// The unit vector (sin, cos) of a bearing; exact at the four cardinal points.
+/// Returns the unit vector (sin, cos) of a bearing, by Taylor series about the nearest cardinal point, where
+/// it is exact. The two low bits of `quarters` then turn the result by 90 and by 180 degrees.
 BURNSCAPE_HD Vec2 toward(double bearing_deg) {
   const std::int64_t quarters = nearest_integer(bearing_deg * (1.0 / 90));
   const double x = (bearing_deg - 90 * static_cast<double>(quarters)) * degree;
@@ -115,7 +120,8 @@ BURNSCAPE_HD double tan_deg(double angle_deg) {
   return direction.x / direction.y;
 }
 
-/// Degrees clockwise from north, in [0, 360). It calls the library, so it is for outputs only.
+/// Returns degrees clockwise from north, in [0, 360). It calls the library's atan2, so use it for outputs
+/// only.
 inline float bearing_deg(Vec2 direction) {
   const double signed_deg = std::atan2(direction.x + 0.0, direction.y + 0.0) / degree;
   return std::fmod(static_cast<float>(signed_deg < 0 ? signed_deg + 360 : signed_deg), 360.0F);

@@ -13,7 +13,7 @@ namespace {
 struct Unit {
   Dimension dimension;
   double size;
-  std::vector<std::string_view> spellings;  ///< The first is the usual one.
+  std::vector<std::string_view> spellings;  ///< The first spelling is the one that messages use.
 };
 
 const std::vector<Unit>& known_units() {
@@ -36,7 +36,7 @@ const std::vector<Unit>& known_units() {
        1,
        {"kg/m3", "kg/m^3", "kg/m³", "kgm-3", "kgm^-3", "kilogramspercubicmeter", "kilogramspercubicmetre"}},
       {density, units::pound_per_cubic_foot, {"lb/ft3", "lb/ft^3", "lb/ft³", "poundspercubicfoot"}},
-      // A bare letter is SLURM's, which counts in powers of two.
+      // A single letter means a power of two, as it does in SLURM.
       {memory, 1e6, {"mb"}},
       {memory, 1e9, {"gb"}},
       {memory, 1e12, {"tb"}},
@@ -47,7 +47,7 @@ const std::vector<Unit>& known_units() {
   return known;
 }
 
-/// Lower case, without blanks.
+/// Returns the text in lower case, without blanks.
 std::string squeezed(std::string_view text) {
   std::string result = lower_case(text);
   std::erase_if(result, [](char letter) { return letter == ' ' || letter == '\t'; });

@@ -8,19 +8,19 @@ namespace burnscape {
 
 enum class Dimension { length, speed, time, density, memory };
 
-/// The SI size of a unit as people spell it ("km/h", "KPH", "feet").
+/// Returns the SI size of a unit as people spell it ("km/h", "KPH", "feet"), or nothing if it is unknown.
 std::optional<double> parse_unit(std::string_view text, Dimension dimension);
 
-/// The SI value of a number and its unit ("20 km/h", "12mph").
+/// Returns the SI value of a number and its unit ("20 km/h", "12mph").
 std::optional<double> parse_quantity(std::string_view text, Dimension dimension);
 
-/// The same for a unit that may have a positive factor before it ("0.1 m").
+/// Returns the SI size of a unit that may have a positive factor before it ("m", "0.1 m").
 std::optional<double> parse_scaled_unit(std::string_view text, Dimension dimension);
 
-/// The usual units of a dimension, for messages.
+/// Lists the usual units of a dimension, for messages.
 std::string usual_units(Dimension dimension);
 
-/// Degrees clockwise from north, from a number ("270", "270 deg") or a compass point ("NNW", "north-west").
+/// Returns degrees clockwise from north, from a number ("270", "270 deg") or a point ("NNW", "north-west").
 std::optional<double> parse_direction(std::string_view text);
 
 }  // namespace burnscape

@@ -9,7 +9,7 @@
 
 namespace burnscape {
 
-/// Row-major values over a box, not owned, and indexed by the cell's place in the whole grid.
+/// A non-owning view of row-major values over a box, indexed by the cell's position in the whole grid.
 template <class Value>
 struct View {
   Value* values = nullptr;
@@ -21,7 +21,7 @@ struct View {
   }
 };
 
-/// The owner of what a View looks at.
+/// Row-major values over a box, owned in host memory and indexed as a View is.
 template <class Value>
 class Raster {
  public:
@@ -51,7 +51,7 @@ class Raster {
   std::vector<Value> values_;
 };
 
-/// The raster of `value_at(cell)` over a box.
+/// Returns the raster of `value_at(cell)` over a box.
 template <class ValueAt>
 auto tabulate(Box box, ValueAt&& value_at) {
   Raster<decltype(value_at(Cell{}))> result(box);
@@ -59,8 +59,8 @@ auto tabulate(Box box, ValueAt&& value_at) {
   return result;
 }
 
-/// Interpolates between the values of a view, which stand at whole (column, row) positions, and holds the
-/// outermost values beyond them.
+/// Interpolates bilinearly between the values of a view, which stand at whole (column, row) positions. Beyond
+/// the view's edge it returns the value at the edge.
 BURNSCAPE_HD Vec2 interpolate(View<const Vec2f> field, double column, double row) {
   const Box box = field.box;
   const double x = math::clamp<double>(column, box.west, box.east - 1);

@@ -9,11 +9,11 @@
 
 namespace burnscape {
 
-/// When a job must stop early: at a signal, or at a deadline. Each rank asks its own, so they must still
-/// agree.
+/// Says when a job must stop early: at a signal, or at a deadline. Each rank has its own flag and clock, so
+/// ranks may get different answers, and must agree before they act on one.
 class StopCondition {
  public:
-  /// Never.
+  /// Makes a condition that is never met.
   StopCondition() = default;
   StopCondition(const std::atomic<bool>& signalled, Stopwatch since_start, std::optional<double> deadline_s)
       : signalled_(&signalled), since_start_(since_start), deadline_s_(deadline_s) {}
@@ -28,7 +28,7 @@ class StopCondition {
     return signalled_ != nullptr ? StopCondition(*signalled_, since_start_, std::nullopt) : StopCondition();
   }
 
-  /// For work that has nothing to save before it stops.
+  /// Throws if the job must stop. It suits work that has nothing to save first.
   void throw_if_met() const {
     if (signalled() || seconds_left() <= 0) throw_stopped(signalled());
   }

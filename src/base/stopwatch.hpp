@@ -4,13 +4,14 @@
 
 namespace burnscape {
 
+/// Measures the wall time since its construction.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {
     return std::chrono::duration<double>(Clock::now() - start_).count();
   }
 
-  /// The time so far; the watch then starts again.
+  /// Returns the seconds so far, and restarts the watch.
   double lap() {
     const double elapsed = seconds();
     start_ = Clock::now();

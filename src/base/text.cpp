@@ -9,7 +9,7 @@
 namespace burnscape {
 namespace {
 
-/// Levenshtein distance.
+/// Returns the Levenshtein distance.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> costs(b.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);
@@ -29,7 +29,7 @@ bool could_separate_thousands(std::string_view digits, std::size_t comma) {
   return digits.size() - comma == 4 && comma > first && comma - first <= 3 && digits[first] != '0';
 }
 
-/// With both a point and a comma, the last is the decimal mark, and the other may stand between thousands.
+/// Removes thousands marks from a number with both a point and a comma. The last mark is the decimal one.
 void drop_thousands_marks(std::string& digits) {
   if (digits.find('.') == std::string::npos || digits.find(',') == std::string::npos) return;
   std::size_t at = digits.find_last_of(".,");

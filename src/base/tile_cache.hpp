@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <list>
 #include <map>
@@ -7,13 +8,12 @@
 #include <mutex>
 #include <utility>
 
-#include <array>
 #include "base/geometry.hpp"
 
 namespace burnscape {
 
-/// Builds each tile once for all threads, and drops the least recently used beyond a budget. A tile that
-/// is dropped lives on while someone holds it. A place may have a tile in each of several layers.
+/// A thread-safe cache that builds each tile once, and drops the least recently used beyond `max_tiles`. A
+/// dropped tile lives on while a caller holds it. A place may have a tile in each of several layers.
 template <class Tile>
 class TileCache {
  public:
