@@ -1,4 +1,5 @@
-// Gives one text to each of our parsers. Each may refuse it, and may do nothing worse.
+// This libFuzzer target gives the same text to every parser. A parser may refuse the text, but must not
+// crash, hang or throw an unexpected exception.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -41,7 +42,7 @@ void parse(const std::string& text) {
       [&] { std::ignore = read_atm_index(file).series_for(0); },
       [&] { import_run_file(file, draft); },
       [&] {
-        // So that a case cannot name the machine's own files.
+        // A fuzzed case must not be able to open files outside the working folder.
         confine_inputs(".");
         const Case settings = read_case({"case.yaml", text, {}}, Purpose::run, quiet);
         resolved_case(settings);

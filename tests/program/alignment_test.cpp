@@ -7,7 +7,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-/// Stripes of two fuels on a plane that rises 1 in 5 to the east, with a fire in the middle.
+/// The case has stripes of two fuels on a plane that rises 1 in 5 to the east, and a fire in the middle.
 class Alignment : public CaseTest {
  protected:
   void SetUp() override {
@@ -26,7 +26,7 @@ ignitions: {file: start.csv}
     run("plain");
   }
 
-  /// In the place of the plain grid's, whatever its own CRS.
+  /// Writes a raster on the grid `own`, which may have any CRS. `value_at` takes points in the CRS of `grid`.
   void write_on(const std::string& name, const Grid& own, const std::function<double(Vec2)>& value_at) const {
     const Transformation onto = transformation(crs_of(own), crs_of(grid));
     scratch.write_raster(name, own, {[&](Cell cell) {
@@ -54,7 +54,7 @@ ignitions: {file: start.csv}
   Vec2 middle = grid.centre_of({75, 75});
 };
 
-TEST_F(Alignment, TheSameCellsStoredOtherwiseGiveTheSameMap) {
+TEST_F(Alignment, TheSameCellsInAnotherLayoutOrUnitGiveTheSameMap) {
   const auto corner = [&](int column, int row, double unit_m = 1) {
     return Words{concat(grid.point_at(column, row).x / unit_m),
                  concat(grid.point_at(column, row).y / unit_m)};
@@ -76,7 +76,7 @@ TEST_F(Alignment, TheSameCellsStoredOtherwiseGiveTheSameMap) {
     EXPECT_TRUE(same_answer(scratch / "other", scratch / "plain")) << layer;
   }
 
-  // A list of ignitions is in the landscape's own coordinates.
+  // A list of ignitions is in the coordinates of the landscape's file, which are feet here.
   scratch.translate("fuel.tif", "feet.tif",
                     placed(corner(0, 0, 0.3048), corner(150, 150, 0.3048),
                            {"-a_srs", "+proj=utm +zone=32 +datum=WGS84 +units=ft"}));
@@ -154,7 +154,7 @@ TEST_F(Alignment, BarriersZonesAndDensityMayBeInDegrees) {
   }
 }
 
-TEST_F(Alignment, AnAspectFromGridNorthTurnsWithItsGrid) {
+TEST_F(Alignment, AnAspectFromGridNorthIsRotatedWhenReprojected) {
   scratch.write_raster("aspect.tif", grid, {[](Cell cell) { return cell.column % 2 == 0 ? 359 : 1; }});
   Words words = command("turned", {"weather.wind_speed=0m/s", "landscape.slope=20deg",
                                    "landscape.aspect={file: aspect.tif, north: grid}", "landscape.crs=32635",
@@ -164,7 +164,7 @@ TEST_F(Alignment, AnAspectFromGridNorthTurnsWithItsGrid) {
   EXPECT_NEAR((map("turned", "spread_direction")[{40, 40}]), 180, 1.1);
 }
 
-TEST_F(Alignment, ALayerThatFallsShortIsAlignedOnlyIfItIsByARim) {
+TEST_F(Alignment, ALayerMayMissOnlyANarrowRimOfTheGrid) {
   scratch.translate("dem.tif", "rim.tif", {"-srcwin", "2", "0", "148", "150"});
   EXPECT_THAT(run("rim", {"landscape.elevation=rim.tif"}), HasSubstr("rim.tif has 148 x 150 cells"));
   EXPECT_EQ(hectares("rim"), hectares("plain"));

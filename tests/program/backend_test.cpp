@@ -2,7 +2,7 @@
 
 #include "tests/support/program.hpp"
 
-/// The whole program with its CUDA back end, on the shim.
+/// These tests run the whole program with its CUDA back end on tests/shim, which emulates a GPU on the CPU.
 namespace burnscape::test {
 namespace {
 
@@ -19,7 +19,7 @@ class CudaBackend : public ::testing::Test {
     return run_burnscape(scratch, arguments, launch);
   }
 
-  /// Returns what the run on the shim said.
+  /// Expects the same counts as on the CPU, and `reported` as the summary's back end. Returns standard error.
   std::string expect_the_cpus_answer(const std::string& backend, const std::string& reported,
                                      const Launch& launch) {
     EXPECT_TRUE(succeeded(run("cpu", "expected", {})));
@@ -39,9 +39,9 @@ class CudaBackend : public ::testing::Test {
 };
 
 TEST_F(CudaBackend, TwoRanksOnTwoDevicesGiveTheCpusAnswer) {
-  const std::string said = expect_the_cpus_answer("cuda", "cuda", {2, {"SHIM_DEVICES=2"}, true});
-  EXPECT_THAT(said, HasSubstr("using shim device 0"));
-  EXPECT_THAT(said, ::testing::Not(HasSubstr("CPU")));
+  const std::string messages = expect_the_cpus_answer("cuda", "cuda", {2, {"SHIM_DEVICES=2"}, true});
+  EXPECT_THAT(messages, HasSubstr("using shim device 0"));
+  EXPECT_THAT(messages, ::testing::Not(HasSubstr("CPU")));
 }
 
 TEST_F(CudaBackend, TheAutomatonOnThreeRanksSharingADeviceGivesTheCpusAnswer) {
@@ -52,15 +52,15 @@ TEST_F(CudaBackend, TheAutomatonOnThreeRanksSharingADeviceGivesTheCpusAnswer) {
 
 TEST_F(CudaBackend, WhatDoesNotFitGoesToTheCpuWithANotice) {
   settings.insert(settings.end(), {"wind.mesh=60m", "wind.tolerance=0.1"});
-  const std::string said = expect_the_cpus_answer("cuda", "cuda", {0, {"SHIM_MEGABYTES=56"}, true});
-  EXPECT_THAT(said, HasSubstr("the wind does not fit"));
-  EXPECT_THAT(said, HasSubstr("burned on the CPU"));
+  const std::string messages = expect_the_cpus_answer("cuda", "cuda", {0, {"SHIM_MEGABYTES=56"}, true});
+  EXPECT_THAT(messages, HasSubstr("the wind does not fit"));
+  EXPECT_THAT(messages, HasSubstr("burned on the CPU"));
 }
 
 TEST_F(CudaBackend, WithoutADriverAutoUsesTheCpuAndCudaIsRefused) {
   EXPECT_THAT(expect_the_cpus_answer("auto", "cpu", {0, {"SHIM_DEVICES=0"}, true}),
               HasSubstr("using the CPU: there is no CUDA driver"));
-  // The real build, from which any GPU is hidden.
+  // This run uses the real build and not the shim, with any GPU hidden from it.
   const Outcome refused = run("cuda", "refused", {2, {"CUDA_VISIBLE_DEVICES=-1"}});
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.errors, HasSubstr("--backend cuda finds no GPU"));

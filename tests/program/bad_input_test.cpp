@@ -5,7 +5,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-/// By the number of ranks.
+/// The parameter is the number of ranks. Bad input must give one message and no output folder on any number.
 class BadInput : public ::testing::TestWithParam<int> {
  protected:
   void SetUp() override { write_small_case(scratch); }
@@ -54,7 +54,7 @@ TEST_P(BadInput, TruncatedFile) {
   scratch.translate("land.tif", "cut.tif", {"-co", "TILED=YES", "-co", "COMPRESS=DEFLATE"});
   scratch.translate("land.tif", "cut.lcp", {"-of", "LCP", "-ot", "Int16"});
   for (const char* name : {"cut.tif", "cut.lcp"}) {
-    // Only the last rows are lost, so only some ranks meet the damage.
+    // Only the last rows are lost, so only some ranks read the damaged part.
     std::filesystem::resize_file(scratch / name, std::filesystem::file_size(scratch / name) - 900);
     expect_refusal({std::string("landscape=") + name}, {name, "landscape", "truncated", "again"});
   }
@@ -65,7 +65,7 @@ TEST_P(BadInput, NoFire) {
   expect_refusal({"ignitions.file=starts.csv"}, {"ignitions.file", "no fire", "650000 to 659000"});
 }
 
-TEST_P(BadInput, SettingsThatCannotAct) {
+TEST_P(BadInput, SettingsThatDoNotSuitTheCase) {
   expect_refusal({"output.arrival_time=true"}, {"output.arrival_time", "256"});
   scratch.write("grass.fms", "102 4 5 6 40 70\n");
   expect_refusal({"weather.moisture=grass.fms"}, {"grass.fms has no line for fuel model 101"});

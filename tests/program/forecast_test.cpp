@@ -1,5 +1,7 @@
-#include <ogrsf_frmts.h>
 #include <csignal>
+
+#include <ogrsf_frmts.h>
+
 #include "base/text.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
@@ -9,19 +11,20 @@ namespace {
 
 using ::testing::HasSubstr;
 
-/// Rows an hour apart from 10:00 on 1 July 2020.
+/// Returns the text of a weather stream whose rows are an hour apart, from 10:00 on 1 July 2020.
 std::string hourly(const std::string& columns, const Words& rows) {
   std::string text = "time," + columns + "\n";
   for (int hour = 10; const std::string& row : rows) text += concat("2020-07-01 ", hour++, ":00,", row, "\n");
   return text;
 }
 
+/// Returns the number of cells whose arrival time is at most `within` minutes.
 double burned(const Raster<double>& minutes, double within = 1e9) {
   return static_cast<double>(
       std::ranges::count_if(minutes.values(), [&](double one) { return one >= 0 && one <= within; }));
 }
 
-/// A fire in the middle of flat grass.
+/// The case has one fire in the middle of flat grassland.
 class Forecast : public CaseTest {
  protected:
   void SetUp() override {
@@ -45,7 +48,7 @@ output: {arrival_time: true}
     run(folder, settings);
     return map(folder, "arrival_time");
   }
-  /// Of the origin's head fire in some weather.
+  /// Runs `burnscape behavior`, and returns the value of one of its output layers at the ignition.
   double behavior(const std::string& layer, const Words& settings) {
     Words words = command("behavior", settings, {"--overwrite"});
     words.front() = "behavior";
@@ -76,7 +79,7 @@ TEST_F(Forecast, ATurningWindBurnsTheMinkowskiSumOfItsEllipses) {
     const double ratio = behavior("length_to_breadth", wind);
     const double eccentricity = std::sqrt(1 - 1 / (ratio * ratio));
     const double major = 60 * behavior("spread_rate", wind) / grid.cell_m / (1 + eccentricity);
-    // The support functions of convex shapes add.
+    // The support function of a Minkowski sum is the sum of the support functions of its convex parts.
     std::vector<std::pair<Vec2, double>> supports;
     for (int degrees = 0; degrees < 360; ++degrees) {
       auto& [normal, reach] = supports.emplace_back(math::toward(degrees), 0);
@@ -100,7 +103,7 @@ TEST_F(Forecast, ATurningWindBurnsTheMinkowskiSumOfItsEllipses) {
 }
 
 TEST_F(Forecast, FireKeepsItsProgressAlongALinkThroughALull) {
-  // It takes some four hours to cross a cell.
+  // The fire advances `temperature` metres an hour: 18 m in five hours, and the cell's last 12 m in 30 min.
   scratch.write("lull.csv", hourly("temperature_c", {"3", "0", "9", "0", "6", "24"}));
   const Raster<double> minutes =
       arrivals("out", {"weather.stream=lull.csv", "weather.wind_speed=0km/h", "weather.duration=6h",
@@ -140,7 +143,7 @@ TEST_F(Forecast, TwoIgnitionsBurnTheUnionOfTheirFires) {
   }
 }
 
-TEST_F(Forecast, AMappedPerimeterTakesAStart) {
+TEST_F(Forecast, APerimeterIgnitesAtItsOwnStartTime) {
   scratch.write(
       "fire.geojson",
       concat(
@@ -155,7 +158,7 @@ TEST_F(Forecast, AMappedPerimeterTakesAStart) {
   EXPECT_EQ(burned(minutes, 89), 0);
 }
 
-TEST_F(Forecast, GridsInAnAtmFollowEachOther) {
+TEST_F(Forecast, TheGridsOfAnAtmApplyInTurn) {
   const Grid coarse{31, 31, 300, grid.north_west, grid.crs_wkt};
   for (const auto& [name, value] : {std::pair("a", 10), {"b", 15}, {"w", 270}, {"s", 180}})
     scratch.write_raster(concat(name, ".tif"), coarse, {constant(value)});
@@ -187,7 +190,7 @@ TEST_F(Forecast, MoistureVariesByCellAndByPeriod) {
               HasSubstr("holes.tif has no value at x 500015, y 4999775"));
 }
 
-TEST_F(Forecast, ScenariosStartAtTheirOwnPlacesInARecord) {
+TEST_F(Forecast, ScenariosStartAtTheirOwnTimesInAStream) {
   scratch.write("record.csv", hourly("wind_speed_kmh,wind_from_deg",
                                      {"20,250", "9,10", "25,100", "15,180", "30,0", "5,90"}));
   scratch.write("days.csv", "weight,start\n1,2020-07-01 10:00\n1,2020-07-01 11:30\n");
@@ -197,7 +200,7 @@ TEST_F(Forecast, ScenariosStartAtTheirOwnPlacesInARecord) {
   EXPECT_NE(map("both", "arrival_time", 1), map("both", "arrival_time", 2));
 }
 
-TEST_F(Forecast, AnEnsemblesMapsAreThoseOfItsMembers) {
+TEST_F(Forecast, EnsembleMapsAgreeWithTheMembersArrivalTimes) {
   scratch.write("turning.csv",
                 hourly("wind_speed_kmh,wind_from_deg", {"20,250", "9,10", "25,100", "15,180"}));
   run("out", {"weather.stream=turning.csv",
@@ -260,7 +263,7 @@ TEST_F(ChangingWeather, RanksThreadsMemoryAndBackEndsChangeNothing) {
 
 class Flatland : public CaseTest, public SharedDataTest {};
 
-TEST_F(Flatland, FiresResembleFarsites) {
+TEST_F(Flatland, BurnedAreasOverlapThoseOfFarsite) {
   const Path data = shared_folder() / "data/flatland";
   for (const std::string name : {"3mph60deg7hr", "clockwise1hr"}) {
     scratch.write(

@@ -25,7 +25,7 @@ output: {arrival_time: true}
 )");
   }
 
-  /// An example's head fire on flat ground.
+  /// Runs `burnscape behavior` on a case from inputs/ with flat ground, and returns one cell of `layer`.
   double example(const std::string& name, const std::string& layer, Words settings) {
     settings.insert(settings.end(),
                     {"wind.model=uniform", concat("landscape.elevation=", scratch / "fuel.tif")});
@@ -40,7 +40,7 @@ output: {arrival_time: true}
   Cell origin{50, 150};
 };
 
-TEST_F(Formulas, OneGivesTheEllipseThatItDescribes) {
+TEST_F(Formulas, AFormulaGivesTheEllipseThatItDescribes) {
   run("out");
   const double eccentricity = std::sqrt(8.0) / 3;
   const Raster<double> exact = tabulate(grid.box(), [&](Cell cell) {
@@ -52,7 +52,7 @@ TEST_F(Formulas, OneGivesTheEllipseThatItDescribes) {
   EXPECT_GT(overlap(map("out", "arrival_time"), exact), 0.97);
 }
 
-TEST_F(Formulas, TheyMixWithRothermelAndReadLayersByPeriod) {
+TEST_F(Formulas, MixWithRothermelFuelsAndReadLayersByPeriod) {
   scratch.write_raster("fuel.tif", grid, {[](Cell cell) { return cell.column > 60 ? 1 : 300; }});
   EXPECT_THAT(refusal({}), HasSubstr("add weather.moisture"));
   scratch.write_raster("speed.tif", grid, {constant(1), constant(4)});
@@ -69,7 +69,7 @@ TEST_F(Formulas, TheyMixWithRothermelAndReadLayersByPeriod) {
   EXPECT_TRUE(same_answer(scratch / "shim", scratch / "out"));
 }
 
-TEST_F(Formulas, InConstantWeatherTheGpuBurnsThemAlike) {
+TEST_F(Formulas, TheGpuGivesTheCpusAnswerInConstantWeather) {
   const Words settings{"output={flame_length: true}", "ignitions.every=40", "weather.duration=30min",
                        "fire.formulas.300.intensity=100 * rate"};
   run("cpu", settings);
@@ -77,7 +77,7 @@ TEST_F(Formulas, InConstantWeatherTheGpuBurnsThemAlike) {
   EXPECT_TRUE(same_answer(scratch / "shim", scratch / "cpu"));
 }
 
-TEST_F(Formulas, AFaultNamesTheFormulaAndThePlace) {
+TEST_F(Formulas, AnErrorNamesTheFormulaAndThePlace) {
   for (const auto& [formula, message] : std::vector<std::pair<std::string, std::string>>{
            {"2 * (wind_kmh", "is no formula"},
            {"2 * wind_kph", "unknown name wind_kph at character 5; did you mean wind_"},
@@ -97,13 +97,13 @@ TEST_F(Formulas, AFaultNamesTheFormulaAndThePlace) {
   EXPECT_EQ(on_two.status, 2) << on_two.errors;
 }
 
-/// The values are those of the Australian Fire Danger Rating System's own test table.
+/// The expected values come from the test table of the Australian Fire Danger Rating System (PyroXL).
 TEST_F(Formulas, TheGrasslandExampleGivesItsPublishedValues) {
   for (const auto& [humidity, temperature, curing, metres_an_hour] : {std::tuple(10, 10, 100, 1780.06),
                                                                       {10, 30, 80, 2225.57},
                                                                       {35, 10, 100, 1217.50},
                                                                       {60, 10, 60, 235.67}}) {
-    // The model has a step at 10 km/h.
+    // The model is discontinuous at 10 km/h, so the wind stays just below that.
     const Words settings{"weather.wind_speed=9.999999km/h", concat("weather.humidity=", humidity),
                          concat("weather.temperature=", temperature, "C"),
                          concat("fire.layers={load: 6, curing: ", curing, "}")};
@@ -112,7 +112,7 @@ TEST_F(Formulas, TheGrasslandExampleGivesItsPublishedValues) {
   }
 }
 
-/// Western Australia's calculator gives an index of 12.7 here, with constants that are rounded otherwise.
+/// Western Australia's calculator, which rounds the constants differently, gives a danger index of 12.7.
 TEST_F(Formulas, TheForestExampleGivesItsPublishedValue) {
   const double rate_kmh = 0.06 * example("mcarthur-forest.yaml", "spread_rate",
                                          {"weather.temperature=30C", "weather.humidity=30",

@@ -1,7 +1,7 @@
 #include <csignal>
 #include <numeric>
-
 #include <regex>
+
 #include "base/text.hpp"
 #include "tests/support/program.hpp"
 
@@ -31,7 +31,7 @@ class Hazard : public CaseTest {
     const Vec2 place = grid.place_of({list["x"][row], list["y"][row]});
     return {static_cast<int>(place.x), static_cast<int>(place.y)};
   }
-  /// Named points and lines, with positions in cells.
+  /// Writes a GeoJSON file of named points and lines, whose positions are given in columns and rows.
   void write_shapes(const std::string& name,
                     const std::vector<std::pair<std::string, std::vector<Vec2>>>& shapes) const {
     std::string features;
@@ -53,7 +53,7 @@ class Hazard : public CaseTest {
             features + "]}");
   }
 
-  /// Every product at once, under terrain wind.
+  /// Writes an asset file, and returns settings that ask for every product at once, under terrain wind.
   [[nodiscard]] Words everything(const std::string& ignitions) const {
     write_shapes("homes.geojson", {{"mill", {{100.5, 100.5}}}, {"line", {{20, 200}, {280, 150}}}});
     return {"wind={mesh: 600 m}",       "weather.scenarios=three.csv", "fire.spotting.probability=0.1",
@@ -87,7 +87,7 @@ TEST_F(Hazard, AWeightedMapIsTheWeightedMeanOfSingleRuns) {
   }
 }
 
-TEST_F(Hazard, ScenariosUnderTerrainWindTakeTwoSolvesASpeed) {
+TEST_F(Hazard, ScenariosUnderTerrainWindTakeTwoSolvesPerSpeed) {
   run("all", {"wind={mesh: 300 m}", "weather.scenarios=three.csv"});
   run("first", {"wind={mesh: 300 m}", "weather.wind_speed=20km/h"});
   EXPECT_EQ(read_summary(scratch / "all")["wind"]["solves"], 4);
@@ -99,7 +99,7 @@ TEST_F(Hazard, ScenariosUnderTerrainWindTakeTwoSolvesASpeed) {
 }
 
 TEST_F(Hazard, ZonesChooseScenariosAndDensityPlacesFires) {
-  // Coarser than the landscape, and short of its south.
+  // The raster of zones is coarser than the landscape, and does not cover its southern third.
   const Grid coarse{100, 60, 90, grid.north_west, grid.crs_wkt};
   scratch.write_raster("halves.tif", coarse, {[](Cell cell) { return cell.column < 50 ? 1 : 3; }});
   scratch.write_raster("flat.tif", grid, {constant(0)});
@@ -147,13 +147,13 @@ TEST_F(Hazard, StandardErrorsCoverTheMapFromEveryBurnableCell) {
   run("listed", {"ignitions.every=1", "weather.duration=3h", "output.target_error=25%"});
   const std::vector<double> cells = fires("exact")["cells"];
   const Raster<double> exact = map("exact", "burn_count");
-  const auto covered = [&](const std::string& folder, std::ptrdiff_t fires_in_all, double least_found) {
+  const auto covered = [&](const std::string& folder, std::ptrdiff_t fires_in_all, double min_found) {
     const Raster<double> found = map(folder);
     const Raster<double> errors = map(folder, "standard_error");
     double burned = 0;
     double within = 0;
     for_each_cell(grid.box(), [&](Cell cell) {
-      if (found[cell] < least_found || exact[cell] == 0) return;
+      if (found[cell] < min_found || exact[cell] == 0) return;
       ++burned;
       within += std::fabs(found[cell] - exact[cell] / static_cast<double>(fires_in_all)) <= 2 * errors[cell]
                     ? 1
@@ -163,12 +163,12 @@ TEST_F(Hazard, StandardErrorsCoverTheMapFromEveryBurnableCell) {
     return within / burned;
   };
   EXPECT_NEAR(covered("drawn", std::ssize(cells) - std::ranges::count(cells, 0), 0), 0.95, 0.025);
-  // A thin sample of clusters misses some cells altogether, and claims no error for those.
+  // A small sample of batches never burns some cells, and gives them an error of 0, so they are left out.
   EXPECT_GT(covered("listed", std::ssize(cells), 1e-12), 0.9);
   EXPECT_LT(read_summary(scratch / "listed")["fires"], cells.size() / 2);
 }
 
-TEST_F(Hazard, ATargetStopsAtTheFirstPassThatMeetsItOnAnyRanks) {
+TEST_F(Hazard, ATargetErrorStopsAtTheFirstPassThatMeetsItOnAnyRanks) {
   const Words settings{"ignitions.random=300000", "output.target_error=20%"};
   run("one", settings);
   run("three", settings, {}, {3});
@@ -201,7 +201,7 @@ TEST_F(Hazard, ATreatmentMovesOnlyTheFiresWhoseGroundNoLongerBurns) {
   }
 }
 
-TEST_F(Hazard, AnyRowReplaysAloneWithItsEmbers) {
+TEST_F(Hazard, AListedOrRandomFireReplaysAloneWithItsEmbers) {
   for (const char* ignitions : {"ignitions.random=300", "ignitions.every=25"}) {
     std::filesystem::remove_all(scratch / "out");
     run("out", everything(ignitions));
@@ -242,7 +242,7 @@ TEST_F(Hazard, EmbersCrossARoadThatStopsSurfaceFire) {
   EXPECT_GT(burned_beyond("crossed"), 200);
 }
 
-TEST_F(Hazard, ARateFactorOfAHalfIsHalfTheRate) {
+TEST_F(Hazard, ARateFactorScalesOnlyItsOwnFuel) {
   for (const char* factor : {"1", "0.5"}) {
     Words words = command(factor, {"fire.crown=none", concat("fire.rate_factors={102: ", factor, "}")});
     words.front() = "behavior";
@@ -256,7 +256,7 @@ TEST_F(Hazard, ARateFactorOfAHalfIsHalfTheRate) {
   });
 }
 
-TEST_F(Hazard, ClassSharesAddUpAndAssetsAgreeWithTheMap) {
+TEST_F(Hazard, FlameClassesAddUpAndAssetsAgreeWithTheMap) {
   Words settings = everything("ignitions.every=6");
   const Raster<double> fuel = read_raster(scratch / "land.tif", 4);
   const Cell home = grid.box().cell_at(std::find(fuel.values().begin() + 30000, fuel.values().end(), 102) -
@@ -321,7 +321,7 @@ TEST_F(Hazard, EveryProductResumesToTheSameAnswer) {
   EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
 }
 
-TEST_F(Hazard, ACalibrationFindsTheDurationsThatMadeTheSizes) {
+TEST_F(Hazard, CalibrationRecoversTheDurationsOfSimulatedFires) {
   scratch.write("truth.csv", "weight,duration_min\n3,20\n1,150\n");
   run("history", {"weather.scenarios=truth.csv", "ignitions.random=1500", "seed=7"});
   Words words =

@@ -12,7 +12,7 @@ using ::testing::HasSubstr;
 
 class Init : public CaseTest {
  protected:
-  /// Writes case.yaml, and returns it as `check` understands it.
+  /// Drafts case.yaml from `file` with `burnscape init`, and returns the resolved case that `check` prints.
   std::string init(const Path& file) {
     const Outcome outcome = run_burnscape(scratch, {"init", file});
     EXPECT_TRUE(succeeded(outcome)) << file;
@@ -35,7 +35,7 @@ TEST_F(Init, ALandscapeOrABareElevationGivesACaseThatRuns) {
   EXPECT_THAT(run_burnscape(scratch, {"init", "notes.txt"}).errors, HasSubstr("is neither a raster"));
 }
 
-TEST_F(Init, ARunFileIsCarriedOverAndWhatIsNotIsListed) {
+TEST_F(Init, ARunFileIsImportedAndItsUnusedLinesAreListed) {
   write_small_case(scratch);
   scratch.write(
       "run.txt",
@@ -43,10 +43,10 @@ TEST_F(Init, ARunFileIsCarriedOverAndWhatIsNotIsListed) {
       "60\r\nwind_speed: 10\r\nWIND_SPEED_UNITS: 2\r\nWIND_DIRECTION: -1\r\nCROWN_FIRE_METHOD: "
       "ScottReinhardt\r\nSpotProbability: 0,1\r\nFUEL_MOISTURES_DATA: 2\r\n0 6 7 8 60 90\r\n102 3 4 5 30 "
       "60\r\nRAWS: 1\r\n2018 3 23 1700 78 18 0.00 0 0 0\r\nOutputFirePerims: 1\r\n");
-  const std::string understood = init("run.txt");
+  const std::string resolved = init("run.txt");
   for (const char* setting : {"random: 50", "duration: 90 min", "resolution: 60 m", "wind_speed: 36 km/h",
                               "crown: scott-reinhardt", "probability: 0.1", "model: uniform"})
-    EXPECT_THAT(understood, HasSubstr(setting));
+    EXPECT_THAT(resolved, HasSubstr(setting));
   for (const char* left : {"line 8, WIND_DIRECTION: -1 (", "line 14, RAWS: 1 (", "line 16, OutputFirePerims"})
     EXPECT_THAT(read_file(scratch / "case.yaml"), HasSubstr(left));
   EXPECT_DOUBLE_EQ(read_moisture_file({scratch / "run.txt"}).at(102).live_woody, 0.6);
@@ -79,7 +79,7 @@ TEST_F(AnalystsFiles, EveryLandscapeAndRunFileGivesACaseThatBurns) {
       ::testing::AllOf(HasSubstr("random: 30000"), HasSubstr("blumtn3GLCP.tif (there is no such file)")));
 }
 
-TEST_F(AnalystsFiles, EveryTableIsReadAsItIs) {
+TEST_F(AnalystsFiles, EveryTableIsReadWithoutEditing) {
   for (const char* name : {"formats/test.fms", "formats/newfms_custfmd_fmp5.fms", "formats/blumtn3GLCP.input",
                            "mtt/3_4_10_53_161.fms"})
     EXPECT_FALSE(read_moisture_file({data / name}).empty());

@@ -67,7 +67,7 @@ TEST_F(Outputs, TheResultOpensGeoreferencedThroughNetcdf) {
   EXPECT_THAT(file->GetMetadataItem("NC_GLOBAL#case"), HasSubstr("crown: finney"));
 }
 
-TEST_F(Outputs, ArrivalTimesHaveABandAFireAndTogetherIsTheirMinimum) {
+TEST_F(Outputs, ArrivalTimesHaveABandPerFireAndAMergedFireTakesTheirMinimum) {
   scratch.write("starts.csv", "x,y\n652015,4997985\n0,0\n653515,4997085\n");
   const std::vector<std::string> settings{"--set", "ignitions.file=starts.csv",
                                           "--set", "output.arrival_time=true",
@@ -87,12 +87,12 @@ TEST_F(Outputs, ArrivalTimesHaveABandAFireAndTogetherIsTheirMinimum) {
   EXPECT_EQ(summary()["fires"], 1);
   const Raster<double> merged = read_raster(output("arrival_time.tif"));
   for_each_cell(merged.box(), [&](Cell cell) {
-    const double least = std::min(bands[0][cell], bands[1][cell]);
-    ASSERT_EQ(merged[cell], least >= 0 ? least : std::max(bands[0][cell], bands[1][cell]));
+    const double earliest = std::min(bands[0][cell], bands[1][cell]);
+    ASSERT_EQ(merged[cell], earliest >= 0 ? earliest : std::max(bands[0][cell], bands[1][cell]));
   });
 }
 
-TEST_F(Outputs, AFolderKeepsItsCase) {
+TEST_F(Outputs, AnotherCaseReplacesAFoldersResultsOnlyWithOverwrite) {
   ASSERT_TRUE(succeeded(run("run")));
   ASSERT_TRUE(succeeded(run("wind")));
   scratch.write("case-out/notes.txt", "mine");

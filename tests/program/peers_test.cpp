@@ -1,9 +1,11 @@
 #include <numeric>
+
 #include "base/text.hpp"
 #include "io/tables/fire_sizes.hpp"
 #include "tests/support/program.hpp"
 
-/// Against other programs' results on real data.
+/// These tests compare burnscape with other programs and with measurements, on real data. Their figures are
+/// in docs/validation.md.
 namespace burnscape::test {
 namespace {
 
@@ -16,7 +18,7 @@ class Peers : public SharedDataTest {
         scratch, {command, shared_folder() / "cases" / name, "-o", ".", "--overwrite", "--set", setting})));
   }
 
-  /// Our table for one of Behave's, with the same columns in the same order.
+  /// Returns our results for the inputs in one of Behave's tables, and expects the same header.
   std::map<std::string, std::vector<double>> table_for(const std::string& name) {
     const Outcome outcome =
         run_burnscape(scratch, {"behavior", "--table", data(name), "--conventions", "behave"});
@@ -25,7 +27,8 @@ class Peers : public SharedDataTest {
     return parse_csv(outcome.output);
   }
 
-  /// The share of the cells that burn in `expected`, for which ours is within a relative tolerance.
+  /// Returns the share of cells in which `ours` is within a relative `tolerance` of `factor` times `theirs`.
+  /// It considers only the cells that burn in `theirs` and, if `counts` is given, that `counts` accepts.
   double share_within(const std::string& ours, const std::string& theirs, double factor, double tolerance,
                       const std::function<bool(Cell)>& counts = {}) {
     const Raster<double> found = read_raster(scratch / ours);
@@ -54,7 +57,7 @@ TEST_F(Peers, SurfaceFireMatchesBehave) {
       if (name != "direction_deg") {
         ASSERT_LE(std::fabs(difference), 1e-5 * values[row]) << name << ", row " << row;
       } else if (expected.at("effective_wind_kmh")[row] > 0) {
-        // Behave snaps headings within half a degree of upslope.
+        // Behave reports a heading within half a degree of upslope as exactly upslope.
         ASSERT_LE(std::fabs(std::remainder(difference, 360)), 0.51) << "row " << row;
       }
     }
@@ -105,7 +108,7 @@ TEST_F(Peers, RatesAndFlamesMatchFlamMapWithItsRoundedSlopes) {
   }
 }
 
-TEST_F(Peers, AFireOverlapsMttsAndMoreSoOnFinerCells) {
+TEST_F(Peers, AFireOverlapsThatOfMttAndMoreSoOnFinerCells) {
   const Raster<double> theirs = read_raster(data("mtt/testMTT_ArrivalTime.asc"));
   const auto overlap = [&](int finer) {
     const Raster<double> ours = read_raster(scratch / "arrival_time.tif");
@@ -126,7 +129,7 @@ TEST_F(Peers, AFireOverlapsMttsAndMoreSoOnFinerCells) {
   EXPECT_GE(overlap(5), 0.875);
 }
 
-TEST_F(Peers, CalibratedFiresAreSizedLikeThoseOfMonchique) {
+TEST_F(Peers, CalibratedFireSizesMatchThoseOfMonchique) {
   scratch.write("case.yaml", concat("landscape: {file: ", data("monchique/landscape_2018.lcp"),
                                     ", custom_fuels: ", data("monchique/fmd_Portugal_Fernandes.fmd"),
                                     "}\nignitions: {random: 3000, density: ",
@@ -143,7 +146,7 @@ weather:
   ASSERT_TRUE(succeeded(
       run_burnscape(scratch, {"run", "case.yaml", "--set", "weather.scenarios=case-out/scenarios.csv",
                               "--set", "seed=2", "--set", "ignitions.random=30000"})));
-  // The record rounds a quarter of its fires to 0 ha, and no fire of ours is less than a cell of 1 ha.
+  // The record rounds a quarter of its fires to 0 ha, but a simulated fire burns at least one 1 ha cell.
   std::vector<double> historical = read_fire_sizes({data("monchique/fire_sizes.csv"), ""});
   for (double& size_ha : historical) size_ha = std::max(size_ha, 1.0);
   const std::vector<double> ours = parse_csv(read_file(scratch / "case-out/fires.csv"))["area_ha"];

@@ -6,8 +6,8 @@
 #include "base/text.hpp"
 #include "tests/support/program.hpp"
 
-/// Seeded rounds, each of which starts a run on one to three ranks, does it some harm, and then runs it to
-/// its end. BURNSCAPE_FAULT_ROUNDS and BURNSCAPE_FAULT_SEED choose the rounds.
+/// Each round of these tests starts a run on one to three ranks, injects a fault, and then runs the case
+/// again. BURNSCAPE_FAULT_ROUNDS sets the number of rounds, and BURNSCAPE_FAULT_SEED the seed of the first.
 namespace burnscape::test {
 namespace {
 
@@ -25,7 +25,7 @@ int setting(const char* name, int otherwise) {
   return text != nullptr ? std::stoi(text) : otherwise;
 }
 
-/// Returns the processes that a process has started, and those that they have.
+/// Returns the ids of a process's children, their children, and so on.
 std::vector<int> descendants_of(int process) {
   std::vector<int> all;
   std::error_code gone;
@@ -45,7 +45,7 @@ class RandomFaults : public CaseTest {
   void SetUp() override {
     write_small_case(scratch);
     run("whole", job);
-    life_s = read_summary(scratch / "whole")["seconds"]["total"];
+    run_s = read_summary(scratch / "whole")["seconds"]["total"];
   }
 
   [[nodiscard]] int draw(std::size_t count) { return static_cast<int>(random() % count); }
@@ -54,27 +54,26 @@ class RandomFaults : public CaseTest {
     options.insert(options.end(), more.begin(), more.end());
     return command("disk/out", job, options);
   }
-  /// One rank runs without mpirun. A run that hangs ends with status 124.
+  /// Draws one to three ranks. A single rank runs without mpirun. A run that hangs ends with status 124.
   [[nodiscard]] Launch launch() {
     const int ranks = 1 + draw(3);
     return {.ranks = ranks == 1 ? 0 : ranks, .wrapper = {"timeout", "--kill-after=5", "90"}};
   }
 
-  /// Starts the run, and does something to one of its ranks at a random moment from its first words to its
-  /// end.
-  Outcome run_and(const std::function<void(int rank_process)>& harm) {
+  /// Starts the run, and calls `inject` on one of its ranks at a random time after the run's first message.
+  Outcome run_and(const std::function<void(int rank_process)>& inject) {
     Running running(scratch, words(), launch());
     await([&] { return !running.errors().empty(); });
-    std::this_thread::sleep_for(std::chrono::duration<double>(life_s * draw(1000) / 1000));
+    std::this_thread::sleep_for(std::chrono::duration<double>(run_s * draw(1000) / 1000));
     std::vector<int> ranks = descendants_of(running.process());
     std::erase_if(ranks,
                   [](int process) { return read_file(concat("/proc/", process, "/comm")) != "burnscape\n"; });
     const int choice = draw(6);
-    if (!ranks.empty()) harm(ranks[choice % ranks.size()]);
+    if (!ranks.empty()) inject(ranks[choice % ranks.size()]);
     return running.wait();
   }
 
-  /// Changes one byte of a stored file, cuts it short, or removes it.
+  /// Picks a file in the output folder at random, and flips a bit of it, truncates it or removes it.
   void damage_a_file() {
     std::vector<Path> files;
     std::error_code moved;
@@ -102,8 +101,8 @@ class RandomFaults : public CaseTest {
     return run_and([signal](int rank) { kill(rank, signal); });
   }
 
-  /// Returns how a run ended, which must be with the right map or with its cause.
-  std::string judge(const Outcome& outcome, const std::string& cause) {
+  /// Expects either the right map or an error that matches `cause`, and returns a few words that say which.
+  std::string check_outcome(const Outcome& outcome, const std::string& cause) {
     EXPECT_NE(outcome.status, 124) << "it hung: " << outcome.errors;
     if (outcome.status == 0) {
       EXPECT_TRUE(same_answer(scratch / "disk/out", scratch / "whole"));
@@ -113,31 +112,32 @@ class RandomFaults : public CaseTest {
     return concat("exit ", outcome.status);
   }
 
-  void play_round(Fault fault) {
+  void run_round(Fault fault) {
     fs::remove_all(scratch / "disk/out");
     damaged.clear();
-    const Outcome harmed = run_with(fault);
+    const Outcome faulted = run_with(fault);
     disk.free();
-    // A process that is killed can say nothing.
+    // A killed process cannot print its cause, so any output is accepted from it.
     const char* cause = fault == Fault::full_disk ? "cannot (write|make) .*disk/out" : "stopped by a signal";
-    std::string story = judge(harmed, fault == Fault::kill ? ".*" : cause);
+    std::string ending = check_outcome(faulted, fault == Fault::kill ? ".*" : cause);
     if (fault == Fault::damage) damage_a_file();
     const Outcome again = run_burnscape(scratch, words(), launch());
     const std::string named =
         damaged.empty() ? "nothing is wrong" : concat(damaged, ".* damaged|not from this case");
-    story += ", then " + judge(again, named);
+    ending += ", then " + check_outcome(again, named);
     if (again.status != 0) {
-      EXPECT_EQ(judge(run_burnscape(scratch, words({"--overwrite"})), "nothing is wrong"), "right map");
+      EXPECT_EQ(check_outcome(run_burnscape(scratch, words({"--overwrite"})), "nothing is wrong"),
+                "right map");
     }
-    ++stories[concat(fault, ": ", story)];
+    ++endings[concat(fault, ": ", ending)];
   }
 
   const Words job{"ignitions.every=4", "weather.duration=2h", "wind.mesh=900m"};
   const SmallDisk disk{scratch / "disk", 16};
   std::mt19937 random;
-  double life_s = 0;  ///< How long an unharmed run takes.
+  double run_s = 0;  ///< This is how long a run takes without a fault.
   std::string damaged;
-  std::map<std::string, int> stories;
+  std::map<std::string, int> endings;
 };
 
 class RandomFaultsOfKind : public RandomFaults, public ::testing::WithParamInterface<Fault> {};
@@ -148,9 +148,9 @@ TEST_P(RandomFaultsOfKind, EndInTheRightMapOrANamedCause) {
   for (int seed = first; seed < first + setting("BURNSCAPE_FAULT_ROUNDS", 5); ++seed) {
     SCOPED_TRACE(concat("seed ", seed));
     random.seed(4 * seed + static_cast<int>(GetParam()));
-    play_round(GetParam());
+    run_round(GetParam());
   }
-  for (const auto& [story, rounds] : stories) std::cout << rounds << " x " << story << '\n';
+  for (const auto& [ending, rounds] : endings) std::cout << rounds << " x " << ending << '\n';
 }
 INSTANTIATE_TEST_SUITE_P(Each, RandomFaultsOfKind,
                          ::testing::Values(Fault::kill, Fault::signal, Fault::full_disk, Fault::damage),

@@ -67,11 +67,11 @@ TEST_F(Restart, KillsAtRandomMomentsChangeNothing) {
   std::mt19937 random(5);
   const double whole_s = read_summary(scratch / "whole")["seconds"]["total"];
   int kills = 0;
-  // Lives grow longer, so that kills land in every phase, and the run ends.
-  for (double life_s = whole_s / 8;; life_s *= 1.1, ++kills) {
+  // Each attempt is killed later than the last, so that kills fall in every phase and the run finally ends.
+  for (double delay_s = whole_s / 8;; delay_s *= 1.1, ++kills) {
     Running run(scratch, with_checkpoints());
     std::this_thread::sleep_for(
-        std::chrono::duration<double>(std::uniform_real_distribution(life_s / 2, life_s)(random)));
+        std::chrono::duration<double>(std::uniform_real_distribution(delay_s / 2, delay_s)(random)));
     run.signal(SIGKILL);
     const Outcome outcome = run.wait();
     if (outcome.status == 0) break;
@@ -83,7 +83,7 @@ TEST_F(Restart, KillsAtRandomMomentsChangeNothing) {
 
 TEST_F(Restart, AFullDiskLosesNoFinishedWork) {
   stop_midway(SIGTERM);
-  // The first limit is met by the checkpoint, and the second by the outputs.
+  // The checkpoint exceeds the first limit on file size, and the outputs exceed the second.
   for (const char* limit : {"--fsize=100000", "--fsize=3000000"}) {
     const Outcome full =
         run_burnscape(scratch, command({"--checkpoint-every", "0.5s"}), {.wrapper = {"prlimit", limit}});
@@ -105,7 +105,7 @@ TEST_F(Restart, OfTwoAttemptsInOneFolderTheLaterFinishes) {
   EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
 }
 
-TEST_F(Restart, ACheckpointThatIsDamagedOrAnotherCasesIsRefusedAndKept) {
+TEST_F(Restart, ADamagedCheckpointOrThatOfAnotherCaseIsRefusedAndKept) {
   stop_midway(SIGTERM);
   const std::string before = record();
   EXPECT_THAT(run_burnscape(scratch, command({"--set", "seed=2"})).errors, HasSubstr("another case"));
@@ -113,22 +113,22 @@ TEST_F(Restart, ACheckpointThatIsDamagedOrAnotherCasesIsRefusedAndKept) {
 
   const std::string log =
       "out/.checkpoint/" + nlohmann::json::parse(before)["logs"][0]["file"].get<std::string>();
-  const std::string sound = read_file(scratch / log);
-  std::string flipped = sound;
+  const std::string intact = read_file(scratch / log);
+  std::string flipped = intact;
   flipped[flipped.size() / 2] ^= 1;
-  for (const std::string& damaged : {flipped, sound.substr(0, sound.size() - 1)}) {
+  for (const std::string& damaged : {flipped, intact.substr(0, intact.size() - 1)}) {
     scratch.write(log, damaged);
     const Outcome outcome = run_burnscape(scratch, command());
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.errors, HasSubstr("damaged"));
   }
-  scratch.write(log, sound);
+  scratch.write(log, intact);
   expect_resumes();
 }
 
 TEST_F(Restart, ADeadlineGivesAnUnbiasedMapThatLaterRunsExtend) {
-  const Outcome hopeless = run_burnscape(scratch, command({"--deadline", "0.01s"}));
-  EXPECT_EQ(hopeless.status, 75);
+  const Outcome too_short = run_burnscape(scratch, command({"--deadline", "0.01s"}));
+  EXPECT_EQ(too_short.status, 75);
   EXPECT_FALSE(fs::exists(scratch / "out/result.h5"));
 
   const auto mean_of = [](const nlohmann::json& summary) {
@@ -150,13 +150,12 @@ TEST_F(Restart, ADeadlineGivesAnUnbiasedMapThatLaterRunsExtend) {
     fires = summary["fires"];
     EXPECT_EQ(summary["complete"], fires == whole["fires"]);
     partial_maps += summary["complete"] ? 0 : 1;
-    // At worst, a cluster's fires are all alike.
+    // At worst a batch's 32 fires are all alike, so each batch counts as only one independent sample.
     EXPECT_NEAR(mean_of(summary), mean_of(whole), 3 * deviation / std::sqrt(fires / 32));
   }
   EXPECT_GT(partial_maps, 0);
   EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
 }
 
-/// The stored run was stopped by a signal. It must resume in every later release.
 }  // namespace
 }  // namespace burnscape::test

@@ -5,7 +5,7 @@
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
 
-/// Runs in which the machine, the user or a library does something unwelcome.
+/// These tests cover faults of the machine, the user or a library, such as a full disk or a replaced input.
 namespace burnscape::test {
 namespace {
 
@@ -20,18 +20,18 @@ class RunFaults : public CaseTest {
   }
 
   void stop_midway() {
-    Running running(scratch, command("out", lasting, often));
+    Running running(scratch, command("out", long_run, frequent_checkpoints));
     ASSERT_TRUE(await([&] { return holds_work(); }));
     running.signal(SIGTERM);
     ASSERT_EQ(running.wait().status, 75);
   }
 
-  const Words lasting{"ignitions.every=1", "weather.duration=5h", "wind.mesh=900m"};
-  const Words often{"--checkpoint-every", "0.05s"};
+  const Words long_run{"ignitions.every=1", "weather.duration=5h", "wind.mesh=900m"};
+  const Words frequent_checkpoints{"--checkpoint-every", "0.05s"};
 };
 
 TEST_F(RunFaults, TwoRanksWriteAResultThatOverflowsTheMetadataCache) {
-  // Each patch is in other chunks, so each of the ten fields gets a large index.
+  // The patches lie in different HDF5 chunks, so each of the result's ten fields gets a large chunk index.
   scratch.write_raster("patch.tif", utm_grid(280, 280), {constant(122)});
   std::string patches;
   for (int patch = 0; patch < 40; ++patch) {
@@ -61,15 +61,15 @@ TEST_F(RunFaults, TwoRanksWriteAResultThatOverflowsTheMetadataCache) {
   }
 }
 
-TEST_F(RunFaults, AnInputThatIsReplacedIsNamedAndSpoilsNoCheckpoint) {
-  run("whole", lasting);
+TEST_F(RunFaults, AnInputReplacedDuringARunIsNamedAndTheCheckpointSurvives) {
+  run("whole", long_run);
   const std::string original = read_file(scratch / "land.tif");
   scratch.translate("land.tif", "land.vrt", {"-of", "VRT"});
   for (const char* landscape : {"landscape=land.tif", "landscape=land.vrt"}) {
-    Words settings = lasting;
+    Words settings = long_run;
     settings.emplace_back(landscape);
     fs::remove_all(scratch / "out");
-    Running running(scratch, command("out", settings, often));
+    Running running(scratch, command("out", settings, frequent_checkpoints));
     ASSERT_TRUE(await([&] { return holds_work(); }));
     scratch.write("land.tif", original);
     const Outcome outcome = running.wait();
@@ -80,7 +80,7 @@ TEST_F(RunFaults, AnInputThatIsReplacedIsNamedAndSpoilsNoCheckpoint) {
   }
 }
 
-TEST_F(RunFaults, EveryDigitOfACheckpointsRecordIsSealed) {
+TEST_F(RunFaults, AChecksumCoversEveryFieldOfACheckpointsState) {
   stop_midway();
   const std::string state = read_file(scratch / "out/.checkpoint/state.json");
   for (const char* key : {"format_version", "case", "whole_passes", "stage_end", "left", "bytes", "seal"}) {
@@ -88,12 +88,12 @@ TEST_F(RunFaults, EveryDigitOfACheckpointsRecordIsSealed) {
     char& digit = changed[changed.find_first_of("0123456789", changed.find(key))];
     digit = digit == '1' ? '2' : '1';
     scratch.write("out/.checkpoint/state.json", changed);
-    EXPECT_THAT(run_burnscape(scratch, command("out", lasting)).errors, HasSubstr("state.json is damaged"))
+    EXPECT_THAT(run_burnscape(scratch, command("out", long_run)).errors, HasSubstr("state.json is damaged"))
         << key;
   }
 }
 
-TEST_F(RunFaults, AnOutputThatIsCutShortIsNamedAndOneThatIsGoneIsWrittenAgain) {
+TEST_F(RunFaults, ATruncatedOutputIsNamedAndAMissingOneIsWrittenAgain) {
   run("whole");
   for (const char* name : {"burn_probability.tif", "result.h5", "fires.csv", ".burnscape.json"}) {
     fs::remove_all(scratch / "out");
@@ -112,13 +112,13 @@ TEST_F(RunFaults, AnOutputThatIsCutShortIsNamedAndOneThatIsGoneIsWrittenAgain) {
   EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
 }
 
-TEST_F(RunFaults, AFullDiskIsNamedWhereverItIsMet) {
+TEST_F(RunFaults, AFullDiskIsReportedAtEveryStage) {
   const SmallDisk disk(scratch / "disk", 16);
   if (!disk.is_mounted()) GTEST_SKIP() << SmallDisk::why_absent;
   run("whole");
   for (const int ranks : {0, 1, 2}) {
     Outcome outcome{1};
-    // Each try has a little more room, and so gets a little further.
+    // Each attempt has more free space than the last, and so fails at a later write.
     for (std::uintmax_t room = 0; outcome.status != 0; room = 2 * room + 30'000) {
       disk.fill(room);
       outcome = run_burnscape(scratch, command(concat("disk/out", ranks), {}), {ranks});
@@ -144,7 +144,7 @@ TEST_F(RunFaults, CheckAndRunAgreeOnABudget) {
     EXPECT_EQ(checked, status_of({"run", "--overwrite"})) << budget;
     refusals += checked == 2 ? 1 : 0;
   }
-  // The least budget does not hold the landscape, and the next does not hold the wind.
+  // The smallest budget is too small for the landscape, and the next is too small for the wind.
   EXPECT_EQ(refusals, 2);
 }
 
@@ -162,14 +162,14 @@ TEST_F(RunFaults, OneHugeFireShowsProgressAndStopsAtASignal) {
     ASSERT_TRUE(await([&] { return running.errors().find("have reached about") != std::string::npos; }))
         << running.errors();
     running.signal(SIGTERM);
-    // A run that waited for the fire would have finished it, and checkpointed that.
+    // If the run had waited for the fire to finish, its checkpoint would hold that fire.
     EXPECT_EQ(running.wait().status, 75);
     EXPECT_FALSE(holds_work());
   }
 }
 
-TEST_F(RunFaults, ALoneRunNeedsNoMpi) {
-  // Open MPI cannot start with this component, nor within a step of SLURM's that has no PMIx.
+TEST_F(RunFaults, ASingleProcessRunsWhereMpiCannotStart) {
+  // Open MPI cannot start with an unknown component, nor within a SLURM job step that has no PMIx.
   const Words step{"SLURM_JOBID=7", "SLURM_STEPID=0", "SLURM_NODELIST=n1", "SLURM_PROCID=0"};
   run("alone", {}, {}, {.environment = {"OMPI_MCA_pml=none_such"}});
   run("step", {}, {}, {.environment = step});
@@ -182,7 +182,7 @@ TEST_F(RunFaults, ALoneRunNeedsNoMpi) {
   for (Running& one : together) EXPECT_TRUE(succeeded(one.wait()));
 }
 
-TEST_F(RunFaults, TasksThatSrunLeftApartAreRefused) {
+TEST_F(RunFaults, TasksThatSrunStartedWithoutMpiAreRefused) {
   const Outcome outcome = run_burnscape(scratch, command("out", {}), {.environment = {"SLURM_PROCID=3"}});
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.errors, HasSubstr("--mpi=pmix"));
@@ -190,7 +190,7 @@ TEST_F(RunFaults, TasksThatSrunLeftApartAreRefused) {
 
 TEST_F(RunFaults, AJobScriptTurnsATerminationIntoACheckpointUnderMpirun) {
   Words words{"case.yaml", "-o", "out"};
-  for (const std::string& setting : lasting) words.insert(words.end(), {"--set", setting});
+  for (const std::string& setting : long_run) words.insert(words.end(), {"--set", setting});
   Launch launch{
       .environment = mpi_environment(), .wrapper = {}, .program = source_folder() / "jobscripts/cpu.sbatch"};
   launch.environment.insert(launch.environment.end(), {"RANKS=2", "BURNSCAPE=" + program_path().string()});
@@ -203,7 +203,7 @@ TEST_F(RunFaults, AJobScriptTurnsATerminationIntoACheckpointUnderMpirun) {
   EXPECT_THAT(outcome.errors, HasSubstr("stopped by a signal"));
 }
 
-TEST_F(RunFaults, AFileSystemThatRefusesLocksTakesAResult) {
+TEST_F(RunFaults, AResultIsWrittenOnAFileSystemWithoutLocks) {
   run("out", {}, {},
       {.environment = {"LD_PRELOAD=" BURNSCAPE_NO_FLOCK, "ASAN_OPTIONS=verify_asan_link_order=0"}});
   EXPECT_GT(std::ranges::max(map("out").values()), 0);

@@ -20,7 +20,7 @@ class Scale : public ::testing::Test {
     return run_burnscape(scratch, words, launch);
   }
 
-  /// Writes vast.vrt, which holds land.tif at a corner, and no data elsewhere.
+  /// Writes vast.vrt, a square mosaic whose only data is land.tif, with its north-west cell at `corner`.
   void write_mosaic(int side, Cell corner) const {
     const Grid small = read_grid(scratch / "land.tif");
     const Vec2 north_west = small.point_at(-corner.column, -corner.row);
@@ -38,7 +38,7 @@ class Scale : public ::testing::Test {
     scratch.write("vast.vrt", text + "</VRTDataset>");
   }
 
-  /// The budget that a refusal asks for.
+  /// Returns the memory budget that a refusal's message asks for.
   static std::string needed_by(const Outcome& refused) {
     EXPECT_EQ(refused.status, 2) << refused.errors;
     std::smatch found;
@@ -51,7 +51,8 @@ class Scale : public ::testing::Test {
 };
 
 TEST_F(Scale, FiresBeyondTwoToTheThirtyOneCellsAreThoseOfASmallGrid) {
-  // 46,500 squared is 2.16e9. Both corners are whole numbers of the ignitions' spacing from the origin.
+  // The mosaic has 2.16e9 cells. The corner's column and row are multiples of the ignition spacing, so both
+  // grids ignite the same ground.
   const Cell corner{46'098, 46'215};
   write_mosaic(46'500, corner);
   const Words settings{"wind.mesh=", "wind.model=uniform", "north=grid"};
@@ -86,8 +87,8 @@ TEST_F(Scale, OverviewsAverageTheMap) {
   });
 }
 
-TEST_F(Scale, ABudgetThatIsTooSmallNamesOneThatGivesTheSameCounts) {
-  // In turn: the landscape, the wind patch, and one fire.
+TEST_F(Scale, ABudgetThatIsTooSmallIsRefusedAndTheAdvisedOneSuffices) {
+  // The three budgets are too small for the landscape, for a wind patch and for one fire, in that order.
   scratch.write_raster("plain.tif", utm_grid(1500, 1500), {constant(100)});
   scratch.write("one.csv", "x,y\n" + concat(utm_grid(1500, 1500).centre_of({700, 700}).x, ",",
                                             utm_grid(1500, 1500).centre_of({700, 700}).y));
@@ -109,7 +110,7 @@ TEST_F(Scale, ABudgetThatIsTooSmallNamesOneThatGivesTheSameCounts) {
 
 class Patches : public Scale {
  protected:
-  /// A strip of 180 km by 15 km.
+  /// Writes a hilly strip of 180 km by 15 km, and an ignition near its west end.
   void SetUp() override {
     Scale::SetUp();
     Grid grid = utm_grid(1800, 150);

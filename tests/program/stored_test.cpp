@@ -1,6 +1,6 @@
 #include "tests/support/program.hpp"
 
-/// What release 1 stored, as it wrote it, must open in every later release.
+/// The files in tests/stored were written by release 1, and every later release must open them unchanged.
 namespace burnscape::test {
 namespace {
 
@@ -26,7 +26,7 @@ TEST_F(StoredByRelease1, AFinishedFolderIsDoneAndKeepsItsFiles) {
               map("finished"));
 }
 
-TEST_F(StoredByRelease1, AFinishedFolderHasTodaysCountsAndTakesFurtherWork) {
+TEST_F(StoredByRelease1, AFinishedFolderMatchesANewRunAndAcceptsFurtherCommands) {
   run("today");
   EXPECT_TRUE(same_answer(scratch / "today", stored / "finished"));
   run("finished", {}, {"--replay", "40"});
@@ -44,11 +44,11 @@ TEST_F(StoredByRelease1, AWindCacheIsUsed) {
   EXPECT_TRUE(same_answer(scratch / "cached", stored / "finished"));
 }
 
-TEST_F(StoredByRelease1, ACalibrationRunsAndIsFoundAgain) {
+TEST_F(StoredByRelease1, ACalibrationRunsAndIsReproduced) {
   run("calibrated", {"weather.scenarios=calibration/scenarios.csv"});
   EXPECT_EQ(read_summary(scratch / "calibrated")["scenarios"],
             parse_csv(read_file(stored / "calibration/scenarios.csv"))["weight"].size());
-  // Without --overwrite, this is refused unless the folder is known for this case's.
+  // Without --overwrite, this succeeds only if the folder is recognised as belonging to this case.
   ASSERT_TRUE(succeeded(
       run_burnscape(scratch, {"calibrate", "case.yaml", "--sizes", "sizes.csv", "-o", "calibration"})));
   EXPECT_EQ(read_file(scratch / "calibration/scenarios.csv"),
@@ -58,6 +58,7 @@ TEST_F(StoredByRelease1, ACalibrationRunsAndIsFoundAgain) {
   for (const auto& [key, value] : before.items()) EXPECT_TRUE(today.contains(key)) << key;
 }
 
+/// The stored checkpoint comes from a run that a signal stopped. It must resume in every later release.
 class StoredCheckpoint : public CaseTest {
  protected:
   void SetUp() override { restore(); }
@@ -78,7 +79,7 @@ TEST_F(StoredCheckpoint, OfFormatOneResumesOnEitherBackEnd) {
   }
 }
 
-TEST_F(StoredCheckpoint, OfFormatOneHasNoSealButGivesNoMapWithFiresLost) {
+TEST_F(StoredCheckpoint, OfFormatOneHasNoChecksumButLostFiresAreDetected) {
   std::string state = read_file(scratch / "out/.checkpoint/state.json");
   scratch.write("out/.checkpoint/state.json", state.replace(state.find("      72"), 8, "      52"));
   const Outcome outcome = run_burnscape(scratch, command("out", {}));

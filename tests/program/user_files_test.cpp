@@ -1,19 +1,20 @@
-#include <gdal_utils.h>
-
 #include <regex>
+
+#include <gdal_utils.h>
 
 #include "base/text.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "tests/support/program.hpp"
 
-/// Files as users have them must burn as the same facts in a plain form do.
+/// Each test gives burnscape files in a form that users have, and expects the same fire as from a "twin": a
+/// case with the same data in the plainest form.
 namespace burnscape::test {
 namespace {
 
 namespace fs = std::filesystem;
 using ::testing::HasSubstr;
 
-/// Whether two runs burned the same cells at the same times, apart from rounding.
+/// Succeeds if two runs burned the same cells at the same times, apart from rounding.
 ::testing::AssertionResult burn_alike(const Path& folder, const Path& twin) {
   for (int band = 1; band <= count_bands(twin / "arrival_time.tif"); ++band) {
     const Raster<double> found = read_raster(folder / "arrival_time.tif", band);
@@ -61,7 +62,7 @@ TEST_F(OrdinaryFiles, BurnAsTheirCleanTwinsOrAreRefusedByName) {
   EXPECT_GE(folders, 46);
 }
 
-/// One fire on a small plain of grass, near 9.01 degrees east and 45.14 north.
+/// The case has one fire on a small plain of grass, near 9.01 degrees east and 45.14 north.
 class UserFiles : public CaseTest {
  protected:
   void SetUp() override {
@@ -79,12 +80,12 @@ output: {arrival_time: true}
 )");
   }
 
-  /// Returns what the first run said.
+  /// Expects both lists of settings to give the same fire. Returns the standard error of the first run.
   std::string expect_twins(const Words& settings, const Words& twin) {
-    const std::string said = run("own", settings, {"--overwrite"});
+    const std::string messages = run("own", settings, {"--overwrite"});
     run("twin", twin, {"--overwrite"});
     EXPECT_TRUE(burn_alike(scratch / "own", scratch / "twin"));
-    return said;
+    return messages;
   }
 
   void write_shapes(const std::string& name, const std::string& layer, const std::string& geometry,
@@ -146,7 +147,7 @@ TEST_F(UserFiles, ABarrierHoldsAcross180Degrees) {
   crs.importFromEPSG(32760);
   scratch.write_raster("fiji.tif", {60, 60, 30, {818974, 8141063}, wkt_of(crs)}, {constant(102)});
   run("open", {"landscape.fuel=fiji.tif"});
-  // The same meridian, a little east of the fire's start, is spelled both ways.
+  // Both longitudes name the same meridian, which lies a little east of the ignition.
   for (const char* longitude : {"-179.997", "180.003"}) {
     fs::remove(scratch / "road.gpkg");
     write_shapes("road.gpkg", "road",
@@ -190,7 +191,7 @@ TEST_F(UserFiles, WindNinjasListOfSeriesChangesTheWindInTime) {
   EXPECT_THAT(refusal({series[0], series[1], "weather.utc_offset=0"}), HasSubstr("the weather ends"));
 }
 
-TEST_F(UserFiles, TimesWithZonesMeetOnOneClock) {
+TEST_F(UserFiles, TimesInDifferentZonesAreConvertedToOne) {
   scratch.write("local.csv",
                 "time,wind_speed_kmh,wind_from_deg\n2024-08-20 12:00,8,250\n2024-08-20 13:00,14,170\n");
   scratch.write("utc.csv",
@@ -206,7 +207,7 @@ TEST_F(UserFiles, TimesWithZonesMeetOnOneClock) {
                twin);
 }
 
-TEST_F(UserFiles, InitCarriesOverWhatAFarsiteRunFileHolds) {
+TEST_F(UserFiles, InitImportsAFarsiteRunFile) {
   scratch.write_raster("run.tif", grid, {constant(100), constant(0), constant(0), constant(21), constant(0)});
   scratch.write("damp.fms", "0 8 9 10 70 100\n");
   const std::string heath = "21 HEATH 3.0 1.5 0.0 0.0 5.0 static 60 55 50 60 25 20000 20000\n";
@@ -233,7 +234,7 @@ TEST_F(UserFiles, AProjectionThatStretchesTheGroundDoesNotStretchTheFire) {
   };
   const Words shorter{"weather.duration=1h", "north=geographic"};
   run("true", shorter);
-  // These are the same ground in a sinusoidal projection, in a far UTM zone, and in the plate carree.
+  // The same ground is stored in a sinusoidal projection, in a distant UTM zone, and in the plate carree.
   for (const char* text : {"+proj=sinu +lon_0=90 +datum=WGS84", "EPSG:32640", "EPSG:4087"}) {
     OGRSpatialReference crs;
     crs.SetFromUserInput(text);
@@ -251,7 +252,7 @@ TEST_F(UserFiles, AProjectionThatStretchesTheGroundDoesNotStretchTheFire) {
   EXPECT_THAT(read_grid(scratch / "europe/burn_count.tif").crs_wkt, HasSubstr("LAEA Europe"));
 }
 
-TEST_F(UserFiles, TheResultNamesItsProjectionAsCfDoes) {
+TEST_F(UserFiles, TheResultNamesItsProjectionByTheCfConventions) {
   for (const auto& [crs, name] : {std::pair("EPSG:32632", "transverse_mercator"),
                                   {"EPSG:3035", "lambert_azimuthal_equal_area"},
                                   {"EPSG:2154", "lambert_conformal_conic"},

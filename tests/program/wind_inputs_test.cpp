@@ -34,7 +34,8 @@ class WindFromFiles : public ::testing::Test {
 };
 
 TEST_F(WindFromFiles, StationsAreMatchedEachAtItsOwnHeight) {
-  // At the centres of mesh columns; the first two are only two columns apart, and the last is off the map.
+  // The stations stand at the centres of mesh columns. The first two are only two columns apart, and the last
+  // is off the map.
   scratch.write(
       "stations.csv",
       "name,x,y,height_m,wind_speed_ms,wind_from_deg\na,651650,4998350,10,9,250\nb,652250,4998350,10,5,290\n"
@@ -64,7 +65,7 @@ TEST_F(WindFromFiles, WindNinjasStationFileIsReadAsOurs) {
   EXPECT_TRUE(wind("ours") == wind("theirs"));
 }
 
-TEST_F(WindFromFiles, StationsThatCannotServeAreNamed) {
+TEST_F(WindFromFiles, UnusableStationsAreRefusedWithTheReason) {
   const auto message = [&](const std::string& rows) {
     scratch.write("stations.csv", rows);
     const Outcome outcome = run("out", {"wind.stations=stations.csv"});
@@ -78,8 +79,8 @@ TEST_F(WindFromFiles, StationsThatCannotServeAreNamed) {
               HasSubstr("no station whose radius reaches"));
 }
 
-TEST_F(WindFromFiles, StationsThatDisagreeGetTheNearestWindAndAreListed) {
-  // Two stand at one place, where the least squares of 8 and 2 m/s is 5.
+TEST_F(WindFromFiles, StationsThatDisagreeGetALeastSquaresFitAndAreListed) {
+  // Two stations stand at one place and report 8 and 2 m/s, so the least-squares fit there is 5 m/s.
   scratch.write("stations.csv",
                 "name,x,y,speed_ms,direction\na,651650,4998350,8,250\nb,651650,4998350,2,250\nc,656150,"
                 "4994750,3,170\n");
@@ -94,7 +95,7 @@ TEST_F(WindFromFiles, StationsThatDisagreeGetTheNearestWindAndAreListed) {
   EXPECT_TRUE(wind("alone") == wind("out"));
 }
 
-TEST_F(WindFromFiles, ManyStationsThatDifferMakeNoStorm) {
+TEST_F(WindFromFiles, ManyStationsThatDisagreeCauseNoExtremeWind) {
   std::mt19937 random(3);
   std::string rows = "x,y,speed_ms,direction\n";
   for (int station = 0; station < 15; ++station)
@@ -104,7 +105,7 @@ TEST_F(WindFromFiles, ManyStationsThatDifferMakeNoStorm) {
   const Outcome outcome = run("out", {"wind.stations=stations.csv"});
   ASSERT_TRUE(succeeded(outcome));
   EXPECT_THAT(outcome.errors, HasSubstr("cannot all be met"));
-  // No input is over twice the fastest station's 8 m/s, and these hills speed a wind up by under half.
+  // No input is over twice the fastest station's 8 m/s, and these hills speed a wind up by under 50%.
   EXPECT_LT(std::ranges::max(read_raster(scratch / "out/wind_speed.tif").values()), 24);
 }
 
@@ -132,7 +133,8 @@ TEST_F(WindFromFiles, ALargeSpeedupIsReportedAndCanBeCapped) {
   for_each_cell(speeds.box(), [&](Cell column) {
     ASSERT_NEAR(slowed[column], std::min(speeds[column], 1.5 * open_ms), 1e-4);
   });
-  // Fires take the capped wind too. Chaparral shows it, where grass would be at Rothermel's wind limit.
+  // Fires use the capped wind too. The fuel is chaparral, because grass would be at Rothermel's wind limit
+  // with or without the cap.
   const auto fastest_fire = [&](const std::vector<std::string>& settings) {
     EXPECT_TRUE(succeeded(run("fire", settings, {"behavior"})));
     return std::ranges::max(read_raster(scratch / "fire/spread_rate.tif").values());
@@ -170,7 +172,7 @@ TEST_F(WindFromFiles, AForecastInDegreesIsInterpolatedAcrossNorth) {
   EXPECT_LT((found[{29, 10}].x), 0);
 }
 
-TEST_F(WindFromFiles, GridsThatFallShortAreRefused) {
+TEST_F(WindFromFiles, GridsThatDoNotCoverTheLandscapeAreRefused) {
   write_grids({3, 6, 1000, {650000, 5000000}, ""}, constant(25), constant(240));
   for (const char* model : {"wind={model: grids}", "wind.model=terrain"}) {
     const Outcome outcome = run("out", {model, grids});

@@ -44,7 +44,7 @@ TEST_F(WindSolvers, PetscCopesWithRanksThatHaveNoRowsAndWithAGpu) {
   EXPECT_TRUE(succeeded(run("gpu", {"--cross-check", "--backend", "cuda"}, {2, {}, true})));
 }
 
-TEST_F(WindSolvers, PetscOptionsAct) {
+TEST_F(WindSolvers, PetscOptionsTakeEffect) {
   const auto with = [&](const std::string& options, const std::vector<std::string>& arguments) {
     return run("out", arguments, {2, {"PETSC_OPTIONS=" + options}});
   };
@@ -63,7 +63,7 @@ TEST_F(WindSolvers, PetscOptionsAct) {
   EXPECT_EQ(run("out", {"--cross-check", "--set", "wind.model=uniform"}).status, 2);
 }
 
-TEST_F(WindSolvers, TheCacheServesOnlyTheSolveThatWouldHaveBeenMade) {
+TEST_F(WindSolvers, TheCacheIsUsedOnlyForAnIdenticalSolve) {
   const auto solves = [&](std::vector<std::string> more, const Launch& launch = {},
                           const std::string& command = "wind") {
     more.insert(more.end(), {"--wind-cache", "cache"});

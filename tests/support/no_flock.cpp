@@ -1,4 +1,4 @@
-// Preloaded into a program, this answers flock as some parallel file systems do.
+// When preloaded into a program, this library makes flock fail as it does on some parallel file systems.
 
 #include <cerrno>
 

@@ -16,7 +16,7 @@
 namespace burnscape::test {
 
 std::vector<std::string> mpi_environment() {
-  // Open MPI 5 takes the settings of its launcher from PRRTE.
+  // The PRTE_ variable is for Open MPI 5, whose launcher is PRRTE.
   return {"OMPI_ALLOW_RUN_AS_ROOT=1",
           "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
           "OMPI_MCA_pml=ob1",

@@ -7,17 +7,17 @@
 
 namespace burnscape::test {
 
-/// The real dealer, driven by costs instead of fires.
+/// A Replay drives the real load balancer with a cost for each batch, in place of burning its fires.
 struct Replay {
   std::int64_t batches = 0;
-  /// The seconds that a rank takes over a cluster. It is called once for each.
+  /// Returns the seconds that a rank takes to burn a batch. It is called once for each batch.
   std::function<double(int rank, std::int64_t batch)> cost;
-  double jump_s =
-      0;  ///< More for a cluster that does not follow the rank's last, and so finds no links built.
-  double round_s = 0;  ///< For the messages between rounds.
-  bool charges_dealing = false;
+  /// This time is added when a batch does not follow the rank's previous one, and so has no links built.
+  double jump_s = 0;
+  double round_s = 0;              ///< This time is added to each round, for its messages.
+  bool charges_balancing = false;  ///< If true, the balancer's own measured time is added too.
 
-  /// Until the last rank is done.
+  /// Returns the simulated time until the last rank finishes.
   [[nodiscard]] double seconds_on(int ranks) const {
     LoadBalancer balancer({{0, batches}}, ranks);
     std::vector<std::int64_t> expected(ranks, -1);
@@ -35,9 +35,9 @@ struct Replay {
           }
         }
       }
-      const Stopwatch dealing;
+      const Stopwatch balancing;
       balancer.end_round(reports);
-      elapsed += (charges_dealing ? dealing.seconds() : 0) + round_s +
+      elapsed += (charges_balancing ? balancing.seconds() : 0) + round_s +
                  std::ranges::max(reports, {}, &RoundReport::seconds).seconds;
     }
     return elapsed;

@@ -8,14 +8,14 @@
 
 namespace burnscape::test {
 
-// cpp-httplib has renamed this type, and only its later versions have this macro.
+// Later versions of cpp-httplib have another name for this type, and only they define this macro.
 #ifdef CPPHTTPLIB_VERSION_NUM
 using FormItems = httplib::UploadFormDataItems;
 #else
 using FormItems = httplib::MultipartFormDataItems;
 #endif
 
-/// A server on loopback, with the small case beside it.
+/// This fixture starts a server on loopback, and writes the small case to the scratch folder.
 class ServerTest : public CaseTest {
  protected:
   using Files = std::map<std::string, std::string>;
@@ -26,7 +26,7 @@ class ServerTest : public CaseTest {
     start();
   }
 
-  /// Attempts outlive their server.
+  /// Deletes every job and waits for the workers, because a running attempt would outlive the server.
   void TearDown() override {
     if (!server) return;
     for (const nlohmann::json& job : get("/jobs"))
@@ -71,13 +71,13 @@ class ServerTest : public CaseTest {
     return answer_of(client().Post("/api/v1/jobs", httplib::Headers(), items));
   }
 
-  /// With one piece of the case's text replaced.
+  /// Returns the small case's files, with matches of the regular expression `from` in case.yaml replaced.
   [[nodiscard]] Files small_case(const std::string& from = "^$", const std::string& to = "") const {
     return {{"case.yaml", std::regex_replace(read_file(scratch / "case.yaml"), std::regex(from), to)},
             {"land.tif", read_file(scratch / "land.tif")}};
   }
 
-  /// Returns the job's route.
+  /// Submits a job, and returns its route, "/jobs/ID".
   [[nodiscard]] std::string submit(const Files& files, const std::string& deadline = "10 min") const {
     const httplib::Response response = post(files, deadline);
     EXPECT_EQ(response.status, 201) << response.body;

@@ -1,33 +1,32 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <random>
-
-#include <array>
 #include <utility>
+
 #include "service/placement.hpp"
 
 namespace burnscape::test {
 
-/// The experiments of Garg et al. 2018 on a simulated clock: jobs of two sizes come at once, to a cloud with
-/// no worker up.
+/// A SimulatedCloud repeats the experiments of Garg et al. 2018 with the real planner on a simulated clock.
+/// Jobs of two sizes arrive at once, when no worker is running.
 class SimulatedCloud {
  public:
   struct Experiment {
     int jobs = 10;
-    double deadline_factor = 4;  ///< Times the mean estimate on one core.
-    /// The paper's policy books bare estimates, which leave out staging and are one for each size of job; it
-    /// learns no pace, never looks at a queue again, and lets jobs overrun.
+    double deadline_factor = 4;  ///< The deadline is this multiple of the mean time on one core.
+    /// The paper's policy has one estimate for each size of job, with no staging time and no margin. It does
+    /// not learn from finished jobs, never reviews a queue, and lets jobs run past their deadlines.
     bool as_paper = false;
     unsigned seed = 1;
   };
 
   struct Result {
-    int accepted = 0;  ///< As feasible.
-    int late = 0;      ///< Of those, as is the next.
-    int complete = 0;
-
-    double core_hours = 0;  ///< From each worker's start until it is let go.
+    int accepted = 0;       ///< Counts the jobs that the planner accepted as feasible.
+    int late = 0;           ///< Counts the accepted jobs that missed their deadline.
+    int complete = 0;       ///< Counts the accepted jobs that burned all their fires.
+    double core_hours = 0;  ///< A worker is charged from its start until it is released.
   };
 
   explicit SimulatedCloud(Experiment experiment)
@@ -54,7 +53,7 @@ class SimulatedCloud {
 
  private:
   struct Job {
-    double work_s = 0;  ///< On one core.
+    double work_s = 0;  ///< This is the job's true time on one core.
     bool accepted = false;
     bool complete = true;
     double begin_s = INFINITY;
@@ -62,7 +61,7 @@ class SimulatedCloud {
   };
   static constexpr std::array<double, 2> sizes_s{300, 900};
   static constexpr double staging_s = 60;
-  /// Of the work: what the smallest map takes.
+  /// The smallest partial map takes this share of a job's work.
   static constexpr double min_share = 0.1;
   int jobs_wanted_;
   double deadline_s_;

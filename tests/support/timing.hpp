@@ -6,7 +6,7 @@
 
 namespace burnscape::test {
 
-/// The least time that some repeats of `work` take.
+/// Runs `work` `repeats` times, and returns the shortest time that it took.
 template <class Work>
 double best_seconds(int repeats, Work&& work) {
   double best = 1e30;

@@ -23,7 +23,7 @@ std::vector<Scenario> scenarios_in(const std::string& text,
   return read_with(text, [&](const InputFile& file) { return read_scenario_file(file, defaults, clock); });
 }
 
-TEST(FuelFile, EveryFormOfModelTenBurnsAsItDoes) {
+TEST(FuelFile, ModelTenInEveryFormatMatchesTheStandardModel) {
   const Moisture moisture{0.04, 0.05, 0.06, 0.6, 0.9};
   const FuelBed expected =
       make_fuel_bed(*find_fuel_model(10, FireConventions::flammap), moisture, FireConventions::flammap);
@@ -39,7 +39,7 @@ TEST(FuelFile, EveryFormOfModelTenBurnsAsItDoes) {
   }
 }
 
-TEST(FuelFile, NamesTheLineAndTheFault) {
+TEST(FuelFile, ARefusalNamesTheLineAndTheError) {
   for (const auto& [text, fault] :
        {std::pair("\n20 A 6.7 4.5 11 0 4.5 static 66 0 49 30 25 18608 18608", ":2: heat_dead is 18608"),
         {"98 A 3 2 5 0 2 static 2000 0 1500 1 25 8000 8000", "no number for a fuel model"},

@@ -24,7 +24,7 @@ class Landscape : public ::testing::Test, public Observer {
     return whole;
   }
 
-  /// 304.8 m high, falling 1 in 1 to the east, in model 165 under 30% of 15.24 m trees.
+  /// Expects ground at 304.8 m that falls 1 in 1 to the east, in model 165 under 30% cover of 15.24 m trees.
   static void expect_the_usual_cell(const LandCell& land) {
     EXPECT_EQ(land.fuel, 165);
     EXPECT_NEAR(land.elevation_m, 304.8, 0.01);
@@ -99,7 +99,7 @@ TEST_F(Landscape, FlatAspectAndCanopyHolesAreNotNodata) {
 }
 
 TEST_F(Landscape, NorthTurnsByTheLocalConvergence) {
-  // 600 km wide, across the central meridian, near 45.1 degrees north.
+  // The grid is 600 km wide, and spans the central meridian near 45.1 degrees north.
   grid = {60, 6, 10000, {200000, 5030000}, grid.crs_wkt};
   write_stack("stack.tif", {100, 45, 180, 1, 0});
   const Raster<LandCell> land = read("stack.tif", "geographic");

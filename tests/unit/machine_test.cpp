@@ -14,7 +14,7 @@ class Machine : public ::testing::Test {
     fs::create_directories((scratch / name).parent_path());
     scratch.write(name, text);
   }
-  /// Puts a script in the place of one of SLURM's commands.
+  /// Puts a shell script first on the PATH, under the name of one of SLURM's commands.
   void stand_in(const std::string& command, const std::string& script) const {
     scratch.write(command, "#!/bin/sh\n" + script);
     fs::permissions(scratch / command, fs::perms::owner_all);
@@ -26,7 +26,7 @@ class Machine : public ::testing::Test {
   std::string path = std::getenv("PATH");
 };
 
-TEST_F(Machine, TheLeastLimitOfAGroupAndItsParentsHolds) {
+TEST_F(Machine, TheTightestLimitOfACgroupAndItsParentsApplies) {
   EXPECT_FALSE(group_limits(scratch / ".").memory_bytes);
   write("proc/self/cgroup", "0::/jobs/7/task\n");
   write("sys/fs/cgroup/jobs/memory.max", "9000000000\n");
@@ -38,7 +38,7 @@ TEST_F(Machine, TheLeastLimitOfAGroupAndItsParentsHolds) {
   EXPECT_EQ(group_limits(scratch / ".").cores, 3);
 }
 
-TEST_F(Machine, AContainerOnVersionOneSeesItsOwnGroupAtTheTop) {
+TEST_F(Machine, AContainerUnderCgroupV1FindsItsLimitsAtTheRoot) {
   write("proc/self/cgroup", "5:memory:/docker/abc\n3:cpu,cpuacct:/docker/abc\n");
   write("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000000000\n");
   write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "200000\n");

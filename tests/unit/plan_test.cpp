@@ -1,10 +1,9 @@
-#include <gtest/gtest.h>
-
 #include <random>
 #include <set>
 
-#include "plan/allocation.hpp"
+#include <gtest/gtest.h>
 
+#include "plan/allocation.hpp"
 #include "plan/decomposition.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
@@ -16,7 +15,7 @@
 namespace burnscape {
 namespace {
 
-/// Every lit cell, by ignition; it also checks that no cluster is too full or too wide.
+/// Returns (ignition, column, row) for every ignited cell, and expects no batch to be too full or too wide.
 std::multiset<std::tuple<std::int64_t, int, int>> ignited_by_batches(const IgnitionSource& source) {
   std::multiset<std::tuple<std::int64_t, int, int>> ignited;
   for (std::int64_t index = 0; index < source.batch_count(); ++index) {
@@ -32,7 +31,7 @@ std::multiset<std::tuple<std::int64_t, int, int>> ignited_by_batches(const Ignit
   return ignited;
 }
 
-TEST(IgnitionLattice, EveryStartsHalfASpacingIn) {
+TEST(IgnitionLattice, EveryNthCellStartsHalfASpacingFromTheEdge) {
   for (const int every : {1, 5, 16, 300}) {
     decltype(ignited_by_batches(IgnitionList({}))) expected;
     for (int row = every / 2; row < 515; row += every) {
@@ -69,8 +68,9 @@ TEST(IgnitionList, PutsEachIgnitionInOneCompactBatch) {
   }
 }
 
-/// Plays the rounds on made-up costs, counting how often each cluster is taken. Returns the time taken.
-double play(const std::vector<double>& costs, int ranks, std::vector<int>& taken) {
+/// Simulates load balancing with these costs, and counts in `taken` how often each batch is burned. Returns
+/// the simulated time.
+double simulate(const std::vector<double>& costs, int ranks, std::vector<int>& taken) {
   const auto cost = [&](int /*rank*/, std::int64_t batch) {
     ++taken[batch];
     return costs[batch];
@@ -78,12 +78,12 @@ double play(const std::vector<double>& costs, int ranks, std::vector<int>& taken
   return test::Replay{std::ssize(costs), cost}.seconds_on(ranks);
 }
 
-TEST(LoadBalancer, DealsEachBatchOnceAndEvensOutCostsThatDifferAThousandfold) {
+TEST(LoadBalancer, AssignsEachBatchOnceAndEvensOutCostsThatDifferAThousandfold) {
   for (const int ranks : {1, 2, 7, 64}) {
     std::vector<double> costs(100000, 1e-5);
     std::fill(costs.begin() + 20000, costs.begin() + 50000, 1e-2);
     std::vector<int> taken(costs.size());
-    const double elapsed = play(costs, ranks, taken);
+    const double elapsed = simulate(costs, ranks, taken);
     EXPECT_EQ(std::ranges::count(taken, 1), std::ssize(taken));
     EXPECT_GT(300.7 / ranks / elapsed, 0.8) << ranks << " ranks";
   }
@@ -106,7 +106,7 @@ TEST(LoadBalancer, IsNotMisledByBatchesThatStartWithNoLinks) {
   EXPECT_GT(13.1 / 2 / replay.seconds_on(2), 0.95);
 }
 
-TEST(LoadBalancer, HandsOnExactlyWhatIsLeft) {
+TEST(LoadBalancer, ResumesWithExactlyTheWorkLeft) {
   LoadBalancer first({{3, 10}, {20, 21}, {30, 42}}, 3);
   first.end_round(std::vector<RoundReport>{{2, 1}, {3, 1}, {0, 1}});
   std::vector<std::int64_t> left;
@@ -116,7 +116,7 @@ TEST(LoadBalancer, HandsOnExactlyWhatIsLeft) {
   EXPECT_EQ(left, (std::vector<std::int64_t>{5, 6, 7, 8, 9, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41}));
 }
 
-TEST(PassPlan, AnyStagesHoldEachBatchOnceAndTheSameAsTheirPasses) {
+TEST(PassPlan, AnyGroupingOfPassesIntoStagesHoldsEachBatchOnce) {
   std::mt19937 random(5);
   for (const std::int64_t batches : {1, 63, 64, 1000, 9001}) {
     const PassPlan plan(batches, 7);
@@ -148,7 +148,7 @@ TEST(PassPlan, EveryBatchIsAsLikelyToComeFirst) {
       if (const auto batch = plan.batch_at({0, 1}, task)) ++times[*batch];
     }
   }
-  // Binomial, with a standard deviation of 30.
+  // Each count is binomial, with a mean of 1,000 and a standard deviation of 30.
   for (const int count : times) EXPECT_NEAR(count, 1000, 120);
 }
 
@@ -174,7 +174,7 @@ TEST(PatchLayout, WeightsAddUpToOneAndLieWellWithinTheirPatches) {
   }
 }
 
-TEST(MemoryPlan, SharesFitTheBudgetAndAdviceSuffices) {
+TEST(MemoryPlan, SharesFitTheBudgetAndTheAdvisedBudgetSuffices) {
   for (const std::size_t megabytes : {50, 200, 1000, 64000}) {
     const MemoryPlan plan(megabytes * 1'000'000, 3, 5'000'000);
     const std::size_t shared = plan.raster_cache() + plan.links() + plan.tallies() + plan.windows();
@@ -187,7 +187,7 @@ TEST(MemoryPlan, SharesFitTheBudgetAndAdviceSuffices) {
 
 TEST(Allocation, IsTheSmallestThatMeetsTheDeadlineWithItsWait) {
   const auto estimate_s = [](int ranks) { return 100 + 36000.0 / ranks; };
-  // Sizes of 10 to 12 wait an hour, and those over 64 are turned away.
+  // Jobs of 10 to 12 ranks wait an hour in the queue, and jobs of over 64 ranks are rejected.
   const Queue queue{256, 86400, [](int ranks, double /*limit_s*/) {
                       return ranks > 64 ? std::nullopt
                                         : std::optional<double>(ranks >= 10 && ranks <= 12 ? 3600 : 0);
@@ -206,7 +206,7 @@ TEST(Allocation, IsTheSmallestThatMeetsTheDeadlineWithItsWait) {
 
 TEST(LoadBalancer, CopesWithMoreRanksThanBatches) {
   std::vector<int> taken(3);
-  EXPECT_DOUBLE_EQ(play({5, 5, 5}, 7, taken), 5);
+  EXPECT_DOUBLE_EQ(simulate({5, 5, 5}, 7, taken), 5);
   EXPECT_EQ(taken, std::vector<int>(3, 1));
 }
 

@@ -1,7 +1,7 @@
-#include <gdal_rat.h>
-
 #include <numeric>
 #include <random>
+
+#include <gdal_rat.h>
 
 #include "base/math.hpp"
 #include "io/case/case_reader.hpp"
@@ -12,7 +12,8 @@
 #include "io/weather/station_file.hpp"
 #include "tests/support/files.hpp"
 
-/// What a raster says of itself is honoured or questioned.
+/// These tests check that a raster's metadata is used, and that values which contradict it bring a warning or
+/// a refusal.
 namespace burnscape::test {
 namespace {
 
@@ -41,7 +42,7 @@ class RasterMetadata : public ::testing::Test, public Observer {
     return open_dataset({scratch / name}, GDAL_OF_RASTER | GDAL_OF_UPDATE);
   }
 
-  /// A plane that falls 1 in 2 to the east, in LANDFIRE's units and order.
+  /// Returns the bands of a plane that falls 1 in 2 to the east, in LANDFIRE's units and order.
   static std::vector<Band> usual_bands() {
     return {[](Cell cell) { return 1000 - 15.0 * cell.column; },
             constant(std::atan(0.5) / math::degree),
@@ -63,7 +64,7 @@ class RasterMetadata : public ::testing::Test, public Observer {
     EXPECT_NEAR(land.canopy.bulk_density_kg_m3, 0.16, 1e-6);
   }
 
-  /// Writes the usual stack with one band replaced, and returns that band for its labels.
+  /// Writes the usual stack with one band replaced, and returns the open file so that a test can label it.
   GDALDatasetUniquePtr write_stack_with(Layer layer, const Band& values) {
     std::vector<Band> bands = usual_bands();
     bands[static_cast<std::size_t>(layer)] = values;
@@ -101,7 +102,7 @@ TEST_F(RasterMetadata, NamedBandsMayComeInAnyOrderAmongOthers) {
   }
 }
 
-TEST_F(RasterMetadata, BandsThatAreNumberedAfterTheirFileKeepTheirPlaces) {
+TEST_F(RasterMetadata, BandsNamedAfterTheirFileAreReadInTheStandardOrder) {
   write_stack_with(Layer::fuel, constant(165));
   for (int band = 1; band <= 8; ++band)
     edit("stack.tif")->GetRasterBand(band)->SetDescription(concat("fuels_", band).c_str());
@@ -155,7 +156,7 @@ TEST_F(RasterMetadata, UnitsAndScalesAreHonouredOnce) {
   }
 }
 
-TEST_F(RasterMetadata, TheCasesUnitComesFirstAndIsQuestioned) {
+TEST_F(RasterMetadata, TheCasesUnitOverridesTheFilesWithAWarning) {
   scratch.write_raster("dem.tif", grid, {constant(5000)});
   EXPECT_THAT(refusal("{elevation: 0, slope: dem.tif}"), HasSubstr("state its unit"));
   edit("dem.tif")->GetRasterBand(1)->SetScale(0.1);
@@ -184,7 +185,7 @@ TEST_F(RasterMetadata, TheElevationDecidesTheSlopesUnit) {
               HasSubstr("write `unit: percent`"));
   write_stack_with(Layer::slope, usual_bands()[1])->GetRasterBand(2)->SetUnitType("Percent");
   expect_the_usual_cell(read("stack.tif"));
-  // A slope from finer ground is steeper than its elevation, and is still in degrees.
+  // A slope from a finer grid is steeper than the elevation implies, and is still read in degrees.
   write_stack_with(Layer::slope, constant(35))->GetRasterBand(2)->SetUnitType("Percent");
   EXPECT_NEAR(length(read("stack.tif")[{2, 2}].gradient), 0.7, 1e-3);
   write_stack_with(Layer::elevation, [](Cell cell) { return 3000 - 15 / units::foot * cell.column; });
@@ -192,7 +193,7 @@ TEST_F(RasterMetadata, TheElevationDecidesTheSlopesUnit) {
   EXPECT_THAT(warnings, HasSubstr("if it is in feet"));
 }
 
-TEST_F(RasterMetadata, CanopyOutsideItsRangeIsRefusedOrQuestioned) {
+TEST_F(RasterMetadata, CanopyOutsideItsRangeBringsARefusalOrAWarning) {
   write_stack_with(Layer::cover, constant(0.3));
   EXPECT_THAT(refusal("stack.tif"), HasSubstr("looks like a fraction"));
   expect_the_usual_cell(read("{file: stack.tif, canopy_cover: {file: stack.tif, layer: 5, unit: fraction}}"));
@@ -232,7 +233,7 @@ TEST_F(RasterMetadata, EveryKindOfVoidIsMaskedBeforeResampling) {
   scratch.translate("both.tif", "alpha.tif",
                     {"-ot", "Int16", "-colorinterp_2", "alpha", "-a_nodata", "none"});
   expect_a_hole("alpha.tif");
-  // A mean with its neighbours would bring this within the range of elevations.
+  // Averaging with its neighbours would bring this undeclared void within the range of real elevations.
   scratch.write_raster("dem.tif", grid, {[](Cell cell) { return cell == Cell{3, 3} ? -20000 : 100; }});
   EXPECT_THAT(refusal("{elevation: dem.tif, resolution: 120 m}"), HasSubstr("declare that value as nodata"));
 }
@@ -282,7 +283,7 @@ TEST_F(RasterMetadata, NetcdfVariablesAreFoundByName) {
   EXPECT_EQ((read("{elevation: site.nc, fuel: {file: site.nc, layer: canopy_cover5}}")[{0, 0}].fuel), 30);
 }
 
-TEST_F(RasterMetadata, FourBandsOfBytesAreNoPicture) {
+TEST_F(RasterMetadata, FourBandsOfBytesAreNotReadAsColourAndAlpha) {
   scratch.write_raster("float.tif", grid, {constant(4), constant(5), constant(6), constant(0)});
   scratch.translate("float.tif", "hours.tif",
                     {"-ot", "Byte", "-a_nodata", "none", "-colorinterp", "red,green,blue,alpha"});
@@ -320,7 +321,7 @@ TEST_F(RasterMetadata, ADemInDegreesCoversGroundAcross180) {
   }
 }
 
-TEST_F(RasterMetadata, AStationStandsOnItsOwnDatum) {
+TEST_F(RasterMetadata, AStationIsPlacedByItsOwnDatum) {
   OGRSpatialReference crs;
   crs.importFromEPSG(32611);
   scratch.write("stations.csv",

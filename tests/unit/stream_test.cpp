@@ -24,7 +24,7 @@ class Stream : public ::testing::Test, public Observer {
   std::string warnings;
 };
 
-TEST_F(Stream, EveryFormGivesTheSameWeather) {
+TEST_F(Stream, EveryFormatGivesTheSameWeather) {
   for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
            {"a.wxs",
             "RAWS_ELEVATION: 9\r\nRAWS_UNITS: Metric\r\nYear Mth Day Time Temp RH HrlyPcp WindSpd WindDir "
@@ -51,7 +51,7 @@ TEST_F(Stream, EveryFormGivesTheSameWeather) {
   EXPECT_EQ(warnings, "");
 }
 
-TEST_F(Stream, AFaultHasItsFileAndLine) {
+TEST_F(Stream, AnErrorNamesItsFileAndLine) {
   const std::string head = "RAWS_UNITS: English\n2013 4 26 1200 77 25 0 3 60 25\n";
   for (const auto& [row, message] : {std::pair("2013 4 26 1100 77 25 0 3 60 25", "is not after"),
                                      {"2013 4 26 1200 77 25 0 3 60 25", "is not after"},
@@ -85,7 +85,7 @@ TEST_F(Stream, UnlikelyValuesAndTimesBringWarnings) {
     EXPECT_THAT(warnings, HasSubstr(expected));
 }
 
-TEST_F(Stream, ServicesAndStationsAreReadAsTheyWrite) {
+TEST_F(Stream, FilesFromWeatherServicesAreReadWithoutEditing) {
   struct Form {
     std::string text;
     std::optional<double> height_m;
@@ -159,7 +159,7 @@ TEST_F(Stream, MissingValuesAreBridgedForSixHours) {
   EXPECT_EQ(refusal_of([&] { require_cover(stream, stream.timestamps_s[12], units::hour); }), "(accepted)");
 }
 
-TEST_F(Stream, TheCasesClockIsStatedOrFollowsItsFilesAndTheSun) {
+TEST_F(Stream, TheTimeZoneComesFromTheCaseItsFilesOrSolarTime) {
   OGRSpatialReference crs;
   crs.importFromEPSG(32611);
   scratch.write_raster("idaho.tif", {9, 9, 30, {494000, 5200000}, wkt_of(crs)}, {constant(100)});
@@ -170,7 +170,7 @@ TEST_F(Stream, TheCasesClockIsStatedOrFollowsItsFilesAndTheSun) {
   write("own.csv", "time,wind_speed_ms,wind_from_deg", "Z");
   write("service.csv", "time,WindSpeed(m/s),WindAzimuth", "Z");
   write("civil.csv", "time,WindSpeed(m/s),WindAzimuth", "-07:00");
-  // Returns the hours from the first row to the start.
+  // Returns the hours from the stream's first row to the start of the fires.
   const auto start_h = [&](const std::string& keys) {
     const Weather weather =
         read_case({scratch / "case.yaml", "landscape: idaho.tif\nweather: {" + keys + "}", {}}, Purpose::wind,
