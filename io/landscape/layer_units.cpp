@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "base/math.hpp"
-#include "base/text.hpp"
+#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -17,10 +17,6 @@ std::optional<Dimension> dimension_of(Layer layer) {
   if (layer == Layer::elevation || layer == Layer::height || layer == Layer::base_height)
     return Dimension::length;
   return std::nullopt;
-}
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
 }
 
 std::optional<double> parse_size(const std::string& word, Dimension dimension) {

@@ -1,7 +1,6 @@
 #include "io/tables/fire_sizes.hpp"
 
 #include "io/tables/table.hpp"
-#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -9,37 +8,32 @@ namespace {
 constexpr std::size_t min_sizes = 5;
 constexpr std::size_t max_sizes = 200'000;
 
-struct UnitColumn {
-  std::size_t index = 0;
-  double unit = 1;
-};
-
-std::optional<UnitColumn> area_column(const Header& header) {
+/// Returns the index of the column of areas, and the size of its unit in square metres.
+std::optional<std::pair<std::size_t, double>> area_column(const Header& header) {
   if (const auto column = header.find({"area_ha", "size_ha", "area_(ha)", "size_(ha)", "hectares", "ha"}))
-    return UnitColumn{*column, units::hectare};
+    return std::pair(*column, units::hectare);
   if (const auto column =
           header.find({"area_acres", "size_acres", "area_(acres)", "size_(acres)", "area_ac", "acres"}))
-    return UnitColumn{*column, units::acre};
-  if (const auto column = header.find({"area_km2", "size_km2"})) return UnitColumn{*column, 1e6};
+    return std::pair(*column, units::acre);
+  if (const auto column = header.find({"area_km2", "size_km2"})) return std::pair(*column, 1e6);
   return std::nullopt;
 }
 
 }  // namespace
 
 std::vector<double> read_fire_sizes(const InputFile& file) {
-  Table table(
-      file, [](const Header& header) { return area_column(header).has_value(); },
-      "the column area_ha, acres or area_km2");
-  const UnitColumn column = area_column(table.header()).value_or(UnitColumn{});
+  const auto has_areas = [](const Header& header) { return area_column(header).has_value(); };
+  Table table(file, has_areas, "the column area_ha, acres or area_km2");
+  const auto [column, unit_m2] = area_column(table.header()).value_or(std::pair(0, 1));
   std::vector<double> sizes_ha;
   while (table.next_row()) {
     if (sizes_ha.size() == max_sizes)
-      refuse_file(file, " has more than the limit of ", counted(max_sizes, "fire"), "; use a sample");
+      throw FileError(file, " has more than the limit of {}; use a sample", counted(max_sizes, "fire"));
     table.refuse_totals();
-    sizes_ha.push_back(table.number(column.index, 0, 1e9) * column.unit / units::hectare);
+    sizes_ha.push_back(table.number(column, 0, 1e9) * unit_m2 / units::hectare);
   }
   if (sizes_ha.size() < min_sizes)
-    refuse_file(file, " has ", counted(std::ssize(sizes_ha), "fire"), "; give at least ", min_sizes);
+    throw FileError(file, " has {}; give at least {}", counted(std::ssize(sizes_ha), "fire"), min_sizes);
   return sizes_ha;
 }
 

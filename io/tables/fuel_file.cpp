@@ -1,11 +1,9 @@
 #include "io/tables/fuel_file.hpp"
 
-#include <cmath>
-#include <sstream>
-
 #include <algorithm>
+#include <cmath>
+
 #include "io/tables/run_file.hpp"
-#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
@@ -17,9 +15,9 @@ constexpr const char* line_form =
 struct Column {
   const char* name;
   double FuelModel::* member;
-  double english;  ///< The file's units, in the model's.
+  double english;  ///< The factor from the file's English unit to FuelModel's unit.
   double metric;
-  double lowest;  ///< In English units.
+  double lowest;  ///< The limits are in the file's English unit.
   double highest;
 };
 
@@ -43,13 +41,13 @@ constexpr std::array<Column, 12> columns{
      {"heat_dead", &FuelModel::dead_heat_btu_lb, 1, kj_kg, 4000, 14000},
      {"heat_live", &FuelModel::live_heat_btu_lb, 1, kj_kg, 0, 14000}}};
 
-FuelModel parse_model(const InputFile& file, int line, std::vector<std::string> values, bool metric) {
-  const auto reject = [&](const auto&... parts) { refuse_file(file, ":", line, ": ", parts...); };
+FuelModel parse_model(const LineReader& line, bool metric) {
+  std::vector<std::string> values = line.values();
   const double number = parse_number(values.front(), true).value_or(0);
   if (number != std::floor(number) || number < 1 || number > highest_fuel_number ||
       is_non_burnable(static_cast<int>(number)))
-    reject("'", values.front(), "' is no number for a fuel model; use 1 to 89, or 100 to ",
-           highest_fuel_number);
+    line.reject("'{}' is no number for a fuel model; use 1 to 89, or 100 to {}", values.front(),
+                highest_fuel_number);
   FuelModel model{static_cast<int>(number)};
   const std::string type = values.size() > 7 ? lower_case(values[7]) : "";
   if (type == "static" || type == "dynamic" || type == "s" || type == "d") {
@@ -57,23 +55,24 @@ FuelModel parse_model(const InputFile& file, int line, std::vector<std::string> 
     values.erase(values.begin() + 7);
     values.erase(values.begin() + 1);
   }
-  if (values.size() <= columns.size()) reject("too few values; ", line_form);
+  if (values.size() <= columns.size()) line.reject("too few values; {}", line_form);
   auto text = values.begin();
   for (const Column& column : columns) {
     const std::optional<double> value = parse_number(*++text, true);
-    if (!value) reject(column.name, " is '", *text, "'; ", line_form);
-    const double unit = metric ? column.metric : column.english;
-    model.*column.member = value.value_or(0) * unit;
+    if (!value) line.reject("{} is '{}'; {}", column.name, *text, line_form);
+    model.*column.member = *value * (metric ? column.metric : column.english);
     if (const double english = model.*column.member / column.english;
         english < column.lowest || english > column.highest)
-      reject(column.name, " is ", *text, ", which cannot be in ", metric ? "METRIC" : "ENGLISH",
-             " units; correct it, or name the units in a first line of ENGLISH or METRIC");
+      line.reject(
+          "{} is {}, which cannot be in {} units; correct it, or name the units in a first line of ENGLISH "
+          "or METRIC",
+          column.name, *text, metric ? "METRIC" : "ENGLISH");
   }
   const auto lacks = [](double load, double size) { return load > 0 && size <= 0; };
   if (lacks(model.dead_1h_lb_ft2, model.dead_1h_sav_per_ft) ||
       lacks(model.herb_lb_ft2, model.herb_sav_per_ft) || lacks(model.woody_lb_ft2, model.woody_sav_per_ft) ||
       lacks(model.herb_lb_ft2 + model.woody_lb_ft2, model.live_heat_btu_lb))
-    reject("a load has a surface to volume, or a heat, of 0; give it one");
+    line.reject("a load has a surface to volume, or a heat, of 0; give it one");
   return model;
 }
 
@@ -82,28 +81,24 @@ FuelModel parse_model(const InputFile& file, int line, std::vector<std::string> 
 std::vector<FuelModel> read_fuel_file(const InputFile& file) {
   const RunTable table = read_table(file, "customfuelsdata", "customfuelsunits");
   if (!table.units.empty() && table.units != "english" && table.units != "metric")
-    refuse_file(file, " has CUSTOM_FUELS_UNITS: ", table.units.substr(0, 40), "; write ENGLISH or METRIC");
-  std::istringstream text(table.rows);
+    throw FileError(file, " has CUSTOM_FUELS_UNITS: {}; write ENGLISH or METRIC", table.units.substr(0, 40));
   std::vector<FuelModel> models;
   bool metric = table.units == "metric";
-  int line = 0;
-  for (std::string content; std::getline(text, content);) {
-    ++line;
-    const std::vector<std::string> values = split_values(content);
+  for (LineReader line(file, table.rows); line.next();) {
+    const std::vector<std::string> values = line.values();
     if (values.empty()) continue;
     if (const std::string word = lower_case(values.front());
         values.size() == 1 && (word == "metric" || word == "english")) {
       metric = word == "metric";
     } else if (!models.empty() || !is_title(values)) {
-      models.push_back(parse_model(file, line, values, metric));
-      if (std::ranges::count(models, models.back().number, &FuelModel::number) == 1) continue;
-      if (*std::ranges::find(models, models.back().number, &FuelModel::number) != models.back())
-        refuse_file(file, ":", line, ": model ", models.back().number,
-                    " is already defined otherwise; keep one line");
-      models.pop_back();
+      const FuelModel model = parse_model(line, metric);
+      if (std::ranges::count(models, model) > 0) continue;
+      if (std::ranges::count(models, model.number, &FuelModel::number) > 0)
+        line.reject("model {} is already defined otherwise; keep one line", model.number);
+      models.push_back(model);
     }
   }
-  if (models.empty()) refuse_file(file, " holds no fuel model; ", line_form);
+  if (models.empty()) throw FileError(file, " holds no fuel model; {}", line_form);
   std::ranges::sort(models, {}, &FuelModel::number);
   return models;
 }

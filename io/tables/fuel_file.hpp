@@ -4,7 +4,8 @@
 
 namespace burnscape {
 
-/// Reads an .fmd file of custom fuel models, English or metric, in its present form or its older one.
+/// Reads FARSITE's custom fuel models (.fmd), English or metric, and returns them in order of number. The
+/// format's older form, which lacks the `code` and `static|dynamic` values, is read too.
 std::vector<FuelModel> read_fuel_file(const InputFile& file);
 
 }  // namespace burnscape

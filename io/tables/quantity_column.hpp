@@ -2,11 +2,11 @@
 
 #include "base/quantity.hpp"
 #include "io/tables/table.hpp"
-#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 
-/// A quantity whose unit ends its column's name (speed_kmh) or, as in WindNinja, has a column of its own.
+/// A QuantityColumn is a column of numbers with a unit. The unit ends the column's name, as in speed_kmh, or
+/// stands in a column of its own, as in WindNinja's speed_units.
 class QuantityColumn {
  public:
   QuantityColumn(const Header& header, std::initializer_list<std::string_view> names, Dimension dimension)
@@ -14,7 +14,7 @@ class QuantityColumn {
     for (const std::string_view name : names) {
       for (std::size_t column = 0; column < header.names().size() && !values_; ++column) {
         const std::string_view heading = header.names()[column];
-        if (!heading.starts_with(concat(name, "_"))) continue;
+        if (!heading.starts_with(std::string(name) + "_")) continue;
         const std::string_view suffix = heading.substr(name.size() + 1);
         if (suffix.starts_with("unit")) {
           values_ = header.find({name});
@@ -29,11 +29,11 @@ class QuantityColumn {
     }
   }
 
-  [[nodiscard]] std::optional<std::size_t> index() const { return values_; }
+  [[nodiscard]] ColumnIndex index() const { return values_; }
   [[nodiscard]] bool exists() const { return values_.has_value(); }
   [[nodiscard]] bool lacks_unit() const { return has_bare_column_ && !exists(); }
 
-  /// In SI; nothing where there is no such column, or the row leaves it empty and may.
+  /// Returns the row's value in SI units, or nothing if the column is absent, or empty and not `required`.
   [[nodiscard]] std::optional<double> read(const Table& table, double lowest, double highest,
                                            bool required = false) const {
     if (!values_ || (!required && table.text(*values_).empty())) return std::nullopt;
@@ -44,7 +44,7 @@ class QuantityColumn {
 
  private:
   Dimension dimension_;
-  std::optional<std::size_t> values_;
+  ColumnIndex values_;
   std::size_t units_ = 0;
   std::optional<double> unit_;
   bool has_bare_column_ = false;

@@ -1,9 +1,5 @@
 #include "io/tables/run_file.hpp"
 
-#include <sstream>
-
-#include "io/tables/text_file.hpp"
-
 namespace burnscape {
 
 std::string key_on(std::string_view line) {
@@ -19,13 +15,11 @@ std::string key_on(std::string_view line) {
 
 std::vector<RunEntry> parse_run_file(const std::string& text) {
   std::vector<RunEntry> entries;
-  std::istringstream lines(text);
-  int line = 0;
-  for (std::string content; std::getline(lines, content);) {
-    ++line;
+  for (LineReader line({}, text); line.next();) {
+    const std::string& content = line.text();
     if (const std::string key = key_on(content); !key.empty()) {
       const std::size_t colon = content.find(':');
-      entries.push_back({line, std::string(trimmed(content.substr(0, colon))), key,
+      entries.push_back({line.number(), std::string(trimmed(content.substr(0, colon))), key,
                          std::string(trimmed(content.substr(colon + 1)))});
     } else if (!entries.empty()) {
       entries.back().rows += content + "\n";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "base/quantity.hpp"
 
 namespace burnscape {
@@ -10,7 +11,7 @@ namespace {
 constexpr std::size_t max_table_bytes = std::size_t{1} << 30;
 constexpr int max_title_lines = 100;
 
-/// A spreadsheet's errors, such as #N/A and #DIV/0!, start with the same sign, and must not hide their rows.
+/// Returns whether a first field starts a comment. Spreadsheet errors such as #N/A and #DIV/0! do not.
 bool is_comment(std::string_view field) {
   const bool is_error = field.size() > 2 && std::isupper(static_cast<unsigned char>(field[1])) != 0 &&
                         field.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
@@ -34,7 +35,7 @@ Header::Header(std::vector<std::string> names) : names_(std::move(names)) {
   }
 }
 
-std::optional<std::size_t> Header::find(std::initializer_list<std::string_view> names) const {
+ColumnIndex Header::find(std::initializer_list<std::string_view> names) const {
   for (const std::string_view name : names) {
     const auto found = std::ranges::find(names_, name);
     if (found != names_.end()) return found - names_.begin();
@@ -42,10 +43,10 @@ std::optional<std::size_t> Header::find(std::initializer_list<std::string_view> 
   return std::nullopt;
 }
 
-std::vector<std::string> Header::names_beside(const std::vector<std::optional<std::size_t>>& columns) const {
+std::vector<std::string> Header::unused_names(const std::vector<ColumnIndex>& used) const {
   std::vector<std::string> others;
   for (std::size_t index = 0; index < names_.size(); ++index) {
-    if (std::ranges::count(columns, std::optional(index)) == 0 && !names_[index].empty())
+    if (std::ranges::count(used, std::optional(index)) == 0 && !names_[index].empty())
       others.push_back(names_[index]);
   }
   return others;
@@ -56,13 +57,12 @@ Table::Table(const InputFile& file, const Recognise& is_header, std::string_view
 
 Table::Table(InputFile file, std::string text, const Recognise& is_header, std::string_view wanted)
     : file_(std::move(file)), text_(std::move(text)) {
-  if (!find_header(is_header)) refuse_file(file_, " has no header row that names ", wanted, "; add one");
+  if (!find_header(is_header)) throw FileError(file_, " has no header row that names {}; add one", wanted);
   std::vector<std::string> names = header_.names();
   std::erase(names, "");
   std::ranges::sort(names);
-  if (const auto twice = std::ranges::adjacent_find(names); twice != names.end()) {
-    refuse_file(file_, ":", row_line_, ": two columns are named ", *twice, "; rename or remove one");
-  }
+  if (const auto twice = std::ranges::adjacent_find(names); twice != names.end())
+    throw FileError(file_, ":{}: two columns are named {}; rename or remove one", row_line_, *twice);
 }
 
 bool Table::find_header(const Recognise& is_header) {
@@ -104,8 +104,8 @@ bool Table::read_record() {
 }
 
 std::size_t Table::column(std::string_view name) const {
-  const std::optional<std::size_t> found = header_.find({name});
-  if (!found) refuse_file(file_, " has no column ", name, "; add it");
+  const ColumnIndex found = header_.find({name});
+  if (!found) throw FileError(file_, " has no column {}; add it", name);
   return *found;
 }
 
@@ -113,21 +113,21 @@ void Table::refuse_totals() const {
   for (std::size_t column = 0; column < fields_.size(); ++column) {
     std::string word = lower_case(text(column));
     std::erase(word, ':');
-    if (word == "total" || word == "totals" || word == "grand total" || word == "sum")
-      reject(column, "remove the row of totals");
+    if (is_among(word, {"total", "totals", "grand total", "sum"})) reject(column, "remove the row of totals");
   }
 }
 
 bool Table::next_row() {
   while (cursor_.at < text_.size()) {
     if (!read_record())
-      refuse_file(file_, ":", row_line_, ": a quotation mark is never closed; close or remove it");
+      throw FileError(file_, ":{}: a quotation mark is never closed; close or remove it", row_line_);
     while (!fields_.empty() && is_empty(fields_.back())) fields_.pop_back();
     if (fields_.empty() || is_comment(trimmed(fields_.front()))) continue;
-    if (fields_.size() > header_.names().size()) {
-      refuse_file(file_, ":", row_line_, ": the row has ", fields_.size(), " values and the header ",
-                  header_.names().size(), "; write numbers with a decimal point and no other separator");
-    }
+    if (fields_.size() > header_.names().size())
+      throw FileError(file_,
+                      ":{}: the row has {} values and the header {}; write numbers with a decimal point and "
+                      "no other separator",
+                      row_line_, fields_.size(), header_.names().size());
     return true;
   }
   return false;
@@ -142,7 +142,8 @@ double Table::number(std::size_t column, double lowest, double highest) const {
   if (header_.names()[column].ends_with("_pct") && digits.ends_with('%')) digits.remove_suffix(1);
   const std::optional<double> value = parse_number(digits, separator_ == ';');
   if (!value) reject(column, "write a number, with a decimal point and no other separator");
-  if (*value < lowest || *value > highest) reject(column, concat("use ", lowest, " to ", highest));
+  if (*value < lowest || *value > highest)
+    reject(column, fmt::format("use {:.10g} to {:.10g}", lowest, highest));
   return *value;
 }
 
@@ -159,8 +160,8 @@ double Table::direction_deg(std::size_t column) const {
 }
 
 void Table::reject(std::size_t column, const std::string& fix) const {
-  refuse_file(file_, ":", row_line_, ": ", header_.names()[column], " is '", text(column).substr(0, 60),
-              "'; ", fix);
+  throw FileError(file_, ":{}: {} is '{}'; {}", row_line_, header_.names()[column],
+                  text(column).substr(0, 60), fix);
 }
 
 }  // namespace burnscape

@@ -4,10 +4,8 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
-#include <sstream>
 
 namespace burnscape {
-
 namespace {
 
 std::filesystem::path confinement;
@@ -28,11 +26,11 @@ bool is_allowed(const std::string& path) {
 
 void require_file(const InputFile& file) {
   if (!is_allowed(file.path))
-    refuse_file(file, " lies outside the job's own files; send it with the case, and name it from there");
+    throw FileError(file, " lies outside the job's own files; send it with the case, and name it from there");
   std::error_code error;
   if (std::filesystem::exists(file.path, error)) return;
-  refuse_file(file, " does not exist; correct the path",
-              file.setting.empty() ? "" : ", which is relative to the case file");
+  throw FileError(file, " does not exist; correct the path{}",
+                  file.setting.empty() ? "" : ", which is relative to the case file");
 }
 
 InputFile file_named_in(const InputFile& index, int line, std::string name) {
@@ -43,7 +41,7 @@ InputFile file_named_in(const InputFile& index, int line, std::string name) {
   const fs::path path = is_allowed(folder / name) && fs::exists(folder / name, error)
                             ? folder / name
                             : folder / fs::path(name).filename();
-  return {path.string(), concat(index.setting, ": ", index.path, ":", line)};
+  return {path.string(), fmt::format("{}: {}:{}", index.setting, index.path, line)};
 }
 
 std::string extension_of(const InputFile& file) {
@@ -53,13 +51,13 @@ std::string extension_of(const InputFile& file) {
 std::string read_text(const InputFile& file, std::size_t max_bytes) {
   require_file(file);
   std::ifstream stream(file.path, std::ios::binary);
-  if (!stream || std::filesystem::is_directory(file.path)) {
-    refuse_file(file, " cannot be read; name a file that you have permission to read");
-  }
+  if (!stream || std::filesystem::is_directory(file.path))
+    throw FileError(file, " cannot be read; name a file that you have permission to read");
   std::string text;
   for (char letter = 0, previous = 0; stream.get(letter); previous = letter) {
-    if (letter == '\0') refuse_file(file, " is not UTF-8 text; save it as plain text in UTF-8");
-    if (text.size() == max_bytes) refuse_file(file, " is longer than the limit of ", max_bytes >> 20, " MB");
+    if (letter == '\0') throw FileError(file, " is not UTF-8 text; save it as plain text in UTF-8");
+    if (text.size() == max_bytes)
+      throw FileError(file, " is longer than the limit of {} MB", max_bytes >> 20);
     if (letter != '\n' || previous != '\r') text.push_back(letter == '\r' ? '\n' : letter);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
@@ -82,6 +80,10 @@ bool is_title(const std::vector<std::string>& values) {
   const auto numbers = std::ranges::count_if(
       values, [](const std::string& value) { return parse_number(value, true).has_value(); });
   return numbers < 4 && numbers < std::ssize(values);
+}
+
+bool is_among(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, lower_case(text)) > 0;
 }
 
 }  // namespace burnscape

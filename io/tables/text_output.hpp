@@ -9,10 +9,10 @@
 
 namespace burnscape {
 
-/// Closes a file, and gives up if any of it could not be written.
+/// Closes a file. Throws RunError if any of it could not be written.
 inline void finish_writing(std::ofstream& file, const std::filesystem::path& path) {
   file.close();
-  if (!file) give_up("cannot write ", path.string(), " (", std::strerror(errno), ")");
+  if (!file) throw RunError("cannot write " + path.string() + " (" + std::strerror(errno) + ")");
 }
 
 }  // namespace burnscape

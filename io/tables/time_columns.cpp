@@ -5,13 +5,13 @@
 namespace burnscape {
 namespace {
 
-/// Finds a column by the letters of its name, whatever clock that goes on to name, as in "Date/Time (LST)".
-std::optional<std::size_t> find_named(const Header& header, std::initializer_list<std::string_view> names) {
+/// Finds a column by the letters of its name, which a time zone may follow, as in "Date/Time (LST)".
+ColumnIndex find_named(const Header& header, std::initializer_list<std::string_view> names) {
   std::vector<std::string> headings = header.names();
   std::ranges::transform(headings, headings.begin(), squeezed_name);
   for (const std::string_view name : names) {
     for (const char* clock : {"", "lst", "local", "utc", "gmt"}) {
-      const auto found = std::ranges::find(headings, concat(name, clock));
+      const auto found = std::ranges::find(headings, fmt::format("{}{}", name, clock));
       if (found != headings.end()) return found - headings.begin();
     }
   }
@@ -33,7 +33,7 @@ TimeColumns::Columns TimeColumns::columns_in(const Header& header) {
   if (columns.date) return columns;
   columns.clock = find({"time", "hour", "hr", "hh", "hhmm"});
   columns.minute = find({"minute", "min"});
-  // Prometheus heads its dates HOURLY.
+  // Prometheus names its date column HOURLY.
   columns.date = find({"date", "hourly"});
   if (columns.date) return columns;
   columns.date = find({"year", "yr", "yyyy"});
@@ -53,7 +53,7 @@ TimeColumns::TimeColumns(const Table& table, std::size_t timestamps)
 
 TimeColumns::TimeColumns(Table table, Columns columns, DayOrder usual_order)
     : columns_(columns), counts_hours_(columns.clock.has_value()) {
-  for (const std::optional<std::size_t> column : {columns.date, columns.clock}) {
+  for (const ColumnIndex column : {columns.date, columns.clock}) {
     const std::string heading = column ? squeezed_name(table.header().names()[*column]) : "";
     is_utc_ = is_utc_ || heading.find("utc") != std::string::npos || heading.ends_with("gmt");
   }
@@ -70,7 +70,7 @@ TimeColumns::TimeColumns(Table table, Columns columns, DayOrder usual_order)
   if (order_ == DayOrder::unknown) order_ = usual_order;
 }
 
-std::vector<std::optional<std::size_t>> TimeColumns::used() const {
+std::vector<ColumnIndex> TimeColumns::used() const {
   return {columns_.date, columns_.month, columns_.day, columns_.clock, columns_.minute, columns_.zone};
 }
 
@@ -82,8 +82,8 @@ std::string TimeColumns::clock_text(const Table& table) const {
   }
   const std::optional<double> clock_s = parse_clock(clock);
   if (clock_s) return format_clock(*clock_s);
-  // A clock may carry a zone.
-  if (!parse_timestamp(concat("2000-01-01 ", clock)) || clock.empty())
+  // A time of day may end in a time zone, which only `parse_timestamp` reads.
+  if (!parse_timestamp(fmt::format("2000-01-01 {}", clock)) || clock.empty())
     table.reject(columns_.clock.value_or(0), "write a time of day, as in 14:00");
   return std::string(clock);
 }
@@ -91,9 +91,9 @@ std::string TimeColumns::clock_text(const Table& table) const {
 std::string TimeColumns::text_in(const Table& table) const {
   std::string text(table.text(columns_.date.value_or(0)));
   if (columns_.month && columns_.day)
-    text += concat("-", table.text(*columns_.month), "-", table.text(*columns_.day));
+    text += fmt::format("-{}-{}", table.text(*columns_.month), table.text(*columns_.day));
   if (!columns_.clock) return text;
-  // A spreadsheet gives a date a time of midnight.
+  // A spreadsheet adds midnight to a bare date, which must go before the real time of day is added.
   if (const std::optional<Timestamp> date = parse_timestamp(text, order_);
       date && std::fmod(date->wall_s, units::day) == 0)
     text = format_timestamp(date->wall_s).substr(0, 10);

@@ -1,26 +1,24 @@
 #pragma once
 
-#include <optional>
-
 #include "base/calendar.hpp"
 #include "io/tables/table.hpp"
 
 namespace burnscape {
 
-/// The columns of a table that date its rows: one of timestamps, a date's and a time's, or a column for each
-/// of year, month, day and hour.
+/// TimeColumns reads the time of each row of a table. The time stands in one column of timestamps, in a date
+/// and a time column, or in a column for each of year, month, day and hour.
 class TimeColumns {
  public:
-  /// Whether a header has any of those forms.
+  /// Returns whether a header has time columns in any of the three forms.
   static bool are_in(const Header& header);
 
-  /// Both look through the rows that follow, to learn whether days or months come first and whether a clock
-  /// counts hours. `usual_order` holds where no row shows the order.
+  /// Both constructors scan the remaining rows to learn whether days or months come first, and whether the
+  /// time of day is in whole hours. `usual_order` applies if no row shows the order.
   explicit TimeColumns(const Table& table, DayOrder usual_order = DayOrder::unknown);
   TimeColumns(const Table& table, std::size_t timestamps);
 
-  [[nodiscard]] std::vector<std::optional<std::size_t>> used() const;
-  /// Whether the present row has no date at all.
+  [[nodiscard]] std::vector<ColumnIndex> used() const;
+  /// Returns whether the table's current row has no date.
   [[nodiscard]] bool is_blank(const Table& table) const {
     return table.text(columns_.date.value_or(0)).empty();
   }
@@ -28,13 +26,12 @@ class TimeColumns {
 
  private:
   struct Columns {
-    std::optional<std::size_t>
-        date;  ///< Of whole dates or timestamps; or of the year, where there is a month.
-    std::optional<std::size_t> month;
-    std::optional<std::size_t> day;
-    std::optional<std::size_t> clock;
-    std::optional<std::size_t> minute;
-    std::optional<std::size_t> zone;
+    ColumnIndex date;  ///< Holds dates or timestamps; or the year, if there is a `month`.
+    ColumnIndex month;
+    ColumnIndex day;
+    ColumnIndex clock;
+    ColumnIndex minute;
+    ColumnIndex zone;
   };
 
   TimeColumns(Table table, Columns columns, DayOrder usual_order);
@@ -44,8 +41,8 @@ class TimeColumns {
 
   Columns columns_;
   DayOrder order_ = DayOrder::unknown;
-  bool counts_hours_ = false;  ///< The clock's 14 is 14:00, and not 0014.
-  bool is_utc_ = false;        ///< A heading says so.
+  bool counts_hours_ = false;  ///< A time of day of 14 means 14:00, and not 00:14.
+  bool is_utc_ = false;        ///< A column's name says that the times are in UTC.
 };
 
 }  // namespace burnscape

@@ -54,7 +54,7 @@ class ScenarioReader {
     for (const char* remark : {"name", "label", "id", "scenario", "note", "notes", "comment", "comments",
                                "remarks", "description"})
       known.push_back(table_.header().find({remark}));
-    if (const std::vector<std::string> others = table_.header().names_beside(known); !others.empty()) {
+    if (const std::vector<std::string> others = table_.header().unused_names(known); !others.empty()) {
       refuse_file(
           file_, " has the unknown or repeated column ", others.front(),
           "; use weight, wind_speed_kmh (or _mph, _ms), wind_from_deg, duration_min (or _h), ",

@@ -89,7 +89,7 @@ class TableReader {
       if (column) used.emplace_back(column->index);
     }
     for (const MoistureClass& kind : moisture_classes) used.push_back(column_of(kind, header_));
-    const std::vector<std::string> unused = header_.names_beside(used);
+    const std::vector<std::string> unused = header_.unused_names(used);
     if (!unused.empty())
       observer.warn(concat(table_.file().path, " has columns that do not act: ", joined(unused),
                            ". Those that do are the wind's speed and direction, dead_1h to live_woody, "

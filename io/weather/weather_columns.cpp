@@ -85,10 +85,6 @@ const ColumnUnit* find_unit(const QuantityNames& known, std::string_view spellin
   return found != known.units.end() ? &*found : nullptr;
 }
 
-bool is_among(std::string_view text, std::initializer_list<std::string_view> marks) {
-  return std::ranges::count(marks, lower_case(text)) > 0;
-}
-
 }  // namespace
 
 WeatherProvider source_of(const Header& header) {
