@@ -63,6 +63,9 @@ if(NOT BURNSCAPE_NUMERICS_ONLY)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(PETSC IMPORTED_TARGET PETSc)
   pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
+  pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo-ft)
+  find_file(BURNSCAPE_FONT DejaVuSans.ttf REQUIRED HINTS $ENV{CONDA_PREFIX}/fonts PATHS /usr/share/fonts
+            PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts truetype TTF DOC "The font of the pictures")
   find_package(yaml-cpp REQUIRED)
   find_package(hwy REQUIRED)
   find_package(fmt REQUIRED)
@@ -133,6 +136,10 @@ if(NOT BURNSCAPE_NUMERICS_ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS inputs/fuel/corine.csv)
   configure_file(io/landscape/corine_table.hpp.in generated/io/landscape/corine_table.hpp @ONLY)
 
+  # The pictures' font is embedded, because a cluster's nodes may have none.
+  set_source_files_properties(io/report/font.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                              COMPILE_DEFINITIONS BURNSCAPE_FONT="${BURNSCAPE_FONT}" OBJECT_DEPENDS ${BURNSCAPE_FONT})
+
   # Folders without loops over cells are optimised less, which shortens the build and no run.
   burnscape_folder(io/tables USES src/model PUBLIC GDAL::GDAL fmt::fmt OPTIMIZE -O2)
   burnscape_folder(io/landscape USES io/tables OPTIMIZE -O2)
@@ -140,7 +147,7 @@ if(NOT BURNSCAPE_NUMERICS_ONLY)
   burnscape_folder(io/case USES io/weather PRIVATE ${YAML_CPP_LIBRARIES} PkgConfig::MUPARSER OPTIMIZE -O1)
   burnscape_folder(io/checkpoint USES io/tables src/tally src/comm PUBLIC nlohmann_json::nlohmann_json OPTIMIZE -O2)
   burnscape_folder(io/results USES io/case io/checkpoint PUBLIC hdf5::hdf5 PRIVATE hdf5::hdf5_hl OPTIMIZE -O2)
-  burnscape_folder(io/report USES io/results OPTIMIZE -O2)
+  burnscape_folder(io/report USES io/results PRIVATE PkgConfig::CAIRO OPTIMIZE -O2)
   burnscape_folder(src/launch USES src/plan PUBLIC nlohmann_json::nlohmann_json fmt::fmt OPTIMIZE -O1)
   burnscape_folder(src/api USES src/run src/analysis solvers/reference io/report OPTIMIZE -O1)
   burnscape_folder(src/cli USES src/api src/launch PRIVATE CLI11::CLI11 spdlog::spdlog OPTIMIZE -O1)

@@ -28,7 +28,7 @@ endfunction()
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_test_program(unit-tests ${unit_tests})
-target_link_libraries(unit-tests PRIVATE burnscape_launch burnscape_analysis)
+target_link_libraries(unit-tests PRIVATE burnscape_launch burnscape_analysis burnscape_io_report)
 file(GLOB program_tests CONFIGURE_DEPENDS program/*.cpp)
 add_test_program(program-tests ${program_tests})
 add_library(no-flock MODULE support/no_flock.cpp)

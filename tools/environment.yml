@@ -1,4 +1,4 @@
-# All that the build needs, without root. See docs/install.md.
+# This conda environment holds all that the build needs, and installs without root. See docs/install.md.
 name: burnscape
 channels: [conda-forge, nodefaults]
 dependencies:
@@ -19,6 +19,13 @@ dependencies:
   - fmt
   - nlohmann_json
   - muparser
+  - cairo
+  - freetype
+  - font-ttf-dejavu
+  # pkg-config cannot find Cairo without these three.
+  - expat
+  - xorg-xorgproto
+  - zlib
   - cpp-httplib
   - sqlitecpp
   - nodejs

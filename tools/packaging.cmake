@@ -1,4 +1,4 @@
-# `cmake --install` and `cpack`. The fuel tables and the page are built into the programs.
+# Sets up `cmake --install` and `cpack`. The fuel tables, the web page and the font are built into the programs.
 include(GNUInstallDirs)
 set(programs burnscape make-landscape plot-scaling)
 if(BURNSCAPE_SERVER)

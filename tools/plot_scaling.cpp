@@ -30,7 +30,7 @@ void plot(const std::string& csv, const std::string& png) {
       efficiency.series[phase + 1].points.push_back({ranks, 100 * number(phases[phase] + "_efficiency")});
     }
   }
-  if (speed_up.series[0].points.empty()) refuse(csv, " has no rows");
+  if (speed_up.series[0].points.empty()) throw InputError(csv + " has no rows");
   Canvas canvas(1080, 440);
   speed_up.draw(canvas, {0, 0, 540, 440});
   efficiency.draw(canvas, {540, 0, 1080, 440});
@@ -41,7 +41,7 @@ void plot(const std::string& csv, const std::string& png) {
 }  // namespace burnscape
 
 int main(int argc, char** argv) try {
-  if (argc != 3) burnscape::refuse("usage: plot-scaling STUDY.csv PLOT.png");
+  if (argc != 3) throw burnscape::InputError("usage: plot-scaling STUDY.csv PLOT.png");
   burnscape::plot(argv[1], argv[2]);
   return 0;
 } catch (const std::exception& error) {

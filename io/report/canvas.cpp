@@ -1,64 +1,102 @@
 #include "io/report/canvas.hpp"
 
-#include "io/landscape/gdal_access.hpp"
-#include "io/report/stroke_font.hpp"
+#include <bit>
+
+#include <cairo-ft.h>
+
+#include "io/results/geotiff.hpp"
+
+extern "C" const FT_Byte burnscape_font[], burnscape_font_end[];  // font.cpp defines these.
 
 namespace burnscape {
+namespace {
 
-Colour mix(Colour from, Colour to, double share) {
-  const auto part = static_cast<float>(share);
-  return {from.red + part * (to.red - from.red), from.green + part * (to.green - from.green),
-          from.blue + part * (to.blue - from.blue)};
+using CairoContext = std::unique_ptr<cairo_t, decltype(&cairo_destroy)>;
+
+CairoContext context_on(Raster<std::uint32_t>& pixels, Colour colour) {
+  const Box box = pixels.box();
+  cairo_surface_t* surface =
+      cairo_image_surface_create_for_data(reinterpret_cast<unsigned char*>(pixels.values().data()),
+                                          CAIRO_FORMAT_RGB24, box.width(), box.height(), 4 * box.width());
+  CairoContext context(cairo_create(surface), cairo_destroy);
+  cairo_surface_destroy(surface);  // The context holds its own reference.
+  cairo_set_source_rgb(context.get(), colour.red / 255.0, colour.green / 255.0, colour.blue / 255.0);
+  return context;
+}
+
+/// Returns the embedded font. It is never freed, because Cairo's caches refer to it until exit.
+cairo_font_face_t* embedded_font() {
+  static cairo_font_face_t* const font = [] {
+    FT_Library library = nullptr;
+    FT_Face face = nullptr;
+    if (FT_Init_FreeType(&library) != 0 ||
+        FT_New_Memory_Face(library, burnscape_font, burnscape_font_end - burnscape_font, 0, &face) != 0)
+      throw RunError("cannot read the built-in font; build with -DBURNSCAPE_FONT set to a TrueType file");
+    return cairo_ft_font_face_create_for_ft_face(face, FT_LOAD_NO_HINTING);
+  }();
+  return font;
+}
+
+/// Returns a context whose path is the outline of some text, and whose current point is the text's end. Text
+/// that is not valid UTF-8 has its non-ASCII bytes replaced by "?", as Cairo would draw none of it.
+CairoContext outline_text(Raster<std::uint32_t>& pixels, Vec2 at, const std::string& words, double size_px) {
+  CairoContext context = context_on(pixels, ink);
+  cairo_set_font_face(context.get(), embedded_font());
+  cairo_set_font_size(context.get(), size_px);
+  cairo_move_to(context.get(), at.x, at.y);
+  cairo_text_path(context.get(), words.c_str());
+  if (cairo_status(context.get()) != CAIRO_STATUS_INVALID_STRING) return context;
+  return outline_text(pixels, at, take_string(CPLForceToASCII(words.c_str(), -1, '?')), size_px);
+}
+
+}  // namespace
+
+double text_width(const std::string& words, double size_px) {
+  Raster<std::uint32_t> scratch({0, 0, 1, 1});
+  Vec2 end;
+  cairo_get_current_point(outline_text(scratch, {}, words, size_px).get(), &end.x, &end.y);
+  return end.x;
 }
 
 void Canvas::fill(Box box, Colour colour) {
-  for_each_cell(intersection(box, pixels_.box()), [&](Cell pixel) { pixels_[pixel] = colour; });
+  const auto byte = [](float channel) { return static_cast<std::uint32_t>(std::lrint(channel)); };
+  const std::uint32_t packed = byte(colour.red) << 16U | byte(colour.green) << 8U | byte(colour.blue);
+  for_each_cell(intersection(box, pixels_.box()), [&](Cell pixel) { pixels_[pixel] = packed; });
 }
 
-void Canvas::line(Vec2 from, Vec2 to, double thickness, Colour colour) {
-  const auto pixel_at = [](Vec2 point) {
-    return Box::of({static_cast<int>(point.x), static_cast<int>(point.y)});
-  };
-  const Box near = hull(pixel_at(from), pixel_at(to)).grown(static_cast<int>(thickness) + 1);
-  const Vec2 span = to - from;
-  for_each_cell(intersection(near, pixels_.box()), [&](Cell pixel) {
-    const Vec2 offset = Vec2{pixel.column + 0.5, pixel.row + 0.5} - from;
-    const double along = std::clamp(dot(offset, span) / std::max(dot(span, span), 1e-9), 0.0, 1.0);
-    const double cover = std::clamp(thickness / 2 + 0.5 - length(offset - along * span), 0.0, 1.0);
-    pixels_[pixel] = mix(pixels_[pixel], colour, cover);
-  });
+void Canvas::darken(Box box) {
+  for_each_cell(intersection(box, pixels_.box()),
+                [&](Cell pixel) { pixels_[pixel] = (pixels_[pixel] >> 1U) & 0x7f7f7fU; });
 }
 
-void Canvas::text(Vec2 at, std::string_view words, double height, Colour colour) {
-  const double scale = height / glyph_height;
-  for (const char letter : words) {
-    const auto place = [&](Vec2 point) { return Vec2{at.x + scale * point.x, at.y - scale * point.y}; };
-    for (const Stroke& stroke : strokes_of(letter))
-      line(place(stroke.from), place(stroke.to), height / 9, colour);
-    at.x += scale * glyph_advance;
-  }
+void Canvas::line(const std::vector<Vec2>& points, double thickness, Colour colour) {
+  const CairoContext context = context_on(pixels_, colour);
+  cairo_set_line_width(context.get(), thickness);
+  cairo_set_line_cap(context.get(), CAIRO_LINE_CAP_ROUND);
+  cairo_set_line_join(context.get(), CAIRO_LINE_JOIN_ROUND);
+  if (!points.empty()) cairo_move_to(context.get(), points.front().x, points.front().y);
+  for (const Vec2 point : points) cairo_line_to(context.get(), point.x, point.y);
+  cairo_stroke(context.get());
 }
 
-double Canvas::text_width(std::string_view words, double height) {
-  return static_cast<double>(words.size()) * glyph_advance * height / glyph_height;
+void Canvas::text(Vec2 at, const std::string& words, double size_px) {
+  cairo_fill(outline_text(pixels_, at, words, size_px).get());
 }
 
+// GDAL writes the file, because Cairo's PNG writer has no setting for faster compression.
 void Canvas::save_png(const std::filesystem::path& path) const {
   prepare_gdal();
   const int width = pixels_.box().width();
   const int height = pixels_.box().height();
-  GDALDriverManager& drivers = *GetGDALDriverManager();
   const GDALDatasetUniquePtr image(
-      drivers.GetDriverByName("MEM")->Create("", width, height, 3, GDT_Byte, nullptr));
+      GetGDALDriverManager()->GetDriverByName("MEM")->Create("", width, height, 3, GDT_Byte, nullptr));
+  static_assert(std::endian::native == std::endian::little, "a pixel's bytes must be blue, green, red");
+  std::array bands{3, 2, 1};
   // GDAL has one signature for reading and writing.
-  auto* channels = const_cast<Colour*>(pixels_.values().data());
-  CPLStringList options;
-  options.AddString("ZLEVEL=2");
-  const bool copied = image->RasterIO(GF_Write, 0, 0, width, height, channels, width, height, GDT_Float32, 3,
-                                      nullptr, sizeof(Colour), 0, sizeof(float), nullptr) == CE_None;
-  const GDALDatasetUniquePtr png(drivers.GetDriverByName("PNG")->CreateCopy(
-      path.c_str(), image.get(), 0, options.List(), nullptr, nullptr));
-  if (!copied || !png) give_up("cannot write ", path.string(), " (", gdal_error(), ")");
+  auto* bytes = const_cast<std::uint32_t*>(pixels_.values().data());
+  require_written(path, image->RasterIO(GF_Write, 0, 0, width, height, bytes, width, height, GDT_Byte, 3,
+                                        bands.data(), sizeof(*bytes), 0, 1, nullptr) == CE_None);
+  save_copy(*image, "PNG", path, "ZLEVEL=2");
 }
 
 std::string Canvas::png() const {

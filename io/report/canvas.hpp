@@ -1,43 +1,48 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <string_view>
+#include <string>
+#include <vector>
 
 #include "base/raster.hpp"
 #include "io/results/colour_ramp.hpp"
 
 namespace burnscape {
 
+/// The near-black of text and outlines.
 inline constexpr Colour ink{40, 40, 45};
 
-Colour mix(Colour from, Colour to, double share);
+/// Returns the width in pixels of UTF-8 text in the embedded font, DejaVu Sans.
+double text_width(const std::string& words, double size_px);
 
-/// Something to draw on. Positions are in pixels, with y downward.
+/// A surface for lines and text: a PNG or an SVG. Positions are in pixels, with y downward.
 class Drawing {
  public:
   virtual ~Drawing() = default;
-  /// With round ends.
-  virtual void line(Vec2 from, Vec2 to, double thickness, Colour colour) = 0;
-  /// `at` is the left end of the baseline, and `height` that of a capital.
-  virtual void text(Vec2 at, std::string_view words, double height, Colour colour) = 0;
+  /// Draws a polyline with round ends and joins. A single point gives a dot.
+  virtual void line(const std::vector<Vec2>& points, double thickness, Colour colour) = 0;
+  /// Writes UTF-8 text in `ink`. `at` is the left end of the baseline.
+  virtual void text(Vec2 at, const std::string& words, double size_px) = 0;
 };
 
-/// A picture of pixels.
+/// An RGB image, which starts white. Cairo draws its lines and text.
 class Canvas final : public Drawing {
  public:
-  Canvas(int width, int height) : pixels_({0, 0, width, height}) {}
+  Canvas(int width, int height) : pixels_({0, 0, width, height}, 0xffffff) {}
 
   void fill(Box box, Colour colour);
-  void line(Vec2 from, Vec2 to, double thickness, Colour colour) override;
-  void text(Vec2 at, std::string_view words, double height, Colour colour) override;
-  static double text_width(std::string_view words, double height);
+  /// Halves the brightness of the pixels in a box.
+  void darken(Box box);
+  void line(const std::vector<Vec2>& points, double thickness, Colour colour) override;
+  void text(Vec2 at, const std::string& words, double size_px) override;
 
   void save_png(const std::filesystem::path& path) const;
-  /// That file's bytes.
+  /// Returns the bytes of the image as a PNG file. It is not thread-safe.
   [[nodiscard]] std::string png() const;
 
  private:
-  Raster<Colour> pixels_;
+  Raster<std::uint32_t> pixels_;  ///< Each is 0xRRGGBB, which is Cairo's RGB24.
 };
 
 }  // namespace burnscape

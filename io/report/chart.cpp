@@ -1,13 +1,19 @@
 #include "io/report/chart.hpp"
 
-#include "base/text.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
 
 namespace burnscape {
 namespace {
 
 constexpr Colour grid_colour{225, 225, 228};
-constexpr double label_px = 11;
+constexpr double label_px = 14;
 
+std::string tick_label(double value) { return fmt::format("{:.10g}", value); }
+
+/// An axis whose ticks are round numbers that span the data.
 class Axis {
  public:
   Axis(double lowest, double highest, bool logarithmic) : logarithmic_(logarithmic) {
@@ -23,6 +29,12 @@ class Axis {
   }
 
   [[nodiscard]] const std::vector<double>& ticks() const { return ticks_; }
+  [[nodiscard]] double widest_label_px() const {
+    double widest = 0;
+    for (const double tick : ticks_) widest = std::max(widest, text_width(tick_label(tick), label_px));
+    return widest;
+  }
+  /// Returns a value's position, from 0 at the first tick to 1 at the last.
   [[nodiscard]] double share_of(double value) const {
     return logarithmic_ ? std::log(value / ticks_.front()) / std::log(ticks_.back() / ticks_.front())
                         : value / ticks_.back();
@@ -48,34 +60,40 @@ void Chart::draw(Drawing& canvas, Box place) const {
   const auto [bottom, top] = std::ranges::minmax(all, {}, &Vec2::y);
   const Axis across(left.x, right.x, logarithmic_x);
   const Axis up(bottom.y, top.y, logarithmic_y);
-  const Box frame{place.west + 70, place.north + 76, place.east - 30, place.south - 56};
+  const double label_width = across.widest_label_px();
+  const Box frame{place.west + std::max(70, 16 + static_cast<int>(up.widest_label_px())), place.north + 76,
+                  place.east - std::max(30, 4 + static_cast<int>(label_width / 2)), place.south - 56};
   const auto pixel_of = [&](Vec2 point) {
     return Vec2{frame.west + frame.width() * across.share_of(point.x),
                 frame.south - frame.height() * up.share_of(point.y)};
   };
-  const auto centred = [&](Vec2 at, const std::string& words) {
-    canvas.text(at - Vec2{Canvas::text_width(words, label_px) / 2, 0}, words, label_px, ink);
+  // `anchor` is the share of the label's width that lies to the left of `at`.
+  const auto label = [&](Vec2 at, const std::string& words, double anchor) {
+    canvas.text(at - Vec2{anchor * text_width(words, label_px), 0}, words, label_px);
   };
 
-  for (const double x : across.ticks()) {
-    canvas.line(pixel_of({x, up.ticks().front()}), pixel_of({x, up.ticks().back()}), 1, grid_colour);
-    centred(pixel_of({x, up.ticks().front()}) + Vec2{0, 20}, concat(x));
+  // Where the labels would run into each other, only every `stride`th tick has one.
+  const auto gaps = static_cast<double>(across.ticks().size() - 1);
+  const int stride = static_cast<int>(std::ceil((label_width + 4) * gaps / frame.width()));
+  for (int tick = 0; const double x : across.ticks()) {
+    const Vec2 foot = pixel_of({x, up.ticks().front()});
+    canvas.line({foot, pixel_of({x, up.ticks().back()})}, 1, grid_colour);
+    if (tick++ % stride == 0) label(foot + Vec2{0, 20}, tick_label(x), 0.5);
   }
   for (const double y : up.ticks()) {
     const Vec2 start = pixel_of({across.ticks().front(), y});
-    canvas.line(start, pixel_of({across.ticks().back(), y}), 1, grid_colour);
-    canvas.text(start + Vec2{-8 - Canvas::text_width(concat(y), label_px), 5}, concat(y), label_px, ink);
+    canvas.line({start, pixel_of({across.ticks().back(), y})}, 1, grid_colour);
+    label(start + Vec2{-8, 5}, tick_label(y), 1);
   }
-  centred({(frame.west + frame.east) / 2.0, frame.south + 44.0}, x_name);
-  canvas.text({static_cast<double>(frame.west), place.north + 32.0}, title, 16, ink);
+  label({(frame.west + frame.east) / 2.0, frame.south + 44.0}, x_name, 0.5);
+  canvas.text({static_cast<double>(frame.west), place.north + 32.0}, title, 20);
   Vec2 key{static_cast<double>(frame.west), place.north + 54.0};
-  for (const Series& one : series) {
-    for (std::size_t index = 0; index < one.points.size(); ++index)
-      canvas.line(pixel_of(one.points[index > 0 ? index - 1 : 0]), pixel_of(one.points[index]), 2.5,
-                  one.colour);
-    canvas.line(key, key + Vec2{20, 0}, 2.5, one.colour);
-    canvas.text(key + Vec2{28, 5}, one.name, label_px, ink);
-    key.x += 50 + Canvas::text_width(one.name, label_px);
+  for (Series one : series) {
+    for (Vec2& point : one.points) point = pixel_of(point);
+    canvas.line(one.points, 2.5, one.colour);
+    canvas.line({key, key + Vec2{20, 0}}, 2.5, one.colour);
+    canvas.text(key + Vec2{28, 5}, one.name, label_px);
+    key.x += 50 + text_width(one.name, label_px);
   }
 }
 

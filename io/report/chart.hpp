@@ -7,7 +7,7 @@
 
 namespace burnscape {
 
-/// Lines through points, with axes and a key. A linear axis starts at 0.
+/// A line chart with a legend. A linear axis starts at 0, and a logarithmic axis needs positive values.
 struct Chart {
   struct Series {
     std::string name;
@@ -21,10 +21,11 @@ struct Chart {
   bool logarithmic_x = false;
   bool logarithmic_y = false;
 
+  /// Draws the chart within `place`. At least one series must have a point.
   void draw(Drawing& canvas, Box place) const;
 };
 
-/// The largest of 1, 2 and 5 times a power of ten that is at most `value`.
+/// Rounds a positive value down to 1, 2 or 5 times a power of ten.
 double round_step(double value);
 
 }  // namespace burnscape

@@ -35,16 +35,18 @@ std::string css_of(Colour colour) {
   return fmt::format("rgb({:.0f},{:.0f},{:.0f})", colour.red, colour.green, colour.blue);
 }
 
+/// Collects a drawing as SVG elements.
 class Svg final : public Drawing {
  public:
-  void line(Vec2 from, Vec2 to, double thickness, Colour colour) override {
-    markup += fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}" stroke-width="{}"/>)", from.x,
-                          from.y, to.x, to.y, css_of(colour), thickness);
+  void line(const std::vector<Vec2>& points, double thickness, Colour colour) override {
+    if (points.empty()) return;
+    markup += fmt::format(R"(<path d="M{:.1f} {:.1f})", points.front().x, points.front().y);
+    for (const Vec2 point : points) markup += fmt::format("L{:.1f} {:.1f}", point.x, point.y);
+    markup += fmt::format(R"(" fill="none" stroke="{}" stroke-width="{}"/>)", css_of(colour), thickness);
   }
-  void text(Vec2 at, std::string_view words, double height, Colour colour) override {
-    // A monospaced letter is 0.6 of its font's size wide.
-    markup += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" font-size="{:.1f}" fill="{}">{}</text>)", at.x, at.y,
-                          Canvas::text_width("m", height) / 0.6, css_of(colour), escaped(std::string(words)));
+  void text(Vec2 at, const std::string& words, double size_px) override {
+    markup += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" font-size="{}">{}</text>)", at.x, at.y, size_px,
+                          escaped(words));
   }
 
   std::string markup;
@@ -80,10 +82,13 @@ void HtmlPage::chart(const Chart& chart, const std::string& caption) {
   constexpr Box frame{0, 0, 640, 400};
   Svg drawing;
   chart.draw(drawing, frame);
+  // The labels were placed by their widths in DejaVu Sans. Verdana's widths are nearly the same.
   body_ += fmt::format(
-      R"(<figure><svg role="img" aria-label="{0}" viewBox="0 0 {1} {2}" width="{1}" height="{2}" )"
-      R"(font-family="monospace" stroke-linecap="round">{3}</svg>{4}</figure>)",
-      escaped(chart.title), frame.east, frame.south, drawing.markup, element("figcaption", caption));
+      R"(<figure><svg role="img" aria-label="{0}" viewBox="0 0 {1} {2}" width="{1}" height="{2}" fill="{3}" )"
+      R"(font-family="DejaVu Sans, Verdana, sans-serif" stroke-linecap="round" stroke-linejoin="round">)"
+      R"({4}</svg>{5}</figure>)",
+      escaped(chart.title), frame.east, frame.south, css_of(ink), drawing.markup,
+      element("figcaption", caption));
 }
 
 void HtmlPage::save(const std::filesystem::path& path) const {

@@ -6,7 +6,7 @@
 
 namespace burnscape {
 
-/// A web page in one file, with no script and no link. All that it is given is text.
+/// A self-contained web page, with no script and no link. Every string is escaped, so users' text is safe.
 class HtmlPage {
  public:
   explicit HtmlPage(std::string title) : title_(std::move(title)) {}
@@ -14,10 +14,11 @@ class HtmlPage {
   void heading(const std::string& text);
   void paragraph(const std::string& text);
   void warning(const std::string& text);
+  /// Adds preformatted text.
   void listing(const std::string& text);
-  /// The first row names the columns.
+  /// Adds a table whose first row names the columns.
   void table(const std::vector<std::vector<std::string>>& rows);
-  /// Pictures and charts that follow each other stand side by side where they fit.
+  /// Embeds the bytes of a PNG file. Consecutive pictures and charts stand side by side where they fit.
   void picture(const std::string& png, const std::string& caption);
   void chart(const Chart& chart, const std::string& caption);
 

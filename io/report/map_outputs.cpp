@@ -6,6 +6,7 @@
 namespace burnscape {
 namespace {
 
+/// Copies fields that share a file from result.h5 to the bands of that GeoTIFF.
 template <class Value>
 void copy_fields(const MapExport& job, const std::vector<MapField>& fields) {
   GeoTiff<Value> file(job.folder / fields.front().file, job.grid,
@@ -24,7 +25,7 @@ void copy_fields(const MapExport& job, const std::vector<MapField>& fields) {
   file.close();
 }
 
-/// Single pixels would not be seen.
+/// Grows each positive pixel to 5 by 5, because a single pixel would not be seen.
 Raster<float> as_dots(const Raster<float>& values) {
   Raster<float> dots = values;
   for_each_cell(values.box(), [&](Cell pixel) {

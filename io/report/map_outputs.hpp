@@ -7,12 +7,11 @@
 #include "io/results/result_file.hpp"
 #include "model/data_mask.hpp"
 #include "model/hillshade.hpp"
-#include "tally/tally.hpp"
 
 namespace burnscape {
 
-/// Streams a folder's result.h5 into the other forms of the map. Different ranks may write different files at
-/// once.
+/// Converts a folder's result.h5 to GeoTIFFs and pictures, a tile at a time. No call is collective, and
+/// different ranks may write different files at once.
 struct MapExport {
   std::filesystem::path folder;
   const Grid& grid;
@@ -23,9 +22,9 @@ struct MapExport {
 
   /// Writes burn_count.tif, and links result.nc to result.h5.
   void write_counts() const;
-  /// Writes one of the fields' files.
+  /// Writes the GeoTIFF named `file`, with a band for each field that belongs to it.
   void write_geotiff(const std::string& file) const;
-  /// From the overview of the field's GeoTIFF.
+  /// Draws a field from an overview of its GeoTIFF, which must have been written already.
   [[nodiscard]] Canvas draw(const MapField& field, const Hillshade& hillshade, const std::string& caption,
                             int longest_side_px) const;
 };

@@ -1,8 +1,7 @@
 #include "io/report/map_picture.hpp"
 
-#include <array>
+#include <fmt/format.h>
 
-#include "base/text.hpp"
 #include "io/report/chart.hpp"
 
 namespace burnscape {
@@ -12,9 +11,18 @@ constexpr int margin_px = 20;
 constexpr int heading_px = 72;
 constexpr int legend_px = 130;
 constexpr int ramp_height_px = 300;
+constexpr double title_px = 23;
+constexpr double caption_px = 15;
 
 constexpr Colour pale_ground{238, 236, 230};
 
+Colour mix(Colour from, Colour to, double share) {
+  const auto part = static_cast<float>(share);
+  return {from.red + part * (to.red - from.red), from.green + part * (to.green - from.green),
+          from.blue + part * (to.blue - from.blue)};
+}
+
+/// Returns the ramp's colour at `share`, from 0 to 1, shaded by the ground. The lowest tenth is translucent.
 Colour over_ground(Colour ground, double share) {
   if (share <= 0) return ground;
   const double position = std::min(share, 1.0) * (ramp_colours.size() - 1);
@@ -38,8 +46,8 @@ void draw_ramp(Canvas& canvas, Cell corner, const Legend& legend, double step, i
   for (int tick = 0; tick <= steps; ++tick) {
     const Vec2 at{static_cast<double>(corner.column + width_px),
                   corner.row + ramp_height_px * (1 - static_cast<double>(tick) / steps)};
-    canvas.line(at, at + Vec2{5, 0}, 1, ink);
-    canvas.text(at + Vec2{10, 6}, concat(tick * step, legend.unit), 12, ink);
+    canvas.line({at, at + Vec2{5, 0}}, 1, ink);
+    canvas.text(at + Vec2{10, 5}, fmt::format("{:.10g}{}", tick * step, legend.unit), caption_px);
   }
 }
 
@@ -63,11 +71,12 @@ Canvas MapPicture::draw(const Raster<float>& values, const Legend& legend) const
   const double step = round_step(highest / 3);
   const int steps = static_cast<int>(std::ceil(highest / step - 1e-6));
 
-  const int caption_px = 2 * margin_px + static_cast<int>(Canvas::text_width(legend.caption, 12));
-  Canvas canvas(std::max(frame_.east + legend_px, caption_px),
+  const double words_px =
+      std::max(text_width(legend.title, title_px), text_width(legend.caption, caption_px));
+  Canvas canvas(std::max(frame_.east + legend_px, 2 * margin_px + static_cast<int>(words_px)),
                 std::max(frame_.south, heading_px + ramp_height_px) + 46);
-  canvas.text({margin_px, 34}, legend.title, 18, ink);
-  canvas.text({margin_px, 58}, legend.caption, 12, ink);
+  canvas.text({margin_px, 34}, legend.title, title_px);
+  canvas.text({margin_px, 58}, legend.caption, caption_px);
   draw_map(canvas, values, step * steps / legend.factor);
   draw_ramp(canvas, {frame_.east + margin_px, heading_px + 8}, legend, step, steps);
   draw_scale_bar(canvas);
@@ -89,9 +98,10 @@ void MapPicture::draw_scale_bar(Canvas& canvas) const {
   const double metres = round_step(metres_per_px * std::max(frame_.width(), 200) / 4);
   const Vec2 start{static_cast<double>(frame_.west), frame_.south + 22.0};
   const Vec2 end = start + Vec2{metres / metres_per_px, 0};
-  canvas.line(start, end, 3, ink);
-  canvas.text(end + Vec2{10, 6}, metres >= 1000 ? concat(metres / 1000, " km") : concat(metres, " m"), 12,
-              ink);
+  canvas.line({start, end}, 3, ink);
+  canvas.text(end + Vec2{10, 5},
+              metres >= 1000 ? fmt::format("{:.10g} km", metres / 1000) : fmt::format("{:.10g} m", metres),
+              caption_px);
 }
 
 Canvas draw_ground(const Hillshade& hillshade) {

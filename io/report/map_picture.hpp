@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include <string>
+
 #include "io/report/canvas.hpp"
 #include "model/hillshade.hpp"
 
@@ -8,24 +9,25 @@ namespace burnscape {
 
 inline constexpr int full_picture_px = 1100;
 
+/// The text on a map picture.
 struct Legend {
   std::string title;
   std::string caption;
-  std::string unit;   ///< Follows each number.
-  double factor = 1;  ///< From the values to that unit.
+  std::string unit;   ///< The suffix of each number on the colour bar.
+  double factor = 1;  ///< Converts the field's values to that unit.
 };
 
-/// A field in a colour ramp over hillshade.
+/// Draws a field in a colour ramp over hillshade. The hillshade must outlive this object.
 class MapPicture {
  public:
-  /// A small landscape is enlarged toward `longest_side_px`.
+  /// A small landscape is enlarged by a whole factor, up to `longest_side_px`.
   MapPicture(const Grid& grid, const Hillshade& hillshade, int longest_side_px = full_picture_px);
 
-  /// The map with its title, legend and scale bar, from a value for each pixel of the backdrop. A value of 0
-  /// or less leaves the ground uncoloured.
+  /// Returns the map with its title, colour bar and scale bar. `values` has one value for each pixel of the
+  /// hillshade. A value of 0 or less leaves the ground uncoloured.
   [[nodiscard]] Canvas draw(const Raster<float>& values, const Legend& legend) const;
 
-  /// Where a position, in cells from the grid's corner, lies on that canvas.
+  /// Converts a position in cells from the grid's north-west corner to pixels on the canvas of `draw`.
   [[nodiscard]] Vec2 place_of(Vec2 cells) const;
 
  private:
@@ -35,11 +37,11 @@ class MapPicture {
   double cell_m_;
   Tiling sampling_;
   const Raster<Shade>& shades_;
-  int zoom_;
-  Box frame_;
+  int zoom_;   ///< The side of a hillshade pixel, in canvas pixels.
+  Box frame_;  ///< The map's place on the canvas.
 };
 
-/// The hillshade alone, a pixel for each of the backdrop's.
+/// Returns the hillshade alone, at its own resolution and with no margin.
 Canvas draw_ground(const Hillshade& hillshade);
 
 }  // namespace burnscape

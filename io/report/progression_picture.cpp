@@ -45,12 +45,18 @@ Canvas ProgressionPicture::draw(const std::string& caption) const {
   const MapPicture picture(grid_, hillshade_, picture_px);
   Canvas canvas = picture.draw(hours_, {"Progression", caption, " h"});
   const double side = hillshade_.sampling().side;
-  const auto corner = [&](int column, int row) { return picture.place_of({side * column, side * row}); };
+  const auto corner = [&](int column, int row) {
+    const Vec2 place = picture.place_of({side * column, side * row});
+    return Cell{static_cast<int>(place.x), static_cast<int>(place.y)};
+  };
+  // Outline the bands: darken a pixel's east or south edge where the neighbour there is in another band.
   for_each_cell(hours_.box(), [&](Cell pixel) {
     for (const Cell step : {Cell{1, 0}, {0, 1}}) {
       const Cell next{pixel.column + step.column, pixel.row + step.row};
-      if (hours_.box().contains(next) && hours_[next] != hours_[pixel])
-        canvas.line(corner(next.column, next.row), corner(pixel.column + 1, pixel.row + 1), 0.5, ink);
+      if (!hours_.box().contains(next) || hours_[next] == hours_[pixel]) continue;
+      const Cell from = corner(next.column, next.row);
+      const Cell to = corner(pixel.column + 1, pixel.row + 1);
+      canvas.darken({from.column - step.column, from.row - step.row, to.column, to.row});
     }
   });
   return canvas;

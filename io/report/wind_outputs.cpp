@@ -2,7 +2,6 @@
 
 #include "base/curve.hpp"
 #include "base/math.hpp"
-#include "io/report/map_picture.hpp"
 #include "io/results/geotiff.hpp"
 #include "io/tables/text_output.hpp"
 
@@ -11,33 +10,26 @@ namespace {
 
 constexpr int arrows_across = 30;
 
+/// Returns the bearing that the wind blows from.
 float from_deg(Vec2 velocity) { return math::bearing_deg(-1.0 * velocity); }
 
 void draw_arrow(Canvas& canvas, Vec2 middle, Vec2 span) {
   const Vec2 tip = middle + 0.5 * span;
   const Vec2 back = -std::min(7.0, 0.45 * length(span)) * unit(span);
   const Vec2 side{0.45 * back.y, -0.45 * back.x};
-  // A pale edge keeps it legible on any colour.
-  for (const auto& [thickness, colour] : {std::pair(3.2, Colour{}), {1.5, {20, 20, 30}}}) {
-    for (const Vec2 end : {tip - span, tip + back + side, tip + back - side})
-      canvas.line(tip, end, thickness, colour);
-  }
+  const std::vector<Vec2> arrow{tip - span, tip, tip + back + side, tip, tip + back - side};
+  // A white edge keeps the arrow legible on any colour.
+  canvas.line(arrow, 3.2, Colour{});
+  canvas.line(arrow, 1.5, {20, 20, 30});
 }
 
 void write_ascii_grid(const std::filesystem::path& path, const Grid& grid, Raster<float> values,
-                      int decimals) {
-  GDALDriverManager& drivers = *GetGDALDriverManager();
-  const GDALDatasetUniquePtr source =
-      in_memory(grid, decimals > 0 ? GDT_Float32 : GDT_Int32, values.values());
+                      GDALDataType type) {
+  const GDALDatasetUniquePtr source = in_memory(grid, type, values.values());
   if (!grid.crs_wkt.empty()) source->SetProjection(grid.crs_wkt.c_str());
   source->GetRasterBand(1)->SetNoDataValue(no_data_value);
-  CPLStringList options;
-  if (decimals > 0) options.SetNameValue("DECIMAL_PRECISION", std::to_string(decimals).c_str());
   const CPLConfigOptionSetter no_sidecar("GDAL_PAM_ENABLED", "NO", false);
-  if (!GDALDatasetUniquePtr(drivers.GetDriverByName("AAIGrid")->CreateCopy(
-          path.c_str(), source.get(), 0, options.List(), nullptr, nullptr))) {
-    give_up("cannot write ", path.string(), " (", gdal_error(), ")");
-  }
+  save_copy(*source, "AAIGrid", path, type == GDT_Float32 ? "DECIMAL_PRECISION=2" : nullptr);
 }
 
 }  // namespace
@@ -115,7 +107,7 @@ std::vector<std::string> atm_file_names(const Grid& landscape) {
 
 void write_atm(const std::filesystem::path& folder, const MeshWind& wind, const Grid& landscape,
                AtmUnits kind) {
-  // Those programs need every cell covered, so a mesh that falls short is padded with its outermost wind.
+  // FARSITE and FlamMap need wind on every cell, so a mesh that falls short is padded with its edge values.
   const Box padded = hull(wind.mesh.box(), cells_meeting(landscape, wind.mesh));
   const Grid grid = wind.mesh.part(padded);
   const WindField field = wind.read(wind.mesh.box());
@@ -127,9 +119,9 @@ void write_atm(const std::filesystem::path& folder, const MeshWind& wind, const 
   write_ascii_grid(
       folder / "wind_vel.asc", grid,
       tabulate(padded, [&](Cell column) { return static_cast<float>(length(wind_at(column)) / unit_ms); }),
-      2);
+      GDT_Float32);
   write_ascii_grid(folder / "wind_ang.asc", grid,
-                   tabulate(padded, [&](Cell column) { return from_deg(wind_at(column)); }), 0);
+                   tabulate(padded, [&](Cell column) { return from_deg(wind_at(column)); }), GDT_Int32);
   std::ofstream index(folder / "wind.atm");
   index << "WINDS\n"
         << (kind == AtmUnits::english ? "ENGLISH" : "METRIC") << "\n01 01 1200 wind_vel.asc wind_ang.asc\n";

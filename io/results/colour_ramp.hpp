@@ -11,7 +11,7 @@ struct Colour {
   float blue = 255;
 };
 
-/// Lightness falls steadily along them, so they read in grey and with any colour vision.
+/// The maps' colours, from low to high. Lightness falls steadily, for greyscale and colour-blind readers.
 inline constexpr std::array<Colour, 6> ramp_colours{
     {{255, 244, 170}, {253, 196, 78}, {244, 125, 40}, {208, 52, 48}, {134, 22, 84}, {52, 12, 74}}};
 

@@ -11,7 +11,7 @@
 namespace burnscape {
 namespace {
 
-/// Quoted, and behind an apostrophe if a spreadsheet would take it for a formula.
+/// Quotes text for CSV. An apostrophe goes before text that a spreadsheet would run as a formula.
 std::string as_text_cell(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   return take_string(CPLEscapeString(text.data(), static_cast<int>(text.size()), CPLES_CSV));
@@ -28,11 +28,11 @@ FireLists::FireLists(const std::filesystem::path& folder, const Grid& grid, cons
                      ListContents contents)
     : grid_(grid), scenarios_(scenarios), contents_(std::move(contents)) {
   for (const Scenario& scenario : scenarios.rows())
-    durations_min_.push_back(concat(scenario.duration_s / units::minute));
+    durations_min_.push_back(fmt::format("{:.10g}", scenario.duration_s / units::minute));
   fires_.open(folder / "fires.csv",
-              concat("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id",
-                     contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
-                     contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : ""));
+              fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}",
+                          contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
+                          contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : ""));
   if (contents_.assets) hits_.open(folder / "asset_hits.csv", "fire,asset");
   if (contents_.embers)
     embers_.open(folder / "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");
@@ -66,6 +66,7 @@ void FireLists::add(const Records& records) {
     }
     ++written_;
   }
+  // Closing throws the error of a failed write, so a full disk is reported at once.
   if (!fires_.file || !hits_.file || !embers_.file) close();
 }
 
@@ -103,7 +104,7 @@ FireRecord find_listed_fire(const std::filesystem::path& path, std::int64_t fire
   while (table.next_row()) {
     if (whole("fire") == fire) return {whole("id"), whole("cells")};
   }
-  refuse_file(file, " has no fire ", fire, "; give --replay a number from its first column");
+  throw FileError(file, " has no fire {}; give --replay a number from its first column", fire);
 }
 
 }  // namespace burnscape

@@ -1,6 +1,9 @@
 #include "io/results/geotiff.hpp"
 
 #include <bit>
+
+#include <fmt/format.h>
+
 #include "io/results/qgis_style.hpp"
 
 namespace burnscape {
@@ -9,13 +12,19 @@ namespace {
 template <class Value>
 constexpr GDALDataType gdal_type = std::is_same_v<Value, float> ? GDT_Float32 : GDT_UInt32;
 
-[[noreturn]] void cannot_write(const std::filesystem::path& path) {
-  give_up("cannot write ", path.string(), " (", gdal_error(), ")");
+/// Reads or writes a box of a band, and returns whether that succeeded.
+template <class Value>
+bool transfer(GDALRWFlag direction, GDALRasterBand& band, const Raster<Value>& values) {
+  const Box box = values.box();
+  // GDAL has one signature for reading and writing.
+  auto* memory = const_cast<Value*>(values.values().data());
+  return band.RasterIO(direction, box.west, box.north, box.width(), box.height(), memory, box.width(),
+                       box.height(), gdal_type<Value>, 0, 0, nullptr) == CE_None;
 }
 
 Box box_of(GDALRasterBand& band) { return {0, 0, band.GetXSize(), band.GetYSize()}; }
 
-/// Puts a raster at half its resolution into a coarser one.
+/// Writes `fine` into `coarse` at half the resolution: the mean, or the first, of each 2 by 2 valid cells.
 template <class Value>
 void halve(const Raster<Value>& fine, bool averages, Raster<Value>& coarse) {
   constexpr Tiling pairs{2};
@@ -33,24 +42,32 @@ void halve(const Raster<Value>& fine, bool averages, Raster<Value>& coarse) {
 
 }  // namespace
 
+void require_written(const std::filesystem::path& path, bool succeeded) {
+  if (!succeeded) throw RunError(fmt::format("cannot write {} ({})", path.string(), gdal_error()));
+}
+
+void save_copy(GDALDataset& raster, const char* driver, const std::filesystem::path& path,
+               const char* option) {
+  const std::array<const char*, 2> options{option, nullptr};
+  const GDALDatasetUniquePtr copy(GDALDataset::FromHandle(GDALCreateCopy(
+      GDALGetDriverByName(driver), path.c_str(), &raster, 0, options.data(), nullptr, nullptr)));
+  require_written(path, copy != nullptr);
+}
+
 template <class Value>
 GeoTiff<Value>::GeoTiff(const std::filesystem::path& path, const Grid& grid, const GeoTiffOptions& choices)
     : path_(path),
       options_(choices),
       tiles_(storage_tiling.tiles_over(grid.box())),
       written_(choices.bands, std::vector<bool>(tiles_.area())) {
-  constexpr bool is_float = std::is_same_v<Value, float>;
   prepare_gdal();
-  CPLStringList options;
-  for (const char* option : {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=2", "BIGTIFF=YES", "INTERLEAVE=BAND",
-                             is_float ? "PREDICTOR=1" : "PREDICTOR=2"}) {
-    options.AddString(option);
-  }
+  CPLStringList options(CSLTokenizeString("TILED=YES COMPRESS=DEFLATE ZLEVEL=2 BIGTIFF=YES INTERLEAVE=BAND"));
+  options.SetNameValue("PREDICTOR", std::is_integral_v<Value> ? "2" : "1");
   options.SetNameValue("SPARSE_OK", choices.sparse ? "YES" : "NO");
   if (choices.threads > 1) options.SetNameValue("NUM_THREADS", std::to_string(choices.threads).c_str());
   dataset_.reset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
       path.c_str(), grid.columns, grid.rows, choices.bands, gdal_type<Value>, options.List()));
-  if (!dataset_) cannot_write(path_);
+  require_written(path_, dataset_ != nullptr);
   std::array<double, 6> transform = geotransform_of(grid);
   dataset_->SetGeoTransform(transform.data());
   if (!grid.crs_wkt.empty()) dataset_->SetProjection(grid.crs_wkt.c_str());
@@ -64,28 +81,17 @@ void GeoTiff<Value>::describe(const std::string& name, const std::string& unit, 
 }
 
 template <class Value>
-void GeoTiff<Value>::transfer(GDALRWFlag direction, GDALRasterBand& band, const Raster<Value>& values) {
-  const Box box = values.box();
-  // GDAL has one signature for reading and writing.
-  auto* memory = const_cast<Value*>(values.values().data());
-  if (band.RasterIO(direction, box.west, box.north, box.width(), box.height(), memory, box.width(),
-                    box.height(), gdal_type<Value>, 0, 0, nullptr) != CE_None) {
-    cannot_write(path_);
-  }
-}
-
-template <class Value>
 void GeoTiff<Value>::write(const Raster<Value>& values, int band) {
   if (values.box().empty()) return;
-  transfer(GF_Write, *dataset_->GetRasterBand(band), values);
+  require_written(path_, transfer(GF_Write, *dataset_->GetRasterBand(band), values));
   for (const Value value : values.values())
     highest_ = std::max(highest_, value == no_data<Value> ? 0 : value);
   for_each_cell(storage_tiling.tiles_over(values.box()),
                 [&](Cell tile) { written_[band - 1][tiles_.index_of(tile)] = true; });
 }
 
-/// Depth first, so that it holds one tile of each level. GDAL's own builder holds whole rows, and visits
-/// empty ground.
+// The recursion is depth first, so it holds only one tile of each level. GDAL's own builder would hold whole
+// rows, and would visit the tiles that were never written.
 template <class Value>
 Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile) {
   GDALRasterBand& full = *dataset_->GetRasterBand(band);
@@ -94,7 +100,8 @@ Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile) {
   Raster<Value> values;
   if (box.empty()) return values;
   if (level == 0) {
-    if (written_[band - 1][tiles_.index_of(tile)]) transfer(GF_Read, layer, values = Raster<Value>(box));
+    if (written_[band - 1][tiles_.index_of(tile)])
+      require_written(path_, transfer(GF_Read, layer, values = Raster<Value>(box)));
     return values;
   }
   for_each_cell(Tiling{2}.cells_of(tile), [&](Cell quarter) {
@@ -103,7 +110,7 @@ Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile) {
     if (values.box().empty()) values = Raster<Value>(box, no_data<Value>);
     halve(fine, options_.averages, values);
   });
-  if (!values.box().empty()) transfer(GF_Write, layer, values);
+  if (!values.box().empty()) require_written(path_, transfer(GF_Write, layer, values));
   return values;
 }
 
@@ -115,13 +122,13 @@ void GeoTiff<Value>::close() {
   const int levels = static_cast<int>(factors.size());
   CPLErrorReset();
   if (levels > 0) {
-    if (GDALBuildOverviews(dataset_.get(), "NONE", levels, factors.data(), 0, nullptr, nullptr, nullptr) !=
-        CE_None)
-      cannot_write(path_);
+    // With resampling "NONE", GDAL only makes room for the overviews.
+    require_written(path_, GDALBuildOverviews(dataset_.get(), "NONE", levels, factors.data(), 0, nullptr,
+                                              nullptr, nullptr) == CE_None);
     for (int band = 1; band <= options_.bands; ++band) build_overview(band, levels, {});
   }
   dataset_.reset();
-  if (CPLGetLastErrorType() >= CE_Failure) cannot_write(path_);
+  require_written(path_, CPLGetLastErrorType() < CE_Failure);
   write_qgis_style(path_, highest_);
 }
 
@@ -130,15 +137,12 @@ template class GeoTiff<std::uint32_t>;
 
 Raster<float> read_overview(const std::filesystem::path& path, int cells, int band) {
   const GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
-  if (!dataset) cannot_write(path);
+  require_written(path, dataset != nullptr);
   GDALRasterBand& full = *dataset->GetRasterBand(band);
   GDALRasterBand& layer =
       cells == 1 ? full : *full.GetOverview(std::countr_zero(static_cast<unsigned>(cells)) - 1);
   Raster<float> values(box_of(layer));
-  if (layer.RasterIO(GF_Read, 0, 0, layer.GetXSize(), layer.GetYSize(), values.values().data(),
-                     layer.GetXSize(), layer.GetYSize(), GDT_Float32, 0, 0, nullptr) != CE_None) {
-    cannot_write(path);
-  }
+  require_written(path, transfer(GF_Read, layer, values));
   return values;
 }
 

@@ -1,22 +1,34 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 
 #include "io/landscape/gdal_access.hpp"
-#include "io/results/no_data.hpp"
 #include "model/fires.hpp"
 
 namespace burnscape {
 
+/// The nodata value of every raster that burnscape writes.
+template <class Value>
+inline constexpr Value no_data = std::numeric_limits<Value>::max();
+template <>
+inline constexpr float no_data<float> = no_data_value;
+
+/// Throws a RunError with GDAL's last error, unless a step in writing the file at `path` succeeded.
+void require_written(const std::filesystem::path& path, bool succeeded);
+/// Saves a raster with the named GDAL driver. `option` is a creation option, such as "ZLEVEL=2", or null.
+void save_copy(GDALDataset& raster, const char* driver, const std::filesystem::path& path,
+               const char* option);
+
+/// The layout of a GeoTiff. Not every reader can open a sparse one.
 struct GeoTiffOptions {
   int bands = 1;
-  bool averages = true;  ///< False for directions and classes, whose overviews take one cell of four.
-  bool sparse =
-      false;        ///< Leaves out the tiles that were never written, which not every reader can cope with.
-  int threads = 1;  ///< For compression.
+  bool averages = true;  ///< If false, as for directions and classes, overviews sample instead of averaging.
+  bool sparse = false;   ///< Leaves out the tiles that were never written.
+  int threads = 1;       ///< The number of threads that compress.
 };
 
-/// A compressed, tiled BigTIFF with overviews, written a box at a time. What is never written is nodata.
+/// A compressed, tiled BigTIFF with overviews, written a box at a time. Unwritten cells are nodata.
 /// Value is float or uint32_t.
 template <class Value>
 class GeoTiff {
@@ -26,24 +38,23 @@ class GeoTiff {
   void describe(const std::string& name, const std::string& unit, int band = 1);
   void set_metadata(const char* key, const char* value) { dataset_->SetMetadataItem(key, value); }
   void write(const Raster<Value>& values, int band = 1);
-  /// Builds the overviews, and writes a style for QGIS. Gives up if anything could not be written.
+  /// Builds the overviews, and writes a style for QGIS. Throws if anything could not be written.
   void close();
 
  private:
-  /// Writes one tile of an overview, and all those below it. Level 0 is the raster itself. Returns the tile's
-  /// values, or an empty raster where nothing was written.
+  /// Writes one tile of an overview, and the finer tiles under it. Level 0 is the raster itself. Returns the
+  /// tile's values, or an empty raster if nothing was written there.
   Raster<Value> build_overview(int band, int level, Cell tile);
-  void transfer(GDALRWFlag direction, GDALRasterBand& band, const Raster<Value>& values);
 
   std::filesystem::path path_;
   GeoTiffOptions options_;
   GDALDatasetUniquePtr dataset_;
   Box tiles_;
   Value highest_ = 0;
-  std::vector<std::vector<bool>> written_;  ///< By band and tile.
+  std::vector<std::vector<bool>> written_;  ///< Whether each tile of each band has been written.
 };
 
-/// The overview of a GeoTIFF whose pixels are `cells` wide, a power of two.
+/// Reads the overview whose pixels are `cells` wide. `cells` is a power of two; 1 reads the raster itself.
 Raster<float> read_overview(const std::filesystem::path& path, int cells, int band = 1);
 
 }  // namespace burnscape

@@ -7,9 +7,10 @@
 namespace burnscape {
 namespace {
 
+/// A projection method under its CF name.
 struct Method {
   const char* name;
-  /// Each of CF's parameters, and those of GDAL's from which it takes its values.
+  /// Pairs each CF parameter with the GDAL parameters that give its values.
   std::vector<std::pair<const char*, std::vector<const char*>>> parameters;
 };
 
@@ -48,12 +49,11 @@ std::optional<GridMapping> grid_mapping_of(const Grid& grid) {
   const auto method_name = [&] {
     return std::string(crs.GetAttrValue("PROJECTION") != nullptr ? crs.GetAttrValue("PROJECTION") : "");
   };
-  // CF's cone has no scale factor, so one that has is given by the two parallels at which it is true.
+  // CF's Lambert conic has no scale factor, so convert it to the form with two standard parallels.
   if (method_name() == SRS_PT_LAMBERT_CONFORMAL_CONIC_1SP) {
-    if (const std::unique_ptr<OGRSpatialReference> secant(
-            crs.convertToOtherProjection(SRS_PT_LAMBERT_CONFORMAL_CONIC_2SP));
-        secant)
-      crs = *secant;
+    const std::unique_ptr<OGRSpatialReference> secant(
+        crs.convertToOtherProjection(SRS_PT_LAMBERT_CONFORMAL_CONIC_2SP));
+    if (secant) crs = *secant;
   }
   const auto method = methods().find(method_name());
   if (method == methods().end()) return std::nullopt;

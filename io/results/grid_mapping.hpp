@@ -8,13 +8,13 @@
 
 namespace burnscape {
 
-/// A projection as the CF conventions name it, in their appendix F.
+/// A projection's name and parameters in the CF conventions (appendix F), for netCDF readers.
 struct GridMapping {
   std::string name;
   std::vector<std::pair<std::string, std::vector<double>>> parameters;
 };
 
-/// Gives nothing for a grid with no CRS, or with a projection that CF does not know.
+/// Returns nothing unless the projection is transverse Mercator, Albers, or Lambert conic or azimuthal.
 std::optional<GridMapping> grid_mapping_of(const Grid& grid);
 
 }  // namespace burnscape

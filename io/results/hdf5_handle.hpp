@@ -1,22 +1,22 @@
 #pragma once
 
-#include <hdf5.h>
-
 #include <exception>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
+#include <hdf5.h>
+
 namespace burnscape {
 
-/// A failure of HDF5's. It is not agreed among ranks, because it may have left the others inside a collective
-/// call: it ends the job.
+/// A failed HDF5 call. It ends the job without agreement among ranks, because the other ranks may be waiting
+/// inside a collective call.
 class Hdf5Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// Passes on an HDF5 result that is not an error.
+/// Returns the result of an HDF5 call, or throws Hdf5Error with the innermost cause if it is negative.
 template <class Result>
 Result hdf5_checked(Result result) {
   if (result >= 0) return result;
@@ -26,7 +26,7 @@ Result hdf5_checked(Result result) {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
-  // The system's own words stand among a dozen details of the call that failed.
+  // Keep only the operating system's message, which HDF5 buries among details of the call.
   constexpr std::string_view mark = "error message = '";
   if (const std::size_t start = cause.find(mark); start != std::string::npos)
     cause = cause.substr(start + mark.size(), cause.find('\'', start + mark.size()) - start - mark.size());
@@ -43,7 +43,7 @@ class Hdf5Handle {
     std::swap(id_, other.id_);
     return *this;
   }
-  /// Closing can be collective, so a rank that is failing alone must not try.
+  /// Closing can be collective, so it is skipped during an exception, which may be on this rank alone.
   ~Hdf5Handle() {
     if (id_ != H5I_INVALID_HID && std::uncaught_exceptions() == 0) H5Idec_ref(id_);
   }

@@ -1,13 +1,14 @@
 #include "io/results/isochrone_file.hpp"
 
-#include <gdal_alg.h>
-#include <ogrsf_frmts.h>
 #include <utility>
 
+#include <fmt/format.h>
+#include <gdal_alg.h>
+#include <ogrsf_frmts.h>
+
 #include "base/calendar.hpp"
-#include "base/errors.hpp"
 #include "base/units.hpp"
-#include "model/fires.hpp"
+#include "io/results/geotiff.hpp"
 
 namespace burnscape {
 
@@ -16,21 +17,17 @@ IsochroneFile::IsochroneFile(std::filesystem::path path, Grid grid)
   prepare_gdal();
   dataset_.reset(
       GetGDALDriverManager()->GetDriverByName("GPKG")->Create(path_.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
-  require(dataset_ != nullptr);
+  require_written(path_, dataset_ != nullptr);
   OGRSpatialReference crs = crs_of(grid_);
   if (crs.IsEmpty()) crs.SetLocalCS("Undefined Cartesian SRS");
   layer_ = dataset_->CreateLayer("isochrones", &crs, wkbMultiPolygon);
-  require(layer_ != nullptr);
+  require_written(path_, layer_ != nullptr);
   for (const auto& [name, type] :
        {std::pair("fire", OFTInteger), {"minutes", OFTReal}, {"time", OFTString}, {"area_ha", OFTReal}}) {
     OGRFieldDefn field(name, type);
-    require(layer_->CreateField(&field) == OGRERR_NONE);
+    require_written(path_, layer_->CreateField(&field) == OGRERR_NONE);
   }
-  require(dataset_->StartTransaction() == OGRERR_NONE);
-}
-
-void IsochroneFile::require(bool succeeded) const {
-  if (!succeeded) give_up("cannot write ", path_.string(), " (", gdal_error(), ")");
+  require_written(path_, dataset_->StartTransaction() == OGRERR_NONE);
 }
 
 std::unique_ptr<OGRGeometry> IsochroneFile::outline(Raster<float> burned) const {
@@ -42,19 +39,22 @@ std::unique_ptr<OGRGeometry> IsochroneFile::outline(Raster<float> burned) const 
   OGRLayer& bands = *shapes->CreateLayer("bands", nullptr, wkbMultiPolygon);
   OGRFieldDefn lowest("lowest", OFTReal);
   bands.CreateField(&lowest);
-  // From 3.11, GDAL makes polygons only between levels, so there is one above the burned cells' 1.
+  // From 3.11, GDAL makes polygons only between levels, so a second level lies above the burned value, 1.
   const CPLStringList options(CSLTokenizeString("POLYGONIZE=YES FIXED_LEVELS=0.5,2 ELEV_FIELD_MIN=0"));
-  require(GDALContourGenerateEx(mask->GetRasterBand(1), &bands, options.List(), nullptr, nullptr) == CE_None);
+  require_written(path_, GDALContourGenerateEx(mask->GetRasterBand(1), &bands, options.List(), nullptr,
+                                               nullptr) == CE_None);
   for (const OGRFeatureUniquePtr& band : bands) {
     const OGRGeometry* shape = band->GetGeometryRef();
     if (band->GetFieldAsDouble(0) > 0.25 && shape != nullptr && shape->IsEmpty() == 0)
       return std::unique_ptr<OGRGeometry>(band->StealGeometry());
   }
-  give_up("cannot write ", path_.string(), " (GDAL drew no outline round the burned cells)");
+  throw RunError(
+      fmt::format("cannot write {} (GDAL drew no outline round the burned cells)", path_.string()));
 }
 
 void IsochroneFile::add(int fire, const Raster<float>& minutes, std::span<const double> times_s,
                         std::optional<double> start_s) {
+  // Times go from last to first, so each search is confined to the extent that the one before it found.
   Box extent = minutes.box();
   for (std::size_t left = times_s.size(); left > 0; --left) {
     const double time_s = times_s[left - 1];
@@ -76,15 +76,15 @@ void IsochroneFile::add(int fire, const Raster<float>& minutes, std::span<const 
     feature.SetField("minutes", time_s / units::minute);
     if (start_s) feature.SetField("time", format_timestamp(*start_s + time_s).c_str());
     feature.SetField("area_ha", static_cast<double>(cells) * grid_.cell_area_ha());
-    require(layer_->CreateFeature(&feature) == OGRERR_NONE);
+    require_written(path_, layer_->CreateFeature(&feature) == OGRERR_NONE);
   }
 }
 
 void IsochroneFile::close() {
-  require(dataset_->CommitTransaction() == OGRERR_NONE);
+  require_written(path_, dataset_->CommitTransaction() == OGRERR_NONE);
   CPLErrorReset();
   dataset_.reset();
-  require(CPLGetLastErrorType() < CE_Failure);
+  require_written(path_, CPLGetLastErrorType() < CE_Failure);
 }
 
 }  // namespace burnscape

@@ -8,19 +8,20 @@
 
 namespace burnscape {
 
-/// A GeoPackage of polygons, each all that one fire has burned by some time. Later ones come first, so that
-/// they do not hide the others.
+/// Writes a GeoPackage of polygons, each the area that one fire has burned by some time. A fire's later
+/// polygons come first, so that they do not hide the earlier ones.
 class IsochroneFile {
  public:
   IsochroneFile(std::filesystem::path path, Grid grid);
 
-  /// Outlines run halfway between the centres of cells.
+  /// Adds a polygon for each of `times_s`, which ascend, from a fire's arrival times. Outlines run halfway
+  /// between cell centres. If the start's timestamp `start_s` is given, each polygon also gets a date.
   void add(int fire, const Raster<float>& minutes, std::span<const double> times_s,
            std::optional<double> start_s);
   void close();
 
  private:
-  void require(bool succeeded) const;
+  /// Returns the polygons around the cells that hold 1; the other cells hold 0.
   [[nodiscard]] std::unique_ptr<OGRGeometry> outline(Raster<float> burned) const;
 
   std::filesystem::path path_;

@@ -5,11 +5,12 @@
 
 #include "base/hash.hpp"
 #include "base/stopwatch.hpp"
-#include "base/text.hpp"
 
 namespace burnscape {
 namespace {
 
+/// Adds the mean flame length and the probability of each flame-length class. The first flame layer sums
+/// weight times length in cm; layer n after it sums the weight of the fires whose flames reach break n.
 void add_flame_fields(const std::vector<double>& breaks_m, const Estimator& estimator,
                       std::vector<MapField>& fields) {
   const int layer = estimator.layers.flames;
@@ -25,18 +26,18 @@ void add_flame_fields(const std::vector<double>& breaks_m, const Estimator& esti
     const double lowest_m = index > 0 ? breaks_m[index - 1] : 0;
     const std::string range = index < breaks ? fmt::format("{:.3g} to {:.3g} m", lowest_m, breaks_m[index])
                                              : fmt::format("{:.3g} m or more", lowest_m);
-    fields.push_back(
-        {concat("flame_length_probability_", index + 1), "flame_length_probability.tif", "Flames of " + range,
-         "conditional probability of flames of " + range + ", given that the cell burns", "",
-         [=](const TileSums& sums, Cell cell) {
-           if (sums.counts[cell] == 0) return 0.0;
-           const double whole = estimator.weight_at(sums, cell);
-           const auto reaching = [&](int number) {
-             return static_cast<double>(sums.layers[layer + number][cell]);
-           };
-           return ((index > 0 ? reaching(index) : whole) - (index < breaks ? reaching(index + 1) : 0)) /
-                  whole;
-         }});
+    const auto probability = [=](const TileSums& sums, Cell cell) {
+      if (sums.counts[cell] == 0) return 0.0;
+      const double whole = estimator.weight_at(sums, cell);
+      const auto reaching = [&](int number) {
+        return static_cast<double>(sums.layers[layer + number][cell]);
+      };
+      return ((index > 0 ? reaching(index) : whole) - (index < breaks ? reaching(index + 1) : 0)) / whole;
+    };
+    fields.push_back({fmt::format("flame_length_probability_{}", index + 1), "flame_length_probability.tif",
+                      "Flames of " + range,
+                      "conditional probability of flames of " + range + ", given that the cell burns", "",
+                      probability});
   }
 }
 
@@ -59,8 +60,8 @@ std::vector<MapField> map_fields(const OutputSettings& output, const Estimator& 
   if (estimator.layers.flames >= 0) add_flame_fields(output.flame_breaks_m, estimator, fields);
   if (estimator.layers.sources >= 0) {
     fields.push_back({"asset_sources", "asset_sources.tif", "Where fires that reach assets start",
-                      concat("assets hit by fires that start in the cell, ",
-                             annual ? "in an average year" : "conditional on one of the case's fires"),
+                      fmt::format("assets hit by fires that start in the cell, {}",
+                                  annual ? "in an average year" : "conditional on one of the case's fires"),
                       "assets",
                       [=](const TileSums& sums, Cell cell) {
                         return static_cast<double>(sums.layers[estimator.layers.sources][cell]) /
@@ -80,7 +81,7 @@ std::vector<std::string> files_of(const std::vector<MapField>& fields) {
 }
 
 double measure_pack_seconds() {
-  // As rough as a map of some hundred fires a cell.
+  // The sample is about as noisy as a map in which each cell burned a few hundred times.
   const Raster<float> tile = tabulate(Box{0, 0, 128, 128}, [](Cell cell) {
     return static_cast<float>(cell.column + cell.row + static_cast<int>(Digest().add(cell).value() % 8)) /
            999;

@@ -7,23 +7,23 @@
 
 namespace burnscape {
 
-/// One raster that is worked out from a run's sums.
+/// One output raster, and how its values are computed from a run's sums.
 struct MapField {
-  std::string dataset;  ///< In result.h5.
-  std::string file;     ///< Of which it is a band, in the order of the fields.
+  std::string dataset;  ///< Its name in result.h5.
+  std::string file;     ///< Its GeoTIFF. Fields that share one are its bands, in order.
   std::string title;
   std::string meaning;
   std::string unit;  ///< Empty for a probability.
   std::function<double(const TileSums&, Cell)> value;
-  bool is_scattered = false;  ///< Its cells stand alone.
+  bool is_scattered = false;  ///< Its nonzero cells are isolated, so pictures enlarge them.
 };
 
-/// The burn probability comes first.
+/// Returns the fields that a run writes. The burn probability comes first.
 std::vector<MapField> map_fields(const OutputSettings& output, const Estimator& estimator);
-/// Their files, each once.
+/// Returns the names of the fields' GeoTIFFs, without repeats.
 std::vector<std::string> files_of(const std::vector<MapField>& fields);
 
-/// The time that this machine takes to compress one cell of a map.
+/// Measures the seconds that compressing one cell of a map takes, for estimates of the time to write.
 double measure_pack_seconds();
 
 }  // namespace burnscape

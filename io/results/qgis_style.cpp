@@ -1,7 +1,8 @@
 #include "io/results/qgis_style.hpp"
 
-#include <fmt/format.h>
 #include <cmath>
+
+#include <fmt/format.h>
 
 #include "io/results/colour_ramp.hpp"
 #include "io/tables/text_output.hpp"

@@ -1,10 +1,11 @@
 #include "io/results/result_file.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hdf5_hl.h>
 
 #include "io/results/geotiff.hpp"
 #include "io/results/grid_mapping.hpp"
-#include "io/results/no_data.hpp"
 
 namespace burnscape {
 namespace {
@@ -19,13 +20,13 @@ hid_t type_of() {
   return sizeof(Value) == 4 ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
 }
 
-/// Returns the settings for opening a file, once HDF5 itself is set up.
+/// Sets up the HDF5 library, and returns the property list for opening a file.
 Hdf5Handle file_access() {
   // After a failed write, HDF5's own clean-up at exit can crash and hide our message.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  // Some parallel file systems refuse flock. Each attempt writes a file of its own, so none is needed.
+  // Some parallel file systems refuse flock. Each attempt writes a file of its own, so no lock is needed.
   hdf5_checked(H5Pset_file_locking(access, false, true));
   return access;
 }
@@ -36,7 +37,7 @@ void set_attribute(hid_t object, const char* name, hid_t type, const void* value
   hdf5_checked(H5Awrite(attribute, type, value));
 }
 
-/// Of fixed length: parallel HDF5 cannot write the other kind.
+/// Writes a fixed-length string attribute, because parallel HDF5 cannot write variable-length ones.
 void set_text(hid_t object, const char* name, const std::string& text) {
   const Hdf5Handle type(H5Tcopy(H5T_C_S1));
   hdf5_checked(H5Tset_size(type, text.size()));
@@ -45,7 +46,7 @@ void set_text(hid_t object, const char* name, const std::string& text) {
   set_attribute(object, name, type, text.data());
 }
 
-/// The spaces, in memory and in the file, of a box of a field.
+/// Returns the dataspaces, in memory and in the file, that select a box of a field.
 std::pair<Hdf5Handle, Hdf5Handle> select(hid_t field, Box box) {
   const Shape start = shape_of(box.north, box.west);
   const Shape size = shape_of(box.height(), box.width());
@@ -59,17 +60,14 @@ void write_crs(hid_t file, const Grid& grid) {
   const Hdf5Handle crs(
       H5Dcreate2(file, "crs", H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
   if (!grid.crs_wkt.empty()) set_text(crs, "crs_wkt", grid.crs_wkt);
-  // CF requires a grid mapping to have a name, so a file without one does not claim to follow it.
+  // CF requires a grid mapping to have a name, so a file without that name does not claim to follow CF.
   if (const std::optional<GridMapping> mapping = grid_mapping_of(grid)) {
     set_text(file, "Conventions", "CF-1.8");
     set_text(crs, "grid_mapping_name", mapping->name);
     for (const auto& [name, values] : mapping->parameters)
       hdf5_checked(H5LTset_attribute_double(crs, ".", name.c_str(), values.data(), values.size()));
   }
-  std::ostringstream transform;
-  transform.precision(17);
-  for (const double term : geotransform_of(grid)) transform << term << ' ';
-  set_text(crs, "GeoTransform", std::string(trimmed(transform.str())));
+  set_text(crs, "GeoTransform", fmt::format("{:.17g}", fmt::join(geotransform_of(grid), " ")));
 }
 
 }  // namespace
@@ -122,7 +120,7 @@ Hdf5Handle ResultWriter::make_axis(const char* name, const std::vector<double>& 
   if (!writes) hdf5_checked(H5Sselect_none(space));
   hdf5_checked(H5Dwrite(axis, H5T_NATIVE_DOUBLE, space, space, transfer_, centres.data()));
   hdf5_checked(H5DSset_scale(axis, name));
-  set_text(axis, "standard_name", concat("projection_", name, "_coordinate"));
+  set_text(axis, "standard_name", fmt::format("projection_{}_coordinate", name));
   set_text(axis, "units", "m");
   return axis;
 }

@@ -12,7 +12,7 @@ namespace burnscape {
 
 inline constexpr int result_format_version = 1;
 
-/// What result.h5 says of the whole run.
+/// The attributes and the list of fields of result.h5.
 struct ResultHeading {
   std::int64_t fires = 0;
   std::uint64_t total_weight = 0;
@@ -27,7 +27,7 @@ class ResultWriter {
   ResultWriter(const MpiWorld& world, const std::filesystem::path& path, const Grid& grid,
                ResultHeading heading);
 
-  /// Each rank gives a tile of its own, or an empty one.
+  /// Writes one tile from each rank; a rank with none passes an empty one. Unmapped cells become nodata.
   void write(const TileSums& sums, const Raster<std::uint8_t>& mapped);
   void close();
 
@@ -43,7 +43,7 @@ class ResultWriter {
   ResultHeading heading_;
   Hdf5Handle file_;
   Hdf5Handle transfer_;
-  std::vector<Hdf5Handle> datasets_;  ///< The heading's fields, the counts, and the weights if there are any.
+  std::vector<Hdf5Handle> datasets_;  ///< In order: the heading's fields, the counts, and any weights.
 };
 
 /// Reads one field of result.h5 on one rank. Value is float or uint32_t.

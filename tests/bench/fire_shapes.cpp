@@ -1,4 +1,4 @@
-// Draws one fire in uniform fuel by each scheme, over the exact ellipse, and prints their overlaps.
+// Draws one fire in uniform fuel by each spread method, and prints each one's overlap with the exact ellipse.
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
@@ -15,7 +15,6 @@ constexpr int heading_px = 52;
 void draw_panel(Canvas& canvas, int left_px, const std::string& name, const SpreadProblem& problem) {
   const Raster<float> arrival = burn_from(problem, origin);
   const ExactEllipse exact(problem, origin);
-  constexpr Colour ink{40, 40, 45};
   const auto inside = [&](Cell pixel) {
     return exact.holds(
         {(pixel.column + 0.5) / zoom - origin.column - 0.5, origin.row + 0.5 - (pixel.row + 0.5) / zoom});
@@ -27,8 +26,8 @@ void draw_panel(Canvas& canvas, int left_px, const std::string& name, const Spre
     canvas.fill(Box::of({left_px + pixel.column, heading_px + pixel.row}),
                 on_outline ? ink : Colour{244, 150, 70});
   });
-  canvas.text({left_px + 12.0, 24}, name, 12, ink);
-  canvas.text({left_px + 12.0, 44}, fmt::format("overlap {:.2f}", exact.overlap(arrival)), 12, ink);
+  canvas.text({left_px + 12.0, 24}, name, 15);
+  canvas.text({left_px + 12.0, 44}, fmt::format("overlap {:.2f}", exact.overlap(arrival)), 15);
   fmt::print("{}: {:.3f}\n", name, exact.overlap(arrival));
 }
 
@@ -55,7 +54,7 @@ void draw_shapes(const std::string& path) {
 }  // namespace burnscape::test
 
 int main(int argc, char** argv) try {
-  if (argc != 2) burnscape::refuse("usage: bench-fire-shapes OUT.png");
+  if (argc != 2) throw burnscape::InputError("usage: bench-fire-shapes OUT.png");
   burnscape::test::draw_shapes(argv[1]);
   return 0;
 } catch (const std::exception& error) {

@@ -7,7 +7,7 @@
 namespace burnscape::synthetic {
 namespace {
 
-/// Gradient noise on the unit lattice.
+/// Returns Perlin's gradient noise on the unit lattice.
 double octave(std::uint64_t seed, Vec2 at) {
   const Cell corner{static_cast<int>(std::floor(at.x)), static_cast<int>(std::floor(at.y))};
   const auto fade = [](double t) { return t * t * (3 - 2 * t); };
@@ -42,6 +42,7 @@ LandCell patchy_cell(const Patchwork& recipe, Cell cell) {
           .canopy = fuel > 160 ? Canopy{0.45F, 18, 2, 0.12F} : Canopy{}};
 }
 
+/// Returns a CORINE class: beach, town, river or bare rock, or else vegetation in belts by elevation.
 int coast_cover(Vec2 at, double inland_m, double elevation_m) {
   const double patch = noise(21, at, 1300, 3);
   const double detail = noise(31, at, 600, 2);
@@ -75,6 +76,24 @@ std::unique_ptr<LandscapeSource> patchy_landscape(const Patchwork& recipe) {
   const auto cell_at = [recipe](Cell cell) { return patchy_cell(recipe, cell); };
   return std::make_unique<ComputedLandscape<decltype(cell_at)>>(
       Grid{recipe.columns, recipe.rows, recipe.cell_m, {}, ""}, cell_at);
+}
+
+std::vector<Raster<std::uint32_t>> landfire_bands(const Raster<LandCell>& land) {
+  std::vector bands(8, Raster<std::uint32_t>(land.box()));
+  for_each_cell(land.box(), [&](Cell cell) {
+    const LandCell& here = land[cell];
+    const std::initializer_list<double> values{here.elevation_m,
+                                               std::atan(length(here.gradient)) / math::degree,
+                                               math::bearing_deg(-1.0 * widen(here.gradient)),
+                                               static_cast<double>(here.fuel),
+                                               100 * here.canopy.cover,
+                                               10 * here.canopy.height_m,
+                                               10 * here.canopy.base_height_m,
+                                               100 * here.canopy.bulk_density_kg_m3};
+    for (int band = 0; const double value : values)
+      bands[band++][cell] = static_cast<std::uint32_t>(std::lround(std::max(value, 0.0)));
+  });
+  return bands;
 }
 
 Grid coast_grid() { return {461, 445, 40, {490000, 4700000}, ""}; }

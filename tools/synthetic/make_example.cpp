@@ -29,7 +29,7 @@ void write_example(const std::filesystem::path& folder) {
 }  // namespace burnscape
 
 int main(int argc, char** argv) try {
-  if (argc != 2) burnscape::refuse("usage: make-example FOLDER");
+  if (argc != 2) throw burnscape::InputError("usage: make-example FOLDER");
   burnscape::write_example(argv[1]);
   return 0;
 } catch (const std::exception& error) {

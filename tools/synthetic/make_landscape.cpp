@@ -1,12 +1,15 @@
 // Writes a synthetic landscape of any size, and a case for it.
-#include <CLI/CLI.hpp>
 #include <mutex>
 #include <thread>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
 
 #include "io/checkpoint/durable_files.hpp"
 #include "io/results/geotiff.hpp"
 #include "io/tables/text_output.hpp"
 #include "kernels/device/threads.hpp"
+#include "model/case.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape {
@@ -22,22 +25,10 @@ weather:
 ignitions: {every: 10}
 )";
 
-/// In LANDFIRE's order and units.
-std::array<double, layer_count> bands_of(const LandCell& land) {
-  return {land.elevation_m,
-          std::atan(length(land.gradient)) / math::degree,
-          math::bearing_deg(-1.0 * widen(land.gradient)),
-          static_cast<double>(land.fuel),
-          100 * land.canopy.cover,
-          10 * land.canopy.height_m,
-          10 * land.canopy.base_height_m,
-          100 * land.canopy.bulk_density_kg_m3};
-}
-
 void write_landscape(const std::filesystem::path& folder, const synthetic::Patchwork& recipe) {
   const std::unique_ptr<LandscapeSource> landscape = synthetic::patchy_landscape(recipe);
   limit_raster_cache(200'000'000);
-  // The conterminous United States' Albers projection, about its middle.
+  // The landscape is centred near the middle of the conterminous United States, in its Albers projection.
   OGRSpatialReference crs;
   crs.importFromEPSG(5070);
   Grid grid = landscape->grid();
@@ -46,25 +37,17 @@ void write_landscape(const std::filesystem::path& folder, const synthetic::Patch
 
   make_folder(folder);
   GeoTiff<std::uint32_t> file(folder / "landscape.tif", grid, {.bands = layer_count, .averages = false});
-  for (std::size_t band = 0; band < layer_count; ++band)
-    file.describe(concat("synthetic ", layer_names[band]), "", static_cast<int>(band) + 1);
+  for (int band = 1; const char* name : layer_names)
+    file.describe(fmt::format("synthetic {}", name), "", band++);
   const Box tiles = storage_tiling.tiles_over(grid.box());
   std::mutex writing;
-  parallel_for(static_cast<int>(std::max(1U, std::thread::hardware_concurrency())), tiles.area(),
-               [&](std::int64_t index) {
-                 const Raster<LandCell> land =
-                     landscape->read(intersection(storage_tiling.cells_of(tiles.cell_at(index)), grid.box()));
-                 const auto values = tabulate(land.box(), [&](Cell cell) { return bands_of(land[cell]); });
-                 const std::scoped_lock lock(writing);
-                 for (std::size_t band = 0; band < layer_count; ++band) {
-                   file.write(tabulate(land.box(),
-                                       [&](Cell cell) {
-                                         return static_cast<std::uint32_t>(
-                                             std::lround(std::max(values[cell][band], 0.0)));
-                                       }),
-                              static_cast<int>(band) + 1);
-                 }
-               });
+  const int threads = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  parallel_for(threads, tiles.area(), [&](std::int64_t index) {
+    const Box box = intersection(storage_tiling.cells_of(tiles.cell_at(index)), grid.box());
+    const std::vector<Raster<std::uint32_t>> bands = synthetic::landfire_bands(landscape->read(box));
+    const std::scoped_lock lock(writing);
+    for (int number = 1; const Raster<std::uint32_t>& band : bands) file.write(band, number++);
+  });
   file.close();
   std::ofstream settings(folder / "case.yaml");
   settings << case_text;
