@@ -1,4 +1,4 @@
-// Times every cluster of a case under a uniform wind, and replays the dealer on those costs for many ranks.
+// Times every batch of a case under a uniform wind, and replays the load balancer on many ranks.
 #include <fmt/format.h>
 
 #include <numeric>
