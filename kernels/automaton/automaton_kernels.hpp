@@ -8,10 +8,10 @@
 /// The cellular automaton of D'Ambrosio et al. 2012, "Fast Assessment of Wildfire Spatial Hazard with GPGPU".
 ///
 /// Each burning cell grows its own ellipse from a random local source, and ignites a neighbour when the
-/// ellipse covers that neighbour's source. An ellipse's size is stored as its age in ticks. The combustion
-/// states of 32 simultaneous fires are the bits of a word, and an item of work is one cell's word. A step
-/// reads only the last step's ignitions, and combines rival ones by a maximum, so the order of items changes
-/// nothing.
+/// ellipse covers that neighbour's source: when age >= T(source' - source), where T is the burning cell's
+/// travel-time metric and the age is in ticks. The combustion states of 32 simultaneous fires are the bits of
+/// a word, and an item of work is one cell's word. A step reads only the last step's ignitions, and combines
+/// rival ignitions by a maximum, so the order of items changes nothing.
 namespace burnscape {
 
 inline constexpr int automaton_reach = 2;
@@ -32,7 +32,7 @@ BURNSCAPE_HD Vec2f local_source(std::uint64_t seed, Cell cell, double radius) {
   return narrow(distance * math::toward(360 * draw.add(0).fraction()));
 }
 
-/// Returns whether the line between two centres meets only cells that carry fire, and no pinched corner.
+/// Returns whether the line between two centres meets only cells that carry fire; see also `is_pinched`.
 BURNSCAPE_HD bool is_open(const TravelTimeMetric* from, std::int64_t stride, Cell step) {
   const auto carries = [&](int columns, int rows) { return from[rows * stride + columns].carries_fire(); };
   const auto pinched = [&](const TravelTimeMetric* start, int columns, int rows) {
@@ -196,8 +196,7 @@ struct PrepareAutomaton {
   }
 };
 
-/// The paper's transition function: ages each ellipse by one step, and ignites the neighbours that it
-/// reaches.
+/// Applies the transition function: ages each ellipse by a step, and ignites the neighbours it reaches.
 struct GrowEllipses {
   AutomatonState state;
   ItemMap map;

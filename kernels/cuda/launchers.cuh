@@ -69,8 +69,8 @@ inline const std::map<std::type_index, Launcher>& launchers() {
   static const std::map<std::type_index, Launcher> all =
       launchers_with<ComputeMetrics, BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
                      IntegrateGround, AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>,
-                     DotProduct<double>, MultiplyAndDot, Advance, Redirect, DivideByDiagonal, FactorColumns,
-                     SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,
+                     DotProduct<double>, MultiplyAndDot, UpdateSolution, UpdateDirection, DivideByDiagonal,
+                     FactorColumns, SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,
                      ProlongAlongRows, AddCorrection, SampleVelocity>();
   return all;
 }

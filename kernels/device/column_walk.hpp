@@ -4,7 +4,7 @@
 
 namespace burnscape {
 
-/// True of a column kernel that has a second pass, from the top level down.
+/// A column kernel satisfies Descends if it has a second sweep, from the top level down.
 template <class Kernel>
 concept Descends = requires { &Kernel::descend; };
 

@@ -5,7 +5,7 @@
 
 #include "kernels/device/buffer.hpp"
 #include "kernels/device/column_walk.hpp"
-#include "kernels/device/vectorised.hpp"
+#include "kernels/device/simd_target.hpp"
 
 namespace burnscape {
 

@@ -10,7 +10,7 @@
 
 namespace burnscape {
 
-/// Work in one stream runs in order, and may overlap the other's.
+/// A Stream is a GPU's queue of work. Each runs its work in order, and the two may overlap.
 enum class Stream { main, side };
 
 /// The size of a launch. Column kernels read `columns` and `levels`; all others read `count`.

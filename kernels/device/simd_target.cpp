@@ -1,13 +1,13 @@
 #include "kernels/device/simd_target.hpp"
 
+#include <algorithm>
 #include <cstdint>
-#include <utility>
-
-#include "base/errors.hpp"
 
 #ifdef BURNSCAPE_HAS_HIGHWAY
 #include <hwy/targets.h>
 #endif
+
+#include "base/errors.hpp"
 
 namespace burnscape {
 namespace {
@@ -32,10 +32,7 @@ const std::vector<Target>& available() {
   return targets;
 }
 
-const Target*& chosen() {
-  static const Target* target = &available().front();
-  return target;
-}
+std::size_t chosen_target = 0;  ///< An index into `available()`.
 
 }  // namespace
 
@@ -45,20 +42,18 @@ std::vector<std::string> simd_targets() {
   return names;
 }
 
-const std::string& simd_target() { return chosen()->name; }
+const std::string& simd_target() { return available()[chosen_target].name; }
 
 void use_simd_target(const std::string& name) {
-  for (const Target& target : available()) {
-    if (target.name != lower_case(name)) continue;
-    chosen() = &target;
+  const auto target = std::ranges::find(available(), lower_case(name), &Target::name);
+  if (target == available().end())
+    throw InputError(
+        concat("this processor has no SIMD target '", name, "'; use one of ", joined(simd_targets())));
+  chosen_target = target - available().begin();
 #ifdef BURNSCAPE_HAS_HIGHWAY
-    // Highway takes the best enabled target, and better targets have lower bits, so disable all lower bits.
-    hwy::DisableTargets(target.highway_bit == 0 ? 0 : target.highway_bit - 1);
+  // Highway takes the best enabled target, and better targets have lower bits, so disable all lower bits.
+  hwy::DisableTargets(target->highway_bit == 0 ? 0 : target->highway_bit - 1);
 #endif
-    return;
-  }
-  throw InputError(
-      concat("this processor has no SIMD target '", name, "'; use one of ", joined(simd_targets())));
 }
 
 }  // namespace burnscape

@@ -9,8 +9,7 @@ namespace burnscape {
 inline constexpr int longest_link = 24;  ///< The greatest reach of a link in cells, along either axis.
 inline constexpr int max_links = 32;  ///< The most links that leave a cell, so that they fit a 32-bit mask.
 
-/// Metrics and links are built, and fires are swept, in tiles of this side, so a row's cells fit a 64-bit
-/// mask.
+/// Metrics and links are built, and fires swept, in tiles of this side. A row's cells fit a 64-bit mask.
 inline constexpr int link_tile_side = 64;
 inline constexpr std::size_t link_tile_cells = std::size_t{link_tile_side} * link_tile_side;
 
@@ -50,9 +49,8 @@ struct Link {
   Tick ticks = 0;
 };
 
-/// Returns whether a link squeezes between two cells that stop fire and touch at a corner, as those of a
-/// diagonal road do. Only a link whose steps are both odd passes through a corner, and it does so at its
-/// middle.
+/// Returns whether a link squeezes between two cells that stop fire and touch at a corner, as the cells of a
+/// diagonal road do. A link passes through a corner only if both its steps are odd, and then at its middle.
 template <class Stops>
 BURNSCAPE_HD bool is_pinched(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
                              Stops stops) {
@@ -81,8 +79,7 @@ BURNSCAPE_HD float link_time(const TravelTimeMetric* from, std::int64_t stride, 
   return ticks;
 }
 
-/// Rounds a `link_time` to whole ticks, at least 1. Returns 0 if the link is blocked or takes more than
-/// `limit`.
+/// Rounds a `link_time` to whole ticks, at least 1. Returns 0 if it is blocked or longer than `limit`.
 BURNSCAPE_HD std::uint32_t link_ticks(float time, const TravelTimeMetric* from, std::int64_t stride,
                                       LinkShape shape, std::uint32_t limit) {
   const double rounded = static_cast<double>(time) + 0.5;

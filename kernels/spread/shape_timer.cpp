@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "kernels/device/vectorised.hpp"
+#include "kernels/device/simd_target.hpp"
 
 namespace burnscape {
 namespace {
@@ -19,8 +19,7 @@ struct ShapeJob {
   LinkShape shape;
   const LinkPiece* pieces;
   const RowMasks& cells;
-  Box crossed;  ///< The cells that the links cross, counted from the metrics' corner and widened to whole
-                ///< runs.
+  Box crossed;  ///< The cells that the links cross, from the metrics' corner, widened to whole runs.
   float* crossings;
   float* times;
 };

@@ -20,8 +20,7 @@ class ShapeTimer {
   /// `metrics` must cover the tile and `longest_link` cells round it, and outlive this object.
   explicit ShapeTimer(const Raster<TravelTimeMetric>& metrics);
 
-  /// Returns ticks, row-major over the tile. Only the cells in `cells` are valid, and only until the next
-  /// call.
+  /// Returns ticks, row-major over the tile. They are valid only for `cells`, and until the next call.
   const float* times(LinkShape shape, const LinkPiece* pieces, const RowMasks& cells);
 
  private:

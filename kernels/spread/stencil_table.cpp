@@ -12,8 +12,8 @@ constexpr double enough_of_ellipse = 0.985;
 
 constexpr Box link_reach{-longest_link, -longest_link, longest_link + 1, longest_link + 1};
 
-/// Appends a piece for each cell on the line from the centre of cell (0, 0) to that of `step`. In units of 1
-/// / (2 |columns| |rows|) of the link every border crossing is a whole number, so corners are met exactly.
+/// Appends a piece for each cell on the line between the centres of (0, 0) and `step`. Dividing the link into
+/// 2 |columns| |rows| units puts every border crossing at a whole number, so corners are met exactly.
 void append_pieces(Cell step, std::vector<LinkPiece>& pieces) {
   const int across = std::abs(step.column);
   const int down = std::abs(step.row);
@@ -61,8 +61,8 @@ class Ellipse {
   double eccentricity_;
 };
 
-/// Fits links to an ellipse. Paths that mix two links reach the straight line between their fronts, so a set
-/// of links burns the polygon that their fronts inscribe in the ellipse.
+/// Fits links to an ellipse. Paths that mix two adjacent links reach the line between their fronts f, so the
+/// links burn the inscribed polygon, of area sum(f_i x f_{i+1}) / 2. A greedy search enlarges that area.
 class LinkPolygon {
  public:
   explicit LinkPolygon(const Ellipse& ellipse) : ellipse_(ellipse) {
@@ -72,8 +72,7 @@ class LinkPolygon {
     for (int index = 0; index < size(); ++index) area_ += cross(at(index).front, at(index + 1).front) / 2;
   }
 
-  /// Repeatedly inserts the vector sum of the two adjacent links that adds most area. It overshoots; see
-  /// `prune`.
+  /// Repeatedly inserts the sum of the two adjacent links that adds most area. `prune` trims the excess.
   void grow() {
     for (int index = 0; index < size(); ++index) weigh_insertion(index);
     while (size() < 2 * max_links && area_ < (1 + enough_of_ellipse) / 2 * ellipse_.area()) {
@@ -108,8 +107,7 @@ class LinkPolygon {
   struct Corner {
     Cell step;
     Vec2 front;
-    double worth =
-        0;  ///< The area gained by inserting after this corner or, in `prune`, lost by removing it.
+    double worth = 0;  ///< The area that inserting after this corner gains, or that removing it loses.
   };
 
   Corner& at(int index) { return corners_[(index + size()) % size()]; }

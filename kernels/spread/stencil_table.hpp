@@ -18,8 +18,7 @@ struct StencilTable {
 /// Returns the one table. Like `link_numbers`, it is built on first use, and is thread-safe.
 const StencilTable& stencil_table();
 
-/// Returns a table, by stencil and then shape, of 1 + the shape's position in the stencil, or 0 if it is
-/// absent.
+/// Returns a table, by stencil and then shape, of 1 + the shape's position in the stencil, or 0 if absent.
 const std::uint8_t* link_numbers();
 
 }  // namespace burnscape

@@ -12,9 +12,8 @@ struct Roughness {
   float length_m = 0;        ///< The roughness length, z0.
 };
 
-/// WindNinja's neutral wind profile over one column. At a height a above the ground, the speed relative to
-/// that at the reference height z_r is G(a - d) / G(z_r). It is linear below d + 7 z0, and constant above d +
-/// depth.
+/// A Profile is WindNinja's neutral logarithmic wind profile over one column. At height a above the ground,
+/// u(a) / u_input = G(a - d) / G(z_r). The speed is linear below d + 7 z0, and constant above d + depth.
 struct Profile {
   float displacement_m = 0;
   float length_m = 1;
@@ -35,7 +34,7 @@ struct Profile {
     return height_m < linear_to_m ? per_metre * height_m : logarithmic;
   }
 
-  /// Returns this profile scaled to 1 at z_r = `reference_m`. If z_r < 3 z0 it is linear at all heights.
+  /// Returns this profile scaled to 1 at the reference height z_r above d. It is all linear if z_r < 3 z0.
   [[nodiscard]] BURNSCAPE_HD Profile referred_to(double reference_m) const {
     Profile result{displacement_m, length_m, depth_m};
     if (reference_m < 3 * length_m) {
@@ -50,8 +49,8 @@ struct Profile {
   }
 };
 
-/// Returns the profile for a wind measured `input_height_m` above the vegetation. The layer's depth is 0.2 u*
-/// / f, with the friction velocity u* = 0.4 U / ln(z_r / z0) and the Coriolis parameter f.
+/// Returns the profile for a wind U measured `input_height_m` above the vegetation. The boundary layer is
+/// 0.2 u* / f deep, with the friction velocity u* = 0.4 U / ln(z_r / z0) and the Coriolis parameter f.
 BURNSCAPE_HD Profile make_profile(Roughness ground, double input_height_m, double speed_ms,
                                   double coriolis_per_s) {
   constexpr double von_karman = 0.4;

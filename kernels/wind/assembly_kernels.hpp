@@ -3,10 +3,10 @@
 #include "kernels/wind/air.hpp"
 #include "kernels/wind/vdspm.hpp"
 
-/// The equations of the mass-consistent wind, as in WindNinja. The wind nearest to a first guess u0 that has
-/// no divergence is u0 + grad phi, where div(grad phi) = -div(u0) and phi is in m^2/s. The sides and the lid
-/// have phi = 0, and no air passes through the ground. Galerkin's method on trilinear hexahedra discretises
-/// it.
+/// These kernels assemble the mass-consistent wind model (Sherman 1978) in WindNinja's form (Forthofer,
+/// Butler and Wagenbrenner 2014). The wind nearest to a first guess u0 that has no divergence is
+/// u0 + S grad phi, where div(S grad phi) = -div(u0), S = diag(1, 1, alpha^2), and phi is in m^2/s. The sides
+/// and the lid have phi = 0, and no air crosses the ground. The elements are Galerkin's trilinear hexahedra.
 ///
 /// Columns are vertical and share one coordinate s (sigma), so every element integral is a sum of products
 /// [integral over the ground] [integral over s]. With ground elevation e, depth H = lid - e and shape

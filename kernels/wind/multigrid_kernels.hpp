@@ -2,9 +2,9 @@
 
 #include "kernels/wind/assembly_kernels.hpp"
 
-/// Multigrid for A x = b that coarsens horizontally only, and smooths by whole columns. Coarse column (I, J)
-/// lies at fine column (2I, 2J). Prolongation P is bilinear interpolation, and restriction is its transpose
-/// P'.
+/// These kernels make a multigrid for A x = b with horizontal semicoarsening and vertical line smoothing
+/// (Trottenberg, Oosterlee and Schuller 2001, chapter 5). Coarse column (I, J) lies at fine column (2I, 2J).
+/// Prolongation P is bilinear interpolation, and restriction is its transpose P'.
 namespace burnscape {
 
 /// Returns P's weight of a coarse node at the fine node that lies the given steps from it.
@@ -51,10 +51,9 @@ struct Narrow {
   }
 };
 
-/// Does one colour of a four-colour block Gauss-Seidel sweep: solves each column as `SolveColumns` does, with
-/// its neighbours held fixed. No two columns of a colour touch, so their order and the partition change
-/// nothing. A SIMD vector spans both colours of a row, so all its columns are solved and only one colour's
-/// are kept.
+/// Relaxes one colour of a four-colour block Gauss-Seidel sweep, solving each column as `SolveColumns` does
+/// with its neighbours held fixed. Columns of a colour never touch, so their order and the partition change
+/// nothing. A SIMD vector spans both colours of a row, so both are solved and only one is kept.
 struct RelaxColumns {
   MatrixView matrix;
   const float* inverse_pivots;
@@ -94,8 +93,7 @@ struct FindDefect {
   }
 };
 
-/// Restricts the defect to the coarse load, with weights (1/2, 1, 1/2) on each axis. Run it on the coarse
-/// mesh.
+/// Restricts the defect to the coarse load, weighting each axis by (1/2, 1, 1/2). Run it on the coarse mesh.
 struct Restrict {
   NodeLayout fine;
   NodeLayout coarse;

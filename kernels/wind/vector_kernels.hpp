@@ -2,7 +2,7 @@
 
 #include "kernels/wind/vdspm.hpp"
 
-/// The steps of conjugate gradients, fused so that each vector passes through memory once a step.
+/// These kernels are the steps of conjugate gradients, fused so that a step reads each vector only once.
 namespace burnscape {
 
 /// A dot product's partial sums, one a column. Terms are added up each column, then along each row, then over
@@ -61,7 +61,7 @@ struct MultiplyAndDot {
 };
 
 /// Updates the solution, x += alpha p, and the residual, r -= alpha A p, and sums r . r.
-struct Advance {
+struct UpdateSolution {
   ColumnSums total;
   double alpha;
   const double* direction;
@@ -79,7 +79,7 @@ struct Advance {
 };
 
 /// Updates the search direction from the preconditioned residual z: p = z + beta p.
-struct Redirect {
+struct UpdateDirection {
   NodeLayout layout;
   double beta;
   const float* preconditioned;

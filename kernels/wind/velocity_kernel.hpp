@@ -5,14 +5,13 @@
 
 namespace burnscape {
 
-/// Evaluates the solved horizontal wind, u0 + grad phi, in a rank's columns. Vectors are east and north, in
-/// m/s.
+/// Evaluates the solved horizontal wind, u0 + grad phi, in a rank's columns, in m/s east and north.
 struct SolvedAir {
   NodeLayout layout;
   AirView air;
   View<const Inflow> inflow;
   const double* potential;  ///< The solution phi. Its halo rows must be filled.
-  bool as_windninja;
+  bool as_windninja;        ///< True to interpolate between levels as WindNinja does; see `velocity`.
 
   /// The horizontal gradient of phi at an element's middle, and that point's altitude.
   struct Element {
@@ -62,9 +61,8 @@ struct SolvedAir {
     return 1 / weights * sum;
   }
 
-  /// Returns the wind at a height above the ground. Only grad phi is interpolated between levels, since u0 is
-  /// known at every height. WindNinja interpolates both, and below level 1 scales that level's wind by the
-  /// profile.
+  /// Returns the wind at a height above the ground. Only grad phi is interpolated between levels, as u0 is
+  /// known at any height. WindNinja interpolates both, and scales level 1's wind by the profile below it.
   [[nodiscard]] BURNSCAPE_HD Vec2 velocity(Cell column, double height_m) const {
     int upper = 1;
     while (upper < layout.levels - 1 && air.height_m(column, upper) < height_m) ++upper;

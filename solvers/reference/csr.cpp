@@ -2,18 +2,6 @@
 
 namespace burnscape {
 
-void Csr::multiply(const double* vector, double* product, int threads) const {
-  const int count = rows();
-#pragma omp parallel for num_threads(threads) schedule(static)
-  for (int row = 0; row < count; ++row) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int entry = starts[row]; entry < starts[row + 1]; ++entry)
-      sum += values[entry] * vector[columns[entry]];
-    product[row] = sum;
-  }
-}
-
 int unknown_number(const NodeLayout& layout, int column, int row, int level) {
   return ((row - 1) * layout.unknown_levels() + level) * (layout.columns - 2) + column - 1;
 }
@@ -25,7 +13,7 @@ Csr to_csr(MatrixView matrix) {
       layout.inner().area() * layout.unknown_levels() * (2 * stored_diagonals - 1);
   csr.columns.reserve(max_entries);
   csr.values.reserve(max_entries);
-  for_each_unknown(layout, [&](int column, int row, int level) {
+  const auto add_row = [&](int column, int row, int level) {
     const std::int64_t node = layout.node(column, row, level);
     for (int diagonal = 1 - stored_diagonals; diagonal < stored_diagonals; ++diagonal) {
       const Neighbour step = neighbour_on(diagonal);
@@ -38,7 +26,14 @@ Csr to_csr(MatrixView matrix) {
                                          : matrix.at(-diagonal, node + matrix.offset_of(diagonal)));
     }
     csr.starts.push_back(static_cast<int>(csr.columns.size()));
-  });
+    csr.nodes.push_back(node);
+  };
+  const Box inner = layout.inner();
+  for (int row = inner.north; row < inner.south; ++row) {
+    for (int level = 0; level < layout.unknown_levels(); ++level) {
+      for (int column = inner.west; column < inner.east; ++column) add_row(column, row, level);
+    }
+  }
   return csr;
 }
 

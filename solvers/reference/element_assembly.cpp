@@ -4,7 +4,7 @@ namespace burnscape {
 namespace {
 
 double inner(const Point3& a, const Point3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Point3 outer(const Point3& a, const Point3& b) {
+Point3 cross_product(const Point3& a, const Point3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
@@ -27,9 +27,9 @@ QuadraturePoint evaluate(const Air& air, MeshNode origin, const Point3& local) {
         tangents[axis][part] += local_slopes[corner][axis] * position[part];
     }
   }
-  const double determinant = inner(tangents[0], outer(tangents[1], tangents[2]));
+  const double determinant = inner(tangents[0], cross_product(tangents[1], tangents[2]));
   for (int axis = 0; axis < 3; ++axis) {
-    const Point3 dual = outer(tangents[(axis + 1) % 3], tangents[(axis + 2) % 3]);
+    const Point3 dual = cross_product(tangents[(axis + 1) % 3], tangents[(axis + 2) % 3]);
     for (int corner = 0; corner < 8; ++corner) {
       for (int part = 0; part < 3; ++part) {
         point.gradients[corner][part] += local_slopes[corner][axis] * dual[part] / determinant;

@@ -12,6 +12,7 @@ namespace burnscape {
 
 using Point3 = std::array<double, 3>;  ///< East, south and up, in metres.
 
+/// A node's position in the whole mesh.
 struct MeshNode {
   int column;
   int row;

@@ -47,7 +47,8 @@ class Petsc final : public PetscSolver {
         throw RunError("the wind mesh is too large for PETSc's 32-bit indices");
     });
     start_petsc();
-    const Csr csr = to_csr({layout, matrix.entries().read().data()});
+    Csr csr = to_csr({layout, matrix.entries().read().data()});
+    unknowns_ = std::move(csr.nodes);
     const std::vector<PetscInt> starts(csr.starts.begin(), csr.starts.end());
     const std::vector<PetscInt> columns(csr.columns.begin(), csr.columns.end());
     check(MatCreate(PETSC_COMM_WORLD, &matrix_));
@@ -83,7 +84,7 @@ class Petsc final : public PetscSolver {
     check(KSPSetTolerances(solver_, tolerance, PETSC_DEFAULT, PETSC_DEFAULT, StoppingRule{}.max_iterations));
     if (KSPSetFromOptions(solver_) != 0)
       throw InputError(concat("PETSC_OPTIONS is not valid (", last_petsc_error, "); correct or unset it"));
-    put(load);
+    copy_to_input(load);
     check(KSPSolve(solver_, input_, output_));
     KSPConvergedReason reason = KSP_CONVERGED_ITERATING;
     PetscInt iterations = 0;
@@ -98,13 +99,13 @@ class Petsc final : public PetscSolver {
                             counted(iterations, "iteration"), " with ", KSPConvergedReasons[reason],
                             ". Look at PETSC_OPTIONS, or use a larger wind.tolerance"));
     }
-    return {take(), {static_cast<int>(iterations), load_norm > 0 ? residual / load_norm : 0}};
+    return {copy_from_output(), static_cast<int>(iterations), load_norm > 0 ? residual / load_norm : 0};
   }
 
   Buffer<double> multiply(const Buffer<double>& vector) override {
-    put(vector);
+    copy_to_input(vector);
     check(MatMult(matrix_, input_, output_));
-    return take();
+    return copy_from_output();
   }
 
   double product_seconds() override {
@@ -115,30 +116,25 @@ class Petsc final : public PetscSolver {
   }
 
  private:
-  void put(const Buffer<double>& vector) {
+  void copy_to_input(const Buffer<double>& vector) {
     const std::vector<double> nodes = vector.read();
     PetscScalar* values = nullptr;
     check(VecGetArray(input_, &values));
-    PetscScalar* next = values;
-    for_each_unknown(part_.layout(), [&](int column, int row, int level) {
-      *next++ = nodes[part_.layout().node(column, row, level)];
-    });
+    for (std::size_t index = 0; index < unknowns_.size(); ++index) values[index] = nodes[unknowns_[index]];
     check(VecRestoreArray(input_, &values));
   }
 
-  Buffer<double> take() {
+  Buffer<double> copy_from_output() {
     std::vector<double> nodes(part_.layout().size());
     const PetscScalar* values = nullptr;
     check(VecGetArrayRead(output_, &values));
-    const PetscScalar* next = values;
-    for_each_unknown(part_.layout(), [&](int column, int row, int level) {
-      nodes[part_.layout().node(column, row, level)] = *next++;
-    });
+    for (std::size_t index = 0; index < unknowns_.size(); ++index) nodes[unknowns_[index]] = values[index];
     check(VecRestoreArrayRead(output_, &values));
     return part_.executor().upload<double>(nodes);
   }
 
   MeshPart& part_;
+  std::vector<std::int64_t> unknowns_;  ///< The node of each of this rank's unknowns.
   Mat matrix_ = nullptr;
   Vec input_ = nullptr;
   Vec output_ = nullptr;

@@ -6,6 +6,7 @@
 
 namespace burnscape {
 
+/// PETSc's solver, which serves as an independent check on ours and as a baseline for its speed.
 class PetscSolver : public ExternalSolver {
  public:
   /// Times one MatMult, for benchmarks. Collective.

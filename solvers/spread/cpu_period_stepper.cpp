@@ -1,4 +1,4 @@
-#include "kernels/device/vectorised.hpp"
+#include "kernels/device/simd_target.hpp"
 #include "solvers/spread/period_links.hpp"
 
 namespace burnscape {

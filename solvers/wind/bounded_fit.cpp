@@ -1,7 +1,6 @@
 #include "solvers/wind/bounded_fit.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace burnscape {
 namespace {
@@ -11,10 +10,6 @@ using Matrix = std::vector<std::vector<double>>;
 /// The starting weight keeps the equations definite when two stations stand at one place.
 constexpr double min_weight = 1e-5;
 constexpr int max_doublings = 60;
-
-double inner(std::span<const double> a, std::span<const double> b, std::size_t count) {
-  return std::inner_product(a.begin(), a.begin() + static_cast<std::ptrdiff_t>(count), b.begin(), 0.0);
-}
 
 /// Solves a symmetric, positive definite system by Cholesky's method.
 std::vector<double> solve_definite(Matrix matrix, std::vector<double> values) {

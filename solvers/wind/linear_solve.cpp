@@ -49,7 +49,7 @@ Solution LinearSolve::solve(Buffer<double> load, double tolerance, WindStatistic
   }
   Solution answer = std::move(answers_by_petsc_ ? theirs : ours);
   ++statistics.solves;
-  statistics.iterations += answer.convergence.iterations;
+  statistics.iterations += answer.iterations;
   return answer;
 }
 

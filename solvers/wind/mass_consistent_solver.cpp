@@ -56,9 +56,10 @@ double WindJob::input_height_m() const {
   return inputs.given ? inputs.given->height_m : weather.wind_height_m;
 }
 
-Raster<Vec2f> uniform_guess(const Raster<MeshGround>& ground, Vec2 velocity_ms) {
+Raster<Vec2f> first_guess(const Raster<MeshGround>& ground, const WindJob& job, Vec2 open_wind_ms) {
   return tabulate(ground.box(), [&](Cell column) {
-    return narrow(turn_to_grid(velocity_ms, widen(ground[column].north)));
+    const Vec2 wind_ms = job.inputs.given ? widen(job.inputs.given->velocity_ms[column]) : open_wind_ms;
+    return narrow(turn_to_grid(wind_ms, widen(ground[column].north)));
   });
 }
 
@@ -70,10 +71,6 @@ MassConsistentSolver::MassConsistentSolver(Communicator& comm, const RowPartitio
       observer_(observer),
       air_(air_over(terrain, job)),
       part_(comm, executor, partition, job.inputs.mesh.columns, mesh_levels) {}
-
-Raster<Vec2f> MassConsistentSolver::solve(const Raster<Vec2f>& guess_ms) {
-  return std::move(solve(guess_ms, {&job_.output_height_m, 1}).front());
-}
 
 std::vector<Raster<Vec2f>> MassConsistentSolver::solve(const Raster<Vec2f>& guess_ms,
                                                        std::span<const double> heights_m) {
@@ -149,7 +146,7 @@ MassConsistentSolver::Answer MassConsistentSolver::compute(const Raster<Vec2f>& 
   const SolvedAir solved{part_.layout(), system_->air(), inflow, solution.potential.data(),
                          job_.settings.conventions == WindConventions::windninja};
   const Box own = part_.layout().own();
-  Answer answer{solution.convergence.residual, {}};
+  Answer answer{solution.residual, {}};
   for (const double height_m : heights_m) {
     const Raster<float> above_ground_m = tabulate(
         own, [&](Cell column) { return static_cast<float>(ground()[column].roughness.height_m + height_m); });

@@ -20,13 +20,12 @@ struct WindJob {
   /// Every rank calls this before each solve, which it may prevent by throwing an ExpectedError.
   std::function<void()> before_solve = [] {};
 
-  /// Returns the first guess's height above the vegetation: the tallest station's, the grids' or the
-  /// weather's.
+  /// Returns the input wind's height above the vegetation: that of the tallest station, grids or weather.
   [[nodiscard]] double input_height_m() const;
 };
 
-/// Turns first guesses over one terrain into winds that conserve mass. Its calls are collective, and every
-/// rank gives and gets whole fields. The equations are assembled when a solve first needs them.
+/// Turns first guesses over one terrain into winds that conserve mass, by the model in assembly_kernels.hpp.
+/// Its calls are collective, and take and return whole fields. The first solve assembles the equations.
 class MassConsistentSolver {
  public:
   MassConsistentSolver(Communicator& comm, const RowPartition& partition, const Executor& executor,
@@ -38,7 +37,9 @@ class MassConsistentSolver {
   /// Returns the wind at each of `heights_m` above the vegetation. Vectors are on the grid's axes.
   std::vector<Raster<Vec2f>> solve(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
   /// Returns the wind at the job's output height.
-  Raster<Vec2f> solve(const Raster<Vec2f>& guess_ms);
+  Raster<Vec2f> solve(const Raster<Vec2f>& guess_ms) {
+    return std::move(solve(guess_ms, {&job_.output_height_m, 1}).front());
+  }
 
  private:
   struct Answer {
@@ -68,7 +69,7 @@ Air air_over(const MeshTerrain& terrain, const WindJob& job);
 Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const Raster<Vec2f>& guess_ms,
                            const WindJob& job);
 
-/// Returns a first guess of one wind everywhere, turned from the case's axes to the grid's in each column.
-Raster<Vec2f> uniform_guess(const Raster<MeshGround>& ground, Vec2 velocity_ms);
+/// Returns the first guess on the grid's axes: the user's wind grids if there are any, or else the open wind.
+Raster<Vec2f> first_guess(const Raster<MeshGround>& ground, const WindJob& job, Vec2 open_wind_ms);
 
 }  // namespace burnscape

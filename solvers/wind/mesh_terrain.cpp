@@ -65,8 +65,7 @@ class GroundMean {
 };
 
 /// Averages the square of landscape that a column stands for; WindNinja's conventions take one cell instead.
-/// The square is at least a cell wide, so on a mesh finer than the landscape the mean is bilinear
-/// interpolation.
+/// The square is at least a cell wide, so a mesh finer than the landscape is interpolated bilinearly.
 class ColumnSampler {
  public:
   ColumnSampler(const Grid& landscape, const Grid& mesh, WindConventions conventions)

@@ -5,42 +5,33 @@
 namespace burnscape {
 namespace {
 
-class Jacobi final : public Preconditioner {
+/// Inverts the matrix's diagonal blocks, each of which is a whole column or a single node.
+class BlockJacobi final : public Preconditioner {
  public:
-  Jacobi(const MeshPart& part, MatrixView matrix) : part_(part), matrix_(matrix) {}
-
-  void apply(const Buffer<double>& residual, Buffer<float>& result) override {
-    part_.run(DivideByDiagonal{matrix_, residual.data(), result.data()});
-  }
-
- private:
-  const MeshPart& part_;
-  MatrixView matrix_;
-};
-
-class Columns final : public Preconditioner {
- public:
-  Columns(const MeshPart& part, MatrixView matrix) : part_(part), matrix_(matrix) {
-    part_.run(FactorColumns{matrix_, inverse_pivots_.data()});
+  BlockJacobi(const MeshPart& part, MatrixView matrix, bool by_columns) : part_(part), matrix_(matrix) {
+    if (!by_columns) return;
+    inverse_pivots_ = part.make_vector<float>();
+    part.run(FactorColumns{matrix, inverse_pivots_.data()});
   }
 
   void apply(const Buffer<double>& residual, Buffer<float>& result) override {
+    if (inverse_pivots_.size() == 0)
+      return part_.run(DivideByDiagonal{matrix_, residual.data(), result.data()});
     part_.run(SolveColumns{matrix_, inverse_pivots_.data(), residual.data(), result.data()});
   }
 
  private:
   const MeshPart& part_;
   MatrixView matrix_;
-  Buffer<float> inverse_pivots_ = part_.make_vector<float>();
+  Buffer<float> inverse_pivots_;  ///< Empty when the blocks are single nodes.
 };
 
 }  // namespace
 
 std::unique_ptr<Preconditioner> make_preconditioner(WindSolver solver, MeshPart& part,
                                                     const WindSystem& system) {
-  if (solver == WindSolver::jacobi) return std::make_unique<Jacobi>(part, system.matrix().view());
-  if (solver == WindSolver::column) return std::make_unique<Columns>(part, system.matrix().view());
-  return make_multigrid(part, system);
+  if (solver != WindSolver::jacobi && solver != WindSolver::column) return make_multigrid(part, system);
+  return std::make_unique<BlockJacobi>(part, system.matrix().view(), solver == WindSolver::column);
 }
 
 }  // namespace burnscape

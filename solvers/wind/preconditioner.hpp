@@ -6,7 +6,7 @@
 
 namespace burnscape {
 
-/// The first three are preconditioners for our own conjugate gradients; `petsc` hands the solve to PETSc.
+/// Selects a preconditioner for our own conjugate gradients or, with `petsc`, hands the solve to PETSc.
 enum class WindSolver { multigrid, column, jacobi, petsc };
 
 /// A symmetric approximation to the matrix's inverse that does not depend on the partition.

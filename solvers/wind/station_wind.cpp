@@ -1,7 +1,5 @@
 #include "solvers/wind/station_wind.hpp"
 
-#include <numeric>
-
 #include "base/errors.hpp"
 #include "solvers/wind/bounded_fit.hpp"
 
@@ -14,13 +12,11 @@ constexpr double runaway_ms = 150;
 /// An input above this multiple of the fastest measured wind is working against a neighbouring station or a
 /// valley's walls, and may give implausibly strong wind around it.
 constexpr double max_input_ratio = 4;
-/// Such an input is still accepted if the field's fastest wind stays within this multiple of the first
-/// solve's.
+/// A strong input is still accepted if the field's fastest wind grows by no more than this factor.
 constexpr double max_field_ratio = 2;
 
-/// Broyden's method for the inputs at which all misfits vanish. The problem is nearly linear, so a few rounds
-/// reveal how stations affect each other. Adding each misfit back to its input, as WindNinja does, never
-/// does.
+/// Finds the inputs at which all misfits vanish, by the second method of Broyden (1965). A few rounds reveal
+/// how the stations affect each other, which WindNinja's adding of each misfit to its input never does.
 class Broyden {
  public:
   explicit Broyden(std::size_t size) : inverse_(size, std::vector<double>(size)) {
@@ -29,29 +25,25 @@ class Broyden {
 
   /// Returns the next change of the inputs, given the measured winds less the solved ones.
   const std::vector<double>& step(const std::vector<double>& shortfall) {
-    if (!step_.empty()) learn(shortfall);
+    if (!step_.empty()) update_inverse(shortfall);
     step_ = times_inverse(shortfall);
     shortfall_ = shortfall;
     return step_;
   }
 
  private:
-  static double inner(const std::vector<double>& a, const std::vector<double>& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-  }
-
   [[nodiscard]] std::vector<double> times_inverse(const std::vector<double>& vector) const {
     std::vector<double> result(vector.size());
     std::ranges::transform(inverse_, result.begin(),
-                           [&](const std::vector<double>& row) { return inner(row, vector); });
+                           [&](const std::vector<double>& row) { return inner(row, vector, row.size()); });
     return result;
   }
 
   /// Updates the inverse Jacobian H from the last step s and its effect y: H += (s - H y) y' / (y' y).
-  void learn(const std::vector<double>& shortfall) {
+  void update_inverse(const std::vector<double>& shortfall) {
     std::vector<double> gained(shortfall.size());
     std::ranges::transform(shortfall_, shortfall, gained.begin(), std::minus<>());
-    const double size = inner(gained, gained);
+    const double size = inner(gained, gained, gained.size());
     const std::vector<double> predicted = times_inverse(gained);
     for (std::size_t row = 0; row < gained.size() && size > 0; ++row) {
       for (std::size_t column = 0; column < gained.size(); ++column) {
@@ -230,16 +222,18 @@ void require_full_reach(const WindInputs& inputs, const WindSettings& settings) 
   });
 }
 
-MatchedWind match_stations(MassConsistentSolver& solver, const WindJob& job) {
+void match_stations(MassConsistentSolver& solver, const WindJob& job, WindField& field) {
   StationMatcher matcher(solver, job);
   std::optional<Trial> exact = matcher.match_exactly();
   Trial trial = exact ? std::move(*exact) : matcher.match_nearly();
-  MatchedWind matched{std::move(trial.velocity_ms), fastest(trial.shortfall)};
+  field.velocity_ms = std::move(trial.velocity_ms);
+  field.statistics = solver.statistics();
+  field.statistics.station_misfit_ms = fastest(trial.shortfall);
+  field.unmatched.clear();
   for (int station = 0; station < std::ssize(job.inputs.stations); ++station) {
     const double misfit_ms = length(wind_at(trial.shortfall, station));
-    if (misfit_ms > matched_ms) matched.unmatched.push_back({station, misfit_ms});
+    if (misfit_ms > matched_ms) field.unmatched.push_back({station, misfit_ms});
   }
-  return matched;
 }
 
 }  // namespace burnscape

@@ -3,18 +3,6 @@
 #include "solvers/wind/station_wind.hpp"
 
 namespace burnscape {
-namespace {
-
-/// Returns the first guess on the grid's axes: the user's wind grids if there are any, or else the open wind.
-Raster<Vec2f> first_guess(const Raster<MeshGround>& ground, const WindJob& job, Vec2 open_wind_ms) {
-  if (!job.inputs.given) return uniform_guess(ground, open_wind_ms);
-  const Raster<Vec2f>& given_ms = job.inputs.given->velocity_ms;
-  return tabulate(ground.box(), [&](Cell column) {
-    return narrow(turn_to_grid(widen(given_ms[column]), widen(ground[column].north)));
-  });
-}
-
-}  // namespace
 
 double speed_ratio(double from_height_m, double to_height_m) {
   const auto over_20ft = [](double height_m) { return height_m > 8 ? 1.15 : 1; };
@@ -53,11 +41,7 @@ void find_winds(Communicator& comm, const RowPartition& partition, const Executo
       field.velocity_ms = solver->solve(first_guess(ground, job, open_wind_ms));
       field.statistics = solver->statistics();
     } else {
-      MatchedWind matched = match_stations(*solver, job);
-      field.velocity_ms = std::move(matched.velocity_ms);
-      field.statistics = solver->statistics();
-      field.statistics.station_misfit_ms = matched.misfit_ms;
-      field.unmatched = std::move(matched.unmatched);
+      match_stations(*solver, job, field);
     }
     take(field);
   }

@@ -4,8 +4,7 @@
 
 namespace burnscape {
 
-/// Converts a speed between heights without a profile. Only 20 ft and 10 m occur, which differ by the usual
-/// 15%.
+/// Returns the ratio of wind speeds at two heights, each 20 ft or 10 m. The wind at 10 m is 15% faster.
 double speed_ratio(double from_height_m, double to_height_m);
 
 /// Returns the case's wind at the job's output height, by the case's wind model, on every rank. Collective.

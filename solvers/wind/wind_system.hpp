@@ -40,9 +40,10 @@ class WindSystem {
 
   [[nodiscard]] const Vdspm& matrix() const { return matrix_; }
   [[nodiscard]] const AirView& air() const { return air_; }
+  /// Returns the right-hand side for a first guess, which must cover both halo rows.
   [[nodiscard]] Buffer<double> load(View<const Inflow> inflow) const;
 
-  /// Return the integrals whose products make up the matrix. Those over the ground cover both halo rows.
+  /// These return the integrals whose products make up the matrix. `ground` covers both halo rows.
   [[nodiscard]] GroundIntegrals<const double> ground() const {
     return {part_.layout(), ground_integrals_.data()};
   }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t max_timestamp_length = 60;
 
-int whole(const std::string& digits) { return static_cast<int>(parse_number(digits).value_or(0)); }
+int integer_of(const std::string& digits) { return static_cast<int>(parse_number(digits).value_or(0)); }
 
 /// Returns 1 to 12 for an English month's name or at least its first three letters, and otherwise 0.
 int month_named(const std::string& word) {
@@ -30,13 +30,15 @@ int month_named(const std::string& word) {
 std::optional<double> parse_date(const std::string& first, const std::string& second,
                                  const std::string& third, DayOrder order) {
   const int named = month_named(second);
-  if (first.size() == 4 && whole(first) > 0)
-    return midnight_of(whole(first), named > 0 ? named : whole(second), whole(third));
+  if (first.size() == 4 && integer_of(first) > 0)
+    return midnight_of(integer_of(first), named > 0 ? named : integer_of(second), integer_of(third));
   if (third.size() != 4) return std::nullopt;
-  if (named > 0) return midnight_of(whole(third), named, whole(first));
-  if (month_named(first) > 0) return midnight_of(whole(third), month_named(first), whole(second));
-  const std::optional<double> day_first = midnight_of(whole(third), whole(second), whole(first));
-  const std::optional<double> month_first = midnight_of(whole(third), whole(first), whole(second));
+  if (named > 0) return midnight_of(integer_of(third), named, integer_of(first));
+  if (month_named(first) > 0) return midnight_of(integer_of(third), month_named(first), integer_of(second));
+  const std::optional<double> day_first =
+      midnight_of(integer_of(third), integer_of(second), integer_of(first));
+  const std::optional<double> month_first =
+      midnight_of(integer_of(third), integer_of(first), integer_of(second));
   if (order != DayOrder::unknown) return order == DayOrder::day_first ? day_first : month_first;
   if (day_first && month_first && day_first != month_first) return std::nullopt;
   return day_first ? day_first : month_first;
@@ -65,9 +67,9 @@ std::optional<double> parse_clock(std::string_view text) {
   std::smatch parts;
   std::array<int, 3> time{};
   if (std::regex_match(clock, parts, packed)) {
-    time = {whole(parts[1]) / 100, whole(parts[1]) % 100};
-  } else if (std::regex_match(clock, parts, separated) && (!parts[4].matched || whole(parts[1]) <= 12)) {
-    time = {whole(parts[1]), whole(parts[2]), whole(parts[3])};
+    time = {integer_of(parts[1]) / 100, integer_of(parts[1]) % 100};
+  } else if (std::regex_match(clock, parts, separated) && (!parts[4].matched || integer_of(parts[1]) <= 12)) {
+    time = {integer_of(parts[1]), integer_of(parts[2]), integer_of(parts[3])};
     if (parts[4].matched) time[0] = time[0] % 12 + (parts[4] == "p" ? 12 : 0);
   } else {
     return std::nullopt;
@@ -88,8 +90,9 @@ std::optional<double> parse_zone(std::string_view text) {
   const std::string zone = lower_case(trimmed(text.substr(0, max_timestamp_length)));
   if (const auto named = hours_of.find(zone); named != hours_of.end()) return named->second * units::hour;
   std::smatch parts;
-  if (!std::regex_match(zone, parts, offset) || whole(parts[2]) > 14) return std::nullopt;
-  return (parts[1] == "-" ? -1 : 1) * (whole(parts[2]) * units::hour + whole(parts[3]) * units::minute);
+  if (!std::regex_match(zone, parts, offset) || integer_of(parts[2]) > 14) return std::nullopt;
+  return (parts[1] == "-" ? -1 : 1) *
+         (integer_of(parts[2]) * units::hour + integer_of(parts[3]) * units::minute);
 }
 
 std::optional<Timestamp> parse_timestamp(std::string_view text, DayOrder order) {
@@ -137,9 +140,9 @@ std::string format_zone(double zone_s) {
 
 int year_of(double timestamp_s) { return static_cast<int>(date_of(timestamp_s).year()); }
 
-double round_interval_s(double duration_s, int most) {
+double round_interval_s(double duration_s, int max_parts) {
   for (const double minutes : {10, 30, 60, 120, 180, 360, 720, 1440, 7 * 1440}) {
-    if (duration_s <= most * minutes * units::minute) return minutes * units::minute;
+    if (duration_s <= max_parts * minutes * units::minute) return minutes * units::minute;
   }
   return 31 * units::day;
 }

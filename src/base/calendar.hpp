@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-/// A timestamp is the seconds since 1970 on the case's clock, whose zone `CaseClock` keeps.
+/// Every `timestamp_s` is in seconds since 1970 on the case's clock, whose zone `CaseClock` keeps.
 namespace burnscape {
 
 /// Says whether the day or the month comes first in a date such as 04/05/2013.
@@ -18,7 +18,7 @@ std::optional<double> midnight_of(int year, int month, int day);
 /// Returns the seconds since midnight, up to 24:00, from "14:30", "2:30 PM", "1430" or "400".
 std::optional<double> parse_clock(std::string_view text);
 
-/// A date and time as it is written.
+/// A Timestamp is a date and time as a file gives it, before conversion to the case's clock.
 struct Timestamp {
   double wall_s = 0;             ///< Seconds since 1970 on the writer's own clock.
   std::optional<double> zone_s;  ///< How far that clock is ahead of UTC, if the text says.
@@ -33,16 +33,15 @@ std::optional<Timestamp> parse_timestamp(std::string_view text, DayOrder order =
 /// Returns the advice for an error message about text that `parse_timestamp` rejected.
 std::string timestamp_advice(std::string_view text);
 
-/// Format a time as "2013-04-26 12:00" and as "12:00". Seconds are added unless they are 0.
+/// These format a time as "2013-04-26 12:00" and as "12:00". Seconds are added unless they are 0.
 std::string format_timestamp(double timestamp_s);
 std::string format_clock(double clock_s);
 /// Formats an offset from UTC as "UTC", "UTC-7" or "UTC+5.5".
 std::string format_zone(double zone_s);
-
 int year_of(double timestamp_s);
 
-/// Returns the shortest round interval (10 min to 31 days) that cuts a duration into at most `most` parts.
-double round_interval_s(double duration_s, int most);
+/// Returns the shortest round interval (10 min to 31 days) that cuts a duration into `max_parts` or fewer.
+double round_interval_s(double duration_s, int max_parts);
 /// Returns the multiples of an interval that are below a duration, and then the duration itself.
 std::vector<double> times_within(double duration_s, double interval_s);
 

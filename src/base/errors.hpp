@@ -9,7 +9,7 @@ namespace burnscape {
 
 enum class ExitStatus { done = 0, failed = 1, bad_input = 2, stopped = 75 };
 
-/// A failure that is no bug: ranks agree on it, and its message is printed once.
+/// An ExpectedError is a failure that is not a bug. The ranks agree on it, and its message is printed once.
 class ExpectedError : public std::runtime_error {
  public:
   ExpectedError(ExitStatus status, const std::string& message)
@@ -39,7 +39,7 @@ template <class... Parts>
   throw RunError(concat(parts...));
 }
 
-/// Work that a rank's memory budget cannot hold. Whoever knows the budget turns it into a refusal.
+/// An engine throws this for work that exceeds its memory budget. The fire phase restates it for the user.
 class OverBudget : public std::runtime_error {
  public:
   OverBudget(const std::string& work, std::size_t bytes) : std::runtime_error(work), bytes_(bytes) {}

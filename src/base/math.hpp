@@ -14,8 +14,7 @@ inline constexpr double pi = 3.141592653589793;
 inline constexpr double ln2 = 0.6931471805599453;
 inline constexpr double degree = pi / 180;
 
-/// `bits_as`, `min`, `max` and `clamp` stand in for std::bit_cast and the others, which device code cannot
-/// call.
+/// `bits_as`, `min`, `max` and `clamp` replace the standard versions, which device code cannot call.
 template <class To, class From>
 BURNSCAPE_HD To bits_as(From from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -120,8 +119,7 @@ BURNSCAPE_HD double tan_deg(double angle_deg) {
   return direction.x / direction.y;
 }
 
-/// Returns degrees clockwise from north, in [0, 360). It calls the library's atan2, so use it for outputs
-/// only.
+/// Returns degrees clockwise from north, in [0, 360). It calls std::atan2, so use it only for outputs.
 inline float bearing_deg(Vec2 direction) {
   const double signed_deg = std::atan2(direction.x + 0.0, direction.y + 0.0) / degree;
   return std::fmod(static_cast<float>(signed_deg < 0 ? signed_deg + 360 : signed_deg), 360.0F);

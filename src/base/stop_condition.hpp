@@ -34,9 +34,9 @@ class StopCondition {
   }
 
   [[noreturn]] static void throw_stopped(bool by_signal) {
-    throw ExpectedError(ExitStatus::stopped, concat(by_signal ? "stopped by a signal"
-                                                              : "not one pass of fires fitted the deadline",
-                                                    "; run the same command again to resume"));
+    const std::string reason =
+        by_signal ? "stopped by a signal" : "not one pass of fires fitted the deadline";
+    throw ExpectedError(ExitStatus::stopped, reason + "; run the same command again to resume");
   }
 
  private:

@@ -30,24 +30,19 @@ class TileCache {
  private:
   using Key = std::array<int, 3>;
   struct Slot {
-    Key key;
     std::mutex mutex;
     std::shared_ptr<const Tile> tile;
   };
-  using Slots = std::list<std::shared_ptr<Slot>>;
+  using Slots = std::list<std::pair<Key, std::shared_ptr<Slot>>>;
 
   std::shared_ptr<Slot> slot_for(const Key& key) {
     const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = index_.try_emplace(key);
-    if (is_new) {
-      entry->second = newest_first_.insert(newest_first_.begin(), std::make_shared<Slot>());
-      newest_first_.front()->key = entry->first;
-    } else {
-      newest_first_.splice(newest_first_.begin(), newest_first_, entry->second);
-    }
-    std::shared_ptr<Slot> slot = newest_first_.front();
+    if (is_new) entry->second = newest_first_.emplace(newest_first_.begin(), key, std::make_shared<Slot>());
+    newest_first_.splice(newest_first_.begin(), newest_first_, entry->second);
+    std::shared_ptr<Slot> slot = newest_first_.front().second;
     if (newest_first_.size() > max_tiles_) {
-      index_.erase(newest_first_.back()->key);
+      index_.erase(newest_first_.back().first);
       newest_first_.pop_back();
     }
     return slot;

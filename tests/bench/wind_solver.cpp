@@ -1,4 +1,5 @@
-// The wind's product and solver against CSR and PETSc, on a case's own matrix. Run it alone or under mpirun.
+// Times the wind's matrix-vector product and solver against CSR and PETSc, on a case's own matrix.
+// Run it alone or under mpirun.
 #include <fmt/format.h>
 
 #include "comm/collectives.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 constexpr int repeats = 15;
 
-/// The best time of the slowest rank.
+/// Returns the best of several times for `work`. Each includes the wait for the slowest rank.
 template <class Work>
 double timed(Communicator& comm, int times, Work&& work) {
   return best_seconds(times, [&] {
@@ -37,7 +38,7 @@ struct Triad {
   }
 };
 
-/// STREAM's triad, counted as 24 bytes an element, on arrays far larger than any cache.
+/// Measures memory bandwidth by STREAM's triad, at 24 bytes an element, on arrays far larger than any cache.
 double stream_gigabytes_per_s(Communicator& comm, const Executor& executor) {
   const NodeLayout layout{4096, 400, 20, 0, 400 / comm.size()};
   const std::vector<double> ones(layout.size(), 1);
@@ -48,6 +49,19 @@ double stream_gigabytes_per_s(Communicator& comm, const Executor& executor) {
     executor.run(layout.own(), layout.levels, Triad{layout, b.data(), c.data(), a.data()});
   });
   return 24.0 * static_cast<double>(layout.own().area() * layout.levels) * comm.size() / seconds / 1e9;
+}
+
+/// Computes the textbook CSR product, the baseline for ours.
+void multiply(const Csr& csr, const double* vector, double* product, int threads) {
+  const int count = csr.rows();
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (int row = 0; row < count; ++row) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int entry = csr.starts[row]; entry < csr.starts[row + 1]; ++entry)
+      sum += csr.values[entry] * vector[csr.columns[entry]];
+    product[row] = sum;
+  }
 }
 
 void compare_products(MeshPart& part, const WindSystem& system) {
@@ -62,11 +76,11 @@ void compare_products(MeshPart& part, const WindSystem& system) {
                        MultiplyAndDot{part.sums(), system.matrix().view(), vector.data(), product.data()});
   });
 
-  // It is spared the halo exchange, and the dot product.
+  // The CSR product is timed without the halo exchange and the dot product, which favours it.
   const Csr csr = to_csr(system.matrix().view());
   const std::vector<double> whole(unknowns, 1);
   const double csr_s =
-      timed(comm, repeats, [&] { csr.multiply(whole.data(), product.data(), part.executor().threads()); });
+      timed(comm, repeats, [&] { multiply(csr, whole.data(), product.data(), part.executor().threads()); });
   const double csr_bytes =
       12.0 * static_cast<double>(sum_over_ranks(comm, csr.values.size())) / unknowns + 4 + 16;
 
@@ -95,7 +109,7 @@ void compare_solvers(MeshPart& part, const WindSystem& system, const Buffer<doub
     fmt::print("\n| Solver, with set-up, to {:g} | Iterations | Seconds |\n|---|---|---|\n", tolerance);
   const auto report = [&](const std::string& name, auto solve) {
     int iterations = 0;
-    const double seconds = timed(comm, 1, [&] { iterations = solve().convergence.iterations; });
+    const double seconds = timed(comm, 1, [&] { iterations = solve().iterations; });
     if (comm.is_root()) fmt::print("| {} | {} | {:.2f} |\n", name, iterations, seconds);
   };
   for (const auto& [name, solver] :
@@ -106,10 +120,10 @@ void compare_solvers(MeshPart& part, const WindSystem& system, const Buffer<doub
                                  part.executor().upload<double>(load.read()), {tolerance}, quiet);
     });
   }
-  // Copying the matrix into PETSc's form is not held against it.
+  // PETSc's time leaves out the copying of the matrix into its format.
   for (const char* preconditioner : {"gamg", "hypre"}) {
     const std::unique_ptr<PetscSolver> petsc = make_petsc_solver(part, system.matrix(), preconditioner);
-    report(concat("PETSc ", preconditioner), [&] { return petsc->solve(load, tolerance); });
+    report(fmt::format("PETSc {}", preconditioner), [&] { return petsc->solve(load, tolerance); });
   }
 }
 
@@ -131,7 +145,7 @@ void bench(Communicator& comm, const std::string& what, int threads, const CaseT
   }
   const Vec2 velocity_ms = wind_velocity_ms(settings.weather.wind_speed_ms, settings.weather.wind_from_deg);
   const Raster<Inflow> inflow =
-      inflow_over(terrain.ground.box(), terrain.ground, uniform_guess(terrain.ground, velocity_ms), job);
+      inflow_over(terrain.ground.box(), terrain.ground, first_guess(terrain.ground, job, velocity_ms), job);
   compare_solvers(part, system, system.load(inflow.view()), settings.wind.tolerance);
 }
 
@@ -144,7 +158,7 @@ int main(int argc, char** argv) try {
   world.require_mpi();
   const std::string what = argc > 3 ? argv[1] : "";
   if (what != "products" && what != "solvers")
-    refuse("usage: bench-wind-solver products|solvers THREADS CASE.yaml [KEY=VALUE...]");
+    throw InputError("usage: bench-wind-solver products|solvers THREADS CASE.yaml [KEY=VALUE...]");
   test::bench(world, what, std::stoi(argv[2]), {argv[3], read_case_text(argv[3]), {argv + 4, argv + argc}});
   return 0;
 } catch (const std::exception& error) {

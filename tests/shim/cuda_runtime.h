@@ -1,11 +1,11 @@
 #pragma once
 
-// Stands in for CUDA's header of this name, so that the real kernel sources run on the CPU in tests.
+// This header stands in for CUDA's, so that tests can run the real kernel sources on the CPU.
 //
-// Each thread is a fiber, and a warp's threads take turns between warp operations. It is stricter than a
-// device where that finds bugs: queued work runs only when it is waited for, the host cannot touch device
-// memory, a kernel cannot be handed host memory, and a warp whose threads part ways ends the test.
-// It has no shared memory or block barriers, and says nothing about races between warps, or speed.
+// Each CUDA thread is a fiber, and a warp's threads take turns between warp operations. The shim is stricter
+// than a device where that finds bugs: queued work runs only when it is waited for, the host cannot touch
+// device memory, a kernel cannot be handed host memory, and a warp that diverges at a warp operation aborts.
+// It has no shared memory or block barriers, and says nothing about races between warps, or about speed.
 
 #include <algorithm>
 #include <bit>

@@ -1,2 +1,2 @@
-// The real back end, compiled as C++ against the shim.
+// This file compiles the real CUDA back end as C++, against the shim's cuda_runtime.h.
 #include "kernels/cuda/gpu.cu"  // NOLINT(bugprone-suspicious-include)

@@ -1,4 +1,4 @@
-// The shim's devices, memory and streams. Each host thread has its own, as each rank would.
+// This file models CUDA's devices, memory and streams. Each host thread has its own, as each rank would.
 //
 // SHIM_DEVICES and SHIM_MEGABYTES set the number and size of devices. With SHIM_FAULTY, a device returns one
 // wrong bit in every large copy to the host.
@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::size_t page_bytes = 4096;
 
-thread_local std::map<const std::byte*, std::size_t> device_blocks;  ///< Sizes by start.
+thread_local std::map<const std::byte*, std::size_t> device_blocks;  ///< The size of each block, by address.
 thread_local std::list<CUstream_st> streams;
 
 int setting(const char* name, int usual) {
@@ -37,12 +37,12 @@ bool is_on_device(const void* memory, std::size_t bytes) {
          start + bytes <= std::prev(after)->first + std::prev(after)->second;
 }
 
-/// With a guard page, which is never unlocked.
+/// Returns the size to map for a block: whole pages, and then a guard page that is never accessible.
 std::size_t mapped_size(std::size_t bytes) {
   return (bytes + page_bytes - 1) / page_bytes * page_bytes + page_bytes;
 }
 
-/// Device memory is out of reach except while the device works.
+/// Runs `work` with device memory accessible. At any other time, touching that memory is a fault.
 template <class Work>
 void on_device(Work work) {
   const auto protect = [](int access) {
@@ -66,9 +66,9 @@ void reject_host_pointers(std::span<const std::byte> argument) {
     std::byte* word = nullptr;
     std::memcpy(static_cast<void*>(&word), &argument[at], sizeof word);
     const auto address = reinterpret_cast<std::uintptr_t>(word);
-    // Heaps and stacks lie here, and ordinary numbers seldom do.
+    // Only values in the address range of heaps and stacks are suspect, as ordinary numbers seldom lie there.
     if (address >> 44 < 5 || address >> 47 != 0 || is_on_device(word, 0)) continue;
-    // A pair of times is no address, though the ticks of 6 h and 7 h read as one in AddressSanitizer's heap.
+    // Two 32-bit times can look like an address: the ticks of 6 h and 7 h fall in AddressSanitizer's heap.
     if (static_cast<std::uint32_t>(address) < 1U << 16) continue;
     unsigned char resident = 0;
     if (mincore(word - address % page_bytes, 1, &resident) == 0)

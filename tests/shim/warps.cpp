@@ -1,4 +1,4 @@
-// Runs a grid's threads as fibers, a warp at a time.
+// This file runs a grid's threads as fibers, one warp at a time.
 #include <cuda_runtime.h>
 
 #include <array>
@@ -16,7 +16,7 @@ namespace context = boost::context;
 
 constexpr unsigned warp_size = 32;
 
-/// Its fibers last as long as the host thread, and take one kernel thread after another.
+/// A Warp is 32 fibers that last as long as the host thread. Each runs one CUDA thread after another.
 class Warp {
  public:
   Warp() {
@@ -43,7 +43,7 @@ class Warp {
   void run(unsigned first_thread, const std::function<void()>& body) {
     body_ = &body;
     do {
-      // The order keeps changing, so a thread that relies on another without waiting for it is found out.
+      // The lanes' order keeps changing, to expose a thread that relies on another without waiting for it.
       order_ = order_ * 5 + 1;
       for (unsigned turn = 0; turn < warp_size; ++turn) {
         const unsigned lane = (turn ^ (order_ >> 8)) % warp_size;
@@ -92,7 +92,7 @@ void fail(const char* reason) {
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& thread_body) {
   if (blocks == 0 || threads == 0 || threads > 1024 || threads % warp_size != 0)
     fail("a launch has an invalid shape");
-  // Backwards, since a kernel may rely on no order of blocks.
+  // Blocks run in reverse, to expose a kernel that relies on their order.
   for (unsigned block = blocks; block-- > 0;) {
     blockIdx.x = block;
     for (unsigned first = 0; first < threads; first += warp_size) own_warp().run(first, thread_body);

@@ -35,7 +35,7 @@ TEST(Automaton, ShapesRankAsInThePaper) {
   }
 }
 
-/// Dijkstra's algorithm over the automaton's sources and neighbourhood.
+/// Returns arrival times in ticks by Dijkstra's algorithm, over the automaton's sources and neighbourhood.
 Raster<double> shortest_ticks(const SpreadProblem& problem, Cell origin) {
   const Box grid = problem.landscape->grid().box();
   const Raster<TravelTimeMetric> metrics = MetricStore(problem, 1 << 26).read(grid.grown(automaton_reach));
@@ -87,7 +87,7 @@ TEST(Automaton, ConvergesToShortestPathsOverItsSources) {
 }
 
 TEST(Automaton, MappingsAndThreadsGiveOneAnswerAndTheSeedAnother) {
-  // Long enough for fires to outgrow their first window.
+  // The landscape is long enough for fires to outgrow their first window.
   const auto landscape = synthetic::patchy_landscape({330, 30, 30, 4, 300, true});
   const Box grid = landscape->grid().box();
   SpreadProblem problem = as_automaton(dry_problem(*landscape, 50, 270, 8 * units::hour), {.step = 1});

@@ -54,7 +54,7 @@ TEST(Collectives, AnErrorOnOneRankReachesAll) {
   run_as_thread_ranks(3, [&](Communicator& comm) {
     try {
       agree_on_errors(comm, [&] {
-        if (comm.rank() > 0) refuse("from rank ", comm.rank());
+        if (comm.rank() > 0) throw InputError(concat("from rank ", comm.rank()));
       });
     } catch (const ExpectedError& error) {
       heard[comm.rank()] = error.what();

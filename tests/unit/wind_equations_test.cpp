@@ -8,7 +8,7 @@
 namespace burnscape {
 namespace {
 
-/// A kilometre of air over an uneven hill.
+/// Returns a mesh 2 km wide and 1 km high over an asymmetric hill.
 Air hill_air(int columns, int levels, double growth) {
   const double spacing_m = 2000.0 / (columns - 1);
   const auto ground = [&](Cell column) {
@@ -76,7 +76,8 @@ TEST(WindAssembly, LoadEqualsElementByElementQuadrature) {
   });
 }
 
-/// The RMS error in finding a potential that vanishes on the sides and the lid, given its gradient.
+/// Returns the RMS error against a manufactured solution, phi = sin(k x) sin(k y) cos(k z), which vanishes on
+/// the sides and the lid. The load is built from its exact gradient.
 double error_against_known_potential(int columns) {
   const Air air = hill_air(columns, columns, 1);
   constexpr double k = math::pi / 2000;

@@ -81,7 +81,7 @@ TEST(WindSolve, PreconditionersAgree) {
 }
 
 TEST(WindSolve, RanksThreadsAndVectorWidthChangeNoBit) {
-  // The narrow one has fewer rows than there are ranks.
+  // The landscape of 18 rows gives a mesh with fewer rows than the 7 ranks.
   for (const int rows : {85, 18}) {
     const auto hills = synthetic::patchy_landscape({150, rows, 30, 3, 500, true});
     const WindField expected = solve(*hills, {});
@@ -161,7 +161,7 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
     const RowPartition partition({0, inputs.mesh.rows});
     const MeshTerrain terrain = sample_terrain(comm, partition, *alps, inputs.mesh, settings, 1);
     MassConsistentSolver direct(comm, partition, executor, job, terrain, quiet);
-    // Both ends of the classes around 2 and 11.3 m/s.
+    // These speeds lie at both ends of the speed classes around 2 and 11.3 m/s.
     std::vector<Vec2> winds_ms;
     for (const double speed_ms : {1.835, 2.18, 10.38, 12.33}) {
       for (const double from_deg : {20, 135, 250}) {
@@ -175,7 +175,7 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
         [&](const WindField& field) { fields.push_back(field.velocity_ms); }, quiet);
     EXPECT_EQ(fields.size(), 4);
     for (const Vec2 wind_ms : winds_ms) {
-      const Raster<Vec2f> solved = direct.solve(uniform_guess(terrain.ground, wind_ms));
+      const Raster<Vec2f> solved = direct.solve(first_guess(terrain.ground, job, wind_ms));
       Raster<Vec2> found(solved.box());
       for (const WindTerm term : basis.terms_of(wind_ms))
         for_each_cell(found.box(), [&](Cell column) {
