@@ -143,7 +143,7 @@ class LoggedTally final : public StoredTally {
       const Bytes content = entry.content();
       for_each_list([&]<class Record>(int kind, std::vector<Record> Records::* list) {
         if (kind != entry.heading.number) return;
-        std::ranges::copy_if(from_bytes<Record>({&content, 1}), std::back_inserter(found.*list),
+        std::ranges::copy_if(from_bytes<Record>(content), std::back_inserter(found.*list),
                              [&](const Record& record) { return ignitions.contains(record.ignition); });
       });
     }

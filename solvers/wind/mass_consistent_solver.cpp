@@ -112,7 +112,7 @@ MassConsistentSolver::Answer MassConsistentSolver::recall_or_compute(const Raste
   const std::uint64_t key = key_of(guess_ms, heights_m);
   // A cache entry holds the velocities and then the residual, whose 8 bytes are stored as one more Vec2f.
   std::vector<Vec2f> entry;
-  on_root(comm, [&] { entry = from_bytes<Vec2f>(std::vector<Bytes>{job_.cache->find(key)}); });
+  on_root(comm, [&] { entry = from_bytes<Vec2f>(job_.cache->find(key)); });
   entry = broadcast(comm, entry);
   if (entry.size() == heights_m.size() * guess_ms.values().size() + 1) {
     ++statistics_.reused;

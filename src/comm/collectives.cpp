@@ -13,11 +13,11 @@ void agree_on_errors(Communicator& comm, const std::function<void()>& local_work
     status = error.status();
     message = error.what();
   }
-  const std::vector<ExitStatus> statuses = all_gather_one(comm, status);
-  for (int rank = 0; rank < comm.size(); ++rank) {
-    if (statuses[rank] != ExitStatus::done)
-      throw ExpectedError(statuses[rank], broadcast(comm, message, rank));
-  }
+  // One reduction finds the lowest rank that failed, or `size` if none did.
+  const int failed = -max_over_ranks(comm, status != ExitStatus::done ? -comm.rank() : -comm.size());
+  if (failed == comm.size()) return;
+  status = broadcast_one(comm, status, failed);
+  throw ExpectedError(status, broadcast(comm, message, failed));
 }
 
 void on_root(Communicator& comm, const std::function<void()>& work) {

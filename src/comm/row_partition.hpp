@@ -8,7 +8,7 @@
 
 namespace burnscape {
 
-/// Which rank owns which rows of a mesh. Each has a consecutive run, which may be empty.
+/// A RowPartition gives each rank a consecutive run of the rows of a mesh. A run may be empty.
 class RowPartition {
  public:
   /// `starts` holds each rank's first row, and then the number of rows.
@@ -21,7 +21,7 @@ class RowPartition {
     return static_cast<int>(std::ranges::upper_bound(starts_, row) - starts_.begin()) - 1;
   }
 
-  /// Of a mesh that keeps the even rows, each with its owner, and a last one as its boundary.
+  /// Returns the partition of the next coarser mesh: the even rows, with the same owners, and a boundary row.
   [[nodiscard]] RowPartition coarsened() const {
     std::vector<int> starts = starts_;
     for (int& start : starts) start = start == rows() ? rows() / 2 + 1 : (start + 1) / 2;
@@ -32,7 +32,7 @@ class RowPartition {
   std::vector<int> starts_;
 };
 
-/// Where a rank keeps the rows that a halo exchange reads and fills.
+/// HaloRows locates a rank's first and last rows, which it sends, and the halo rows that it receives.
 struct HaloRows {
   std::span<std::byte> above;
   std::span<std::byte> first;
@@ -40,8 +40,7 @@ struct HaloRows {
   std::span<std::byte> below;
 };
 
-/// Starts to fill the row above this rank's and the row below from their owners. End it with
-/// `finish_transfers`.
+/// Starts filling the halo rows from the ranks that own them. The caller must call `finish_transfers`.
 inline void start_halo_exchange(Communicator& comm, const RowPartition& partition, const HaloRows& rows) {
   const int first = partition.first_row(comm.rank());
   const int end = partition.end_row(comm.rank());

@@ -6,8 +6,8 @@
 
 namespace burnscape {
 
-/// Runs `job` on `ranks` threads that stand for the ranks of a job, which exercises every exchange where
-/// there is no MPI. Rethrows the first exception that any of them threw.
+/// Runs `job` on `ranks` threads that act as the ranks of one communicator, which exercises every exchange
+/// without MPI. Rethrows the first exception that any of the threads threw.
 void run_as_thread_ranks(int ranks, const std::function<void(Communicator&)>& job);
 
 }  // namespace burnscape

@@ -198,7 +198,7 @@ void share_findings(Communicator& comm, DataMask& data_mask, Hillshade& hillshad
   for_each_cell(comm.is_root() ? Box{} : hillshade.shades().box(), [&](Cell place) {
     if (hillshade.shades()[place].mapped) pixels.push_back({place, hillshade.shades()[place]});
   });
-  hillshade.add(gather_to_root(comm, std::move(pixels)));
+  hillshade.add(gather_to_root(comm, pixels));
 }
 
 }  // namespace

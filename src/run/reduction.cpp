@@ -29,7 +29,7 @@ Raster<Value> reduce_tile(Communicator& comm, const TileOwners& owners, std::int
       }
     });
     for (const Bytes& message : comm.all_to_all_bytes(std::move(outgoing))) {
-      if (!message.empty()) sum.add({from_bytes<Value>({&message, 1}).data(), whole_tile});
+      if (!message.empty()) sum.add({from_bytes<Value>(message).data(), whole_tile});
     }
   }
   return sum.read(owned);
@@ -88,8 +88,7 @@ void stream_records(Communicator& comm, StoredTally& own, const std::function<vo
   for (std::int64_t first = 0; first < end; first += batch) {
     Records records;
     agree_on_errors(comm, [&] { records = own.records({first, first + batch}); });
-    for_each_list(
-        [&](int /*kind*/, auto list) { records.*list = gather_to_root(comm, std::move(records.*list)); });
+    for_each_list([&](int /*kind*/, auto list) { records.*list = gather_to_root(comm, records.*list); });
     records.sort();
     on_root(comm, [&] { take(records); });
   }

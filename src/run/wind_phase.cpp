@@ -1,7 +1,6 @@
 #include "run/wind_phase.hpp"
 
 #include "comm/collectives.hpp"
-#include "comm/subgroup.hpp"
 #include "plan/decomposition.hpp"
 #include "solvers/wind/station_wind.hpp"
 
@@ -183,8 +182,8 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
                  : static_cast<int>(std::clamp<std::int64_t>(std::ssize(wanted), 1, comm.size() / fewest));
   int own = 0;
   while (!share_of(comm.size(), own, groups).contains(comm.rank())) ++own;
-  Subgroup some(comm, share_of(comm.size(), own, groups));
-  Communicator& group = groups == 1 ? comm : some;
+  const std::unique_ptr<Communicator> some = comm.split(own);
+  Communicator& group = groups == 1 ? comm : *some;
   const Executor executor = backend.executor_for(
       comm, solve_bytes(job.store.layout().widest(), model, group.size()), "the wind", observer);
 

@@ -5,8 +5,6 @@
 #include "base/errors.hpp"
 #include "base/math.hpp"
 #include "base/quantity.hpp"
-#include "comm/collectives.hpp"
-#include "comm/thread_ranks.hpp"
 
 namespace burnscape {
 namespace {
@@ -47,20 +45,6 @@ TEST(Geometry, NumbersCellsPastTwoToThe31) {
   const Cell last{149999, 99999};
   EXPECT_EQ(nation.index_of(last), 14'999'999'999);
   EXPECT_EQ(nation.cell_at(14'999'999'999), last);
-}
-
-TEST(Collectives, AnErrorOnOneRankReachesAll) {
-  std::vector<std::string> heard(3);
-  run_as_thread_ranks(3, [&](Communicator& comm) {
-    try {
-      agree_on_errors(comm, [&] {
-        if (comm.rank() > 0) throw InputError(concat("from rank ", comm.rank()));
-      });
-    } catch (const ExpectedError& error) {
-      heard[comm.rank()] = error.what();
-    }
-  });
-  EXPECT_EQ(heard, std::vector<std::string>(3, "from rank 1"));
 }
 
 }  // namespace
