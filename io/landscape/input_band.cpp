@@ -79,6 +79,13 @@ Raster<double> InputBand::read(Box box) const {
   return values;
 }
 
+Raster<double> InputBand::unpacked(Raster<double> values) const {
+  const double scale = band_->GetScale();
+  const double offset = band_->GetOffset();
+  for (double& value : values.values()) value = value * scale + offset;
+  return values;
+}
+
 bool InputBand::is_void(Box box) const {
   return no_data_ &&
          band_->GetDataCoverageStatus(box.west, box.north, box.width(), box.height(),

@@ -24,6 +24,8 @@ class InputBand {
   /// Returns the stored numbers, without scale and offset, and NaN in every void. A void is the nodata value,
   /// -9999, a float's extreme, or a pixel that the mask or an alpha band hides.
   [[nodiscard]] Raster<double> read(Box box) const;
+  /// Applies the band's own scale and offset to stored numbers.
+  [[nodiscard]] Raster<double> unpacked(Raster<double> values) const;
   /// Whether the file is known to store nothing over a box, as a mosaic does between its pieces.
   [[nodiscard]] bool is_void(Box box) const;
 

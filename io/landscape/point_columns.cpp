@@ -30,6 +30,13 @@ bool could_be_degrees(const Table& table, Pair columns) {
 
 bool PointColumns::are_in(const Header& header) { return map_columns(header) || degree_columns(header); }
 
+std::string PointColumns::text_in(const Table& table) {
+  std::string text;
+  for (const std::optional<Pair> pair : {map_columns(table.header()), degree_columns(table.header())})
+    if (pair) text += fmt::format("{} {} ", table.text(pair->x), table.text(pair->y));
+  return text;
+}
+
 PointColumns::PointColumns(const Header& header, InputFile file, const Grid& grid, Observer& observer)
     : file_(std::move(file)),
       grid_(grid),

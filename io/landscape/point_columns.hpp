@@ -14,6 +14,8 @@ class PointColumns {
  public:
   static constexpr const char* description = "the columns x and y, or lon and lat";
   static bool are_in(const Header& header);
+  /// Returns all the coordinates of the table's current row as they are written, to compare places by.
+  static std::string text_in(const Table& table);
 
   /// For a header in which they are.
   PointColumns(const Header& header, InputFile file, const Grid& grid, Observer& observer);

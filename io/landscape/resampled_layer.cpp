@@ -23,11 +23,7 @@ Raster<double> ResampledLayer::build(Cell tile, int band) {
         [&source](Box pixels) { return source.read(pixels); }, frame_, grid_,
         kind_ == Kind::classes || frame_.coincides_with(grid_) ? "near" : "average", file_);
   aligned_band_ = band;
-  Raster<double> result = aligned_->read(intersection(storage_tiling.cells_of(tile), grid_.box()));
-  std::ranges::transform(result.values(), result.values().begin(),
-                         [scale = source.gdal().GetScale(), offset = source.gdal().GetOffset()](
-                             double value) { return value * scale + offset; });
-  return result;
+  return source.unpacked(aligned_->read(intersection(storage_tiling.cells_of(tile), grid_.box())));
 }
 
 Raster<double> ResampledLayer::read(Box box, int band) {

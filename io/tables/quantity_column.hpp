@@ -32,6 +32,10 @@ class QuantityColumn {
   [[nodiscard]] ColumnIndex index() const { return values_; }
   [[nodiscard]] bool exists() const { return values_.has_value(); }
   [[nodiscard]] bool lacks_unit() const { return has_bare_column_ && !exists(); }
+  /// Returns the row's value as it is written, or "" if the column is absent.
+  [[nodiscard]] std::string_view text(const Table& table) const {
+    return values_ ? table.text(*values_) : "";
+  }
 
   /// Returns the row's value in SI units, or nothing if the column is absent, or empty and not `required`.
   [[nodiscard]] std::optional<double> read(const Table& table, double lowest, double highest,

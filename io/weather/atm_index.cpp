@@ -2,21 +2,17 @@
 
 #include <algorithm>
 #include <iomanip>
-
 #include <map>
-#include <utility>
-#include "base/calendar.hpp"
+
 #include "io/tables/text_file.hpp"
 
 namespace burnscape {
 namespace {
 
-constexpr int any_leap_year = 2000;
-
 std::vector<std::string> words_of(const std::string& line) {
   std::istringstream stream(line);
   std::vector<std::string> words;
-  // With no escape character, as Windows paths hold backslashes.
+  // There is no escape character, because Windows paths hold backslashes.
   for (std::string word; stream >> std::quoted(word, '"', '\0');) words.push_back(word);
   return words;
 }
@@ -24,14 +20,11 @@ std::vector<std::string> words_of(const std::string& line) {
 }  // namespace
 
 AtmIndex read_atm_index(const InputFile& file) {
-  std::istringstream text(read_text(file, std::size_t{16} << 20));
   AtmIndex index{file};
   std::map<std::pair<std::string, std::string>, int> numbers;
   bool metric = false;
-  int line = 0;
-  for (std::string content; std::getline(text, content);) {
-    ++line;
-    const std::vector<std::string> words = words_of(content);
+  for (LineReader line(file, read_text(file, std::size_t{16} << 20)); line.next();) {
+    const std::vector<std::string> words = words_of(line.text());
     const std::string first = words.empty() ? "" : lower_case(words.front());
     metric = metric || first == "metric";
     const bool is_heading = index.times.empty() && !parse_number(first);
@@ -41,21 +34,19 @@ AtmIndex read_atm_index(const InputFile& file) {
     };
     const std::optional<double> clock_s =
         words.size() == 5 || words.size() == 6 ? parse_clock(words[2]) : std::nullopt;
-    if (!clock_s || !midnight_of(any_leap_year, part(0), part(1))) {
-      refuse_file(
-          file, ":", line,
-          ": write `month day HHMM speed_file direction_file`, with quotes round a name that has blanks");
-    }
-    const WindRasters wind{file_named_in(file, line, words[3]), file_named_in(file, line, words[4]),
-                           metric ? units::km_per_hour : units::mile_per_hour,
-                           metric ? 10 : units::standard_wind_height};
+    if (!clock_s || !midnight_of(any_leap_year, part(0), part(1)))
+      line.reject(
+          "write `month day HHMM speed_file direction_file`, with quotes round a name that has blanks");
+    const WindRasters wind{
+        file_named_in(file, line.number(), words[3]), file_named_in(file, line.number(), words[4]),
+        metric ? units::km_per_hour : units::mile_per_hour, metric ? 10 : units::standard_wind_height};
     const auto [known, is_new] = numbers.try_emplace({wind.speed.path, wind.from.path}, index.winds.size());
     if (is_new) index.winds.push_back(wind);
-    index.times.push_back({line, part(0), part(1), *clock_s});
+    index.times.push_back({line.number(), part(0), part(1), *clock_s});
     index.wind_of_row.push_back(known->second);
   }
   if (index.times.empty())
-    refuse_file(file, " names no grids; add a row `month day HHMM speed_file direction_file`");
+    throw FileError(file, " names no grids; add a row `month day HHMM speed_file direction_file`");
   return index;
 }
 

@@ -1,26 +1,27 @@
 #pragma once
 
-#include <vector>
 #include "io/weather/timetable.hpp"
 #include "model/case.hpp"
 
 namespace burnscape {
 
+/// WindRasters names the pair of rasters, of speed and of direction, that make one gridded wind.
 struct WindRasters {
   InputFile speed;
   InputFile from;
   double speed_unit_ms = 1;
   double height_m = 0;
-  std::optional<int> band;  ///< Counts from 0, in rasters that have a band for each row of the weather.
+  std::optional<int> band;  ///< The band from 0, if the rasters have one for each row of the weather.
 };
 
+/// An AtmIndex holds FARSITE's .atm file, which says from what time each gridded wind applies.
 struct AtmIndex {
   InputFile file;
-  std::vector<WindRasters> winds;  ///< Each once.
+  std::vector<WindRasters> winds;  ///< Each distinct pair of rasters, once.
   std::vector<YearlessTime> times;
   std::vector<int> wind_of_row;
 
-  /// An .atm has no years, so its first row is put in the one that brings it nearest before a fire's start.
+  /// Returns the rows as a time series. An .atm has no years, so `place_in_years` infers them.
   [[nodiscard]] WindSeries series_for(std::optional<double> start_s) const;
 };
 

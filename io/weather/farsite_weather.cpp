@@ -1,35 +1,37 @@
 #include "io/weather/farsite_weather.hpp"
 
 #include <cmath>
-#include <sstream>
+#include <set>
 
 #include "io/tables/run_file.hpp"
-#include "io/tables/text_file.hpp"
 #include "io/weather/timetable.hpp"
 #include "io/weather/weather_columns.hpp"
 
 namespace burnscape {
 namespace {
 
-/// Reads lines of blank-separated values. English units are mph at 20 ft, and metric ones km/h at 10 m.
+/// A RowReader reads FARSITE's rows of weather. English winds are mph at 20 ft, and metric ones km/h at 10 m.
 class RowReader {
  public:
-  explicit RowReader(const InputFile& file) : result_{{{file}}} {}
+  RowReader(const InputFile& file, const std::string& text)
+      : result_{{{file}}}, line_(file, lower_case(text)) {}
 
-  /// Rows are `year month day HHMM temperature humidity rain wind_speed wind_direction cloud`.
-  Observations read_raws(const std::string& text, Observer& observer) {
+  /// Reads rows of `year month day HHMM temperature humidity rain wind_speed wind_direction cloud`.
+  Observations read_raws(Observer& observer) {
     std::optional<double> promised_rows;
     bool is_under_other_key = false;
-    std::istringstream lines(lower_case(text));
-    for (std::string content; next_line(lines, content);) {
+    while (line_.next()) {
+      std::string content = line_.text();
+      values_ = line_.values();
       if (const std::string key = key_on(content);
           key.starts_with("raws") || (!values_.empty() && values_[0].starts_with("raws"))) {
         is_under_other_key = false;
         std::ranges::replace(content, ':', ' ');
         values_ = split_values(content);
-        if (values_.size() > 1 && values_[0] == "raws") promised_rows = parse_number(values_[1]);
-        if (values_.size() > 1 && values_[0] == "raws_units")
-          set_units(values_[1], "RAWS_UNITS: English, or RAWS_UNITS: Metric");
+        if (values_.size() < 2) continue;
+        if (values_[0] == "raws") promised_rows = parse_number(values_[1]);
+        if (values_[0] == "raws_elevation") mark_unused(1, "station elevation");
+        if (values_[0] == "raws_units") set_units(values_[1], "RAWS_UNITS: English, or RAWS_UNITS: Metric");
       } else if (!key.empty()) {
         // In a run file other tables, such as the moistures, follow keys of their own.
         is_under_other_key = parse_number(content.substr(content.find(':') + 1)).has_value() &&
@@ -39,49 +41,48 @@ class RowReader {
       }
     }
     if (promised_rows && *promised_rows != static_cast<double>(result_.rows.size()))
-      observer.warn(concat(result_.stream.file.path, " says RAWS: ", *promised_rows, ", and has ",
-                           counted(std::ssize(result_.rows), "row")));
-    return std::move(result_);
+      observer.warn(fmt::format("{} says RAWS: {:.10g}, and has {}", result_.stream.file.path, *promised_rows,
+                                counted(std::ssize(result_.rows), "row")));
+    return finish(observer);
   }
 
-  /// Rows are `month day HHMM wind_speed wind_direction cloud`.
-  Observations read_winds(const std::string& text, const std::string& unit_word,
-                          std::optional<double> start_s) {
-    constexpr const char* unit_words = "ENGLISH or METRIC";
-    set_units(unit_word, unit_words);
+  /// Reads rows of `month day HHMM wind_speed wind_direction cloud`.
+  Observations read_winds(const std::string& unit_word, std::optional<double> start_s, Observer& observer) {
+    set_units(unit_word);
     std::vector<YearlessTime> times;
-    std::istringstream lines(lower_case(text));
-    for (std::string content; next_line(lines, content);) {
-      if (values_.size() == 1 && (values_[0] == "english" || values_[0] == "metric"))
-        set_units(values_[0], unit_words);
+    while (line_.next()) {
+      values_ = line_.values();
+      if (values_.size() == 1 && is_among(values_[0], {"english", "metric"})) set_units(values_[0]);
       if (values_.empty() || (times.empty() && is_title(values_))) continue;
       if (values_.size() != 5 && values_.size() != 6)
-        reject(counted(std::ssize(values_), "value"),
-               "; write `month day HHMM wind_speed wind_direction cloud`");
-      times.push_back({line_, static_cast<int>(number(0, "the month", 1, 12)),
+        line_.reject("{}; write `month day HHMM wind_speed wind_direction cloud`",
+                     counted(std::ssize(values_), "value"));
+      times.push_back({line_.number(), static_cast<int>(number(0, "the month", 1, 12)),
                        static_cast<int>(number(1, "the day", 1, 31)), clock_s(2)});
-      result_.rows.push_back({{}, line_, wind(3)});
+      result_.rows.push_back({{}, line_.number(), wind(3)});
     }
     const std::vector<double> timestamps_s = place_in_years(times, start_s, result_.stream.file);
     for (std::size_t row = 0; row < times.size(); ++row) result_.rows[row].time.wall_s = timestamps_s[row];
-    return std::move(result_);
+    return finish(observer);
   }
 
  private:
-  template <class... Parts>
-  [[noreturn]] void reject(const Parts&... parts) const {
-    refuse_file(result_.stream.file, ":", line_, ": ", parts...);
+  /// Records a quantity that the file gives and no model reads. Files that lack one write 0 or a missing
+  /// mark.
+  void mark_unused(std::size_t index, std::string_view quantity) {
+    if (index < values_.size() && !is_missing_mark(values_[index]) && parse_number(values_[index], true) != 0)
+      unused_.insert(quantity);
   }
 
-  bool next_line(std::istream& lines, std::string& content) {
-    if (!std::getline(lines, content)) return false;
-    ++line_;
-    values_ = split_values(content);
-    return true;
+  Observations finish(Observer& observer) {
+    if (!unused_.empty())
+      observer.note(fmt::format("{} has values that do not act: {}", result_.stream.file.path,
+                                fmt::join(unused_, ", ")));
+    return std::move(result_);
   }
 
-  void set_units(const std::string& word, const char* choices) {
-    if (word != "english" && word != "metric") reject("write ", choices);
+  void set_units(const std::string& word, const char* choices = "ENGLISH or METRIC") {
+    if (word != "english" && word != "metric") line_.reject("write {}", choices);
     metric_ = word == "metric";
     result_.stream.wind_height_m = metric_ ? 10 : units::standard_wind_height;
   }
@@ -89,7 +90,7 @@ class RowReader {
   [[nodiscard]] double number(std::size_t index, const char* name, double lowest, double highest) const {
     const std::optional<double> value = parse_number(values_[index], true);
     if (!value || *value < lowest || *value > highest)
-      reject(name, " is '", values_[index].substr(0, 40), "'; use ", lowest, " to ", highest);
+      line_.reject("{} is '{}'; use {:.10g} to {:.10g}", name, values_[index].substr(0, 40), lowest, highest);
     return *value;
   }
 
@@ -100,12 +101,13 @@ class RowReader {
   [[nodiscard]] double clock_s(std::size_t index) const {
     const std::optional<double> seconds = parse_clock(values_[index]);
     if (!seconds)
-      reject("the time is '", values_[index].substr(0, 40), "'; write hours and minutes, as in 1430");
+      line_.reject("the time is '{}'; write hours and minutes, as in 1430", values_[index].substr(0, 40));
     return *seconds;
   }
 
-  /// The direction follows the speed.
-  [[nodiscard]] StreamRow wind(std::size_t index) const {
+  /// Reads the wind speed at `index`, and the direction and the cloud cover that follow it.
+  [[nodiscard]] StreamRow wind(std::size_t index) {
+    mark_unused(index + 2, "cloud cover");
     const double unit_ms = metric_ ? units::km_per_hour : units::mile_per_hour;
     return {unit_ms * observation(index, "the wind speed", 0, std::round(fastest_wind_ms / unit_ms)),
             std::fmod(observation(index + 1, "the wind direction", 0, 360), 360)};
@@ -113,15 +115,17 @@ class RowReader {
 
   void read_raws_row() {
     if (!result_.stream.wind_height_m)
-      reject("no line above gives the units; add RAWS_UNITS: English, or RAWS_UNITS: Metric");
+      line_.reject("no line above gives the units; add RAWS_UNITS: English, or RAWS_UNITS: Metric");
     if (values_.size() != 10)
-      reject(counted(std::ssize(values_), "value"),
-             "; write `year month day HHMM temperature humidity rain wind_speed wind_direction cloud`");
+      line_.reject(
+          "{}; write `year month day HHMM temperature humidity rain wind_speed wind_direction cloud`",
+          counted(std::ssize(values_), "value"));
     const std::optional<double> midnight_s = midnight_of(static_cast<int>(number(0, "the year", 1000, 9999)),
                                                          static_cast<int>(number(1, "the month", 1, 12)),
                                                          static_cast<int>(number(2, "the day", 1, 31)));
-    if (!midnight_s) reject("that month has no day ", values_[2]);
-    Observation row{{*midnight_s + clock_s(3)}, line_, wind(7)};
+    if (!midnight_s) line_.reject("that month has no day {}", values_[2]);
+    mark_unused(6, "rain");
+    Observation row{{*midnight_s + clock_s(3)}, line_.number(), wind(7)};
     row.weather.air = {
         metric_ ? observation(4, "the temperature", coldest_c, hottest_c)
                 : celsius_of(observation(4, "the temperature", 32 + 1.8 * coldest_c, 32 + 1.8 * hottest_c)),
@@ -130,7 +134,8 @@ class RowReader {
   }
 
   Observations result_;
-  int line_ = 0;
+  LineReader line_;
+  std::set<std::string_view> unused_;
   std::vector<std::string> values_;
   bool metric_ = false;
 };
@@ -140,17 +145,17 @@ class RowReader {
 std::optional<Observations> read_farsite_weather(const InputFile& file, const std::string& text,
                                                  std::optional<double> start_s, Observer& observer) {
   const std::string extension = extension_of(file);
-  if (extension == ".wtr") {
-    refuse_file(file,
-                " is a .wtr, which has daily temperatures and humidities, and no wind; name the .wnd that ",
-                "goes with it, or a .wxs");
-  }
+  if (extension == ".wtr")
+    throw FileError(file,
+                    " is a .wtr, which has daily temperatures and humidities, and no wind; name the .wnd "
+                    "that goes with it, or a .wxs");
   const std::string lower = lower_case(text);
   if (extension == ".wxs" || extension == ".raws" || lower.find("raws_units") != std::string::npos)
-    return RowReader(file).read_raws(text, observer);
+    return RowReader(file, text).read_raws(observer);
   if (extension != ".wnd" && lower.find("wind_data:") == std::string::npos) return std::nullopt;
   const RunTable winds = table_within(text, "winddata", "winddataunits");
-  return RowReader(file).read_winds(winds.rows, winds.units.empty() ? "english" : winds.units, start_s);
+  return RowReader(file, winds.rows)
+      .read_winds(winds.units.empty() ? "english" : winds.units, start_s, observer);
 }
 
 }  // namespace burnscape

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <array>
-
 #include "io/tables/table.hpp"
 #include "model/case.hpp"
 
 namespace burnscape {
 
-/// A class of fuel moisture, and the percentages that it may take.
+/// A MoistureClass names one of the five fuel moistures, and gives its valid range in percent.
 struct MoistureClass {
   const char* name;
   double Moisture::* member;
@@ -23,8 +21,8 @@ inline constexpr std::array<MoistureClass, 5> moisture_classes{
      {"live_herb", &Moisture::live_herb, 3, 500},
      {"live_woody", &Moisture::live_woody, 3, 500}}};
 
-inline std::optional<std::size_t> column_of(const MoistureClass& kind, const Header& header) {
-  return header.find({kind.name, concat(kind.name, "_pct")});
+inline ColumnIndex column_of(const MoistureClass& kind, const Header& header) {
+  return header.find({kind.name, fmt::format("{}_pct", kind.name)});
 }
 
 /// Reads an .fms file: lines of `model 1h 10h 100h herb woody [1000h]`, in percent.

@@ -10,11 +10,11 @@ namespace {
 
 constexpr double longest_bridge_s = 6 * units::hour;
 
-/// Returns a row's value of one quantity, or null where the stream has none.
+/// A Member returns the address of one quantity in a row, or null if the stream lacks that quantity.
 using Member = std::function<double*(StreamRow&)>;
 
-/// Fills the missing values of one quantity. `is_missed` says which of those count: a calm needs no
-/// direction. Returns false if it was never observed.
+/// Fills the missing values of one quantity, and returns false if it was never observed. Only rows for which
+/// `is_missed` is true bring a warning or a gap: a calm, for example, needs no direction.
 bool fill(WeatherStream& stream, const std::string& quantity, const Member& member,
           const std::function<bool(std::size_t)>& is_missed, bool stops_fires, Observer& observer) {
   std::vector<StreamRow>& rows = stream.rows;
@@ -39,10 +39,10 @@ bool fill(WeatherStream& stream, const std::string& quantity, const Member& memb
       stream.gaps.push_back({stream.timestamps_s[row], end_s, stream.lines[row], quantity});
     stream.gaps.back().end_s = end_s;
   }
-  if (!lines.empty()) {
-    observer.warn(concat(stream.file.path, ":", lines.front(), ": ", quantity, " is missing (",
-                         counted(std::ssize(lines), "such row"), "), and the last that was observed holds"));
-  }
+  if (!lines.empty())
+    observer.warn(fmt::format("{}:{}: {} is missing ({}), and the last that was observed holds",
+                              stream.file.path, lines.front(), quantity,
+                              counted(std::ssize(lines), "such row")));
   return true;
 }
 
@@ -54,8 +54,9 @@ void fill_missing_values(WeatherStream& stream, const std::vector<Observation>& 
     if (fill(stream, quantity, member, is_missed, true, observer)) return;
     for (std::size_t row = 0; row < stream.rows.size(); ++row) {
       if (is_missed(row) || observed[row].has_variable_wind)
-        refuse_file(stream.file, ":", stream.lines[row], ": ", quantity,
-                    " is missing, in this and every row; fill the column in, or remove it");
+        throw FileError(stream.file,
+                        ":{}: {} is missing, in this and every row; fill the column in, or remove it",
+                        stream.lines[row], quantity);
       *member(stream.rows[row]) = 0;
     }
   };
@@ -67,7 +68,7 @@ void fill_missing_values(WeatherStream& stream, const std::vector<Observation>& 
       });
   for (const MoistureClass& kind : moisture_classes)
     require(kind.name, [&](StreamRow& row) { return &(row.moisture.*kind.member); }, always);
-  // Only formulas read these two, so their gaps stop no fire.
+  // Only formulas read temperature and humidity, so their gaps stop no fire.
   for (const auto& [quantity, member] :
        {std::pair("the temperature", &AirState::temperature_c), {"the humidity", &AirState::humidity_pct}}) {
     const Member value_in = [of = member](StreamRow& row) {
@@ -83,9 +84,9 @@ void warn_of_unlikely_values(const WeatherStream& stream, Observer& observer) {
   const auto warn_of = [&](const char* what, auto is_unlikely) {
     const auto first = std::ranges::find_if(stream.rows, is_unlikely);
     if (first == stream.rows.end()) return;
-    observer.warn(
-        concat(stream.file.path, ":", stream.lines[first - stream.rows.begin()], ": ", what, " is unlikely (",
-               counted(std::ranges::count_if(stream.rows, is_unlikely), "such row"), "); check the units"));
+    observer.warn(fmt::format("{}:{}: {} is unlikely ({}); check the units", stream.file.path,
+                              stream.lines[first - stream.rows.begin()], what,
+                              counted(std::ranges::count_if(stream.rows, is_unlikely), "such row")));
   };
   warn_of("a wind above 150 km/h",
           [](const StreamRow& row) { return row.wind_speed_ms > 150 * units::km_per_hour; });
@@ -97,7 +98,7 @@ void warn_of_unlikely_values(const WeatherStream& stream, Observer& observer) {
 WeatherStream stream_of(Observations observations, CaseClock& clock, Observer& observer) {
   WeatherStream stream = std::move(observations.stream);
   std::vector<Observation>& rows = observations.rows;
-  if (rows.empty()) refuse_file(stream.file, " has no rows of weather; add one for each hour");
+  if (rows.empty()) throw FileError(stream.file, " has no rows of weather; add one for each hour");
   const auto timestamp_of = [&](const Observation& row) { return clock.timestamp_of(row.time); };
   // Some services list the newest row first.
   if (rows.size() > 2 && std::ranges::adjacent_find(rows, std::less_equal<>(), timestamp_of) == rows.end())
@@ -105,7 +106,7 @@ WeatherStream stream_of(Observations observations, CaseClock& clock, Observer& o
   for (const Observation& row : rows) {
     add_row(stream, timestamp_of(row), row.line);
     stream.rows.push_back(row.weather);
-    // The direction of a calm must not be what a later row without one takes.
+    // A calm's direction means nothing, so it is hidden while gaps are filled, and restored below.
     if (row.weather.wind_speed_ms == 0) stream.rows.back().wind_from_deg = unobserved;
   }
   fill_missing_values(stream, rows, observer);

@@ -7,11 +7,11 @@
 
 namespace burnscape {
 
-/// Marks a value that a station did not record.
+/// `unobserved` stands for a value that a station did not record.
 inline constexpr double unobserved = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double fastest_wind_ms = 400 * units::km_per_hour;
 
-/// One row of a file of weather, as it is written.
+/// An Observation is one row of a weather file, with its time and its gaps as the file has them.
 struct Observation {
   Timestamp time;
   int line = 0;
@@ -19,16 +19,15 @@ struct Observation {
   bool has_variable_wind = false;
 };
 
-/// A file of weather, before its times are put on the case's clock and its missing values are filled.
+/// Observations holds a weather file before its times are put on the case's clock and its gaps are filled.
 struct Observations {
-  WeatherStream stream;  ///< What the file says of all its rows. It has none yet.
+  WeatherStream stream;  ///< The properties of the whole file. Its `rows` are still empty.
   std::vector<Observation> rows;
-  /// The wind has this program's own column names, or there is none.
-  bool has_own_columns = false;
+  bool has_own_columns = false;  ///< The wind's columns have burnscape's own names, or there is no wind.
 };
 
-/// Makes a stream of observations. A missing value takes the last that was observed, with a warning; where
-/// that is over six hours old, the stream has a gap in which no fire may burn.
+/// Turns observations into a weather stream. A missing value takes the last observed one, with a warning.
+/// Where that is over six hours old, the stream has a gap in which no fire may burn.
 WeatherStream stream_of(Observations observations, CaseClock& clock, Observer& observer);
 
 }  // namespace burnscape

@@ -1,11 +1,11 @@
 #include "io/weather/scenario_file.hpp"
 
 #include <algorithm>
+
 #include "io/tables/quantity_column.hpp"
-#include "io/tables/table.hpp"
-#include "io/tables/text_file.hpp"
 #include "io/tables/time_columns.hpp"
 #include "io/weather/moisture_file.hpp"
+#include "io/weather/observations.hpp"
 
 namespace burnscape {
 namespace {
@@ -20,56 +20,55 @@ class ScenarioReader {
             file, [](const Header& header) { return weight_in(header).has_value(); }, "the column weight") {
     require_known_columns();
     if ((speed_.exists() || from_) && defaults.wind_is_from_files)
-      refuse_file(file,
-                  " gives winds, but weather.stream, wind.stations or wind.grids sets the wind; remove one "
-                  "or the other");
+      throw FileError(file,
+                      " gives winds, but weather.stream, wind.stations or wind.grids sets the wind; remove "
+                      "one or the other");
     if (start_) starts_.emplace(table_, *start_);
-    if (zone_.has_value() != defaults.has_zones)
-      refuse_file(file, zone_ ? " has a zone column; name a raster of zones in weather.zones"
-                              : " has no zone column, which weather.zones needs; add it");
+    if (zone_ && !defaults.has_zones)
+      throw FileError(file, " has a zone column; name a raster of zones in weather.zones");
+    if (!zone_ && defaults.has_zones)
+      throw FileError(file, " has no zone column, which weather.zones needs; add it");
   }
 
   std::vector<Scenario> read() {
     std::vector<Scenario> scenarios;
     while (table_.next_row()) {
       if (scenarios.size() == max_scenarios)
-        refuse_file(file_, " has more than the limit of ", counted(max_scenarios, "row"));
+        throw FileError(file_, " has more than the limit of {}", counted(max_scenarios, "row"));
       table_.refuse_totals();
       scenarios.push_back(read_row());
     }
     if (std::ranges::none_of(scenarios, [](const Scenario& one) { return one.weight > 0; }))
-      refuse_file(file_, " has no row with a weight above 0; add one");
+      throw FileError(file_, " has no row with a weight above 0; add one");
     return scenarios;
   }
 
  private:
-  static std::optional<std::size_t> weight_in(const Header& header) {
+  static ColumnIndex weight_in(const Header& header) {
     return header.find({"weight", "probability", "weight_pct"});
   }
-  /// A misspelt column would otherwise leave every row with the weather's value.
+  /// Rejects unknown columns, since a misspelt one would leave every row with the case's default.
   void require_known_columns() const {
-    std::vector<std::optional<std::size_t>> known{start_, weight_,        from_,
-                                                  zone_,  speed_.index(), duration_.index()};
+    std::vector<ColumnIndex> known{start_, weight_, from_, zone_, speed_.index(), duration_.index()};
     for (const MoistureClass& kind : moisture_classes) known.push_back(column_of(kind, table_.header()));
     for (const char* remark : {"name", "label", "id", "scenario", "note", "notes", "comment", "comments",
                                "remarks", "description"})
       known.push_back(table_.header().find({remark}));
     if (const std::vector<std::string> others = table_.header().unused_names(known); !others.empty()) {
-      refuse_file(
-          file_, " has the unknown or repeated column ", others.front(),
-          "; use weight, wind_speed_kmh (or _mph, _ms), wind_from_deg, duration_min (or _h), ",
-          "dead_1h, dead_10h, dead_100h, live_herb, live_woody, zone, start, and name for your own words");
+      throw FileError(file_,
+                      " has the unknown or repeated column {}; use weight, wind_speed_kmh (or _mph, _ms), "
+                      "wind_from_deg, duration_min (or _h), dead_1h, dead_10h, dead_100h, live_herb, "
+                      "live_woody, zone, start, and name for your own words",
+                      others.front());
     }
   }
 
-  [[nodiscard]] bool is_filled(std::optional<std::size_t> column) const {
-    return column && !table_.text(*column).empty();
-  }
+  [[nodiscard]] bool is_filled(ColumnIndex column) const { return column && !table_.text(*column).empty(); }
 
   [[nodiscard]] double inherit(std::optional<double> from_weather, const char* key) const {
     if (!from_weather)
-      refuse_file(file_, ":", table_.line(), ": the row has no ", key,
-                  ", and nor has the case's weather; give it in one of them");
+      throw FileError(file_, ":{}: the row has no {}, and nor has the case's weather; give it in one of them",
+                      table_.line(), key);
     return *from_weather;
   }
 
@@ -81,7 +80,7 @@ class ScenarioReader {
 
   [[nodiscard]] Scenario read_row() const {
     Scenario row{table_.number(weight_, 0, 1e15),
-                 quantity(speed_, 0, 400 * units::km_per_hour, defaults_.wind_speed_ms, "wind_speed")};
+                 quantity(speed_, 0, fastest_wind_ms, defaults_.wind_speed_ms, "wind_speed")};
     if (is_filled(from_)) {
       row.wind_from_deg = table_.direction_deg(from_.value_or(0));
     } else if (row.wind_speed_ms > 0) {
@@ -89,7 +88,7 @@ class ScenarioReader {
     }
     row.duration_s = quantity(duration_, 1, 366 * units::day, defaults_.duration_s, "duration");
     for (const MoistureClass& kind : moisture_classes) {
-      const std::optional<std::size_t> column = column_of(kind, table_.header());
+      const ColumnIndex column = column_of(kind, table_.header());
       row.moisture.*kind.member =
           column && is_filled(column)
               ? units::percent * table_.number(*column, kind.lowest_pct, kind.highest_pct)
@@ -107,9 +106,9 @@ class ScenarioReader {
   std::size_t weight_ = weight_in(table_.header()).value_or(0);
   QuantityColumn speed_{table_.header(), {"wind_speed"}, Dimension::speed};
   QuantityColumn duration_{table_.header(), {"duration"}, Dimension::time};
-  std::optional<std::size_t> from_ = table_.header().find({"wind_from_deg", "wind_from"});
-  std::optional<std::size_t> zone_ = table_.header().find({"zone"});
-  std::optional<std::size_t> start_ = table_.header().find({"start", "start_time"});
+  ColumnIndex from_ = table_.header().find({"wind_from_deg", "wind_from"});
+  ColumnIndex zone_ = table_.header().find({"zone"});
+  ColumnIndex start_ = table_.header().find({"start", "start_time"});
   std::optional<TimeColumns> starts_;
 };
 
@@ -126,29 +125,30 @@ std::string scenario_file_text(const std::vector<Scenario>& scenarios, const Wea
     if (std::ranges::none_of(scenarios, is_needed)) return;
     lines.front().push_back(name);
     for (std::size_t row = 0; row < scenarios.size(); ++row)
-      lines[row + 1].push_back(concat(text_of(scenarios[row])));
+      lines[row + 1].push_back(text_of(scenarios[row]));
   };
+  const auto digits = [](double value) { return fmt::format("{:.10g}", value); };
   const auto always = [](const Scenario& /*row*/) { return true; };
   const auto has_own_wind = [&](const Scenario& row) {
     return row.wind_speed_ms != weather.wind_speed_ms || row.wind_from_deg != weather.wind_from_deg;
   };
-  add_column("weight", always, [](const Scenario& row) { return row.weight; });
-  add_column("duration_min", always, [](const Scenario& row) { return row.duration_s / units::minute; });
+  add_column("weight", always, [&](auto& row) { return digits(row.weight); });
+  add_column("duration_min", always, [&](auto& row) { return digits(row.duration_s / units::minute); });
   add_column("wind_speed_kmh", has_own_wind,
-             [](const Scenario& row) { return row.wind_speed_ms / units::km_per_hour; });
-  add_column("wind_from_deg", has_own_wind, [](const Scenario& row) { return row.wind_from_deg; });
+             [&](auto& row) { return digits(row.wind_speed_ms / units::km_per_hour); });
+  add_column("wind_from_deg", has_own_wind, [&](auto& row) { return digits(row.wind_from_deg); });
   for (const MoistureClass& kind : moisture_classes) {
     const auto states_it = [&](const Scenario& row) { return row.moisture.*kind.member != inherited; };
     add_column(kind.name, states_it, [&](const Scenario& row) {
-      return states_it(row) ? concat(row.moisture.*kind.member / units::percent) : "";
+      return states_it(row) ? digits(row.moisture.*kind.member / units::percent) : "";
     });
   }
   add_column(
       "start", [&](const Scenario& row) { return row.start_s != weather.start_s; },
       [](const Scenario& row) { return row.start_s ? format_timestamp(*row.start_s) : ""; });
-  if (weather.zones) add_column("zone", always, [](const Scenario& row) { return row.zone; });
+  if (weather.zones) add_column("zone", always, [](const Scenario& row) { return std::to_string(row.zone); });
   std::string text;
-  for (const std::vector<std::string>& line : lines) text += joined(line, ",") + "\n";
+  for (const std::vector<std::string>& line : lines) text += fmt::format("{}\n", fmt::join(line, ","));
   return text;
 }
 

@@ -6,7 +6,7 @@ namespace burnscape {
 
 inline constexpr int max_scenarios = 10'000;
 
-/// What the case's weather gives to a row that leaves it out. Where it gives nothing, rows must.
+/// ScenarioDefaults holds the case's values for rows that omit them. Where it has none, each row needs one.
 struct ScenarioDefaults {
   std::optional<double> wind_speed_ms;
   std::optional<double> wind_from_deg;
@@ -16,9 +16,10 @@ struct ScenarioDefaults {
   bool wind_is_from_files = false;
 };
 
+/// Reads a CSV with a row for each weather scenario and its weight.
 std::vector<Scenario> read_scenario_file(const InputFile& file, const ScenarioDefaults& defaults,
                                          CaseClock& clock);
-/// The text of such a file, with the columns in which any row differs from the weather.
+/// Returns the text of a scenario file, with the columns in which any row differs from `weather`.
 std::string scenario_file_text(const std::vector<Scenario>& scenarios, const Weather& weather);
 
 }  // namespace burnscape

@@ -1,6 +1,5 @@
 #include "io/weather/stream_file.hpp"
 
-#include "base/quantity.hpp"
 #include "io/tables/quantity_column.hpp"
 #include "io/tables/time_columns.hpp"
 #include "io/weather/farsite_weather.hpp"
@@ -10,17 +9,14 @@
 namespace burnscape {
 namespace {
 
-constexpr std::size_t max_bytes = std::size_t{128} << 20;
-
-/// Open-Meteo gives the zone of all its rows in a small table above them.
+/// Returns the UTC offset that Open-Meteo states for all its rows, in a small table above them.
 std::optional<double> zone_above_table(const InputFile& file, const std::string& text) {
   constexpr const char* column = "utc_offset_seconds";
   const std::string top = text.substr(0, 2000);
   if (lower_case(top).find(column) == std::string::npos) return std::nullopt;
   Table table(file, top, [](const Header& header) { return header.find({column}).has_value(); }, column);
-  return table.next_row()
-             ? std::optional(table.number(table.column(column), -12 * units::hour, 14 * units::hour))
-             : std::nullopt;
+  if (!table.next_row()) return std::nullopt;
+  return table.number(table.column(column), -12 * units::hour, 14 * units::hour);
 }
 
 class TableReader {
@@ -44,7 +40,7 @@ class TableReader {
     find_columns(unit_row);
     result.stream.has_wind = from_.has_value();
     result.stream.wind_height_m = speed_ ? speed_->height_m : std::nullopt;
-    if (speed_) result.stream.usual_wind_height_m = source_.wind_height_m;
+    if (speed_) result.stream.usual_wind_height_m = provider_.wind_height_m;
     result.has_own_columns = !zone_s_ && (own_speed_.exists() || !from_);
     describe_columns(observer);
     warn_of_unused_columns(observer);
@@ -53,7 +49,7 @@ class TableReader {
   }
 
  private:
-  /// A row of units has no date, and no number.
+  /// Returns whether the current row holds the columns' units: it has no date and no number.
   [[nodiscard]] bool is_unit_row() const {
     for (std::size_t column = 0; column < header_.names().size(); ++column) {
       const std::string_view text = table_.text(column);
@@ -68,22 +64,22 @@ class TableReader {
     if (!own_speed_.exists()) speed_ = find_column(Quantity::wind_speed, table_, unit_row);
     from_ = find_column(Quantity::wind_from, table_, unit_row, speed_ ? speed_->height_m : std::nullopt);
     if ((speed_ || own_speed_.exists()) != from_.has_value())
-      refuse_file(table_.file(),
-                  " has half a wind; name its columns wind_speed_kmh (or _mph, _ms) and wind_from_deg");
+      throw FileError(table_.file(),
+                      " has half a wind; name its columns wind_speed_kmh (or _mph, _ms) and wind_from_deg");
     temperature_ = find_column(Quantity::temperature, table_, unit_row);
     humidity_ = find_column(Quantity::humidity, table_, unit_row);
   }
 
-  /// Our own columns speak for themselves.
+  /// Says how a provider's wind columns are read. Burnscape's own column names leave no doubt.
   void describe_columns(Observer& observer) const {
     if (!speed_ || !from_) return;
-    observer.note(concat("wind: ", table_.file().path, ", speed from ", header_.names()[speed_->index],
-                         " (read as ", speed_->unit, "), direction from ", header_.names()[from_->index],
-                         from_->factor == 1 ? "" : " (in tens of degrees)"));
+    observer.note(fmt::format("wind: {}, speed from {} (read as {}), direction from {}{}", table_.file().path,
+                              header_.names()[speed_->index], speed_->unit, header_.names()[from_->index],
+                              from_->factor == 1 ? "" : " (in tens of degrees)"));
   }
 
   void warn_of_unused_columns(Observer& observer) const {
-    std::vector<std::optional<std::size_t>> used = times_.used();
+    std::vector<ColumnIndex> used = times_.used();
     used.push_back(own_speed_.index());
     for (const std::optional<WeatherColumn>& column : {speed_, from_, temperature_, humidity_}) {
       if (column) used.emplace_back(column->index);
@@ -91,12 +87,13 @@ class TableReader {
     for (const MoistureClass& kind : moisture_classes) used.push_back(column_of(kind, header_));
     const std::vector<std::string> unused = header_.unused_names(used);
     if (!unused.empty())
-      observer.warn(concat(table_.file().path, " has columns that do not act: ", joined(unused),
-                           ". Those that do are the wind's speed and direction, dead_1h to live_woody, "
-                           "the temperature and the humidity"));
+      observer.warn(
+          fmt::format("{} has columns that do not act: {}. Those that do are the wind's speed and direction, "
+                      "dead_1h to live_woody, the temperature and the humidity",
+                      table_.file().path, fmt::join(unused, ", ")));
   }
 
-  /// The limits, and the result, are in the quantity's standard unit.
+  /// Returns the row's value in a column. It and the limits are in m/s, degrees, Celsius or percent.
   [[nodiscard]] double value_in(const WeatherColumn& column, double lowest, double highest) const {
     if (is_missing_mark(table_.text(column.index))) return unobserved;
     const auto written = [&](double value) { return value / column.factor + column.zero; };
@@ -105,7 +102,7 @@ class TableReader {
   }
 
   void read_wind(const WeatherColumn& from, Observation& row) const {
-    const std::string_view speed = table_.text(speed_ ? speed_->index : own_speed_.index().value_or(0));
+    const std::string_view speed = speed_ ? table_.text(speed_->index) : own_speed_.text(table_);
     const std::string_view direction = table_.text(from.index);
     StreamRow& weather = row.weather;
     if (is_calm_mark(speed) || (is_calm_mark(direction) && is_missing_mark(speed))) {
@@ -144,11 +141,10 @@ class TableReader {
   std::optional<double> zone_s_;
   Table table_;
   const Header& header_ = table_.header();
-  WeatherProvider source_ = source_of(header_);
-  TimeColumns times_{table_, source_.day_order};
-  /// This form may also have its unit in a column of its own.
-  QuantityColumn own_speed_{header_, {"wind_speed"}, Dimension::speed};
-  std::optional<WeatherColumn> speed_;
+  WeatherProvider provider_ = provider_of(header_);
+  TimeColumns times_{table_, provider_.day_order};
+  QuantityColumn own_speed_{header_, {"wind_speed"}, Dimension::speed};  ///< Burnscape's own speed column.
+  std::optional<WeatherColumn> speed_;  ///< A provider's speed column, if there is no `own_speed_`.
   std::optional<WeatherColumn> from_;
   std::optional<WeatherColumn> temperature_;
   std::optional<WeatherColumn> humidity_;
@@ -157,7 +153,7 @@ class TableReader {
 }  // namespace
 
 Observations read_observations(const InputFile& file, std::optional<double> start_s, Observer& observer) {
-  std::string text = read_text(file, max_bytes);
+  std::string text = read_text(file, std::size_t{128} << 20);
   if (std::optional<Observations> farsite = read_farsite_weather(file, text, start_s, observer))
     return std::move(*farsite);
   return TableReader(file, std::move(text)).read(observer);

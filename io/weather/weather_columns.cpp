@@ -13,8 +13,8 @@ struct ColumnUnit {
   double zero = 0;
 };
 
-/// Names and units are as `squeezed_name` gives them. A heading is a name, which a height and a unit may
-/// follow: wind_speed_kmh, WindSpeed(mph), "wind_speed_10m (km/h)". Earlier names are preferred.
+/// QuantityNames lists a quantity's names, best first, and its units, as `squeezed_name` spells them. A
+/// heading is a name, which a height and a unit may follow: WindSpeed(mph), "wind_speed_10m (km/h)".
 struct QuantityNames {
   const char* example;
   Names names;
@@ -42,7 +42,7 @@ const QuantityNames& names_of(Quantity quantity) {
   return table[static_cast<std::size_t>(quantity)];
 }
 
-const std::array<WeatherProvider, 7> sources{{
+const std::array<WeatherProvider, 7> providers{{
     // Prometheus and Burn-P3, and tables that go with the Canadian fire weather codes.
     {"hourly", {"kmh", "", "c", ""}, 10, DayOrder::day_first},
     {"ffmc", {"kmh", "", "c", ""}, 10},
@@ -63,9 +63,9 @@ struct Heading {
   bool has_brackets = false;  ///< What follows the name is then surely a unit.
 };
 
-/// Splits off what follows a name in a heading. Gives nothing if the heading does not begin with the name.
+/// Returns the height and the unit that follow `name` in a heading, or nothing if it begins otherwise.
 std::optional<Heading> parse_heading(const std::string& heading, std::string_view name) {
-  // Synoptic numbers the sensors of a station.
+  // Synoptic numbers a station's sensors, as in wind_speed_set_1.
   static const std::regex rest(R"((?:set\d+d?)?(?:(\d+)(m|ft)(?!ph|s$))?(.*))");
   const std::string squeezed = squeezed_name(heading.substr(0, 100));
   if (!squeezed.starts_with(name)) return std::nullopt;
@@ -87,14 +87,14 @@ const ColumnUnit* find_unit(const QuantityNames& known, std::string_view spellin
 
 }  // namespace
 
-WeatherProvider source_of(const Header& header) {
-  for (const WeatherProvider& source : sources) {
+WeatherProvider provider_of(const Header& header) {
+  for (const WeatherProvider& provider : providers) {
     if (std::ranges::any_of(header.names(), [&](const std::string& name) {
-          const std::string_view sign = source.sign;
+          const std::string_view sign = provider.sign;
           return sign.starts_with('*') ? squeezed_name(name).ends_with(sign.substr(1))
                                        : squeezed_name(name) == sign;
         }))
-      return source;
+      return provider;
   }
   return {};
 }
@@ -104,8 +104,8 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
                                          std::optional<double> height_m) {
   const QuantityNames& known = names_of(quantity);
   const std::vector<std::string>& headings = table.header().names();
-  const char* usual_unit = source_of(table.header()).units[static_cast<std::size_t>(quantity)];
-  std::optional<std::size_t> without_unit;
+  const char* usual_unit = provider_of(table.header()).units[static_cast<std::size_t>(quantity)];
+  ColumnIndex without_unit;
   for (const std::string_view name : known.names) {
     std::vector<WeatherColumn> found;
     for (std::size_t index = 0; index < headings.size(); ++index) {
@@ -124,11 +124,11 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
         return std::pair(one.height_m != height_m, one.height_m);
       });
   }
-  // Only formulas read the air, so a service's column that is not understood need not stop a run.
+  // Only formulas read temperature and humidity, so a service's unclear column for them need not stop a run.
   const bool is_wind = quantity == Quantity::wind_speed || quantity == Quantity::wind_from;
   if (without_unit && (is_wind || std::ranges::count(known.names, headings[*without_unit]) > 0))
-    refuse_file(table.file(), " has the column ", headings[*without_unit],
-                " with no unit that is known; name it ", known.example);
+    throw FileError(table.file(), " has the column {} with no unit that is known; name it {}",
+                    headings[*without_unit], known.example);
   return std::nullopt;
 }
 

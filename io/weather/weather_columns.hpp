@@ -5,43 +5,41 @@
 #include "base/calendar.hpp"
 #include "io/tables/table.hpp"
 
-/// The names and units under which stations and weather services head their columns.
+/// This file knows the names and units with which stations and weather services head their columns.
 namespace burnscape {
 
 enum class Quantity { wind_speed, wind_from, temperature, humidity };
 
-/// What a source of weather tables leaves unsaid.
+/// A WeatherProvider holds the conventions that a weather service's tables follow without stating them.
 struct WeatherProvider {
-  /// A column, as `squeezed_name` gives it, that tells this source from the others. A star stands for any
-  /// start.
-  const char* sign = "";
-  std::array<const char*, 4> units{"", "", "", ""};  ///< By Quantity, for the columns that state none.
+  const char* sign = "";  ///< The `squeezed_name` of a column that only it has. "*" matches any prefix.
+  std::array<const char*, 4> units{"", "", "", ""};  ///< Default units, in the order of Quantity.
   std::optional<double> wind_height_m;
   DayOrder day_order = DayOrder::unknown;
 };
 
-/// Returns the source that a header comes from; one that leaves nothing unsaid, if it is not known.
-WeatherProvider source_of(const Header& header);
+/// Returns the provider that wrote a header or, if it is unknown, one that has no conventions.
+WeatherProvider provider_of(const Header& header);
 
-/// A column of one quantity. Its numbers become m/s, degrees, Celsius or percent as factor * (number - zero).
+/// A WeatherColumn holds one quantity: factor * (number - zero) is in m/s, degrees, Celsius or percent.
 struct WeatherColumn {
   std::size_t index = 0;
   double factor = 1;
   double zero = 0;
-  std::optional<double> height_m;  ///< If its name says, as wind_speed_10m does.
-  std::string_view unit;           ///< Its usual spelling.
+  std::optional<double> height_m;  ///< The height that the name states, as wind_speed_10m does.
+  std::string_view unit;           ///< The unit's usual spelling, for messages.
 };
 
-/// Finds a quantity's column. `unit_row` holds the units that a row under the header gives, or is empty. Of
-/// several it takes one at `height_m`, or else the lowest. Refuses a column whose unit nothing says.
+/// Finds a quantity's column. `unit_row` holds the units from a row under the header, or is empty. Among
+/// several columns it takes one at `height_m`, or else the lowest. Throws FileError if the unit is unknown.
 std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
                                          std::span<const std::string> unit_row,
                                          std::optional<double> height_m = {});
 
-/// Whether a value is one of the marks for a missing observation, such as an empty field, M, NA or -9999.
+/// Returns whether a value marks a missing observation, as an empty field, M, NA and -9999 do.
 bool is_missing_mark(std::string_view text);
 bool is_calm_mark(std::string_view text);
-/// Whether a direction says that the wind had none, as VRB does.
+/// Returns whether a direction says that the wind was variable, as VRB does.
 bool is_variable_mark(std::string_view text);
 
 }  // namespace burnscape

@@ -10,29 +10,20 @@ namespace {
 
 constexpr double fastest_ms = 110;
 constexpr std::int64_t max_pixels = 25'000'000;
-constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 
 InputBand band_of(const InputFile& file, std::optional<int> number) {
   const std::vector<InputBand> bands = chosen_bands_of(file);
   if (bands.size() > 1 && !number)
-    refuse_file(file, " has ", bands.size(), " bands; choose among ", list_of(bands),
-                ", as in {file: FILE, layer: NAME}");
+    throw FileError(file, " has {} bands; choose among {}, as in {{file: FILE, layer: NAME}}", bands.size(),
+                    list_of(bands));
   return bands.at(bands.size() > 1 ? number.value_or(0) : 0);
 }
 
 std::array<double, 6> transform_of(const InputBand& band) {
   std::array<double, 6> transform{};
   if (band.dataset().GetGeoTransform(transform.data()) != CE_None)
-    refuse_file(band.file(), " is not georeferenced; export it as a GeoTIFF");
+    throw FileError(band.file(), " is not georeferenced; export it as a GeoTIFF");
   return transform;
-}
-
-Raster<double> read_scaled(const InputBand& band, Box box) {
-  Raster<double> values = band.read(box);
-  const double scale = band.gdal().GetScale();
-  const double offset = band.gdal().GetOffset();
-  for (double& value : values.values()) value = value * scale + offset;
-  return values;
 }
 
 bool is_known(Vec2f velocity) { return !std::isnan(velocity.x); }
@@ -46,9 +37,8 @@ WindGrids::WindGrids(WindRasters files, const Grid& landscape)
       from_(band_of(files_.from, files_.band)),
       transform_(transform_of(speed_)) {
   if (transform_of(from_) != transform_ || from_.gdal().GetXSize() != pixels_.east ||
-      from_.gdal().GetYSize() != pixels_.south) {
-    refuse_file(files_.from, " is not on the grid of ", files_.speed.path, "; export the two alike");
-  }
+      from_.gdal().GetYSize() != pixels_.south)
+    throw FileError(files_.from, " is not on the grid of {}; export the two alike", files_.speed.path);
   const OGRSpatialReference crs = crs_stated_by(speed_.dataset());
   if (crs.IsEmpty()) {
     if (const Transformation inward = from_stated(landscape, {transform_[0], transform_[3]}))
@@ -58,15 +48,16 @@ WindGrids::WindGrids(WindRasters files, const Grid& landscape)
   if (shares_crs(landscape, crs)) return;
   to_rasters_ = transformation(crs_of(landscape), crs);
   if (!to_rasters_)
-    refuse_file(files_.speed,
-                " is in a CRS that the landscape's cannot be turned into; reproject it with gdalwarp");
+    throw FileError(files_.speed,
+                    " is in a CRS that the landscape's cannot be turned into; reproject it with gdalwarp");
 }
 
 void WindGrids::question_unit(Observer& observer) const {
   const std::optional<double> own_ms = parse_unit(speed_.unit(), Dimension::speed);
   if (!own_ms || std::fabs(*own_ms / files_.speed_unit_ms - 1) < 1e-4) return;
-  observer.warn(concat(speed_.label(), " says that it is in ", speed_.unit(), ", and is read in units of ",
-                       files_.speed_unit_ms, " m/s, as wind.grids says"));
+  observer.warn(
+      fmt::format("{} says that it is in {}, and is read in units of {:.10g} m/s, as wind.grids says",
+                  speed_.label(), speed_.unit(), files_.speed_unit_ms));
 }
 
 std::optional<Grid> WindGrids::own_mesh() const {
@@ -93,7 +84,7 @@ Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
   std::array<double, 6> forward = transform_;
   std::array<double, 6> inverse{};
   if (GDALInvGeoTransform(forward.data(), inverse.data()) == 0)
-    refuse_file(files_.speed, " has pixels of no size; export it again");
+    throw FileError(files_.speed, " has pixels of no size; export it again");
   // Forecasts often count longitude from 0 to 360.
   const bool wraps = to_rasters_ && crs_stated_by(speed_.dataset()).IsGeographic() != 0;
   return tabulate(mesh.box(), [&](Cell column) {
@@ -107,22 +98,24 @@ Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
 
 GivenWind WindGrids::read_velocity(Box pixels) const {
   if (pixels.area() > max_pixels)
-    refuse_file(files_.speed, " has over ", with_thousands(max_pixels),
-                " pixels in one patch of the wind; coarsen it, or use a smaller wind.patch");
-  const Raster<double> speeds = read_scaled(speed_, pixels);
-  const Raster<double> directions = read_scaled(from_, pixels);
+    throw FileError(files_.speed,
+                    " has over {} pixels in one patch of the wind; coarsen it, or use a smaller wind.patch",
+                    with_thousands(max_pixels));
+  const Raster<double> speeds = speed_.unpacked(speed_.read(pixels));
+  const Raster<double> directions = from_.unpacked(from_.read(pixels));
   Raster<Vec2f> velocity = tabulate(pixels, [&](Cell pixel) {
     const double speed_ms = speeds[pixel] * files_.speed_unit_ms;
     if (speed_ms < 0 || speed_ms > fastest_ms)
-      refuse_file(files_.speed, " has a speed of ", speeds[pixel], "; check its unit and its nodata value");
+      throw FileError(files_.speed, " has a speed of {:.10g}; check its unit and its nodata value",
+                      speeds[pixel]);
     if (std::fabs(directions[pixel]) > 360)
-      refuse_file(files_.from, " has a direction of ", directions[pixel],
-                  "; use degrees, and declare any nodata value");
-    return std::isnan(speed_ms + directions[pixel]) ? Vec2f{missing, missing}
+      throw FileError(files_.from, " has a direction of {:.10g}; use degrees, and declare any nodata value",
+                      directions[pixel]);
+    return std::isnan(speed_ms + directions[pixel]) ? Vec2f{NAN, NAN}
                                                     : narrow(wind_velocity_ms(speed_ms, directions[pixel]));
   });
   if (std::ranges::none_of(velocity.values(), is_known))
-    refuse_file(files_.speed, " has no data over the landscape; use grids that cover it");
+    throw FileError(files_.speed, " has no data over the landscape; use grids that cover it");
   const auto mean_over = [&](Box box) {
     Vec2 sum;
     int count = 0;
@@ -151,16 +144,16 @@ GivenWind WindGrids::sample(const Grid& mesh) const {
       pixels = hull(pixels, Box::of({static_cast<int>(place.x), static_cast<int>(place.y)}).grown(2));
     if (covered || (!over_landscape && column != Cell{})) return;
     const Vec2 point = mesh.centre_of(column);
-    refuse_file(files_.speed, " does not cover the landscape at x ", point.x, ", y ", point.y,
-                "; use grids that do, and check their CRS");
+    throw FileError(
+        files_.speed,
+        " does not cover the landscape at x {:.10g}, y {:.10g}; use grids that do, and check their CRS",
+        point.x, point.y);
   });
   const GivenWind read = read_velocity(intersection(pixels, pixels_));
-  return {tabulate(mesh.box(),
-                   [&](Cell column) {
-                     return narrow(interpolate(read.velocity_ms.view(), places[column].x - 0.5,
-                                               places[column].y - 0.5));
-                   }),
-          read.height_m, read.has_gaps};
+  const auto velocity_at = [&](Cell column) {
+    return narrow(interpolate(read.velocity_ms.view(), places[column].x - 0.5, places[column].y - 0.5));
+  };
+  return {tabulate(mesh.box(), velocity_at), read.height_m, read.has_gaps};
 }
 
 std::vector<WindRasters> wind_rasters_of(const WindGridFiles& files, double usual_height_m,
@@ -171,12 +164,11 @@ std::vector<WindRasters> wind_rasters_of(const WindGridFiles& files, double usua
   for (const InputFile& file : {files.speed, files.from}) {
     const std::vector<InputBand> bands = chosen_bands_of(file);
     if (bands.size() == 1) continue;
-    if (bands.size() != rows || &bands.front().dataset() != &bands.back().dataset()) {
-      refuse_file(file, " has ", bands.size(),
-                  " bands; give weather.stream a row for each, which says when it holds",
-                  weather.stream ? concat(" (it has ", rows, ")") : "", ", or choose among ", list_of(bands),
-                  " as in {file: FILE, layer: NAME}");
-    }
+    if (bands.size() != rows || &bands.front().dataset() != &bands.back().dataset())
+      throw FileError(file,
+                      " has {} bands; give weather.stream a row for each, which says when it holds{}, or "
+                      "choose among {} as in {{file: FILE, layer: NAME}}",
+                      bands.size(), weather.stream ? fmt::format(" (it has {})", rows) : "", list_of(bands));
     changes = true;
   }
   std::vector<WindRasters> winds(changes ? rows : 1,

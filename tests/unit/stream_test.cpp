@@ -1,6 +1,7 @@
 #include "base/calendar.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/gdal_access.hpp"
+#include "io/weather/station_file.hpp"
 #include "io/weather/stream_file.hpp"
 #include "io/weather/timetable.hpp"
 #include "model/periods.hpp"
@@ -14,6 +15,7 @@ using ::testing::HasSubstr;
 class Stream : public ::testing::Test, public Observer {
  protected:
   void warn(const std::string& message) override { warnings += message + "\n"; }
+  void note(const std::string& message) override { notes.push_back(message); }
   WeatherStream read(const std::string& name, const std::string& text) {
     scratch.write(name, text);
     CaseClock clock;
@@ -22,6 +24,7 @@ class Stream : public ::testing::Test, public Observer {
 
   Scratch scratch;
   std::string warnings;
+  std::vector<std::string> notes;
 };
 
 TEST_F(Stream, EveryFormatGivesTheSameWeather) {
@@ -206,6 +209,42 @@ TEST(Ensemble, MembersHaveTheStatedSpread) {
     squares[2] += std::pow(std::log(member.perturbation.dead_moisture_factor) / 0.1, 2);
   }
   for (const double sum : squares) EXPECT_NEAR(sum / 10000, 1, 0.05);
+}
+
+TEST_F(Stream, ValuesThatDoNotActAreNamedOnceIfAnyIsGiven) {
+  using ::testing::ElementsAre;
+  using ::testing::EndsWith;
+  const std::string metric = "RAWS_UNITS: Metric\n";
+  read("dry.wxs", "RAWS_ELEVATION: 0\n" + metric +
+                      "2013 4 12 1200 25 30 0.00 9 60 0\n2013 4 12 1300 25 30 M 9 60 -999\n");
+  read("clear.wnd", "METRIC\n4 12 1200 9 60 0\n4 12 1300 9 60\n");
+  EXPECT_THAT(notes, ElementsAre());
+  read("wet.wxs", "RAWS_ELEVATION: 500\n" + metric +
+                      "2013 4 12 1200 25 30 0.2 9 60 80\n2013 4 12 1300 25 30 1 9 60 90\n");
+  read("rain.wxs", metric + "2013 4 12 1200 25 30 0.2 9 60 0\n");
+  read("cloudy.wnd", "METRIC\n4 12 1200 9 60 40\n");
+  EXPECT_THAT(
+      notes, ElementsAre(EndsWith("wet.wxs has values that do not act: cloud cover, rain, station elevation"),
+                         EndsWith("rain.wxs has values that do not act: rain"),
+                         EndsWith("cloudy.wnd has values that do not act: cloud cover")));
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Stream, StationsFormASeriesOnlyIfOnePlaceReportsTwice) {
+  CaseClock clock;
+  const auto series_in = [&](const std::string& columns, const std::string& rows) {
+    scratch.write("stations.csv", columns + ",time,speed_ms,direction\n" + rows);
+    return read_station_times({scratch / "stations.csv"}, clock);
+  };
+  for (const char* columns : {"x,y", "xstart,ystart", "lng,lat", "long,latitude"}) {
+    EXPECT_FALSE(series_in(columns, "1,2,2013-04-12T12:00Z,5,0\n3,2,2013-04-12T13:00Z,5,0\n")) << columns;
+    EXPECT_FALSE(clock.utc_offset_s()) << columns;
+    const auto series = series_in(columns, "1,2,2013-04-12 12:00,5,0\n1,2,2013-04-12 13:00,5,0\n");
+    EXPECT_EQ(series.value_or(WindSeries{}).grids, (std::vector{0, 1, 1})) << columns;
+  }
+  EXPECT_FALSE(series_in("x,y", "1,2,lately,5,0\n3,2,lately,5,0\n"));
+  EXPECT_THAT(refusal_of([&] { series_in("x,y", "1,2,lately,5,0\n1,2,later,5,0\n"); }),
+              HasSubstr("stations.csv:2: time is 'lately'"));
 }
 
 }  // namespace
