@@ -39,7 +39,11 @@ void EventFile::warn(const std::string& message) { append({{"event", "warning"},
 
 void EventFile::error(const std::string& message, ExitStatus status) {
   if (!file_.is_open() && !path_.empty()) file_.open(path_, std::ios::app);
-  append({{"event", "error"}, {"status", static_cast<int>(status)}, {"message", message}});
+  nlohmann::ordered_json event{
+      {"event", "error"}, {"status", static_cast<int>(status)}, {"message", message}};
+  // GDAL and HDF5 give a failed write's errno only as the C library's text, which our messages quote.
+  if (message.find(std::strerror(ENOSPC)) != std::string::npos) event["cause"] = "disk_full";
+  append(event);
 }
 
 void EventFile::append(const nlohmann::ordered_json& event) {

@@ -22,14 +22,14 @@ endforeach()
 configure_file(assets.cpp.in assets.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES OBJECT_DEPENDS "${assets}")
 add_library(burnscape_assets ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
-
 # A compiler cache would not see that an embedded file has changed.
 set_target_properties(burnscape_assets PROPERTIES CXX_COMPILER_LAUNCHER "")
 
 burnscape_folder(src/service USES src/launch io/case APART main.cpp OPTIMIZE -O1
   PUBLIC burnscape_assets httplib::httplib SQLiteCpp spdlog::spdlog PRIVATE ${YAML_CPP_LIBRARIES})
 
+# main.cpp only parses flags, and CLI11 compiles much faster without optimisation.
 add_executable(burnscape-server main.cpp)
-target_compile_options(burnscape-server PRIVATE -O1)
+target_compile_options(burnscape-server PRIVATE -O0)
 target_link_libraries(burnscape-server PRIVATE burnscape_service CLI11::CLI11)
 add_dependencies(burnscape-server burnscape)

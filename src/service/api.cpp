@@ -2,8 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "base/text.hpp"
 #include "service/assets.hpp"
-#include "service/job_outcome.hpp"
 #include "service/json_text.hpp"
 #include "service/result_map.hpp"
 #include "service/upload.hpp"
@@ -14,11 +14,10 @@ namespace {
 using httplib::Request;
 using httplib::Response;
 
-constexpr std::string_view api_root = "/api/v1";
 constexpr const char* json_type = "application/json";
 constexpr const char* submission_route = "/api/v1/jobs";
 
-/// The library applies a request's ranges to whatever is sent, so these two change them first.
+/// cpp-httplib applies a request's byte ranges to any response, errors too, so handlers must edit them.
 httplib::Ranges& ranges_of(const Request& request) { return const_cast<Request&>(request).ranges; }
 
 /// Cuts a request's range to the size of its answer, which cpp-httplib 0.11 does not do. A list of ranges
@@ -32,11 +31,12 @@ void fit_range(const Request& request, Response& response) {
   if (first < 0) first = std::max<ssize_t>(0, size - std::exchange(last, -1));
   last = last < 0 ? size - 1 : std::min(last, size - 1);
   if (first < size) return;
-  response.set_header("Content-Range", concat("bytes */", size));
-  throw Refusal(416, "the range starts beyond the end, at ", size, " bytes");
+  response.set_header("Content-Range", fmt::format("bytes */{}", size));
+  throw HttpError(416, "the range starts beyond the end, at {} bytes", size);
 }
 
-/// Through a provider, which the library does not compress: that would take longer than all else.
+/// Sends text through a content provider, which cpp-httplib does not compress. Compression would take longer
+/// than the rest of the request.
 void send(Response& response, const std::shared_ptr<const std::string>& text, const char* type = json_type) {
   if (text->empty()) return response.set_content("", 0, type);
   response.set_content_provider(
@@ -50,16 +50,16 @@ void send(Response& response, std::string body, const char* type = json_type) {
   send(response, std::make_shared<const std::string>(std::move(body)), type);
 }
 
-void send(Response& response, const Refusal& refusal) {
-  response.status = refusal.status();
-  if (refusal.status() == 401) response.set_header("WWW-Authenticate", "Bearer");
-  if (refusal.status() == 429) response.set_header("Retry-After", "30");
-  response.set_content(json_text({{"error", refusal.what()}}), json_type);
+void send(Response& response, const HttpError& error) {
+  response.status = error.status;
+  if (error.status == 401) response.set_header("WWW-Authenticate", "Bearer");
+  if (error.status == 429) response.set_header("Retry-After", "30");
+  response.set_content(json_text({{"error", error.what()}}), json_type);
 }
 
 void send_file(Response& response, const std::filesystem::path& path, const char* type) {
   auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
-  if (!*file) throw Refusal(404, "there is no such file");
+  if (!*file) throw HttpError(404, "there is no such file");
   response.set_content_provider(
       std::filesystem::file_size(path), type,
       [file](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
@@ -69,7 +69,7 @@ void send_file(Response& response, const std::filesystem::path& path, const char
       });
 }
 
-/// One request, on a route whose first parameter is a job's id and whose second is an output's name.
+/// A Call is one request. A route's first parameter is a job's id, and its second is an output's name.
 struct Call {
   const ApiContext& context;
   const Request& request;
@@ -81,7 +81,7 @@ struct Call {
   [[nodiscard]] std::filesystem::path output() const {
     const Job owner = job();
     if (std::ranges::count(owner.outputs, request.matches[2].str()) == 0)
-      throw Refusal(404, "the job has no such output");
+      throw HttpError(404, "the job has no such output");
     return context.board.folder_of(owner.id).results() / request.matches[2].str();
   }
 
@@ -89,13 +89,14 @@ struct Call {
     if (otherwise && !request.has_param(name)) return *otherwise;
     const double value = parse_number(request.get_param_value(name)).value_or(-1);
     if (value < 0 || value > highest || value != std::floor(value))
-      throw Refusal(400, name, " must be a whole number from 0 to ", highest);
+      throw HttpError(400, "{} must be a whole number from 0 to {}", name, highest);
     return static_cast<int>(value);
   }
   [[nodiscard]] int band() const { return number("band", 1000, 1); }
-  [[nodiscard]] Cell place(int highest) const { return {number("column", highest), number("row", highest)}; }
+  [[nodiscard]] Cell cell(int highest) const { return {number("column", highest), number("row", highest)}; }
 };
 
+/// A Route is a method and a path below /api/v1, with its handler. openapi.json must list the same routes.
 struct Route {
   std::string_view method;
   std::string_view path;
@@ -114,13 +115,14 @@ constexpr std::array<Route, 11> routes{{
      }},
     {"GET", "/jobs/{id}/log",
      [](const Call& call) {
-       send(call.response, tail_of(call.folder().log(), 1 << 20), "text/plain; charset=utf-8");
+       send(call.response, tail_of(call.folder().log()), "text/plain; charset=utf-8");
      }},
     {"GET", "/jobs/{id}/files/{name}",
      [](const Call& call) {
        const std::filesystem::path path = call.output();
        send_file(call.response, path, "application/octet-stream");
-       call.response.set_header("Content-Disposition", concat("attachment; filename=", path.filename()));
+       call.response.set_header("Content-Disposition",
+                                fmt::format("attachment; filename={:?}", path.filename().string()));
      }},
     {"GET", "/jobs/{id}/map",
      [](const Call& call) { send(call.response, map_layers(call.job(), call.folder())); }},
@@ -129,12 +131,12 @@ constexpr std::array<Route, 11> routes{{
     {"GET", "/jobs/{id}/map/{name}/tile",
      [](const Call& call) {
        send(call.response,
-            map_tile(call.output(), call.band(), call.number("level", 30), call.place(4'000'000)),
+            map_tile(call.output(), call.band(), call.number("level", 30), call.cell(4'000'000)),
             "application/octet-stream");
      }},
     {"GET", "/jobs/{id}/map/{name}/value",
      [](const Call& call) {
-       send(call.response, map_value(call.output(), call.band(), call.place(1'000'000'000)));
+       send(call.response, map_value(call.output(), call.band(), call.cell(1'000'000'000)));
      }},
     {"GET", "/workers", [](const Call& call) { send(call.response, call.context.board.workers()); }},
     {"GET", "/openapi.json",
@@ -145,18 +147,18 @@ void submit(const ApiContext& context, const Request& request, Response& respons
             const httplib::ContentReader& read) {
   ranges_of(request).clear();
   if (!request.is_multipart_form_data())
-    throw Refusal(415, "send a multipart form, with `files` and `deadline`");
-  Upload upload(context.intake.admit(), context.intake.limits().upload_bytes);
+    throw HttpError(415, "send a multipart form, with `files` and `deadline`");
+  Upload upload(context.intake.admit(), context.max_upload_bytes);
   Job job =
       upload.finish(read([&](const auto& part) { return upload.begin_part(part.name, part.filename); },
                          [&](const char* bytes, std::size_t size) { return upload.add({bytes, size}); }));
   context.intake.check(job, upload.folder());
   send(response, public_json(context.board.add(job, upload.folder().path)));
   response.status = 201;
-  response.set_header("Location", concat(submission_route, "/", job.id));
+  response.set_header("Location", fmt::format("{}/{}", submission_route, job.id));
 }
 
-/// In a time that does not tell how much of a guess is right.
+/// Compares in constant time, so that the time taken does not reveal how much of a guess is right.
 bool is_same_secret(std::string_view given, std::string_view secret) {
   std::size_t difference = given.size() ^ secret.size();
   for (std::size_t index = 0; index < given.size(); ++index)
@@ -164,22 +166,22 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
   return difference == 0;
 }
 
-/// Before any body is read.
-void screen(const ApiContext& context, const Request& request) {
+/// Rejects a request for its path, token, method or length, before its body is read.
+void check_headers(const ApiContext& context, const Request& request) {
   const std::string credentials = request.get_header_value("Authorization");
-  if (request.path.size() > 400) throw Refusal(414, "the path is too long");
+  if (request.path.size() > 400) throw HttpError(414, "the path is too long");
   if (request.path.starts_with("/api") && !(lower_case(credentials).starts_with("bearer ") &&
                                             is_same_secret(credentials.substr(7), context.token)))
-    throw Refusal(401, "send the server's token, as `Authorization: Bearer TOKEN`");
+    throw HttpError(401, "send the server's token, as `Authorization: Bearer TOKEN`");
   const double length = parse_number(request.get_header_value("Content-Length")).value_or(0);
   if (request.method == "POST" && request.path == submission_route) {
-    const auto limit = static_cast<double>(context.intake.limits().upload_bytes);
-    if (length > limit) throw Refusal(413, "the limit is ", format_size(limit), " a job");
-    if (request.has_header("Content-Encoding")) throw Refusal(415, "send the form without Content-Encoding");
+    if (length > static_cast<double>(context.max_upload_bytes)) throw too_large(context.max_upload_bytes);
+    if (request.has_header("Content-Encoding"))
+      throw HttpError(415, "send the form without Content-Encoding");
   } else if (request.method != "GET" && request.method != "HEAD" && request.method != "DELETE") {
-    throw Refusal(405, "that method is not allowed here");
+    throw HttpError(405, "that method is not allowed here");
   } else if (length != 0 || request.has_header("Transfer-Encoding")) {
-    throw Refusal(413, "that request takes no body");
+    throw HttpError(413, "that request takes no body");
   }
 }
 
@@ -188,7 +190,7 @@ void send_asset(const Request& request, Response& response) {
       {".html", "text/html; charset=utf-8"}, {".js", "text/javascript"}, {".css", "text/css"}};
   const std::string name = request.path == "/" ? "index.html" : request.path.substr(1);
   const auto found = assets().find(name);
-  if (found == assets().end() || name == "openapi.json") throw Refusal(404, "there is no such route");
+  if (found == assets().end() || name == "openapi.json") throw HttpError(404, "there is no such route");
   const auto type = types.find(std::filesystem::path(name).extension());
   send(response, std::string(found->second), type != types.end() ? type->second : "application/octet-stream");
   fit_range(request, response);
@@ -201,14 +203,14 @@ void send_failure(const Request& request, Response& response, std::exception_ptr
   response.headers.erase("Content-Disposition");
   try {
     std::rethrow_exception(std::move(failure));
-  } catch (const Refusal& refusal) {
-    send(response, refusal);
+  } catch (const HttpError& error) {
+    send(response, error);
   } catch (const std::exception& error) {
-    const auto* refused = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
-    if (refused != nullptr && refused->code() == std::errc::no_space_on_device)
+    const auto* file_error = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
+    if (file_error != nullptr && file_error->code() == std::errc::no_space_on_device)
       return send(response, cannot_store(ENOSPC));
     spdlog::error("{} {}: {}", request.method, json_text(request.path), error.what());
-    send(response, Refusal(500, "the server failed; see its log"));
+    send(response, HttpError(500, "the server failed; see its log"));
   }
 }
 
@@ -222,7 +224,7 @@ void add_routes(httplib::Server& server, const ApiContext& context) {
        {"Referrer-Policy", "no-referrer"}});
   server.set_exception_handler(send_failure);
   server.set_pre_routing_handler([&context](const Request& request, Response& /*response*/) {
-    screen(context, request);
+    check_headers(context, request);
     return httplib::Server::HandlerResponse::Unhandled;
   });
   server.Post(submission_route,
@@ -230,8 +232,8 @@ void add_routes(httplib::Server& server, const ApiContext& context) {
                 submit(context, request, response, read);
               });
   for (const Route& route : routes) {
-    const std::string pattern =
-        std::regex_replace(concat(api_root, route.path), std::regex(R"(\{\w+\})"), "([^/]+)");
+    const std::string pattern = fmt::format(fmt::runtime("/api/v1" + std::string(route.path)),
+                                            fmt::arg("id", "([^/]+)"), fmt::arg("name", "([^/]+)"));
     const httplib::Server::Handler handler = [&context, &route](const Request& request, Response& response) {
       route.answer({context, request, response});
       fit_range(request, response);
@@ -243,7 +245,7 @@ void add_routes(httplib::Server& server, const ApiContext& context) {
 
 std::vector<std::string> api_routes() {
   std::vector<std::string> names{"POST /jobs"};
-  for (const Route& route : routes) names.push_back(concat(route.method, " ", route.path));
+  for (const Route& route : routes) names.push_back(fmt::format("{} {}", route.method, route.path));
   return names;
 }
 

@@ -7,16 +7,18 @@
 
 namespace burnscape {
 
+/// An ApiContext is what the handlers of all requests share.
 struct ApiContext {
   JobBoard& board;
   Intake& intake;
   std::string token;
+  std::uint64_t max_upload_bytes = 0;
 };
 
-/// Gives a server the API, and the page. The context must outlive it.
+/// Adds the routes of the API and of the web page to a server. The context must outlive the server.
 void add_routes(httplib::Server& server, const ApiContext& context);
 
-/// Each as "GET /jobs/{id}".
+/// Returns the routes of the API, each in the form "GET /jobs/{id}".
 std::vector<std::string> api_routes();
 
 }  // namespace burnscape

@@ -5,7 +5,7 @@
 
 namespace burnscape {
 
-/// The files that are built into the program: the page, the example, and the description of the API. By name.
+/// Returns the files that are embedded in the program, by name: the web page, the example and openapi.json.
 const std::map<std::string_view, std::string_view>& assets();
 
 }  // namespace burnscape

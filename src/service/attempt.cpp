@@ -1,7 +1,8 @@
 #include "service/attempt.hpp"
 
-#include <fmt/format.h>
 #include <fstream>
+
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "launch/child_process.hpp"
@@ -9,15 +10,18 @@
 namespace burnscape {
 
 Attempt::Attempt(JobFolder job, const std::string& id, int number)
-    : job_(std::move(job)), stem_(concat("attempt-", number)), name_(concat("burnscape-", id, "-", number)) {}
+    : job_(std::move(job)),
+      stem_(fmt::format("attempt-{}", number)),
+      name_(fmt::format("burnscape-{}-{}", id, number)) {}
 
-std::string Attempt::commands(const std::string& program, const Job& job, const Flavour& flavour) const {
-  // The rest of the worker's memory is for what a budget does not count.
+std::string Attempt::script(const std::string& program, const Job& job, const Flavour& flavour) const {
+  // The budget is the worker's memory over 1.1. The rest is for allocations that a budget does not count.
   const double budget_mb = std::floor(flavour.memory_bytes / 1.1e6);
-  return fmt::format(R"sh(cd {inputs} && mkdir ../{stem} || exit 1
+  return fmt::format(R"sh(#!/bin/sh
+cd {inputs} && mkdir ../{stem} || exit 1
 echo "$(date +%s.%N) $$" >../{stem}/begun
 run() {{
-  {program} run --confine .. -o ../results --progress ../{stem}/progress --threads {cores} --memory {budget}MB \
+  {program} run --confine .. -o ../results --events ../{stem}/events.jsonl --threads {cores} --memory {budget}MB \
     --backend {backend} --checkpoint-every {checkpoint}s "$@" -- {name} >>../log 2>&1
 }}
 left_ms=$(({cutoff} - $(date +%s%3N)))
@@ -26,7 +30,7 @@ if [ {passes} -gt 1 ] && [ $left_ms -gt 0 ]; then
   run --deadline "${{left_ms}}e-3s"
   status=$?
 fi
-# A job that cannot be divided, or has no map in time, is simply finished.
+# A job of one pass, or one whose first pass missed the deadline, runs to its end without a deadline.
 if [ $status = 75 ]; then
   run
   status=$?
@@ -45,16 +49,60 @@ echo "$status $(date +%s.%N)" >../{stem}/ending && mv ../{stem}/ending ../{stem}
 
 Attempt::Report Attempt::report() const {
   Report report;
+  // The status is read first, so that a report with a status also holds the run's last event.
+  if (int status = 0; std::ifstream(file("/ended")) >> status >> report.ended_s) report.status = status;
   if (double begun_s = 0; std::ifstream(file("/begun")) >> begun_s >> report.process)
     report.begun_s = begun_s;
-  std::ifstream(file("/progress")) >> report.phase_done >> report.phase;
-  if (int status = 0; std::ifstream(file("/ended")) >> status >> report.ended_s) report.status = status;
+  report.events = read_events(file("/events.jsonl"));
   return report;
 }
 
-void Attempt::forestall() const {
-  std::error_code begun;
-  std::filesystem::create_directory(file(""), begun);
+void Attempt::prevent_start() const {
+  std::error_code ignored;
+  std::filesystem::create_directory(file(""), ignored);
+}
+
+double progress_of(const RunEvents& events, const PhaseSeconds& seconds) {
+  double before_s = 0;
+  for (const auto& [phase, own_s] : {std::pair(Phase::read, seconds.read),
+                                     {Phase::wind, seconds.wind},
+                                     {Phase::fire, seconds.fire},
+                                     {Phase::write, seconds.write}}) {
+    if (events.phase == phase) return (before_s + own_s * events.phase_done) / seconds.total();
+    before_s += own_s;
+  }
+  return 0;
+}
+
+void record_outcome(Job& job, const JobFolder& folder, const Attempt::Report& report, bool was_last) {
+  const nlohmann::json summary =
+      nlohmann::json::parse(tail_of(folder.results() / "summary.json"), nullptr, false);
+  job.finish_s = report.status ? report.ended_s : seconds_since_1970();
+  if (report.status && report.begun_s) job.run_s = report.ended_s - *report.begun_s;
+  if (report.status == 0 && summary.is_object()) {
+    job.state = JobState::finished;
+    job.partial = !summary.value("complete", true);
+    job.progress = job.partial ? summary.value("fires", 0.0) / summary.value("fires_in_case", 1.0) : 1;
+    job.error.clear();
+    for (const auto& file : std::filesystem::directory_iterator(folder.results())) {
+      if (file.is_regular_file() && !file.path().filename().string().starts_with('.'))
+        job.outputs.push_back(file.path().filename());
+    }
+    std::ranges::sort(job.outputs);
+    return;
+  }
+  // An error that the program reported would only recur. Any other end is retried, which also gives a message
+  // for an attempt of release 1, as that wrote no events.
+  const bool is_program_error = report.status == 1 || report.status == 2;
+  const bool is_reported = is_program_error && report.events.error_status == report.status;
+  job.state = is_reported || was_last ? JobState::failed : JobState::assigning;
+  if (is_reported) job.error = report.events.error;
+  if (job.error.empty() && job.has_ended())
+    job.error = fmt::format("its worker failed, in {}; see the log", counted(job.attempts, "attempt"));
+  if (!job.has_ended())
+    std::ofstream(folder.log(), std::ios::app)
+        << fmt::format("Attempt {} {}, so the job is placed again.\n", job.attempts,
+                       is_program_error ? "failed without reporting why" : "was lost with its worker");
 }
 
 }  // namespace burnscape

@@ -7,8 +7,7 @@
 
 namespace burnscape {
 
-/// Launches and watches attempts, and clears removed jobs away, until it is asked to stop. Attempts outlive
-/// it.
+/// Launches and watches attempts, and deletes removed jobs, until a stop is requested. Attempts then run on.
 void run_dispatcher(const std::stop_token& stop, JobBoard& board, Scheduler& scheduler,
                     const std::string& program);
 

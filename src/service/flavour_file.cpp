@@ -3,6 +3,8 @@
 #include <sched.h>
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "base/units.hpp"
 #include "io/case/case_document.hpp"
 #include "io/tables/text_file.hpp"
@@ -26,7 +28,7 @@ Flavour read_flavour(const Setting& setting) {
       .idle_s = units::minute,
       .startup_s = 2 * units::minute};
   const std::optional<Setting> name = section.find("name");
-  flavour.name = name ? name_in(*name) : concat(flavour.partition, "-", flavour.cores);
+  flavour.name = name ? name_in(*name) : fmt::format("{}-{}", flavour.partition, flavour.cores);
   if (const auto gpus = section.find("gpus")) flavour.gpus = static_cast<int>(gpus->whole_number(0, 1));
   if (const auto workers = section.find("workers"))
     flavour.max_workers = static_cast<int>(workers->whole_number(1, 1000));
@@ -45,8 +47,8 @@ std::vector<Flavour> read_flavours(const std::string& path) {
                     document.IsMap() ? "" : "flavours", 0);
   const Setting list = top.is_section() ? top.section({"flavours"}).require("flavours", "[...]") : top;
   if (!list.is_list() || list.items().empty() || list.items().size() > max_flavours)
-    list.reject(
-        concat("list 1 to ", max_flavours, ", each as in `- {partition: cloud, cores: 4, memory: 8 GB}`"));
+    list.reject(fmt::format("list 1 to {}, each as in `- {{partition: cloud, cores: 4, memory: 8 GB}}`",
+                            max_flavours));
   std::vector<Flavour> flavours;
   for (const Setting& item : list.items()) {
     flavours.push_back(read_flavour(item));
@@ -64,7 +66,7 @@ Flavour local_flavour(int workers) {
   sched_getaffinity(0, sizeof allowed, &allowed);
   const int cores =
       std::max(1, std::min(CPU_COUNT(&allowed), group_limits().cores.value_or(INT32_MAX)) / workers);
-  return {.name = concat("local-", cores),
+  return {.name = fmt::format("local-{}", cores),
           .cores = cores,
           .memory_bytes = 0.75 * usable_memory_bytes() / workers,
           .max_workers = workers,

@@ -7,7 +7,7 @@ namespace burnscape {
 /// Reads a YAML list of flavours, and sorts them from the smallest.
 std::vector<Flavour> read_flavours(const std::string& path);
 
-/// This machine, shared among some workers.
+/// Returns the flavour that divides this machine's cores, and 75% of its memory, among `workers`.
 Flavour local_flavour(int workers);
 
 }  // namespace burnscape

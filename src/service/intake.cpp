@@ -4,8 +4,8 @@
 #include <random>
 
 #include "launch/child_process.hpp"
-#include "service/job_outcome.hpp"
-#include "service/refusal.hpp"
+#include "service/http_error.hpp"
+#include "service/run_events.hpp"
 
 namespace burnscape {
 
@@ -17,11 +17,11 @@ std::string random_digits(int count) {
 }
 
 Intake::Intake(std::filesystem::path folder, std::string program, std::vector<std::string> environment,
-               IntakeLimits limits)
+               std::size_t jobs_per_minute)
     : folder_(std::move(folder)),
       program_(std::move(program)),
       environment_(std::move(environment)),
-      limits_(limits) {
+      jobs_per_minute_(jobs_per_minute) {
   std::filesystem::remove_all(folder_);
 }
 
@@ -30,11 +30,11 @@ JobFolder Intake::admit() {
   const std::scoped_lock lock(mutex_);
   const double now_s = seconds_since_1970();
   while (!admitted_s_.empty() && admitted_s_.front() < now_s - 60) admitted_s_.pop_front();
-  if (admitted_s_.size() >= limits_.jobs_a_minute)
-    throw Refusal(429, "the limit is ", limits_.jobs_a_minute, " submissions a minute; try again soon");
+  if (admitted_s_.size() >= jobs_per_minute_)
+    throw HttpError(429, "the limit is {} submissions a minute; try again soon", jobs_per_minute_);
   if (std::error_code absent;
       std::distance(std::filesystem::directory_iterator(folder_, absent), {}) >= max_at_once)
-    throw Refusal(429, "the limit is ", max_at_once, " submissions at once; try again soon");
+    throw HttpError(429, "the limit is {} submissions at once; try again soon", max_at_once);
   admitted_s_.push_back(now_s);
   return {folder_ / random_digits(16)};
 }
@@ -42,19 +42,30 @@ JobFolder Intake::admit() {
 void Intake::check(Job& job, const JobFolder& folder) {
   constexpr int timed_out = 124;
   pilots_.acquire();
-  const ChildResult checked = run_child(
-      {"timeout", "--kill-after=5", "600", "env", "-C", folder.inputs(), program_, "check", "--confine", "..",
-       "--describe", "..", "--threads", "1", "--memory", "4GB", "--quiet", "--", job.name},
-      environment_);
+  const ChildResult checked = run_child({"timeout",    "--kill-after=5",
+                                         "600",        "env",
+                                         "-C",         folder.inputs(),
+                                         program_,     "check",
+                                         "--confine",  "..",
+                                         "--describe", "..",
+                                         "--events",   "../check.jsonl",
+                                         "--threads",  "1",
+                                         "--memory",   "4GB",
+                                         "--quiet",    "--",
+                                         job.name},
+                                        environment_);
   pilots_.release();
   if (checked.status == timed_out)
-    throw Refusal(422, job.name,
-                  " took more than the limit of 10 min to check; run it with `burnscape submit`");
-  const std::string error = last_error_in(checked.output);
-  if (error.find(std::strerror(ENOSPC)) != std::string::npos) throw cannot_store(ENOSPC);
-  if (!checked.succeeded())
-    throw Refusal(checked.status == 2 ? 422 : 500,
-                  error.empty() ? "the case could not be checked: " + checked.output.substr(0, 2000) : error);
+    throw HttpError(422, "{} took more than the limit of 10 min to check; run it with `burnscape submit`",
+                    job.name);
+  if (!checked.succeeded()) {
+    const RunEvents events = read_events(folder.path / "check.jsonl");
+    // A full disk may also have kept the error from being written.
+    if (events.error.empty() ? is_disk_full(folder.path) : events.met_full_disk) throw cannot_store(ENOSPC);
+    throw HttpError(checked.status == 2 ? 422 : 500, "{}",
+                    events.error.empty() ? "the case could not be checked: " + checked.output.substr(0, 2000)
+                                         : events.error);
+  }
   job.estimate = nlohmann::json::parse(std::ifstream(folder.path / "estimate.json"));
   std::vector<std::string> flush{"sync", "--"};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path))

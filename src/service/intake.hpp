@@ -8,36 +8,29 @@
 
 namespace burnscape {
 
-struct IntakeLimits {
-  std::uint64_t upload_bytes = 20'000'000'000;
-  std::size_t jobs_a_minute = 120;
-};
-
-/// Lets submissions in at a bounded rate, and checks them with the program itself.
+/// The Intake limits the rate of submissions, and checks each with `burnscape check`. It is thread-safe.
 class Intake {
  public:
-  /// Clears away uploads that an earlier server left unfinished.
+  /// Deletes any unfinished uploads that an earlier server left in the folder.
   Intake(std::filesystem::path folder, std::string program, std::vector<std::string> environment,
-         IntakeLimits limits);
+         std::size_t jobs_per_minute);
 
-  [[nodiscard]] const IntakeLimits& limits() const { return limits_; }
-  /// A new job's folder, or a Refusal.
+  /// Returns the folder for a new upload, or throws an HttpError if there are too many.
   JobFolder admit();
-  /// Fills in the job's estimate, or throws a Refusal with the command line's message. Its files are then on
-  /// the disk.
+  /// Sets the job's estimate and flushes its files to disk, or throws an HttpError with the check's message.
   void check(Job& job, const JobFolder& folder);
 
  private:
   std::filesystem::path folder_;
   std::string program_;
   std::vector<std::string> environment_;
-  IntakeLimits limits_;
+  std::size_t jobs_per_minute_;
   std::mutex mutex_;
   std::deque<double> admitted_s_;
   std::counting_semaphore<> pilots_{2};
 };
 
-/// Hexadecimal, and fit for a secret.
+/// Returns hexadecimal digits from the system's entropy source, which are fit for a secret.
 std::string random_digits(int count);
 
 }  // namespace burnscape

@@ -1,7 +1,8 @@
 #include "service/job.hpp"
 
-#include <fmt/chrono.h>
 #include <chrono>
+
+#include <fmt/chrono.h>
 
 #include "service/json_text.hpp"
 
@@ -39,6 +40,12 @@ std::string public_json(const Job& job) {
 
 double seconds_since_1970() {
   return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+bool is_disk_full(const std::filesystem::path& folder) {
+  constexpr std::uintmax_t min_free_bytes = 2'000'000;
+  std::error_code ignored;
+  return std::filesystem::space(folder, ignored).available < min_free_bytes;
 }
 
 }  // namespace burnscape

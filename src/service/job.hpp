@@ -8,6 +8,7 @@
 
 namespace burnscape {
 
+/// A JobState is a stage in the life of a job, in order. The last three are final.
 enum class JobState { assigning, queued, running, finishing, finished, failed, cancelled };
 
 NLOHMANN_JSON_SERIALIZE_ENUM(JobState, {{JobState::assigning, "assigning"},
@@ -18,14 +19,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(JobState, {{JobState::assigning, "assigning"},
                                         {JobState::failed, "failed"},
                                         {JobState::cancelled, "cancelled"}})
 
-/// All that is stored of a job. Times are seconds since 1970.
+/// A Job is the record of one submission. Its fields' names are stored keys. Times are seconds since 1970.
 struct Job {
   std::string id;
-  std::string name;  ///< Of its case, among its files.
+  std::string name;  ///< The path of the case file among the uploaded files.
   JobEstimate estimate;
   double submitted_s = 0;
   double deadline_s = 0;
-  bool feasible = false;  ///< As its owner was told.
+  bool feasible = false;  ///< Whether, at submission, the whole job could meet its deadline.
 
   JobState state = JobState::assigning;
   bool partial = false;
@@ -33,7 +34,7 @@ struct Job {
   std::string worker;
   std::string error;
   std::vector<std::string> outputs;
-  double finish_s = 0;  ///< Estimated, until it ends.
+  double finish_s = 0;  ///< This is an estimate until the job ends.
   double estimated_run_s = 0;
   double run_s = 0;
 
@@ -41,22 +42,21 @@ struct Job {
   bool is_launched = false;  ///< The last attempt may still be alive.
   std::string flavour;
   double launched_s = 0;
-  double cutoff_s = 0;
-  bool is_removed = false;  ///< It goes, with its files, once no attempt is alive.
+  double cutoff_s = 0;      ///< When the last attempt must deliver a map.
+  bool is_removed = false;  ///< The job and its files will be deleted once no attempt is alive.
 
   [[nodiscard]] bool has_ended() const { return state >= JobState::finished; }
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, id, name, estimate, submitted_s, deadline_s, feasible, state, partial,
-                                   progress, worker, error, outputs, finish_s, estimated_run_s, run_s,
-                                   attempts, is_launched, flavour, launched_s, cutoff_s, is_removed)
-
-/// As the API shows it.
+/// Returns the job as the API shows it.
 std::string public_json(const Job& job);
 
 double seconds_since_1970();
 
-/// Where a job's things are.
+/// Returns whether a folder's disk has so little room that a job would fail, and could not even say why.
+bool is_disk_full(const std::filesystem::path& folder);
+
+/// A JobFolder is the folder that holds one job's inputs, results, log and attempts.
 struct JobFolder {
   std::filesystem::path path;
 

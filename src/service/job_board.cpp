@@ -3,22 +3,21 @@
 #include <spdlog/spdlog.h>
 #include <sqlite3.h>
 
-#include "service/job_outcome.hpp"
+#include "base/text.hpp"
+#include "service/http_error.hpp"
 #include "service/json_text.hpp"
-#include "service/refusal.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr int max_attempts = 5;
-/// With less room than this, a job would only fail, and could not even say why.
-constexpr std::uintmax_t min_free_bytes = 2'000'000;
 
-std::vector<Flavour> recalled(std::vector<Flavour> flavours, JobStore& store) {
-  for (Flavour& flavour : flavours) store.recall(flavour);
+std::vector<Flavour> with_learned(std::vector<Flavour> flavours, JobStore& store) {
+  for (Flavour& flavour : flavours) store.load_learned(flavour);
   return flavours;
 }
 
+/// Returns whether some flavour has the memory for a task.
 bool fits(const Task& task) { return std::isfinite(std::ranges::min(task.whole_s)); }
 
 }  // namespace
@@ -26,19 +25,19 @@ bool fits(const Task& task) { return std::isfinite(std::ranges::min(task.whole_s
 JobBoard::JobBoard(std::filesystem::path data, std::vector<Flavour> flavours, Allowance allowance)
     : data_(std::move(data)),
       store_(data_ / "jobs.sqlite"),
-      planner_(recalled(std::move(flavours), store_), allowance) {
+      planner_(with_learned(std::move(flavours), store_), allowance) {
   std::filesystem::create_directories(data_ / "jobs");
   for (const Job& job : store_.jobs()) in_order_.push_back(&(entries_[job.id] = {job, public_json(job)}));
-  // Running jobs hold their workers before any other is placed.
+  // Launched jobs are restored first, so that their workers are known when the other jobs are placed.
   for (const bool launched : {true, false}) {
     for (const Entry* entry : in_order_) {
-      if (entry->job.is_launched == launched) take_up(entries_[entry->job.id].job);
+      if (entry->job.is_launched == launched) restore(entries_[entry->job.id].job);
     }
   }
-  show_outlook();
+  update_projections();
 }
 
-void JobBoard::take_up(Job& job) {
+void JobBoard::restore(Job& job) {
   Task task = task_of(job);
   if (!job.has_ended() && !fits(task)) {
     job.state = JobState::failed;
@@ -52,7 +51,6 @@ void JobBoard::take_up(Job& job) {
   }
 }
 
-/// The largest, if its own is no longer listed.
 int JobBoard::flavour_of(const Job& job) const {
   const std::vector<Flavour>& flavours = planner_.flavours();
   return static_cast<int>(
@@ -70,7 +68,7 @@ Task JobBoard::task_of(const Job& job) const {
                                   job.estimate.least_memory_bytes);
     const double scale = has_room ? job.estimate.busy_share : INFINITY;
     task.whole_s.push_back(scale * seconds.total());
-    // The first pass builds most of the links that the others use.
+    // The smallest map is one pass. That pass also builds most of the links, about a tenth of the fire phase.
     task.min_s.push_back(
         scale *
         (seconds.total() - seconds.fire * (job.estimate.passes > 1 ? 0.9 - 0.9 / job.estimate.passes : 0)));
@@ -80,17 +78,17 @@ Task JobBoard::task_of(const Job& job) const {
 
 JobBoard::Entry& JobBoard::entry_of(const std::string& id) {
   const auto found = entries_.find(id);
-  if (found == entries_.end() || found->second.job.is_removed) throw Refusal(404, "there is no such job");
+  if (found == entries_.end() || found->second.job.is_removed) throw HttpError(404, "there is no such job");
   return found->second;
 }
 
-void JobBoard::show(Entry& entry) {
+void JobBoard::update_json(Entry& entry) {
   entry.json = public_json(entry.job);
   whole_list_.reset();
 }
 
 void JobBoard::save(Entry& entry) {
-  show(entry);
+  update_json(entry);
   try {
     store_.save(entry.job);
     entry.is_unsaved = false;
@@ -100,25 +98,17 @@ void JobBoard::save(Entry& entry) {
   }
 }
 
-bool JobBoard::is_disk_full() const {
-  std::error_code unknown;
-  return std::filesystem::space(data_, unknown).available < min_free_bytes;
-}
-
-std::string JobBoard::no_space() const { return "there is no space left in " + data_.string(); }
-
-void JobBoard::show_outlook() {
-  for (const Planner::Outlook& outlook : planner_.outlook(seconds_since_1970())) {
-    Entry& entry = entries_.at(outlook.id);
+void JobBoard::update_projections() {
+  for (const Planner::Projection& projection : planner_.projections(seconds_since_1970())) {
+    Entry& entry = entries_.at(projection.id);
     Job& job = entry.job;
     if (job.has_ended()) continue;
     if (job.state == JobState::assigning) job.state = JobState::queued;
-    const int flavour = outlook.worker->flavour;
-    job.worker = concat(planner_.flavours()[flavour].name, "/", outlook.worker->number);
-    job.finish_s = outlook.finish_s;
-    if (!job.is_launched)
-      job.estimated_run_s = planner_.flavours()[flavour].metric * task_of(job).whole_s[flavour];
-    show(entry);
+    const int flavour = projection.worker->flavour;
+    job.worker = planner_.name_of(*projection.worker);
+    job.finish_s = projection.finish_s;
+    if (!job.is_launched) job.estimated_run_s = planner_.expected_s(task_of(job), flavour);
+    update_json(entry);
   }
 }
 
@@ -126,11 +116,11 @@ Job JobBoard::add(const Job& job, const std::filesystem::path& files) {
   const std::scoped_lock lock(mutex_);
   Task task = task_of(job);
   if (!fits(task))
-    throw Refusal(422, job.name, " needs ",
-                  format_size(1.1 * static_cast<double>(job.estimate.least_memory_bytes)),
-                  " of memory, and no worker has that; use a larger wind.mesh, or a smaller wind.patch");
-  if (planner_.outlook(0).size() >= max_live_jobs)
-    throw Refusal(429, "the limit is ", max_live_jobs, " live jobs; try again when some have ended");
+    throw HttpError(
+        422, "{} needs {} of memory, and no worker has that; use a larger wind.mesh, or a smaller wind.patch",
+        job.name, format_size(1.1 * static_cast<double>(job.estimate.least_memory_bytes)));
+  if (planner_.projections(0).size() >= max_live_jobs)
+    throw HttpError(429, "the limit is {} live jobs; try again when some have ended", max_live_jobs);
   std::filesystem::rename(files, folder_of(job.id).path);
   try {
     store_.save(job);
@@ -141,7 +131,7 @@ Job JobBoard::add(const Job& job, const std::filesystem::path& files) {
   Entry& entry = entries_[job.id] = {job};
   in_order_.push_back(&entry);
   entry.job.feasible = planner_.place(std::move(task), seconds_since_1970());
-  show_outlook();
+  update_projections();
   save(entry);
   return entry.job;
 }
@@ -165,15 +155,15 @@ Job JobBoard::cancel_or_remove(const std::string& id) {
   return job;
 }
 
-std::shared_ptr<const std::string> JobBoard::list(std::size_t most) {
+std::shared_ptr<const std::string> JobBoard::list(std::size_t limit) {
   const std::scoped_lock lock(mutex_);
-  const bool is_whole = most >= in_order_.size();
+  const bool is_whole = limit >= in_order_.size();
   if (is_whole && whole_list_) return whole_list_;
   std::string text = "[";
-  for (std::size_t left = in_order_.size(); left > 0 && most > 0; --left) {
+  for (std::size_t left = in_order_.size(); left > 0 && limit > 0; --left) {
     if (in_order_[left - 1]->job.is_removed) continue;
     text.append(text.size() > 1 ? "," : "").append(in_order_[left - 1]->json);
-    --most;
+    --limit;
   }
   auto list = std::make_shared<const std::string>(std::move(text += "]"));
   if (is_whole) whole_list_ = list;
@@ -188,8 +178,8 @@ std::string JobBoard::workers() {
     std::vector<std::string> queue(worker.queue.size());
     std::ranges::transform(worker.queue, queue.begin(), &Task::id);
     const char* state = worker.task ? "busy" : "idle";
-    if (!worker.is_up) state = worker.shunned_until_s > seconds_since_1970() ? "failed" : "starting";
-    all.push_back({{"id", concat(flavour.name, "/", worker.number)},
+    if (!worker.is_up) state = worker.excluded_until_s > seconds_since_1970() ? "failed" : "starting";
+    all.push_back({{"id", planner_.name_of(worker)},
                    {"state", state},
                    {"job", worker.task ? nlohmann::json(worker.task->id) : nlohmann::json()},
                    {"queue", queue},
@@ -200,7 +190,7 @@ std::string JobBoard::workers() {
                      {"gpus", flavour.gpus},
                      {"memory_mb", std::llround(flavour.memory_bytes / 1e6)},
                      {"startup_seconds", flavour.startup_s},
-                     {"pace", flavour.metric}}}});
+                     {"pace", flavour.slowdown}}}});
   }
   return json_text(all);
 }
@@ -225,20 +215,19 @@ bool JobBoard::is_stuck(const Job& job) {
   return fits(elsewhere);
 }
 
-void JobBoard::observe(const std::string& id, const Attempt::Report& report,
-                       const std::optional<std::string>& node) {
+void JobBoard::observe(const std::string& id, const Attempt::Report& report, bool is_alive) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = entries_.at(id);
   Job& job = entry.job;
   if (report.begun_s && !std::exchange(entry.has_begun, true)) planner_.begin(id, *report.begun_s);
-  if (report.status || !node) return end_attempt(entry, report);
+  if (report.status || !is_alive) return end_attempt(entry, report);
   if (!report.begun_s || job.has_ended()) return;
-  job.state = report.phase == "writing" ? JobState::finishing : JobState::running;
+  job.state = report.events.phase == Phase::write ? JobState::finishing : JobState::running;
   job.run_s = seconds_since_1970() - *report.begun_s;
-  job.progress = std::max(job.progress,
-                          progress_of(report, estimate_seconds(job.estimate.size, 1,
-                                                               planner_.flavours()[flavour_of(job)].cores)));
-  show(entry);
+  const int cores = planner_.flavours()[flavour_of(job)].cores;
+  job.progress =
+      std::max(job.progress, progress_of(report.events, estimate_seconds(job.estimate.size, 1, cores)));
+  update_json(entry);
 }
 
 void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
@@ -248,11 +237,9 @@ void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
   if (!job.has_ended()) {
     const bool was_last = job.attempts >= max_attempts;
     record_outcome(job, folder_of(job.id), report, was_last);
-    // The worker is not at fault, so it is not shunned, and the job will resume from its checkpoint.
-    const bool met_full_disk =
-        is_disk_full() || last_error_in(tail_of(folder_of(job.id).log(), 2000)).find(std::strerror(ENOSPC)) !=
-                              std::string::npos;
-    if (job.state != JobState::finished && met_full_disk) {
+    // A full disk is not the worker's fault, so the worker stays in use and the job resumes from its
+    // checkpoint.
+    if (job.state != JobState::finished && (report.events.met_full_disk || is_disk_full(data_))) {
       job.state = was_last ? JobState::failed : JobState::assigning;
       job.error = no_space();
       planner_.remove(job.id, now_s);
@@ -271,7 +258,7 @@ void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
   store_.save(planner_.flavours()[flavour_of(job)]);
 }
 
-void JobBoard::give_up_on(const std::string& id, const std::string& error) {
+void JobBoard::record_launch_failure(const std::string& id, const std::string& error) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = entries_.at(id);
   entry.job.error = error;
@@ -283,7 +270,8 @@ void JobBoard::forget(const std::string& id) {
   try {
     store_.erase(id);
   } catch (const SQLite::Exception&) {
-    // The job stays on the list of those to be removed, and the others' files must still go.
+    // The job stays marked as removed and is tried again. Throwing would keep other jobs' files on a full
+    // disk.
     return;
   }
   std::erase(in_order_, &entries_.at(id));
@@ -293,18 +281,18 @@ void JobBoard::forget(const std::string& id) {
 std::vector<std::pair<Job, Flavour>> JobBoard::dispatch() {
   const std::scoped_lock lock(mutex_);
   const double now_s = seconds_since_1970();
-  const bool is_full = is_disk_full();
+  const bool is_full = is_disk_full(data_);
   for (auto& [id, entry] : entries_) {
     if (entry.is_unsaved) save(entry);
     if (!is_full || entry.job.has_ended() || entry.job.is_launched) continue;
     entry.job.error = no_space() + "; the job goes on once some is freed";
-    show(entry);
+    update_json(entry);
   }
   if (is_full) return {};
   const bool reviews = now_s > reviewed_s_ + 1;
   if (reviews) planner_.review(reviewed_s_ = now_s);
   const std::vector<const Worker*> launched = planner_.dispatch(now_s);
-  if (reviews || !launched.empty()) show_outlook();
+  if (reviews || !launched.empty()) update_projections();
   std::vector<std::pair<Job, Flavour>> launches;
   for (const Worker* worker : launched) {
     if (!worker->task) continue;
@@ -315,9 +303,9 @@ std::vector<std::pair<Job, Flavour>> JobBoard::dispatch() {
     job.flavour = planner_.flavours()[worker->flavour].name;
     job.launched_s = now_s;
     job.cutoff_s = worker->cutoff_s;
+    save(entries_.at(job.id));
     launches.emplace_back(job, planner_.flavours()[worker->flavour]);
   }
-  for (const auto& [job, flavour] : launches) save(entries_.at(job.id));
   return launches;
 }
 

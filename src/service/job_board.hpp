@@ -8,58 +8,60 @@
 
 namespace burnscape {
 
-/// Every job and worker, for any thread. It decides and records, and leaves all slow work to its callers.
+/// The JobBoard holds all jobs and workers, and is thread-safe. It leaves slow work, such as launching, to
+/// its callers, so that its lock is held briefly.
 class JobBoard {
  public:
   static constexpr std::size_t max_live_jobs = 500;
 
-  /// Takes up the jobs that the folder holds.
+  /// Restores the jobs that are stored in the data folder.
   JobBoard(std::filesystem::path data, std::vector<Flavour> flavours, Allowance allowance);
 
   [[nodiscard]] JobFolder folder_of(const std::string& id) const { return {data_ / "jobs" / id}; }
   [[nodiscard]] Attempt attempt_of(const Job& job) const { return {folder_of(job.id), job.id, job.attempts}; }
 
-  // For the API. These throw a Refusal.
-  /// Moves the job's files in, and places it.
+  // The API calls these, which throw an HttpError to reject a request.
+  /// Moves a job's files into the data folder, and places the job on a worker.
   Job add(const Job& job, const std::filesystem::path& files);
   Job find(const std::string& id);
-  /// Cancels a live job, and removes one that has ended.
+  /// Cancels a live job, or removes one that has ended.
   Job cancel_or_remove(const std::string& id);
-  /// JSON, from the newest job.
-  std::shared_ptr<const std::string> list(std::size_t most);
+  /// Returns a JSON array of jobs, newest first.
+  std::shared_ptr<const std::string> list(std::size_t limit);
   std::string workers();
 
-  // For the dispatcher.
-  /// Those that have an attempt, or are to be removed.
+  // The dispatcher calls these.
+  /// Returns the jobs that have a live attempt, or are waiting to be deleted.
   std::vector<Job> watched();
-  /// `node` is nothing for an attempt that is gone.
-  void observe(const std::string& id, const Attempt::Report& report, const std::optional<std::string>& node);
-  void give_up_on(const std::string& id, const std::string& error);
+  void observe(const std::string& id, const Attempt::Report& report, bool is_alive);
+  void record_launch_failure(const std::string& id, const std::string& error);
+  /// Deletes the record of a removed job.
   void forget(const std::string& id);
-  /// Records an attempt at each job that is now to be launched. None is while the disk is full.
+  /// Records a new attempt for each job that is due to launch, and returns those jobs. A full disk allows
+  /// none.
   std::vector<std::pair<Job, Flavour>> dispatch();
-  /// Whether an attempt has waited so long that another flavour should be tried.
+  /// Returns whether an attempt has waited so long to start that another flavour should be tried.
   bool is_stuck(const Job& job);
 
  private:
   struct Entry {
     Job job;
-    std::string json;
+    std::string json;  ///< The cached result of `public_json`.
     bool has_begun = false;
-    bool is_unsaved = false;  ///< The database did not take its last change.
+    bool is_unsaved = false;  ///< The job's last change is not in the database yet.
   };
 
   Entry& entry_of(const std::string& id);
   [[nodiscard]] Task task_of(const Job& job) const;
+  /// Returns the index of the job's flavour, or of the largest flavour if the job's is not listed.
   [[nodiscard]] int flavour_of(const Job& job) const;
-  void take_up(Job& job);
-  void show(Entry& entry);
-  /// Where the database cannot be written, as on a full disk, the job lives on in memory until it can.
+  void restore(Job& job);
+  void update_json(Entry& entry);
+  /// Stores a job. If that fails, as on a full disk, the job stays in memory and `dispatch` tries again.
   void save(Entry& entry);
-  [[nodiscard]] bool is_disk_full() const;
-  [[nodiscard]] std::string no_space() const;
+  [[nodiscard]] std::string no_space() const { return "there is no space left in " + data_.string(); }
   void end_attempt(Entry& entry, const Attempt::Report& report);
-  void show_outlook();
+  void update_projections();
 
   std::filesystem::path data_;
   std::mutex mutex_;
@@ -67,7 +69,7 @@ class JobBoard {
   Planner planner_;
   std::map<std::string, Entry> entries_;
   std::vector<const Entry*> in_order_;
-  std::shared_ptr<const std::string> whole_list_;  ///< Kept until a job changes.
+  std::shared_ptr<const std::string> whole_list_;  ///< The JSON of all jobs, cached until one changes.
   double reviewed_s_ = 0;
 };
 

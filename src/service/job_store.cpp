@@ -2,14 +2,20 @@
 
 #include <SQLiteCpp/Statement.h>
 #include <SQLiteCpp/VariadicBind.h>
+#include <fmt/format.h>
 
 #include "base/errors.hpp"
 #include "service/json_text.hpp"
 
 namespace burnscape {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, id, name, estimate, submitted_s, deadline_s, feasible, state, partial,
+                                   progress, worker, error, outputs, finish_s, estimated_run_s, run_s,
+                                   attempts, is_launched, flavour, launched_s, cutoff_s, is_removed)
+
 namespace {
 
-/// It covers the jobs' records and their folders too.
+/// The version covers the tables, the JSON of a job's record and the layout of a job's folder.
 constexpr int schema_version = 1;
 
 template <class... Values>
@@ -25,15 +31,15 @@ JobStore::JobStore(const std::filesystem::path& path)
     : database_(path.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, 5000) {
   const int version = database_.execAndGet("PRAGMA user_version").getInt();
   if (version > schema_version)
-    refuse(path.string(), " is from a later burnscape; use that one, or another --data");
-  // A log ahead of writing needs no shared memory while one process holds the file, so it works on a
-  // cluster's disks.
+    throw InputError(path.string() + " is from a later burnscape; use that one, or another --data");
+  // Under an exclusive lock the write-ahead log needs no shared memory, so it works on network file systems.
   database_.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
   if (version == schema_version) return;
-  database_.exec(
-      concat("BEGIN; CREATE TABLE jobs (id TEXT PRIMARY KEY, record TEXT NOT NULL);",
-             "CREATE TABLE flavours (name TEXT PRIMARY KEY, startup_s REAL NOT NULL, pace REAL NOT NULL);",
-             "PRAGMA user_version = ", schema_version, "; COMMIT"));
+  database_.exec(fmt::format(
+      "BEGIN; CREATE TABLE jobs (id TEXT PRIMARY KEY, record TEXT NOT NULL);"
+      "CREATE TABLE flavours (name TEXT PRIMARY KEY, startup_s REAL NOT NULL, pace REAL NOT NULL);"
+      "PRAGMA user_version = {}; COMMIT",
+      schema_version));
 }
 
 std::vector<Job> JobStore::jobs() {
@@ -50,17 +56,17 @@ void JobStore::save(const Job& job) {
 
 void JobStore::erase(const std::string& id) { execute(database_, "DELETE FROM jobs WHERE id = ?", id); }
 
-void JobStore::recall(Flavour& flavour) {
+void JobStore::load_learned(Flavour& flavour) {
   SQLite::Statement row(database_, "SELECT startup_s, pace FROM flavours WHERE name = ?");
   row.bind(1, flavour.name);
   if (!row.executeStep()) return;
   flavour.startup_s = row.getColumn(0).getDouble();
-  flavour.metric = row.getColumn(1).getDouble();
+  flavour.slowdown = row.getColumn(1).getDouble();
 }
 
 void JobStore::save(const Flavour& flavour) {
   execute(database_, "INSERT OR REPLACE INTO flavours VALUES (?, ?, ?)", flavour.name, flavour.startup_s,
-          flavour.metric);
+          flavour.slowdown);
 }
 
 }  // namespace burnscape

@@ -7,18 +7,19 @@
 
 namespace burnscape {
 
-/// The jobs, and what has been learned of the flavours. Each change is on the disk when its call returns.
+/// The JobStore is the SQLite database of jobs and flavours. Each change is on disk when its call returns.
 class JobStore {
  public:
-  /// Refuses a database of a later schema.
+  /// Throws InputError if the database has a later schema.
   explicit JobStore(const std::filesystem::path& path);
 
-  /// From the oldest.
+  /// Returns all jobs, oldest first.
   std::vector<Job> jobs();
   void save(const Job& job);
   void erase(const std::string& id);
 
-  void recall(Flavour& flavour);
+  /// Sets a flavour's start-up time and slowdown to their saved values, if there are any.
+  void load_learned(Flavour& flavour);
   void save(const Flavour& flavour);
 
  private:

@@ -8,17 +8,13 @@
 namespace burnscape {
 namespace {
 
-constexpr double shunning_s = 600;
-/// The weight of the latest job in what is learned.
+constexpr double exclusion_s = 600;
+/// The weight of the latest job in the moving averages of start-up time and slowdown.
 constexpr double learning_rate = 0.25;
-/// A shorter run shows mostly its launch.
-constexpr double shortest_telling_s = 2;
+/// A shorter run is mostly launch overhead, so no slowdown is learned from it.
+constexpr double min_learning_run_s = 2;
 
 }  // namespace
-
-double Planner::booked_s(const Task& task, int flavour, bool whole) const {
-  return allowance_(flavours_[flavour].metric * (whole ? task.whole_s : task.min_s)[flavour]);
-}
 
 double Planner::startup_s(const Worker& worker) const {
   return worker.is_up ? 0 : allowance_.factor * flavours_[worker.flavour].startup_s;
@@ -29,16 +25,16 @@ double Planner::free_at_s(const Worker& worker, double now_s) const {
   const double start_s =
       worker.is_running ? worker.since_s : std::max(now_s, worker.since_s + startup_s(worker));
   double end_s = start_s + booked_s(*worker.task, worker.flavour, true);
-  // One that has overrun may well go on for as long again.
+  // A task that has overrun is assumed to overrun by as much again.
   if (now_s > end_s) end_s = 2 * now_s - end_s;
-  // A cutoff that has passed no longer stops it.
+  // Only a cutoff that is still ahead can end the task early, and never before its smallest map.
   return worker.cutoff_s > std::max(now_s, start_s)
              ? std::min(end_s,
                         std::max(worker.cutoff_s, start_s + booked_s(*worker.task, worker.flavour, false)))
              : end_s;
 }
 
-/// In order of deadline, but behind any task that it would make late.
+/// Returns a task's slot in a queue: in order of deadline, but behind any task that it would make late.
 Planner::Slot Planner::slot_on(Worker& worker, const Task& task, bool whole, double now_s) const {
   const double own_s = booked_s(task, worker.flavour, whole);
   double time_s = free_at_s(worker, now_s);
@@ -56,7 +52,7 @@ Planner::Slot Planner::slot_on(Worker& worker, const Task& task, bool whole, dou
 std::optional<Planner::Slot> Planner::soonest_slot(const Task& task, bool whole, double now_s) {
   std::optional<Slot> soonest;
   for (Worker& worker : workers_) {
-    if (worker.shunned_until_s > now_s || std::isinf(task.whole_s[worker.flavour])) continue;
+    if (worker.excluded_until_s > now_s || std::isinf(task.whole_s[worker.flavour])) continue;
     const Slot slot = slot_on(worker, task, whole, now_s);
     if (!soonest || slot.finish_s < soonest->finish_s) soonest = slot;
   }
@@ -69,9 +65,7 @@ std::optional<Allocation> Planner::new_worker_for(const Task& task, bool whole, 
       return std::nullopt;
     return startup_s({.flavour = size - 1});
   };
-  const auto estimate_s = [&](int size) {
-    return flavours_[size - 1].metric * (whole ? task.whole_s : task.min_s)[size - 1];
-  };
+  const auto estimate_s = [&](int size) { return expected_s(task, size - 1, whole); };
   return choose_allocation({static_cast<int>(flavours_.size()), 1e12, wait_for, allowance_}, estimate_s,
                            task.deadline_s - now_s);
 }
@@ -80,12 +74,12 @@ Worker& Planner::add_worker(int flavour) {
   return workers_.emplace_back(Worker{.number = ++workers_made_, .flavour = flavour});
 }
 
+/// Queues a task only if all of it can meet the deadline, and records the answer in `task.feasible`.
 bool Planner::place_whole(Task& task, double now_s) {
   task.feasible = true;
   if (const std::optional<Slot> slot = soonest_slot(task, true, now_s);
       slot && slot->finish_s <= task.deadline_s) {
-    slot->worker->queue.insert(slot->worker->queue.begin() + static_cast<std::ptrdiff_t>(slot->position),
-                               task);
+    slot->worker->queue.insert(slot->iterator(), task);
   } else if (const auto fresh = new_worker_for(task, true, now_s);
              fresh && now_s + fresh->finish_s() <= task.deadline_s) {
     add_worker(fresh->size - 1).queue.push_back(task);
@@ -101,15 +95,14 @@ bool Planner::place(Task task, double now_s) {
   std::optional<Slot> slot = soonest_slot(task, false, now_s);
   if (!fresh && !slot) {
     // With nowhere else to go, a worker that failed is tried again.
-    for (Worker& worker : workers_) worker.shunned_until_s = 0;
+    for (Worker& worker : workers_) worker.excluded_until_s = 0;
     slot = soonest_slot(task, false, now_s);
   }
   if (fresh &&
       (!slot || now_s + fresh->finish_s() < slot->start_s + booked_s(task, slot->worker->flavour, true))) {
     add_worker(fresh->size - 1).queue.push_back(std::move(task));
   } else if (slot) {
-    slot->worker->queue.insert(slot->worker->queue.begin() + static_cast<std::ptrdiff_t>(slot->position),
-                               std::move(task));
+    slot->worker->queue.insert(slot->iterator(), std::move(task));
   }
   return false;
 }
@@ -138,6 +131,8 @@ void Planner::review(double now_s) {
   }
 }
 
+/// Moves to an idle worker the queued task with the tightest deadline, among those that it would finish
+/// sooner.
 void Planner::steal_for(Worker& thief, double now_s) {
   std::optional<Slot> tightest;
   for (Worker& worker : workers_) {
@@ -152,13 +147,12 @@ void Planner::steal_for(Worker& thief, double now_s) {
     }
   }
   if (!tightest) return;
-  const auto task = tightest->worker->queue.begin() + static_cast<std::ptrdiff_t>(tightest->position);
-  thief.queue.push_back(std::move(*task));
-  tightest->worker->queue.erase(task);
+  thief.queue.push_back(std::move(*tightest->iterator()));
+  tightest->worker->queue.erase(tightest->iterator());
 }
 
-/// A task whose whole time is booked leaves those behind it enough for some map. The others share what is not
-/// booked.
+/// Returns when a starting task must deliver. A feasible task leaves each queued task time for its smallest
+/// map. Infeasible tasks share equally the time that is not booked.
 double Planner::cutoff_s(const Worker& worker, const Task& task, double start_s) const {
   double latest_s = INFINITY;
   int sharers = 1;
@@ -177,7 +171,7 @@ std::vector<const Worker*> Planner::dispatch(double now_s) {
     if (!worker.task && worker.queue.empty() && worker.is_up) steal_for(worker, now_s);
   }
   std::erase_if(workers_, [&](const Worker& worker) {
-    return !worker.task && worker.queue.empty() && worker.shunned_until_s <= now_s &&
+    return !worker.task && worker.queue.empty() && worker.excluded_until_s <= now_s &&
            (!worker.is_up || now_s > worker.since_s + flavours_[worker.flavour].idle_s);
   });
   std::vector<const Worker*> launched;
@@ -211,8 +205,8 @@ void Planner::begin(const std::string& id, double now_s) {
 void Planner::learn(const std::string& id, double now_s) {
   const Worker& worker = holder_of(id);
   const double taken_s = now_s - worker.since_s;
-  if (!worker.task || !worker.is_running || taken_s < shortest_telling_s) return;
-  flavours_[worker.flavour].metric *=
+  if (!worker.task || !worker.is_running || taken_s < min_learning_run_s) return;
+  flavours_[worker.flavour].slowdown *=
       std::pow(std::clamp(taken_s / expected_s(*worker.task, worker.flavour), 0.1, 10.0), learning_rate);
 }
 
@@ -232,12 +226,12 @@ void Planner::fail(const std::string& id, double now_s) {
   if (!worker.is_running) startup_s = std::max(startup_s, (now_s - worker.since_s) / 2);
   std::deque<Task> tasks = std::exchange(worker.queue, {});
   if (worker.task) tasks.push_front(*worker.task);
-  worker = {.number = worker.number, .flavour = worker.flavour, .shunned_until_s = now_s + shunning_s};
+  worker = {.number = worker.number, .flavour = worker.flavour, .excluded_until_s = now_s + exclusion_s};
   for (Task& task : tasks) place(std::move(task), now_s);
 }
 
-std::vector<Planner::Outlook> Planner::outlook(double now_s) const {
-  std::vector<Outlook> all;
+std::vector<Planner::Projection> Planner::projections(double now_s) const {
+  std::vector<Projection> all;
   for (const Worker& worker : workers_) {
     const double startup_s = worker.is_up ? 0 : flavours_[worker.flavour].startup_s;
     double time_s = worker.is_running ? worker.since_s

@@ -1,13 +1,15 @@
 #include "service/result_map.hpp"
 
-#include "io/landscape/gdal_access.hpp"
 #include "io/landscape/raster_frame.hpp"
+#include "service/http_error.hpp"
 #include "service/json_text.hpp"
-#include "service/refusal.hpp"
 
 namespace burnscape {
 namespace {
 
+constexpr int map_tile_side = 256;
+
+/// A Band is one open band of a GeoTIFF.
 struct Band {
   GDALDatasetUniquePtr file;
   GDALRasterBand* values = nullptr;
@@ -16,13 +18,13 @@ struct Band {
     prepare_gdal();
     constexpr std::array<const char*, 2> drivers{"GTiff", nullptr};
     file.reset(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER, drivers.data()));
-    if (!file || band < 1 || band > file->GetRasterCount()) throw Refusal(404, "there is no such layer");
+    if (!file || band < 1 || band > file->GetRasterCount()) throw HttpError(404, "there is no such layer");
     values = file->GetRasterBand(band);
   }
 
-  /// From an overview, where a pixel is several cells.
+  /// Reads pixels of the band at level 0, and of its overviews at higher levels. No data becomes NaN.
   [[nodiscard]] Raster<double> read(Box pixels, int level) const {
-    if (level < 0 || level > values->GetOverviewCount()) throw Refusal(404, "there is no such level");
+    if (level < 0 || level > values->GetOverviewCount()) throw HttpError(404, "there is no such level");
     GDALRasterBand& layer = level == 0 ? *values : *values->GetOverview(level - 1);
     Raster<double> result(pixels, NAN);
     if (const Box inside = intersection(pixels, {0, 0, layer.GetXSize(), layer.GetYSize()}); !inside.empty())
@@ -31,14 +33,14 @@ struct Band {
     return result;
   }
 
-  /// Of an overview, if the raster is large.
+  /// Returns the band's maximum. A large raster is sampled through an overview.
   [[nodiscard]] double highest() const {
     const int level = std::max(0, values->GetOverviewCount() - 2);
     const Raster<double> coarse =
         read({0, 0, (values->GetXSize() >> level) + 1, (values->GetYSize() >> level) + 1}, level);
-    double most = 0;
-    for (const double value : coarse.values()) most = std::fmax(most, value);
-    return most;
+    double maximum = 0;
+    for (const double value : coarse.values()) maximum = std::fmax(maximum, value);
+    return maximum;
   }
 };
 
@@ -46,7 +48,7 @@ struct Band {
 
 std::string map_layers(const Job& job, const JobFolder& folder) {
   constexpr int max_bands = 24;
-  if (job.state != JobState::finished) throw Refusal(404, "the job has no map");
+  if (job.state != JobState::finished) throw HttpError(404, "the job has no map");
   std::vector<std::string> names = job.outputs;
   std::erase_if(names, [](const std::string& name) { return !name.ends_with(".tif"); });
   std::ranges::sort(names, {},
@@ -78,8 +80,8 @@ std::string map_tile(const std::filesystem::path& file, int band, int level, Cel
 
 std::string map_value(const std::filesystem::path& file, int band, Cell cell) {
   const Band layer(file, band);
-  const Vec2 place = grid_of(*layer.file, {}).centre_of(cell);
-  return json_text({{"value", layer.read(Box::of(cell), 0)[cell]}, {"x", place.x}, {"y", place.y}});
+  const Vec2 centre = grid_of(*layer.file, {}).centre_of(cell);
+  return json_text({{"value", layer.read(Box::of(cell), 0)[cell]}, {"x", centre.x}, {"y", centre.y}});
 }
 
 }  // namespace burnscape

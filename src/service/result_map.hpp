@@ -4,15 +4,14 @@
 
 namespace burnscape {
 
-/// The bands of a finished job's GeoTIFFs, for the page's map. All of these throw a Refusal.
+// These functions serve a finished job's GeoTIFFs to the page's map. They throw an HttpError for what is
+// absent.
 
-inline constexpr int map_tile_side = 256;
-
-/// JSON: the grid, and each band's name, unit and highest value.
+/// Returns JSON of the grid, and of each band's name, unit and highest value.
 std::string map_layers(const Job& job, const JobFolder& folder);
-/// Little-endian floats in rows, NaN for no data. A pixel is 2^level cells wide.
+/// Returns 256 x 256 little-endian floats by rows, with NaN for no data. A pixel is 2^level cells wide.
 std::string map_tile(const std::filesystem::path& file, int band, int level, Cell tile);
-/// JSON: one cell's value, and its place.
+/// Returns JSON of one cell's value and the coordinates of its centre.
 std::string map_value(const std::filesystem::path& file, int band, Cell cell);
 
 }  // namespace burnscape

@@ -6,25 +6,24 @@
 
 namespace burnscape {
 
-/// Where attempts run. Only one thread calls it.
+/// A Scheduler runs attempts, on this machine or under SLURM. Only the dispatcher's thread calls it.
 class Scheduler {
  public:
   virtual ~Scheduler() = default;
 
-  /// Gives up if it is turned away.
-  virtual void launch(const Attempt& attempt, const std::string& commands, const Flavour& flavour,
-                      double limit_s) = 0;
-  /// Looks again at what is alive, or gives up. It comes before the two below.
+  /// Starts the attempt's ".sh" file, with a limit on its wall time. Throws RunError if that is rejected.
+  virtual void launch(const Attempt& attempt, const Flavour& flavour, double limit_s) = 0;
+  /// Updates the list of attempts that `is_alive` and `stop` use. Throws RunError if there is no answer.
   virtual void refresh() {}
-  /// Where it waits or runs: a node's name, or an empty one. Nothing once it is gone.
-  virtual std::optional<std::string> find(const Attempt& attempt) = 0;
+  /// Returns whether the attempt is waiting or running.
+  virtual bool is_alive(const Attempt& attempt) = 0;
   virtual void stop(const Attempt& attempt) = 0;
 
-  [[nodiscard]] virtual double seconds_between_looks() const = 0;
+  [[nodiscard]] virtual double poll_interval_s() const = 0;
 };
 
 std::unique_ptr<Scheduler> make_local_scheduler(std::vector<std::string> environment);
-/// Refuses a flavour whose partition the cluster lacks.
+/// Throws InputError if the cluster lacks a flavour's partition.
 std::unique_ptr<Scheduler> make_slurm_scheduler(std::vector<std::string> environment,
                                                 const std::vector<Flavour>& flavours);
 

@@ -3,13 +3,16 @@
 #include <fstream>
 #include <optional>
 
+#include "service/http_error.hpp"
 #include "service/job.hpp"
-#include "service/refusal.hpp"
 
 namespace burnscape {
 
-/// The parts of one submission, written to a folder as they arrive. The folder goes with this, unless it has
-/// been moved.
+/// Returns the error for a submission that is larger than --max-upload.
+HttpError too_large(std::uint64_t max_bytes);
+
+/// An Upload writes the parts of one multipart submission to a folder as they arrive. Its destructor deletes
+/// the folder, unless the folder has been moved.
 class Upload {
  public:
   static constexpr int max_files = 500;
@@ -19,12 +22,12 @@ class Upload {
   Upload(const Upload&) = delete;
   Upload& operator=(const Upload&) = delete;
 
-  // These return false when no more should be read. After a lesser fault they read on, so that the sender
-  // hears of it.
+  // These return false to stop reading, when a limit is passed. After any other error they read on, so that
+  // the client can receive the response.
   bool begin_part(const std::string& field, const std::string& file_name);
   bool add(std::string_view bytes);
 
-  /// Throws the first Refusal. Returns a job with a name, and a deadline that counts from its submission.
+  /// Returns the job, whose deadline counts from now, or throws the upload's error.
   Job finish(bool is_whole);
   [[nodiscard]] const JobFolder& folder() const { return folder_; }
 
@@ -39,7 +42,7 @@ class Upload {
   std::ofstream file_;
   std::vector<std::string> cases_;
   std::optional<std::string> deadline_;
-  std::optional<Refusal> refusal_;
+  std::optional<HttpError> error_;
 };
 
 }  // namespace burnscape

@@ -1,6 +1,8 @@
 #include <thread>
 
-#include "base/text.hpp"
+#include <SQLiteCpp/Database.h>
+#include <fmt/format.h>
+
 #include "tests/support/server.hpp"
 
 /// The service with old data, a full disk, and clients that are slow or ask for parts.
@@ -25,6 +27,18 @@ class StoredService : public ServerTest {
     return answer_of(client(secret).Get("/api/v1" + route, httplib::Headers{{"Range", "bytes=" + range}}));
   }
 
+  /// Restarts the server as if release 1 had been stopped during the job's attempt, which then ended with a
+  /// status. Such an attempt has no event file.
+  void restart_during_attempt(int status) {
+    server.reset();
+    SQLite::Database((scratch / "data/jobs.sqlite").string(), SQLite::OPEN_READWRITE)
+        .exec(
+            "UPDATE jobs SET record = json_set(record, '$.state', 'running', '$.is_launched', json('true'), "
+            "'$.outputs', json('[]'))");
+    scratch.write("data" + job + "/attempt-1/ended", fmt::format("{} 1798370453.6\n", status));
+    start();
+  }
+
   const Path stored = source_folder() / "tests/stored/release-1/service";
   std::string job;
 };
@@ -33,7 +47,7 @@ TEST_F(StoredService, OpensWholeAndTakesNewJobs) {
   EXPECT_EQ(get(job)["state"], "finished");
   ASSERT_EQ(get(job)["outputs"].size(), 10);
   for (const std::string name : get(job)["outputs"])
-    EXPECT_TRUE(fetch(concat(job, "/files/", name)).body ==
+    EXPECT_TRUE(fetch(fmt::format("{}/files/{}", job, name)).body ==
                 read_file(stored / job.substr(1) / "results" / name))
         << name;
   EXPECT_EQ(fetch(job + "/map").status, 200);
@@ -43,6 +57,20 @@ TEST_F(StoredService, OpensWholeAndTakesNewJobs) {
   EXPECT_THAT(server->errors(), ::testing::ContainsRegex("^2[0-9]{3}-[0-9]{2}-[0-9]{2} [0-9]{2}:"));
 }
 
+TEST_F(StoredService, AnAttemptWithoutEventsIsJudgedByItsStatus) {
+  restart_during_attempt(0);
+  const nlohmann::json finished = await_state(job, "finished");
+  EXPECT_EQ(finished["attempts"], 1);
+  EXPECT_EQ(finished["outputs"].size(), 10);
+
+  // The second attempt fails too, and its events give the reason.
+  fs::remove(scratch / ("data" + job + "/inputs/dem.asc"));
+  restart_during_attempt(2);
+  const nlohmann::json failed = await_state(job, "failed");
+  EXPECT_EQ(failed["attempts"], 2);
+  EXPECT_THAT(failed["error"].dump(), HasSubstr("dem.asc"));
+}
+
 TEST_F(StoredService, ARangeIsCutToTheFileAndLeavesRefusalsWhole) {
   const std::string route = job + "/files/fires.csv";
   const std::string whole = fetch(route).body;
@@ -50,9 +78,9 @@ TEST_F(StoredService, ARangeIsCutToTheFileAndLeavesRefusalsWhole) {
   EXPECT_EQ(part_of(route, "3000-999999").body, whole.substr(3000));
   EXPECT_EQ(part_of(route, "-20").body, whole.substr(whole.size() - 20));
   EXPECT_EQ(part_of(route, "-999999").body, whole);
-  const httplib::Response beyond = part_of(route, concat(whole.size(), "-"));
+  const httplib::Response beyond = part_of(route, fmt::format("{}-", whole.size()));
   EXPECT_EQ(beyond.status, 416);
-  EXPECT_EQ(beyond.get_header_value("Content-Range"), concat("bytes */", whole.size()));
+  EXPECT_EQ(beyond.get_header_value("Content-Range"), fmt::format("bytes */{}", whole.size()));
   EXPECT_EQ(part_of(route, "3000-", "wrong").status, 401);
   EXPECT_THAT(part_of(job + "/files/none", "3000-").body, HasSubstr("no such output"));
 }
@@ -61,7 +89,7 @@ TEST_F(StoredService, ADownloadOutlastsAPause) {
   constexpr std::size_t size = 60'000'000;
   fs::resize_file(scratch / "data" / job.substr(1) / "results/fires.csv", size);
   std::size_t received = 0;
-  client().Get(concat("/api/v1", job, "/files/fires.csv"), [&](const char* /*bytes*/, std::size_t more) {
+  client().Get("/api/v1" + job + "/files/fires.csv", [&](const char* /*bytes*/, std::size_t more) {
     // The library's own time-out is 5 s, and it tries twice.
     if (received == 0) std::this_thread::sleep_for(std::chrono::seconds(11));
     received += more;

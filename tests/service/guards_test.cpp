@@ -1,4 +1,5 @@
-#include "base/text.hpp"
+#include <fmt/format.h>
+
 #include "tests/support/server.hpp"
 
 namespace burnscape::test {
@@ -23,7 +24,7 @@ TEST_F(Guards, ACaseReadsNothingOutsideItsFolder) {
 
   scratch.write_raster("calm.tif", utm_grid(300, 270, 650000), {constant(3)});
   files = small_case("mesh: 300 m", "model: grids, grids: winds.atm");
-  files["winds.atm"] = concat("1 1 1200 ", scratch / "calm.tif", " ", scratch / "calm.tif", "\n");
+  files["winds.atm"] = fmt::format("1 1 1200 {0:?} {0:?}\n", (scratch / "calm.tif").string());
   EXPECT_THAT(post(files).body, HasSubstr("calm.tif does not exist"));
 
   std::filesystem::create_directory(scratch / "own");
@@ -40,7 +41,7 @@ TEST_F(Guards, ACaseOpensNoConnection) {
     ++calls;
     return httplib::Server::HandlerResponse::Unhandled;
   });
-  const std::string url = concat("http://127.0.0.1:", mock.bind_to_any_port("127.0.0.1"), "/land");
+  const std::string url = fmt::format("http://127.0.0.1:{}/land", mock.bind_to_any_port("127.0.0.1"));
   const std::jthread listening([&] { mock.listen_after_bind(); });
   await([&] { return mock.is_running(); });
 
@@ -94,7 +95,7 @@ TEST_F(Guards, SizeCountAndRateHaveLimits) {
       },
       "multipart/form-data; boundary=x"))));
   Files many;
-  for (int file = 0; file <= 500; ++file) many[concat(file)] = "x";
+  for (int file = 0; file <= 500; ++file) many[std::to_string(file)] = "x";
   EXPECT_TRUE(is_cut_off(post(many)));
   EXPECT_EQ(post({}).status, 422);
   EXPECT_EQ(post({}).status, 429);

@@ -1,6 +1,8 @@
-#include <SQLiteCpp/Database.h>
 #include <csignal>
-#include "base/text.hpp"
+
+#include <SQLiteCpp/Database.h>
+#include <fmt/format.h>
+
 #include "service/api.hpp"
 #include "tests/support/server.hpp"
 
@@ -35,7 +37,7 @@ class Service : public ServerTest {
     std::filesystem::create_directory(scratch / "fetched");
     const nlohmann::json outputs = get(job)["outputs"];
     for (const std::string name : outputs)
-      scratch.write("fetched/" + name, fetch(concat(job, "/files/", name)).body);
+      scratch.write("fetched/" + name, fetch(fmt::format("{}/files/{}", job, name)).body);
     EXPECT_TRUE(same_answer(scratch / "fetched", scratch / "direct"));
   }
 };
@@ -101,13 +103,31 @@ TEST_F(Service, AJobWhoseProcessDiesResumesFromItsCheckpoint) {
 }
 
 TEST_F(Service, ATightDeadlineGivesAPartialMapButATinyJobIsFinished) {
-  const nlohmann::json ended = await_state(
-      submit(small_case("3 h\n(.*)\nignitions.*", "40 h\n$1\nignitions: {random: 3000000}"), "15 s"),
-      "finished");
+  EXPECT_EQ(await_state(submit(small_case("every: 9", "grid: 2x2"), "1 s"), "finished")["partial"], false);
+
+  // The rest does not depend on this machine's speed. The planner is told that its worker is very slow, and
+  // the program's clock jumps to the deadline as soon as one pass is in the checkpoint.
+  server.reset();
+  ASSERT_EQ(SQLite::Database((scratch / "data/jobs.sqlite").string(), SQLite::OPEN_READWRITE)
+                .exec("UPDATE flavours SET pace = 1e4"),
+            1);
+  launch.environment.insert(
+      launch.environment.end(),
+      {"LD_PRELOAD=" BURNSCAPE_CLOCK_JUMP_MODULE, "ASAN_OPTIONS=verify_asan_link_order=0",
+       "BURNSCAPE_CLOCK_JUMP=" + (scratch / "jump").string()});
+  start();
+  const std::string job =
+      submit(small_case("3 h\n(.*)\nignitions.*", "40 h\n$1\nignitions: {random: 3000000}"), "10 min");
+  ASSERT_TRUE(await([&] {
+    const std::string state = read_file(scratch / ("data" + job) / "results/.checkpoint/state.json");
+    return !state.empty() && nlohmann::json::parse(state).value("whole_passes", 0) > 0;
+  }));
+  scratch.write("jump", "");
+  const nlohmann::json ended = await_state(job, "finished");
   EXPECT_EQ(ended["feasible"], false);
   EXPECT_EQ(ended["partial"], true);
+  EXPECT_EQ(ended["attempts"], 1);
   EXPECT_GT(ended["outputs"].size(), 5);
-  EXPECT_EQ(await_state(submit(small_case("every: 9", "grid: 2x2"), "1 s"), "finished")["partial"], false);
 }
 
 TEST_F(Service, CancellingStopsAJobAndFreesItsWorker) {

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+
 #include "tests/support/simulated_cloud.hpp"
 
 namespace burnscape::test {
@@ -67,7 +68,7 @@ TEST_F(Placement, AJobBehindOneThatOverrunsIsMoved) {
   EXPECT_EQ(start(690), Launched{"b@2"});
 }
 
-TEST_F(Placement, PaceAndStartUpAreLearned) {
+TEST_F(Placement, SlowdownAndStartUpAreLearned) {
   for (int job = 0; job < 30; ++job) {
     const double now_s = job * 2e9;
     std::ignore = planner.dispatch(now_s);
@@ -77,7 +78,7 @@ TEST_F(Placement, PaceAndStartUpAreLearned) {
     planner.learn("a", now_s + 240);
     planner.remove("a", now_s + 240);
   }
-  EXPECT_NEAR(planner.flavours()[0].metric, 2, 0.01);
+  EXPECT_NEAR(planner.flavours()[0].slowdown, 2, 0.01);
   EXPECT_NEAR(planner.flavours()[0].startup_s, 40, 0.1);
 }
 

@@ -40,10 +40,7 @@ class ServerTest : public CaseTest {
     Words words{"--data", data_folder, "--port", "0"};
     words.insert(words.end(), more.begin(), more.end());
     server.reset();
-    server = std::make_unique<Running>(scratch, words,
-                                       Launch{.environment = {std::string("BURNSCAPE_TOKEN=") + token},
-                                              .wrapper = {},
-                                              .program = BURNSCAPE_SERVER_PROGRAM});
+    server = std::make_unique<Running>(scratch, words, launch);
     ASSERT_TRUE(await([&] { return server->output().ends_with("/\n"); }));
     port = std::stoi(server->output().substr(server->output().rfind(':') + 1));
   }
@@ -91,6 +88,9 @@ class ServerTest : public CaseTest {
   }
 
   std::string data_folder = "data";
+  Launch launch{.environment = {std::string("BURNSCAPE_TOKEN=") + token},
+                .wrapper = {},
+                .program = BURNSCAPE_SERVER_PROGRAM};
   std::unique_ptr<Running> server;
   int port = 0;
 };

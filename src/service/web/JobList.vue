@@ -5,8 +5,8 @@ defineProps<{ jobs: Job[] }>()
 defineEmits<{ remove: [job: Job] }>()
 const chosen = defineModel<string>({ required: true })
 
-function clock(moment: string): string {
-  const time = new Date(moment)
+function clock(timestamp: string): string {
+  const time = new Date(timestamp)
   return time.toDateString() === new Date().toDateString() ? time.toLocaleTimeString() : time.toLocaleString()
 }
 </script>

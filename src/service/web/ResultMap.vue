@@ -16,13 +16,13 @@ let tiles: ValueTiles | undefined
 let groundUrl = ''
 let cursor: L.LatLng | undefined
 
-function spoken(value: number, { unit, meaning }: MapLayer): string {
+function formatValue(value: number, { unit, meaning }: MapLayer): string {
   const isShare = unit === '' && meaning.includes('probability')
   const number = (isShare ? 100 * value : value).toLocaleString(undefined, { maximumSignificantDigits: isShare ? 3 : 5 })
   return isShare ? `${number}%` : `${number} ${unit}`
 }
 
-/** One question is on its way at a time, and the last answer is for where the cursor came to rest. */
+/** Shows the value under the cursor. One request is in flight at a time, and the last is for where the cursor stops. */
 async function follow(place: L.LatLng): Promise<void> {
   const isAsking = cursor !== undefined
   cursor = place
@@ -33,7 +33,7 @@ async function follow(place: L.LatLng): Promise<void> {
       const shown = layer.value
       const query = `band=${shown.band}&column=${Math.floor(lng)}&row=${Math.floor(-lat)}`
       const cell = lng < 0 || lat > 0 ? undefined : await read<{ value: number | null; x: number; y: number }>(`jobs/${props.id}/map/${shown.file}/value?${query}`)
-      readout.value = cell ? `${cell.value === null ? 'No data' : spoken(cell.value, shown)} at x ${cell.x.toFixed(0)}, y ${cell.y.toFixed(0)}` : ''
+      readout.value = cell ? `${cell.value === null ? 'No data' : formatValue(cell.value, shown)} at x ${cell.x.toFixed(0)}, y ${cell.y.toFixed(0)}` : ''
     }
   } finally {
     cursor = undefined
@@ -76,7 +76,7 @@ onUnmounted(() => {
     </label>
     <div aria-label="Legend">
       <div class="ramp" :style="{ background: rampCss }" />
-      <div class="ticks"><span v-for="share in [0, 0.5, 1]" :key="share">{{ spoken(share * layer.highest, layer) }}</span></div>
+      <div class="ticks"><span v-for="share in [0, 0.5, 1]" :key="share">{{ formatValue(share * layer.highest, layer) }}</span></div>
     </div>
   </div>
   <div ref="frame" class="map" />

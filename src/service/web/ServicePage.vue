@@ -39,7 +39,7 @@ async function remove(job: Job): Promise<void> {
   await request(`jobs/${job.id}`, 'DELETE').then(refresh, (failure) => (error.value = messageOf(failure)))
 }
 
-// The address that the server prints carries the token where browsers do not send it.
+// The address that the server prints has the token in its fragment, which browsers do not send.
 const given = new URLSearchParams(location.hash.slice(1)).get('token')
 if (given) {
   useToken(given)

@@ -40,10 +40,10 @@ export interface JobMap {
   layers: MapLayer[]
 }
 
-/** By the path under which the case names each. */
+/** The files of a submission, by the path that the case uses for each. */
 export type Files = Map<string, Blob>
 
-/** Empty until it is given, and once the server has refused it. */
+/** The server's token. It is empty until the user gives one, and again after the server rejects it. */
 export const token = ref(sessionStorage.getItem('token') ?? '')
 
 export function useToken(text: string): void {
@@ -70,7 +70,7 @@ export async function read<Answer>(path: string): Promise<Answer> {
   return (await request(path)).json()
 }
 
-/** `fetch` cannot tell how much has been sent. */
+/** Submits a job. It uses XMLHttpRequest, because `fetch` cannot report an upload's progress. */
 export function submit(files: Files, deadline: string, onSent: (share: number) => void): Promise<Job> {
   const form = new FormData()
   form.append('deadline', deadline)

@@ -13,9 +13,9 @@ async function gather(entry: FileSystemEntry, files: Files): Promise<void> {
   }
 }
 
-/** Folders keep their shape. */
+/** Adds dropped files and folders. A file in a folder keeps its relative path. */
 export async function addDropped(dropped: DataTransfer, files: Files): Promise<void> {
-  // The items are gone after the first wait.
+  // The browser empties `dropped.items` at the first await, so the items are copied before it.
   const items = [...dropped.items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const)
   for (const [entry, file] of items) {
     if (entry) await gather(entry, files)

@@ -2,7 +2,7 @@ import L from 'leaflet'
 import { type JobMap, type MapLayer, request } from './api'
 
 const side = 256
-/** The ramp of the program's own pictures. */
+/** The colour ramp, which is the same as in the program's PNG maps. */
 const stops = [[255, 244, 170], [253, 196, 78], [244, 125, 40], [208, 52, 48], [134, 22, 84], [52, 12, 74]] as const
 
 export const rampCss = `linear-gradient(to right, ${stops.map((stop) => `rgb(${stop.join()})`).join()})`
@@ -20,7 +20,7 @@ function paint(values: Float32Array, highest: number): ImageData {
   return image
 }
 
-/** On a map whose units are cells, east and north of the grid's north-west corner. */
+/** Returns the grid's bounds, on a map whose units are cells, east and north of the grid's north-west corner. */
 export function boundsOf(columns: number, rows: number): L.LatLngBounds {
   return L.latLngBounds([-rows, 0], [0, columns])
 }
