@@ -2,21 +2,9 @@
 
 #include <gdal_utils.h>
 
-#include "io/tables/text_file.hpp"
-
 namespace burnscape {
-namespace {
 
-/// Runs one of GDAL's utilities, whose options are made and freed by functions of their own.
-template <class Options, class Run>
-GDALDataset* run_utility(Options* options, void (*free_options)(Options*), Run run) {
-  const std::unique_ptr<Options, void (*)(Options*)> owner(options, free_options);
-  return GDALDataset::FromHandle(run(options));
-}
-
-}  // namespace
-
-/// A band whose blocks come from a function. An exception must not pass through GDAL, so the band keeps it.
+/// A ComputedBand gets its blocks from a function. It stores any exception, which must not cross GDAL.
 class ComputedBand final : public GDALRasterBand {
  public:
   ComputedBand(AlignedBand::Pixels pixels, Box extent) : pixels_(std::move(pixels)), extent_(extent) {
@@ -51,8 +39,8 @@ class ComputedBand final : public GDALRasterBand {
   std::exception_ptr failure_;
 };
 
-/// The raster that is warped. A VRT gives it its place, as GDAL's versions differ in how a dataset states
-/// that.
+/// Source is the raster to warp. The VRT `placed` georeferences it, as GDAL's versions differ in how a
+/// dataset of its own would.
 class AlignedBand::Source final : public GDALDataset {
  public:
   Source(Pixels pixels, Box extent) : band(new ComputedBand(std::move(pixels), extent)) {
@@ -69,34 +57,32 @@ AlignedBand::AlignedBand(Pixels pixels, const RasterFrame& frame, const Grid& gr
                          InputFile file)
     : file_(std::move(file)), source_(std::make_unique<Source>(std::move(pixels), frame.pixels)) {
   CPLStringList words(CSLTokenizeString("-of VRT -b 1"));
-  source_->placed.reset(
-      run_utility(GDALTranslateOptionsNew(words.List(), nullptr), GDALTranslateOptionsFree,
-                  [&](auto* options) { return GDALTranslate("", source_.get(), options, nullptr); }));
-  if (!source_->placed) refuse_file(file_, " cannot be read (", gdal_error(), "); export it as a GeoTIFF");
+  const std::unique_ptr<GDALTranslateOptions, decltype(&GDALTranslateOptionsFree)> translate(
+      GDALTranslateOptionsNew(words.List(), nullptr), GDALTranslateOptionsFree);
+  source_->placed.reset(GDALDataset::FromHandle(GDALTranslate("", source_.get(), translate.get(), nullptr)));
+  if (!source_->placed) throw FileError(file_, " cannot be read ({}); export it as a GeoTIFF", gdal_error());
   const bool reprojects = !shares_crs(grid, frame.crs);
   source_->placed->SetGeoTransform(std::array(frame.transform).data());
   source_->placed->SetSpatialRef(reprojects ? &frame.crs : nullptr);
 
   const Vec2 south_east = grid.point_at(grid.columns, grid.rows);
-  words.Assign(CSLTokenizeString(concat("-of VRT -ot Float64 -dstnodata nan -ovr NONE -novshift -r ", method,
-                                        " -ts ", grid.columns, " ", grid.rows, " -te")
-                                     .c_str()));
+  words.Assign(CSLTokenizeString("-of VRT -ot Float64 -dstnodata nan -ovr NONE -novshift"));
+  words.AddString("-r").AddString(method).AddString("-ts");
+  for (const int cells : {grid.columns, grid.rows}) words.AddString(CPLSPrintf("%d", cells));
+  words.AddString("-te");
   for (const double edge : {grid.north_west.x, south_east.y, south_east.x, grid.north_west.y})
     words.AddString(CPLSPrintf("%.17g", edge));
   if (reprojects) words.AddString("-t_srs").AddString(grid.crs_wkt.c_str());
   GDALDatasetH handle = source_->placed.get();
-  warped_.reset(
-      run_utility(GDALWarpAppOptionsNew(words.List(), nullptr), GDALWarpAppOptionsFree,
-                  [&](auto* options) { return GDALWarp("", nullptr, 1, &handle, options, nullptr); }));
+  const std::unique_ptr<GDALWarpAppOptions, decltype(&GDALWarpAppOptionsFree)> warp(
+      GDALWarpAppOptionsNew(words.List(), nullptr), GDALWarpAppOptionsFree);
+  warped_.reset(GDALDataset::FromHandle(GDALWarp("", nullptr, 1, &handle, warp.get(), nullptr)));
   if (!warped_)
-    refuse_file(file_, " cannot be resampled to the landscape (", gdal_error(), "); check its CRS");
+    throw FileError(file_, " cannot be resampled to the landscape ({}); check its CRS", gdal_error());
 }
 
-/// Each dataset refers to the one before it, so they close in reverse.
-AlignedBand::~AlignedBand() {
-  warped_.reset();
-  source_->placed.reset();
-}
+/// Each dataset refers to the one made before it. The order of the members closes them in reverse.
+AlignedBand::~AlignedBand() = default;
 
 Raster<double> AlignedBand::read(Box box) const try {
   return read_box(*warped_->GetRasterBand(1), box, file_);

@@ -6,13 +6,13 @@
 
 namespace burnscape {
 
-/// A raster's values as GDAL resamples them to a grid, with NaN where they have a void or do not reach.
+/// An AlignedBand is a raster that GDAL resamples to a grid. It is NaN in voids and beyond the raster.
 class AlignedBand {
  public:
-  /// Reads a box of the raster's own pixels, with NaN in the voids, which then take no part in any mean.
+  /// A Pixels function reads a box of the raster's own pixels. Voids are NaN, and enter no mean.
   using Pixels = std::function<Raster<double>(Box)>;
 
-  /// `method` is one of gdalwarp's.
+  /// `method` is a resampling method of gdalwarp, such as "near" or "average".
   AlignedBand(Pixels pixels, const RasterFrame& frame, const Grid& grid, const char* method, InputFile file);
   ~AlignedBand();
   AlignedBand(const AlignedBand&) = delete;

@@ -35,10 +35,10 @@ std::optional<LayerUnit> lcp_unit(Layer layer, const InputBand& band) {
   if (stated == nullptr) return std::nullopt;
   const auto unit =
       known.units.find(static_cast<int>(std::clamp(parse_number(stated).value_or(-1), -1.0, 99.0)));
-  if (unit == known.units.end()) {
-    refuse_file(band.file(), " has the unknown unit code ", known.item, "=", stated,
-                "; export it again, or give that layer separately");
-  }
+  if (unit == known.units.end())
+    throw FileError(band.file(),
+                    " has the unknown unit code {}={}; export it again, or give that layer separately",
+                    known.item, stated);
   return unit->second;
 }
 
@@ -46,14 +46,14 @@ std::optional<LayerUnit> lcp_unit(Layer layer, const InputBand& band) {
 std::optional<LayerUnit> labelled_unit(Layer layer, const InputBand& band, std::span<const InputBand> stack,
                                        Observer& observer) {
   const std::string label = band.unit();
-  // A GeoTIFF lends its vertical unit to every band, though only the elevation has it.
-  const bool is_lent =
+  // GDAL reports a GeoTIFF's vertical unit for every band, though it applies only to the elevation.
+  const bool is_vertical_unit =
       layer != Layer::elevation && stack.size() > 3 &&
       std::ranges::all_of(stack, [&](const InputBand& other) { return other.unit() == label; });
-  if (!label.empty() && !is_lent && layer != Layer::fuel) {
+  if (!label.empty() && !is_vertical_unit && layer != Layer::fuel) {
     if (const std::optional<LayerUnit> unit = parse_layer_unit(layer, label)) return unit;
-    observer.warn(concat(band.label(), " has the unit '", label.substr(0, 60), "', which ", name_of(layer),
-                         " cannot have, so that label is passed over"));
+    observer.warn(fmt::format("{} has the unit '{}', which {} cannot have, so that label is passed over",
+                              band.label(), label.substr(0, 60), name_of(layer)));
   }
   if (layer == Layer::slope) return slope_unit_named(band.name());
   const OGRSpatialReference* crs = band.dataset().GetSpatialRef();
@@ -61,22 +61,20 @@ std::optional<LayerUnit> labelled_unit(Layer layer, const InputBand& band, std::
   return LayerUnit{crs->GetTargetLinearUnits("VERT_CS")};
 }
 
-/// Returns the unit of a band of which nobody states one.
+/// Returns the default unit, for a band whose unit neither the case nor the file states.
 LayerUnit conventional_unit(Layer layer, const InputBand& band, bool is_stacked, Observer& observer) {
   const bool is_scaled = band.gdal().GetScale() != 1;
   if (is_stacked && layer != Layer::elevation) return is_scaled ? LayerUnit{} : landfire_unit(layer);
-  if (const char* example = example_unit(layer)) {
-    refuse_file(band.file(),
-                " does not say what its numbers mean; state its unit, as in {file: FILE, unit: ", example,
-                "}");
-  }
+  if (const char* example = example_unit(layer))
+    throw FileError(band.file(),
+                    " does not say what its numbers mean; state its unit, as in {{file: FILE, unit: {}}}",
+                    example);
   const OGRSpatialReference* crs = band.dataset().GetSpatialRef();
-  if (layer == Layer::elevation && crs != nullptr && crs->IsProjected() != 0 && crs->GetLinearUnits() != 1) {
+  if (layer == Layer::elevation && crs != nullptr && crs->IsProjected() != 0 && crs->GetLinearUnits() != 1)
     observer.warn(
         band.label() +
         " is on a grid in feet and states no unit of height, so its elevations are taken for metres; "
         "state the unit, as in `elevation: {file: FILE, unit: ft}`");
-  }
   return {};
 }
 
@@ -90,9 +88,10 @@ void apply_band_scale(Layer layer, const InputBand& band, BandUnit& taken, Obser
   if (factor == 1) {
     taken.scale = scale;
   } else if (scale != 1 && !is_near(scale, factor)) {
-    observer.warn(concat(band.label(), " has a scale of ", scale, ", which is passed over for its unit of ",
-                         describe_unit(layer, taken.unit),
-                         "; to use the scale, state a unit with no factor"));
+    observer.warn(
+        fmt::format("{} has a scale of {:.10g}, which is passed over for its unit of {}; to use the scale, "
+                    "state a unit with no factor",
+                    band.label(), scale, describe_unit(layer, taken.unit)));
   }
 }
 
@@ -111,20 +110,15 @@ BandUnit unit_of_band(Layer layer, const InputBand& band, std::optional<LayerUni
   } else if (const std::optional<LayerUnit> labelled = labelled_unit(layer, band, stack, observer)) {
     from_file = {*labelled, UnitSource::label};
   }
-  BandUnit taken;
-  if (from_case) {
-    taken = {*from_case, UnitSource::case_file};
-  } else {
-    taken = from_file ? *from_file : BandUnit{conventional_unit(layer, band, !stack.empty(), observer)};
-  }
+  BandUnit taken = from_case ? BandUnit{*from_case, UnitSource::case_file} : from_file.value_or(BandUnit{});
+  if (!from_case && !from_file) taken.unit = conventional_unit(layer, band, !stack.empty(), observer);
   apply_band_scale(layer, band, taken, observer);
   if (!from_case || !from_file) return taken;
   const LayerUnit own = from_file->unit;
   const double own_size = own.scale * (packing_factor(own) == 1 ? band.gdal().GetScale() : 1);
-  if (own.encoding != taken.unit.encoding || !is_near(own_size, taken.scale * taken.unit.scale)) {
-    observer.warn(concat(band.label(), " says that it is in ", describe_unit(layer, own), ", and is read in ",
-                         describe_unit(layer, taken.unit), ", as the case says"));
-  }
+  if (own.encoding != taken.unit.encoding || !is_near(own_size, taken.scale * taken.unit.scale))
+    observer.warn(fmt::format("{} says that it is in {}, and is read in {}, as the case says", band.label(),
+                              describe_unit(layer, own), describe_unit(layer, taken.unit)));
   return taken;
 }
 

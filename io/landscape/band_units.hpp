@@ -5,10 +5,10 @@
 
 namespace burnscape {
 
-/// Who says what a band's unit is, from the least trusted to the most.
+/// A UnitSource says where a band's unit was learnt. They run from the least trusted to the most.
 enum class UnitSource { convention, label, lcp_code, case_file };
 
-/// How a band's stored numbers become a layer's values: (stored * scale + offset), in `unit`.
+/// A BandUnit turns a band's stored numbers into values: stored * scale + offset is in `unit`.
 struct BandUnit {
   LayerUnit unit;
   UnitSource source = UnitSource::convention;
@@ -16,12 +16,12 @@ struct BandUnit {
   double offset = 0;
 };
 
-/// Weighs what the case, the band and the file's CRS say of a layer's unit. `stack` holds all the bands of a
-/// stacked landscape, for which LANDFIRE's units are the convention, and is empty for a layer's own file.
+/// Returns a band's unit, from the most trusted source that gives one. `stack` holds all the bands of a
+/// stacked landscape, whose default units are LANDFIRE's, and is empty for a layer's own file.
 BandUnit unit_of_band(Layer layer, const InputBand& band, std::optional<LayerUnit> from_case,
                       std::span<const InputBand> stack, Observer& observer);
 
-/// The unit in which LANDFIRE stores a layer.
+/// Returns the unit in which LANDFIRE stores a layer.
 LayerUnit landfire_unit(Layer layer);
 
 }  // namespace burnscape

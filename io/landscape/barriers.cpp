@@ -1,18 +1,13 @@
 #include "io/landscape/barriers.hpp"
 
 namespace burnscape {
-namespace {
-
-constexpr std::size_t cached_tiles = 64;
-
-}  // namespace
 
 Barriers::Barriers(const InputFile& file, Grid grid, Observer& observer)
     : grid_(std::move(grid)),
       layers_(layers_on_grid(file, grid_, observer)),
       tiles_(cached_tiles, [this](Cell tile, int /*layer*/) { return build(tile); }) {
   if (layers_.empty())
-    refuse_file(file, " holds no shapes; give lines or polygons, as in a GeoPackage or a shapefile");
+    throw FileError(file, " holds no shapes; give lines or polygons, as in a GeoPackage or a shapefile");
   for (LayerOnGrid& layer : layers_) {
     layer.restrict_to(grid_);
     if (layer.next()) return;

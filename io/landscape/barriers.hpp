@@ -6,12 +6,12 @@
 
 namespace burnscape {
 
-/// The cells that the features of a vector file touch or enclose, found a tile at a time.
+/// Barriers finds the cells that the shapes of a vector file touch or enclose, a tile at a time.
 class Barriers {
  public:
   Barriers(const InputFile& file, Grid grid, Observer& observer);
 
-  /// Over a box within the grid, for any thread.
+  /// Returns 1 in the barrier cells of a box within the grid, and 0 elsewhere. It is thread-safe.
   Raster<std::uint8_t> read(Box box);
 
  private:
@@ -20,6 +20,7 @@ class Barriers {
   Grid grid_;
   std::vector<LayerOnGrid> layers_;
   std::mutex reading_;
+  static constexpr std::size_t cached_tiles = 64;
   TileCache<Raster<std::uint8_t>> tiles_;
 };
 

@@ -7,7 +7,7 @@
 namespace burnscape {
 namespace {
 
-constexpr int corine_no_data_index = 48;
+constexpr int corine_no_data_index = 48;  // CORINE's rasters number the 44 classes from 1, and no data as 48.
 
 bool is_fuel_model(int number, std::span<const FuelModel> custom) {
   return is_non_burnable(number) || find_fuel_model(number, FireConventions::flammap, custom) != nullptr;
@@ -43,19 +43,15 @@ FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Obse
   for (int index = 1; table.next_row(); ++index) {
     std::optional<int> model;
     if (lower_case(table.text(model_column)) != "nodata") model = table.whole_number(model_column);
-    if (model && by_formula.contains(*model)) {
-      model = by_formula[*model];
-    } else if (model && !is_fuel_model(*model, custom)) {
+    if (model && !by_formula.contains(*model) && !is_fuel_model(*model, custom))
       table.reject(model_column,
                    "use a standard model (1 to 13, 101 to 204), one of landscape.custom_fuels or "
-                   "fire.formulas, 0 or 90 to 99 "
-                   "for no fuel, or nodata");
-    }
+                   "fire.formulas, 0 or 90 to 99 for no fuel, or nodata");
+    if (model && by_formula.contains(*model)) model = by_formula[*model];
     int code = table.whole_number(code_column);
     if (settings.kind == FuelMapKind::corine_index) code = model ? index : corine_no_data_index;
-    if (models_.try_emplace(code, model).first->second != model) {
+    if (models_.try_emplace(code, model).first->second != model)
       table.reject(code_column, "an earlier row gives it another model, so keep one");
-    }
   }
 }
 
@@ -78,17 +74,18 @@ void FuelMap::follow_class_names(const InputBand* band, const LandscapeSettings&
     const bool is_no_data = lower_case(name).ends_with("data");
     if (is_recoded && (is_no_data || (model && is_fuel_model(*model, landscape.custom_fuels))))
       models_[code] = model;
-    const bool is_news = is_recoded
-                             ? model.has_value()
-                             : !model && !is_no_data && models_.contains(code) && !is_non_burnable(code);
-    if (is_news && listed.size() < max_listed) listed.push_back(concat(code, " is ", name.substr(0, 40)));
+    const bool is_worth_listing =
+        is_recoded ? model.has_value()
+                   : !model && !is_no_data && models_.contains(code) && !is_non_burnable(code);
+    if (is_worth_listing && listed.size() < max_listed)
+      listed.push_back(fmt::format("{} is {}", code, name.substr(0, 40)));
   }
   if (listed.empty()) return;
-  observer.warn(concat(band->label(), " names its categories (", joined(listed), "): ",
-                       is_recoded
-                           ? "those names are taken for the fuel models"
-                           : "they are no codes of fuel models, so its numbers are taken for the models",
-                       "; landscape.fuel_map can say otherwise"));
+  const char* outcome = is_recoded
+                            ? "those names are taken for the fuel models"
+                            : "they are no codes of fuel models, so its numbers are taken for the models";
+  observer.warn(fmt::format("{} names its categories ({}): {}; landscape.fuel_map can say otherwise",
+                            band->label(), fmt::join(listed, ", "), outcome));
 }
 
 void FuelMap::classify(int code, LandCell& land) const {

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <optional>
 #include <unordered_map>
 
 #include "base/observer.hpp"
 #include "io/landscape/input_band.hpp"
-#include "model/case.hpp"
 #include "model/landscape.hpp"
 
 namespace burnscape {
 
-/// Turns the codes of a fuel layer into fuel models.
+/// A FuelMap turns the codes of a fuel layer into fuel models.
 class FuelMap {
  public:
-  /// Without a table, the codes are the models' own numbers, unless the fuel's band names other models for
-  /// them. A formula acts on the code that the table gives or, without one, that the raster has.
+  /// Without a table, each code is a model's number, unless the band's class names say otherwise. The codes
+  /// in fire.formulas refer to the table's models or, without a table, to the raster's codes.
   FuelMap(const LandscapeSettings& landscape, const InputBand* band, Observer& observer);
 
   /// Sets the cell's `ground` and `fuel`.
@@ -23,7 +21,7 @@ class FuelMap {
  private:
   void follow_class_names(const InputBand* band, const LandscapeSettings& landscape, Observer& observer);
 
-  std::unordered_map<int, std::optional<int>> models_;  ///< Nothing for a code that means no data.
+  std::unordered_map<int, std::optional<int>> models_;  ///< By code; nothing means no data.
 };
 
 }  // namespace burnscape

@@ -1,17 +1,15 @@
 #include "io/landscape/fuel_names.hpp"
 
-#include <gdal_rat.h>
-
 #include <regex>
+
+#include <gdal_rat.h>
 
 #include "io/landscape/band_names.hpp"
 
 namespace burnscape {
 namespace {
 
-/// A table with more rows than this is no list of fuels.
-constexpr int max_classes = 5000;
-
+/// Returns the texts in one column of an attribute table, keyed by the raster value of their rows.
 std::map<int, std::string> column_of(const GDALRasterAttributeTable& table, int column) {
   int values = table.GetColOfUsage(GFU_MinMax);
   for (int other = 0; other < table.GetColumnCount() && values < 0; ++other) {
@@ -29,7 +27,7 @@ std::map<int, std::string> column_of(const GDALRasterAttributeTable& table, int 
 }  // namespace
 
 std::optional<int> fuel_model_named(std::string_view name) {
-  // Scott and Burgan (2005) number each type of fuel from its own start.
+  // Scott and Burgan (2005) number each fuel type from a base of its own: GR2 is 100 + 2.
   static const std::map<std::string, int> starts{{"nb", 90},  {"gr", 100}, {"gs", 120}, {"sh", 140},
                                                  {"tu", 160}, {"tl", 180}, {"sb", 200}, {"fbfm", 0},
                                                  {"fm", 0},   {"", 0}};
@@ -44,6 +42,7 @@ std::optional<int> fuel_model_named(std::string_view name) {
 }
 
 std::map<int, std::string> class_names_of(const InputBand& band) {
+  constexpr int max_classes = 5000;  // A longer table cannot be a list of fuels.
   std::map<int, std::string> best;
   const CPLStringList categories(band.gdal().GetCategoryNames(), FALSE);
   for (int value = 0; value < std::min(categories.size(), max_classes); ++value) {
@@ -56,7 +55,7 @@ std::map<int, std::string> class_names_of(const InputBand& band) {
   const GDALRasterAttributeTable* table = band.gdal().GetDefaultRAT();
   if (table == nullptr || table->GetRowCount() > max_classes) return best;
   for (int column = 0; column < table->GetColumnCount(); ++column) {
-    // Counts and colours are numbers too, so a column of numbers must be headed as fuel.
+    // Pixel counts and colours are numbers too, so a numeric column counts only if it is named as fuel.
     const bool is_fuel = layer_named(table->GetNameOfCol(column)) == Layer::fuel;
     if (table->GetTypeOfCol(column) != GFT_String && !is_fuel) continue;
     std::map<int, std::string> names = column_of(*table, column);

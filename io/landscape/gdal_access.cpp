@@ -1,17 +1,46 @@
 #include "io/landscape/gdal_access.hpp"
 
-#include <cpl_http.h>
-#include <cmath>
+#include <filesystem>
 #include <mutex>
 #include <set>
 
+#include <cpl_http.h>
+
 namespace burnscape {
-std::string wkt_of(const OGRSpatialReference& crs) {
-  char* exported = nullptr;
-  const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
-  crs.exportToWkt(&exported, options.data());
-  return take_string(exported);
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Returns GDAL's paths to the members of a zip archive that hold data, and not only its metadata.
+std::vector<std::string> members_of(const InputFile& archive, unsigned kind) {
+  const std::set<std::string> rasters{".tif", ".tiff", ".lcp", ".asc", ".img", ".bil", ".hgt"};
+  const std::set<std::string> vectors{".shp", ".gpkg", ".geojson", ".kml", ".gdb", ".gml", ".fgb"};
+  const std::string root = "/vsizip/" + fs::absolute(archive.path).string();
+  const CPLStringList entries(VSIReadDirRecursive(root.c_str()));
+  std::vector<std::string> members;
+  for (int index = 0; index < entries.size(); ++index) {
+    std::string entry = entries[index];
+    if (entry.ends_with('/')) entry.pop_back();
+    // macOS adds a file of attributes, named ._NAME, for each member.
+    if ((kind == GDAL_OF_RASTER ? rasters : vectors).contains(extension_of({entry})) &&
+        !fs::path(entry).filename().string().starts_with("._"))
+      members.push_back(fmt::format("{}/{}", root, entry));
+  }
+  std::ranges::sort(members);
+  return members;
 }
+
+/// Returns GDAL's paths to the variables of a netCDF file, or to the subdatasets of any other.
+std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
+  std::vector<std::string> paths;
+  CSLConstList listed = dataset.GetMetadata("SUBDATASETS");
+  while (const char* path =
+             CSLFetchNameValue(listed, fmt::format("SUBDATASET_{}_NAME", paths.size() + 1).c_str()))
+    paths.emplace_back(path);
+  return paths;
+}
+
+}  // namespace
 
 std::string take_string(char* owned) {
   std::string text = owned != nullptr ? owned : "";
@@ -25,7 +54,7 @@ void prepare_gdal() {
     CPLSetErrorHandler(CPLQuietErrorHandler);
     // GDAL 3.9 and later would warp a large read as one piece, and a cell would depend on the box read.
     CPLSetConfigOption("GDAL_VRT_WARP_USE_DATASET_RASTERIO", "NO");
-    // Conda lets PROJ download datum grids, with which a place would depend on the network.
+    // Conda's PROJ may download datum grids, which would make coordinates depend on the network.
     OSRSetPROJEnableNetwork(0);
     GDALAllRegister();
   });
@@ -38,13 +67,12 @@ void confine_gdal() {
   for (int index = drivers.GetDriverCount() - 1; index >= 0; --index) {
     GDALDriver& driver = *drivers.GetDriver(index);
     if (readable.contains(driver.GetDescription())) continue;
-    // From 3.9 a plug-in, such as netCDF's, is loaded on first use, and would bring its own way to open
-    // files.
+    // GDAL 3.9 and later load a plug-in such as netCDF on first use, which would let it open files again.
     if (driver.GetMetadataItem("IS_NON_LOADED_PLUGIN") != nullptr) drivers.DeregisterDriver(&driver);
     driver.pfnOpen = nullptr;
     driver.pfnOpenWithDriverArg = nullptr;
   }
-  // An .aux.xml can name any file as an overview.
+  // This turns off .aux.xml sidecars, which can name any file as an overview.
   CPLSetConfigOption("GDAL_PAM_ENABLED", "NO");
   CPLHTTPSetFetchCallback(
       [](const char*, CSLConstList, GDALProgressFunc, void*, CPLHTTPFetchWriteFunc, void*, void*) {
@@ -75,101 +103,48 @@ GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind) {
 GDALDatasetUniquePtr open_within(const InputFile& file, const std::string& path, unsigned kind) {
   CPLErrorReset();
   GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), kind | GDAL_OF_VERBOSE_ERROR));
-  if (!dataset) {
-    refuse_file(file, " cannot be opened as a ", kind == GDAL_OF_RASTER ? "raster" : "vector file", " (",
-                gdal_error(), "); if it is truncated or damaged, copy or export it again");
-  }
+  if (!dataset)
+    throw FileError(file,
+                    " cannot be opened as a {} ({}); if it is truncated or damaged, copy or export it again",
+                    kind == GDAL_OF_RASTER ? "raster" : "vector file", gdal_error());
   return dataset;
+}
+
+std::vector<DatasetPart> open_parts(const InputFile& file, unsigned kind) {
+  prepare_gdal();
+  require_file(file);
+  const std::string extension = extension_of(file);
+  const bool is_archive = extension == ".zip" || extension == ".kmz";
+  std::vector<std::string> paths;
+  if (is_archive) {
+    paths = members_of(file, kind);
+    if (paths.empty())
+      throw FileError(
+          file, " is a damaged archive, or holds no {}; download it again, or unpack it and name the file",
+          kind == GDAL_OF_RASTER ? "raster" : "vector file");
+  } else {
+    std::shared_ptr<GDALDataset> whole = open_dataset(file, kind);
+    if (kind == GDAL_OF_RASTER && whole->GetRasterCount() == 0) paths = subdatasets_of(*whole);
+    if (paths.empty()) return {{"", std::move(whole)}};
+  }
+  if (constexpr std::size_t max_parts = 200; paths.size() > max_parts)
+    throw FileError(file, " holds more than the limit of {} datasets; extract those that you need",
+                    max_parts);
+  std::vector<DatasetPart> parts;
+  for (const std::string& path : paths) {
+    const std::string name =
+        is_archive ? fs::path(path).stem().string() : path.substr(path.find_last_of(":/") + 1);
+    parts.push_back({name, open_within(file, path, kind)});
+  }
+  return parts;
 }
 
 Raster<double> read_box(GDALRasterBand& band, Box box, const InputFile& file) {
   Raster<double> values(box);
   if (band.RasterIO(GF_Read, box.west, box.north, box.width(), box.height(), values.values().data(),
-                    box.width(), box.height(), GDT_Float64, 0, 0, nullptr) != CE_None) {
-    refuse_file(file, " is truncated or damaged (", gdal_error(), "); copy or export it again");
-  }
+                    box.width(), box.height(), GDT_Float64, 0, 0, nullptr) != CE_None)
+    throw FileError(file, " is truncated or damaged ({}); copy or export it again", gdal_error());
   return values;
-}
-
-std::optional<double> no_data_of(GDALRasterBand& band) {
-  int declared = 0;
-  const double value = band.GetNoDataValue(&declared);
-  if (declared == 0) return std::nullopt;
-  return GDALAdjustValueToDataType(band.GetRasterDataType(), value, nullptr, nullptr);
-}
-
-OGRSpatialReference crs_stated_by(GDALDataset& raster) {
-  if (const OGRSpatialReference* own = raster.GetSpatialRef()) return *own;
-  OGRSpatialReference crs;
-  for (const char* axis : {"lon#units", "longitude#units", "x#units"}) {
-    const char* unit = raster.GetMetadataItem(axis);
-    if (unit != nullptr && std::string_view(unit).starts_with("degree")) crs.SetWellKnownGeogCS("CRS84");
-  }
-  return crs;
-}
-
-OGRSpatialReference crs_of(const Grid& grid) {
-  OGRSpatialReference crs;
-  if (!grid.crs_wkt.empty()) crs.importFromWkt(grid.crs_wkt.c_str());
-  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  return crs;
-}
-
-std::array<double, 6> geotransform_of(const Grid& grid) {
-  return {grid.north_west.x, grid.cell_m, 0, grid.north_west.y, 0, -grid.cell_m};
-}
-
-Transformation transformation(const OGRSpatialReference& from, const OGRSpatialReference& to) {
-  prepare_gdal();
-  return Transformation(OGRCreateCoordinateTransformation(&from, &to));
-}
-
-bool shares_crs(const Grid& grid, const OGRSpatialReference& crs) {
-  if (grid.crs_wkt.empty() || crs.IsEmpty() || crs.IsLocal() != 0 || wkt_of(crs) == grid.crs_wkt) return true;
-  // Two spellings of one CRS leave a point where it was.
-  const Transformation transform = transformation(crs_of(grid), crs);
-  Vec2 moved = grid.north_west;
-  return transform && transform->Transform(1, &moved.x, &moved.y) != 0 &&
-         length(moved - grid.north_west) < 0.1 * grid.cell_m;
-}
-
-Transformation from_degrees(const Grid& grid, const InputFile& file, const char* datum) {
-  OGRSpatialReference degrees;
-  degrees.SetWellKnownGeogCS(datum);
-  degrees.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  Transformation result = grid.crs_wkt.empty() ? nullptr : transformation(degrees, crs_of(grid));
-  if (!result)
-    refuse_file(
-        file,
-        " is in degrees, but the landscape states no CRS; give x and y, or add a .prj to the landscape");
-  return result;
-}
-
-double longitude_near(double middle_deg, double longitude_deg) {
-  return longitude_deg + 360 * std::round((middle_deg - longitude_deg) / 360);
-}
-
-OGRSpatialReference stated_crs_of(const Grid& grid, Vec2 point) {
-  const OGRSpatialReference stated = crs_of({.crs_wkt = grid.stated_crs_wkt});
-  const bool cannot_be_degrees =
-      stated.IsGeographic() != 0 && (std::fabs(point.x) > 360 || std::fabs(point.y) > 90);
-  return stated.IsEmpty() || cannot_be_degrees ? crs_of(grid) : stated;
-}
-
-Transformation from_stated(const Grid& grid, Vec2 point) {
-  if (!grid.stated_crs_wkt.empty()) return transformation(stated_crs_of(grid, point), crs_of(grid));
-  if (grid.stated_unit_m == 1) return nullptr;
-  OGRCoordinateTransformationOptions scaling;
-  scaling.SetCoordinateOperation(
-      concat("+proj=affine +s11=", grid.stated_unit_m, " +s22=", grid.stated_unit_m).c_str(), false);
-  return Transformation(OGRCreateCoordinateTransformation(nullptr, nullptr, scaling));
-}
-
-OGRSpatialReference geographic_base(const OGRSpatialReference& projected) {
-  OGRSpatialReference base;
-  base.CopyGeogCSFrom(&projected);
-  base.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  return base;
 }
 
 GDALDatasetUniquePtr in_memory(const Grid& grid, GDALDataType type, std::span<float> values) {

@@ -1,7 +1,5 @@
 #include "io/landscape/ignition_file.hpp"
 
-#include <filesystem>
-
 #include "io/landscape/point_columns.hpp"
 #include "io/landscape/vector_access.hpp"
 #include "io/tables/time_columns.hpp"
@@ -9,7 +7,7 @@
 namespace burnscape {
 namespace {
 
-/// The cell under a point, or one just beyond the grid.
+/// Returns the cell under a point or, for a point off the grid, a cell just beyond the edge.
 Cell cell_under(const Grid& grid, Vec2 point) {
   const auto index = [&](double metres, int size) {
     return static_cast<int>(std::fmin(std::fmax(std::floor(metres / grid.cell_m), -1), size));
@@ -17,6 +15,7 @@ Cell cell_under(const Grid& grid, Vec2 point) {
   return {index(point.x - grid.north_west.x, grid.columns), index(grid.north_west.y - point.y, grid.rows)};
 }
 
+/// A FeatureRasterizer collects ignited cells. For each feature, set its start, ignite it, then end it.
 class FeatureRasterizer {
  public:
   FeatureRasterizer(const Grid& grid, bool with_names, std::optional<FireClock> clock)
@@ -27,14 +26,14 @@ class FeatureRasterizer {
 
   [[nodiscard]] bool reads_starts() const { return reads_starts_; }
 
-  /// Sets when the feature in hand is lit. Returns what is wrong with that, if anything.
+  /// Both set when the current feature ignites, and return what is wrong with that time, or "".
   std::string start_after(double delay_s) {
     delay_s_ = delay_s;
     const double duration_s = clock_.duration_s;
     return delay_s >= 0 && delay_s <= duration_s
                ? ""
-               : concat("that is ", delay_s / units::minute, " min after the fire's start, and it burns for ",
-                        duration_s / units::minute, " min");
+               : fmt::format("that is {:.10g} min after the fire's start, and it burns for {:.10g} min",
+                             delay_s / units::minute, duration_s / units::minute);
   }
 
   std::string start_at(Timestamp time) {
@@ -42,28 +41,28 @@ class FeatureRasterizer {
       return "a date needs one start for all fires; set weather.start, or give start_min instead";
     std::string fault = start_after(clock_.clock.timestamp_of(time) - *clock_.start_s);
     if (fault.empty() || !time.zone_s) return fault;
-    return concat(fault, ". The case's clock is ", format_zone(clock_.clock.utc_offset_s().value_or(0)),
-                  ", which weather.utc_offset sets");
+    return fmt::format("{}. The case's clock is {}, which weather.utc_offset sets", fault,
+                       format_zone(clock_.clock.utc_offset_s().value_or(0)));
   }
 
-  void light(Vec2 point) {
+  void ignite(Vec2 point) {
     const Cell cell = cell_under(grid_, point);
     if (grid_.box().contains(cell)) result_.ignited.push_back({result_.features, cell});
   }
 
-  void light(OGRGeometry& whole) {
+  void ignite(OGRGeometry& whole) {
     for (std::vector<OGRGeometry*> parts{&whole}; !parts.empty();) {
       OGRGeometry& part = *parts.back();
       parts.pop_back();
       const OGRwkbGeometryType type = wkbFlatten(part.getGeometryType());
       if (part.IsEmpty() != 0) continue;
       if (type == wkbPoint) {
-        light(Vec2{part.toPoint()->getX(), part.toPoint()->getY()});
+        ignite(Vec2{part.toPoint()->getX(), part.toPoint()->getY()});
       } else if (OGR_GT_IsSubClassOf(type, wkbGeometryCollection) != 0) {
         for (OGRGeometry* member : *part.toGeometryCollection()) parts.push_back(member);
       } else {
         const std::unique_ptr<OGRGeometry> straight(part.getLinearGeometry());
-        light_shape(*straight);
+        ignite_shape(*straight);
       }
     }
   }
@@ -81,7 +80,7 @@ class FeatureRasterizer {
   IgnitionFeatures take() { return std::move(result_); }
 
  private:
-  void light_shape(OGRGeometry& shape) {
+  void ignite_shape(OGRGeometry& shape) {
     OGREnvelope extent;
     shape.getEnvelope(&extent);
     const Box cells = intersection(hull(Box::of(cell_under(grid_, {extent.MinX, extent.MaxY})),
@@ -90,10 +89,10 @@ class FeatureRasterizer {
 
     constexpr Tiling canvases{4096};
     for_each_cell(canvases.tiles_over(cells), [&](Cell tile) {
-      const Raster<std::uint8_t> inked =
+      const Raster<std::uint8_t> touched =
           rasterise(std::array{&shape}, grid_, intersection(canvases.cells_of(tile), cells));
-      for_each_cell(inked.box(), [&](Cell cell) {
-        if (inked[cell] != 0) result_.ignited.push_back({result_.features, cell});
+      for_each_cell(touched.box(), [&](Cell cell) {
+        if (touched[cell] != 0) result_.ignited.push_back({result_.features, cell});
       });
     });
   }
@@ -102,77 +101,63 @@ class FeatureRasterizer {
   bool with_names_;
   bool reads_starts_;
   FireClock clock_;
-  // Of the feature in hand.
-  double delay_s_ = 0;
-  std::size_t first_cell_ = 0;
+  double delay_s_ = 0;          ///< The current feature's delay.
+  std::size_t first_cell_ = 0;  ///< The current feature's first index in `result_.ignited`.
   IgnitionFeatures result_;
 };
 
-/// The names under which a feature may give its start: with the unit of a delay, or with 0 for a date.
+/// These fields may give a feature's start. Each has the unit of a delay in seconds, or 0 for a date.
 constexpr std::array<std::pair<const char*, double>, 4> start_names{
     {{"start", 0}, {"start_time", 0}, {"start_min", units::minute}, {"start_h", units::hour}}};
 
-class StartColumn {
- public:
-  StartColumn(const Table& table, bool is_wanted) {
-    for (const auto& [name, unit_s] : start_names) {
-      if (!is_wanted || column_) return;
-      column_ = table.header().find({name});
-      if (!column_) continue;
-      unit_s_ = unit_s;
-      if (unit_s == 0) timestamps_.emplace(table, *column_);
-    }
-  }
-
-  void read(const Table& table, FeatureRasterizer& engine) const {
-    if (!column_ || table.text(*column_).empty()) return;
-    const std::string fault = timestamps_ ? engine.start_at(timestamps_->read(table))
-                                          : engine.start_after(unit_s_ * table.number(*column_));
-    if (!fault.empty()) table.reject(*column_, fault);
-  }
-
- private:
-  std::optional<std::size_t> column_;
-  double unit_s_ = 0;
-  std::optional<TimeColumns> timestamps_;
-};
-
-void read_start(const OGRFeature& feature, const InputFile& file, FeatureRasterizer& engine) {
+void read_start(const OGRFeature& feature, const InputFile& file, FeatureRasterizer& rasterizer) {
   for (const auto& [name, unit_s] : start_names) {
     const int field = feature.GetFieldIndex(name);
     const std::string text(field >= 0 ? trimmed(feature.GetFieldAsString(field)) : "");
     if (text.empty()) continue;
     std::string fault = unit_s > 0 ? "write a number" : timestamp_advice(text);
     if (const std::optional<double> delay = parse_number(text); delay && unit_s > 0)
-      fault = engine.start_after(*delay * unit_s);
+      fault = rasterizer.start_after(*delay * unit_s);
     if (const std::optional<Timestamp> time = parse_timestamp(text); time && unit_s == 0)
-      fault = engine.start_at(*time);
+      fault = rasterizer.start_at(*time);
     if (!fault.empty())
-      refuse_file(file, ", feature ", feature.GetFID(), ": ", name, " is '", text.substr(0, 60), "'; ",
-                  fault);
+      throw FileError(file, ", feature {}: {} is '{}'; {}", feature.GetFID(), name, text.substr(0, 60),
+                      fault);
     return;
   }
 }
 
-void read_point_table(const InputFile& file, const Grid& grid, FeatureRasterizer& engine,
+void read_point_table(const InputFile& file, const Grid& grid, FeatureRasterizer& rasterizer,
                       Observer& observer) {
-  if (!file.layer.empty()) refuse_file(file, " is a table, and has no layers; remove `layer`");
+  if (!file.layer.empty()) throw FileError(file, " is a table, and has no layers; remove `layer`");
   Table table(file, PointColumns::are_in, PointColumns::description);
   PointColumns columns(table.header(), file, grid, observer);
-  const std::optional<std::size_t> name = table.header().find({"name", "id"});
-  const StartColumn starts(table, engine.reads_starts());
-  for (; table.next_row(); engine.end_feature(name ? table.text(*name) : "")) {
-    starts.read(table, engine);
-    if (const std::optional<Vec2> point = columns.read(table)) engine.light(*point);
+  const ColumnIndex name = table.header().find({"name", "id"});
+  ColumnIndex start_column;
+  double start_unit_s = 0;
+  for (const auto& [field, unit_s] : start_names) {
+    if (start_column || !rasterizer.reads_starts()) break;
+    start_column = table.header().find({field});
+    start_unit_s = unit_s;
+  }
+  std::optional<TimeColumns> dates;
+  if (start_column && start_unit_s == 0) dates.emplace(table, *start_column);
+  for (; table.next_row(); rasterizer.end_feature(name ? table.text(*name) : "")) {
+    if (start_column && !table.text(*start_column).empty()) {
+      const std::string fault = dates ? rasterizer.start_at(dates->read(table))
+                                      : rasterizer.start_after(start_unit_s * table.number(*start_column));
+      if (!fault.empty()) table.reject(*start_column, fault);
+    }
+    if (const std::optional<Vec2> point = columns.read(table)) rasterizer.ignite(*point);
   }
 }
 
-void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureRasterizer& engine) {
+void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureRasterizer& rasterizer) {
   while (const OGRFeatureUniquePtr feature = layer.next()) {
-    if (engine.reads_starts()) read_start(*feature, file, engine);
-    if (OGRGeometry* shape = feature->GetGeometryRef()) engine.light(*shape);
+    if (rasterizer.reads_starts()) read_start(*feature, file, rasterizer);
+    if (OGRGeometry* shape = feature->GetGeometryRef()) rasterizer.ignite(*shape);
     const int name = feature->GetFieldIndex(feature->GetFieldIndex("name") >= 0 ? "name" : "id");
-    engine.end_feature(name >= 0 ? feature->GetFieldAsString(name) : "");
+    rasterizer.end_feature(name >= 0 ? feature->GetFieldAsString(name) : "");
   }
 }
 
@@ -180,14 +165,15 @@ void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureRasteri
 
 IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Observer& observer,
                                     bool with_names, std::optional<FireClock> clock) {
-  FeatureRasterizer engine(grid, with_names, std::move(clock));
+  FeatureRasterizer rasterizer(grid, with_names, std::move(clock));
   const std::string extension = extension_of(file);
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
-    read_point_table(file, grid, engine, observer);
+    read_point_table(file, grid, rasterizer, observer);
   } else {
-    for (LayerOnGrid& layer : layers_on_grid(file, grid, observer)) read_vector_layer(layer, file, engine);
+    for (LayerOnGrid& layer : layers_on_grid(file, grid, observer))
+      read_vector_layer(layer, file, rasterizer);
   }
-  return engine.take();
+  return rasterizer.take();
 }
 
 }  // namespace burnscape

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include "base/grid.hpp"
 #include "base/observer.hpp"
 #include "model/case.hpp"
@@ -8,22 +7,23 @@
 
 namespace burnscape {
 
+/// IgnitionFeatures holds the cells that the features of an ignition file ignite.
 struct IgnitionFeatures {
-  std::vector<FeatureCell> ignited;  ///< Numbered by feature, from 0. Only cells on the grid.
-  std::int64_t features = 0;         ///< Including those off the grid.
-  std::vector<std::string> names;    ///< If asked for: each feature's `name` or `id`, or nothing.
-  std::vector<double> delays_s;      ///< For each of `ignited`, if any feature has a start.
+  std::vector<FeatureCell> ignited;  ///< The cells on the grid, each with its feature's number from 0.
+  std::int64_t features = 0;         ///< The number of features, including those off the grid.
+  std::vector<std::string> names;    ///< Each feature's `name` or `id`, or "", if names were asked for.
+  std::vector<double> delays_s;      ///< The delay of each of `ignited`; empty if there are no delays.
 };
 
-/// The clock against which features may state their starts.
+/// A FireClock holds the fire's start and duration, against which features state their own start times.
 struct FireClock {
   std::optional<double> start_s;
   double duration_s = 0;
   CaseClock clock;
 };
 
-/// Reads a CSV of points, or any vector file. A point lights the cell that holds it, and a line or a polygon
-/// every cell that it touches.
+/// Reads a CSV of points, or any vector file. A point ignites the cell that holds it, and a line or a polygon
+/// every cell that it touches. Start times are read only if there is a `clock`.
 IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Observer& observer,
                                     bool with_names = false, std::optional<FireClock> clock = {});
 

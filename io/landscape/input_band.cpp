@@ -6,11 +6,11 @@
 namespace burnscape {
 namespace {
 
-/// A float's lowest value is a common void, and files often round it where they declare it.
+/// Any magnitude from here up is a void: files often use a float's extreme, and declare it rounded.
 constexpr double smallest_extreme = 1e30;
 
-/// GDAL takes an alpha band for a mask only in pictures of bytes, but gdalwarp adds one to any raster.
-/// It also marks any four bands of bytes as red, green, blue and alpha, whatever they hold.
+/// Returns a raster's alpha band, or null. GDAL applies one only to pictures of bytes, but gdalwarp adds one
+/// to any raster. GDAL also labels any four bands of bytes as RGBA, so a red first band rules it out.
 GDALRasterBand* alpha_band_of(GDALDataset& dataset) {
   const int bands = dataset.GetRasterCount();
   GDALRasterBand* last = bands > 1 && dataset.GetRasterBand(1)->GetColorInterpretation() != GCI_RedBand
@@ -28,12 +28,11 @@ std::string first_item(GDALRasterBand& band, std::initializer_list<const char*> 
 
 }  // namespace
 
-InputBand::InputBand(InputFile file, Part part, int number)
+InputBand::InputBand(InputFile file, DatasetPart part, int number)
     : file_(std::move(file)),
       part_(std::move(part)),
       band_(dataset().GetRasterBand(number)),
       name_(trimmed(band_->GetDescription())),
-      no_data_(no_data_of(*band_)),
       mask_(alpha_band_of(dataset())) {
   if (const std::string own = first_item(*band_, {"NETCDF_VARNAME", "BandName"}); !own.empty()) name_ = own;
   if (dataset().GetRasterCount() == 1 && !part_.name.empty()) name_ = part_.name;
@@ -42,13 +41,19 @@ InputBand::InputBand(InputFile file, Part part, int number)
   // Before 3.7, GDAL has no type for signed bytes, and reads them as unsigned.
   const char* pixel_type = band_->GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
   is_signed_byte_ = pixel_type != nullptr && std::string_view(pixel_type) == "SIGNEDBYTE";
-  if (is_signed_byte_ && no_data_) no_data_ = static_cast<std::int8_t>(std::lround(band_->GetNoDataValue()));
+  int is_declared = 0;
+  const double no_data = band_->GetNoDataValue(&is_declared);
+  if (is_declared == 0) return;
+  // The nodata value is rounded as the pixels are, so that it compares equal to them.
+  no_data_ = is_signed_byte_
+                 ? static_cast<std::int8_t>(std::lround(no_data))
+                 : GDALAdjustValueToDataType(band_->GetRasterDataType(), no_data, nullptr, nullptr);
 }
 
 std::string InputBand::label() const {
   if (dataset().GetRasterCount() == 1)
     return part_.name.empty() ? file_.path : file_.path + ", " + part_.name;
-  return concat(file_.path, ", band ", band_->GetBand(), name_.empty() ? "" : " (" + name_ + ")");
+  return fmt::format("{}, band {}{}", file_.path, band_->GetBand(), name_.empty() ? "" : " (" + name_ + ")");
 }
 
 bool InputBand::is_called(const std::string& name) const {
@@ -94,11 +99,11 @@ bool InputBand::is_void(Box box) const {
 
 std::vector<InputBand> all_bands_of(const InputFile& file) {
   std::vector<InputBand> bands;
-  for (const Part& part : open_parts(file, GDAL_OF_RASTER)) {
+  for (const DatasetPart& part : open_parts(file, GDAL_OF_RASTER)) {
     const int count = part.dataset->GetRasterCount() - (alpha_band_of(*part.dataset) != nullptr ? 1 : 0);
     for (int number = 1; number <= count; ++number) bands.emplace_back(file, part, number);
   }
-  if (bands.empty()) refuse_file(file, " has no raster band; export it as a GeoTIFF");
+  if (bands.empty()) throw FileError(file, " has no raster band; export it as a GeoTIFF");
   return bands;
 }
 
@@ -112,14 +117,15 @@ std::vector<InputBand> chosen_bands_of(const InputFile& file) {
   for (std::size_t index = 0; index < bands.size(); ++index) {
     if (file.layer == std::to_string(index + 1)) return {bands[index]};
   }
-  refuse_file(file, " has no layer ", file.layer, "; use one of ", list_of(bands));
+  throw FileError(file, " has no layer {}; use one of {}", file.layer, list_of(bands));
 }
 
 std::string list_of(std::span<const InputBand> bands) {
   constexpr std::size_t max_listed = 20;
   std::vector<std::string> names;
   for (const InputBand& band : bands.first(std::min(bands.size(), max_listed)))
-    names.push_back(concat(names.size() + 1, band.name().empty() ? "" : " (" + band.name() + ")"));
+    names.push_back(
+        fmt::format("{}{}", names.size() + 1, band.name().empty() ? "" : " (" + band.name() + ")"));
   return joined(names) + (bands.size() > max_listed ? " and more" : "");
 }
 

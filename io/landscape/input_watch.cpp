@@ -6,7 +6,8 @@
 
 namespace burnscape {
 
-/// A copy can keep a file's size and its time of modification, but not the time at which its inode changed.
+/// Returns a file's size and its inode's change time. A copy can preserve the modification time, but not
+/// that.
 InputWatch::Stamp InputWatch::stamp_of(const std::string& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};
@@ -24,7 +25,7 @@ void InputWatch::add(const InputFile& file, unsigned kind) {
   const GDALDatasetUniquePtr dataset(GDALDataset::Open(file.path.c_str(), kind));
   const CPLStringList paths(dataset ? dataset->GetFileList() : nullptr);
   for (int index = 0; index < paths.size(); ++index) {
-    // A GIS writes statistics and pyramids beside any raster that it shows.
+    // A GIS writes statistics (.xml) and pyramids (.ovr) beside any raster it shows, so those are ignored.
     const InputFile part{paths[index]};
     const std::string extension = extension_of(part);
     if (extension == ".vrt") add(part, kind);
@@ -35,9 +36,10 @@ void InputWatch::add(const InputFile& file, unsigned kind) {
 void InputWatch::require_unchanged() const {
   for (const auto& [path, stamp] : stamps_) {
     if (stamp_of(path) != stamp)
-      give_up(path,
-              " changed while it was in use, so nothing made from it since is kept; run again once it is in "
-              "place");
+      throw RunError(
+          fmt::format("{} changed while it was in use, so nothing made from it since is kept; run again once "
+                      "it is in place",
+                      path));
   }
 }
 

@@ -8,15 +8,15 @@
 
 namespace burnscape {
 
-/// Notices when a file changes that is read tile by tile, for as long as a run lasts. Without it the map
-/// could be made partly of the old file and partly of the new.
+/// An InputWatch notices if an input changes during a run. Inputs are read tile by tile throughout, so a map
+/// could otherwise come partly from the old file and partly from the new.
 class InputWatch {
  public:
-  /// Notes the present state of a dataset's files, with those that a mosaic names. Call it before they are
-  /// read. A dataset that cannot be opened is left for its reader to refuse.
+  /// Records the state of a dataset's files, including those that a mosaic names. Call it before they are
+  /// read. A dataset that cannot be opened is left for its reader to report.
   void add(const InputFile& file, unsigned kind);
 
-  /// Gives up, naming the file, if any has been written, replaced or removed since.
+  /// Throws a RunError that names the file, if any has been written, replaced or removed since `add`.
   void require_unchanged() const;
 
  private:

@@ -23,12 +23,13 @@ LandscapeLayers::LandscapeLayers(const LandscapeSettings& settings, Observer& ob
   // The first raster opened sets the grid.
   open_separate(Layer::fuel, settings, observer);
   if (settings.stack) open_stack(*settings.stack, settings, observer);
-  for (std::size_t index = 0; index < layer_count; ++index)
-    open_separate(static_cast<Layer>(index), settings, observer);
+  for (const Layer kind : all_layers) open_separate(kind, settings, observer);
   if (!readers_(Layer::elevation))
-    refuse(settings.setting, ".elevation is missing; name a raster, or write `elevation: 0` for flat ground");
+    throw InputError(fmt::format(
+        "{}.elevation is missing; name a raster, or write `elevation: 0` for flat ground", settings.setting));
   if (sources_.empty())
-    refuse(settings.setting, " has only constants, and so no grid; give fuel or elevation as a raster");
+    throw InputError(fmt::format("{} has only constants, and so no grid; give fuel or elevation as a raster",
+                                 settings.setting));
   warn_of_distortion(grid_, observer);
   for (const Source& source : sources_) report_resampling(source, observer);
   if (is_raster(Layer::aspect) && !shares_crs(grid_, source_of(Layer::aspect).frame.crs))
@@ -39,9 +40,10 @@ LandscapeLayers::LandscapeLayers(const LandscapeSettings& settings, Observer& ob
   if (assumes_height_) {
     readers_(Layer::height) =
         std::make_unique<LayerReader>(Layer::height, LayerSettings{{}, default_canopy_height_m});
-    observer.warn(concat(settings.setting,
-                         " has canopy cover and no canopy_height, so the trees that shelter the ",
-                         "fuel are taken to be ", default_canopy_height_m, " m tall, as in FlamMap"));
+    observer.warn(
+        fmt::format("{} has canopy cover and no canopy_height, so the trees that shelter the fuel are taken "
+                    "to be {:.10g} m tall, as in FlamMap",
+                    settings.setting, default_canopy_height_m));
   }
 }
 
@@ -79,16 +81,15 @@ void LandscapeLayers::open_stack(const InputFile& file, const LandscapeSettings&
                                  Observer& observer) {
   const std::vector<InputBand> stack = chosen_bands_of(file);
   const PerLayer<const InputBand*> bands = assign_bands(stack, settings, observer);
-  // In an archive of several rasters the fuel's sets the grid, as it does among separate files.
+  // In an archive of several rasters the fuel raster sets the grid, as it does among separate files.
   source_of(bands(Layer::fuel) != nullptr ? *bands(Layer::fuel) : stack.front(), settings);
-  for (std::size_t index = 0; index < layer_count; ++index) {
-    if (bands[index] == nullptr) continue;
-    const auto kind = static_cast<Layer>(index);
-    const InputBand& band = *bands[index];
+  for (const Layer kind : all_layers) {
+    if (bands(kind) == nullptr) continue;
+    const InputBand& band = *bands(kind);
     readers_(kind) = std::make_unique<LayerReader>(kind, band, unit_of_band(kind, band, {}, stack, observer),
                                                    source_of(band, settings).frame, grid_);
   }
-  // A dataset that no reader holds is closed now, and a later one may take its address.
+  // A dataset that no reader holds closes on return. Forget its address, which a later one may reuse.
   for (Source& source : sources_) {
     if (std::ranges::none_of(readers_, [&](const auto& reader) {
           return reader && reader->band() != nullptr && &reader->band()->dataset() == source.dataset;
@@ -104,7 +105,7 @@ std::unique_ptr<LayerReader> LandscapeLayers::reopen(Layer kind, const Grid& gri
   return std::make_unique<LayerReader>(kind, *readers_(kind)->band(), taken, source_of(kind).frame, grid);
 }
 
-/// Larger cells are less steep, so the two are compared at the size of the slope's own pixels.
+/// Checks the slope's unit against the elevation, at the slope's own pixel size: larger cells are less steep.
 void LandscapeLayers::check_slope(Observer& observer) {
   const LayerReader& slope = *readers_(Layer::slope);
   const double finer = slope.resampling() == nullptr
@@ -124,12 +125,13 @@ void LandscapeLayers::check_slope(Observer& observer) {
   if (unit != slope.unit().unit) readers_(Layer::slope) = reopen(Layer::slope, grid_, unit);
 }
 
-/// A base height in decimetres could pass for one in metres, so it follows the verdict on the height.
+/// Corrects canopy layers whose labels omit LANDFIRE's packing. A base height in decimetres could pass for
+/// one in metres, so it is corrected whenever the height is.
 void LandscapeLayers::check_canopy_labels(Observer& observer) {
   const auto repack = [&](Layer kind) {
-    observer.warn(concat(readers_(kind)->band()->label(), " has values too large for its unit of ",
-                         describe_unit(kind, {}), ", and is read in LANDFIRE's ",
-                         describe_unit(kind, landfire_unit(kind))));
+    observer.warn(fmt::format("{} has values too large for its unit of {}, and is read in LANDFIRE's {}",
+                              readers_(kind)->band()->label(), describe_unit(kind, {}),
+                              describe_unit(kind, landfire_unit(kind))));
     readers_(kind) = reopen(kind, grid_, landfire_unit(kind));
   };
   for (const Layer kind : {Layer::height, Layer::bulk_density}) {
@@ -144,19 +146,18 @@ void LandscapeLayers::check_canopy_labels(Observer& observer) {
 
 void LandscapeLayers::report_resampling(const Source& source, Observer& observer) const {
   std::vector<std::string> resampled;
-  for (std::size_t index = 0; index < layer_count; ++index) {
-    const auto kind = static_cast<Layer>(index);
+  for (const Layer kind : all_layers) {
     if (is_raster(kind) && &source_of(kind) == &source && readers_(kind)->resampling() != nullptr)
-      resampled.push_back(concat(name_of(kind), " (", readers_(kind)->resampling(), ")"));
+      resampled.push_back(fmt::format("{} ({})", name_of(kind), readers_(kind)->resampling()));
   }
   if (resampled.empty()) return;
   if (&source != &sources_.front()) require_cover(source);
-  observer.warn(concat(source.file.path, " has ", source.frame.description(), ", and is resampled to ",
-                       description_of(grid_), ": ", joined(resampled)));
+  observer.warn(fmt::format("{} has {}, and is resampled to {}: {}", source.file.path,
+                            source.frame.description(), description_of(grid_), fmt::join(resampled, ", ")));
 }
 
-/// Tries a lattice of the cells at which the first raster has data. Exports of one area often differ by a
-/// pixel or two.
+/// Throws FileError unless a source covers a lattice of the cells at which the first raster has data. There
+/// is some slack, because exports of one area often differ by a pixel or two.
 void LandscapeLayers::require_cover(const Source& source) const {
   constexpr int steps = 40;
   const RasterFrame& frame = source.frame;
@@ -177,32 +178,28 @@ void LandscapeLayers::require_cover(const Source& source) const {
         pixel.y <= frame.pixels.south + slack)
       return;
     if (!is_own && std::isnan(first.read_stored(Box::of(cell))[cell])) return;
-    refuse_file(source.file, " has ", frame.description(), ", which does not cover the ",
-                sources_.front().frame.description(), " of ", grid_file().path,
-                "; use a layer that does, or crop that one");
+    throw FileError(source.file,
+                    " has {}, which does not cover the {} of {}; use a layer that does, or crop that one",
+                    frame.description(), sources_.front().frame.description(), grid_file().path);
   });
 }
 
 std::vector<std::string> LandscapeLayers::description() const {
   std::vector<std::string> lines;
-  for (std::size_t index = 0; index < layer_count; ++index) {
-    const auto kind = static_cast<Layer>(index);
+  for (const Layer kind : all_layers) {
     if (readers_(kind)) {
       lines.push_back(readers_(kind)->description());
     } else if (kind == Layer::slope || kind == Layer::aspect) {
-      lines.push_back(concat(name_of(kind), ": from the elevation"));
+      lines.push_back(fmt::format("{}: from the elevation", name_of(kind)));
     }
   }
   return lines;
 }
 
 std::optional<double> longitude_of(const LandscapeSettings& settings) {
-  std::vector<InputFile> files;
-  if (const std::optional<LayerSettings>& fuel = settings.layers(Layer::fuel)) files.push_back(fuel->file);
-  if (settings.stack) files.push_back(*settings.stack);
-  if (const std::optional<LayerSettings>& ground = settings.layers(Layer::elevation))
-    files.push_back(ground->file);
-  for (const InputFile& file : files) {
+  const auto file_of = [&](Layer kind) { return settings.layers(kind).value_or(LayerSettings{}).file; };
+  for (const InputFile& file :
+       {file_of(Layer::fuel), settings.stack.value_or(InputFile{}), file_of(Layer::elevation)}) {
     if (file.path.empty()) continue;
     const Grid grid = working_grid(first_frame(chosen_bands_of(file).front(), settings), file, settings);
     if (!grid.crs_wkt.empty()) return centre_in_degrees(grid).x;

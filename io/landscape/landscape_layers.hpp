@@ -7,25 +7,25 @@
 
 namespace burnscape {
 
-/// A landscape's layers, opened and brought onto one grid. What that takes is told in warnings.
+/// LandscapeLayers opens a landscape's layers and brings them onto one grid, with a warning for each guess.
 class LandscapeLayers {
  public:
   LandscapeLayers(const LandscapeSettings& settings, Observer& observer);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  /// The file that set the grid.
+  /// Returns the file that set the grid.
   [[nodiscard]] const InputFile& grid_file() const { return sources_.front().file; }
-  /// Null for a layer that the landscape lacks.
+  /// Returns a layer's reader, or null if the landscape lacks the layer.
   [[nodiscard]] const LayerReader* operator()(Layer kind) const { return readers_(kind).get(); }
-  /// The CRS of the aspect's file, if that was reprojected; otherwise empty.
+  /// Returns the CRS of the aspect's file if that was reprojected, and otherwise an empty one.
   [[nodiscard]] const OGRSpatialReference& aspect_crs() const { return aspect_crs_; }
-  /// Whether the canopy's height is a default, which holds only where there is cover.
+  /// Returns whether the canopy height is a default, which applies only where there is cover.
   [[nodiscard]] bool assumes_height() const { return assumes_height_; }
-  /// Says what is taken for each layer, in a line each.
+  /// Returns a line for each layer that says where it comes from.
   [[nodiscard]] std::vector<std::string> description() const;
 
  private:
-  /// A dataset from which one or more layers come.
+  /// A Source is a dataset from which one or more layers come.
   struct Source {
     InputFile file;
     const GDALDataset* dataset;
@@ -39,7 +39,7 @@ class LandscapeLayers {
   }
   void open_separate(Layer kind, const LandscapeSettings& settings, Observer& observer);
   void open_stack(const InputFile& file, const LandscapeSettings& settings, Observer& observer);
-  /// Returns another reader of a layer's band.
+  /// Returns a new reader of a layer's band, on another grid or in another unit.
   [[nodiscard]] std::unique_ptr<LayerReader> reopen(Layer kind, const Grid& grid,
                                                     std::optional<LayerUnit> unit = {}) const;
   void check_slope(Observer& observer);
@@ -54,7 +54,7 @@ class LandscapeLayers {
   PerLayer<std::unique_ptr<LayerReader>> readers_{};
 };
 
-/// Returns the longitude of the middle of a landscape, without reading it. Nothing if it has no CRS.
+/// Returns the longitude of a landscape's centre without reading its cells, or nothing if it has no CRS.
 std::optional<double> longitude_of(const LandscapeSettings& settings);
 
 }  // namespace burnscape

@@ -10,7 +10,7 @@ namespace burnscape {
 namespace {
 
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
-/// Stands for an impossible elevation while it is resampled, so that no mean with its neighbours can hide it.
+/// This replaces an impossible elevation before resampling, so that no mean with neighbours can hide it.
 constexpr double impossible = 1e200;
 
 struct Limits {
@@ -30,16 +30,11 @@ constexpr PerLayer<Limits> limits{{{{-11000, 9000, " m"},
 
 constexpr double steepest_percent = 5000;
 
-/// An angle cannot be averaged across north, and the mean of a canopy and a clearing would be a low canopy
-/// that torches. So slope, aspect and canopy all take one pixel, and stay true to each other.
+/// Returns a layer's resampling method. Angles cannot be averaged across north, and a canopy averaged with a
+/// clearing would be a low one that torches. So slope, aspect and canopy all take the same nearest pixel.
 const char* resampling_of(Layer layer, bool coarsens) {
   if (layer == Layer::elevation) return coarsens ? "average" : "bilinear";
   return layer == Layer::fuel && coarsens ? "mode" : "near";
-}
-
-/// SRTM and LANDFIRE mark voids with the ends of the 16-bit range, and do not always declare them.
-bool is_void_mark(double stored) {
-  return std::fabs(stored) >= 32767 && (std::fabs(stored) == 32767 || stored == -32768 || stored == 65535);
 }
 
 }  // namespace
@@ -61,10 +56,13 @@ LayerReader::LayerReader(Layer layer, InputBand band, BandUnit unit, const Raste
 
 std::string LayerReader::description() const {
   const std::string unit = describe_unit(layer_, unit_.unit);
-  if (!band_) return concat(name_of(layer_), ": ", constant_, unit.empty() ? "" : " " + unit, " everywhere");
-  return concat(name_of(layer_), ": ", band_->label(),
-                unit_.scale == 1 ? "" : concat(", times ", unit_.scale),
-                unit_.offset == 0 ? "" : concat(", plus ", unit_.offset), unit.empty() ? "" : ", in " + unit);
+  if (!band_)
+    return fmt::format("{}: {:.10g}{} everywhere", name_of(layer_), constant_,
+                       unit.empty() ? "" : " " + unit);
+  std::string text = fmt::format("{}: {}", name_of(layer_), band_->label());
+  if (unit_.scale != 1) text += fmt::format(", times {:.10g}", unit_.scale);
+  if (unit_.offset != 0) text += fmt::format(", plus {:.10g}", unit_.offset);
+  return unit.empty() ? text : text + ", in " + unit;
 }
 
 Raster<double> LayerReader::read_pixels(Box pixels) const {
@@ -99,21 +97,16 @@ double LayerReader::in_standard_unit(double stored) const {
   // LCPs declare no nodata value, and flat ground has an aspect of -1.
   if (band_ && value < 0 && layer_ != Layer::elevation && layer_ != Layer::fuel) return missing;
   const auto azimuth = [](double from_east) { return std::fmod(450 - from_east, 360); };
-  switch (unit_.unit.encoding) {
-    case Encoding::aspect_grass_classes:
-      return value >= 1 && value <= 24 ? azimuth(15 * (value - 1)) : missing;
-    case Encoding::aspect_grass_degrees:
-      return azimuth(value);
-    case Encoding::cover_classes: {
-      constexpr std::array<double, 4> class_cover{10, 30, 60, 75};
-      return value >= 1 && value <= 4 ? class_cover[static_cast<std::size_t>(value) - 1] : 0;
-    }
-    default:
-      return value * unit_.unit.scale;
-  }
+  const Encoding encoding = unit_.unit.encoding;
+  if (encoding == Encoding::aspect_grass_degrees) return azimuth(value);
+  if (encoding == Encoding::aspect_grass_classes)
+    return value >= 1 && value <= 24 ? azimuth(15 * (value - 1)) : missing;
+  if (encoding != Encoding::cover_classes) return value * unit_.unit.scale;
+  constexpr std::array<double, 4> class_cover{10, 30, 60, 75};
+  return value >= 1 && value <= 4 ? class_cover[static_cast<std::size_t>(value) - 1] : 0;
 }
 
-/// A void is possible too.
+/// Returns whether a value is within the layer's limits, or is a void.
 bool LayerReader::is_possible(double value) const {
   // A scale that is stored as a float can put a value a hair beyond its limit.
   const double highest =
@@ -135,13 +128,15 @@ void LayerReader::decode(Raster<double>& values) const {
 
 void LayerReader::reject(double stored, Cell cell) const {
   const Limits& allowed = limits(layer_);
-  const std::string range = concat(allowed.lowest, " to ", allowed.highest, allowed.unit);
-  if (!band_) refuse(file_.setting, " is ", stored, "; use ", range);
-  refuse_file(
-      file_, " has ",
-      std::fabs(stored) > 1e100 ? concat("an ", name_of(layer_)) : concat(name_of(layer_), " ", stored),
-      " at column ", cell.column, ", row ", cell.row, ", which is outside ", range,
-      "; state the layer's unit, or declare that value as nodata");
+  const std::string range =
+      fmt::format("{:.10g} to {:.10g}{}", allowed.lowest, allowed.highest, allowed.unit);
+  if (!band_) throw InputError(fmt::format("{} is {:.10g}; use {}", file_.setting, stored, range));
+  throw FileError(file_,
+                  " has {} at column {}, row {}, which is outside {}; state the layer's unit, or declare "
+                  "that value as nodata",
+                  std::fabs(stored) > 1e100 ? fmt::format("an {}", name_of(layer_))
+                                            : fmt::format("{} {:.10g}", name_of(layer_), stored),
+                  cell.column, cell.row, range);
 }
 
 }  // namespace burnscape

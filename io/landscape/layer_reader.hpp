@@ -5,7 +5,8 @@
 
 namespace burnscape {
 
-/// One layer of a landscape on a grid: a raster band, resampled if it lies otherwise, or a constant.
+/// A LayerReader reads one layer of a landscape on a grid. The layer is a band, resampled if need be, or a
+/// constant.
 class LayerReader {
  public:
   LayerReader(Layer layer, const LayerSettings& constant);
@@ -14,24 +15,24 @@ class LayerReader {
   LayerReader& operator=(const LayerReader&) = delete;
 
   [[nodiscard]] const InputFile& file() const { return file_; }
-  /// Null for a constant.
+  /// Returns the layer's band, or null for a constant.
   [[nodiscard]] const InputBand* band() const { return band_ ? &*band_ : nullptr; }
   [[nodiscard]] const BandUnit& unit() const { return unit_; }
-  /// The method of gdalwarp's by which the band is resampled, or null.
+  /// Returns the name of the gdalwarp method that resamples the band, or null if it is not resampled.
   [[nodiscard]] const char* resampling() const { return resampling_; }
-  /// Says what is taken for the layer: "elevation: land.tif, band 1 (US_ELEV2020), in m".
+  /// Returns where the layer comes from: "elevation: land.tif, band 1 (US_ELEV2020), in m".
   [[nodiscard]] std::string description() const;
 
-  /// Returns the stored numbers over a box within the grid, with NaN in the voids. One thread at a time.
+  /// Returns the stored numbers over a box within the grid, with NaN in the voids. It is not thread-safe.
   [[nodiscard]] Raster<double> read_stored(Box box) const;
 
-  /// Whether the file is known to store nothing over a box. One thread at a time.
+  /// Returns whether the file is known to store nothing over a box. It is not thread-safe.
   [[nodiscard]] bool is_void(Box box) const { return band_ && !aligned_ && band_->is_void(box); }
-  /// The blocks that GDAL must cache to read a row of storage tiles without decoding any twice.
+  /// Returns the bytes that GDAL must cache to read a row of storage tiles without decoding a block twice.
   [[nodiscard]] std::size_t strip_bytes() const;
 
   /// Turns stored numbers into metres, percent, kg/m3, rise over run or degrees clockwise, and missing ones
-  /// into NaN. Refuses a value that the layer cannot have.
+  /// into NaN. Throws InputError for a value that the layer cannot have.
   void decode(Raster<double>& values) const;
 
  private:

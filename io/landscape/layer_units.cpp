@@ -57,8 +57,8 @@ std::optional<LayerUnit> parse_layer_unit(Layer layer, std::string_view text) {
 
 std::string unit_text(Layer layer, LayerUnit unit) {
   if (const std::optional<Dimension> dimension = dimension_of(layer)) {
-    return concat(unit.scale == 1 ? "" : concat(unit.scale, " "),
-                  dimension == Dimension::length ? "m" : "kg/m3");
+    return fmt::format("{}{}", unit.scale == 1 ? "" : fmt::format("{:.10g} ", unit.scale),
+                       dimension == Dimension::length ? "m" : "kg/m3");
   }
   if (unit.scale != 1) return layer == Layer::cover ? "fraction" : "radian";
   if (layer != Layer::slope) return "";
@@ -77,23 +77,16 @@ std::string describe_unit(Layer layer, LayerUnit unit) {
 
 std::string units_of(Layer layer) {
   if (const std::optional<Dimension> dimension = dimension_of(layer))
-    return concat("one of ", usual_units(*dimension), ", with a factor before it if the values are scaled");
+    return fmt::format("one of {}, with a factor before it if the values are scaled",
+                       usual_units(*dimension));
   if (layer == Layer::slope) return "degree or percent";
   return layer == Layer::cover ? "percent or fraction" : "degree";
 }
 
 const char* example_unit(Layer layer) {
-  switch (layer) {
-    case Layer::slope:
-      return "degree";
-    case Layer::height:
-    case Layer::base_height:
-      return "0.1 m";
-    case Layer::bulk_density:
-      return "0.01 kg/m3";
-    default:
-      return nullptr;
-  }
+  if (layer == Layer::height || layer == Layer::base_height) return "0.1 m";
+  if (layer == Layer::bulk_density) return "0.01 kg/m3";
+  return layer == Layer::slope ? "degree" : nullptr;
 }
 
 double packing_factor(LayerUnit unit) {

@@ -1,22 +1,21 @@
 #pragma once
 
-#include <ogr_spatialref.h>
-#include "base/grid.hpp"
 #include "base/raster.hpp"
+#include "io/landscape/projection.hpp"
 
 namespace burnscape {
 
-/// Where the north of another CRS lies on a grid, cell by cell. Meridians converge smoothly, so it is
-/// interpolated from points a few kilometres apart.
+/// A NorthField gives the direction of another CRS's north at each cell of a grid. Meridians converge
+/// smoothly, so it is interpolated from points a few kilometres apart.
 class NorthField {
  public:
-  /// Grid north everywhere.
+  /// Makes a field that is grid north everywhere.
   NorthField() = default;
-  /// For a grid that has a CRS.
+  /// The grid must have a CRS.
   NorthField(const Grid& grid, const OGRSpatialReference& other);
 
   [[nodiscard]] bool is_grid_north() const { return samples_.box().empty(); }
-
+  /// Returns north at a cell, as a unit vector on the grid's axes.
   [[nodiscard]] Vec2f at(Cell cell) const;
 
  private:

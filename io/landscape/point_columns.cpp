@@ -1,13 +1,11 @@
 #include "io/landscape/point_columns.hpp"
 
-#include <utility>
-
 namespace burnscape {
 namespace {
 
 using Pair = PointColumns::Pair;
 
-std::optional<Pair> both(std::optional<std::size_t> x, std::optional<std::size_t> y) {
+std::optional<Pair> both(ColumnIndex x, ColumnIndex y) {
   return x && y ? std::optional(Pair{*x, *y}) : std::nullopt;
 }
 
@@ -49,10 +47,9 @@ PointColumns::PointColumns(const Header& header, InputFile file, const Grid& gri
                          crs_of({.crs_wkt = grid.stated_crs_wkt}).IsGeographic() == 0) {}
 
 std::optional<Vec2> PointColumns::read_on_map(const Table& table, Pair columns) {
-  Vec2 point{table.number(columns.x), table.number(columns.y)};
+  const Vec2 point{table.number(columns.x), table.number(columns.y)};
   if (!from_stated_) from_stated_ = from_stated(grid_, point);
-  const Transformation& onto = *from_stated_;
-  return !onto || onto->Transform(1, &point.x, &point.y) != 0 ? std::optional(point) : std::nullopt;
+  return *from_stated_ ? transformed(*from_stated_, point) : point;
 }
 
 std::optional<Vec2> PointColumns::read_in_degrees(const Table& table, Pair columns) {
@@ -65,9 +62,16 @@ std::optional<Vec2> PointColumns::read_in_degrees(const Table& table, Pair colum
   if (!datum.empty() && std::isdigit(static_cast<unsigned char>(datum.front())) != 0) datum.clear();
   if (!datums.contains(datum)) table.reject(datum_.value_or(0), "use WGS84, NAD83, NAD27, ETRS89 or ED50");
   Transformation& onto = from_degrees_[datum];
-  if (!onto) onto = from_degrees(grid_, file_, datums.at(datum));
-  Vec2 point{table.number(columns.x, -180, 360), table.number(columns.y, -90, 90)};
-  return onto->Transform(1, &point.x, &point.y) != 0 ? std::optional(point) : std::nullopt;
+  if (!onto && !grid_.crs_wkt.empty()) {
+    OGRSpatialReference degrees;
+    degrees.SetWellKnownGeogCS(datums.at(datum));
+    onto = transformation(east_first(degrees), crs_of(grid_));
+  }
+  if (!onto)
+    throw FileError(
+        file_,
+        " is in degrees, but the landscape states no CRS; give x and y, or add a .prj to the landscape");
+  return transformed(onto, {table.number(columns.x, -180, 360), table.number(columns.y, -90, 90)});
 }
 
 double PointColumns::distance_outside_m(std::optional<Vec2> place) const {
@@ -93,8 +97,9 @@ std::optional<Vec2> PointColumns::read(const Table& table) {
     const std::optional<Vec2> other = read_in_degrees(table, *columns);
     if (distance_outside_m(other) > std::min(near_m, outside_m > far_m ? outside_m - far_m : 0)) continue;
     const std::vector<std::string>& names = table.header().names();
-    observer_.warn(concat(file_.path, " is not in the landscape's CRS, so its ", names[columns->x], " and ",
-                          names[columns->y], " are taken for longitude and latitude"));
+    observer_.warn(
+        fmt::format("{} is not in the landscape's CRS, so its {} and {} are taken for longitude and latitude",
+                    file_.path, names[columns->x], names[columns->y]));
     return other;
   }
   return place;

@@ -8,8 +8,7 @@
 
 namespace burnscape {
 
-/// The columns of a table that place its rows on a grid's map: x and y, longitude and latitude, or
-/// WindNinja's.
+/// PointColumns reads the place of each row of a table, from x and y, lon and lat, or WindNinja's columns.
 class PointColumns {
  public:
   static constexpr const char* description = "the columns x and y, or lon and lat";
@@ -17,10 +16,10 @@ class PointColumns {
   /// Returns all the coordinates of the table's current row as they are written, to compare places by.
   static std::string text_in(const Table& table);
 
-  /// For a header in which they are.
+  /// The header must be one for which `are_in` is true.
   PointColumns(const Header& header, InputFile file, const Grid& grid, Observer& observer);
 
-  /// Gives nothing for a place that the grid's projection cannot reach.
+  /// Returns the current row's place in the grid's CRS, or nothing if the projection cannot reach it.
   [[nodiscard]] std::optional<Vec2> read(const Table& table);
 
   struct Pair {
@@ -31,7 +30,7 @@ class PointColumns {
  private:
   std::optional<Vec2> read_on_map(const Table& table, Pair columns);
   std::optional<Vec2> read_in_degrees(const Table& table, Pair columns);
-  /// How far a place is beyond the grid's edge: 0 on the grid, and infinite for no place.
+  /// Returns how far a place is beyond the grid's edge: 0 on the grid, and infinity for no place.
   [[nodiscard]] double distance_outside_m(std::optional<Vec2> place) const;
 
   InputFile file_;
@@ -39,8 +38,8 @@ class PointColumns {
   Observer& observer_;
   std::optional<Pair> on_map_;
   std::optional<Pair> in_degrees_;
-  std::optional<std::size_t> system_;  ///< WindNinja says row by row whether its one pair is in degrees.
-  std::optional<std::size_t> datum_;
+  ColumnIndex system_;  ///< WindNinja's column that says whether a row is in degrees.
+  ColumnIndex datum_;
   bool may_guess_degrees_;  ///< The landscape has a CRS, and its file is not itself in degrees.
   std::map<std::string, Transformation> from_degrees_;  ///< By datum.
   std::optional<Transformation> from_stated_;

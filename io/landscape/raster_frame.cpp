@@ -1,7 +1,6 @@
 #include "io/landscape/raster_frame.hpp"
 
 #include "base/units.hpp"
-#include "io/tables/text_file.hpp"
 
 namespace burnscape {
 
@@ -9,14 +8,13 @@ RasterFrame::RasterFrame(GDALDataset& raster, const InputFile& file, const OGRSp
     : pixels{0, 0, raster.GetRasterXSize(), raster.GetRasterYSize()} {
   if (raster.GetRasterCount() == 0 || raster.GetGeoTransform(transform.data()) != CE_None ||
       !std::isnormal(transform[1] * transform[5] - transform[2] * transform[4]) ||
-      !std::isfinite(transform[0] + transform[3])) {
-    refuse_file(file, " has no georeferenced band, so its cell size is unknown; export it as a GeoTIFF");
-  }
+      !std::isfinite(transform[0] + transform[3]))
+    throw FileError(file, " has no georeferenced band, so its cell size is unknown; export it as a GeoTIFF");
   const OGRSpatialReference own = crs_stated_by(raster);
   const bool is_stated = own.IsProjected() != 0 || own.IsGeographic() != 0;
   crs = is_stated ? own : otherwise;
   crs.StripVertical();
-  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  crs = east_first(crs);
   if (!crs.IsEmpty()) return;
   if (own.IsLocal() != 0) stated_unit_m = own.GetLinearUnits();
   if (const char* lcp_unit = raster.GetMetadataItem("LINEAR_UNIT")) {
@@ -25,7 +23,8 @@ RasterFrame::RasterFrame(GDALDataset& raster, const InputFile& file, const OGRSp
   }
   for (double& term : transform) term *= stated_unit_m;
   if (const double size = pixel_size_in(crs); size < 0.05)
-    refuse_file(file, " states no CRS, and has cells of ", size, ", which look like degrees; add a .prj");
+    throw FileError(file, " states no CRS, and has cells of {:.10g}, which look like degrees; add a .prj",
+                    size);
 }
 
 Vec2 RasterFrame::point_at(double column, double row) const {
@@ -75,8 +74,9 @@ double RasterFrame::pixel_size_in(const OGRSpatialReference& other) const {
 std::string RasterFrame::description() const {
   const Vec2 first = point_at(0, 0);
   const Vec2 last = point_at(pixels.east, pixels.south);
-  return concat(pixels.east, " x ", pixels.south, " cells from (", first.x, ", ", first.y, ") to (", last.x,
-                ", ", last.y, ") in ", crs.IsEmpty() ? "no CRS" : crs.GetName());
+  return fmt::format("{} x {} cells from ({:.10g}, {:.10g}) to ({:.10g}, {:.10g}) in {}", pixels.east,
+                     pixels.south, first.x, first.y, last.x, last.y,
+                     crs.IsEmpty() ? "no CRS" : crs.GetName());
 }
 
 RasterFrame frame_beside(const Grid& grid, GDALDataset& raster, const InputFile& file) {
@@ -91,15 +91,15 @@ RasterFrame frame_beside(const Grid& grid, GDALDataset& raster, const InputFile&
 
 Grid grid_of(GDALDataset& raster, const InputFile& file) {
   const std::optional<Grid> grid = RasterFrame(raster, file).as_grid();
-  if (!grid) refuse_file(file, " is not north-up with square cells in metres");
+  if (!grid) throw FileError(file, " is not north-up with square cells in metres");
   return *grid;
 }
 
 std::string description_of(const Grid& grid) {
   const Vec2 last = grid.point_at(grid.columns, grid.rows);
-  return concat(grid.columns, " x ", grid.rows, " cells of ", grid.cell_m, " m from (", grid.north_west.x,
-                ", ", grid.north_west.y, ") to (", last.x, ", ", last.y, ") in ",
-                grid.crs_wkt.empty() ? "no CRS" : crs_of(grid).GetName());
+  return fmt::format("{} x {} cells of {:.10g} m from ({:.10g}, {:.10g}) to ({:.10g}, {:.10g}) in {}",
+                     grid.columns, grid.rows, grid.cell_m, grid.north_west.x, grid.north_west.y, last.x,
+                     last.y, grid.crs_wkt.empty() ? "no CRS" : crs_of(grid).GetName());
 }
 
 }  // namespace burnscape

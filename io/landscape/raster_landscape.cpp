@@ -1,13 +1,15 @@
 #include "io/landscape/raster_landscape.hpp"
 
 #include "base/math.hpp"
+#include "io/landscape/band_names.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr int bare_ground = 99;
 
-/// Horn's weights (1981), with one-sided differences where a neighbour is missing. `ahead` is the axis.
+/// Returns the rise per cell in the direction `ahead`, by Horn (1981): the 1-2-1 mean of three central
+/// differences. A difference is one-sided where a neighbour is missing.
 double rise_per_cell(const Raster<double>& elevation, Cell cell, Cell ahead) {
   if (elevation.box().grown(-1).contains(cell)) {
     const double* middle = &elevation[cell];
@@ -41,7 +43,7 @@ double rise_per_cell(const Raster<double>& elevation, Cell cell, Cell ahead) {
   return weights > 0 ? sum / weights : 0;
 }
 
-/// Zero where the layer is absent or has a hole.
+/// Returns a layer's value, or 0 where the layer is absent or has a void.
 double value_or_zero(const Raster<double>& layer, Cell cell) {
   return layer.box().empty() || std::isnan(layer[cell]) ? 0 : layer[cell];
 }
@@ -52,9 +54,9 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
     : layers_(settings, observer),
       custom_fuels_(settings.custom_fuels),
       fuel_map_(settings, layer(Layer::fuel) != nullptr ? layer(Layer::fuel)->band() : nullptr, observer) {
-  if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr) {
-    refuse(settings.fuel_map.file.setting, " has no fuel layer to act on; add landscape.fuel");
-  }
+  if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr)
+    throw InputError(
+        fmt::format("{} has no fuel layer to act on; add landscape.fuel", settings.fuel_map.file.setting));
   if (settings.barriers) barriers_ = std::make_unique<Barriers>(*settings.barriers, grid_, observer);
   const North aspect_north = settings.aspect_north.value_or(north);
   const bool needs_geography = north == North::geographic || aspect_north == North::geographic;
@@ -77,8 +79,8 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
 
 void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Observer& observer) const {
   std::size_t bytes = 0;
-  for (std::size_t index = 0; index < layer_count; ++index) {
-    const LayerReader* reader = layers_(static_cast<Layer>(index));
+  for (const Layer kind : all_layers) {
+    const LayerReader* reader = layers_(kind);
     if (reader == nullptr) continue;
     bytes += reader->strip_bytes();
     if (bytes <= cache_bytes) continue;
@@ -104,15 +106,14 @@ Raster<LandCell> RasterLandscape::read(Box box) const {
   Layers layers{};
   {
     const std::scoped_lock lock(reading_);
-    for (std::size_t index = 0; index < layer_count; ++index) {
-      const int margin = derives_gradient && static_cast<Layer>(index) == Layer::elevation ? 1 : 0;
-      if (const LayerReader* reader = layers_(static_cast<Layer>(index)))
-        layers[index] = reader->read_stored(intersection(inside.grown(margin), grid_.box()));
+    for (const Layer kind : all_layers) {
+      const int margin = derives_gradient && kind == Layer::elevation ? 1 : 0;
+      if (const LayerReader* reader = layers_(kind))
+        layers(kind) = reader->read_stored(intersection(inside.grown(margin), grid_.box()));
     }
   }
-  for (std::size_t index = 0; index < layer_count; ++index) {
-    if (const LayerReader* reader = layers_(static_cast<Layer>(index))) reader->decode(layers[index]);
-  }
+  for (const Layer kind : all_layers)
+    if (const LayerReader* reader = layers_(kind)) reader->decode(layers(kind));
   for_each_cell(inside, [&](Cell cell) { land[cell] = cell_from(layers, cell); });
   const Raster<std::uint8_t> barred = barriers_ ? barriers_->read(inside) : Raster<std::uint8_t>();
   for_each_cell(barred.box(), [&](Cell cell) {
@@ -130,7 +131,6 @@ LandCell RasterLandscape::cell_from(const Layers& layers, Cell cell) const {
   if (land.ground == Ground::no_data) return land;
 
   const auto value = [&](Layer kind) { return value_or_zero(layers(kind), cell); };
-
   land.elevation_m = static_cast<float>(elevation_m);
   land.gradient = narrow(gradient_at(layers, cell));
   land.canopy = {static_cast<float>(value(Layer::cover) / 100), static_cast<float>(value(Layer::height)),

@@ -11,7 +11,7 @@
 
 namespace burnscape {
 
-/// A landscape in raster files, read a box at a time.
+/// A RasterLandscape is a landscape in raster files, which any thread may read a box at a time.
 class RasterLandscape final : public LandscapeSource {
  public:
   RasterLandscape(const LandscapeSettings& settings, North north, Observer& observer);
@@ -20,13 +20,12 @@ class RasterLandscape final : public LandscapeSource {
   [[nodiscard]] Raster<LandCell> read(Box box) const override;
   [[nodiscard]] bool is_void(Box box) const override;
   [[nodiscard]] double latitude_deg() const override { return latitude_deg_; }
-
   [[nodiscard]] std::span<const FuelModel> custom_fuels() const override { return custom_fuels_; }
 
   /// Warns of files whose strips are too wide for a cache of this size.
   void advise_on_strips(std::size_t cache_bytes, Observer& observer) const;
 
-  /// Null for a layer that the landscape lacks.
+  /// Returns a layer's reader, or null if the landscape lacks the layer.
   [[nodiscard]] const LayerReader* layer(Layer kind) const { return layers_(kind); }
   [[nodiscard]] const LandscapeLayers& layers() const { return layers_; }
 
@@ -41,7 +40,7 @@ class RasterLandscape final : public LandscapeSource {
   std::vector<FuelModel> custom_fuels_;
   FuelMap fuel_map_;
   std::unique_ptr<Barriers> barriers_;
-  NorthField north_;  ///< The case's.
+  NorthField north_;  ///< The north from which the case measures directions.
   NorthField aspect_north_;
   double latitude_deg_ = LandscapeSource::latitude_deg();
   mutable std::mutex reading_;

@@ -10,9 +10,10 @@ ResampledLayer::ResampledLayer(InputFile file, const Grid& grid, Kind kind, int 
       kind_(kind),
       tiles_(cached_tiles, [this](Cell tile, int band) { return build(tile, band); }) {
   if ((bands() != 1 && bands() != periods) || &bands_.front().dataset() != &bands_.back().dataset())
-    refuse_file(file_, " has ", counted(bands(), "band"), "; give it 1",
-                periods > 1 ? ", or one for each of the weather's " + counted(periods, "row") : "",
-                ", or choose among ", list_of(bands_), " as in {file: FILE, layer: NAME}");
+    throw FileError(file_, " has {}; give it 1{}, or choose among {} as in {{file: FILE, layer: NAME}}",
+                    counted(bands(), "band"),
+                    periods > 1 ? ", or one for each of the weather's " + counted(periods, "row") : "",
+                    list_of(bands_));
 }
 
 Raster<double> ResampledLayer::build(Cell tile, int band) {

@@ -6,26 +6,26 @@
 
 namespace burnscape {
 
-/// A raster of any resolution, extent and CRS, as GDAL resamples it to a grid. It is read in the grid's
-/// storage tiles, so a value does not depend on who asks. Safe to share between threads.
+/// A ResampledLayer is a raster of any resolution, extent and CRS, resampled to a grid. It is always read in
+/// whole storage tiles, so a value does not depend on the box that was asked for. It is thread-safe.
 class ResampledLayer {
  public:
-  enum class Kind { classes, amounts };
+  enum class Kind { classes, amounts };  ///< Classes take the nearest pixel, and amounts are averaged.
   static constexpr std::size_t cached_tiles = 16;
   static constexpr std::size_t bytes =
       (cached_tiles + 4) * sizeof(double) * storage_tiling.side * storage_tiling.side;
 
-  /// It has one band or, if that is not 1, `periods` of them.
+  /// The file must have one band, or one for each of `periods`.
   ResampledLayer(InputFile file, const Grid& grid, Kind kind, int periods = 1);
 
   [[nodiscard]] int bands() const { return static_cast<int>(bands_.size()); }
-  /// The unit as the file spells it. It may be empty.
+  /// Returns the unit as the file spells it, or "".
   [[nodiscard]] std::string unit() const { return bands_.front().unit(); }
-  /// Over a box within the grid. Bands count from 0, and a single one stands for all.
+  /// Reads a box within the grid. Bands count from 0, and a file's only band serves for every number.
   Raster<double> read(Box box, int band);
 
   [[nodiscard]] const InputFile& file() const { return file_; }
-  /// NaN where the raster has no data, or does not reach.
+  /// Returns the first band's tile that holds a cell. It is NaN where the raster has no data or ends.
   std::shared_ptr<const Raster<double>> tile_around(Cell cell) {
     return tiles_.get(storage_tiling.tile_of(cell));
   }
@@ -38,7 +38,7 @@ class ResampledLayer {
   RasterFrame frame_;
   Grid grid_;
   Kind kind_;
-  std::unique_ptr<AlignedBand> aligned_;  ///< The last that was read.
+  std::unique_ptr<AlignedBand> aligned_;  ///< The band that was read last.
   int aligned_band_ = 0;
   std::mutex reading_;
   TileCache<Raster<double>> tiles_;

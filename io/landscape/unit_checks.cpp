@@ -25,7 +25,7 @@ void sample_windows(Box grid, const std::function<bool(Box)>& visit) {
   }
 }
 
-/// A slope layer's number at a cell, beside the rise over run of the elevation there.
+/// A SlopeSample pairs a slope layer's number at a cell with the elevation's rise over run there.
 struct SlopeSample {
   double number;
   double rise;
@@ -33,7 +33,7 @@ struct SlopeSample {
 
 std::vector<SlopeSample> sample_slopes(const LayerReader& slope, const LayerReader& elevation,
                                        const Grid& grid) {
-  // Whole metres and whole degrees say too little of gentler ground.
+  // On gentler ground, rounding to whole metres and whole degrees hides the unit.
   constexpr double min_rise = 0.08;
   constexpr std::size_t enough = 3000;
   std::vector<SlopeSample> samples;
@@ -72,18 +72,19 @@ double share_agreeing(std::span<const SlopeSample> samples, LayerUnit unit, doub
   return static_cast<double>(std::ranges::count_if(samples, agrees)) / static_cast<double>(samples.size());
 }
 
-/// Returns the layer's sum over the sum that the elevation gives in a unit.
+/// Returns the sum of the slope layer's samples, divided by the sum of the elevation's slopes in `unit`.
 double ratio_to_elevation(std::span<const SlopeSample> samples, LayerUnit unit) {
   Vec2 sums;
   for (const SlopeSample sample : samples) sums = sums + Vec2{sample.number, slope_in(unit, sample.rise)};
   return sums.x / sums.y;
 }
 
+/// Returns the end of a message that shows how a case states a layer's unit.
 std::string remedy(Layer layer, const LayerReader& reader, const char* unit) {
   const InputBand& band = *reader.band();
-  const std::string which = band.name().empty() ? concat(band.gdal().GetBand()) : band.name();
-  return concat("as in `", name_of(layer), ": {file: FILE",
-                band.dataset().GetRasterCount() > 1 ? ", layer: " + which : "", ", unit: ", unit, "}`");
+  const std::string which = band.name().empty() ? fmt::format("{}", band.gdal().GetBand()) : band.name();
+  return fmt::format("as in `{}: {{file: FILE{}, unit: {}}}`", name_of(layer),
+                     band.dataset().GetRasterCount() > 1 ? ", layer: " + which : "", unit);
 }
 
 }  // namespace
@@ -100,31 +101,31 @@ LayerUnit check_slope_unit(const LayerReader& slope, const LayerReader& elevatio
   if (fits(stated, 1)) return stated;
   const std::string slope_name = slope.band()->label();
   if (fits(stated, units::foot)) {
-    observer.warn(concat(elevation.band()->label(), " is 3.3 times as steep as ", slope_name,
-                         " says; if it is in feet, say so, ", remedy(Layer::elevation, elevation, "ft")));
+    observer.warn(fmt::format("{} is 3.3 times as steep as {} says; if it is in feet, say so, {}",
+                              elevation.band()->label(), slope_name,
+                              remedy(Layer::elevation, elevation, "ft")));
     return stated;
   }
-  // A slope that was sampled from finer ground is up to half as steep again as its elevation, and agrees with
-  // it nowhere closely. Numbers in percent are at least 1.75 times those in degrees.
+  // A slope sampled from a finer DEM is up to 1.5 times as steep as the elevation, and never agrees closely.
+  // Percent is at least 1.75 times degrees, so a ratio below 1.5 still shows degrees labelled as percent.
   const LayerUnit other = stated == percent ? degrees : percent;
   const bool is_false_label = stated == percent && slope.unit().source == UnitSource::label &&
                               ratio_to_elevation(samples, degrees) < 1.5;
   const bool fits_only_other = fits(other, 1) && share_agreeing(samples, stated) < 0.15;
   if (!is_false_label && !fits_only_other) {
     if (const double ratio = ratio_to_elevation(samples, stated); ratio > 1.6 || ratio < 0.6) {
-      observer.warn(concat(slope_name, ", read in ", describe_unit(Layer::slope, stated), ", is ",
-                           std::round(100 * ratio), "% of the slope of ", elevation.band()->label(),
-                           "; check the units of both"));
+      observer.warn(fmt::format("{}, read in {}, is {:.10g}% of the slope of {}; check the units of both",
+                                slope_name, describe_unit(Layer::slope, stated), std::round(100 * ratio),
+                                elevation.band()->label()));
     }
     return stated;
   }
   const std::string other_name = describe_unit(Layer::slope, other);
-  if (slope.unit().source == UnitSource::case_file) {
-    refuse_file(slope.file(), " is in ", other_name, ", as the elevation shows, and the case says ",
-                describe_unit(Layer::slope, stated), "; write `unit: ", other_name, "`");
-  }
-  observer.warn(concat(slope_name, " is read in ", other_name, " and not in ",
-                       describe_unit(Layer::slope, stated), ", as only that agrees with the elevation"));
+  if (slope.unit().source == UnitSource::case_file)
+    throw FileError(slope.file(), " is in {}, as the elevation shows, and the case says {}; write `unit: {}`",
+                    other_name, describe_unit(Layer::slope, stated), other_name);
+  observer.warn(fmt::format("{} is read in {} and not in {}, as only that agrees with the elevation",
+                            slope_name, other_name, describe_unit(Layer::slope, stated)));
   return other;
 }
 
@@ -156,33 +157,37 @@ void check_canopy_ranges(const LandscapeLayers& layers, const CanopyRanges& rang
   const Canopy& largest = ranges.largest;
   if (const LayerReader* cover = peaking_in(Layer::cover, largest.cover, 0, 0.0101F);
       cover != nullptr && is_assumed(*cover)) {
-    refuse_file(cover->file(), " has no canopy cover above 1%, so it looks like a fraction; state its unit, ",
-                remedy(Layer::cover, *cover, "fraction"), ", or percent");
+    throw FileError(
+        cover->file(),
+        " has no canopy cover above 1%, so it looks like a fraction; state its unit, {}, or percent",
+        remedy(Layer::cover, *cover, "fraction"));
   }
   if (const LayerReader* density = peaking_in(Layer::bulk_density, largest.bulk_density_kg_m3, 0, 0.0099F);
       density != nullptr && (has_crown_fire || is_assumed(*density))) {
-    refuse_file(density->file(), " has no canopy bulk density above 0.01 kg/m3 when read in ",
-                describe_unit(Layer::bulk_density, density->unit().unit), "; state its unit, ",
-                remedy(Layer::bulk_density, *density, "kg/m3"), ", and those of the canopy's heights");
+    throw FileError(density->file(),
+                    " has no canopy bulk density above 0.01 kg/m3 when read in {}; state its unit, {}, and "
+                    "those of the canopy's heights",
+                    describe_unit(Layer::bulk_density, density->unit().unit),
+                    remedy(Layer::bulk_density, *density, "kg/m3"));
   }
-  const auto question = [&](Layer layer, const LayerReader* reader, const std::string& finding,
-                            const char* unit) {
+  const auto warn_of = [&](Layer layer, const LayerReader* reader, const std::string& finding,
+                           const char* unit) {
     if (reader == nullptr) return;
-    observer.warn(concat(reader->band()->label(), ", read in ", describe_unit(layer, reader->unit().unit),
-                         ", ", finding, "; if its unit is another, state it, ",
-                         remedy(layer, *reader, unit)));
+    observer.warn(fmt::format("{}, read in {}, {}; if its unit is another, state it, {}",
+                              reader->band()->label(), describe_unit(layer, reader->unit().unit), finding,
+                              remedy(layer, *reader, unit)));
   };
-  question(Layer::cover, peaking_in(Layer::cover, largest.cover, 0.0101F, 0.0401F),
-           "has no canopy cover above 4%, as if it held classes", "percent");
-  question(Layer::height, peaking_in(Layer::height, largest.height_m, 0, 5), "has no tree above 5 m", "m");
-  question(Layer::height, peaking_in(Layer::height, largest.height_m, 80, INFINITY), "has trees above 80 m",
-           "0.1 m");
+  warn_of(Layer::cover, peaking_in(Layer::cover, largest.cover, 0.0101F, 0.0401F),
+          "has no canopy cover above 4%, as if it held classes", "percent");
+  warn_of(Layer::height, peaking_in(Layer::height, largest.height_m, 0, 5), "has no tree above 5 m", "m");
+  warn_of(Layer::height, peaking_in(Layer::height, largest.height_m, 80, INFINITY), "has trees above 80 m",
+          "0.1 m");
   const LayerReader* base = peaking_in(Layer::base_height, largest.base_height_m, 0, INFINITY);
   if (base == nullptr || 10 * ranges.inverted_cells <= 9 * ranges.cells_with_base) return;
   const char* fault =
       " has the canopy's base above its top in nearly every stand; check the order and the units of "
       "canopy_height and canopy_base_height";
-  if (base->unit().source == UnitSource::convention) refuse_file(base->file(), fault);
+  if (base->unit().source == UnitSource::convention) throw FileError(base->file(), "{}", fault);
   observer.warn(base->band()->label() + fault);
 }
 

@@ -3,7 +3,7 @@
 #include "io/landscape/landscape_layers.hpp"
 #include "model/canopy_ranges.hpp"
 
-/// Checks of a layer's unit against the values that it holds. Labels are sometimes false.
+/// These functions check a layer's unit against its values, because labels are sometimes wrong.
 namespace burnscape {
 
 /// Compares a sample of a slope layer with the slope of the elevation, and returns the unit that the slope is
@@ -11,10 +11,10 @@ namespace burnscape {
 LayerUnit check_slope_unit(const LayerReader& slope, const LayerReader& elevation, const Grid& grid,
                            Observer& observer);
 
-/// Whether a sample of a canopy layer is too large for its label, and fits LANDFIRE's packed unit instead.
+/// Returns whether a canopy layer has values too large for its label, and so is in LANDFIRE's packed unit.
 bool is_packed_despite_label(Layer layer, const LayerReader& reader, const Grid& grid);
 
-/// Refuses or questions canopy layers whose values, over the whole landscape, cannot be in their units.
+/// Throws FileError, or warns, if a canopy layer's range over the whole landscape does not fit its unit.
 void check_canopy_ranges(const LandscapeLayers& layers, const CanopyRanges& ranges, bool has_crown_fire,
                          Observer& observer);
 

@@ -2,8 +2,6 @@
 
 #include <gdal_alg.h>
 
-#include "io/landscape/dataset_parts.hpp"
-
 namespace burnscape {
 
 LayerOnGrid::LayerOnGrid(std::shared_ptr<GDALDataset> dataset, OGRLayer& layer, InputFile file,
@@ -22,18 +20,19 @@ LayerOnGrid::LayerOnGrid(std::shared_ptr<GDALDataset> dataset, OGRLayer& layer, 
   to_grid_ = transformation(*crs, crs_of(grid));
   from_grid_ = transformation(crs_of(grid), *crs);
   if (!to_grid_ || !from_grid_)
-    refuse_file(file_, " is in a CRS that cannot be turned into the landscape's; reproject it with ogr2ogr");
+    throw FileError(file_,
+                    " is in a CRS that cannot be turned into the landscape's; reproject it with ogr2ogr");
 }
 
 void LayerOnGrid::restrict_to(const Grid& part) {
-  // A long straight segment bends when it is reprojected, but is drawn straight.
+  // The margin is wide after reprojection, which should bend a long segment that is drawn straight.
   const double margin = from_grid_ ? storage_tiling.side : 1;
   Vec2 low = part.point_at(-margin, part.rows + margin);
   Vec2 high = part.point_at(part.columns + margin, -margin);
   constexpr int points_on_side = 21;
   if (!from_grid_ || from_grid_->TransformBounds(low.x, low.y, high.x, high.y, &low.x, &low.y, &high.x,
                                                  &high.y, points_on_side) != 0) {
-    // Ground across 180 degrees is no one range of longitudes.
+    // An area that crosses 180 degrees has no single range of longitudes.
     if (passes_180_ || low.x > high.x) std::tie(low.x, high.x) = std::pair(-360, 360);
     layer_->SetSpatialFilterRect(low.x, low.y, high.x, high.y);
   } else {
@@ -46,7 +45,7 @@ OGRFeatureUniquePtr LayerOnGrid::next() {
   CPLErrorReset();
   OGRFeatureUniquePtr feature(layer_->GetNextFeature());
   if (CPLGetLastErrorType() >= CE_Failure)
-    refuse_file(file_, " is truncated or damaged (", gdal_error(), "); copy or export it again");
+    throw FileError(file_, " is truncated or damaged ({}); copy or export it again", gdal_error());
   OGRGeometry* shape = feature ? feature->GetGeometryRef() : nullptr;
   if (shape != nullptr && to_grid_ && shape->transform(to_grid_.get()) != OGRERR_NONE)
     feature->SetGeometry(nullptr);
@@ -56,7 +55,7 @@ OGRFeatureUniquePtr LayerOnGrid::next() {
 std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Observer& observer) {
   std::vector<LayerOnGrid> layers;
   std::vector<std::string> names;
-  for (const Part& part : open_parts(file, GDAL_OF_VECTOR)) {
+  for (const DatasetPart& part : open_parts(file, GDAL_OF_VECTOR)) {
     for (OGRLayer* layer : part.dataset->GetLayers()) {
       // KML has a layer for each folder, even for one that holds only folders.
       if (layer->GetGeomType() == wkbNone ||
@@ -68,33 +67,33 @@ std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid,
     }
   }
   if (!file.layer.empty() && layers.empty())
-    refuse_file(file, " has no layer ", file.layer, " with shapes; use one of ", joined(names));
-  if (file.layer.empty() && layers.size() > 1) {
-    observer.warn(concat(file.path, " has ", layers.size(), " layers, and all are used: ", joined(names),
-                         "; to choose one, add `layer: NAME` beside `file`"));
-  }
+    throw FileError(file, " has no layer {} with shapes; use one of {}", file.layer, fmt::join(names, ", "));
+  if (file.layer.empty() && layers.size() > 1)
+    observer.warn(
+        fmt::format("{} has {} layers, and all are used: {}; to choose one, add `layer: NAME` beside `file`",
+                    file.path, layers.size(), fmt::join(names, ", ")));
   return layers;
 }
 
 Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box) {
-  Raster<std::uint8_t> inked(box);
-  if (shapes.empty()) return inked;
+  Raster<std::uint8_t> touched(box);
+  if (shapes.empty()) return touched;
   const GDALDatasetUniquePtr canvas(GetGDALDriverManager()->GetDriverByName("MEM")->Create(
       "", box.width(), box.height(), 1, GDT_Byte, nullptr));
   canvas->SetGeoTransform(geotransform_of(grid.part(box)).data());
   int band = 1;
-  std::vector<double> inks(shapes.size(), 1);
+  std::vector<double> burn_values(shapes.size(), 1);
   std::vector<OGRGeometryH> handles(shapes.size());
   std::ranges::transform(shapes, handles.begin(), OGRGeometry::ToHandle);
   CPLStringList options;
   options.SetNameValue("ALL_TOUCHED", "TRUE");
   if (GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()), handles.data(),
-                              nullptr, nullptr, inks.data(), options.List(), nullptr, nullptr) != CE_None ||
-      canvas->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, box.width(), box.height(), inked.values().data(),
-                                         box.width(), box.height(), GDT_Byte, 0, 0, nullptr) != CE_None) {
-    give_up("a feature could not be rasterised (", gdal_error(), ")");
-  }
-  return inked;
+                              nullptr, nullptr, burn_values.data(), options.List(), nullptr,
+                              nullptr) != CE_None ||
+      canvas->GetRasterBand(1)->RasterIO(GF_Read, 0, 0, box.width(), box.height(), touched.values().data(),
+                                         box.width(), box.height(), GDT_Byte, 0, 0, nullptr) != CE_None)
+    throw RunError(fmt::format("a feature could not be rasterised ({})", gdal_error()));
+  return touched;
 }
 
 }  // namespace burnscape

@@ -7,15 +7,15 @@
 
 namespace burnscape {
 
-/// One layer of a vector file, read in a grid's CRS. One that states no CRS is taken to be in that of the
-/// landscape's file.
+/// A LayerOnGrid reads one layer of a vector file in a grid's CRS. A layer that states no CRS is taken to be
+/// in that of the landscape's file.
 class LayerOnGrid {
  public:
   LayerOnGrid(std::shared_ptr<GDALDataset> dataset, OGRLayer& layer, InputFile file, const Grid& grid);
 
-  /// From now on reads only the features near some ground, from the first.
+  /// Restarts the reading, and limits it to the features near a part of the grid.
   void restrict_to(const Grid& part);
-  /// Null at the end. A feature that the grid's projection cannot reach has no geometry.
+  /// Returns the next feature, or null at the end. One that the projection cannot reach has no geometry.
   OGRFeatureUniquePtr next();
 
  private:
@@ -27,10 +27,11 @@ class LayerOnGrid {
   bool passes_180_ = false;  ///< The layer is in degrees, and counts some longitudes beyond 180.
 };
 
-/// Opens the layer that the case names or, with a warning if they are several, all that have geometry.
+/// Opens the layer that the case names, or else all layers with geometry, with a warning if there are
+/// several.
 std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Observer& observer);
 
-/// 1 in the cells of a box that the shapes touch.
+/// Returns 1 in the cells of a box that the shapes touch, and 0 elsewhere.
 Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box);
 
 }  // namespace burnscape

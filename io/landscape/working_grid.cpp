@@ -1,14 +1,11 @@
 #include "io/landscape/working_grid.hpp"
 
-#include "io/landscape/distortion.hpp"
-#include "io/tables/text_file.hpp"
-
 namespace burnscape {
 namespace {
 
 /// Boxes of cells, with their margins, must fit in ints.
 constexpr double longest_side = 1e9;
-/// Ten times the United States at 30 m.
+/// This is over ten times the cells of the United States at 30 m.
 constexpr double max_cells = 2e11;
 
 struct Bounds {
@@ -28,19 +25,19 @@ Bounds bounds_in(const RasterFrame& frame, const OGRSpatialReference& crs, const
   const Transformation onto = transformation(frame.crs, crs);
   if (!onto ||
       onto->TransformBounds(low.x, low.y, high.x, high.y, &low.x, &low.y, &high.x, &high.y, 41) == 0 ||
-      !std::isfinite(length(high - low))) {
-    refuse_file(file, " has ", frame.description(), ", which cannot be put in ", crs.GetName(),
-                "; check its CRS, and landscape.crs");
-  }
+      !std::isfinite(length(high - low)))
+    throw FileError(file, " has {}, which cannot be put in {}; check its CRS, and landscape.crs",
+                    frame.description(), crs.GetName());
   return bounds;
 }
 
 /// National grids stretch a continent by up to about this much, and their users expect maps on them.
 constexpr double max_national_distortion = 0.05;
-/// UTM reaches this 1,550 km from its meridian, and a third of it at 900 km.
+/// UTM's distortion reaches this limit 1,550 km from its meridian, and a third of it at 900 km.
 constexpr double max_distortion = 0.03;
 
-std::vector<Vec2> rim_of(Bounds bounds) {
+/// Returns a lattice of 3 x 3 points over some bounds.
+std::vector<Vec2> lattice_over(Bounds bounds) {
   std::vector<Vec2> points;
   const Vec2 half = 0.5 * (bounds.high - bounds.low);
   for_each_cell({0, 0, 3, 3}, [&](Cell step) {
@@ -61,15 +58,13 @@ bool is_national(const OGRSpatialReference& crs) {
 
 /// Returns a projection's distortion over some ground if that is too much to burn fires on, and otherwise 0.
 double excess_distortion(const OGRSpatialReference& crs, Bounds bounds) {
-  if (is_national(crs)) {
-    const double distortion = distortion_at(crs, std::array{0.5 * (bounds.low + bounds.high)});
-    return distortion > max_national_distortion ? distortion : 0;
-  }
-  const double distortion = distortion_at(crs, rim_of(bounds));
-  return distortion > max_distortion ? distortion : 0;
+  const bool national = is_national(crs);
+  const double distortion =
+      distortion_at(crs, national ? std::vector{0.5 * (bounds.low + bounds.high)} : lattice_over(bounds));
+  return distortion > (national ? max_national_distortion : max_distortion) ? distortion : 0;
 }
 
-/// The UTM zone of the middle or, for ground too wide for one, an equal-area projection about it.
+/// Returns the UTM zone of a raster's centre or, if it is too wide or polar, a local equal-area projection.
 OGRSpatialReference local_crs(const RasterFrame& frame, const InputFile& file) {
   OGRSpatialReference crs;
   crs.SetWellKnownGeogCS("CRS84");
@@ -82,20 +77,19 @@ OGRSpatialReference local_crs(const RasterFrame& frame, const InputFile& file) {
     crs.SetProjCS("Local equal area");
     crs.SetLAEA(std::round(middle.y), std::round(middle.x), 0, 0);
   }
-  return crs;
+  return east_first(crs);
 }
 
-/// Whether a projection stretches or shears the raster's ground, and a local one would do much better.
+/// Returns whether a projection distorts the raster's ground too much, and a local one would halve that.
 bool distorts(const OGRSpatialReference& crs, Bounds bounds, const RasterFrame& frame,
               const InputFile& file) {
   const double distortion = excess_distortion(crs, bounds);
   if (distortion == 0) return false;
-  OGRSpatialReference local = local_crs(frame, file);
-  local.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  return distortion > 2 * distortion_at(local, rim_of(bounds_in(frame, local, file)));
+  const OGRSpatialReference local = local_crs(frame, file);
+  return distortion > 2 * distortion_at(local, lattice_over(bounds_in(frame, local, file)));
 }
 
-/// Whether the raster must leave its own CRS, because its metres are not those of the ground.
+/// Returns whether a raster must be reprojected, because distances in its CRS are not those on the ground.
 bool needs_projecting(const RasterFrame& frame, const InputFile& file) {
   return frame.crs.IsGeographic() != 0 || uses_method(frame.crs, {"Mercator"}) ||
          (!frame.crs.IsEmpty() &&
@@ -105,28 +99,29 @@ bool needs_projecting(const RasterFrame& frame, const InputFile& file) {
 OGRSpatialReference working_crs(const RasterFrame& frame, const InputFile& file,
                                 const LandscapeSettings& settings, bool keeps_projection) {
   if (frame.crs.IsEmpty()) return frame.crs;
-  OGRSpatialReference crs = keeps_projection ? frame.crs : parse_projected_crs(settings.crs);
+  OGRSpatialReference crs = keeps_projection ? frame.crs : east_first(parse_projected_crs(settings.crs));
   if (!keeps_projection && settings.crs.empty()) crs = local_crs(frame, file);
-  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  if (!settings.crs.empty() && distorts(crs, bounds_in(frame, crs, file), frame, file)) {
-    refuse(settings.setting, ".crs is ", crs.GetName(), ", in which distances on this ground are ",
-           std::round(100 * excess_distortion(crs, bounds_in(frame, crs, file))),
-           "% out, so fires would be the wrong size; remove the key, to work in ",
-           local_crs(frame, file).GetName(), ". A file that states no CRS then needs a .prj");
-  }
+  if (!settings.crs.empty() && distorts(crs, bounds_in(frame, crs, file), frame, file))
+    throw InputError(
+        fmt::format("{}.crs is {}, in which distances on this ground are {:.10g}% out, so fires would be the "
+                    "wrong size; remove the key, to work in {}. A file that states no CRS then needs a .prj",
+                    settings.setting, crs.GetName(),
+                    std::round(100 * excess_distortion(crs, bounds_in(frame, crs, file))),
+                    local_crs(frame, file).GetName()));
   if (crs.GetLinearUnits() != 1) {
-    const std::string name = concat(crs.GetName(), ", in metres");
+    const std::string name = fmt::format("{}, in metres", crs.GetName());
     crs.SetLinearUnitsAndUpdateParameters(SRS_UL_METER, 1);
     crs.SetProjCS(name.c_str());
   }
-  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-  return crs;
+  return east_first(crs);
 }
 
 void require_within_limits(Vec2 size, const InputFile& file) {
   if (std::max(size.x, size.y) <= longest_side && size.x * size.y <= max_cells) return;
-  refuse_file(file, " makes a grid of ", size.x, " x ", size.y, ", and the limit is ",
-              with_thousands(std::llround(max_cells)), " cells; use a larger landscape.resolution");
+  throw FileError(
+      file,
+      " makes a grid of {:.10g} x {:.10g}, and the limit is {} cells; use a larger landscape.resolution",
+      size.x, size.y, with_thousands(std::llround(max_cells)));
 }
 
 }  // namespace
@@ -153,7 +148,7 @@ Grid working_grid(const RasterFrame& frame, const InputFile& file, const Landsca
     return *own;
   }
   auto [low, high] = bounds_in(frame, crs, file);
-  // Rounded, so that the last bits of PROJ's arithmetic cannot reach a result.
+  // Rounding keeps the last bits of PROJ's arithmetic out of the results.
   const auto rounded = [](double metres, double parts) { return std::round(metres * parts) / parts; };
   const double pixel_m = frame.pixel_size_in(crs);
   const double cell_m =
@@ -174,11 +169,12 @@ void warn_of_distortion(const Grid& grid, Observer& observer) {
   if (grid.crs_wkt.empty()) return;
   const OGRSpatialReference crs = crs_of(grid);
   const double distortion =
-      distortion_at(crs, rim_of({grid.point_at(0, grid.rows), grid.point_at(grid.columns, 0)}));
+      distortion_at(crs, lattice_over({grid.point_at(0, grid.rows), grid.point_at(grid.columns, 0)}));
   if (distortion <= (is_national(crs) ? max_national_distortion : max_distortion / 3)) return;
-  observer.warn(concat("distances in ", crs.GetName(), " are up to ", std::round(1000 * distortion) / 10,
-                       "% out on this ground, and so are the fires; landscape.crs can name a projection that "
-                       "suits it better"));
+  observer.warn(
+      fmt::format("distances in {} are up to {:.10g}% out on this ground, and so are the fires; "
+                  "landscape.crs can name a projection that suits it better",
+                  crs.GetName(), std::round(1000 * distortion) / 10));
 }
 
 }  // namespace burnscape

@@ -2,17 +2,17 @@
 
 #include "base/observer.hpp"
 #include "io/landscape/raster_frame.hpp"
-#include "model/case.hpp"
 
 namespace burnscape {
 
-/// From an authority's code, WKT or a PROJ string. Empty unless it is a projected CRS.
+/// Parses an authority's code, WKT or a PROJ string. Returns an empty CRS unless the text is a projected one.
 OGRSpatialReference parse_projected_crs(const std::string& text);
 
-/// The grid to work in: that of the first raster where it can be, and otherwise one that covers it.
+/// Returns the grid on which fires burn: the first raster's own if that will serve, or else one that covers
+/// it.
 Grid working_grid(const RasterFrame& frame, const InputFile& file, const LandscapeSettings& settings);
 
-/// Warns of a grid whose projection stretches the ground, though too little to be left.
+/// Warns if the grid's projection distorts distances noticeably, though too little to have been replaced.
 void warn_of_distortion(const Grid& grid, Observer& observer);
 
 }  // namespace burnscape

@@ -25,7 +25,7 @@ std::set<int> unusual_fuels(const InputBand& band) {
     const Raster<double> codes = band.read({0, row, pixels.east, row + 1});
     for (int column = 0; column < pixels.east; column += 1 + pixels.east / max_sampled) {
       const double code = codes[{column, row}];
-      if (code >= 0 && code < 32767) unusual.insert(static_cast<int>(code));
+      if (code >= 0 && code <= 2e9 && !is_void_mark(code)) unusual.insert(static_cast<int>(code));
     }
   }
   const std::map<int, std::string> names = class_names_of(band);
