@@ -133,7 +133,7 @@ PerLayer<const InputBand*> assign_bands(std::span<const InputBand> stack, const 
   for (const InputBand& band : by_place ? stack.first(0) : stack) {
     const std::optional<Layer> layer = layer_named(band.name());
     if (!layer || settings.layers(*layer)) continue;
-    // Slopes in degrees and in percent say the same. Two sets of fuel models do not.
+    // Slope bands in degrees and in percent are equivalent, but two sets of fuel models are not.
     if (bands(*layer) != nullptr && layer != Layer::slope)
       refuse_choice(*layer, stack, fmt::format(" has several bands of {}", name_of(*layer)));
     if (bands(*layer) == nullptr) bands(*layer) = &band;

@@ -60,7 +60,7 @@ void FuelMap::follow_class_names(const InputBand* band, const LandscapeSettings&
   constexpr std::size_t max_listed = 6;
   if (band == nullptr) return;
   std::map<int, std::string> names = class_names_of(*band);
-  // The case's own models and formulas come before any name.
+  // The case's custom fuels and formulas take precedence over the band's class names.
   for (const FuelModel& model : landscape.custom_fuels) names.erase(model.number);
   for (const int code : landscape.formula_codes) names.erase(code);
   const bool is_recoded = std::ranges::any_of(names, [](const auto& entry) {

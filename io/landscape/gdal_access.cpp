@@ -113,8 +113,7 @@ GDALDatasetUniquePtr open_within(const InputFile& file, const std::string& path,
 std::vector<DatasetPart> open_parts(const InputFile& file, unsigned kind) {
   prepare_gdal();
   require_file(file);
-  const std::string extension = extension_of(file);
-  const bool is_archive = extension == ".zip" || extension == ".kmz";
+  const bool is_archive = is_among(extension_of(file), {".zip", ".kmz"});
   std::vector<std::string> paths;
   if (is_archive) {
     paths = members_of(file, kind);

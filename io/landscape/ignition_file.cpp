@@ -166,8 +166,7 @@ void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureRasteri
 IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Observer& observer,
                                     bool with_names, std::optional<FireClock> clock) {
   FeatureRasterizer rasterizer(grid, with_names, std::move(clock));
-  const std::string extension = extension_of(file);
-  if (extension == ".csv" || extension == ".tsv" || extension == ".txt") {
+  if (is_among(extension_of(file), {".csv", ".tsv", ".txt"})) {
     read_point_table(file, grid, rasterizer, observer);
   } else {
     for (LayerOnGrid& layer : layers_on_grid(file, grid, observer))

@@ -126,7 +126,7 @@ std::string list_of(std::span<const InputBand> bands) {
   for (const InputBand& band : bands.first(std::min(bands.size(), max_listed)))
     names.push_back(
         fmt::format("{}{}", names.size() + 1, band.name().empty() ? "" : " (" + band.name() + ")"));
-  return joined(names) + (bands.size() > max_listed ? " and more" : "");
+  return fmt::format("{}{}", fmt::join(names, ", "), bands.size() > max_listed ? " and more" : "");
 }
 
 }  // namespace burnscape

@@ -19,8 +19,7 @@ void InputWatch::add(const InputFile& file, unsigned kind) {
       !stamps_.try_emplace(file.path, stamp_of(file.path)).second)
     return;
   // A GeoTIFF or an LCP is one file of values, and listing its sidecars would read its CRS a second time.
-  if (const std::string extension = extension_of(file); extension.starts_with(".tif") || extension == ".lcp")
-    return;
+  if (extension_of(file).starts_with(".tif") || extension_of(file) == ".lcp") return;
   prepare_gdal();
   const GDALDatasetUniquePtr dataset(GDALDataset::Open(file.path.c_str(), kind));
   const CPLStringList paths(dataset ? dataset->GetFileList() : nullptr);

@@ -82,7 +82,7 @@ double ratio_to_elevation(std::span<const SlopeSample> samples, LayerUnit unit) 
 /// Returns the end of a message that shows how a case states a layer's unit.
 std::string remedy(Layer layer, const LayerReader& reader, const char* unit) {
   const InputBand& band = *reader.band();
-  const std::string which = band.name().empty() ? fmt::format("{}", band.gdal().GetBand()) : band.name();
+  const std::string which = band.name().empty() ? std::to_string(band.gdal().GetBand()) : band.name();
   return fmt::format("as in `{}: {{file: FILE{}, unit: {}}}`", name_of(layer),
                      band.dataset().GetRasterCount() > 1 ? ", layer: " + which : "", unit);
 }

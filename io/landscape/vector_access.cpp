@@ -25,7 +25,7 @@ LayerOnGrid::LayerOnGrid(std::shared_ptr<GDALDataset> dataset, OGRLayer& layer, 
 }
 
 void LayerOnGrid::restrict_to(const Grid& part) {
-  // The margin is wide after reprojection, which should bend a long segment that is drawn straight.
+  // Reprojection bends a long segment, yet it is drawn straight, so it needs a wide margin.
   const double margin = from_grid_ ? storage_tiling.side : 1;
   Vec2 low = part.point_at(-margin, part.rows + margin);
   Vec2 high = part.point_at(part.columns + margin, -margin);

@@ -26,8 +26,8 @@ constexpr double tonne_hectare = 1000 / units::pound * units::foot * units::foot
 constexpr double per_cm = 100 * units::foot;
 constexpr double kj_kg = 1000 * units::pound / units::btu;
 
-/// The limits also catch a file whose first line names the wrong units.
-constexpr std::array<Column, 12> columns{
+/// These are the numbers of an .fmd line, in order. Their limits also catch a file in the wrong units.
+constexpr std::array<Column, 12> fmd_columns{
     {{"the 1 h load", &FuelModel::dead_1h_lb_ft2, ton_acre, tonne_hectare, 0, 200},
      {"the 10 h load", &FuelModel::dead_10h_lb_ft2, ton_acre, tonne_hectare, 0, 200},
      {"the 100 h load", &FuelModel::dead_100h_lb_ft2, ton_acre, tonne_hectare, 0, 200},
@@ -55,9 +55,9 @@ FuelModel parse_model(const LineReader& line, bool metric) {
     values.erase(values.begin() + 7);
     values.erase(values.begin() + 1);
   }
-  if (values.size() <= columns.size()) line.reject("too few values; {}", line_form);
+  if (values.size() <= fmd_columns.size()) line.reject("too few values; {}", line_form);
   auto text = values.begin();
-  for (const Column& column : columns) {
+  for (const Column& column : fmd_columns) {
     const std::optional<double> value = parse_number(*++text, true);
     if (!value) line.reject("{} is '{}'; {}", column.name, *text, line_form);
     model.*column.member = *value * (metric ? column.metric : column.english);
@@ -87,9 +87,8 @@ std::vector<FuelModel> read_fuel_file(const InputFile& file) {
   for (LineReader line(file, table.rows); line.next();) {
     const std::vector<std::string> values = line.values();
     if (values.empty()) continue;
-    if (const std::string word = lower_case(values.front());
-        values.size() == 1 && (word == "metric" || word == "english")) {
-      metric = word == "metric";
+    if (values.size() == 1 && is_among(values.front(), {"metric", "english"})) {
+      metric = lower_case(values.front()) == "metric";
     } else if (!models.empty() || !is_title(values)) {
       const FuelModel model = parse_model(line, metric);
       if (std::ranges::count(models, model) > 0) continue;

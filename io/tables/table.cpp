@@ -72,7 +72,7 @@ bool Table::find_header(const Recognise& is_header) {
       separator_ = separator;
       read_record();
       header_ = Header(fields_);
-      // Words with blanks between them are a header only if numbers follow; otherwise they are a title.
+      // Blanks separate columns only if no other separator follows; otherwise the line is a title.
       const bool is_prose = separator == ' ' && text_.find_first_of(",;\t|", cursor_.at) != std::string::npos;
       if (is_header(header_) && !is_prose) return true;
     }

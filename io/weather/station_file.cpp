@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t max_stations = 500;
 /// A station farther than this from the landscape must have its coordinates in another CRS.
 constexpr double farthest_m = 500e3;
-/// In a series, a report holds until its station's next, but for no longer than this.
+/// In a series, a station's report applies until its next one, but for no longer than this.
 constexpr double longest_report_s = 6 * units::hour;
 
 /// Returns the files that a WindNinja station list names, or none if the text is no such list.

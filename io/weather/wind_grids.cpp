@@ -81,9 +81,8 @@ std::optional<Grid> WindGrids::own_mesh() const {
 }
 
 Raster<Vec2> WindGrids::places_of(const Grid& mesh) const {
-  std::array<double, 6> forward = transform_;
   std::array<double, 6> inverse{};
-  if (GDALInvGeoTransform(forward.data(), inverse.data()) == 0)
+  if (GDALInvGeoTransform(std::array(transform_).data(), inverse.data()) == 0)
     throw FileError(files_.speed, " has pixels of no size; export it again");
   // Forecasts often count longitude from 0 to 360.
   const bool wraps = to_rasters_ && crs_stated_by(speed_.dataset()).IsGeographic() != 0;
