@@ -3,19 +3,12 @@
 #include "base/errors.hpp"
 
 namespace burnscape {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// It covers the record, the logs, and the order of clusters and passes in which the record counts. Version 1
-/// is the same without the record's seal.
+/// The version covers state.json, the logs, and the order of batches and passes that task numbers refer to.
+/// Version 1 differs only in that state.json has no seal.
 constexpr int checkpoint_format_version = 2;
-
-[[noreturn]] void refuse_damaged(const fs::path& path) {
-  refuse("the checkpoint's ", path.string(), " is damaged; restore it, or start afresh with --overwrite");
-}
-
-}  // namespace
 
 fs::path checkpoint_folder(const fs::path& output_folder) { return output_folder / ".checkpoint"; }
 fs::path checkpoint_file(const fs::path& output_folder) {
@@ -54,20 +47,25 @@ std::optional<Checkpoint> read_checkpoint(const fs::path& output_folder) {
   const fs::path path = checkpoint_file(output_folder);
   const Json json = read_json(path);
   if (std::error_code unreachable; json.empty() && !fs::exists(path, unreachable)) return std::nullopt;
+  const auto damaged = [&] {
+    return InputError("the checkpoint's " + path.string() +
+                      " is damaged; restore it, or start afresh with --overwrite");
+  };
   try {
     const int version = json.at("format_version");
     if (version > checkpoint_format_version)
-      refuse(path.string(),
-             " is from a later burnscape, or is damaged; use that one, or start afresh with --overwrite");
-    if (!is_altered(json) && json.contains("seal") == (version > 1)) return checkpoint_from(json);
+      throw InputError(
+          path.string() +
+          " is from a later burnscape, or is damaged; use that one, or start afresh with --overwrite");
+    if (is_altered(json) || json.contains("seal") != (version > 1)) throw damaged();
+    return checkpoint_from(json);
   } catch (const Json::exception&) {
-    refuse_damaged(path);
+    throw damaged();
   }
-  refuse_damaged(path);
 }
 
 void remove_checkpoint(const fs::path& output_folder) {
-  // An earlier attempt may still be writing there.
+  // Errors are ignored, because an earlier attempt may still be writing in the folder.
   std::error_code ignored;
   fs::remove(checkpoint_file(output_folder), ignored);
   fs::remove_all(checkpoint_folder(output_folder), ignored);

@@ -1,7 +1,6 @@
 #include "io/checkpoint/durable_files.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -9,6 +8,8 @@
 #include <fstream>
 #include <random>
 #include <thread>
+
+#include <fmt/format.h>
 
 #include "base/errors.hpp"
 #include "base/hash.hpp"
@@ -24,19 +25,19 @@ void flush_to_disk(const fs::path& path) {
   const bool flushed = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
   const int cause = errno;
   if (descriptor >= 0) close(descriptor);
-  if (!flushed) give_up("cannot write ", path.string(), " (", std::strerror(cause), ")");
+  if (!flushed) throw RunError(fmt::format("cannot write {} ({})", path.string(), std::strerror(cause)));
 }
 
 void make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
-  if (error) give_up("cannot make ", path.string(), " (", error.message(), ")");
+  if (error) throw RunError(fmt::format("cannot make {} ({})", path.string(), error.message()));
 }
 
 void move_file(const fs::path& from, const fs::path& to) {
   std::error_code error;
   fs::rename(from, to, error);
-  if (error) give_up("cannot write ", to.string(), " (", error.message(), ")");
+  if (error) throw RunError(fmt::format("cannot write {} ({})", to.string(), error.message()));
 }
 
 void replace_json(const fs::path& path, const Json& content, const fs::path& scratch) {

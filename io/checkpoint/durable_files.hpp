@@ -6,26 +6,25 @@
 
 namespace burnscape {
 
-/// Gives up unless a file, or a folder's list of names, has reached the disk.
+/// Makes a file, or a folder's list of names, reach the disk (fsync). Throws a RunError on failure.
 void flush_to_disk(const std::filesystem::path& path);
 
-/// These two give up with the system's reason.
+/// Each throws a RunError with the system's reason on failure.
 void make_folder(const std::filesystem::path& path);
 void move_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Whenever this stops, `path` holds the old content or the new. The new is first written within `scratch`.
+/// Replaces a file atomically, even if the process is killed. The new content is first written in `scratch`.
 void replace_json(const std::filesystem::path& path, const Json& content,
                   const std::filesystem::path& scratch);
 
 /// Returns a digest of a file's bytes, or an empty text if it cannot be read.
 std::string digest_of_file(const std::filesystem::path& path);
 
-/// `stem` and eight random digits.
+/// Returns `stem` followed by eight random hexadecimal digits.
 std::string unique_name(const std::string& stem);
 
-/// Keeps other processes from changing a folder's records meanwhile. It holds nothing on a file system that
-/// cannot lock a folder, or after half a minute's wait for a process that hangs; its users narrow that risk
-/// by other means.
+/// A FolderLock keeps other processes from changing a folder's records while it lives. It locks nothing on a
+/// file system without flock, or after waiting 30 s for a hung process, so callers need other guards too.
 class FolderLock {
  public:
   explicit FolderLock(const std::filesystem::path& folder);

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <fmt/format.h>
+
 #include "base/stopwatch.hpp"
 #include "comm/collectives.hpp"
 #include "io/checkpoint/durable_files.hpp"
@@ -38,35 +40,30 @@ FolderCheckpointLog::FolderCheckpointLog(Communicator& comm, const fs::path& out
       folder_(checkpoint_folder(output_folder)),
       committed_(checkpoint_from(Json::parse(broadcast(comm, json_of(taken).dump())))),
       inherited_logs_(committed_.logs.size()) {
-  agree_on_errors(comm, [&] { std::ranges::for_each(own_share(), verify_log); });
+  // Opening verifies the inherited logs, so damage is reported before any more fires burn.
+  agree_on_errors(comm, [&] { std::ignore = open_tally(0); });
 }
 
 fs::path FolderCheckpointLog::log_name(int rank) const {
-  return fs::path(committed_.attempt) / concat("rank-", rank, ".log");
+  return fs::path(committed_.attempt) / fmt::format("rank-{}.log", rank);
 }
 
-std::vector<TallyLog> FolderCheckpointLog::own_share() const {
+std::unique_ptr<StoredTally> FolderCheckpointLog::open_tally(int passes) const {
   std::vector<TallyLog> logs;
   for (std::size_t index = comm_.rank(); index < inherited_logs_; index += comm_.size())
     logs.push_back({folder_ / committed_.logs[index].path, committed_.logs[index].bytes});
   if (committed_bytes_ > 0) logs.push_back({folder_ / log_name(comm_.rank()), committed_bytes_});
-  return logs;
-}
-
-std::unique_ptr<StoredTally> FolderCheckpointLog::open_tally(int passes) const {
-  // An entry whose heading has been damaged since it was written would otherwise be passed over.
-  std::ranges::for_each(own_share(), verify_log);
-  return open_logs(own_share(), passes);
+  return open_logs(std::move(logs), passes);
 }
 
 void FolderCheckpointLog::append(const Tally& tally, int stage_end) {
   const Stopwatch watch;
-  const std::vector<char> entries = log_entries_of(tally, stage_end);
+  const Bytes entries = log_entries_of(tally, stage_end);
   if (entries.empty()) return;
   const fs::path path = folder_ / log_name(comm_.rank());
   const std::scoped_lock lock(appending_);
   std::ofstream file(path, std::ios::binary | std::ios::app);
-  file.write(entries.data(), std::ssize(entries));
+  file.write(reinterpret_cast<const char*>(entries.data()), std::ssize(entries));
   finish_writing(file, path);
   appended_bytes_ += entries.size();
   seconds_spent_ += watch.seconds();
@@ -100,15 +97,15 @@ void FolderCheckpointLog::roll_back() {
   const fs::path path = folder_ / log_name(comm_.rank());
   std::error_code error;
   fs::resize_file(path, committed_bytes_, error);
-  if (error) give_up("cannot write ", path.string(), " (", error.message(), ")");
+  if (error) throw RunError(fmt::format("cannot write {} ({})", path.string(), error.message()));
   appended_bytes_ = committed_bytes_;
 }
 
 void FolderCheckpointLog::require_current() const {
   const std::optional<Checkpoint> stored = read_checkpoint(output_folder_);
   if (stored && stored->attempt == committed_.attempt) return;
-  give_up("a later run has taken over ", output_folder_.string(),
-          stored ? "" : ", or its checkpoint has been removed", ", so this one ends");
+  throw RunError(fmt::format("a later run has taken over {}{}, so this one ends", output_folder_.string(),
+                             stored ? "" : ", or its checkpoint has been removed"));
 }
 
 }  // namespace burnscape

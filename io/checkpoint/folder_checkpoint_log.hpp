@@ -7,15 +7,16 @@
 
 namespace burnscape {
 
-/// Makes a new attempt the owner of a checkpoint, and clears away what earlier ones left unfinished. One
-/// process calls it, with the output folder locked.
+/// Makes a new attempt the owner of a checkpoint, and removes the files that earlier attempts never
+/// committed. One process calls this, with the output folder locked.
 Checkpoint take_over(const std::filesystem::path& output_folder, Checkpoint checkpoint);
 
-/// One attempt at a run. Each of its ranks has a log in a folder of the attempt's own, so an earlier attempt
-/// that is still alive can spoil nothing; that one gives up when it next looks at the record.
+/// A FolderCheckpointLog is the checkpoint log of one attempt at a run. Each rank appends to a file in the
+/// attempt's own folder, so an earlier attempt that is still alive spoils nothing, and ends when it next
+/// reads state.json.
 class FolderCheckpointLog final : public CheckpointLog {
  public:
-  /// Collective; only the root's `taken` counts. Gives up if the logs that it names are damaged.
+  /// This is collective, and only the root's `taken` is used. Throws a RunError if a log is damaged.
   FolderCheckpointLog(Communicator& comm, const std::filesystem::path& output_folder,
                       const Checkpoint& taken);
 
@@ -25,22 +26,21 @@ class FolderCheckpointLog final : public CheckpointLog {
   void roll_back() override;
   void require_current() const override;
 
-  /// That this rank has spent stowing and committing.
+  /// Returns the time that this rank has spent appending and committing.
   [[nodiscard]] double seconds_spent() const { return seconds_spent_; }
   [[nodiscard]] bool holds_work() const { return !committed_.logs.empty(); }
   [[nodiscard]] std::filesystem::path attempt_folder() const { return folder_ / committed_.attempt; }
-  /// This rank's share of the first passes, with which a stage ended.
+  /// Verifies and opens this rank's share of the first `passes` passes, at which a stage must have ended.
   [[nodiscard]] std::unique_ptr<StoredTally> open_tally(int passes) const;
 
  private:
   [[nodiscard]] std::filesystem::path log_name(int rank) const;
-  [[nodiscard]] std::vector<TallyLog> own_share() const;
 
   Communicator& comm_;
   std::filesystem::path output_folder_;
   std::filesystem::path folder_;
   Checkpoint committed_;
-  std::size_t inherited_logs_;
+  std::size_t inherited_logs_;  ///< The number of logs from earlier attempts, which the ranks share out.
   std::mutex appending_;
   double seconds_spent_ = 0;
   std::uint64_t appended_bytes_ = 0;

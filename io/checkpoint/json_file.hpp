@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include <nlohmann/json.hpp>
 
 namespace burnscape {
@@ -9,12 +10,12 @@ using Json = nlohmann::ordered_json;
 
 void write_json(const std::filesystem::path& path, const Json& content);
 
-/// An empty object when the file is missing or holds no JSON object.
+/// Returns a file's JSON object, or an empty object if the file is missing or holds none.
 Json read_json(const std::filesystem::path& path);
 
 /// Returns a record with a digest of its content added, under the key "seal".
 Json sealed(Json record);
-/// Whether a record has a seal, and is no longer what was sealed.
+/// Returns whether a record has a seal that does not match its content.
 bool is_altered(Json record);
 
 }  // namespace burnscape

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <fmt/format.h>
+
 #include "base/errors.hpp"
 #include "io/checkpoint/durable_files.hpp"
 
@@ -12,16 +14,15 @@ namespace fs = std::filesystem;
 
 constexpr const char* record_name = ".burnscape.json";
 constexpr int record_format_version = 1;
-constexpr const char* way_out = "; choose another folder with -o, or replace it with --overwrite";
 
-/// A calibration's files are inputs to later runs, so it and the other commands leave each other alone.
+/// Returns whether two commands' files can conflict. Later runs read a calibration's, so those stay apart.
 bool are_related(const std::string& command, const std::string& other) {
   return (command == "calibrate") == (other == "calibrate");
 }
 
 bool is_present(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
-/// GIS programs keep statistics and pyramids beside a raster, and would show them for its successor.
+/// GIS programs keep statistics and pyramids beside a raster, and would show them for its replacement.
 void remove_sidecars(const fs::path& path) {
   for (const char* suffix : {".aux.xml", ".ovr"}) fs::remove(path.string() + suffix);
 }
@@ -33,9 +34,9 @@ OutputFolder::OutputFolder(fs::path folder, Work work, bool overwrite)
   try {
     read_record();
     if (!overwrite) require_unclaimed();
-
   } catch (const fs::filesystem_error& error) {
-    refuse("-o ", folder_.string(), " cannot be used (", error.code().message(), "); choose another folder");
+    throw InputError(fmt::format("-o {} cannot be used ({}); choose another folder", folder_.string(),
+                                 error.code().message()));
   }
 }
 
@@ -50,7 +51,7 @@ void OutputFolder::read_record() {
                             entry.at("complete")};
     }
   } catch (const Json::exception&) {
-    // With a damaged record the files are nobody's, and are protected as such.
+    // With a damaged record no file is known to be from this case, so all are protected from replacement.
     recorded_.clear();
     is_record_damaged_ = true;
   }
@@ -91,15 +92,16 @@ bool OutputFolder::holds(const std::string& command) const {
 }
 
 void OutputFolder::require_unclaimed() const {
-  if (holds_other_case()) refuse(folder_.string(), " holds the results of another case", way_out);
+  const std::string remedy = "; choose another folder with -o, or replace it with --overwrite";
+  if (holds_other_case()) throw InputError(folder_.string() + " holds the results of another case" + remedy);
   for (const std::string& name : work_.files) {
     const bool ours = std::ranges::any_of(
         recorded_, [&](const auto& entry) { return std::ranges::count(entry.second.files, name) > 0; });
     if (ours || !is_present(folder_ / name)) continue;
     if (is_record_damaged_)
-      refuse((folder_ / record_name).string(), " is damaged, so nothing says whose the results there are",
-             way_out);
-    refuse(folder_.string(), " holds a ", name, " that is not from this case", way_out);
+      throw InputError((folder_ / record_name).string() +
+                       " is damaged, so nothing says whose the results there are" + remedy);
+    throw InputError(folder_.string() + " holds a " + name + " that is not from this case" + remedy);
   }
 }
 
@@ -110,23 +112,22 @@ void OutputFolder::require_unaltered(const std::string& command) const {
     if (digest != digests_.end() ? digest->second == digest_of_file(folder_ / name)
                                  : fs::file_size(folder_ / name, unreadable) > 0 && !unreadable)
       continue;
-    refuse((folder_ / name).string(),
-           " has been damaged or changed since it was written; --overwrite writes it again");
+    throw InputError((folder_ / name).string() +
+                     " has been damaged or changed since it was written; --overwrite writes it again");
   }
 }
 
 void OutputFolder::require_writable() const {
   fs::path existing = fs::absolute(folder_);
   while (!fs::exists(existing)) existing = existing.parent_path();
-  if (!fs::is_directory(existing) || access(existing.c_str(), W_OK | X_OK) != 0) {
-    refuse("-o ", folder_.string(), ": ", existing.string(),
-           " is not a folder that you can write to; choose another");
-  }
+  if (fs::is_directory(existing) && access(existing.c_str(), W_OK | X_OK) == 0) return;
+  throw InputError(fmt::format("-o {}: {} is not a folder that you can write to; choose another",
+                               folder_.string(), existing.string()));
 }
 
 void OutputFolder::publish(const fs::path& staging) {
   for (const std::string& name : work_.files) flush_to_disk(staging / name);
-  // Whenever this stops, every file that is there is whole, and belongs to the case that the record names.
+  // If the process is killed at any step, every file in the folder is whole and from the recorded case.
   const bool same_case = !holds_other_case();
   for (const auto& [command, held] : recorded_) {
     if (!are_related(command, work_.command)) continue;
@@ -143,7 +144,7 @@ void OutputFolder::publish(const fs::path& staging) {
     write_record(staging);
   }
   for (const std::string& name : work_.files) {
-    // Users restyle their maps, and result.nc is only another name for result.h5.
+    // Styles get no digest, because users edit them, nor does result.nc, which is a link to result.h5.
     if (!name.ends_with(".qml") && !fs::is_symlink(staging / name))
       digests_[name] = digest_of_file(staging / name);
     remove_sidecars(folder_ / name);

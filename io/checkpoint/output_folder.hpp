@@ -7,30 +7,30 @@
 
 namespace burnscape {
 
-/// What one command leaves in a folder, and for which case.
+/// A Work lists the files that one command leaves in an output folder, and identifies their case.
 struct Work {
   std::string command;
-  std::string case_id;      ///< Of the settings and the landscape, which all commands share.
-  std::string ignition_id;  ///< Empty for the commands that read no ignitions.
+  std::string case_id;      ///< The fingerprint of the settings and landscape, which all commands share.
+  std::string ignition_id;  ///< This is empty for the commands that read no ignitions.
   std::vector<std::string> files;
-  bool complete = true;  ///< False for a map that a deadline cut short, and while files are being moved in.
+  bool complete = true;  ///< This is false for a map that a deadline cut short, and while files move in.
 };
 
-/// Guards an output folder. Files are written out of sight and moved in only when all are whole, and a record
-/// in the folder says whose they are. One process makes one of these, with the folder locked, for each step.
+/// An OutputFolder guards a folder of results. Files are staged elsewhere and moved in when all are whole,
+/// and .burnscape.json records their case. One process makes it anew for each step, with the folder locked.
 class OutputFolder {
  public:
-  /// Refuses a folder that, without `overwrite`, holds other work. Changes nothing.
+  /// Throws an InputError if the folder holds other work and `overwrite` is false. Changes nothing on disk.
   OutputFolder(std::filesystem::path folder, Work work, bool overwrite);
 
-  /// Whether the folder holds all of a command's files on this case; and those of its finished work.
+  /// Returns whether the folder holds all of a command's files for this case, finished or not.
   [[nodiscard]] bool holds(const std::string& command) const;
   [[nodiscard]] bool holds_finished(const std::string& command) const;
   void require_writable() const;
-  /// Refuses the folder if one of a command's files is no longer as it was written.
+  /// Throws an InputError if one of a command's files has changed since it was written.
   void require_unaltered(const std::string& command) const;
 
-  /// Moves the work's files in.
+  /// Moves the work's files in from `staging`, and records them.
   void publish(const std::filesystem::path& staging);
 
  private:
@@ -41,8 +41,8 @@ class OutputFolder {
 
   std::filesystem::path folder_;
   Work work_;
-  std::map<std::string, Work> recorded_;        ///< By command.
-  std::map<std::string, std::string> digests_;  ///< By file. Release 1 recorded none.
+  std::map<std::string, Work> recorded_;        ///< The key is the command.
+  std::map<std::string, std::string> digests_;  ///< The key is the file name. Release 1 recorded none.
   bool is_record_damaged_ = false;
 };
 

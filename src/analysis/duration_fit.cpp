@@ -7,7 +7,7 @@ namespace burnscape {
 namespace {
 
 constexpr std::size_t max_durations = 8;
-/// A further duration must take away this much of the misfit.
+/// A further duration is added only if it removes this fraction of the misfit.
 constexpr double min_gain = 0.05;
 constexpr int sweeps = 200;
 constexpr double rarest_share = 0.005;
@@ -19,42 +19,35 @@ std::vector<double> cumulative(std::vector<double> bins) {
   return bins;
 }
 
-/// With weights that add up to 1, the misfit of a mix w is w' G w, for the products G of the steps' own
-/// errors.
-class Misfit {
- public:
-  explicit Misfit(std::vector<std::vector<double>> products) : products_(std::move(products)) {}
+/// A GramMatrix G holds inner products of the steps' errors. Weights w that sum to 1 have the misfit w'Gw.
+using GramMatrix = std::vector<std::vector<double>>;
 
-  [[nodiscard]] double of(const std::vector<double>& weights) const {
-    double sum = 0;
-    for (std::size_t step = 0; step < weights.size(); ++step) sum += weights[step] * slope(step, weights);
-    return sum;
+double inner(const std::vector<double>& a, const std::vector<double>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+double misfit_of(const GramMatrix& gram, const std::vector<double>& weights) {
+  double sum = 0;
+  for (std::size_t step = 0; step < weights.size(); ++step) sum += weights[step] * inner(weights, gram[step]);
+  return sum;
+}
+
+/// Minimises the misfit over the chosen steps by coordinate descent, moving weight within each pair in turn.
+std::vector<double> best_weights(const GramMatrix& gram, const std::vector<std::size_t>& chosen) {
+  std::vector<double> weights(gram.size());
+  weights[chosen.front()] = 1;
+  for (std::size_t pair = 0; pair < sweeps * chosen.size() * chosen.size(); ++pair) {
+    const std::size_t from = chosen[pair % chosen.size()];
+    const std::size_t to = chosen[pair / chosen.size() % chosen.size()];
+    const double curvature = gram[from][from] - 2 * gram[from][to] + gram[to][to];
+    if (curvature <= 0) continue;
+    const double slope = inner(weights, gram[from]) - inner(weights, gram[to]);
+    const double moved = std::clamp(slope / curvature, -weights[to], weights[from]);
+    weights[from] -= moved;
+    weights[to] += moved;
   }
-
-  /// Moves weight within each pair of the chosen steps in turn, as far as helps.
-  [[nodiscard]] std::vector<double> least_over(const std::vector<std::size_t>& chosen) const {
-    std::vector<double> weights(products_.size());
-    weights[chosen.front()] = 1;
-    for (std::size_t turn = 0; turn < sweeps * chosen.size() * chosen.size(); ++turn) {
-      const std::size_t from = chosen[turn % chosen.size()];
-      const std::size_t to = chosen[turn / chosen.size() % chosen.size()];
-      const double curvature = products_[from][from] - 2 * products_[from][to] + products_[to][to];
-      if (curvature <= 0) continue;
-      const double moved =
-          std::clamp((slope(from, weights) - slope(to, weights)) / curvature, -weights[to], weights[from]);
-      weights[from] -= moved;
-      weights[to] += moved;
-    }
-    return weights;
-  }
-
- private:
-  [[nodiscard]] double slope(std::size_t step, const std::vector<double>& weights) const {
-    return std::inner_product(weights.begin(), weights.end(), products_[step].begin(), 0.0);
-  }
-
-  std::vector<std::vector<double>> products_;
-};
+  return weights;
+}
 
 }  // namespace
 
@@ -84,23 +77,21 @@ DurationMix DurationFit::fit() const {
       return (found - share) / std::sqrt(1 + rarest_share - share);
     });
   }
-  std::vector<std::vector<double>> products(steps);
+  GramMatrix gram(steps);
   for (std::size_t step = 0; step < steps; ++step) {
-    for (const Histogram& other : errors)
-      products[step].push_back(std::inner_product(other.begin(), other.end(), errors[step].begin(), 0.0));
+    for (const Histogram& other : errors) gram[step].push_back(inner(other, errors[step]));
   }
-  const Misfit misfit(std::move(products));
 
   DurationMix best;
-  double least = INFINITY;
+  double min_misfit = INFINITY;
   for (std::vector<std::size_t> chosen; chosen.size() < max_durations;) {
-    const double to_beat = (1 - min_gain) * least;
+    const double to_beat = (1 - min_gain) * min_misfit;
     std::vector<std::size_t> trial = chosen;
     trial.push_back(0);
     for (; trial.back() < steps; ++trial.back()) {
-      std::vector<double> weights = misfit.least_over(trial);
-      if (misfit.of(weights) >= std::min(least, to_beat)) continue;
-      least = misfit.of(weights);
+      std::vector<double> weights = best_weights(gram, trial);
+      if (misfit_of(gram, weights) >= std::min(min_misfit, to_beat)) continue;
+      min_misfit = misfit_of(gram, weights);
       best.weights = std::move(weights);
       chosen = trial;
     }
@@ -120,10 +111,10 @@ DurationFit::Histogram DurationFit::mixed(std::span<const double> weights) const
   return cumulative(sum);
 }
 
-std::vector<Vec2> DurationFit::curve_of(const Histogram& cumulative) const {
+std::vector<Vec2> DurationFit::curve_of(const Histogram& cdf) const {
   std::vector<Vec2> points(sizes_.size());
   for (std::size_t index = 0; index < sizes_.size(); ++index)
-    points[index] = {sizes_[index], cumulative[2 * index + 1]};
+    points[index] = {sizes_[index], cdf[2 * index + 1]};
   return points;
 }
 

@@ -59,8 +59,8 @@ Integer sum_over_ranks(Communicator& comm, Integer own) {
   return static_cast<Integer>(comm.all_reduce(static_cast<std::int64_t>(own), Communicator::Reduction::sum));
 }
 
-/// Only signed integers are reduced, because Open MPI 4.1 compares large unsigned ones as if they were
-/// signed.
+/// Returns the maximum of the ranks' values. Only signed integers use MPI's reduction, because Open MPI 4.1
+/// can compare large unsigned ones as if they were signed.
 template <class Value>
 Value max_over_ranks(Communicator& comm, Value own) {
   if constexpr (!std::signed_integral<Value>) return std::ranges::max(all_gather_one(comm, own));

@@ -34,12 +34,10 @@ class MpiCommunicator : public Communicator {
   std::vector<MPI_Request> transfers_;
 };
 
-/// An MpiWorld is MPI_COMM_WORLD, initialised while the object lives. Only the thread that made it may use
-/// it.
+/// An MpiWorld is MPI_COMM_WORLD, initialised while it lives. Only the thread that made it may use it.
 ///
 /// A process that no launcher started is a world of one, and does not start MPI. Starting MPI takes time,
-/// races with other such processes for Open MPI's session folder, and aborts within a SLURM step that has no
-/// PMIx.
+/// races with other lone processes for Open MPI's session folder, and aborts in a SLURM step without PMIx.
 class MpiWorld final : public MpiCommunicator {
  public:
   explicit MpiWorld(std::size_t piece_bytes = std::size_t{1} << 30);

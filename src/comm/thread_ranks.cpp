@@ -55,8 +55,7 @@ class Mailboxes {
   std::exception_ptr failure_;
 };
 
-/// A ThreadRank builds every collective from one all-to-all exchange, which is simple and fast enough for
-/// tests.
+/// A ThreadRank builds every collective from the all-to-all exchange, which is fast enough for tests.
 class ThreadRank final : public Communicator {
  public:
   /// `threads` lists the group's members by rank. Collectives use `tag`, and transfers `tag + 1`.

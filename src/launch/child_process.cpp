@@ -4,13 +4,14 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
 namespace burnscape {
 namespace {
 
-/// More than the service has open at once.
+/// The child closes descriptors up to this one, which is more than the service has open at once.
 constexpr int max_descriptors = 1024;
 
 std::vector<char*> pointers_to(std::vector<std::string>& words) {

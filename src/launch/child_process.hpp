@@ -7,18 +7,19 @@ namespace burnscape {
 
 std::vector<std::string> current_environment();
 
+/// A ChildResult says how a child process ended.
 struct ChildResult {
   bool started = false;
-  int status = -1;     ///< -1 if a signal ended it.
-  std::string output;  ///< Both of its streams.
+  int status = -1;     ///< The exit status, or -1 if the child did not start or a signal ended it.
+  std::string output;  ///< Standard output and standard error, interleaved.
 
   [[nodiscard]] bool succeeded() const { return status == 0; }
 };
 
-/// Runs a program from the PATH, with no shell, and with none of this process's files and sockets.
+/// Runs a program from the PATH and waits for it, with no shell and none of this process's files and sockets.
 ChildResult run_child(std::vector<std::string> arguments, std::vector<std::string> environment);
 
-/// A word that the shell takes as it stands.
+/// Quotes a word, where needed, so that a POSIX shell reads it literally.
 std::string shell_quoted(const std::string& word);
 
 }  // namespace burnscape

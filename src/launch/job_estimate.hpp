@@ -6,17 +6,16 @@
 
 namespace burnscape {
 
-/// What `check --describe` tells the service of a job.
+/// A JobEstimate is what `check --describe` tells the service. Its members' names are stored as JSON keys.
 struct JobEstimate {
   int format_version = 1;
   JobSize size;
   int passes = 1;
-  /// Of the pilot's time, in which it had a core.
-  double busy_share = 1;
+  double busy_share = 1;  ///< The fraction of the pilot run's wall time in which it had a core.
   std::size_t least_memory_bytes = 0;
   int columns = 0;
   int rows = 0;
-  int cells_per_pixel = 1;  ///< Of ground.png.
+  int cells_per_pixel = 1;  ///< The scale of ground.png.
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, west, north, east, south)

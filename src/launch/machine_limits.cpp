@@ -12,8 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Adds the limits of one group. Where there is none, version 2 writes "max", and version 1 -1 or a huge
-/// number.
+/// Applies the limits of one cgroup. For no limit, version 2 writes "max", and version 1 -1 or a huge number.
 void add_limits(const fs::path& group, GroupLimits& limits) {
   for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
     if (double bytes = 0; std::ifstream(group / name) >> bytes && bytes > 0 && bytes < 0x1p62)

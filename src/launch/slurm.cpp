@@ -5,6 +5,8 @@
 #include <ctime>
 #include <regex>
 
+#include <fmt/ranges.h>
+
 #include "base/errors.hpp"
 #include "base/units.hpp"
 #include "launch/child_process.hpp"
@@ -12,7 +14,7 @@
 namespace burnscape {
 namespace {
 
-/// From [[days-]hours:]minutes:seconds. Anything else means no limit, for which a year stands.
+/// Parses [[days-]hours:]minutes:seconds. Any other text means no limit, which is returned as a year.
 double parse_time_limit(const std::string& text) {
   std::smatch parts;
   if (!std::regex_match(text, parts, std::regex(R"((?:(?:(\d+)-)?(\d+):)?(\d+):(\d+))")))
@@ -35,7 +37,7 @@ Slurm::Slurm(std::vector<std::string> environment) : environment_(std::move(envi
   });
 }
 
-/// A partition's own limit comes before the cluster's.
+/// A partition's own limit takes precedence over the cluster's.
 std::optional<double> Slurm::max_mebibytes_per_cpu(const std::string& partition) const {
   for (const std::vector<std::string>& query :
        {std::vector<std::string>{"scontrol", "show", "partition", partition},
@@ -52,8 +54,8 @@ std::optional<Slurm::Partition> Slurm::partition(const std::string& name) const 
   const ChildResult info =
       run_child({"sinfo", "--noheader", "--summarize", "--format=%P|%C|%l"}, environment_);
   if (!info.started) return std::nullopt;
-  if (!info.succeeded()) give_up("SLURM does not answer (", on_one_line(info.output), ")");
-  // A star marks the default, and the last of the four counts is that of all CPUs.
+  if (!info.succeeded()) throw RunError("SLURM does not answer (" + on_one_line(info.output) + ")");
+  // A star marks the default partition, and the last of the four counts is the total of CPUs.
   const std::regex row(R"(([^|*\s]+)(\*?)\|\d+/\d+/\d+/(\d+)\|(\S+))");
   std::vector<std::string> names;
   for (std::sregex_iterator found(info.output.begin(), info.output.end(), row), end; found != end; ++found) {
@@ -62,14 +64,15 @@ std::optional<Slurm::Partition> Slurm::partition(const std::string& name) const 
       return Partition{names.back(), std::stoi(found->str(3)), parse_time_limit(found->str(4)),
                        max_mebibytes_per_cpu(names.back())};
   }
-  refuse("SLURM has no ", name.empty() ? "default partition" : "partition " + name, "; name one of ",
-         joined(names));
+  throw InputError(fmt::format("SLURM has no {}; name one of {}",
+                               name.empty() ? "default partition" : "partition " + name,
+                               fmt::join(names, ", ")));
 }
 
 std::optional<double> Slurm::expected_wait_s(const std::vector<std::string>& options) {
   std::vector<std::string> arguments{"sbatch", "--test-only", "--wrap=true"};
   arguments.insert(arguments.end(), options.begin(), options.end());
-  // Of two settings of one name, the first holds.
+  // When a variable is set twice, the first setting holds.
   std::vector<std::string> environment{"SLURM_TIME_FORMAT=%s"};
   environment.insert(environment.end(), environment_.begin(), environment_.end());
   const ChildResult test = run_child(arguments, environment);
@@ -86,19 +89,19 @@ std::string Slurm::submit(const std::filesystem::path& script,
   arguments.insert(arguments.end(), options.begin(), options.end());
   arguments.push_back(script.string());
   const ChildResult sent = run_child(arguments, environment_);
-  // Warnings may come on lines of their own, and a cluster's name may follow the number.
+  // --parsable prints "number" or "number;cluster". Warnings from standard error take lines of their own.
   std::smatch job;
   if (!sent.succeeded() ||
       !std::regex_search(sent.output, job, std::regex(R"((?:^|\n)(\d+)(?:;.*)?(?:\n|$))")))
-    give_up("sbatch turned ", script.string(), " away (", on_one_line(sent.output), ")");
+    throw RunError(fmt::format("sbatch turned {} away ({})", script.string(), on_one_line(sent.output)));
   return job.str(1);
 }
 
 std::map<std::string, Slurm::QueuedJob> Slurm::queued_jobs() const {
-  // A list of states would miss a job that has a flag, as one does while it is signalled or resized.
+  // Filtering by --states would miss a job that has a state flag, as while it is signalled or resized.
   const ChildResult queue =
       run_child({"squeue", "--me", "--noheader", "--all", "--format=%i|%T|%N|%j"}, environment_);
-  if (!queue.succeeded()) give_up("SLURM does not answer (", on_one_line(queue.output), ")");
+  if (!queue.succeeded()) throw RunError("SLURM does not answer (" + on_one_line(queue.output) + ")");
   std::map<std::string, QueuedJob> jobs;
   const std::regex row(R"((?:^|\n)(\d+)\|(\w+)\|([^|\n]*)\|(.*))");
   for (std::sregex_iterator found(queue.output.begin(), queue.output.end(), row), end; found != end;

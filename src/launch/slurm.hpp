@@ -8,7 +8,7 @@
 
 namespace burnscape {
 
-/// SLURM, through its commands.
+/// Slurm talks to the SLURM scheduler by running its commands.
 class Slurm {
  public:
   struct Partition {
@@ -18,24 +18,24 @@ class Slurm {
     std::optional<double> max_mebibytes_per_cpu;
   };
 
-  /// The environment's filters are dropped, as they would hide jobs and partitions. Its account and QOS stay.
+  /// Drops the variables of `environment` that would hide jobs or partitions. Its account and QOS are kept.
   explicit Slurm(std::vector<std::string> environment);
 
-  /// The default one if the name is empty. Nothing if SLURM is not installed.
+  /// Returns the named partition, the default one if `name` is empty, or nothing if SLURM is not installed.
   [[nodiscard]] std::optional<Partition> partition(const std::string& name) const;
-  /// How long a job with these options of sbatch would wait. Nothing if it would be turned away.
+  /// Returns how long a job with these sbatch options would wait, or nothing if SLURM would reject it.
   std::optional<double> expected_wait_s(const std::vector<std::string>& options);
   [[nodiscard]] const std::string& last_refusal() const { return last_refusal_; }
-  /// The job starts in the script's folder. Returns its number. Options go on the command line, as SBATCH_
-  /// variables would beat a script's own lines.
+  /// Submits a script, to start in its own folder, and returns the job's number. Options go on the command
+  /// line, because SBATCH_ variables would override the script's own #SBATCH lines.
   [[nodiscard]] std::string submit(const std::filesystem::path& script,
                                    const std::vector<std::string>& options) const;
 
   struct QueuedJob {
     std::string name;
-    std::string node;  ///< Empty while it waits.
+    std::string node;  ///< This is empty while the job waits.
   };
-  /// This user's jobs that have not ended, by number.
+  /// Returns this user's jobs that have not ended, by number.
   [[nodiscard]] std::map<std::string, QueuedJob> queued_jobs() const;
   void cancel(const std::string& number) const;
 
@@ -46,7 +46,7 @@ class Slurm {
   std::string last_refusal_;
 };
 
-/// Whether a text can be a partition or an account.
+/// Returns whether a text is acceptable as the name of a partition or an account.
 bool is_slurm_name(const std::string& name);
 
 }  // namespace burnscape

@@ -5,9 +5,9 @@
 namespace burnscape {
 namespace {
 
-// Measured on the machine of docs/performance.md.
+// These costs were measured on the machine of docs/performance.md.
 constexpr double start_up_s = 0.3;
-/// Writing is counted in the time that it takes to compress a cell, which follows the machine's speed.
+/// Writing is counted in packs. A pack is the time to compress one cell, which follows the machine's speed.
 constexpr double packs_for_picture = 6e6;
 constexpr double packs_per_result_cell = 3;
 constexpr double packs_per_geotiff_cell = 4.5;
@@ -18,19 +18,18 @@ constexpr double disk_bytes_per_fire = 80;
 constexpr double disk_bytes_per_column = 17;
 constexpr double disk_bytes_of_picture = 2e6;
 
-/// The least that the dealer reaches when it is replayed for up to 1,024 ranks.
+/// This is the lowest efficiency that the load balancer reaches in simulations of up to 1,024 ranks.
 constexpr double parallel_efficiency = 0.85;
 
 constexpr double link_bytes_per_cell = 140;
-/// A cluster's fires together cover some four times one fire's cells, with their lanes and links, in whole
-/// tiles.
+/// A batch's window, with its lanes and links, covers about four times one fire's cells, in whole tiles.
 constexpr double window_bytes_per_fire_cell = 2000;
 
 double reached_cells(const JobSize& job) {
   return std::min(static_cast<double>(job.cells), 4 * static_cast<double>(job.fires) * job.cells_per_fire);
 }
 
-/// The cells that a rank builds links for: its share, and a rim as wide as a fire is long.
+/// Returns how many cells a rank builds links for: its share, and a rim as wide as a fire is long.
 double cells_of_rank(const JobSize& job, int ranks) {
   const double side = std::sqrt(static_cast<double>(job.cells) / ranks) + 4 * std::sqrt(job.cells_per_fire);
   return std::min(static_cast<double>(job.cells), side * side);
@@ -58,7 +57,7 @@ PhaseSeconds estimate_seconds(const JobSize& job, int ranks, int threads) {
 }
 
 double estimate_write_seconds(WriteCost cost, std::int64_t cells, double fires, int ranks) {
-  // Ranks share the tiles of result.h5, but each GeoTIFF is one rank's.
+  // Ranks share the writing of result.h5, but one rank writes each GeoTIFF.
   const double per_cell = packs_per_result_cell * cost.fields / ranks +
                           packs_per_geotiff_cell * std::ceil(1.0 * cost.fields / ranks);
   return cost.pack_s_per_cell * (packs_for_picture * (cost.fields - 1) +
@@ -83,11 +82,9 @@ std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int
   // The largest fire may be many times the mean.
   const double windows = 10 * threads * job.cells_per_fire * window_bytes_per_fire_cell;
   const double room = std::clamp(3 * fire_bytes(job, 1, threads), double{min_room_bytes}, 1.2e9);
-  return std::max({memory.budget_for(&MemoryPlan::room, static_cast<std::size_t>(room)),
-                   memory.budget_for(&MemoryPlan::windows, static_cast<std::size_t>(windows)),
-                   job.wind_patches > 0
-                       ? memory.budget_for(&MemoryPlan::room, wind_solve_bytes(job.widest_patch, 1))
-                       : 0});
+  const std::size_t wind = job.wind_patches > 0 ? wind_solve_bytes(job.widest_patch, 1) : 0;
+  return std::max(memory.budget_for(&MemoryPlan::room, std::max(static_cast<std::size_t>(room), wind)),
+                  memory.budget_for(&MemoryPlan::windows, static_cast<std::size_t>(windows)));
 }
 
 double estimate_disk_bytes(const JobSize& job) {

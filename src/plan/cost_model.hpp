@@ -6,31 +6,34 @@
 
 namespace burnscape {
 
+/// A WriteCost holds what the time to write a result depends on, apart from its size.
 struct WriteCost {
-  int fields = 2;              ///< Rasters in the result.
-  double pack_s_per_cell = 0;  ///< To compress one of them once.
+  int fields = 2;              ///< The number of rasters in the result.
+  double pack_s_per_cell = 0;  ///< The time to compress one cell of one raster.
 };
 
-/// What a job holds, and what a pilot found its parts to cost. Seconds are those of one core.
+/// A JobSize holds the size of a job, and its costs on one core as a short pilot run measured them. The
+/// service stores these members under their names (see job_estimate.hpp).
 struct JobSize {
-  std::int64_t cells = 0;  ///< Of the storage tiles that have data.
+  std::int64_t cells = 0;  ///< The cells of the storage tiles that have data.
   double read_s = 0;
 
-  std::int64_t wind_patches = 0;  ///< 0 when no wind is solved.
+  std::int64_t wind_patches = 0;  ///< This is 0 when no wind is solved.
   Box widest_patch;
   double wind_s = 0;
 
   std::int64_t fires = 0;
   double cells_per_fire = 0;
-  double sweep_s = 0;            ///< Of all fires, over links already built.
-  double slowest_cluster_s = 0;  ///< Which one core burns alone.
+  double sweep_s = 0;            ///< The time to burn all fires over links that are already built.
+  double slowest_cluster_s = 0;  ///< The time of the slowest batch, which cores cannot share.
   double link_s_per_cell = 0;
-  int link_sets = 1;           ///< One for each distinct wind and moisture.
-  double unshared_link_s = 0;  ///< If no cluster could use another's links.
-  double batch_bytes = 0;      ///< Of the fires that go through changing weather together.
+  int link_sets = 1;           ///< There is a set of links for each distinct wind and moisture.
+  double unshared_link_s = 0;  ///< The time to build links if no batch could reuse another's.
+  double batch_bytes = 0;      ///< The memory of the fires that go through changing weather together.
   WriteCost write;
 };
 
+/// PhaseSeconds holds the wall time of each phase of a run.
 struct PhaseSeconds {
   double read = 0;
   double wind = 0;
@@ -40,17 +43,16 @@ struct PhaseSeconds {
   [[nodiscard]] double total() const { return read + wind + fire + write; }
 };
 
-/// On CPUs.
+/// Estimates the wall time of a run on CPUs, with `threads` threads on each rank.
 PhaseSeconds estimate_seconds(const JobSize& job, int ranks, int threads);
-/// The time to write a map of so many cells and fires.
 double estimate_write_seconds(WriteCost cost, std::int64_t cells, double fires, int ranks);
 
-/// The peak of one rank, which keeps to its budget.
+/// Estimates one rank's peak memory, which never exceeds its budget.
 double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int ranks, int threads);
-/// A budget that holds a patch and the largest likely fire, and leaves the caches room to be of use.
+/// Returns a budget that holds a wind patch and the largest likely fire, and leaves the caches useful room.
 std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int threads);
 
-/// At its peak, when the checkpoint and the outputs stand side by side.
+/// Estimates the peak use of disk, when the checkpoint and the outputs both exist.
 double estimate_disk_bytes(const JobSize& job);
 
 }  // namespace burnscape

@@ -3,9 +3,7 @@
 namespace burnscape {
 
 Range share_of(std::int64_t count, int part, int parts) {
-  const auto start = [&](std::int64_t index) {
-    return count / parts * index + std::min(index, count % parts);
-  };
+  const auto start = [&](std::int64_t at) { return count / parts * at + std::min(at, count % parts); };
   return {start(part), start(part + 1)};
 }
 

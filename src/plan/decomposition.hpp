@@ -1,24 +1,23 @@
 #pragma once
 
-#include <vector>
-
 #include <algorithm>
 #include <span>
+#include <vector>
+
 #include "base/curve.hpp"
 #include "base/grid.hpp"
 
 namespace burnscape {
 
-/// Ignitions farther apart than this, in cells, seldom share ground, and would only stretch a window.
-inline constexpr int widest_batch = 256;
+/// Ignitions farther apart than this many cells seldom share ground, and would only stretch a window.
+inline constexpr int max_batch_span = 256;
 
-/// Fires of many scenarios burn in blocks of about this size, a scenario at a time, so that links are used
-/// while they are in the cache.
+/// Fires burn a block of about this size at a time, scenario by scenario, so that links stay in the cache.
 inline constexpr Tiling scenario_blocks{1024};
 
-/// Halves a set of fires across its longer side, at a whole number of clusters, until a part is small and
-/// compact, and hands the parts to `take` in order. Who is in which does not depend on the order that they
-/// came in.
+/// Groups fires into batches by recursive bisection: cuts the set across its longer side, at a whole number
+/// of batches, until each part is small and compact, and passes the parts to `take` in order. The grouping
+/// does not depend on the order of `fires`.
 template <class Fire, class Take>
 void split_into_batches(std::span<Fire> fires, std::size_t batch_size, Take take) {
   std::vector<std::span<Fire>> parts;
@@ -29,33 +28,37 @@ void split_into_batches(std::span<Fire> fires, std::size_t batch_size, Take take
     Box extent;
     for (const Fire& fire : part) extent = hull(extent, Box::of(fire.origin()));
     const bool one_batch = part.size() <= batch_size;
-    if (one_batch && std::max(extent.width(), extent.height()) <= widest_batch) {
+    if (one_batch && std::max(extent.width(), extent.height()) <= max_batch_span) {
       take(part);
       continue;
     }
     const std::size_t half = one_batch ? part.size() / 2 : (part.size() / batch_size + 1) / 2 * batch_size;
     const bool wide = extent.width() >= extent.height();
-    std::ranges::nth_element(part, part.begin() + static_cast<std::ptrdiff_t>(half), {},
-                             [&](const Fire& one) {
-                               return std::pair(wide ? one.origin().column : one.origin().row, one.number);
-                             });
+    const auto place = [&](const Fire& one) {
+      return std::pair(wide ? one.origin().column : one.origin().row, one.number);
+    };
+    std::ranges::nth_element(part, part.begin() + static_cast<std::ptrdiff_t>(half), {}, place);
     parts.push_back(part.subspan(half));
     parts.push_back(part.first(half));
   }
 }
 
-/// One of `parts` consecutive, nearly equal shares of `count` things.
+/// Splits `count` items into `parts` consecutive, nearly equal ranges, and returns the range `part`.
 Range share_of(std::int64_t count, int part, int parts);
 
-/// Who owns each storage tile. Tiles are dealt in turn, which evens out empty regions such as seas.
+/// TileOwners assigns storage tiles to ranks round-robin, which evens out empty regions such as seas.
 class TileOwners {
  public:
   TileOwners(Box grid, int ranks) : grid_(grid), tiles_(storage_tiling.tiles_over(grid)), ranks_(ranks) {}
 
-  /// The most tiles that any rank owns.
+  /// Returns the number of rounds. In each, a rank gets one tile.
   [[nodiscard]] std::int64_t rounds() const { return (tiles_.area() + ranks_ - 1) / ranks_; }
-  /// The cells of the tile that a rank was dealt in a turn; empty when the tiles had run out.
+  /// Returns the cells of a rank's tile in a round, or an empty box if the tiles have run out.
   [[nodiscard]] Box tile(int rank, std::int64_t round) const;
+  /// Returns where a tile's value lies after each rank has contributed `rounds()` values to an all-gather.
+  [[nodiscard]] std::int64_t gathered_at(std::int64_t tile) const {
+    return tile % ranks_ * rounds() + tile / ranks_;
+  }
 
  private:
   Box grid_;
@@ -63,7 +66,7 @@ class TileOwners {
   int ranks_;
 };
 
-/// Each rank's first row of a wind mesh, and then the number of rows.
+/// Returns each rank's first row of a wind mesh, followed by the number of rows.
 std::vector<int> split_rows(int rows, int ranks);
 
 }  // namespace burnscape

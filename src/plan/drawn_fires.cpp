@@ -4,17 +4,11 @@
 #include "plan/decomposition.hpp"
 
 namespace burnscape {
-namespace {
-
-constexpr std::int64_t min_fires_in_pass = 100;
-
-}  // namespace
-
 SeasonCalendar::SeasonCalendar(std::int64_t seasons, double fires_per_season, std::uint64_t seed)
     : ends_(seasons) {
-  const CounterRng purpose = CounterRng().add(seed).add_text("season");
+  const CounterRng stream = CounterRng().add(seed).add_text("season");
   const auto wait_before = [&](std::int32_t fire) {
-    return -math::log(1 - CounterRng(purpose).add(fire).fraction()) / fires_per_season;
+    return -math::log(1 - CounterRng(stream).add(fire).fraction()) / fires_per_season;
   };
   std::int32_t fires = 0;
   double next = wait_before(0);
@@ -25,18 +19,15 @@ SeasonCalendar::SeasonCalendar(std::int64_t seasons, double fires_per_season, st
   }
 }
 
-std::int64_t SeasonCalendar::season_of(std::int64_t fire) const {
-  return std::ranges::upper_bound(ends_, fire) - ends_.begin();
-}
-
 DrawnFires::DrawnFires(std::vector<DrawnFire> fires, const SeasonCalendar& calendar,
                        const ScenarioTable& scenarios, int batch_size)
     : fires_(std::move(fires)), place_in_order_(scenarios.size()), batch_size_(batch_size) {
+  constexpr std::int64_t min_fires_in_pass = 100;
   const bool by_season = calendar.seasons() > 0;
   const std::int64_t whole = by_season ? calendar.seasons() : std::ssize(fires_);
-  // Passes end with whole seasons, as a count of fires would bias a map that is cut short.
-  const std::int64_t fewest = by_season ? 1 : min_fires_in_pass;
-  for (std::int64_t end = whole; ends_.empty() || (end >= fewest && end >= whole / 4096); end = end * 5 / 6)
+  // Passes end on whole seasons, because stopping at a count of fires would bias a map that is cut short.
+  const std::int64_t min_end = by_season ? 1 : min_fires_in_pass;
+  for (std::int64_t end = whole; ends_.empty() || (end >= min_end && end >= whole / 4096); end = end * 5 / 6)
     ends_.push_back({by_season ? calendar.fires_in_first(end) : end,
                      static_cast<double>(end) / static_cast<double>(whole)});
   ends_.emplace_back();

@@ -5,6 +5,7 @@
 
 namespace burnscape {
 
+/// A DrawnFire is one random fire, with its ignition cell and its weather scenario.
 struct DrawnFire {
   Cell cell;
   std::int32_t number = 0;
@@ -13,7 +14,8 @@ struct DrawnFire {
   [[nodiscard]] Cell origin() const { return cell; }
 };
 
-/// When the fires of a case come, in seasons of a Poisson process.
+/// A SeasonCalendar assigns fires to seasons by a Poisson process: the waits between fires are exponential,
+/// -ln(1 - u) / fires_per_season seasons for a uniform u. Fires and seasons count from 0.
 class SeasonCalendar {
  public:
   SeasonCalendar() = default;
@@ -23,15 +25,16 @@ class SeasonCalendar {
   [[nodiscard]] std::int64_t fires_in_first(std::int64_t seasons) const {
     return seasons > 0 ? ends_[seasons - 1] : 0;
   }
-  /// Both count from 0.
-  [[nodiscard]] std::int64_t season_of(std::int64_t fire) const;
+  [[nodiscard]] std::int64_t season_of(std::int64_t fire) const {
+    return std::ranges::upper_bound(ends_, fire) - ends_.begin();
+  }
 
  private:
-  std::vector<std::int32_t> ends_;
+  std::vector<std::int32_t> ends_;  ///< The number of fires up to the end of each season.
 };
 
-/// Random fires. The first passes are the first fires, or the first seasons, so they too are independent of
-/// each other. Each pass adds a fifth to those before it. Clusters are formed from all the fires of a stage.
+/// DrawnFires is the plan for random fires. The first passes hold the first fires or seasons, and so are an
+/// independent sample too. Each pass adds a fifth more. Batches are formed from all the fires of a stage.
 class DrawnFires final : public FirePlan {
  public:
   DrawnFires(std::vector<DrawnFire> fires, const SeasonCalendar& calendar, const ScenarioTable& scenarios,
@@ -48,9 +51,9 @@ class DrawnFires final : public FirePlan {
     double share = 0;
   };
 
-  std::vector<DrawnFire> fires_;  ///< The open stage's come first, by cluster.
+  std::vector<DrawnFire> fires_;  ///< The open stage's fires come first, batch by batch.
   std::vector<PassEnd> ends_;
-  std::vector<int> place_in_order_;  ///< By scenario.
+  std::vector<int> place_in_order_;  ///< Each scenario's position in the burning order.
   int batch_size_;
   std::vector<std::int32_t> batch_starts_;
 };

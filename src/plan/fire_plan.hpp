@@ -7,31 +7,31 @@
 
 namespace burnscape {
 
-/// The order in which a case's fires burn. They fall into passes, any first few of which are a fair sample of
-/// the whole map. A stage burns a range of passes together, as a sequence of turns. Checkpoints count in
-/// those turns, so a change to any plan's order changes their format.
+/// A FirePlan is the order in which a case's fires burn. The fires fall into passes, and any first few passes
+/// are a fair sample of the whole map. A stage burns a range of passes together, as numbered tasks of one
+/// batch each. Checkpoints record task numbers, so changing any plan's order changes the checkpoint format.
 class FirePlan {
  public:
   virtual ~FirePlan() = default;
 
   [[nodiscard]] virtual int passes() const = 0;
-  /// The share of the case that the first passes hold.
+  /// Returns the fraction of the case that the first `passes` passes hold.
   [[nodiscard]] virtual double share(int passes) const = 0;
-  /// Returns the number of its turns.
+  /// Makes these passes the open stage, and returns its number of tasks.
   virtual std::int64_t open_stage(Range passes) = 0;
-  /// Of the open stage, for any thread. A turn may be empty.
+  /// Returns the fires, which may be none, of a task of the open stage. Any thread may call this.
   [[nodiscard]] virtual FireBatch batch_at(std::int64_t task) const = 0;
 };
 
-/// The last pass end, from one beyond `done` up to `goal`, that holds no more than a share of the case.
+/// Returns the most passes, up to `goal`, that hold at most `share` of the case, but at least `done + 1`.
 int passes_within(const FirePlan& plan, int done, int goal, double share);
 
-/// Where the next stage should end, given the time that the whole case would take at the last stage's pace,
-/// if there was one.
-int stage_end_to_risk(const FirePlan& plan, int done, int goal, double seconds_left,
-                      std::optional<double> whole_case_s);
+/// Returns the pass at which the next stage should end, to fit `seconds_left`. `whole_case_s` is the time
+/// that the whole case would take at the rate of the last stage, if there was one.
+int next_stage_end(const FirePlan& plan, int done, int goal, double seconds_left,
+                   std::optional<double> whole_case_s);
 
-/// A plan of just one of another's fires. Null if none has the id.
+/// Returns a plan that holds only the fire `id` of `whole`, or null if there is no such fire.
 std::unique_ptr<FirePlan> plan_only(FirePlan& whole, std::int64_t id);
 
 }  // namespace burnscape

@@ -22,13 +22,13 @@ std::vector<int> block_middles(int size, int blocks) {
   return places;
 }
 
-/// How many consecutive places, up to `most`, a cluster may span.
-int places_per_batch(const std::vector<int>& places, int most) {
+/// Returns how many consecutive lattice lines, up to `max_places`, a batch may span.
+int places_per_batch(const std::vector<int>& places, int max_places) {
   if (places.size() < 2) return 1;
-  return std::min(most, 1 + widest_batch / std::max(places[1] - places[0], 1));
+  return std::min(max_places, 1 + max_batch_span / std::max(places[1] - places[0], 1));
 }
 
-/// The longer side of the squarest block that has exactly `size` places.
+/// Returns the longer side of the squarest rectangle whose area is exactly `size`.
 int squarest_width(int size) {
   int width = 1;
   while (width * width < size || size % width != 0) ++width;
@@ -54,10 +54,6 @@ IgnitionLattice::IgnitionLattice(std::vector<int> columns, std::vector<int> rows
       rows_(std::move(rows)),
       block_columns_(places_per_batch(columns_, squarest_width(batch_size))),
       block_rows_(places_per_batch(rows_, batch_size / block_columns_)) {}
-
-Box IgnitionLattice::points() const {
-  return {0, 0, static_cast<int>(columns_.size()), static_cast<int>(rows_.size())};
-}
 
 Box IgnitionLattice::blocks() const {
   return {0, 0, (points().width() + block_columns_ - 1) / block_columns_,

@@ -5,8 +5,8 @@
 
 namespace burnscape {
 
-/// An ignition wherever one of a set of columns meets one of a set of rows, numbered in row-major order.
-/// Clusters are worked out when asked for, so its size is that of the grid's side.
+/// An IgnitionLattice has an ignition wherever a chosen column meets a chosen row, numbered in row-major
+/// order. Batches are computed on demand, so its memory grows only with the side of the grid.
 class IgnitionLattice final : public IgnitionSource {
  public:
   IgnitionLattice(Box grid, IgnitionsEvery every, int batch_size = batch_lanes);
@@ -21,13 +21,15 @@ class IgnitionLattice final : public IgnitionSource {
  private:
   IgnitionLattice(std::vector<int> columns, std::vector<int> rows, int batch_size);
 
-  [[nodiscard]] Box points() const;
+  [[nodiscard]] Box points() const {
+    return {0, 0, static_cast<int>(columns_.size()), static_cast<int>(rows_.size())};
+  }
   [[nodiscard]] Box blocks() const;
   [[nodiscard]] FeatureCell ignited_at(Cell point) const;
 
   std::vector<int> columns_;
   std::vector<int> rows_;
-  int block_columns_;
+  int block_columns_;  ///< A batch is a block of this many lattice columns and `block_rows_` rows.
   int block_rows_;
 };
 

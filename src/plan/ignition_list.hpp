@@ -6,11 +6,11 @@
 
 namespace burnscape {
 
-/// Ignitions given one by one, and grouped into clusters by nearness.
+/// An IgnitionList holds ignitions that are given one by one, and groups neighbours into batches.
 class IgnitionList final : public IgnitionSource {
  public:
-  /// The cells lie on the grid. Numbers may have gaps. Delays are by cell, if there are any; a cell that one
-  /// ignition lights twice takes the shorter.
+  /// The cells must lie on the grid, and ignition numbers may have gaps. `delays_s` is empty or has a delay
+  /// for each cell. A cell that one ignition lists twice takes the shorter delay.
   explicit IgnitionList(std::vector<FeatureCell> ignited, int batch_size = batch_lanes,
                         std::span<const double> delays_s = {});
 
@@ -28,7 +28,7 @@ class IgnitionList final : public IgnitionSource {
   std::uint64_t delay_digest_ = 0;
   CellIndex cells_;
   std::vector<FireBatch> batches_;
-  std::map<std::int64_t, Cell> origins_;  ///< Of the ignitions that light several cells.
+  std::map<std::int64_t, Cell> origins_;  ///< Only ignitions of several cells are listed.
   std::int64_t ignition_count_ = 0;
 };
 

@@ -8,26 +8,29 @@
 
 namespace burnscape {
 
-/// What a rank did in a round. It takes its clusters from the front of its hand.
+/// A RoundReport says how many batches a rank took from the front of its queue in a round, and in what time.
 struct RoundReport {
   std::int64_t batches = 0;
   double seconds = 0;
 };
 
-/// Shares clusters among ranks, when costs differ a thousandfold and are not known beforehand.
+/// Removes and returns up to `max_tasks` tasks of the first run of a queue, which must not be empty.
+Range take_front(std::deque<Range>& runs, std::int64_t max_tasks);
+
+/// A LoadBalancer shares batches among ranks, when their costs differ a thousandfold and are not known ahead.
 ///
-/// Each rank starts with one run of the space-filling curve. Work goes in rounds that are boxed in time, and
-/// between rounds a rank that is about to run dry takes the far end of the longest hand. Every rank keeps a
-/// LoadBalancer and feeds it the same reports, so they all reach the same deal.
+/// Each rank starts with one run of the space-filling curve. Work goes in timed rounds, and between rounds a
+/// rank whose queue is nearly empty takes the far end of the longest queue. Every rank keeps a LoadBalancer
+/// and feeds it the same reports, so all reach the same assignment.
 class LoadBalancer {
  public:
-  LoadBalancer(std::vector<Range> work, int ranks);
+  LoadBalancer(const std::vector<Range>& work, int ranks);
 
   [[nodiscard]] const std::deque<Range>& queue(int rank) const { return queues_[rank].runs; }
   [[nodiscard]] std::int64_t batches_left() const;
-  /// Those clusters, in order.
+  /// Returns the batches that are left in all queues, in order.
   [[nodiscard]] std::vector<Range> work_left() const;
-  /// After this long a rank starts no further cluster, though it always starts one.
+  /// Returns the time after which a rank starts no further batch. A rank always starts at least one.
   [[nodiscard]] double round_seconds() const { return round_seconds_; }
 
   void end_round(std::span<const RoundReport> reports);
@@ -35,7 +38,7 @@ class LoadBalancer {
  private:
   struct RankQueue {
     std::deque<Range> runs;
-    double seconds_per_batch = 0;  ///< As last measured.
+    double seconds_per_batch = 0;  ///< This is the latest measurement, or 0 before the first.
 
     void take_far_end(RankQueue& donor, std::int64_t batches);
     [[nodiscard]] std::int64_t size() const;
@@ -43,7 +46,7 @@ class LoadBalancer {
   };
 
   void plan_round_length();
-  void refill(RankQueue& needy);
+  void refill(RankQueue& receiver);
 
   std::vector<RankQueue> queues_;
   double round_seconds_;

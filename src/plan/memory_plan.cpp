@@ -5,14 +5,10 @@
 namespace burnscape {
 namespace {
 
-/// The libraries' code and MPI's buffers, measured on Debian 12.
+/// This covers the libraries' code and MPI's buffers, as measured on Debian 12.
 constexpr std::size_t program_bytes = 95'000'000;
-/// One storage tile as it is read, and the allocator's slack.
+/// This covers one storage tile while it is read, and the allocator's slack.
 constexpr std::size_t thread_bytes = 14'000'000;
-
-/// Caches larger than these no longer save time.
-constexpr std::size_t max_cached_bytes = 256'000'000;
-constexpr std::size_t max_link_bytes = 1'000'000'000;
 
 }  // namespace
 
@@ -25,13 +21,6 @@ MemoryPlan MemoryPlan::holding(std::size_t more_bytes) const {
   return result;
 }
 
-std::size_t MemoryPlan::raster_cache() const { return std::min(spare() / 10, max_cached_bytes); }
-std::size_t MemoryPlan::room() const { return spare() - raster_cache(); }
-
-std::size_t MemoryPlan::links() const { return std::min(room() / 3, max_link_bytes); }
-std::size_t MemoryPlan::tallies() const { return std::min(room() / 10, max_cached_bytes); }
-std::size_t MemoryPlan::windows() const { return room() - links() - tallies(); }
-
 std::size_t MemoryPlan::budget_for(Use use, std::size_t bytes) const {
   constexpr std::size_t step = 10'000'000;
   MemoryPlan trial = *this;
@@ -43,9 +32,9 @@ std::size_t MemoryPlan::budget_for(Use use, std::size_t bytes) const {
 void MemoryPlan::require(Use use, std::size_t bytes, const std::string& work,
                          const std::string& otherwise) const {
   if ((this->*use)() >= bytes) return;
-  refuse(work, " needs --memory ", format_size(static_cast<double>(budget_for(use, bytes))),
-         " a rank, and has ", format_size(static_cast<double>(budget_)), otherwise.empty() ? "" : "; or use ",
-         otherwise);
+  throw InputError(concat(work, " needs --memory ", format_size(static_cast<double>(budget_for(use, bytes))),
+                          " a rank, and has ", format_size(static_cast<double>(budget_)),
+                          otherwise.empty() ? "" : "; or use ", otherwise));
 }
 
 std::size_t wind_surface_bytes(Box mesh) { return 150 * mesh.area(); }

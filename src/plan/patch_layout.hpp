@@ -6,26 +6,27 @@
 
 namespace burnscape {
 
-/// Covers a mesh with overlapping patches, and weighs them so that their blend has no seam.
+/// A PatchLayout covers a wind mesh with overlapping patches, weighted so that their blend has no seam.
 ///
-/// Neighbours meet at a line, which each passes by a margin. The outer half of a margin feels the patch's
-/// open side, and has no weight. Across the inner halves one patch gives way smoothly to the other.
+/// Neighbours meet at a line, and each extends one margin past it. The outer half of a margin is disturbed by
+/// the patch's open boundary, and has no weight. Across the inner halves the weight is 3t^2 - 2t^3, where t
+/// runs from 0 to 1.
 class PatchLayout {
  public:
-  /// A mesh of up to `widest` columns a side is one patch. Others' patches are no wider than that, or than
-  /// three margins.
-  PatchLayout(Box mesh, int widest, int margin);
+  /// A mesh of up to `max_side` columns a side is one patch. Otherwise a patch is no wider than `max_side` or
+  /// three margins, whichever is more.
+  PatchLayout(Box mesh, int max_side, int margin);
 
-  /// A patch is addressed as a cell of this box.
+  /// Returns the grid of patches. A patch is addressed as a cell of this box.
   [[nodiscard]] Box patches() const { return {0, 0, across_.count(), down_.count()}; }
-  [[nodiscard]] Box columns_of(Cell patch) const;
-  /// As wide as the widest, and as tall as the tallest.
+  [[nodiscard]] Box columns_of(Cell patch) const { return extent(patch, margin_); }
+  /// Returns a box as wide as the widest patch and as tall as the tallest.
   [[nodiscard]] Box widest() const { return {0, 0, across_.widest(margin_), down_.widest(margin_)}; }
-  /// Where its weight is above zero.
-  [[nodiscard]] Box weighted_columns_of(Cell patch) const;
-  /// Those that have weight in a box of columns.
+  /// Returns the columns at which a patch's weight is above zero.
+  [[nodiscard]] Box weighted_columns_of(Cell patch) const { return extent(patch, margin_ / 2); }
+  /// Returns the patches that have weight anywhere in a box of columns.
   [[nodiscard]] Box patches_over(Box columns) const;
-  /// At any column, the weights add up to 1.
+  /// Returns a patch's weight at a column. At any column, the weights add up to 1.
   [[nodiscard]] double weight(Cell patch, Cell column) const {
     return across_.weight(patch.column, column.column) * down_.weight(patch.row, column.row);
   }
@@ -33,7 +34,7 @@ class PatchLayout {
  private:
   class Axis {
    public:
-    Axis(int size, int widest, int margin);
+    Axis(int size, int max_side, int margin);
 
     [[nodiscard]] int count() const { return static_cast<int>(lines_.size()) - 1; }
     [[nodiscard]] int start(int patch, int beyond) const { return std::max(0, lines_[patch] - beyond); }
@@ -45,9 +46,11 @@ class PatchLayout {
     [[nodiscard]] double weight(int patch, int place) const;
 
    private:
-    std::vector<int> lines_;  ///< 0, the lines at which patches meet, and the size.
+    std::vector<int> lines_;  ///< This holds 0, the lines at which patches meet, and the size.
     int blend_;
   };
+
+  [[nodiscard]] Box extent(Cell patch, int beyond) const;
 
   int margin_;
   Axis across_;

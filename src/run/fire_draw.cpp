@@ -10,34 +10,34 @@
 namespace burnscape {
 namespace {
 
-/// More tries than this for each fire would take longer than burning it.
-constexpr double rarest_success = 1e-6;
+/// If a smaller share of attempts succeeds, placing a fire would take longer than burning it.
+constexpr double min_success_rate = 1e-6;
 
 struct Site {
-  float density = 0;  ///< Over the tile's peak; 0 where no fire can start.
+  float density = 0;  ///< This is relative to the tile's peak, and 0 where no fire can start.
   int zone = 0;
 };
 
 struct SiteTile {
   Raster<Site> sites;
-  double peak = 0;  ///< Of the density, whatever the fuel.
-  double total = 0;
+  double peak = 0;   ///< The highest density in the tile, whatever the fuel.
+  double total = 0;  ///< The sum of the density where a fire can start.
 };
 
-struct Found {
+struct Acceptance {
   std::int32_t fire;
   std::int32_t attempt;
   std::int32_t scenario;
 };
 
-class Drawer {
+class FireSampler {
  public:
-  Drawer(Communicator& comm, const FireDraw& draw)
+  FireSampler(Communicator& comm, const FireDraw& draw)
       : comm_(comm),
         draw_(draw),
         tiles_(tiles_at_once_, [this](Cell tile, int /*layer*/) { return read_sites(tile); }) {}
 
-  /// The share of all tries that succeed.
+  /// Builds the CDF from which tiles are drawn, and returns the share of all attempts that will succeed.
   double weigh_tiles() {
     std::vector<Vec2> own(owners_.rounds());
     agree_on_errors(comm_, [&] {
@@ -53,7 +53,7 @@ class Drawer {
     const std::vector<Vec2> all = all_gather(comm_, own);
     Vec2 sum;
     for (std::int64_t index = 0; index < places_.area(); ++index) {
-      sum = sum + all[index % comm_.size() * owners_.rounds() + index / comm_.size()];
+      sum = sum + all[owners_.gathered_at(index)];
       cdf_.push_back(sum.x);
     }
     return sum.y > 0 ? sum.y / sum.x : 0;
@@ -64,7 +64,7 @@ class Drawer {
     std::vector<std::int32_t> waiting(count);
     std::iota(waiting.begin(), waiting.end(), 0);
     for (Range attempts{0, 1}; !waiting.empty(); attempts = {attempts.end, 2 * attempts.end}) {
-      std::vector<Found> found;
+      std::vector<Acceptance> found;
       agree_on_errors(comm_, [&] {
         for (std::int64_t round = 0; round < owners_.rounds(); round += tiles_at_once_) {
           draw_.stop_condition.throw_if_met();
@@ -72,8 +72,8 @@ class Drawer {
         }
       });
       found = all_gather(comm_, found);
-      std::ranges::sort(found, std::greater<>(), &Found::attempt);
-      for (const Found& one : found)
+      std::ranges::sort(found, std::greater<>(), &Acceptance::attempt);
+      for (const Acceptance& one : found)
         fires[one.fire] = {cell_of(one.fire, one.attempt, tile_of(one.fire, one.attempt)), one.fire,
                            one.scenario};
       std::erase_if(waiting, [&](std::int32_t fire) { return fires[fire].number >= 0; });
@@ -99,7 +99,7 @@ class Drawer {
   }
 
   [[nodiscard]] CounterRng rng_for(std::int32_t fire, std::int64_t attempt, int purpose) const {
-    return CounterRng(purpose_).add(fire).add(4 * attempt + purpose);
+    return CounterRng(stream_).add(fire).add(4 * attempt + purpose);
   }
   [[nodiscard]] std::int64_t tile_of(std::int32_t fire, std::int64_t attempt) const {
     return std::upper_bound(cdf_.begin(), cdf_.end() - 1,
@@ -111,9 +111,9 @@ class Drawer {
     return box.cell_at(static_cast<std::int64_t>(rng_for(fire, attempt, 1).value() % box.area()));
   }
 
-  /// Finds each fire's first success within the tiles that this rank was dealt in some turns.
+  /// Finds each fire's first successful attempt within the tiles that this rank owns in `rounds`.
   void try_tiles(std::span<const std::int32_t> fires, Range attempts, Range rounds,
-                 std::vector<Found>& found) {
+                 std::vector<Acceptance>& found) {
     for (const std::int32_t fire : fires) {
       for (std::int64_t attempt = attempts.begin; attempt < attempts.end; ++attempt) {
         const std::int64_t tile = tile_of(fire, attempt);
@@ -129,21 +129,21 @@ class Drawer {
 
   Communicator& comm_;
   const FireDraw& draw_;
-  CounterRng purpose_ = CounterRng().add(draw_.seed).add_text("ignition");
+  CounterRng stream_ = CounterRng().add(draw_.seed).add_text("ignition");
   Box grid_ = draw_.data_mask.grid();
   Box places_ = storage_tiling.tiles_over(grid_);
   TileOwners owners_{grid_, comm_.size()};
   std::int64_t tiles_at_once_ = 1 + static_cast<std::int64_t>(draw_.cache_bytes / sizeof(Site)) /
                                         storage_tiling.cells_of(Cell{}).area();
   TileCache<SiteTile> tiles_;
-  std::vector<double> cdf_;  ///< By tile: the sum, up to and with its own, of the peaks times the areas.
+  std::vector<double> cdf_;  ///< The running sum, over tiles, of peak density times area.
 };
 
 }  // namespace
 
 std::vector<DrawnFire> draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count) {
-  Drawer drawer(comm, draw);
-  return drawer.weigh_tiles() >= rarest_success ? drawer.draw(count) : std::vector<DrawnFire>();
+  FireSampler sampler(comm, draw);
+  return sampler.weigh_tiles() >= min_success_rate ? sampler.draw(count) : std::vector<DrawnFire>();
 }
 
 }  // namespace burnscape

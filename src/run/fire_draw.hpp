@@ -7,26 +7,26 @@
 
 namespace burnscape {
 
+/// A FireDraw holds the inputs for placing random fires.
 struct FireDraw {
   const LandscapeSource& landscape;
   const DataMask& data_mask;
-  /// Over a storage tile; never negative. Empty for an even density.
+  /// Returns the ignition density, never negative, over a storage tile. If empty, the density is uniform.
   std::function<Raster<double>(Box tile)> density;
-  ZoneMap zones;  ///< May be empty.
+  ZoneMap zones;  ///< This may be empty.
   const ScenarioTable& scenarios;
   std::uint64_t seed = 1;
   std::size_t cache_bytes = 0;
   const StopCondition& stop_condition;
 };
 
-/// The most that drawing takes of each rank's memory, beside its cache.
+/// Drawing takes at most this much of each rank's memory, besides its cache.
 inline constexpr std::size_t drawing_bytes_per_fire = 64;
 
-/// Collective. Every rank gets all the fires, or none if next to no burnable cell has any density.
-///
-/// Each fire tries cells by their density until it finds one that burns. Its tries depend on the seed, its
-/// number and the density, and not on the fuel, so a fuel treatment moves only the fires whose cells no
-/// longer burn.
+/// Draws fires by rejection sampling, collectively. Every rank gets them all, or none if almost no burnable
+/// cell has any density. Each fire tries cells by density until one can burn. Its attempts depend on the
+/// seed, its number and the density but not on the fuel, so a fuel treatment moves only the fires whose cells
+/// it has made non-burnable.
 std::vector<DrawnFire> draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count);
 
 }  // namespace burnscape

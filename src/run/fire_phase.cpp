@@ -8,19 +8,18 @@
 namespace burnscape {
 namespace {
 
-/// A cluster that is burning when time runs out has this share of the deadline in which to finish.
+/// A batch that is burning when time runs out has this share of the deadline in which to finish.
 constexpr double grace_share = 0.03;
-
-/// A cluster that is burning when a signal comes has this long in which to finish.
+/// A batch that is burning when a signal comes has this long in which to finish.
 constexpr double signal_grace_s = 1.5;
 
-/// Thrown through an engine, to abandon the clusters that it is burning.
+/// Abandoned is thrown from an engine's heartbeat, to abandon the batches that the engine is burning.
 struct Abandoned : std::exception {
   explicit Abandoned(FireEnd why) : reason(why) {}
   FireEnd reason;
 };
 
-/// Hands a rank's turns to its threads until the round's time is up.
+/// A Round hands a rank's tasks to its threads until the round's time is up.
 class Round {
  public:
   Round(std::deque<Range> queue, double seconds) : queue_(std::move(queue)), seconds_(seconds) {}
@@ -29,14 +28,7 @@ class Round {
     const std::scoped_lock lock(mutex_);
     if (queue_.empty() || (started_ > 0 && watch_.seconds() >= seconds_)) return std::nullopt;
     ++started_;
-    const std::int64_t task = queue_.front().begin++;
-    if (queue_.front().size() == 0) queue_.pop_front();
-    return task;
-  }
-
-  void close() {
-    const std::scoped_lock lock(mutex_);
-    queue_.clear();
+    return take_front(queue_, 1).begin;
   }
 
   [[nodiscard]] RoundReport report() const { return {started_, watch_.seconds()}; }
@@ -49,6 +41,7 @@ class Round {
   std::int64_t started_ = 0;
 };
 
+/// FirePhase burns stage after stage. Between rounds, the ranks rebalance, commit, and agree whether to stop.
 class FirePhase {
  public:
   FirePhase(Communicator& comm, const Backend& backend, const FireJob& job, CheckpointLog& checkpoint_log,
@@ -73,8 +66,8 @@ class FirePhase {
     while (end == FireEnd::complete && state_.whole_passes < job_.goal) {
       const bool resumed = state_.has_open_stage();
       if (!resumed)
-        state_.stage_end = broadcast_one(comm_, stage_end_to_risk(job_.plan, state_.whole_passes, job_.goal,
-                                                                  seconds_left(), whole_case_s));
+        state_.stage_end = broadcast_one(
+            comm_, next_stage_end(job_.plan, state_.whole_passes, job_.goal, seconds_left(), whole_case_s));
       stage_tasks_ = job_.plan.open_stage({state_.whole_passes, state_.stage_end});
       if (!resumed) state_.left = {{0, stage_tasks_}};
       const double share = job_.plan.share(state_.stage_end) - job_.plan.share(state_.whole_passes);
@@ -104,8 +97,8 @@ class FirePhase {
     observer_.still_burning(cells);
   }
 
-  /// A signal may abandon a slow cluster, and with it all that has burned since the last commit. So rounds of
-  /// slow clusters are committed one by one.
+  /// A signal may abandon a slow batch, and with it all that has burned since the last commit. So every round
+  /// of slow batches is committed.
   [[nodiscard]] bool is_checkpoint_due(const Round& round) const {
     const auto [batches, seconds] = round.report();
     const bool is_slow =
@@ -149,7 +142,7 @@ class FirePhase {
     Round round(balancer.queue(comm_.rank()),
                 std::min(balancer.round_seconds(), job_.checkpoint_every_s - since_commit_.seconds()));
     const auto next_batch = [&]() -> std::optional<FireBatch> {
-      if (reason_to_stop() != FireEnd::complete) round.close();
+      if (reason_to_stop() != FireEnd::complete) return std::nullopt;
       while (const std::optional<std::int64_t> task = round.next()) {
         if (FireBatch batch = job_.plan.batch_at(*task); !batch.empty()) return batch;
       }

@@ -12,18 +12,18 @@
 namespace burnscape {
 namespace {
 
-struct CodeCount {
-  int code;
-  std::int64_t cells;
+struct KeyCount {
+  std::int64_t key;
+  std::int64_t count;
 };
 
-/// Counts ignitions, of which those with several cells may be met several times and by several ranks.
+/// An IgnitionCounter counts each ignition once, though one with several cells may be met by several ranks.
 class IgnitionCounter {
  public:
   void add(std::int64_t ignition, bool met_once, int times = 1) {
     if (met_once) {
       singles_ += times;
-    } else if (repeated_.empty() || repeated_.back().ignition != ignition) {
+    } else if (repeated_.empty() || repeated_.back().key != ignition) {
       repeated_.push_back({ignition, times});
     }
   }
@@ -33,23 +33,18 @@ class IgnitionCounter {
     repeated_.insert(repeated_.end(), other.repeated_.begin(), other.repeated_.end());
   }
 
-  /// Collective.
+  /// Returns the count over all ranks, collectively.
   [[nodiscard]] std::int64_t total(Communicator& comm) const {
     std::map<std::int64_t, std::int64_t> all;
-    for (const Met& met : all_gather(comm, repeated_)) all[met.ignition] = met.times;
+    for (const auto& [ignition, times] : all_gather(comm, repeated_)) all[ignition] = times;
     std::int64_t total = sum_over_ranks(comm, singles_);
     for (const auto& [ignition, times] : all) total += times;
     return total;
   }
 
  private:
-  struct Met {
-    std::int64_t ignition;
-    std::int64_t times;
-  };
-
   std::int64_t singles_ = 0;
-  std::vector<Met> repeated_;
+  std::vector<KeyCount> repeated_;
 };
 
 std::uint64_t digest_of(Cell cell, const LandCell& land) {
@@ -65,16 +60,15 @@ std::uint64_t digest_of(Cell cell, const LandCell& land) {
 }
 
 std::map<int, std::int64_t> sum_by_code(Communicator& comm, const std::map<int, std::int64_t>& own) {
-  std::vector<CodeCount> flat;
+  std::vector<KeyCount> flat;
   flat.reserve(own.size());
   for (const auto& [code, cells] : own) flat.push_back({code, cells});
   std::map<int, std::int64_t> sums;
-  for (const CodeCount& count : all_gather(comm, flat)) sums[count.code] += count.cells;
+  for (const auto& [code, cells] : all_gather(comm, flat)) sums[static_cast<int>(code)] += cells;
   return sums;
 }
 
-/// One tile's part of a survey, or the sum of several. Digests are sums, so the order of tiles does not
-/// matter.
+/// A Scanner holds the findings for one tile or several. Digests are summed, so tiles may come in any order.
 class Scanner {
  public:
   void add_cells(const Raster<LandCell>& land) {
@@ -112,9 +106,8 @@ class Scanner {
   }
 
   void add_assets(const Raster<LandCell>& land, const FeatureCells& assets) {
-    for (const FeatureCell& ignited : assets.cells_within(land.box())) {
-      if (!is_non_burnable(land[ignited.cell].fuel))
-        burnable_assets_.add(ignited.ignition, assets.single_cells());
+    for (const auto& [asset, cell] : assets.cells_within(land.box())) {
+      if (!is_non_burnable(land[cell].fuel)) burnable_assets_.add(asset, assets.single_cells());
     }
   }
 
@@ -137,7 +130,7 @@ class Scanner {
     ignition_digest_ += other.ignition_digest_;
   }
 
-  /// Collective.
+  /// Returns the findings of all ranks, collectively.
   [[nodiscard]] LandscapeScan total(Communicator& comm) const {
     std::map<int, std::int64_t> fuel_cells;
     for (int fuel = 0; fuel < fuel_numbers; ++fuel) {
@@ -149,7 +142,7 @@ class Scanner {
             .fuel_cells = sum_by_code(comm, fuel_cells),
             .unknown_cells = sum_by_code(comm, unknown_cells_),
             .lowest_m = std::ranges::min(all_gather_one(comm, lowest_m_)),
-            .highest_m = std::ranges::max(all_gather_one(comm, highest_m_)),
+            .highest_m = max_over_ranks(comm, highest_m_),
             .canopy = canopy,
             .ignitions = ignitions_.total(comm),
             .fires = fires_.total(comm),
@@ -160,7 +153,7 @@ class Scanner {
   }
 
  private:
-  /// A raster with more than this is no fuel map at all.
+  /// A raster with more unknown codes than this is not a fuel map, so further codes are not counted.
   static constexpr std::size_t max_unknown_codes = 10000;
 
   void count_unknown(int code, std::int64_t cells) {
@@ -183,16 +176,15 @@ class Scanner {
   std::uint64_t ignition_digest_ = 0;
 };
 
-/// Collective. Tells every rank of all the tiles, and the root of all the pixels.
-void share_findings(Communicator& comm, DataMask& data_mask, Hillshade& hillshade) {
+/// Gives every rank the facts of all tiles, and the root all the hillshade's pixels. This is collective.
+void share_findings(Communicator& comm, const TileOwners& owners, DataMask& data_mask, Hillshade& hillshade) {
   const std::span<TileFacts> tiles = data_mask.tiles().values();
-  const std::size_t rounds = (tiles.size() + comm.size() - 1) / comm.size();
-  std::vector<TileFacts> own(rounds);
+  std::vector<TileFacts> own(owners.rounds());
   for (std::size_t index = comm.rank(); index < tiles.size(); index += comm.size())
     own[index / comm.size()] = tiles[index];
   const std::vector<TileFacts> all = all_gather(comm, own);
-  for (std::size_t index = 0; index < tiles.size(); ++index)
-    tiles[index] = all[index % comm.size() * rounds + index / comm.size()];
+  for (std::int64_t index = 0; index < std::ssize(tiles); ++index)
+    tiles[index] = all[owners.gathered_at(index)];
 
   std::vector<Hillshade::Pixel> pixels;
   for_each_cell(comm.is_root() ? Box{} : hillshade.shades().box(), [&](Cell place) {
@@ -244,7 +236,7 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
   };
   agree_on_errors(comm, [&] { parallel_for(threads, owners.rounds(), scan_tile); });
   const std::clock_t ticks = sum_over_ranks(comm, std::clock() - start);
-  share_findings(comm, data_mask, hillshade);
+  share_findings(comm, owners, data_mask, hillshade);
   LandscapeScan scan = sum.total(comm);
   scan.core_seconds = static_cast<double>(ticks) / CLOCKS_PER_SEC;
   scan.data_mask = std::move(data_mask);

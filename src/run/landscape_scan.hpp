@@ -15,32 +15,32 @@
 
 namespace burnscape {
 
-/// What one pass over the whole landscape finds. The pass also meets any damaged block or impossible value,
-/// before work is spent or anything is written.
+/// A LandscapeScan holds the findings of one read of the whole landscape. That read also meets any damaged
+/// block or impossible value, before work is spent or anything is written.
 struct LandscapeScan {
   std::int64_t mapped_cells = 0;
-  std::map<int, std::int64_t> fuel_cells;     ///< By fuel model.
-  std::map<int, std::int64_t> unknown_cells;  ///< By the raster's code.
+  std::map<int, std::int64_t> fuel_cells;     ///< The number of cells of each fuel model.
+  std::map<int, std::int64_t> unknown_cells;  ///< The number of cells of each code that is no fuel model.
   float lowest_m = 0;
   float highest_m = 0;
   CanopyRanges canopy;
-  std::int64_t ignitions = 0;       ///< That lie on mapped ground, and in a zone.
-  std::int64_t fires = 0;           ///< Those under each of their scenarios.
-  std::int64_t burnable_fires = 0;  ///< Those that lie on fuel.
+  std::int64_t ignitions = 0;       ///< The ignitions that lie on mapped ground, and in a zone.
+  std::int64_t fires = 0;           ///< Each of those ignitions counts once for each scenario of its zone.
+  std::int64_t burnable_fires = 0;  ///< The fires whose ignitions lie on burnable fuel.
   std::int64_t burnable_assets = 0;
-  /// Fingerprints of the values read, however the files store them.
+  /// The digests cover the values read, so they do not depend on how the files store them.
   std::uint64_t landscape_digest = 0;
   std::uint64_t ignition_digest = 0;
-  double core_seconds = 0;  ///< That the survey took, over all ranks and threads.
-  DataMask data_mask;       ///< With outlines for the rank's own tiles.
-  Hillshade hillshade;      ///< Whole only on the root.
+  double core_seconds = 0;  ///< The processor time of the scan, over all ranks and threads.
+  DataMask data_mask;       ///< The mask has outlines only for this rank's own tiles.
+  Hillshade hillshade;      ///< The hillshade is complete only on the root.
 
   [[nodiscard]] std::int64_t burnable_cells() const;
-  /// Of the tiles that have any data.
+  /// Returns the number of cells in the storage tiles that have any data.
   [[nodiscard]] std::int64_t tiled_cells() const;
 };
 
-/// What a survey finds the ground of. All may be left out.
+/// ScanTargets lists the features whose ground a scan should examine. Each may be left out.
 struct ScanTargets {
   const IgnitionSource* ignitions = nullptr;
   ZoneMap zones;
@@ -48,7 +48,7 @@ struct ScanTargets {
   const FeatureCells* assets = nullptr;
 };
 
-/// Collective; each rank reads its own tiles.
+/// Scans a landscape collectively. Each rank reads its own tiles.
 LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscape, const ScanTargets& targets,
                              int threads, const StopCondition& stop_condition, Observer& observer);
 

@@ -7,13 +7,13 @@
 namespace burnscape {
 namespace {
 
-/// Four meet at a corner. A wind is the sum of two fields, and threads may be at different winds.
+/// Four patches meet at a corner, a wind is the sum of two fields, and threads may read different winds.
 std::int64_t cached_patches(const PatchLayout& layout, int fields) {
   return std::min<std::int64_t>(6, layout.patches().area()) * std::min(fields, 4);
 }
 constexpr std::size_t bytes_per_column = 2 * sizeof(Vec2f) + 1;
 
-/// An entry's parts, in order.
+/// Returns the parts of a field, in the order in which a cache entry stores them.
 template <class Field>
 auto parts_of(Field& field) {
   return std::tuple(std::span(&field.statistics, 1), field.velocity_ms.values(), field.north.values(),
@@ -31,7 +31,7 @@ class Blend {
         states_(std::move(states)),
         patches_(cached_patches(store_.layout(), fields), [this](Cell patch, int number) {
           std::optional<WindField> field = store_.find(patch, number);
-          if (!field) give_up("a solved patch of the wind has gone from the output folder; run again");
+          if (!field) throw RunError("a solved patch of the wind has gone from the output folder; run again");
           return std::move(*field);
         }) {}
 
@@ -70,9 +70,7 @@ std::uint64_t PatchStore::key_of(Cell patch, int number) const {
 void PatchStore::store(Cell patch, int number, const WindField& field) const {
   std::vector<std::byte> entry;
   entry.reserve(sizeof field.statistics + bytes_per_column * field.mapped.values().size());
-  const auto append = [&](std::span<const std::byte> part) {
-    entry.insert(entry.end(), part.begin(), part.end());
-  };
+  const auto append = [&](auto bytes) { entry.insert(entry.end(), bytes.begin(), bytes.end()); };
   std::apply([&](auto... parts) { (append(std::as_bytes(parts)), ...); }, parts_of(field));
   entries_->store(key_of(patch, number), entry);
 }
@@ -83,9 +81,7 @@ std::optional<WindField> PatchStore::find(Cell patch, int number) const {
   if (entry.size() != sizeof(WindStatistics) + bytes_per_column * columns.area()) return std::nullopt;
   WindField field = calm_over(columns);
   const std::byte* next = entry.data();
-  const auto fill = [&](std::span<std::byte> part) {
-    next = std::ranges::copy_n(next, std::ssize(part), part.begin()).in;
-  };
+  const auto fill = [&](auto part) { next = std::ranges::copy_n(next, std::ssize(part), part.begin()).in; };
   std::apply([&](auto... parts) { (fill(std::as_writable_bytes(parts)), ...); }, parts_of(field));
   return field;
 }

@@ -6,18 +6,18 @@
 
 namespace burnscape {
 
-/// The solved patches of one wind, kept where every rank can reach them.
+/// A PatchStore keeps the solved patches of one wind where every rank can read them.
 class PatchStore {
  public:
-  /// `wind_id` tells this wind's entries from any other's.
+  /// `wind_id` distinguishes this wind's entries from those of any other wind in the cache.
   PatchStore(WindCache& entries, std::uint64_t wind_id, PatchLayout layout)
       : entries_(&entries), wind_id_(wind_id), layout_(std::move(layout)) {}
 
   [[nodiscard]] const PatchLayout& layout() const { return layout_; }
 
-  /// A wind may have several fields, each of all the patches.
+  /// Stores one patch of the field `number`. A wind may have several fields, each with all the patches.
   void store(Cell patch, int number, const WindField& field) const;
-  /// Over the patch's columns of the whole mesh.
+  /// Returns a stored patch, if there is one, indexed by its columns in the whole mesh.
   [[nodiscard]] std::optional<WindField> find(Cell patch, int number) const;
 
  private:
@@ -28,13 +28,14 @@ class PatchStore {
   PatchLayout layout_;
 };
 
+/// A PatchState says whether a patch can be read. A patch that no fire is near may be left unsolved.
 enum class PatchState : std::uint8_t { no_land, unsolved, solved };
 
-/// Reads the blend of the patches through a small cache. It throws UnsolvedWind for columns that need one
-/// which is unsolved.
+/// Returns a function that reads the blend of the patches through a small cache. That function throws
+/// UnsolvedWind for columns that need an unsolved patch.
 decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, int fields);
 
-/// The memory that reading it takes.
+/// Returns the memory that the function from `blend_of` needs.
 std::size_t blend_bytes(const PatchLayout& layout, int fields = 1);
 
 }  // namespace burnscape

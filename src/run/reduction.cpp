@@ -6,12 +6,12 @@
 namespace burnscape {
 namespace {
 
-/// In one exchange a rank sends to no more than this many, and so hears from no more.
+/// In one exchange a rank sends to at most this many ranks, which bounds the memory of what it receives.
 constexpr int peers_per_exchange = 32;
-constexpr double max_ids_in_batch = 1 << 18;
-constexpr double usual_batch_bytes = 8e6;
+constexpr double max_ids_in_chunk = 1 << 18;
+constexpr double usual_chunk_bytes = 8e6;
 
-/// The sum over the tile that this rank owns in a turn, of what `read` gives each rank for a tile.
+/// Returns the sum, over all ranks, of what `read` gives for the tile that this rank owns in a round.
 template <class Value, class Read>
 Raster<Value> reduce_tile(Communicator& comm, const TileOwners& owners, std::int64_t round, Box owned,
                           Read read) {
@@ -66,9 +66,8 @@ void ErrorSums::add(const TileSums& sums, const Estimator& estimator) {
 }
 
 double ErrorSums::ratio(Communicator& comm) const {
-  const auto total = [&](Sum own) { return static_cast<double>(ordered_sum(comm, std::array{own})); };
-  const double errors = total(errors_);
-  const double probabilities = total(probabilities_);
+  const auto errors = static_cast<double>(ordered_sum(comm, std::array{errors_}));
+  const auto probabilities = static_cast<double>(ordered_sum(comm, std::array{probabilities_}));
   return probabilities > 0 ? errors / probabilities : INFINITY;
 }
 
@@ -83,11 +82,11 @@ double relative_error(Communicator& comm, StoredTally& own, const DataMask& data
 void stream_records(Communicator& comm, StoredTally& own, const std::function<void(const Records&)>& take) {
   const std::int64_t end = max_over_ranks(comm, own.ignition_end());
   const auto bytes = static_cast<double>(1 + sum_over_ranks(comm, own.record_bytes()));
-  const auto batch = static_cast<std::int64_t>(
-      std::clamp(usual_batch_bytes / bytes * static_cast<double>(end), 1.0, max_ids_in_batch));
-  for (std::int64_t first = 0; first < end; first += batch) {
+  const auto chunk = static_cast<std::int64_t>(
+      std::clamp(usual_chunk_bytes / bytes * static_cast<double>(end), 1.0, max_ids_in_chunk));
+  for (std::int64_t first = 0; first < end; first += chunk) {
     Records records;
-    agree_on_errors(comm, [&] { records = own.records({first, first + batch}); });
+    agree_on_errors(comm, [&] { records = own.records({first, first + chunk}); });
     for_each_list([&](int /*kind*/, auto list) { records.*list = gather_to_root(comm, records.*list); });
     records.sort();
     on_root(comm, [&] { take(records); });

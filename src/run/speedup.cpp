@@ -11,7 +11,7 @@ struct Count {
   std::int64_t suspect = 0;
 };
 
-/// Counts the columns in which a patch has the most weight, so that no column counts twice.
+/// Counts the columns in which a patch's weight is at least a half, so that overlaps are not counted twice.
 void count_patch(const PatchStore& store, Cell patch, const WeatherWind& wind, Count& count) {
   Raster<Vec2> sum(store.layout().weighted_columns_of(patch));
   Raster<std::uint8_t> mapped;

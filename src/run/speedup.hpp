@@ -5,13 +5,13 @@
 
 namespace burnscape {
 
-/// One weather's wind, as a sum of solved fields.
+/// A WeatherWind is the wind of one weather, as a weighted sum of solved fields.
 struct WeatherWind {
   std::vector<WindTerm> terms;
-  double speed_ms = 0;  ///< Of the weather's own wind, or of its fastest station.
+  double speed_ms = 0;  ///< The speed of the weather's own wind, or of its fastest station.
 };
 
-/// Collective. Measures the speed-up over all the patches that are solved, under each of some winds.
+/// Measures speed-up, the surface wind over the weather's own, in all solved patches. This is collective.
 Speedup measure_speedup(Communicator& comm, const PatchStore& store, const Raster<PatchState>& states,
                         std::span<const WeatherWind> winds);
 

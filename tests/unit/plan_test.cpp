@@ -7,8 +7,8 @@
 #include "plan/decomposition.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
+#include "plan/listed_fires.hpp"
 #include "plan/memory_plan.hpp"
-#include "plan/passes.hpp"
 #include "plan/patch_layout.hpp"
 #include "tests/support/replay.hpp"
 
@@ -26,7 +26,7 @@ std::multiset<std::tuple<std::int64_t, int, int>> ignited_by_batches(const Ignit
       for (const Cell cell : ignition.cells) ignited.emplace(ignition.number, cell.column, cell.row);
     }
     EXPECT_TRUE(!batch.empty() && batch.size() <= batch_lanes);
-    EXPECT_LE(std::max(extent.width(), extent.height()), widest_batch + 1);
+    EXPECT_LE(std::max(extent.width(), extent.height()), max_batch_span + 1);
   }
   return ignited;
 }
