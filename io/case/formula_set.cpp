@@ -138,7 +138,7 @@ void require_inputs(const Evaluator& evaluator, const Weather& weather) {
   const LandCell land;
   for (const Scenario& scenario :
        weather.scenarios.empty() ? std::vector{weather.own_scenario()} : weather.scenarios) {
-    const Scenario start = weather_at_start(scenario, weather);
+    const Conditions start = weather_at_start(scenario, weather);
     const Moisture unstated = weather.moisture.empty() ? Moisture{NAN, NAN, NAN, NAN, NAN} : Moisture{};
     const FormulaInputs at{.land = land, .moisture = moisture_in(start, unstated), .air = start.air};
     for (const auto& [index, user] : evaluator.used()) {

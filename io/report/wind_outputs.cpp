@@ -63,13 +63,12 @@ Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& h
   const Tiling sampling = hillshade.sampling();
   const int apart = std::max(1, std::max(pixels.width(), pixels.height()) / arrows_across);
   const Cell first{std::min(apart, pixels.width()) / 2, std::min(apart, pixels.height()) / 2};
-  const WindSource source = wind.over(landscape);
   std::vector<std::pair<Vec2, Vec2>> arrows;
   Raster<float> speeds_ms(pixels);
   for_each_tile_along_curve(pixels, {std::max(1, storage_tiling.side / sampling.side)}, [&](Box block) {
     SurfaceWind local;
     try {
-      local = source(sampling.cells_of(block));
+      local = wind.over(sampling.cells_of(block), landscape);
     } catch (const UnsolvedWind&) {
       return;
     }

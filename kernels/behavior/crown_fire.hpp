@@ -1,7 +1,6 @@
 #pragma once
 
 #include "kernels/behavior/surface_fire.hpp"
-#include "model/case.hpp"
 
 /// Van Wagner's thresholds (1977) and Rothermel's crown rate (1991, INT-438), joined either as FlamMap does
 /// (Finney 1998, RMRS-RP-4) or as Behave does (Scott and Reinhardt 2001, RMRS-RP-29).

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/hash.hpp"
-#include "kernels/behavior/rothermel.hpp"
+#include "model/head_fire.hpp"
 
 namespace burnscape {
 
@@ -32,7 +32,7 @@ BURNSCAPE_HD double loft_ft(const TorchingTrees& trees) {
 /// FARSITE's rule for how many trees torch together, and its largest number for an active crown fire.
 BURNSCAPE_HD int trees_together(const HeadFire& fire, double cover) {
   if (fire.type == FireType::active) return 10;
-  if (fire.crown.fraction_burned <= 0.8) return fire.crown.fraction_burned > 0.5 && cover > 0.5 ? 2 : 1;
+  if (fire.crown_fraction <= 0.8) return fire.crown_fraction > 0.5 && cover > 0.5 ? 2 : 1;
   if (cover > 0.5) return cover > 0.8 ? 10 : 6;
   return 2;
 }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "base/units.hpp"
 #include "kernels/behavior/fuel_bed.hpp"
-#include "model/landscape.hpp"
+#include "model/head_fire.hpp"
 
 namespace burnscape {
 
@@ -56,12 +55,6 @@ BURNSCAPE_HD double slope_factor(const FuelBed& bed, Vec2 gradient) {
   return math::min(bed.slope_scale * dot(gradient, gradient), 0.9 * bed.reaction_btu_ft2_min);
 }
 
-/// What a slope does to a fire, in any wind.
-struct SlopeEffect {
-  Vec2 factor;
-  Vec2 wind_ms;  ///< The midflame wind that would do the same.
-};
-
 BURNSCAPE_HD SlopeEffect slope_effect(const FuelBed& bed, Vec2 gradient) {
   const double factor = slope_factor(bed, gradient);
   const Vec2 uphill = unit(gradient);
@@ -83,15 +76,6 @@ BURNSCAPE_HD SurfaceFire surface_fire(const FuelBed& bed, Vec2 midflame_ms, cons
                                                                     : length(midflame_ms + slope.wind_ms),
           .heat_j_m2 = bed.heat_btu_ft2 * units::btu / (units::foot * units::foot),
           .wind_limited = length(push) > bed.highest_factor};
-}
-
-enum class FireType : std::uint8_t { none, surface, passive, active };
-
-/// Byram 1959 for surface fire and Thomas 1963 for crown fire, both in feet and Btu/ft/s.
-BURNSCAPE_HD double flame_length_m(double intensity_w_m, FireType type) {
-  const double intensity = intensity_w_m * units::foot / units::btu;
-  return units::foot *
-         (type > FireType::surface ? 0.2 * math::pow(intensity, 2.0 / 3) : 0.45 * math::pow(intensity, 0.46));
 }
 
 }  // namespace burnscape

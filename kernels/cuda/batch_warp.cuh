@@ -71,7 +71,7 @@ class BatchWarp {
     for (bool southward = true; any_relaxed_ && end_ == BatchEnd::burned; southward = !southward)
       sweep(southward);
     if (end_ == BatchEnd::burned) {
-      if (job_.flame_pages != nullptr || job_.spotting.threshold > 0 || job_.area_steps.count > 0) review();
+      if (job_.flame_pages != nullptr || job_.spotting.threshold > 0) review();
       watch_assets();
       count();
     }
@@ -263,14 +263,10 @@ class BatchWarp {
   /// for the rest.
   __device__ void review() {
     unsigned spot_fires = 0;
-    std::uint32_t* growth =
-        job_.growth + ((&batch_ - job_.batches) * job_.area_steps.count * batch_lanes + thread_);
     for (std::int64_t index = 0; index < std::int64_t{pages_used_} * page_cells; ++index) {
       const Tick left = pages_[index].left[thread_];
       if (__ballot_sync(whole_warp, left != 0) == 0) continue;
       const Cell cell = cell_at(index);
-      if (left != 0 && job_.area_steps.count > 0)
-        ++growth[std::int64_t{batch_lanes} * job_.area_steps.step_of(batch_.at_ignition - left)];
       if ((flags_of(cell) & torching_flag) != 0) {
         const Ember ember = own_ember(cell);
         const Lanes<Tick>* there = ember.ticks > 0 ? lanes_at(ember.landing) : nullptr;
@@ -299,18 +295,28 @@ class BatchWarp {
     }
   }
 
-  __device__ void add_to_layers(Cell cell, const Lanes<Tick>* lanes, unsigned long long fires) {
+  /// AtomicSums are where `accumulate` adds on a GPU: the layers of a cell's tile, and the batch's sums by fire.
+  struct AtomicSums {
+    unsigned long long* layers;
+    unsigned long long* by_fire;
+
+    __device__ void add_to_cell(Cell cell, int layer, unsigned long long value) const {
+      atomicAdd(layers + (std::int64_t{layer} * gpu_tile_cells + GpuTile<Tick>::index_of(cell)), value);
+    }
+    __device__ void add_to_fire(int lane, int sum, unsigned long long value) const {
+      atomicAdd(by_fire + (sum * batch_lanes + lane), value);
+    }
+  };
+
+  /// Shows a burned cell to `accumulate`, and clears its flames.
+  __device__ void sum_cell(Cell cell, const Lanes<Tick>* lanes, std::uint32_t fires) {
     const GpuTileParts<Tick>& parts = parts_of(cell);
-    const int index = GpuTile<Tick>::index_of(cell);
-    const auto add = [&](int layer, unsigned long long value) {
-      if (value != 0) atomicAdd(parts.layers + (std::int64_t{layer} * gpu_tile_cells + index), value);
-    };
-    if (job_.layers.weight >= 0) add(job_.layers.weight, batch_.weight.weight * fires);
-    if (job_.layers.squares >= 0) add(job_.layers.squares, batch_.weight.square * fires * fires);
-    if (job_.flame_pages == nullptr) return;
-    sum_cell_flames<Tick>(
-        *lanes, flames_beside(lanes), parts.flame_params->head_flames_cm[index], job_.breaks,
-        [&](int layer, std::uint32_t sum) { add(job_.layers.flames + layer, batch_.weight.weight * sum); });
+    FlameLanes<Tick>* flames = job_.flame_pages != nullptr ? &flames_beside(lanes) : nullptr;
+    if (flames != nullptr) settle_flames<Tick>(*lanes, *flames, parts.flame_params->head_flames_cm[GpuTile<Tick>::index_of(cell)]);
+    accumulate(CellBurn<Tick, batch_lanes>{cell, lanes->left, flames != nullptr ? flames->longest.left : lanes->left, batch_.at_ignition, fires},
+               batch_.weight, job_.plan,
+               AtomicSums{parts.layers, job_.fire_sums + (&batch_ - job_.batches) * job_.plan.fire_sums() * batch_lanes});
+    if (flames != nullptr) *flames = {};
   }
 
   /// A thread takes a cell. Thread i also keeps fire i's area.
@@ -323,7 +329,7 @@ class BatchWarp {
       const unsigned fires = lanes.arrived();
       if (fires != 0) {
         const Cell cell = cell_at(index);
-        if (job_.layers.count > 0) add_to_layers(cell, pages_ + index, __popc(fires));
+        if (job_.plan.wants_any()) sum_cell(cell, pages_ + index, __popc(fires));
         GpuTile<Tick>& tile = tile_of(cell);
         atomicAdd(&tile.counts[GpuTile<Tick>::index_of(cell)], static_cast<unsigned>(__popc(fires)));
         if ((tile.flags[GpuTile<Tick>::index_of(cell)] & on_edge_flag) != 0) reached_edge |= fires;

@@ -53,12 +53,12 @@ cudaError_t launch_warps(const void* kernel, const LaunchExtent& extent, cudaStr
                        *static_cast<const BurnBatches<Tick>*>(kernel));
 }
 
-template <class... ColumnKernels>
-std::map<std::type_index, Launcher> launchers_with() {
+template <class... ColumnKernels, class... Models>
+std::map<std::type_index, Launcher> launchers_with(const std::variant<Models...>& /*models*/) {
   return {{typeid(ColumnKernels), launch_columns<ColumnKernels>}...,
+{typeid(ComputeMetrics<Models>), launch_columns<ComputeMetrics<Models>>}...,
           {typeid(BurnBatches<std::uint16_t>), launch_warps<std::uint16_t>},
           {typeid(BurnBatches<std::uint32_t>), launch_warps<std::uint32_t>},
-
           {typeid(SpreadStep), launch_items<SpreadStep, run_range<SpreadStep>>},
           {typeid(GrowEllipses), launch_items<GrowEllipses, run_items<GrowEllipses>>},
           {typeid(CommitStep), launch_items<CommitStep, reduce_items<CommitStep>>}};
@@ -67,11 +67,11 @@ std::map<std::type_index, Launcher> launchers_with() {
 /// Every kernel that can run on a GPU.
 inline const std::map<std::type_index, Launcher>& launchers() {
   static const std::map<std::type_index, Launcher> all =
-      launchers_with<ComputeMetrics, BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
+      launchers_with<BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
                      IntegrateGround, AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>,
                      DotProduct<double>, MultiplyAndDot, UpdateSolution, UpdateDirection, DivideByDiagonal,
                      FactorColumns, SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,
-                     ProlongAlongRows, AddCorrection, SampleVelocity>();
+                     ProlongAlongRows, AddCorrection, SampleVelocity>(DeviceModelOr<>());
   return all;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "base/grid.hpp"
+#include "kernels/behavior/device_models.hpp"
 #include "kernels/spread/lane_kernels.hpp"
+#include "tally/accumulate.hpp"
 
 /// The travel-time engine's data on a GPU, and the arguments of its kernels.
 namespace burnscape {
@@ -46,8 +48,10 @@ struct GpuTileParts {
 };
 
 /// A column kernel, over one level.
+template <class Model>
 struct ComputeMetrics {
-  FireEnvironment environment;
+  Model model;
+  SurfaceWindView wind_20ft;
   View<const LandCell> land;
   double cell_per_tick_ms;
   View<TravelTimeMetric> metrics;
@@ -57,8 +61,8 @@ struct ComputeMetrics {
 
   BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
     const Cell cell{column, row};
-    const HeadFire fire = head_fire(environment, cell, land[cell]);
-    metrics[cell] = metric_of_cell(environment, fire, land[cell], cell_per_tick_ms);
+    const HeadFire fire = head_fire_at(model, wind_20ft, cell, land[cell], site_factors_at(model, land[cell]));
+    metrics[cell] = metric_of_cell( fire, land[cell], cell_per_tick_ms);
     if (cell_flames.values != nullptr)
       cell_flames[cell] =
           make_flame_parameters(fire, land[cell].canopy, spots, cell_m, cell_m / cell_per_tick_ms);
@@ -159,11 +163,9 @@ struct BurnBatches {
   BatchResult* results;
   Box grid;
   Spotting spotting;
-  SumLayers layers;
-  FlameBreaks breaks;
-  AreaSteps area_steps;
+  SumPlan plan;
   WatchedCell* watched;
-  std::uint32_t* growth;  ///< By cluster, area step and lane.
+  unsigned long long* fire_sums;  ///< Indexed by batch, then sum, then lane.
 
   std::uint32_t pages_per_warp;
   std::int64_t window_cells;  ///< The most in any window.

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/behavior/flame_parameters.hpp"
+#include "kernels/spread/flame_parameters.hpp"
 #include "kernels/spread/links.hpp"
 #include "model/fires.hpp"
 
@@ -49,12 +49,9 @@ template <class Tick>
 struct FlameSegment {
   FlameLanes<Tick>* cells;
   const std::uint16_t* links;
-  const std::uint16_t* heads;
 };
 
-/// By cell of a segment: the sum of its fires' flame lengths, and then how many reach each break.
-using FlameSums = std::uint32_t[1 + max_flame_breaks][link_tile_side];
-
+/// Records a link's flame in its target, for each fire whose arrival time there is the one that the link gives.
 template <class Tick>
 BURNSCAPE_HD void trace_link(const Lanes<Tick>& from, Tick ticks, Tick flame, const Lanes<Tick>& to,
                              FlameLanes<Tick>& flames) {
@@ -66,25 +63,17 @@ BURNSCAPE_HD void trace_link(const Lanes<Tick>& from, Tick ticks, Tick flame, co
   }
 }
 
-/// Calls `put(layer, sum)` with each of a cell's FlameSums, and clears its flames.
-template <class Tick, class Put>
-BURNSCAPE_HD void sum_cell_flames(const Lanes<Tick>& lanes, FlameLanes<Tick>& traced, Tick head,
-                                  const FlameBreaks& breaks, Put put) {
-  Lanes<Tick>& flames = traced.longest;
-  std::uint32_t total = 0;
+/// Replaces `traced.longest` with each fire's flame length in a cell. A fire that no link brought was ignited
+/// there, and has the head's flame.
+template <class Tick>
+BURNSCAPE_HD void settle_flames(const Lanes<Tick>& lanes, FlameLanes<Tick>& traced, Tick head) {
   for (int lane = 0; lane < batch_lanes; ++lane) {
+    const Tick longest = traced.longest.left[lane];
     const Tick shortest = FlameLanes<Tick>::max_cm - traced.shortest.left[lane];
+    const Tick halfway = shortest + static_cast<Tick>(longest - shortest) / 2;
     const Tick ignited = lanes.left[lane] != 0 ? head : 0;
-    flames.left[lane] = flames.left[lane] == 0 ? ignited : shortest + (flames.left[lane] - shortest) / 2;
-    total += flames.left[lane];
+    traced.longest.left[lane] = longest == 0 ? ignited : halfway;
   }
-  put(0, total);
-  for (int index = 0; index < breaks.count; ++index) {
-    std::uint32_t reaching = 0;
-    for (const Tick flame : flames.left) reaching += flame >= breaks.cm[index] ? 1 : 0;
-    put(1 + index, reaching);
-  }
-  traced = {};
 }
 
 /// What a cluster's fires need to throw embers.
@@ -98,14 +87,11 @@ struct LaneKernels {
   /// Follows the links of the segment's changed cells, going east or west, and returns those cells as a mask.
   std::uint64_t (*relax)(const Segment<Tick>& segment, bool eastward);
   /// For the cells in the mask `burned`: adds their fires to `counts` and `totals`, and clears them.
-  void (*accumulate)(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
+  void (*count)(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
                      LaneTotals& totals);
   /// Once times have settled: gives each fire, in each cell that these lead to, the flame of the link that it
   /// came by.
   void (*trace)(const Segment<Tick>& segment, const FlameSegment<Tick>& flames, std::uint64_t burned);
-  /// Sums and clears the flames. Where no link brought a fire, it was lit there, and has the head's flame.
-  void (*sum_flames)(const Lanes<Tick>* cells, const FlameSegment<Tick>& flames, std::uint64_t burned,
-                     const FlameBreaks& breaks, FlameSums& sums);
   /// A bit for each fire that has come to a cell and throws an ember from it.
   std::uint32_t (*throwers)(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key);
 };

@@ -36,7 +36,7 @@ std::uint64_t relax(const Segment<Tick>& segment, bool eastward) {
 }
 
 template <class Tick>
-void accumulate(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
+void count(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
                 LaneTotals& totals) {
   for (; burned != 0; burned &= burned - 1) {
     const int cell = std::countr_zero(burned);
@@ -64,16 +64,6 @@ void trace(const Segment<Tick>& segment, const FlameSegment<Tick>& flames, std::
 }
 
 template <class Tick>
-void sum_flames(const Lanes<Tick>* cells, const FlameSegment<Tick>& flames, std::uint64_t burned,
-                const FlameBreaks& breaks, FlameSums& sums) {
-  for (; burned != 0; burned &= burned - 1) {
-    const int cell = std::countr_zero(burned);
-    sum_cell_flames<Tick>(cells[cell], flames.cells[cell], flames.heads[cell], breaks,
-                          [&](int layer, std::uint32_t sum) { sums[layer][cell] = sum; });
-  }
-}
-
-template <class Tick>
 std::uint32_t throwers(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key) {
   std::uint32_t mask = 0;
   for (int lane = 0; lane < batch_lanes; ++lane) {
@@ -87,7 +77,7 @@ std::uint32_t throwers(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uin
 
 template <class Tick>
 LaneKernels<Tick> portable_lane_kernels() {
-  return {relax<Tick>, accumulate<Tick>, trace<Tick>, sum_flames<Tick>, throwers<Tick>};
+  return {relax<Tick>, count<Tick>, trace<Tick>, throwers<Tick>};
 }
 template LaneKernels<std::uint16_t> portable_lane_kernels();
 template LaneKernels<std::uint32_t> portable_lane_kernels();

@@ -1,8 +1,6 @@
 // The kernels of lane_kernels.hpp in SIMD form. Highway compiles this file once for each instruction set.
 #include <array>
 #include <bit>
-#include <numeric>
-#include <utility>
 
 #include "kernels/device/simd_target.hpp"
 #include "kernels/spread/lane_kernels.hpp"
@@ -69,7 +67,7 @@ std::uint64_t relax(const Segment<Tick>& shared, bool eastward) {
 }
 
 template <class Tick>
-void accumulate(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
+void count(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
                 LaneTotals& totals) {
   const Tag<Tick> tag;
   Lanes<Tick> sums{};
@@ -121,33 +119,6 @@ void trace(const Segment<Tick>& shared, const FlameSegment<Tick>& shared_flames,
   }
 }
 
-template <class Tick>
-void sum_flames(const Lanes<Tick>* cells, const FlameSegment<Tick>& flames, std::uint64_t burned,
-                const FlameBreaks& breaks, FlameSums& sums) {
-  const Tag<Tick> tag;
-  for (; burned != 0; burned &= burned - 1) {
-    const int cell = std::countr_zero(burned);
-    FlameLanes<Tick> found = std::exchange(flames.cells[cell], {});
-    Lanes<Tick>& own = found.longest;
-    for (std::size_t lane = 0; lane < batch_lanes; lane += hn::Lanes(tag)) {
-      const auto longest = hn::Load(tag, own.left + lane);
-      const auto shortest =
-          hn::Sub(hn::Set(tag, FlameLanes<Tick>::max_cm), hn::Load(tag, found.shortest.left + lane));
-      const auto halfway = hn::Add(shortest, hn::ShiftRight<1>(hn::Sub(longest, shortest)));
-      const auto ignited = hn::IfThenZeroElse(hn::Eq(hn::Load(tag, cells[cell].left + lane), hn::Zero(tag)),
-                                              hn::Set(tag, flames.heads[cell]));
-      hn::Store(hn::IfThenElse(hn::Eq(longest, hn::Zero(tag)), ignited, halfway), tag, own.left + lane);
-    }
-    sums[0][cell] = std::accumulate(std::begin(own.left), std::end(own.left), 0U);
-    for (int index = 0; index < breaks.count; ++index) {
-      std::size_t below = 0;
-      for (std::size_t lane = 0; lane < batch_lanes; lane += hn::Lanes(tag))
-        below += hn::CountTrue(tag, hn::Lt(hn::Load(tag, own.left + lane), hn::Set(tag, breaks.cm[index])));
-      sums[1 + index][cell] = batch_lanes - below;
-    }
-  }
-}
-
 /// This loop uses masks in place of branches, so the compiler vectorises it at the target's width.
 template <class Tick>
 std::uint32_t throwers(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key) {
@@ -166,7 +137,7 @@ std::uint32_t throwers(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uin
 
 template <class Tick>
 LaneKernels<Tick> all_kernels() {
-  return {relax<Tick>, accumulate<Tick>, trace<Tick>, sum_flames<Tick>, throwers<Tick>};
+  return {relax<Tick>, count<Tick>, trace<Tick>, throwers<Tick>};
 }
 LaneKernels<std::uint16_t> narrow_kernels() { return all_kernels<std::uint16_t>(); }
 LaneKernels<std::uint32_t> wide_kernels() { return all_kernels<std::uint32_t>(); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/behavior/flame_parameters.hpp"
+#include "kernels/spread/flame_parameters.hpp"
 #include "kernels/spread/links.hpp"
 
 /// Fire spread under changing weather, one period of constant weather at a time.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/behavior/rothermel.hpp"
+#include "model/head_fire.hpp"
 
 namespace burnscape {
 
@@ -53,31 +53,53 @@ struct TravelTimeMetric {
   }
 };
 
-/// `cell_per_tick_ms` is the cell size over the length of a tick.
+/// An EllipseShape holds the e and k of TravelTimeMetric's equation.
+struct EllipseShape {
+  double eccentricity;
+  double k = 1;
+};
+
+BURNSCAPE_HD EllipseShape shape_of(const HeadFire& fire) {
+  const double square = fire.length_to_breadth * fire.length_to_breadth;
+  if (fire.back_rate_ms <= 0) return {std::sqrt(1 - 1 / square)};
+  const double offset = (fire.rate_ms - fire.back_rate_ms) / (fire.rate_ms + fire.back_rate_ms);
+  return {offset, (1 - offset * offset) * square};
+}
+
+/// Returns the metric of a fire on ground of a gradient. `cell_per_tick_ms` is the cell size divided by a tick.
 BURNSCAPE_HD TravelTimeMetric make_metric(const HeadFire& fire, Vec2 gradient, double cell_per_tick_ms) {
   constexpr double slowest_ms = 1e-9;
   if (fire.rate_ms < slowest_ms) return {};
-  const double eccentricity = std::sqrt(1 - 1 / (fire.length_to_breadth * fire.length_to_breadth));
-  const double scale = cell_per_tick_ms / (fire.rate_ms * (1 - eccentricity));
+  const EllipseShape shape = shape_of(fire);
+  const double scale = cell_per_tick_ms / (fire.rate_ms * (1 - shape.eccentricity));
   const double secant = std::sqrt(1 + dot(gradient, gradient));
-  // With g the gradient, the stretch is I + g g' / (1 + secant), and its inverse has -1 / secant times that.
+  // With g the gradient, the stretch is I + g g' / (1 + secant), and its inverse is I - g g' / (secant (1 + secant)).
   const Vec2 along_fall = dot(gradient, fire.heading) / (1 + secant) * gradient;
-  const Vec2 drift = scale * eccentricity * (fire.heading + along_fall);
+  const Vec2 drift = scale * shape.eccentricity * (fire.heading + along_fall);
   const Vec2 heading_on_map = fire.heading - 1 / secant * along_fall;
   // Rows run south, which turns the sign of y.
-  return {.a_columns = static_cast<float>(scale * scale * (1 + gradient.x * gradient.x)),
-          .a_mixed = static_cast<float>(scale * scale * -2 * gradient.x * gradient.y),
-          .a_rows = static_cast<float>(scale * scale * (1 + gradient.y * gradient.y)),
+  double a_columns = scale * scale * (1 + gradient.x * gradient.x);
+  double a_mixed = scale * scale * -2 * gradient.x * gradient.y;
+  double a_rows = scale * scale * (1 + gradient.y * gradient.y);
+  if (shape.k != 1) {
+    const Vec2 flank{fire.heading.y, -fire.heading.x};
+    const Vec2 across = scale * (flank + dot(gradient, flank) / (1 + secant) * gradient);
+    a_columns += (shape.k - 1) * across.x * across.x;
+    a_mixed -= (shape.k - 1) * 2 * across.x * across.y;
+    a_rows += (shape.k - 1) * across.y * across.y;
+  }
+  return {.a_columns = static_cast<float>(a_columns),
+          .a_mixed = static_cast<float>(a_mixed),
+          .a_rows = static_cast<float>(a_rows),
           .b_columns = static_cast<float>(drift.x),
           .b_rows = static_cast<float>(-drift.y),
           .stencil = static_cast<std::uint16_t>(stencil_index(heading_on_map, fire.length_to_breadth))};
 }
 
-BURNSCAPE_HD TravelTimeMetric metric_of_cell(const FireEnvironment& environment, const HeadFire& fire,
-                                             const LandCell& land, double cell_per_tick_ms) {
+BURNSCAPE_HD TravelTimeMetric metric_of_cell(const HeadFire& fire, const LandCell& land, double cell_per_tick_ms) {
   TravelTimeMetric metric = make_metric(fire, widen(land.gradient), cell_per_tick_ms);
   if (land.ground != Ground::no_data) metric.flags |= TravelTimeMetric::mapped;
-  if (environment.is_burnable(land)) metric.flags |= TravelTimeMetric::burnable;
+  if (fire.burnable) metric.flags |= TravelTimeMetric::burnable;
   return metric;
 }
 

@@ -119,32 +119,28 @@ bool Automaton::burn(const Heartbeat& heartbeat) {
   return true;
 }
 
-void Automaton::add_to(Tally& tally, const SumLayers& layers) const {
+void Automaton::add_to(Tally& tally, const Products& products) const {
   const std::vector<unsigned> ignited = ignited_.read();
-  std::vector<FireRecord> records(batch_.size());
-  for (std::size_t item = 0; item < items_; ++item) {
-    if (ignited[item] == 0) continue;
-    const Cell cell = window_.cell_at(static_cast<std::int64_t>(item % window_.area()));
-    const bool on_edge = is_on_edge(host_metrics_.view(), cell);
-    std::uint32_t& count = tally.counts.around(cell)[cell];
-    if (layers.weight >= 0)
-      tally.layers[layers.weight].around(cell)[cell] += problem_.weight.weight * std::popcount(ignited[item]);
-    for_each_bit(ignited[item], [&](int bit) {
-      FireRecord& record = records[item / window_.area() * fires_per_word + bit];
-      ++count;
-      ++record.cells;
-      record.reached_edge |= on_edge ? 1 : 0;
-    });
-  }
   const std::vector<float> ticks = arrivals_.read();
-  for (int fire = 0; fire < std::ssize(batch_); ++fire) {
-    const Ignition& ignition = batch_[fire];
-    if (std::ranges::none_of(ignition.cells,
-                             [&](Cell cell) { return host_metrics_[cell].is(TravelTimeMetric::mapped); }))
-      continue;
-    tally.fires.push_back({ignition.number, records[fire].cells, ignition.origin(),
-                           records[fire].reached_edge, static_cast<std::uint16_t>(ignition.scenario)});
-    if (!ticks.empty()) tally.arrivals.push_back({ignition.number, arrival_minutes(fire, ignited, ticks)});
+  Raster<std::uint32_t> fires_in(window_);
+  for (int word = 0; word < words_; ++word) {
+    BatchOutcome outcome(problem_, products, tally);
+    for_each_cell(window_, [&](Cell cell) {
+      const unsigned fires = ignited[word * window_.area() + window_.index_of(cell)];
+      if (fires != 0 && is_on_edge(host_metrics_.view(), cell)) outcome.reached_edge |= fires;
+      // The automaton has no flame lengths and no whole ticks, so products that need them are refused under it.
+      for_each_bit(fires, [&](int lane) { outcome.add_one(lane, cell, 0, 0, fires_in[cell]++); });
+    });
+    const int first = word * fires_per_word;
+    const int count = std::min<int>(fires_per_word, static_cast<int>(batch_.size()) - first);
+    for (int lane = 0; lane < count; ++lane) {
+      const Ignition& fire = batch_[first + lane];
+      if (std::ranges::none_of(fire.cells, [&](Cell cell) { return host_metrics_[cell].is(TravelTimeMetric::mapped); }))
+        continue;
+      outcome.is_fire |= 1U << lane;
+      if (!ticks.empty()) tally.arrivals.push_back({fire.number, arrival_minutes(first + lane, ignited, ticks)});
+    }
+    outcome.finish(std::span(batch_).subspan(first, count));
   }
 }
 

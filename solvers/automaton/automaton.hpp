@@ -2,9 +2,8 @@
 
 #include "kernels/automaton/automaton_kernels.hpp"
 #include "kernels/device/executor.hpp"
-#include "solvers/spread/heartbeat.hpp"
-#include "solvers/spread/spread_problem.hpp"
-#include "tally/tally.hpp"
+#include "solvers/spread/batch_outcome.hpp"
+#include "solvers/spread/spread_engine.hpp"
 
 namespace burnscape {
 
@@ -20,7 +19,7 @@ class Automaton {
 
   /// Steps to the end of the duration. False when a fire came to a side of the window that is not the grid's.
   bool burn(const Heartbeat& heartbeat);
-  void add_to(Tally& tally, const SumLayers& layers) const;
+  void add_to(Tally& tally, const Products& products) const;
 
  private:
   [[nodiscard]] AutomatonState state();

@@ -45,9 +45,9 @@ class AutomatonEngine final : public SpreadEngine {
                              : intersection(extent_of(batch).grown(reach), grid);
       const std::size_t bytes = Automaton::bytes_for(window, batch, options_.keep_arrivals);
       if (bytes > max_automaton_bytes) {
-        give_up("the automaton would need ", bytes >> 30,
+        throw RunError(concat("the automaton would need ", bytes >> 30,
                 " GB for one cluster; use a smaller fire.automaton.cluster, ",
-                "the front mapping, or fire.method: travel-time");
+                "the front mapping, or fire.method: travel-time"));
       }
       const Executor executor(1, bytes <= gpu_bytes_ ? gpu_ : nullptr);
       // Of a state on a GPU, the host holds only the paces and what it reads back.
@@ -58,7 +58,7 @@ class AutomatonEngine final : public SpreadEngine {
           metrics_.read(window.grown(automaton_reach), batch.front().scenario);
       Automaton automaton(executor, problem, metrics, batch, options_.keep_arrivals);
       if (!automaton.burn(options_.heartbeat)) continue;
-      automaton.add_to(tally, options_.products.layers);
+      automaton.add_to(tally, options_.products);
       tally.batches_left_to_cpu += executor.gpu() != gpu_ ? 1 : 0;
       options_.spill_if_full(tally);
       return;

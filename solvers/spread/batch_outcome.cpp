@@ -2,30 +2,40 @@
 
 namespace burnscape {
 
-void BatchOutcome::add_to(Tally& tally, const FireBatch& batch, const SpreadProblem& problem,
-                          const Products& products) const {
-  for (std::size_t lane = 0; lane < batch.size(); ++lane) {
+SumPlan sum_plan_of(const SpreadProblem& problem, const Products& products) {
+  SumPlan plan{products.layers, products.breaks};
+  for (const double seconds : products.area_times_s)
+    plan.area_steps.ticks[plan.area_steps.count++] = problem.ticks_within(seconds);
+  return plan;
+}
+
+void BatchOutcome::open_tile(Cell cell) {
+  CountTiles::Tile& counts = tally_.counts.around(cell);
+  tile_ = counts.box();
+  counts_ = counts.values().data();
+  layers_.resize(plan_.layers.count);
+  // The layer of sources is summed where fires start, so it needs no tile wherever they spread.
+  for (int layer = 0; layer < plan_.layers.count; ++layer) {
+    if (layer != plan_.layers.sources) layers_[layer] = tally_.layers[layer].around(cell).values().data();
+  }
+}
+
+void BatchOutcome::finish(std::span<const Ignition> fires) const {
+  for (std::size_t lane = 0; lane < fires.size(); ++lane) {
     if ((is_fire >> lane & 1) == 0) continue;
-    const Ignition& fire = batch[lane];
-    tally.fires.push_back({fire.number, cells[lane], fire.origin(),
+    const Ignition& fire = fires[lane];
+    tally_.fires.push_back({fire.number, cells[lane], fire.origin(),
                            static_cast<std::uint16_t>(reached_edge >> lane & 1),
                            static_cast<std::uint16_t>(fire.scenario), spot_fires[lane]});
     for (const auto& [asset, lanes] : assets_hit) {
       if ((lanes >> lane & 1) == 0) continue;
-      tally.hits.push_back({fire.number, asset});
-      tally.layers[products.layers.sources].around(fire.origin())[fire.origin()] += problem.weight.weight;
+      tally_.hits.push_back({fire.number, asset});
+      tally_.layers[plan_.layers.sources].around(fire.origin())[fire.origin()] += problem_.weight.weight;
     }
     std::int64_t area = 0;
-    for (std::int64_t step = 0; step < std::ssize(products.area_times_s); ++step)
-      tally.areas.push_back({fire.number, step, area += growth[step * batch_lanes + lane]});
+    for (std::int64_t step = 0; step < plan_.area_steps.count; ++step)
+      tally_.areas.push_back({fire.number, step, area += static_cast<std::int64_t>(fire_sums[step * batch_lanes + lane])});
   }
-}
-
-AreaSteps area_steps_of(const SpreadProblem& problem, const Products& products) {
-  AreaSteps steps;
-  for (const double seconds : products.area_times_s)
-    steps.ticks[steps.count++] = problem.ticks_within(seconds);
-  return steps;
 }
 
 }  // namespace burnscape

@@ -53,6 +53,8 @@ class GpuLanesEngine final : public SpreadEngine {
     return std::exchange(tally_, {});
   }
 
+  void release_windows() override { cpu_->release_windows(); }
+
  private:
   /// What an attempt leaves undone.
   struct Leftovers {
@@ -109,10 +111,9 @@ class GpuLanesEngine final : public SpreadEngine {
   void launch(GpuLaunch group, BatchRoom room, Leftovers& left) {
     options_.heartbeat(0);
     std::vector<BatchResult> results;
-    std::vector<std::uint32_t> growth;
     try {
       links_.hold(group.tiles);
-      results = run(group, room, growth);
+      results = run(group, room);
     } catch (const std::bad_alloc&) {
       // Something else has taken the device's memory since it was measured.
       std::ranges::move(group.batches, std::back_inserter(left.too_large));
@@ -122,8 +123,7 @@ class GpuLanesEngine final : public SpreadEngine {
       if (result.end == BatchEnd::left_window) left.next_room.reach = 2 * room.reach;
       if (result.end == BatchEnd::out_of_pages) left.next_room.pages = 2 * room.pages;
       if (result.end == BatchEnd::burned) {
-        const FireBatch& batch = group.batches[index];
-        group.outcome_of(index, result, growth).add_to(tally_, batch, problems_.of(batch), options_.products);
+        group.report(index, result, {problems_.of(group.batches[index]), options_.products, tally_});
       } else {
         left.outgrown.push_back(std::move(group.batches[index]));
       }
@@ -131,7 +131,7 @@ class GpuLanesEngine final : public SpreadEngine {
     options_.spill_if_full(tally_);
   }
 
-  std::vector<BatchResult> run(GpuLaunch& group, BatchRoom room, std::vector<std::uint32_t>& growth) {
+  std::vector<BatchResult> run(GpuLaunch& group, BatchRoom room) {
     const std::size_t warp_bytes = bytes_per_warp(group.window_cells, room);
     const std::size_t warps = std::min({group.batches.size(), static_cast<std::size_t>(gpu_.resident_warps()),
                                         warp_budget_bytes_ / warp_bytes});
@@ -155,7 +155,8 @@ class GpuLanesEngine final : public SpreadEngine {
     const Buffer<GpuTileParts<Tick>> tiles(&gpu_, parts);
     const Products& products = options_.products;
     Buffer<WatchedCell> watched(&gpu_, group.watched);
-    Buffer<std::uint32_t> grown(&gpu_, group.batches.size() * products.area_times_s.size() * batch_lanes);
+    const SumPlan plan = sum_plan_of(problems_.front(), products);
+    Buffer<unsigned long long> fire_sums(&gpu_, group.batches.size() * plan.fire_sums() * batch_lanes);
     auto* lanes = reinterpret_cast<Lanes<Tick>*>(memory);
     gpu_.launch(BurnBatches<Tick>{.tiles = tiles.data(),
                                   .batches = batches.data(),
@@ -165,11 +166,9 @@ class GpuLanesEngine final : public SpreadEngine {
                                   .results = results.data(),
                                   .grid = grid_,
                                   .spotting = problems_.front().spotting,
-                                  .layers = products.layers,
-                                  .breaks = products.breaks,
-                                  .area_steps = area_steps_of(problems_.front(), products),
+                                  .plan = plan,
                                   .watched = watched.data(),
-                                  .growth = grown.data(),
+                                  .fire_sums = fire_sums.data(),
                                   .pages_per_warp = pages,
                                   .window_cells = group.window_cells,
                                   .pages = lanes,
@@ -181,7 +180,7 @@ class GpuLanesEngine final : public SpreadEngine {
                                   .changed = page_table + places},
                 {.count = static_cast<std::int64_t>(warps)});
     group.watched = watched.read();
-    growth = grown.read();
+    group.fire_sums = fire_sums.read();
     return results.read();
   }
 

@@ -40,17 +40,17 @@ std::size_t GpuLaunch::tiles_with(Box window, const SpreadProblem& problem) cons
   return count;
 }
 
-BatchOutcome GpuLaunch::outcome_of(std::size_t batch, const BatchResult& result,
-                                   std::span<const std::uint32_t> growth) const {
-  BatchOutcome outcome{result.is_fire, result.reached_edge};
+void GpuLaunch::report(std::size_t batch, const BatchResult& result, BatchOutcome outcome) const {
+  outcome.is_fire = result.is_fire;
+  outcome.reached_edge = result.reached_edge;
   std::ranges::copy(result.cells, outcome.cells.begin());
   std::ranges::copy(result.spot_fires, outcome.spot_fires.begin());
   for (std::uint32_t index = described[batch].first_watched; index < described[batch].end_watched; ++index) {
     if (watched[index].fires != 0) outcome.assets_hit[watched_assets[index]] |= watched[index].fires;
   }
-  const std::size_t each = growth.size() / batches.size();
-  std::ranges::copy(growth.subspan(batch * each, each), std::back_inserter(outcome.growth));
-  return outcome;
+  const std::size_t each = outcome.fire_sums.size();
+  std::ranges::copy(std::span(fire_sums).subspan(batch * each, each), outcome.fire_sums.begin());
+  outcome.finish(batches[batch]);
 }
 
 }  // namespace burnscape

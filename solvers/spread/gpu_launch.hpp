@@ -14,14 +14,14 @@ struct GpuLaunch {
   TileSet tiles;
   std::vector<WatchedCell> watched;
   std::vector<std::int64_t> watched_assets;
+  std::vector<unsigned long long> fire_sums;
   std::int64_t window_cells = 0;
 
   void add(FireBatch batch, Box window, const SpreadProblem& problem, const Products& products);
   /// How many tiles it would need with one more cluster.
   [[nodiscard]] std::size_t tiles_with(Box window, const SpreadProblem& problem) const;
-  /// Once `watched` has come back from the device. `growth` is that of all the clusters.
-  [[nodiscard]] BatchOutcome outcome_of(std::size_t batch, const BatchResult& result,
-                                        std::span<const std::uint32_t> growth) const;
+  /// Fills in one batch's outcome and finishes it, once `watched` and `fire_sums` have come back from the device.
+  void report(std::size_t batch, const BatchResult& result, BatchOutcome outcome) const;
 };
 
 }  // namespace burnscape

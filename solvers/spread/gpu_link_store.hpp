@@ -5,8 +5,7 @@
 
 #include "kernels/device/buffer.hpp"
 #include "kernels/spread/gpu_kernels.hpp"
-#include "solvers/spread/metric_store.hpp"
-#include "solvers/spread/spread_problem.hpp"
+#include "solvers/spread/gpu_metrics.hpp"
 #include "tally/tally.hpp"
 
 namespace burnscape {
@@ -38,19 +37,6 @@ class GpuLinkStore {
   void drain();
 
  private:
-  /// What one stream builds with, while the host reads the next tile for the other.
-  struct StagingBuffers {
-    Stream stream;
-    std::shared_ptr<void> pinned_land;
-    Buffer<LandCell> land;
-    Buffer<TravelTimeMetric> metrics;
-    Buffer<FlameParameters> cell_flames;
-    std::shared_ptr<void> pinned_fuels;
-    Buffer<Fuel> fuels;
-    std::shared_ptr<void> pinned_wind;
-    Buffer<Vec2f> wind;
-  };
-
   struct HeldTile {
     Buffer<GpuTile<Tick>> tile;
     Buffer<GpuFlameTile> flame_params;
@@ -59,11 +45,7 @@ class GpuLinkStore {
     GpuTileParts<Tick> parts() { return {tile.data(), flame_params.data(), layers.data()}; }
   };
 
-  StagingBuffers make_staging(Stream stream);
-  /// Returns the wind with its values on the device.
-  SurfaceWindView upload(SurfaceWindView wind, StagingBuffers& staging);
-  void build(TileKey key, GpuTileParts<Tick> parts, StagingBuffers& staging);
-  void compute_metrics(int scenario, Box around, StagingBuffers& staging);
+  void build(TileKey key, GpuTileParts<Tick> parts, GpuMetrics& staging);
   void drain_tile(TileKey key, GpuTileParts<Tick> parts);
 
   Gpu& gpu_;
@@ -76,9 +58,7 @@ class GpuLinkStore {
   Buffer<Stencil> stencils_;
   Buffer<LinkShape> shapes_;
   Buffer<LinkPiece> pieces_;
-  std::array<StagingBuffers, 2> staging_;
-  MetricStore host_metrics_{problems_, std::size_t{32} << 20,
-                            with_flame_params_};  ///< For models with local sources.
+  std::array<GpuMetrics, 2> staging_;  ///< One stream builds a tile while the host reads the next for the other.
   std::map<TileKey, HeldTile> tiles_;
 };
 

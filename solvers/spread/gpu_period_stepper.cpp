@@ -1,6 +1,5 @@
-#include "kernels/device/buffer.hpp"
-#include "kernels/spread/gpu_kernels.hpp"
 #include "kernels/spread/period_kernels.hpp"
+#include "solvers/spread/gpu_metrics.hpp"
 #include "solvers/spread/period_stepper.hpp"
 
 namespace burnscape {
@@ -72,37 +71,16 @@ class GpuPeriodStepper final : public PeriodStepper {
     const Box window = terms_.window;
     if (window != held_window_) {
       held_window_ = {};
+      metrics_.reset();
       Raster<LandCell> land(window);
       for_each_cell(link_tiling.tiles_over(intersection(window, terms_.grid)),
                     [&](Cell tile) { land.paste(*land_tiles_.get(tile)); });
-      land_ = {&gpu_, land.values()};
-      metrics_ = {&gpu_, land.values().size()};
-      if (with_flame_params_) cell_flames_ = {&gpu_, land.values().size()};
+      metrics_ = std::make_unique<GpuMetrics>(gpu_, Stream::main, window.area(), with_flame_params_);
+      metrics_->load(std::move(land));
       offsets_ = {&gpu_, link_offsets(window)};
       held_window_ = window;
     }
-    if (problem_->local) {
-      MetricStore on_host(*problem_, 0, with_flame_params_);
-      metrics_.write(on_host.read(window).values());
-      if (with_flame_params_) cell_flames_.write(on_host.read_flame_params(window, 0).values());
-      return;
-    }
-    const SurfaceWind wind = problem_->wind(window);
-    FireEnvironment environment = problem_->environment(wind);
-    const Buffer<Fuel> fuels(&gpu_, *problem_->fuels);
-    const Buffer<Vec2f> mesh(&gpu_,
-                             std::span(environment.wind.mesh.values, environment.wind.mesh.box.area()));
-    environment.fuels = fuels.data();
-    if (mesh.size() > 0) environment.wind.mesh.values = mesh.data();
-    gpu_.launch(ComputeMetrics{environment,
-                               {land_.data(), window},
-                               problem_->cell_per_tick_ms,
-                               {metrics_.data(), window},
-                               {cell_flames_.data(), window},
-                               problem_->spots(),
-                               problem_->landscape->grid().cell_m},
-                {window});
-    gpu_.wait(Stream::main);
+    metrics_->compute(*problem_);
   }
 
   template <class Item, class ItemsOf>
@@ -139,8 +117,8 @@ class GpuPeriodStepper final : public PeriodStepper {
     Buffer<Owned<PendingIgnition>> thrown(&gpu_, room_);
     const auto room = static_cast<unsigned>(room_);
     SpreadStep step{.terms = terms_,
-                    .metrics = metrics_.data(),
-                    .cell_flames = cell_flames_.data(),
+                    .metrics = metrics_->metrics().values,
+                    .cell_flames = metrics_->flames().values,
                     .arrivals = arrivals.data(),
                     .flames = flames.data(),
                     .ember_keys = ember_keys.data(),
@@ -205,9 +183,7 @@ class GpuPeriodStepper final : public PeriodStepper {
   bool on_cpu_ = false;  ///< For the rest of the period.
   bool used_cpu_ = false;
   Box held_window_;
-  Buffer<LandCell> land_;
-  Buffer<TravelTimeMetric> metrics_;
-  Buffer<FlameParameters> cell_flames_;
+  std::unique_ptr<GpuMetrics> metrics_;
   Buffer<int> offsets_;
 };
 

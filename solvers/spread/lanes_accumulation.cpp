@@ -1,5 +1,6 @@
 #include "solvers/spread/lanes_accumulation.hpp"
 
+#include "kernels/device/simd_target.hpp"
 #include "solvers/spread/batch_outcome.hpp"
 
 namespace burnscape {
@@ -12,13 +13,13 @@ class LanesAccumulator : SettledBatch<Tick> {
       : SettledBatch<Tick>(settled), tally_(tally) {}
 
   void gather() {
+    outcome_.is_fire = this->is_fire;
     if (options.keep_arrivals) keep_arrivals();
     if (problem.spots()) count_spot_fires();
     if (products_.assets != nullptr) find_assets_hit();
-    if (!products_.area_times_s.empty()) measure_growth();
-    if (products_.has_flames()) sum_flames();
+    if (products_.has_flames()) trace_flames();
     count_and_clear();
-    outcome_.add_to(tally_, batch, problem, products_);
+    outcome_.finish(batch);
   }
 
  private:
@@ -28,13 +29,6 @@ class LanesAccumulator : SettledBatch<Tick> {
 
   [[nodiscard]] Box visited() const { return link_tiling.cells_of(window.visited_tiles()); }
   [[nodiscard]] float minutes_of(Tick left) const { return problem.minutes_of(at_ignition_ - left); }
-
-  /// Adds `value_of(index)` to a plane for each cell of a row's mask.
-  template <class ValueOf>
-  void add_to_layer(int layer, Cell west_end, std::uint64_t cells, ValueOf value_of) {
-    std::uint64_t* sums = &tally_.layers[layer].around(west_end)[west_end];
-    for (; cells != 0; cells &= cells - 1) sums[std::countr_zero(cells)] += value_of(std::countr_zero(cells));
-  }
 
   void keep_arrivals() {
     for (int lane = 0; lane < std::ssize(batch); ++lane) {
@@ -68,54 +62,35 @@ class LanesAccumulator : SettledBatch<Tick> {
     }
   }
 
-  void measure_growth() {
-    const AreaSteps steps = area_steps_of(problem, products_);
-    outcome_.growth.resize(std::size_t{batch_lanes} * steps.count);
-    window.for_each_burned_row([&](Cell west_end, std::uint64_t burned, const Links& /*links*/) {
-      for (; burned != 0; burned &= burned - 1) {
-        const Tick* left = window.lanes_at(west_end)[std::countr_zero(burned)].left;
-        for (int lane = 0; lane < batch_lanes; ++lane) {
-          if (left[lane] != 0)
-            ++outcome_.growth[steps.step_of(at_ignition_ - left[lane]) * batch_lanes + lane];
-        }
-      }
+  void trace_flames() {
+    window.for_each_burned_row([&](Cell west_end, std::uint64_t burned, const Links& links) {
+      kernels.trace(window.segment_at(west_end, links), {window.flames_at(west_end), links.link_flames_cm.data()}, burned);
     });
   }
 
-  void sum_flames() {
-    const auto flames_at = [&](Cell west_end, const Links& links) {
-      return FlameSegment<Tick>{window.flames_at(west_end), links.link_flames_cm.data(),
-                                &links.head_flames_cm[Links::index_of(west_end)]};
-    };
-    window.for_each_burned_row([&](Cell west_end, std::uint64_t burned, const Links& links) {
-      kernels.trace(window.segment_at(west_end, links), flames_at(west_end, links), burned);
-    });
-    FlameSums sums{};
-    window.for_each_burned_row([&](Cell west_end, std::uint64_t burned, const Links& links) {
-      kernels.sum_flames(window.lanes_at(west_end), flames_at(west_end, links), burned, products_.breaks,
-                         sums);
-      for (int layer = 0; layer <= products_.breaks.count; ++layer)
-        add_to_layer(products_.layers.flames + layer, west_end, burned,
-                     [&](int cell) { return weight_.weight * sums[layer][cell]; });
-    });
+  /// Shows each burned cell of a row to `accumulate`, and clears its flames.
+  void sum_row(Cell west_end, std::uint64_t burned, const Links& links) {
+    for (; burned != 0; burned &= burned - 1) {
+      const Cell cell{west_end.column + std::countr_zero(burned), west_end.row};
+      const Lanes<Tick> lanes = *window.lanes_at(cell);
+      Tick fires = 0;
+      for (const Tick left : lanes.left) fires += left != 0 ? 1 : 0;
+      FlameLanes<Tick> flames;
+      if (products_.has_flames()) {
+        flames = std::exchange(*window.flames_at(cell), {});
+        settle_flames<Tick>(lanes, flames, links.head_flames_cm[Links::index_of(cell)]);
+      }
+      outcome_.add(CellBurn<Tick, batch_lanes>{cell, lanes.left, flames.longest.left, at_ignition_, fires});
+    }
   }
 
   void count_and_clear() {
-    const SumLayers& layers = products_.layers;
     LaneTotals totals;
     window.for_each_burned_row([&](Cell west_end, std::uint64_t burned, const Links& links) {
-      std::uint32_t* counts = &tally_.counts.around(west_end)[west_end];
-      std::array<std::uint32_t, link_tile_side> before;
-      if (layers.weight >= 0 || layers.squares >= 0) std::copy_n(counts, link_tile_side, before.begin());
-      kernels.accumulate(window.lanes_at(west_end), burned, links.on_edge[west_end.row % link_tile_side],
-                         counts, totals);
-      const auto fires_in = [&](int cell) -> std::uint64_t { return counts[cell] - before[cell]; };
-      if (layers.weight >= 0)
-        add_to_layer(layers.weight, west_end, burned,
-                     [&](int cell) { return weight_.weight * fires_in(cell); });
-      if (layers.squares >= 0)
-        add_to_layer(layers.squares, west_end, burned,
-                     [&](int cell) { return weight_.square * fires_in(cell) * fires_in(cell); });
+      outcome_.move_to(west_end);
+      if (outcome_.plan().wants_any()) run_vectorised([&] { sum_row(west_end, burned, links); });
+      kernels.count(window.lanes_at(west_end), burned, links.on_edge[west_end.row % link_tile_side],
+                    outcome_.count_at(west_end), totals);
     });
     for (int lane = 0; lane < batch_lanes; ++lane) {
       outcome_.cells[lane] = totals.cells[lane];
@@ -125,9 +100,8 @@ class LanesAccumulator : SettledBatch<Tick> {
 
   Tally& tally_;
   const Products& products_ = options.products;
-  BatchWeight weight_ = problem.weight;
   std::uint32_t at_ignition_ = problem.duration_ticks() + 1;
-  BatchOutcome outcome_{.is_fire = this->is_fire};
+  BatchOutcome outcome_{problem, products_, tally_};
 };
 
 }  // namespace

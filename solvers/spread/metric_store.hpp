@@ -8,33 +8,41 @@ namespace burnscape {
 
 inline constexpr Tiling link_tiling{link_tile_side};
 
-/// The pace of every cell in every scenario, worked out by tile where fire goes. Safe to share between
-/// threads.
+/// CellMetrics hold what the engines need of each cell of a box. `flames` is empty unless it was asked for.
+struct CellMetrics {
+  Raster<TravelTimeMetric> metrics;
+  Raster<FlameParameters> flames;
+};
+
+/// Turns a run of head fires along a row into metrics and, unless `flames` is null, flame parameters. A cell's
+/// arithmetic is one long chain, so each stage has a short loop in which the processor overlaps several cells.
+void describe_run(const SpreadSettings& settings, std::span<const HeadFire> fires, const LandCell* land,
+                  TravelTimeMetric* metrics, FlameParameters* flames);
+
+/// Computes a steady problem's metrics over the box of `land`. `factors` may be null.
+CellMetrics compute_metrics(const SpreadProblem& problem, const Raster<LandCell>& land,
+                            const Raster<SiteFactors>* factors, bool with_flames);
+
+/// A MetricStore computes the metrics of steady scenarios tile by tile, where fire goes, and caches them. It is
+/// safe to share between threads.
 class MetricStore {
  public:
   MetricStore(SpreadProblems problems, std::size_t budget_bytes, bool with_flame_params = false);
 
-  /// The box may reach beyond the grid.
-  Raster<TravelTimeMetric> read(Box box, int scenario = 0) { return gather(&Tile::metrics, box, scenario); }
+  /// Returns the metrics of a box, which may reach beyond the grid.
+  Raster<TravelTimeMetric> read(Box box, int scenario = 0) { return gather(&CellMetrics::metrics, box, scenario); }
   Raster<FlameParameters> read_flame_params(Box box, int scenario) {
-    return gather(&Tile::cell_flames, box, scenario);
+    return gather(&CellMetrics::flames, box, scenario);
   }
 
  private:
-  struct Tile {
-    Raster<TravelTimeMetric> metrics;
-    Raster<FlameParameters> cell_flames;
-  };
-
   struct LandTile {
     Raster<LandCell> land;
     Raster<SiteFactors> site_factors;
   };
 
-  static LandTile read_land(Cell place, const SpreadProblem& problem);
-  Tile build(Cell place, const SpreadProblem& problem);
   template <class Value>
-  Raster<Value> gather(Raster<Value> Tile::* part, Box box, int scenario) {
+  Raster<Value> gather(Raster<Value> CellMetrics::* part, Box box, int scenario) {
     Raster<Value> values(box);
     for_each_cell(
         link_tiling.tiles_over(intersection(box, problems_.front().landscape->grid().box())),
@@ -43,9 +51,8 @@ class MetricStore {
   }
 
   SpreadProblems problems_;
-  bool with_flame_params_;
-  TileCache<LandTile> land_;  ///< For the next scenario with the same fuels.
-  TileCache<Tile> tiles_;
+  TileCache<LandTile> land_;  ///< Kept for the next scenario that differs only in its wind.
+  TileCache<CellMetrics> tiles_;
 };
 
 }  // namespace burnscape

@@ -15,26 +15,26 @@ class PeriodAccumulator : GrownBatch {
     Box extent;
     for (const GrowingFire& fire : fires) extent = hull(extent, extent_of(fire));
     Raster<std::uint32_t> lanes(extent);
-    outcome_.growth.resize(products_.area_times_s.size() * batch_lanes);
     for (int lane = 0; lane < std::ssize(batch); ++lane) {
       const auto is_mapped = [&](Cell cell) {
         return (*land.get(link_tiling.tile_of(cell)))[cell].ground != Ground::no_data;
       };
       if (std::ranges::none_of(batch[lane].cells, is_mapped)) continue;
       outcome_.is_fire |= 1U << lane;
-      outcome_.cells[lane] = std::ssize(fires[lane].burned);
-      for (const BurnedCell& cell : fires[lane].burned) lanes[cell_of(cell)] |= 1U << lane;
+      for (const BurnedCell& burned : fires[lane].burned) {
+        const Cell cell = cell_of(burned);
+        outcome_.add_one(lane, cell, burned.tick, burned.flame_cm, products_.layers.squares >= 0 ? std::popcount(lanes[cell]) : 0);
+        lanes[cell] |= 1U << lane;
+      }
       if (options.keep_arrivals) keep_arrivals(lane);
       if (problem.spots()) count_spot_fires(lane);
-      if (!products_.area_times_s.empty()) measure_growth(lane);
-      if (products_.has_flames()) sum_flames(lane);
     }
-    for_each_cell(link_tiling.tiles_over(extent), [&](Cell tile) { count(lanes, tile); });
+    for_each_cell(link_tiling.tiles_over(extent), [&](Cell tile) { find_edges(lanes, tile); });
     for (const FeatureCell& asset :
          products_.assets != nullptr ? products_.assets->cells_within(extent) : std::vector<FeatureCell>()) {
       if (lanes[asset.cell] != 0) outcome_.assets_hit[asset.ignition] |= lanes[asset.cell];
     }
-    outcome_.add_to(tally_, batch, problem, products_);
+    outcome_.finish(batch);
   }
 
  private:
@@ -48,10 +48,6 @@ class PeriodAccumulator : GrownBatch {
     Box extent;
     for (const BurnedCell& cell : fire.burned) extent = hull(extent, Box::of(cell_of(cell)));
     return extent;
-  }
-
-  void add_to_layer(int layer, Cell cell, std::uint64_t value) {
-    if (layer >= 0) tally_.layers[layer].around(cell)[cell] += value;
   }
 
   void keep_arrivals(int lane) {
@@ -77,34 +73,11 @@ class PeriodAccumulator : GrownBatch {
     }
   }
 
-  void measure_growth(int lane) {
-    const AreaSteps steps = area_steps_of(problem, products_);
-    for (const BurnedCell& cell : fires[lane].burned)
-      ++outcome_.growth[steps.step_of(cell.tick) * batch_lanes + lane];
-  }
-
-  void sum_flames(int lane) {
-    const FlameBreaks& breaks = products_.breaks;
-    for (const BurnedCell& cell : fires[lane].burned) {
-      add_to_layer(products_.layers.flames, cell_of(cell), problem.weight.weight * cell.flame_cm);
-      for (int index = 0; index < breaks.count && cell.flame_cm >= breaks.cm[index]; ++index)
-        add_to_layer(products_.layers.flames + 1 + index, cell_of(cell), problem.weight.weight);
-    }
-  }
-
-  void count(const Raster<std::uint32_t>& lanes, Cell tile) {
+  void find_edges(const Raster<std::uint32_t>& lanes, Cell tile) {
     std::shared_ptr<const Raster<LandCell>> ground;
-    CountTiles::Tile* counts = nullptr;
     for_each_cell(intersection(link_tiling.cells_of(tile), lanes.box()), [&](Cell cell) {
       if (lanes[cell] == 0) return;
-      if (!ground) {
-        ground = land.get(tile);
-        counts = &tally_.counts.around(cell);
-      }
-      const std::uint32_t burned = std::popcount(lanes[cell]);
-      (*counts)[cell] += burned;
-      add_to_layer(products_.layers.weight, cell, problem.weight.weight * burned);
-      add_to_layer(products_.layers.squares, cell, problem.weight.square * burned * burned);
+      if (!ground) ground = land.get(tile);
       for (const Cell step : {Cell{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
         if ((*ground)[{cell.column + step.column, cell.row + step.row}].ground == Ground::no_data)
           outcome_.reached_edge |= lanes[cell];
@@ -114,7 +87,7 @@ class PeriodAccumulator : GrownBatch {
 
   Tally& tally_;
   const Products& products_ = options.products;
-  BatchOutcome outcome_;
+  BatchOutcome outcome_{problem, products_, tally_};
 };
 
 }  // namespace

@@ -31,8 +31,7 @@ class PeriodWorker {
     while (!group.empty()) {
       const std::span part = group.first(std::min(group.size(), max_batches));
       if (const std::size_t bytes = grow(part, problem); bytes > share_) {
-        stepper_ = make_stepper_();
-        fires_.clear();
+        release();
         reach_ = first_reach;
         max_batches = part.size() / 2;
         if (max_batches > 0) continue;
@@ -50,6 +49,11 @@ class PeriodWorker {
     }
   }
 
+  void release() {
+    stepper_ = make_stepper_();
+    fires_.clear();
+  }
+
  private:
   /// Returns the memory in use, at once if that passes this thread's share.
   std::size_t grow(std::span<const FireBatch> group, const SpreadProblem& problem) {
@@ -57,7 +61,7 @@ class PeriodWorker {
               .spotting = problem.spotting,
               .grid = problem.landscape->grid().box()};
     light(group, problem);
-    std::vector<Period> periods = problem.timeline->periods_of(problem.weather);
+    std::vector<Period> periods = problem.periods();
     // Cells may still be lit after the last period.
     if (periods.back().end_s < problem.duration_s)
       periods.push_back({problem.duration_s, problem.duration_s, periods.back().weather});
@@ -71,7 +75,7 @@ class PeriodWorker {
               return pending.tick > terms_.end;
             }).size();
       }
-      bytes = take_through(problem.timeline->model_in(periods[index].weather));
+      bytes = take_through(problem.under(periods[index].weather));
       for (GrowingFire& fire : fires_) {
         const auto past = [&](const PendingIgnition& pending) { return pending.tick <= terms_.end; };
         std::ranges::copy_if(
@@ -120,8 +124,8 @@ class PeriodWorker {
 
   [[nodiscard]] std::size_t bytes() const {
     if (terms_.window.area() > INT32_MAX)
-      give_up("a fire under changing weather spans more than the limit of ", counted(INT32_MAX, "cell"),
-              "; use larger cells");
+      throw RunError(concat("a fire under changing weather spans more than the limit of ", counted(INT32_MAX, "cell"),
+              "; use larger cells"));
     std::size_t sum = stepper_->bytes_for(terms_.window.area());
     for (const GrowingFire& fire : fires_) sum += fire.bytes();
     return sum;
@@ -164,8 +168,8 @@ class PeriodEngine final : public SpreadEngine {
                 return landscape->read(link_tiling.cells_of(tile).grown(1));
               }) {
     for (const SpreadProblem& problem : problems) {
-      if (problem.duration_ticks() >= stalled)
-        refuse("weather.duration is too long for changing weather on cells this small; shorten it");
+      if (problem.changes && problem.duration_ticks() >= stalled)
+        throw InputError("weather.duration is too long for changing weather on cells this small; shorten it");
     }
     const bool with_flame_params = options_.products.has_flames() || problems.front().spots();
     const int threads = gpu != nullptr ? 1 : options_.threads;
@@ -189,6 +193,8 @@ class PeriodEngine final : public SpreadEngine {
     for (PeriodWorker& worker : workers_) sum.add(std::exchange(worker.tally, {}));
     return sum;
   }
+
+  void release_windows() override { std::ranges::for_each(workers_, &PeriodWorker::release); }
 
  private:
   BatchGroup take_group(const NextBatch& next) {

@@ -47,25 +47,15 @@ void PeriodLinks::find_run(std::uint32_t place) {
   const Cell spot = link_tiling.tile_of(start);
   auto known = tiles_.find({spot.row, spot.column});
   if (known == tiles_.end())
-    known = tiles_
-                .emplace(std::pair(spot.row, spot.column),
-                         Tile{land_.get(spot), {*problem_, link_tiling.cells_of(spot)}})
-                .first;
-  Tile& tile = known->second;
-  const LandCell* land = &(*tile.land)[start];
+    known = tiles_.try_emplace({spot.row, spot.column}, Tile{land_.get(spot), problem_->head_fires(link_tiling.cells_of(spot))}).first;
+  const LandCell* land = &(*known->second.land)[start];
   std::array<HeadFire, run_cells> fires;
-  for (int step = 0; step < run_cells; ++step)
-    fires[step] = tile.heads.at({start.column + step, start.row}, land[step]);
+  known->second.head_fires(start, land, nullptr, fires);
+  describe_run(*problem_, fires, land, &metrics_[first], with_flame_params_ ? &cell_flames_[first] : nullptr);
   for (int step = 0; step < run_cells; ++step) {
-    metrics_[first + step] =
-        metric_of_cell(tile.heads.environment(), fires[step], land[step], problem_->cell_per_tick_ms);
     notes_[first + step].stencil = metrics_[first + step].stencil;
     notes_[first + step].is_inner = terms_->inner.contains({start.column + step, start.row});
   }
-  for (int step = 0; with_flame_params_ && step < run_cells; ++step)
-    cell_flames_[first + step] =
-        make_flame_parameters(fires[step], land[step].canopy, problem_->spots(),
-                              problem_->landscape->grid().cell_m, problem_->tick_s());
 }
 
 std::uint32_t PeriodLinks::time_link(std::uint32_t place, LinkShape shape) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "solvers/spread/head_fires.hpp"
 #include "solvers/spread/period_stepper.hpp"
 
 namespace burnscape {
@@ -67,7 +66,7 @@ class PeriodLinks {
   };
   struct Tile {
     std::shared_ptr<const Raster<LandCell>> land;
-    HeadFires heads;
+    HeadFires head_fires;
   };
 
   void need(std::uint32_t place) {

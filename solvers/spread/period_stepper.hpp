@@ -7,8 +7,8 @@
 #include "kernels/device/gpu.hpp"
 #include "kernels/spread/period_spread.hpp"
 #include "kernels/spread/stencil_table.hpp"
-#include "solvers/spread/heartbeat.hpp"
 #include "solvers/spread/metric_store.hpp"
+#include "solvers/spread/spread_engine.hpp"
 
 namespace burnscape {
 

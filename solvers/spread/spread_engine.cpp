@@ -39,6 +39,10 @@ class CpuLanesEngine final : public SpreadEngine {
     return sum;
   }
 
+  void release_windows() override {
+    for (Worker& worker : workers_) worker.sweeper.release();
+  }
+
  private:
   struct alignas(64) Worker {
     Worker(LinkStore<Tick>& links, const BurnOptions& options) : sweeper(links, options) {}
@@ -56,7 +60,7 @@ class CpuLanesEngine final : public SpreadEngine {
 
   /// With all the threads' memory, and in ever smaller parts.
   void burn_alone(FireBatch batch, Worker& worker) {
-    for (Worker& other : workers_) other.sweeper.release();
+    release_windows();
     for (std::vector<FireBatch> parts{std::move(batch)}; !parts.empty();) {
       const FireBatch part = std::move(parts.back());
       parts.pop_back();

@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 
-#include "solvers/spread/heartbeat.hpp"
 #include "solvers/spread/spread_problem.hpp"
 #include "tally/products.hpp"
 #include "tally/tally.hpp"
@@ -13,6 +12,10 @@ namespace burnscape {
 
 /// Hands out clusters until it has no more for now. Several threads may call it at once.
 using NextBatch = std::function<std::optional<FireBatch>()>;
+
+/// An engine calls its Heartbeat many times a second, from any thread, with about how many cells its current
+/// fires have reached, or 0 if it cannot tell. The callee may abandon those fires by throwing.
+using Heartbeat = std::function<void(std::int64_t cells)>;
 
 /// Sizes are for all the threads together.
 struct BurnOptions {
@@ -45,6 +48,8 @@ class SpreadEngine {
   virtual void burn(const NextBatch& next) = 0;
   /// What has burned since the last call, and was not spilled.
   virtual Tally take_tally() = 0;
+  /// Frees the host memory in which fires burn, so that another engine can use that part of the budget.
+  virtual void release_windows() {}
 };
 
 /// The travel-time engine on the CPU, with threads over clusters. The models must outlive it.

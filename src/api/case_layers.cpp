@@ -79,7 +79,7 @@ void open_local_sources(OpenedCase& opened) {
   const Case& settings = opened.settings;
   if (settings.fire.formulas.empty() && !has_rasters(settings)) return;
   LocalSources local{
-      .formulas = compile_formulas(settings), .fire = settings.fire, .moisture = settings.weather.moisture};
+      .formulas = compile_formulas(settings)};
   for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
     if (const auto& file = settings.weather.moisture_rasters[index])
       local.moistures[index] = open_layer(*file, true, opened);
@@ -96,7 +96,7 @@ void open_local_sources(OpenedCase& opened) {
 std::uint64_t scan_local_sources(const Invocation& call, const OpenedCase& opened) {
   if (!opened.local || !has_rasters(opened.settings)) return 0;
   std::set<int> bands;
-  opened.for_each_weather([&](const Scenario& weather) { bands.insert(weather.band); });
+  opened.for_each_weather([&](const Conditions& weather) { bands.insert(weather.band); });
   const TileOwners owners(opened.grid().box(), call.world.size());
   std::uint64_t digest = 0;
   agree_on_errors(call.world, [&] {

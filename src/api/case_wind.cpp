@@ -20,14 +20,14 @@ WindFields::WindFields(const OpenedCase& opened) {
   }
   std::vector<Vec2> winds_ms;
   std::set<std::pair<double, double>> seen;
-  opened.for_each_weather([&](const Scenario& weather) {
+  opened.for_each_weather([&](const Conditions& weather) {
     const Vec2 wind_ms = open_wind_ms(weather);
     if (seen.emplace(wind_ms.x, wind_ms.y).second) winds_ms.push_back(wind_ms);
   });
   open_winds_ms_ = basis_.emplace(winds_ms).solves();
 }
 
-std::vector<WindTerm> WindFields::terms_of(const Scenario& weather) const {
+std::vector<WindTerm> WindFields::terms_of(const Conditions& weather) const {
   if (basis_) return basis_->terms_of(open_wind_ms(weather));
   return {{static_cast<int>(std::ranges::lower_bound(grids_, weather.wind_grid) - grids_.begin()),
            weather.perturbation.speed_factor, math::toward(weather.perturbation.turn_deg)}};
@@ -98,7 +98,7 @@ MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
   return wind;
 }
 
-double CaseWind::speed_of(const Scenario& weather) const {
+double CaseWind::speed_of(const Conditions& weather) const {
   if (opened_.stations.empty()) return length(open_wind_ms(weather));
   double fastest_ms = 0;
   for (const Station& station : opened_.stations.at(weather.wind_grid))
@@ -110,7 +110,7 @@ double CaseWind::speed_of(const Scenario& weather) const {
 /// those in its eighth of a half turn.
 std::vector<WeatherWind> CaseWind::sample_winds() const {
   std::map<int, WeatherWind> by_kind;
-  opened_.for_each_weather([&](const Scenario& weather) {
+  opened_.for_each_weather([&](const Conditions& weather) {
     const double speed_ms = speed_of(weather);
     if (speed_ms == 0) return;
     const int kind = opened_.stations.empty()
@@ -124,7 +124,7 @@ std::vector<WeatherWind> CaseWind::sample_winds() const {
   return winds;
 }
 
-MeshWind CaseWind::under(MeshWind wind, const Scenario& weather) const {
+MeshWind CaseWind::under(MeshWind wind, const Conditions& weather) const {
   wind.terms = fields_.terms_of(weather);
   if (const std::optional<double> cap = opened_.settings.wind.max_speedup)
     wind.max_speed_ms = *cap * speed_of(weather);
@@ -138,15 +138,15 @@ MeshWind CaseWind::everywhere() {
 FireWind CaseWind::for_fires(std::optional<int> reach) {
   if (opened_.settings.wind.model == WindModel::uniform)
     return {
-        [this](const Scenario& scenario) { return uniform_wind_20ft(opened_.settings.weather, scenario); },
+        uniform_wind_20ft(opened_.settings.weather),
         {},
         {},
         {},
         opened_.memory};
   const MemoryPlan memory = memory_beside_wind(opened_);
   const MeshWind wind = solve(units::standard_wind_height, reach);
-  const auto on_mesh = [this, wind](const Scenario& scenario) { return under(wind, scenario); };
-  return {[this, on_mesh](const Scenario& scenario) { return on_mesh(scenario).over(opened_.grid()); },
+  const auto on_mesh = [this, wind](const Conditions& now) { return under(wind, now); };
+  return {[this, on_mesh](Box cells, const Conditions& now) { return on_mesh(now).over(cells, opened_.grid()); },
           on_mesh, wind.statistics, wind.speedup, memory};
 }
 

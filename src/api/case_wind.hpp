@@ -3,14 +3,15 @@
 #include "api/inputs.hpp"
 #include "io/checkpoint/wind_folder_cache.hpp"
 #include "run/speedup.hpp"
+#include "run/spread_setup.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/wind_basis.hpp"
 
 namespace burnscape {
 
 struct FireWind {
-  ScenarioWind at_20ft;
-  std::function<MeshWind(const Scenario&)> on_mesh;  ///< Empty for a uniform wind.
+  WindSource at_20ft;
+  std::function<MeshWind(const Conditions&)> on_mesh;  ///< Empty for a uniform wind.
   WindStatistics statistics;
   std::optional<Speedup> speedup;
   MemoryPlan memory;  ///< Less what reading the wind takes.
@@ -26,7 +27,7 @@ class WindFields {
   [[nodiscard]] int count() const { return static_cast<int>(open_winds_ms_.size()); }
   /// Returns the number of a field among the user's grids or sets of stations.
   [[nodiscard]] int grid_of(int field) const { return grids_[field]; }
-  [[nodiscard]] std::vector<WindTerm> terms_of(const Scenario& weather) const;
+  [[nodiscard]] std::vector<WindTerm> terms_of(const Conditions& weather) const;
 
  private:
   std::optional<WindBasis> basis_;
@@ -55,9 +56,9 @@ class CaseWind {
  private:
   MeshWind solve(double height_m, std::optional<int> reach);
   /// Returns the speed of a weather's own wind, or of its fastest station.
-  [[nodiscard]] double speed_of(const Scenario& weather) const;
+  [[nodiscard]] double speed_of(const Conditions& weather) const;
   /// Returns a solved wind as it blows in one weather.
-  [[nodiscard]] MeshWind under(MeshWind wind, const Scenario& weather) const;
+  [[nodiscard]] MeshWind under(MeshWind wind, const Conditions& weather) const;
   [[nodiscard]] std::vector<WeatherWind> sample_winds() const;
 
   const Invocation& call_;

@@ -81,7 +81,7 @@ void read_wind_inputs(OpenedCase& opened, Observer& observer) {
                      : std::vector<WindRasters>();
   std::set<int> met;
   if (settings.grids || settings.stations)
-    opened.for_each_weather([&](const Scenario& weather) { met.insert(weather.wind_grid); });
+    opened.for_each_weather([&](const Conditions& weather) { met.insert(weather.wind_grid); });
   if (settings.grids) {
     for (const int number : met) {
       const WindRasters& wind = opened.wind_rasters[number] = all.at(number);
@@ -167,7 +167,7 @@ void require_known_fuels(const OpenedCase& opened) {
 void require_moistures(const OpenedCase& opened) {
   const Weather& weather = opened.settings.weather;
   bool is_stated = true;
-  opened.for_each_weather([&](const Scenario& now) {
+  opened.for_each_weather([&](const Conditions& now) {
     is_stated = is_stated && std::ranges::none_of(moisture_members, [&](auto member) {
                   return now.moisture.*member == inherited;
                 });
@@ -185,14 +185,14 @@ void require_moistures(const OpenedCase& opened) {
 
 }  // namespace
 
-void OpenedCase::for_each_weather(const std::function<void(const Scenario&)>& visit) const {
+void OpenedCase::for_each_weather(const std::function<void(const Conditions&)>& visit) const {
   if (purpose != Purpose::run) return visit(first_weather());
   for (const Scenario& scenario : scenarios.rows()) {
     for (const Period& period : periods_of(scenario, settings.weather)) visit(period.weather);
   }
 }
 
-Scenario OpenedCase::first_weather(int scenario) const {
+Conditions OpenedCase::first_weather(int scenario) const {
   return purpose == Purpose::run ? periods_of(scenarios[scenario], settings.weather).front().weather
                                  : weather_at_start(scenarios[scenario], settings.weather);
 }

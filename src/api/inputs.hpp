@@ -36,9 +36,9 @@ struct OpenedCase {
 
   /// Visits each period of each scenario; but for any command other than a run, just the weather at the
   /// start.
-  void for_each_weather(const std::function<void(const Scenario&)>& visit) const;
+  void for_each_weather(const std::function<void(const Conditions&)>& visit) const;
   /// Of a scenario, as that visits it.
-  [[nodiscard]] Scenario first_weather(int scenario = 0) const;
+  [[nodiscard]] Conditions first_weather(int scenario = 0) const;
   /// The wind of one of the fields that are solved, from the user's rasters.
   [[nodiscard]] WindGrids open_wind_grids(int number) const { return {wind_rasters.at(number), grid()}; }
 

@@ -11,12 +11,14 @@ namespace {
 constexpr double further_solve_share = 0.5;
 
 /// A wind of about the right strength that needs no solve.
-WindSource unsolved_wind(const OpenedCase& opened, const Scenario& scenario) {
+WindSource unsolved_wind(const OpenedCase& opened) {
   const WindInputs& inputs = opened.wind_inputs;
-  if (!inputs.stations.empty()) return everywhere(SurfaceWind(inputs.stations.front().velocity_ms));
-  if (!opened.settings.wind.grids) return uniform_wind_20ft(opened.settings.weather, scenario);
-  return [&opened, &mesh = inputs.mesh,
-          grids = std::make_shared<WindGrids>(opened.open_wind_grids(scenario.wind_grid))](Box cells) {
+  if (!inputs.stations.empty())
+    return [wind = SurfaceWind(inputs.stations.front().velocity_ms)](Box /*cells*/, const Conditions& /*now*/) { return wind; };
+  if (!opened.settings.wind.grids) return uniform_wind_20ft(opened.settings.weather);
+  // A pilot runs on one thread, so the grids that it opened last need no lock.
+  return [&opened, &mesh = inputs.mesh, number = -1, grids = std::shared_ptr<WindGrids>()](Box cells, const Conditions& now) mutable {
+    if (std::exchange(number, now.wind_grid) != now.wind_grid) grids = std::make_shared<WindGrids>(opened.open_wind_grids(number));
     const Box inside = intersection(cells, opened.grid().box());
     const Grid part = mesh.part(columns_under(inside, mesh, opened.grid()));
     try {
@@ -54,7 +56,7 @@ JobSize size_job(const OpenedCase& opened) {
   size.write = write_cost_of(opened);
   pilot_fires(make_spread_problems(
                   settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
-                  [&](const Scenario& scenario) { return unsolved_wind(opened, scenario); }, opened.local),
+                  unsolved_wind(opened), opened.local),
               *fires.plan, fires.products,
               opened.has_mesh()
                   ? opened.memory.holding(blend_bytes(opened.patches, WindFields(opened).count()))

@@ -4,7 +4,7 @@
 #include "comm/collectives.hpp"
 #include "io/tables/table.hpp"
 #include "io/weather/moisture_file.hpp"
-#include "solvers/spread/spread_problem.hpp"
+#include "solvers/behavior/rothermel_fuels.hpp"
 
 namespace burnscape {
 namespace {

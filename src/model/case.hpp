@@ -129,8 +129,6 @@ struct IgnitionSettings {
   std::optional<std::int64_t> only;  ///< The id of the one fire to burn.
 };
 
-enum class CrownMethod { none, finney, scott_reinhardt };
-
 enum class FireMethod { travel_time, automaton };
 
 /// Which cells the automaton's kernels visit: all, those in the front's bounding box, or the front's own.

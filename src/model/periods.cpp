@@ -15,27 +15,27 @@ int row_at(const Timetable& table, double timestamp_s) {
          1;
 }
 
-Scenario weather_at(double timestamp_s, Scenario scenario, const Weather& weather) {
-  scenario.air = weather.air;
+Conditions weather_at(double timestamp_s, const Scenario& scenario, const Weather& weather) {
+  Conditions now{scenario.wind_speed_ms, scenario.wind_from_deg, scenario.moisture, scenario.perturbation, weather.air};
   if (weather.wind_series) {
     const int number = row_at(*weather.wind_series, timestamp_s);
-    scenario.wind_grid = weather.wind_series->grids[number];
-    if (weather.has_bands) scenario.band = number;
+    now.wind_grid = weather.wind_series->grids[number];
+    if (weather.has_bands) now.band = number;
   }
-  if (!weather.stream) return scenario;
+  if (!weather.stream) return now;
   const int number = row_at(*weather.stream, timestamp_s);
   const StreamRow& row = weather.stream->rows[number];
-  if (weather.has_bands) scenario.band = number;
+  if (weather.has_bands) now.band = number;
   if (weather.stream->has_wind) {
-    scenario.wind_speed_ms = row.wind_speed_ms;
-    scenario.wind_from_deg = row.wind_from_deg;
+    now.wind_speed_ms = row.wind_speed_ms;
+    now.wind_from_deg = row.wind_from_deg;
   }
   for (const auto member : moisture_members) {
-    if (row.moisture.*member != inherited) scenario.moisture.*member = row.moisture.*member;
+    if (row.moisture.*member != inherited) now.moisture.*member = row.moisture.*member;
   }
-  if (row.air.temperature_c) scenario.air.temperature_c = row.air.temperature_c;
-  if (row.air.humidity_pct) scenario.air.humidity_pct = row.air.humidity_pct;
-  return scenario;
+  if (row.air.temperature_c) now.air.temperature_c = row.air.temperature_c;
+  if (row.air.humidity_pct) now.air.humidity_pct = row.air.humidity_pct;
+  return now;
 }
 
 /// In (0, 1 day].
@@ -53,7 +53,7 @@ double time_to_next_row(const std::optional<Table>& table, double timestamp_s) {
 
 }  // namespace
 
-Scenario weather_at_start(const Scenario& scenario, const Weather& weather) {
+Conditions weather_at_start(const Scenario& scenario, const Weather& weather) {
   return weather_at(scenario.start_s.value_or(0), scenario, weather);
 }
 
@@ -71,7 +71,7 @@ std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather)
                  begin_s + std::min({to_begin_s, to_end_s, time_to_next_row(weather.stream, timestamp_s),
                                      time_to_next_row(weather.wind_series, timestamp_s)}));
     if (to_end_s <= to_begin_s) {
-      const Scenario now = weather_at(timestamp_s, scenario, weather);
+      const Conditions now = weather_at(timestamp_s, scenario, weather);
       if (periods.empty() || periods.back().end_s < begin_s || periods.back().weather != now)
         periods.push_back({begin_s, end_s, now});
       periods.back().end_s = end_s;

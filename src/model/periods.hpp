@@ -11,7 +11,7 @@ namespace burnscape {
 struct Period {
   double begin_s = 0;
   double end_s = 0;
-  Scenario weather;
+  Conditions weather;
 };
 
 /// Those within the scenario's duration and the daily burn period, with neighbours that are alike joined. The
@@ -19,7 +19,7 @@ struct Period {
 std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather);
 
 /// The weather in which a scenario starts, whatever the burn period.
-Scenario weather_at_start(const Scenario& scenario, const Weather& weather);
+Conditions weather_at_start(const Scenario& scenario, const Weather& weather);
 
 /// A member depends on the seed and its number alone, so a larger ensemble extends a smaller one.
 std::vector<Scenario> draw_members(const Scenario& forecast, const Ensemble& ensemble, std::uint64_t seed);

@@ -26,12 +26,10 @@ class ScenarioTable {
   [[nodiscard]] const std::vector<Scenario>& rows() const { return rows_; }
   /// Of `whole_weight`; 0 only for a row of no weight.
   [[nodiscard]] std::uint64_t weight(int number) const { return weights_[number]; }
-  /// The longest of the scenarios with the same wind and moisture, whose links serve them all.
-  [[nodiscard]] int longest_alike(int number) const { return longest_alike_[number]; }
   /// Those with any weight, with alike ones side by side.
   [[nodiscard]] const std::vector<int>& burning_order() const { return burning_order_; }
   /// How many sets of links they need.
-  [[nodiscard]] int distinct_conditions() const;
+  [[nodiscard]] int distinct_conditions() const { return distinct_conditions_; }
 
   /// The number of a zone's scenarios that have any weight.
   [[nodiscard]] int count_in(int zone) const;
@@ -41,14 +39,14 @@ class ScenarioTable {
  private:
   std::vector<Scenario> rows_;
   std::vector<std::uint64_t> weights_;
-  std::vector<int> longest_alike_;
+  int distinct_conditions_ = 0;
   std::vector<int> burning_order_;
   /// By zone: each scenario, after the sum of the weights up to and with its own.
   std::map<int, std::vector<std::pair<double, int>>> cdfs_;
 };
 
 /// The weather's moistures, with those that a scenario states in their place.
-Moisture moisture_in(const Scenario& scenario, Moisture weather);
-MoistureTable moistures_in(const Scenario& scenario, MoistureTable weather);
+Moisture moisture_in(const Conditions& conditions, Moisture base);
+MoistureTable moistures_in(const Conditions& conditions, MoistureTable base);
 
 }  // namespace burnscape

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "model/landscape.hpp"
@@ -49,13 +48,6 @@ inline Box columns_under(Box cells, const Grid& mesh, const Grid& landscape) {
   };
   return {within(first.x - 0.51, mesh.columns), within(first.y - 0.51, mesh.rows),
           within(last.x + 0.51, mesh.columns) + 1, within(last.y + 0.51, mesh.rows) + 1};
-}
-
-/// Gives the wind over any box of cells, to any thread. A cell's wind never depends on the box.
-using WindSource = std::function<SurfaceWind(Box cells)>;
-
-inline WindSource everywhere(SurfaceWind wind) {
-  return [whole = std::move(wind)](Box /*cells*/) { return whole; };
 }
 
 /// What a WindSource throws when it is asked for wind that was not solved, as no fire was expected there.

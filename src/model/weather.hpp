@@ -38,19 +38,34 @@ struct Perturbation {
   friend auto operator<=>(const Perturbation&, const Perturbation&) = default;
 };
 
-/// One weather that fires may burn in; or, where that changes, one period of it.
+/// Conditions are the weather at one time. Wind, moisture and fire behaviour follow from them and the cell, so
+/// all fires in equal Conditions can share their links.
+struct Conditions {
+  double wind_speed_ms = 0;
+  double wind_from_deg = 0;
+  Moisture moisture = inherited_moisture;
+  Perturbation perturbation;
+  AirState air;
+  int wind_grid = 0;  ///< The number of the wind grid or set of station reports, as in `WindSeries::grids`.
+  int band = 0;       ///< The band to read from layers that have one for each period.
+
+  [[nodiscard]] Conditions without_wind() const {
+    return {0, 0, moisture, {1, 0, perturbation.dead_moisture_factor}, air, 0, band};
+  }
+  friend auto operator<=>(const Conditions&, const Conditions&) = default;
+};
+
+/// A Scenario is one weather that fires may burn in: a row of the user's table, or a member of an ensemble. A
+/// stream replaces its wind and moisture with those of each hour.
 struct Scenario {
-  double weight = 1;
+  double weight = 1;  ///< Its likelihood, relative to the other scenarios of its zone.
   double wind_speed_ms = 0;
   double wind_from_deg = 0;
   double duration_s = 0;
   Moisture moisture = inherited_moisture;
   int zone = 0;
-  std::optional<double> start_s;  ///< A moment of the calendar.
+  std::optional<double> start_s;  ///< A timestamp on the case's clock.
   Perturbation perturbation;
-  AirState air;
-  int wind_grid = 0;  ///< Among the different winds of a `WindSeries`.
-  int band = 0;       ///< Of the layers that have one for each period.
 
   friend bool operator==(const Scenario&, const Scenario&) = default;
 };

@@ -88,13 +88,9 @@ struct MeshWind {
     return field;
   }
 
-  /// The landscape's grid must outlive the result.
-  [[nodiscard]] WindSource over(const Grid& landscape) const {
-    return [whole = *this, &landscape](Box cells) {
-      const Box inside = intersection(cells, landscape.box());
-      return SurfaceWind(whole.read(columns_under(inside, whole.mesh, landscape)).velocity_ms, whole.mesh,
-                         landscape);
-    };
+  /// Returns the wind over a box of a landscape's cells, which may reach beyond its grid.
+  [[nodiscard]] SurfaceWind over(Box cells, const Grid& landscape) const {
+    return {read(columns_under(intersection(cells, landscape.box()), mesh, landscape)).velocity_ms, mesh, landscape};
   }
 };
 

@@ -17,9 +17,9 @@ namespace burnscape {
 /// On the axes from which the direction is measured.
 inline Vec2 wind_velocity_ms(double speed_ms, double from_deg) { return -speed_ms * math::toward(from_deg); }
 
-inline Vec2 open_wind_ms(const Scenario& scenario) {
-  return wind_velocity_ms(scenario.wind_speed_ms * scenario.perturbation.speed_factor,
-                          scenario.wind_from_deg + scenario.perturbation.turn_deg);
+inline Vec2 open_wind_ms(const Conditions& now) {
+  return wind_velocity_ms(now.wind_speed_ms * now.perturbation.speed_factor,
+                          now.wind_from_deg + now.perturbation.turn_deg);
 }
 
 struct Station {

@@ -4,8 +4,10 @@
 #include "base/hash.hpp"
 #include "comm/collectives.hpp"
 #include "plan/ignition_lattice.hpp"
+#include "run/spread_setup.hpp"
 #include "solvers/automaton/automaton_engine.hpp"
 #include "solvers/spread/gpu_lanes_engine.hpp"
+#include "solvers/spread/mixed_engine.hpp"
 #include "solvers/spread/period_engine.hpp"
 
 namespace burnscape {
@@ -13,6 +15,8 @@ namespace {
 
 /// Leaves room for the driver and for small buffers.
 constexpr double usable_share_of_memory = 0.85;
+/// Waiting batches have been taken from the round, so a longer queue would delay a stop or a checkpoint.
+constexpr std::size_t waiting_batches_per_thread = 8;
 
 LandCell trial_cell(Cell cell) {
   constexpr std::array fuels{102, 122, 145, 165, 188, 4, 10, 99};
@@ -25,12 +29,9 @@ LandCell trial_cell(Cell cell) {
 /// Burns one cluster, with embers and flames in crowning forest on slopes, on the device and on the CPU.
 bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   const ComputedLandscape landscape({48, 24, 30, {}, ""}, trial_cell);
-  const SpreadProblem problem{.landscape = &landscape,
-                              .fuels = make_fuels({{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, {}),
-                              .wind = everywhere(SurfaceWind({7, 3})),
-                              .options = {.crown = CrownMethod::finney},
-                              .duration_s = units::hour,
-                              .spotting = {1U << 28}};
+  const Case settings{.weather = {.moisture = {{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, .duration_s = units::hour},
+                      .fire = {.crown = CrownMethod::finney, .spot_probability = 1.0 / 16}};
+  const SpreadProblem problem = make_spread_problem(settings, landscape, [](Box, const Conditions&) { return SurfaceWind({7, 3}); });
   const BurnOptions options{.products = {{.weight = 0, .flames = 1, .count = 3}, {1, {120}}}};
   const Box grid = landscape.grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{6});
@@ -79,7 +80,7 @@ std::string Backend::open_device(int rank_on_node, BackendChoice choice) {
   const GpuCensus census = find_gpus();
   if (census.devices == 0) {
     if (choice == BackendChoice::cuda)
-      refuse("--backend cuda finds no GPU (", census.why_none, "); use --backend cpu or auto");
+      throw InputError("--backend cuda finds no GPU (" + census.why_none + "); use --backend cpu or auto");
     return census.why_none;
   }
   device_ = rank_on_node % census.devices;
@@ -101,7 +102,7 @@ std::string Backend::try_device(BackendChoice choice, const std::function<void()
   }
   gpu_.reset();
   fault = concat("GPU ", device_, " cannot be used, because ", fault);
-  if (choice == BackendChoice::cuda) give_up(fault, "; use --backend cpu");
+  if (choice == BackendChoice::cuda) throw RunError(fault + "; use --backend cpu");
   return fault;
 }
 
@@ -115,16 +116,24 @@ Executor Backend::executor_for(Communicator& comm, std::size_t bytes, const std:
   return Executor(threads_, too_large ? nullptr : gpu_.get());
 }
 
-std::unique_ptr<SpreadEngine> Backend::make_engine(SpreadProblems problems, const BurnOptions& options,
+std::unique_ptr<SpreadEngine> Backend::make_engine(SpreadProblems problems, BurnOptions options,
                                                    Observer& observer) const {
-  if (problems.front().timeline) return make_period_engine(gpu_.get(), gpu_bytes_, problems, options);
   if (problems.front().method == FireMethod::automaton)
     return make_automaton_engine(gpu_.get(), gpu_bytes_, problems, options);
-  if (gpu_ && !options.keep_arrivals)
-    return make_gpu_lanes_engine(*gpu_, {gpu_bytes_, {}}, problems, options);
-  if (gpu_)
+  const auto changing = std::ranges::count(problems, true, &SpreadProblem::changes);
+  if (changing == std::ssize(problems)) return make_period_engine(gpu_.get(), gpu_bytes_, problems, options);
+  // Two engines split the caches and the tallies. Only one at a time holds windows.
+  const std::size_t engines = changing > 0 ? 2 : 1;
+  options.cache_bytes /= engines;
+  options.tally_bytes /= engines;
+  const bool on_gpu = gpu_ && !options.keep_arrivals;
+  if (gpu_ && !on_gpu)
     observer.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
-  return make_cpu_lanes_engine(problems, options);
+  std::unique_ptr<SpreadEngine> lanes = on_gpu ? make_gpu_lanes_engine(*gpu_, {gpu_bytes_ / engines, {}}, problems, options)
+                                               : make_cpu_lanes_engine(problems, options);
+  if (changing == 0) return lanes;
+  return make_mixed_engine(problems, std::move(lanes), make_period_engine(gpu_.get(), gpu_bytes_ / engines, problems, options),
+                           waiting_batches_per_thread * options.threads);
 }
 
 }  // namespace burnscape

@@ -25,7 +25,7 @@ class Backend {
   /// Collective. The GPU, if there is one and the work fits it.
   [[nodiscard]] Executor executor_for(Communicator& comm, std::size_t bytes, const std::string& work,
                                       Observer& observer) const;
-  [[nodiscard]] std::unique_ptr<SpreadEngine> make_engine(SpreadProblems problems, const BurnOptions& options,
+  [[nodiscard]] std::unique_ptr<SpreadEngine> make_engine(SpreadProblems problems, BurnOptions options,
                                                           Observer& observer) const;
 
  private:

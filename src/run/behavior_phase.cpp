@@ -4,18 +4,16 @@
 #include "kernels/device/threads.hpp"
 #include "model/fires.hpp"
 #include "plan/decomposition.hpp"
-#include "solvers/spread/head_fires.hpp"
 
 namespace burnscape {
 namespace {
 
 constexpr int senders_at_once = 8;
 
-BehaviorCell behavior_of(HeadFires& heads, Cell cell, const LandCell& land) {
+BehaviorCell behavior_of(const HeadFire& fire, const LandCell& land) {
   if (land.ground == Ground::no_data) {
     return {no_data_value, no_data_value, no_data_value, no_data_value, no_data_value, no_data_value};
   }
-  const HeadFire fire = heads.at(cell, land);
   const auto if_known = [&](double value) {
     return fire.intensity_w_m == unknown_intensity ? no_data_value : static_cast<float>(value);
   };
@@ -37,8 +35,12 @@ std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, Box box, i
   const Box places = parts.tiles_over(box);
   parallel_for(threads, places.area(), [&](std::int64_t index) {
     const Box part = intersection(parts.cells_of(places.cell_at(index)), box);
-    HeadFires heads(problem, part);
-    for_each_cell(part, [&](Cell cell) { cells[box.index_of(cell)] = behavior_of(heads, cell, land[cell]); });
+    const HeadFires head_fires = problem.head_fires(part);
+    for_each_cell(part, [&](Cell cell) {
+      HeadFire fire;
+      head_fires(cell, &land[cell], nullptr, {&fire, 1});
+      cells[box.index_of(cell)] = behavior_of(fire, land[cell]);
+    });
   });
   return cells;
 }

@@ -72,20 +72,21 @@ void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& produc
                 [&] { engine->burn([&] { return copies-- > 0 ? std::optional(batch) : std::nullopt; }); });
     return watch.seconds();
   };
-  const bool has_links = problems.front().method == FireMethod::travel_time && !problems.front().timeline;
   double taken = 0;
   double fires = 0;
   double batch_fires = 0;
   const Stopwatch watch;
   for (const FireBatch& batch : samples.batches) {
+    const SpreadProblem& problem = problems.of(batch);
+    const bool has_links = problem.method == FireMethod::travel_time && !problem.changes;
     const double cold_s = seconds_for(batch);
     double warm_s = has_links ? seconds_for(batch) : cold_s;
     // Under changing weather, only the clusters of one batch share their links.
-    if (const SpreadProblem& problem = problems.of(batch); problem.timeline && batch.size() > 1) {
+    if (problem.changes && batch.size() > 1) {
       warm_s = std::clamp((seconds_for(batch, 3) - cold_s) / 2, 0.0, cold_s);
       batch_fires = batches_in_group(problem.duration_s) * static_cast<double>(batch.size());
       size.link_s_per_cell =
-          period_s_per_cell * static_cast<double>(problem.timeline->periods_of(problem.weather).size());
+          period_s_per_cell * static_cast<double>(problem.periods().size());
     }
     size.sweep_s += warm_s;
     size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);

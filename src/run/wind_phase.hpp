@@ -13,7 +13,6 @@ WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob
 
 /// The weather's wind or a scenario's, the same everywhere, at 20 ft.
 WindSource uniform_wind_20ft(const Weather& weather);
-WindSource uniform_wind_20ft(const Weather& weather, const Scenario& scenario);
 
 /// The case's patches, over ground whose elevations span `relief_m`.
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m);

@@ -6,6 +6,7 @@
 #include "io/landscape/raster_landscape.hpp"
 #include "kernels/device/simd_target.hpp"
 #include "plan/ignition_lattice.hpp"
+#include "run/spread_setup.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/reference/heap_engine.hpp"
 

@@ -6,6 +6,7 @@
 #include "io/case/case_reader.hpp"
 #include "io/landscape/raster_landscape.hpp"
 #include "plan/ignition_lattice.hpp"
+#include "run/spread_setup.hpp"
 #include "run/wind_phase.hpp"
 #include "tests/support/replay.hpp"
 

@@ -25,7 +25,7 @@ constexpr int skipped_status = 77;
 constexpr std::size_t ample_bytes = std::size_t{800} << 20;
 
 void require(bool holds, const std::string& otherwise) {
-  if (!holds) give_up(otherwise);
+  if (!holds) throw RunError(otherwise);
 }
 
 void require_same(const Tally& found, const Tally& expected, const SpreadProblem& problem) {
@@ -64,12 +64,11 @@ WindField solve_wind(const LandscapeSource& landscape, WindSolver solver, int ra
 void fires_under_terrain_wind(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({280, 70, 30, 1, 600, true});
   const WindField wind = solve_wind(*landscape, WindSolver::multigrid, 1, false);
-  SpreadProblem problem = dry_problem(*landscape, 0, 0, 2 * units::hour);
-  problem.wind = MeshWind{
+  const MeshWind on_mesh{
       wind_mesh_for(landscape->grid(), {}), [&](Box columns, std::span<const WindTerm> /*terms*/) {
         return WindField{tabulate(columns, [&](Cell column) { return wind.velocity_ms[column]; })};
-      }}.over(landscape->grid());
-  problem.options.crown = CrownMethod::finney;
+      }};
+  const SpreadProblem problem = dry_problem(*landscape, 0, 0, 2 * units::hour, CrownMethod::finney, [&](Box cells, const Conditions&) { return on_mesh.over(cells, landscape->grid()); });
   require(check_fires(gpu, {ample_bytes, {}}, problem,
                       IgnitionLattice(landscape->grid().box(), IgnitionsEvery{11})) == 0,
           "some burned on the CPU");
@@ -78,7 +77,7 @@ void fires_under_terrain_wind(Gpu* gpu) {
 void wide_lanes_and_many_celled_ignitions(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({70, 90, 30, 2, 300, true});
   SpreadProblem problem = dry_problem(*landscape, 8, 20, 19 * units::hour);
-  problem.options = {FireConventions::behave, CrownMethod::scott_reinhardt};
+  std::get<Rothermel>(problem.behavior.model).options = {FireConventions::behave, CrownMethod::scott_reinhardt};
   std::mt19937 random(1);
   std::vector<FeatureCell> ignited(100);
   for (FeatureCell& one : ignited)
@@ -124,7 +123,7 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   const ScenarioTable scenarios(settings.weather);
   const std::vector<SpreadProblem> problems =
       make_spread_problems(settings, scenarios, true, *landscape,
-                           [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
+                           uniform_wind_20ft(settings.weather));
   const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
   const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
   const IgnitionLattice ignitions(grid, IgnitionsEvery{15});
@@ -169,11 +168,10 @@ void fires_through_periods(Gpu* gpu) {
       settings.weather.stream->rows.push_back(
           {.wind_speed_ms = 12, .wind_from_deg = 30 + row * turn_deg, .air = {row}});
     }
-    const std::vector<SpreadProblem> problems =
-        make_spread_problems(settings, ScenarioTable(settings.weather), false, *landscape,
-                             [&](const Scenario& one) { return uniform_wind_20ft(settings.weather, one); });
-    const SpreadProblem steady =
-        problems[0].timeline->model_in(weather_at_start(problems[0].weather, settings.weather));
+    std::vector<SpreadProblem> problems = make_spread_problems(settings, ScenarioTable(settings.weather), false, *landscape,
+                             uniform_wind_20ft(settings.weather));
+    problems[0].changes = true;
+    const SpreadProblem steady = problems[0].under(problems[0].periods().front().weather);
     const BurnOptions options{.keep_arrivals = true};
     const Tally found = burn_all(*make_period_engine(gpu, ample_bytes, problems, options), ignitions);
     require(found.batches_left_to_cpu == 0, "some burned on the CPU");

@@ -14,13 +14,20 @@ LandCell land_at(const SpreadProblem& problem, Cell cell) {
 }  // namespace
 
 SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
-                          double duration_s) {
-  Case settings;
+                          double duration_s, CrownMethod crown, WindSource wind) {
+  Case settings{.fire = {.crown = crown}};
   settings.weather = {.wind_speed_ms = wind_kmh * units::km_per_hour,
                       .wind_from_deg = wind_from_deg,
                       .moisture = {{0, {0.04, 0.05, 0.06, 0.4, 0.7}}},
                       .duration_s = duration_s};
-  return make_spread_problem(settings, landscape, uniform_wind_20ft(settings.weather));
+  return make_spread_problem(settings, landscape, wind ? std::move(wind) : uniform_wind_20ft(settings.weather));
+}
+
+HeadFire head_fire_of(const SpreadProblem& problem, Cell cell) {
+  const LandCell land = land_at(problem, cell);
+  HeadFire fire;
+  problem.head_fires(Box::of(cell))(cell, &land, nullptr, {&fire, 1});
+  return fire;
 }
 
 Raster<float> burn_from(const SpreadProblem& problem, Cell origin) {
@@ -38,7 +45,7 @@ std::string difference(const Tally& a, const Tally& b, Box grid) {
   if (a.hits != b.hits || a.areas != b.areas) return "the assets hit, or the areas, differ";
   for (const auto& [number, layer] : b.layers) {
     if (!a.layers.contains(number) || a.layers.at(number).read(grid) != layer.read(grid))
-      return "a plane of sums differs";
+      return "a layer of sums differs";
   }
   if (a.counts.read(grid) != b.counts.read(grid)) return "the counts differ";
   const bool same_times =
@@ -54,14 +61,14 @@ std::int64_t burned_cells(const Tally& tally) {
 
 double duration_of_run(const SpreadProblem& problem, Cell origin, double cells) {
   return cells * problem.landscape->grid().cell_m /
-         head_fire(problem.environment(problem.wind(Box::of(origin))), origin, land_at(problem, origin))
+         head_fire_of(problem, origin)
              .rate_ms;
 }
 
 ExactEllipse::ExactEllipse(const SpreadProblem& problem, Cell origin)
     : origin_(origin),
       land_(land_at(problem, origin)),
-      head_(head_fire(problem.environment(problem.wind(Box::of(origin))), origin, land_)),
+      head_(head_fire_of(problem, origin)),
       run_cells_(problem.duration_s / duration_of_run(problem, origin, 1)) {}
 
 bool ExactEllipse::holds(Vec2 cells) const {

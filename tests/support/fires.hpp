@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "run/spread_setup.hpp"
 #include "solvers/spread/spread_engine.hpp"
 
 /// Needs no library, so that the device checks can use it too.
@@ -9,7 +10,10 @@ namespace burnscape::test {
 
 /// Dry fuel under a uniform wind.
 SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
-                          double duration_s);
+                          double duration_s, CrownMethod crown = CrownMethod::none, WindSource wind = {});
+
+/// Returns the head fire of one cell.
+HeadFire head_fire_of(const SpreadProblem& problem, Cell cell);
 
 /// The arrival times of one fire on the CPU, by the model's method, over the whole grid.
 Raster<float> burn_from(const SpreadProblem& problem, Cell origin);

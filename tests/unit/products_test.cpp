@@ -34,8 +34,7 @@ TEST(Embers, BurnWhatDijkstraBurnsOnEveryTarget) {
   const Box grid = landscape->grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{19});
   for (const double hours : {2, 19}) {
-    SpreadProblem problem = dry_problem(*landscape, 50, 200, hours * units::hour);
-    problem.options.crown = CrownMethod::finney;
+    SpreadProblem problem = dry_problem(*landscape, 50, 200, hours * units::hour, CrownMethod::finney);
     const std::int64_t without = burned_cells(burn_all(*make_cpu_lanes_engine(problem, {}), ignitions));
     problem.spotting = {1U << 29};
     const Tally expected = burn_all(*make_heap_engine(problem, {}), ignitions);
@@ -57,7 +56,7 @@ TEST(Flames, FollowTheNormalRateOfTheExactEllipse) {
   for (const double from_deg : {0, 65, 205}) {
     SpreadProblem problem = dry_problem(plain, 28, from_deg, 0);
     problem.duration_s = duration_of_run(problem, origin, 110);
-    const HeadFire head = head_fire(problem.environment(problem.wind({})), origin, {Ground::mapped, 145});
+    const HeadFire head = head_fire_of(problem, origin);
     const Tally tally = burn_all(*make_cpu_lanes_engine(problem, {.products = {{.flames = 0, .count = 1}}}),
                                  IgnitionList({{0, origin}}));
     const Raster<std::uint64_t> flames_cm = tally.layers.at(0).read(plain.grid().box());

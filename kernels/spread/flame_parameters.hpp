@@ -2,7 +2,6 @@
 
 #include "kernels/behavior/embers.hpp"
 #include "kernels/spread/travel_time_metric.hpp"
-#include "tally/products.hpp"
 
 namespace burnscape {
 
@@ -12,6 +11,7 @@ struct FlameParameters {
   float surface_cm = 0;  ///< The head's flame length, by Byram's relation and by Thomas's.
   float crown_cm = 0;
   float torching_square = 2;  ///< Of the share of the head's rate at which the crowns catch.
+  float off_focus = 0;  ///< (k - 1) / e^2 of the TravelTimeMetric; 0 for an ignition at the focus.
   Plume plume;
 
   /// For a front that moves at a share of the head's rate. Never 0.
@@ -30,17 +30,20 @@ struct FlameParameters {
     const float drift = metric.b_columns * columns + metric.b_rows * rows;
     const float head = (1 - eccentricity) * (1 - eccentricity);
     const float aside = math::max(eccentricity - drift / (metric.ticks(columns, rows) + drift), 0.0F);
-    return flame_cm(head / (head + 2 * aside));
+    const float flank = off_focus != 0 ? off_focus * aside * (2 * eccentricity - aside) : 0;
+    return flame_cm(head / (head + 2 * aside + flank));
   }
 };
 
 BURNSCAPE_HD FlameParameters make_flame_parameters(const HeadFire& fire, const Canopy& canopy, bool spots,
                                                    double cell_m, double tick_s) {
-  FlameParameters flame_params{
-      static_cast<float>(std::sqrt(1 - 1 / (fire.length_to_breadth * fire.length_to_breadth))),
+    const EllipseShape shape = shape_of(fire);
+  FlameParameters flame_params{static_cast<float>(shape.eccentricity),
       static_cast<float>(100 * flame_length_m(fire.surface_intensity_w_m, FireType::surface))};
+  if (shape.k != 1 && shape.eccentricity > 0)
+    flame_params.off_focus = static_cast<float>((shape.k - 1) / (shape.eccentricity * shape.eccentricity));
   if (fire.type <= FireType::surface) return flame_params;
-  const double torching = fire.crown.critical_intensity_w_m / fire.surface_intensity_w_m;
+  const double torching = fire.crowning_intensity_w_m / fire.surface_intensity_w_m;
   flame_params.crown_cm = static_cast<float>(100 * flame_length_m(fire.intensity_w_m, fire.type));
   flame_params.torching_square = static_cast<float>(torching * torching);
   if (spots)
@@ -48,24 +51,5 @@ BURNSCAPE_HD FlameParameters make_flame_parameters(const HeadFire& fire, const C
                                     fire.wind_20ft_ms, cell_m, tick_s);
   return flame_params;
 }
-
-/// The times, in rising ticks, at which a calibration wants each fire's area.
-struct AreaSteps {
-  int count = 0;
-  std::uint32_t ticks[max_area_steps]{};
-
-  /// The first that a cell reached after so many ticks belongs to. The last is the duration.
-  [[nodiscard]] BURNSCAPE_HD int step_of(std::uint32_t arrival) const {
-    int step = count - 1;
-    while (step > 0 && ticks[step - 1] >= arrival) --step;
-    return step;
-  }
-};
-
-/// What one cluster adds to the planes of sums, for each of its fires that burns a cell.
-struct BatchWeight {
-  std::uint64_t weight = 1;
-  std::uint64_t square = 1;
-};
 
 }  // namespace burnscape

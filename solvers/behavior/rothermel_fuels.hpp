@@ -1,0 +1,45 @@
+#pragma once
+
+#include "kernels/behavior/rothermel.hpp"
+#include "model/case.hpp"
+#include "model/sources.hpp"
+
+namespace burnscape {
+
+inline constexpr std::size_t fuel_table_bytes = sizeof(Fuel) * (highest_fuel_number + 1);
+
+Fuel make_fuel(const FuelModel& model, const Moisture& moisture, FireConventions conventions);
+
+/// CaseFuels are all that a case says about its fuels, in any weather.
+struct CaseFuels {
+  const LandscapeSource& landscape;
+  FireSettings settings;
+  MoistureTable moistures;
+  MoistureSource moisture_source;  ///< Empty when no moisture varies from cell to cell.
+
+  /// Returns a fuel model's beds, with the case's rate factor. A number that no model has cannot burn.
+  [[nodiscard]] Fuel fuel(int number, const Moisture& moisture) const;
+  /// Returns the table for `Rothermel`, under a weather's moistures.
+  [[nodiscard]] std::vector<Fuel> table_in(const Conditions& conditions) const;
+};
+
+/// RothermelByCell is Rothermel's model with moistures that vary from cell to cell. It runs on the host only.
+class RothermelByCell {
+ public:
+  RothermelByCell(Rothermel by_table, const CaseFuels& fuels, Box cells, const Conditions& conditions);
+
+  [[nodiscard]] HeadFire head_fire(const CellSite& site);
+  /// Returns the moistures of a cell whose fuel has a code. A class that the case does not give is NaN.
+  [[nodiscard]] Moisture moisture_at(Cell cell, int code) const;
+
+ private:
+  Rothermel by_table_;
+  const CaseFuels& fuels_;
+  Conditions conditions_;
+  MoistureMaps maps_;
+  bool varies_ = std::ranges::any_of(maps_, [](const Raster<double>& map) { return !map.box().empty(); });
+  /// The beds last built for each fuel model. Neighbouring cells often share their moistures.
+  std::map<int, std::pair<Moisture, Fuel>> last_fuels_;
+};
+
+}  // namespace burnscape

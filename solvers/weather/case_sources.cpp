@@ -1,0 +1,21 @@
+#include "solvers/weather/case_sources.hpp"
+
+namespace burnscape {
+
+WeatherSource tabled_weather(const ScenarioTable& scenarios, const Weather& weather) {
+  return [rows = scenarios.rows(), &weather](int scenario) { return periods_of(rows[scenario], weather); };
+}
+
+MoistureSource raster_moisture(const LocalSources& local) {
+  if (std::ranges::none_of(local.moistures, &LayerSource::operator bool)) return {};
+  return [rasters = local.moistures](Box cells, const Conditions& conditions) {
+    MoistureMaps maps;
+    for (std::size_t index = 0; index < maps.size(); ++index) {
+      if (rasters[index] && conditions.moisture.*moisture_members[index] == inherited)
+        maps[index] = rasters[index](cells, conditions.band);
+    }
+    return maps;
+  };
+}
+
+}  // namespace burnscape
