@@ -14,7 +14,8 @@
 /// is listed in DeviceModelOr.
 namespace burnscape {
 
-/// A variant of the models that run on both back ends, and of any others. The list also makes their launchers.
+/// A variant of the models that run on both back ends, and of any others. The list also makes their
+/// launchers.
 template <class... Others>
 using DeviceModelOr = std::variant<Rothermel, Others...>;
 

@@ -6,8 +6,8 @@
 
 namespace burnscape {
 
-/// Rothermel is the behaviour model of FlamMap, FARSITE and Behave: surface fire (surface_fire.hpp), joined to
-/// crown fire (crown_fire.hpp) where the canopy allows, with one set of moistures for each fuel model.
+/// Rothermel is the behaviour model of FlamMap, FARSITE and Behave: surface fire (surface_fire.hpp), joined
+/// to crown fire (crown_fire.hpp) where the canopy allows, with one set of moistures for each fuel model.
 struct Rothermel {
   std::span<const Fuel> table;  ///< Indexed by fuel model number.
   FireOptions options;

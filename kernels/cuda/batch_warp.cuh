@@ -295,7 +295,8 @@ class BatchWarp {
     }
   }
 
-  /// AtomicSums are where `accumulate` adds on a GPU: the layers of a cell's tile, and the batch's sums by fire.
+  /// AtomicSums are where `accumulate` adds on a GPU: the layers of a cell's tile, and the batch's sums by
+  /// fire.
   struct AtomicSums {
     unsigned long long* layers;
     unsigned long long* by_fire;
@@ -312,10 +313,14 @@ class BatchWarp {
   __device__ void sum_cell(Cell cell, const Lanes<Tick>* lanes, std::uint32_t fires) {
     const GpuTileParts<Tick>& parts = parts_of(cell);
     FlameLanes<Tick>* flames = job_.flame_pages != nullptr ? &flames_beside(lanes) : nullptr;
-    if (flames != nullptr) settle_flames<Tick>(*lanes, *flames, parts.flame_params->head_flames_cm[GpuTile<Tick>::index_of(cell)]);
-    accumulate(CellBurn<Tick, batch_lanes>{cell, lanes->left, flames != nullptr ? flames->longest.left : lanes->left, batch_.at_ignition, fires},
-               batch_.weight, job_.plan,
-               AtomicSums{parts.layers, job_.fire_sums + (&batch_ - job_.batches) * job_.plan.fire_sums() * batch_lanes});
+    if (flames != nullptr)
+      settle_flames<Tick>(*lanes, *flames, parts.flame_params->head_flames_cm[GpuTile<Tick>::index_of(cell)]);
+    accumulate(
+        CellBurn<Tick, batch_lanes>{cell, lanes->left, flames != nullptr ? flames->longest.left : lanes->left,
+                                    batch_.at_ignition, fires},
+        batch_.weight, job_.plan,
+        AtomicSums{parts.layers,
+                   job_.fire_sums + (&batch_ - job_.batches) * job_.plan.fire_sums() * batch_lanes});
     if (flames != nullptr) *flames = {};
   }
 

@@ -56,7 +56,7 @@ cudaError_t launch_warps(const void* kernel, const LaunchExtent& extent, cudaStr
 template <class... ColumnKernels, class... Models>
 std::map<std::type_index, Launcher> launchers_with(const std::variant<Models...>& /*models*/) {
   return {{typeid(ColumnKernels), launch_columns<ColumnKernels>}...,
-{typeid(ComputeMetrics<Models>), launch_columns<ComputeMetrics<Models>>}...,
+          {typeid(ComputeMetrics<Models>), launch_columns<ComputeMetrics<Models>>}...,
           {typeid(BurnBatches<std::uint16_t>), launch_warps<std::uint16_t>},
           {typeid(BurnBatches<std::uint32_t>), launch_warps<std::uint32_t>},
           {typeid(SpreadStep), launch_items<SpreadStep, run_range<SpreadStep>>},
@@ -67,10 +67,10 @@ std::map<std::type_index, Launcher> launchers_with(const std::variant<Models...>
 /// Every kernel that can run on a GPU.
 inline const std::map<std::type_index, Launcher>& launchers() {
   static const std::map<std::type_index, Launcher> all =
-      launchers_with<BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton,
-                     IntegrateGround, AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>,
-                     DotProduct<double>, MultiplyAndDot, UpdateSolution, UpdateDirection, DivideByDiagonal,
-                     FactorColumns, SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,
+      launchers_with<BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton, IntegrateGround,
+                     AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>, DotProduct<double>,
+                     MultiplyAndDot, UpdateSolution, UpdateDirection, DivideByDiagonal, FactorColumns,
+                     SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,
                      ProlongAlongRows, AddCorrection, SampleVelocity>(DeviceModelOr<>());
   return all;
 }

@@ -11,7 +11,7 @@ struct FlameParameters {
   float surface_cm = 0;  ///< The head's flame length, by Byram's relation and by Thomas's.
   float crown_cm = 0;
   float torching_square = 2;  ///< Of the share of the head's rate at which the crowns catch.
-  float off_focus = 0;  ///< (k - 1) / e^2 of the TravelTimeMetric; 0 for an ignition at the focus.
+  float off_focus = 0;        ///< (k - 1) / e^2 of the TravelTimeMetric; 0 for an ignition at the focus.
   Plume plume;
 
   /// For a front that moves at a share of the head's rate. Never 0.
@@ -37,8 +37,9 @@ struct FlameParameters {
 
 BURNSCAPE_HD FlameParameters make_flame_parameters(const HeadFire& fire, const Canopy& canopy, bool spots,
                                                    double cell_m, double tick_s) {
-    const EllipseShape shape = shape_of(fire);
-  FlameParameters flame_params{static_cast<float>(shape.eccentricity),
+  const EllipseShape shape = shape_of(fire);
+  FlameParameters flame_params{
+      static_cast<float>(shape.eccentricity),
       static_cast<float>(100 * flame_length_m(fire.surface_intensity_w_m, FireType::surface))};
   if (shape.k != 1 && shape.eccentricity > 0)
     flame_params.off_focus = static_cast<float>((shape.k - 1) / (shape.eccentricity * shape.eccentricity));

@@ -61,8 +61,9 @@ struct ComputeMetrics {
 
   BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
     const Cell cell{column, row};
-    const HeadFire fire = head_fire_at(model, wind_20ft, cell, land[cell], site_factors_at(model, land[cell]));
-    metrics[cell] = metric_of_cell( fire, land[cell], cell_per_tick_ms);
+    const HeadFire fire =
+        head_fire_at(model, wind_20ft, cell, land[cell], site_factors_at(model, land[cell]));
+    metrics[cell] = metric_of_cell(fire, land[cell], cell_per_tick_ms);
     if (cell_flames.values != nullptr)
       cell_flames[cell] =
           make_flame_parameters(fire, land[cell].canopy, spots, cell_m, cell_m / cell_per_tick_ms);

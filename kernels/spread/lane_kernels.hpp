@@ -51,7 +51,8 @@ struct FlameSegment {
   const std::uint16_t* links;
 };
 
-/// Records a link's flame in its target, for each fire whose arrival time there is the one that the link gives.
+/// Records a link's flame in its target, for each fire whose arrival time there is the one that the link
+/// gives.
 template <class Tick>
 BURNSCAPE_HD void trace_link(const Lanes<Tick>& from, Tick ticks, Tick flame, const Lanes<Tick>& to,
                              FlameLanes<Tick>& flames) {
@@ -88,7 +89,7 @@ struct LaneKernels {
   std::uint64_t (*relax)(const Segment<Tick>& segment, bool eastward);
   /// For the cells in the mask `burned`: adds their fires to `counts` and `totals`, and clears them.
   void (*count)(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
-                     LaneTotals& totals);
+                LaneTotals& totals);
   /// Once times have settled: gives each fire, in each cell that these lead to, the flame of the link that it
   /// came by.
   void (*trace)(const Segment<Tick>& segment, const FlameSegment<Tick>& flames, std::uint64_t burned);

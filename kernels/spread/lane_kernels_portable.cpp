@@ -37,7 +37,7 @@ std::uint64_t relax(const Segment<Tick>& segment, bool eastward) {
 
 template <class Tick>
 void count(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
-                LaneTotals& totals) {
+           LaneTotals& totals) {
   for (; burned != 0; burned &= burned - 1) {
     const int cell = std::countr_zero(burned);
     for (int lane = 0; lane < batch_lanes; ++lane) {

@@ -68,7 +68,7 @@ std::uint64_t relax(const Segment<Tick>& shared, bool eastward) {
 
 template <class Tick>
 void count(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
-                LaneTotals& totals) {
+           LaneTotals& totals) {
   const Tag<Tick> tag;
   Lanes<Tick> sums{};
   for (; burned != 0; burned &= burned - 1) {

@@ -66,14 +66,16 @@ BURNSCAPE_HD EllipseShape shape_of(const HeadFire& fire) {
   return {offset, (1 - offset * offset) * square};
 }
 
-/// Returns the metric of a fire on ground of a gradient. `cell_per_tick_ms` is the cell size divided by a tick.
+/// Returns the metric of a fire on ground of a gradient. `cell_per_tick_ms` is the cell size divided by a
+/// tick.
 BURNSCAPE_HD TravelTimeMetric make_metric(const HeadFire& fire, Vec2 gradient, double cell_per_tick_ms) {
   constexpr double slowest_ms = 1e-9;
   if (fire.rate_ms < slowest_ms) return {};
   const EllipseShape shape = shape_of(fire);
   const double scale = cell_per_tick_ms / (fire.rate_ms * (1 - shape.eccentricity));
   const double secant = std::sqrt(1 + dot(gradient, gradient));
-  // With g the gradient, the stretch is I + g g' / (1 + secant), and its inverse is I - g g' / (secant (1 + secant)).
+  // With g the gradient, the stretch is I + g g' / (1 + secant), and its inverse is I - g g' / (secant (1 +
+  // secant)).
   const Vec2 along_fall = dot(gradient, fire.heading) / (1 + secant) * gradient;
   const Vec2 drift = scale * shape.eccentricity * (fire.heading + along_fall);
   const Vec2 heading_on_map = fire.heading - 1 / secant * along_fall;
@@ -96,7 +98,8 @@ BURNSCAPE_HD TravelTimeMetric make_metric(const HeadFire& fire, Vec2 gradient, d
           .stencil = static_cast<std::uint16_t>(stencil_index(heading_on_map, fire.length_to_breadth))};
 }
 
-BURNSCAPE_HD TravelTimeMetric metric_of_cell(const HeadFire& fire, const LandCell& land, double cell_per_tick_ms) {
+BURNSCAPE_HD TravelTimeMetric metric_of_cell(const HeadFire& fire, const LandCell& land,
+                                             double cell_per_tick_ms) {
   TravelTimeMetric metric = make_metric(fire, widen(land.gradient), cell_per_tick_ms);
   if (land.ground != Ground::no_data) metric.flags |= TravelTimeMetric::mapped;
   if (fire.burnable) metric.flags |= TravelTimeMetric::burnable;

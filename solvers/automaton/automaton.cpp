@@ -128,17 +128,20 @@ void Automaton::add_to(Tally& tally, const Products& products) const {
     for_each_cell(window_, [&](Cell cell) {
       const unsigned fires = ignited[word * window_.area() + window_.index_of(cell)];
       if (fires != 0 && is_on_edge(host_metrics_.view(), cell)) outcome.reached_edge |= fires;
-      // The automaton has no flame lengths and no whole ticks, so products that need them are refused under it.
+      // The automaton has no flame lengths and no whole ticks, so products that need them are refused under
+      // it.
       for_each_bit(fires, [&](int lane) { outcome.add_one(lane, cell, 0, 0, fires_in[cell]++); });
     });
     const int first = word * fires_per_word;
     const int count = std::min<int>(fires_per_word, static_cast<int>(batch_.size()) - first);
     for (int lane = 0; lane < count; ++lane) {
       const Ignition& fire = batch_[first + lane];
-      if (std::ranges::none_of(fire.cells, [&](Cell cell) { return host_metrics_[cell].is(TravelTimeMetric::mapped); }))
+      if (std::ranges::none_of(fire.cells,
+                               [&](Cell cell) { return host_metrics_[cell].is(TravelTimeMetric::mapped); }))
         continue;
       outcome.is_fire |= 1U << lane;
-      if (!ticks.empty()) tally.arrivals.push_back({fire.number, arrival_minutes(first + lane, ignited, ticks)});
+      if (!ticks.empty())
+        tally.arrivals.push_back({fire.number, arrival_minutes(first + lane, ignited, ticks)});
     }
     outcome.finish(std::span(batch_).subspan(first, count));
   }

@@ -46,8 +46,8 @@ class AutomatonEngine final : public SpreadEngine {
       const std::size_t bytes = Automaton::bytes_for(window, batch, options_.keep_arrivals);
       if (bytes > max_automaton_bytes) {
         throw RunError(concat("the automaton would need ", bytes >> 30,
-                " GB for one cluster; use a smaller fire.automaton.cluster, ",
-                "the front mapping, or fire.method: travel-time"));
+                              " GB for one cluster; use a smaller fire.automaton.cluster, ",
+                              "the front mapping, or fire.method: travel-time"));
       }
       const Executor executor(1, bytes <= gpu_bytes_ ? gpu_ : nullptr);
       // Of a state on a GPU, the host holds only the paces and what it reads back.

@@ -18,8 +18,9 @@ HeadFires Behavior::over(Box cells, const Conditions& conditions, SurfaceWind wi
         return chosen.over(cells, conditions);
       }
     };
-    return [&chosen, in_box = read_box(), wind = std::move(wind_20ft)](
-               Cell first, const LandCell* land, const SiteFactors* factors, std::span<HeadFire> fires) mutable {
+    return [&chosen, in_box = read_box(), wind = std::move(wind_20ft)](Cell first, const LandCell* land,
+                                                                       const SiteFactors* factors,
+                                                                       std::span<HeadFire> fires) mutable {
       for (int step = 0; step < std::ssize(fires); ++step)
         fires[step] = head_fire_at(in_box, wind.view(), {first.column + step, first.row}, land[step],
                                    factors != nullptr ? factors[step] : site_factors_at(chosen, land[step]));
@@ -29,8 +30,10 @@ HeadFires Behavior::over(Box cells, const Conditions& conditions, SurfaceWind wi
 }
 
 BehaviorSource make_behavior_source(const Case& settings, const LandscapeSource& landscape,
-                                    const MoistureSource& moisture, const std::shared_ptr<const LocalSources>& local) {
-  const auto fuels = std::make_shared<const CaseFuels>(CaseFuels{landscape, settings.fire, settings.weather.moisture, moisture});
+                                    const MoistureSource& moisture,
+                                    const std::shared_ptr<const LocalSources>& local) {
+  const auto fuels = std::make_shared<const CaseFuels>(
+      CaseFuels{landscape, settings.fire, settings.weather.moisture, moisture});
   const FireOptions options{settings.fire.conventions, settings.fire.crown.value_or(CrownMethod::none),
                             settings.weather.foliar_moisture};
   return [fuels, options, local](const Conditions& conditions) -> Behavior {

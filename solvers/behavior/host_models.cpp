@@ -5,7 +5,8 @@ namespace burnscape {
 Formula::OverBox Formula::over(Box cells, const Conditions& conditions) const {
   OverBox result{*this, others.over(cells, conditions), conditions.air};
   for (const LayerSource& layer : local->layers)
-    result.layers.push_back(layer(intersection(cells, others.fuels->landscape.grid().box()), conditions.band));
+    result.layers.push_back(
+        layer(intersection(cells, others.fuels->landscape.grid().box()), conditions.band));
   return result;
 }
 
@@ -19,10 +20,12 @@ HeadFire Formula::OverBox::head_fire(const CellSite& site) {
   for (const Raster<double>& layer : layers) values.push_back(layer[site.cell]);
   const FormulaFire fire = model.local->formulas(
       formula, {fuels.landscape.grid().centre_of(site.cell), site.land, length(site.wind_20ft_ms),
-                dot(gradient, heading), others.moisture_at(site.cell, fuels.settings.formulas[formula].code), air, values});
+                dot(gradient, heading), others.moisture_at(site.cell, fuels.settings.formulas[formula].code),
+                air, values});
   if (fire.rate_ms == 0) return {.burnable = true};
   const double intensity_w_m = fire.intensity_w_m.value_or(unknown_intensity);
-  return {true, FireType::surface, fire.rate_ms, heading, fire.length_to_breadth, intensity_w_m, intensity_w_m};
+  return {true,          FireType::surface, fire.rate_ms, heading, fire.length_to_breadth,
+          intensity_w_m, intensity_w_m};
 }
 
 }  // namespace burnscape

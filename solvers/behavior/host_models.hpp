@@ -17,8 +17,8 @@ struct MappedRothermel {
   }
 };
 
-/// Formula is the model that the user writes under `fire.formulas`. Its head moves downwind, or uphill in calm
-/// air. Fuel codes without a formula burn by Rothermel's model.
+/// Formula is the model that the user writes under `fire.formulas`. Its head moves downwind, or uphill in
+/// calm air. Fuel codes without a formula burn by Rothermel's model.
 struct Formula {
   MappedRothermel others;
   const LocalSources* local;

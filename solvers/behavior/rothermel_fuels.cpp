@@ -55,7 +55,8 @@ HeadFire RothermelByCell::head_fire(const CellSite& site) {
   const Moisture moisture = moisture_at(site.cell, number);
   auto& [known, fuel] = last_fuels_[number];
   if (std::exchange(known, moisture) != moisture) fuel = fuels_.fuel(number, moisture);
-  return by_table_.head_fire_in(fuel, {site.cell, site.land, site.wind_20ft_ms, by_table_.site_factors_in(fuel, site.land)});
+  return by_table_.head_fire_in(
+      fuel, {site.cell, site.land, site.wind_20ft_ms, by_table_.site_factors_in(fuel, site.land)});
 }
 
 }  // namespace burnscape

@@ -25,8 +25,8 @@ void BatchOutcome::finish(std::span<const Ignition> fires) const {
     if ((is_fire >> lane & 1) == 0) continue;
     const Ignition& fire = fires[lane];
     tally_.fires.push_back({fire.number, cells[lane], fire.origin(),
-                           static_cast<std::uint16_t>(reached_edge >> lane & 1),
-                           static_cast<std::uint16_t>(fire.scenario), spot_fires[lane]});
+                            static_cast<std::uint16_t>(reached_edge >> lane & 1),
+                            static_cast<std::uint16_t>(fire.scenario), spot_fires[lane]});
     for (const auto& [asset, lanes] : assets_hit) {
       if ((lanes >> lane & 1) == 0) continue;
       tally_.hits.push_back({fire.number, asset});
@@ -34,7 +34,8 @@ void BatchOutcome::finish(std::span<const Ignition> fires) const {
     }
     std::int64_t area = 0;
     for (std::int64_t step = 0; step < plan_.area_steps.count; ++step)
-      tally_.areas.push_back({fire.number, step, area += static_cast<std::int64_t>(fire_sums[step * batch_lanes + lane])});
+      tally_.areas.push_back(
+          {fire.number, step, area += static_cast<std::int64_t>(fire_sums[step * batch_lanes + lane])});
   }
 }
 

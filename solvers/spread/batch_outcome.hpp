@@ -55,8 +55,12 @@ class BatchOutcome {
     unsigned long long* by_fire;
     int first_lane;
 
-    void add_to_cell(Cell cell, int layer, std::uint64_t value) const { layers[layer][tile.index_of(cell)] += value; }
-    void add_to_fire(int lane, int sum, std::uint64_t value) const { by_fire[sum * batch_lanes + first_lane + lane] += value; }
+    void add_to_cell(Cell cell, int layer, std::uint64_t value) const {
+      layers[layer][tile.index_of(cell)] += value;
+    }
+    void add_to_fire(int lane, int sum, std::uint64_t value) const {
+      by_fire[sum * batch_lanes + first_lane + lane] += value;
+    }
   };
 
   void open_tile(Cell cell);

@@ -20,7 +20,8 @@ struct GpuLaunch {
   void add(FireBatch batch, Box window, const SpreadProblem& problem, const Products& products);
   /// How many tiles it would need with one more cluster.
   [[nodiscard]] std::size_t tiles_with(Box window, const SpreadProblem& problem) const;
-  /// Fills in one batch's outcome and finishes it, once `watched` and `fire_sums` have come back from the device.
+  /// Fills in one batch's outcome and finishes it, once `watched` and `fire_sums` have come back from the
+  /// device.
   void report(std::size_t batch, const BatchResult& result, BatchOutcome outcome) const;
 };
 

@@ -24,7 +24,8 @@ GpuLinkStore<Tick>::GpuLinkStore(Gpu& gpu, SpreadProblems problems, SumLayers la
       stencils_(&gpu, stencil_table().stencils),
       shapes_(&gpu, stencil_table().shapes),
       pieces_(&gpu, stencil_table().pieces),
-      staging_{GpuMetrics(gpu, Stream::main, read_cells, with_flame_params_), GpuMetrics(gpu, Stream::side, read_cells, with_flame_params_)} {}
+      staging_{GpuMetrics(gpu, Stream::main, read_cells, with_flame_params_),
+               GpuMetrics(gpu, Stream::side, read_cells, with_flame_params_)} {}
 
 template <class Tick>
 void GpuLinkStore<Tick>::hold(const TileSet& wanted) {
@@ -57,8 +58,9 @@ void GpuLinkStore<Tick>::build(TileKey key, GpuTileParts<Tick> parts, GpuMetrics
   staging.load(problem.landscape->read(cells.grown(longest_link)));
   staging.compute(problem);
   const StencilTables tables{stencils_.data(), shapes_.data(), pieces_.data()};
-  gpu_.launch(BuildLinks<Tick>{staging.metrics(), tables, problem.duration_ticks(), cells, parts, staging.flames()},
-              {{0, 0, max_links, gpu_tile_cells}}, staging.stream());
+  gpu_.launch(
+      BuildLinks<Tick>{staging.metrics(), tables, problem.duration_ticks(), cells, parts, staging.flames()},
+      {{0, 0, max_links, gpu_tile_cells}}, staging.stream());
 }
 
 template <class Tick>

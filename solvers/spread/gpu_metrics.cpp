@@ -5,7 +5,10 @@
 namespace burnscape {
 
 GpuMetrics::GpuMetrics(Gpu& gpu, Stream stream, std::size_t max_cells, bool with_flames)
-    : gpu_(gpu), stream_(stream), metrics_(&gpu, max_cells), flames_(with_flames ? Buffer<FlameParameters>(&gpu, max_cells) : Buffer<FlameParameters>()) {}
+    : gpu_(gpu),
+      stream_(stream),
+      metrics_(&gpu, max_cells),
+      flames_(with_flames ? Buffer<FlameParameters>(&gpu, max_cells) : Buffer<FlameParameters>()) {}
 
 void GpuMetrics::load(Raster<LandCell> land) {
   land_ = std::move(land);
@@ -17,7 +20,8 @@ const Value* GpuMetrics::send(std::span<const Value> values, Upload& upload) {
   if (values.empty()) return nullptr;
   const std::size_t bytes = values.size_bytes();
   // Allocating waits for the device, so a buffer gets room for a wind mesh that is a few columns larger.
-  if (upload.device.size() < bytes) upload = {gpu_.allocate_pinned(bytes + bytes / 8), {&gpu_, bytes + bytes / 8}};
+  if (upload.device.size() < bytes)
+    upload = {gpu_.allocate_pinned(bytes + bytes / 8), {&gpu_, bytes + bytes / 8}};
   std::memcpy(upload.pinned.get(), values.data(), bytes);
   gpu_.copy(upload.device.data(), upload.pinned.get(), bytes, stream_);
   return reinterpret_cast<const Value*>(upload.device.data());
@@ -33,9 +37,16 @@ void GpuMetrics::compute(const SpreadProblem& problem) {
       gpu_.wait(stream_);
       if (land_on_device_ == nullptr) land_on_device_ = send(std::as_const(land_).values(), land_upload_);
       view.mesh.values = send(std::span(view.mesh.values, view.mesh.box.area()), wind_upload_);
-      if constexpr (requires { model.table; }) model.table = {send(model.table, table_upload_), model.table.size()};
-      gpu_.launch(ComputeMetrics<Model>{model, view, {land_on_device_, box}, problem.cell_per_tick_ms, {metrics_.data(), box},
-                                        {flames_.data(), box}, problem.spots(), problem.landscape->grid().cell_m},
+      if constexpr (requires { model.table; })
+        model.table = {send(model.table, table_upload_), model.table.size()};
+      gpu_.launch(ComputeMetrics<Model>{model,
+                                        view,
+                                        {land_on_device_, box},
+                                        problem.cell_per_tick_ms,
+                                        {metrics_.data(), box},
+                                        {flames_.data(), box},
+                                        problem.spots(),
+                                        problem.landscape->grid().cell_m},
                   {box}, stream_);
     } else {
       const CellMetrics found = compute_metrics(problem, land_, nullptr, flames_.size() > 0);

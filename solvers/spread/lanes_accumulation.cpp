@@ -64,7 +64,8 @@ class LanesAccumulator : SettledBatch<Tick> {
 
   void trace_flames() {
     window.for_each_burned_row([&](Cell west_end, std::uint64_t burned, const Links& links) {
-      kernels.trace(window.segment_at(west_end, links), {window.flames_at(west_end), links.link_flames_cm.data()}, burned);
+      kernels.trace(window.segment_at(west_end, links),
+                    {window.flames_at(west_end), links.link_flames_cm.data()}, burned);
     });
   }
 

@@ -16,7 +16,8 @@ void describe_run(const SpreadSettings& settings, std::span<const HeadFire> fire
   if (flames == nullptr) return;
   const double cell_m = settings.landscape->grid().cell_m;
   for (std::size_t step = 0; step < fires.size(); ++step)
-    flames[step] = make_flame_parameters(fires[step], land[step].canopy, settings.spots(), cell_m, cell_m / settings.cell_per_tick_ms);
+    flames[step] = make_flame_parameters(fires[step], land[step].canopy, settings.spots(), cell_m,
+                                         cell_m / settings.cell_per_tick_ms);
 }
 
 CellMetrics compute_metrics(const SpreadProblem& problem, const Raster<LandCell>& land,
@@ -27,7 +28,8 @@ CellMetrics compute_metrics(const SpreadProblem& problem, const Raster<LandCell>
   std::vector<HeadFire> fires(box.width());
   for (Cell first{box.west, box.north}; first.row < box.south; ++first.row) {
     head_fires(first, &land[first], factors != nullptr ? &(*factors)[first] : nullptr, fires);
-    describe_run(problem, fires, &land[first], &found.metrics[first], with_flames ? &found.flames[first] : nullptr);
+    describe_run(problem, fires, &land[first], &found.metrics[first],
+                 with_flames ? &found.flames[first] : nullptr);
   }
   return found;
 }
@@ -40,12 +42,13 @@ MetricStore::MetricStore(SpreadProblems problems, std::size_t budget_bytes, bool
               tile.site_factors = problems[scenario].behavior.site_factors(tile.land);
               return tile;
             }),
-      tiles_((budget_bytes - land_bytes(problems, budget_bytes)) /
-                 (link_tile_cells *
-                  (sizeof(TravelTimeMetric) + (with_flame_params ? sizeof(FlameParameters) : 0))),
-             [this, with_flame_params](Cell place, int scenario) {
-               const std::shared_ptr<const LandTile> tile = land_.get(place, problems_[scenario].behavior_from);
-               return compute_metrics(problems_[scenario], tile->land, &tile->site_factors, with_flame_params);
-             }) {}
+      tiles_(
+          (budget_bytes - land_bytes(problems, budget_bytes)) /
+              (link_tile_cells *
+               (sizeof(TravelTimeMetric) + (with_flame_params ? sizeof(FlameParameters) : 0))),
+          [this, with_flame_params](Cell place, int scenario) {
+            const std::shared_ptr<const LandTile> tile = land_.get(place, problems_[scenario].behavior_from);
+            return compute_metrics(problems_[scenario], tile->land, &tile->site_factors, with_flame_params);
+          }) {}
 
 }  // namespace burnscape

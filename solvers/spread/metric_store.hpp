@@ -14,8 +14,9 @@ struct CellMetrics {
   Raster<FlameParameters> flames;
 };
 
-/// Turns a run of head fires along a row into metrics and, unless `flames` is null, flame parameters. A cell's
-/// arithmetic is one long chain, so each stage has a short loop in which the processor overlaps several cells.
+/// Turns a run of head fires along a row into metrics and, unless `flames` is null, flame parameters. A
+/// cell's arithmetic is one long chain, so each stage has a short loop in which the processor overlaps
+/// several cells.
 void describe_run(const SpreadSettings& settings, std::span<const HeadFire> fires, const LandCell* land,
                   TravelTimeMetric* metrics, FlameParameters* flames);
 
@@ -23,14 +24,16 @@ void describe_run(const SpreadSettings& settings, std::span<const HeadFire> fire
 CellMetrics compute_metrics(const SpreadProblem& problem, const Raster<LandCell>& land,
                             const Raster<SiteFactors>* factors, bool with_flames);
 
-/// A MetricStore computes the metrics of steady scenarios tile by tile, where fire goes, and caches them. It is
-/// safe to share between threads.
+/// A MetricStore computes the metrics of steady scenarios tile by tile, where fire goes, and caches them. It
+/// is safe to share between threads.
 class MetricStore {
  public:
   MetricStore(SpreadProblems problems, std::size_t budget_bytes, bool with_flame_params = false);
 
   /// Returns the metrics of a box, which may reach beyond the grid.
-  Raster<TravelTimeMetric> read(Box box, int scenario = 0) { return gather(&CellMetrics::metrics, box, scenario); }
+  Raster<TravelTimeMetric> read(Box box, int scenario = 0) {
+    return gather(&CellMetrics::metrics, box, scenario);
+  }
   Raster<FlameParameters> read_flame_params(Box box, int scenario) {
     return gather(&CellMetrics::flames, box, scenario);
   }

@@ -8,7 +8,8 @@ namespace {
 
 class MixedEngine final : public SpreadEngine {
  public:
-  MixedEngine(SpreadProblems problems, std::array<std::unique_ptr<SpreadEngine>, 2> engines, std::size_t max_waiting)
+  MixedEngine(SpreadProblems problems, std::array<std::unique_ptr<SpreadEngine>, 2> engines,
+              std::size_t max_waiting)
       : problems_(problems), engines_(std::move(engines)), max_waiting_(max_waiting) {}
 
   void burn(const NextBatch& next) override {
@@ -16,7 +17,8 @@ class MixedEngine final : public SpreadEngine {
     std::mutex mutex;
     const auto take = [&]() -> std::optional<FireBatch> {
       const std::scoped_lock lock(mutex);
-      for (std::optional<FireBatch> batch; waiting[turn_].empty() && waiting[1 - turn_].size() < max_waiting_ && (batch = next());) {
+      for (std::optional<FireBatch> batch;
+           waiting[turn_].empty() && waiting[1 - turn_].size() < max_waiting_ && (batch = next());) {
         const bool changes = problems_.of(*batch).changes;
         waiting[changes ? 1 : 0].push_back(std::move(*batch));
       }
@@ -47,8 +49,10 @@ class MixedEngine final : public SpreadEngine {
 }  // namespace
 
 std::unique_ptr<SpreadEngine> make_mixed_engine(SpreadProblems problems, std::unique_ptr<SpreadEngine> steady,
-                                                std::unique_ptr<SpreadEngine> changing, std::size_t max_waiting) {
-  return std::make_unique<MixedEngine>(problems, std::array{std::move(steady), std::move(changing)}, max_waiting);
+                                                std::unique_ptr<SpreadEngine> changing,
+                                                std::size_t max_waiting) {
+  return std::make_unique<MixedEngine>(problems, std::array{std::move(steady), std::move(changing)},
+                                       max_waiting);
 }
 
 }  // namespace burnscape

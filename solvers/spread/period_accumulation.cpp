@@ -23,7 +23,8 @@ class PeriodAccumulator : GrownBatch {
       outcome_.is_fire |= 1U << lane;
       for (const BurnedCell& burned : fires[lane].burned) {
         const Cell cell = cell_of(burned);
-        outcome_.add_one(lane, cell, burned.tick, burned.flame_cm, products_.layers.squares >= 0 ? std::popcount(lanes[cell]) : 0);
+        outcome_.add_one(lane, cell, burned.tick, burned.flame_cm,
+                         products_.layers.squares >= 0 ? std::popcount(lanes[cell]) : 0);
         lanes[cell] |= 1U << lane;
       }
       if (options.keep_arrivals) keep_arrivals(lane);

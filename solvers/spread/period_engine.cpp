@@ -124,8 +124,8 @@ class PeriodWorker {
 
   [[nodiscard]] std::size_t bytes() const {
     if (terms_.window.area() > INT32_MAX)
-      throw RunError(concat("a fire under changing weather spans more than the limit of ", counted(INT32_MAX, "cell"),
-              "; use larger cells"));
+      throw RunError(concat("a fire under changing weather spans more than the limit of ",
+                            counted(INT32_MAX, "cell"), "; use larger cells"));
     std::size_t sum = stepper_->bytes_for(terms_.window.area());
     for (const GrowingFire& fire : fires_) sum += fire.bytes();
     return sum;

@@ -47,7 +47,10 @@ void PeriodLinks::find_run(std::uint32_t place) {
   const Cell spot = link_tiling.tile_of(start);
   auto known = tiles_.find({spot.row, spot.column});
   if (known == tiles_.end())
-    known = tiles_.try_emplace({spot.row, spot.column}, Tile{land_.get(spot), problem_->head_fires(link_tiling.cells_of(spot))}).first;
+    known = tiles_
+                .try_emplace({spot.row, spot.column},
+                             Tile{land_.get(spot), problem_->head_fires(link_tiling.cells_of(spot))})
+                .first;
   const LandCell* land = &(*known->second.land)[start];
   std::array<HeadFire, run_cells> fires;
   known->second.head_fires(start, land, nullptr, fires);

@@ -12,8 +12,8 @@ std::uint32_t SpreadSettings::ticks_within(double seconds) const {
   // The allowance keeps a duration that is a whole number of ticks from losing one to rounding.
   const double ticks = std::floor(seconds / tick_s() + 1e-6);
   if (ticks >= UINT32_MAX) {
-    throw InputError(concat("weather.duration is too long for cells of ", landscape->grid().cell_m, " m; use at most ",
-           std::floor(UINT32_MAX * tick_s() / units::day), " d"));
+    throw InputError(concat("weather.duration is too long for cells of ", landscape->grid().cell_m,
+                            " m; use at most ", std::floor(UINT32_MAX * tick_s() / units::day), " d"));
   }
   return static_cast<std::uint32_t>(ticks);
 }

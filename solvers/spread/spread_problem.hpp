@@ -43,8 +43,8 @@ struct SpreadProblem : SpreadSettings {
   int scenario = 0;
   double duration_s = 0;
   BatchWeight weight;
-  /// Whether the weather changes or pauses while fires burn, which sends them to the period engine. Setting it
-  /// for a steady scenario changes no result. The members below it are for steady weather only.
+  /// Whether the weather changes or pauses while fires burn, which sends them to the period engine. Setting
+  /// it for a steady scenario changes no result. The members below it are for steady weather only.
   bool changes = false;
   Conditions conditions;
   Behavior behavior;
@@ -55,7 +55,9 @@ struct SpreadProblem : SpreadSettings {
   /// Returns this problem in the steady weather of one period.
   [[nodiscard]] SpreadProblem under(const Conditions& weather) const;
   [[nodiscard]] SurfaceWind wind(Box cells) const { return sources->wind(cells, conditions); }
-  [[nodiscard]] HeadFires head_fires(Box cells) const { return behavior.over(cells, conditions, wind(cells)); }
+  [[nodiscard]] HeadFires head_fires(Box cells) const {
+    return behavior.over(cells, conditions, wind(cells));
+  }
 
   [[nodiscard]] std::uint32_t duration_ticks() const { return ticks_within(duration_s); }
   /// Returns whether the duration fits lanes of 16 bits.
@@ -72,7 +74,8 @@ struct SpreadProblems : std::span<const SpreadProblem> {
   }
   /// Returns whether all the steady scenarios fit lanes of 16 bits.
   [[nodiscard]] bool fit_narrow_lanes() const {
-    return std::ranges::all_of(*this, [](const SpreadProblem& one) { return one.changes || one.fits_narrow_lanes(); });
+    return std::ranges::all_of(
+        *this, [](const SpreadProblem& one) { return one.changes || one.fits_narrow_lanes(); });
   }
 };
 

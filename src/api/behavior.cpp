@@ -35,9 +35,9 @@ void behavior_command(const Invocation& call) {
 
   const std::filesystem::path folder = transaction.begin_writing();
   CaseWind winds(call, opened, folder / "wind", transaction.case_id());
-  const SpreadProblem problem = make_spread_problem(
-      opened.settings, *opened.landscape, winds.for_fires(std::nullopt).at_20ft,
-      opened.first_weather(), opened.local);
+  const SpreadProblem problem =
+      make_spread_problem(opened.settings, *opened.landscape, winds.for_fires(std::nullopt).at_20ft,
+                          opened.first_weather(), opened.local);
 
   call.console.begin(Phase::behavior, "mapping fire behaviour");
   std::vector<GeoTiff<float>> files;

@@ -78,8 +78,7 @@ bool has_rasters(const Case& settings) {
 void open_local_sources(OpenedCase& opened) {
   const Case& settings = opened.settings;
   if (settings.fire.formulas.empty() && !has_rasters(settings)) return;
-  LocalSources local{
-      .formulas = compile_formulas(settings)};
+  LocalSources local{.formulas = compile_formulas(settings)};
   for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
     if (const auto& file = settings.weather.moisture_rasters[index])
       local.moistures[index] = open_layer(*file, true, opened);

@@ -137,17 +137,13 @@ MeshWind CaseWind::everywhere() {
 
 FireWind CaseWind::for_fires(std::optional<int> reach) {
   if (opened_.settings.wind.model == WindModel::uniform)
-    return {
-        uniform_wind_20ft(opened_.settings.weather),
-        {},
-        {},
-        {},
-        opened_.memory};
+    return {uniform_wind_20ft(opened_.settings.weather), {}, {}, {}, opened_.memory};
   const MemoryPlan memory = memory_beside_wind(opened_);
   const MeshWind wind = solve(units::standard_wind_height, reach);
   const auto on_mesh = [this, wind](const Conditions& now) { return under(wind, now); };
-  return {[this, on_mesh](Box cells, const Conditions& now) { return on_mesh(now).over(cells, opened_.grid()); },
-          on_mesh, wind.statistics, wind.speedup, memory};
+  return {
+      [this, on_mesh](Box cells, const Conditions& now) { return on_mesh(now).over(cells, opened_.grid()); },
+      on_mesh, wind.statistics, wind.speedup, memory};
 }
 
 }  // namespace burnscape

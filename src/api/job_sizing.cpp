@@ -14,11 +14,14 @@ constexpr double further_solve_share = 0.5;
 WindSource unsolved_wind(const OpenedCase& opened) {
   const WindInputs& inputs = opened.wind_inputs;
   if (!inputs.stations.empty())
-    return [wind = SurfaceWind(inputs.stations.front().velocity_ms)](Box /*cells*/, const Conditions& /*now*/) { return wind; };
+    return [wind = SurfaceWind(inputs.stations.front().velocity_ms)](
+               Box /*cells*/, const Conditions& /*now*/) { return wind; };
   if (!opened.settings.wind.grids) return uniform_wind_20ft(opened.settings.weather);
   // A pilot runs on one thread, so the grids that it opened last need no lock.
-  return [&opened, &mesh = inputs.mesh, number = -1, grids = std::shared_ptr<WindGrids>()](Box cells, const Conditions& now) mutable {
-    if (std::exchange(number, now.wind_grid) != now.wind_grid) grids = std::make_shared<WindGrids>(opened.open_wind_grids(number));
+  return [&opened, &mesh = inputs.mesh, number = -1, grids = std::shared_ptr<WindGrids>()](
+             Box cells, const Conditions& now) mutable {
+    if (std::exchange(number, now.wind_grid) != now.wind_grid)
+      grids = std::make_shared<WindGrids>(opened.open_wind_grids(number));
     const Box inside = intersection(cells, opened.grid().box());
     const Grid part = mesh.part(columns_under(inside, mesh, opened.grid()));
     try {
@@ -54,9 +57,8 @@ JobSize size_job(const OpenedCase& opened) {
   if (opened.purpose != Purpose::run) return size;
   const CaseFires& fires = opened.fires;
   size.write = write_cost_of(opened);
-  pilot_fires(make_spread_problems(
-                  settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
-                  unsolved_wind(opened), opened.local),
+  pilot_fires(make_spread_problems(settings, opened.scenarios, fires.is_weighted(), *opened.landscape,
+                                   unsolved_wind(opened), opened.local),
               *fires.plan, fires.products,
               opened.has_mesh()
                   ? opened.memory.holding(blend_bytes(opened.patches, WindFields(opened).count()))

@@ -10,7 +10,8 @@ namespace burnscape {
 /// Whose choices to follow where fire behaviour programs differ.
 enum class FireConventions { flammap, behave };
 
-/// How surface and crown fire are joined: as by Finney 1998 (FlamMap), or by Scott and Reinhardt 2001 (Behave).
+/// How surface and crown fire are joined: as by Finney 1998 (FlamMap), or by Scott and Reinhardt 2001
+/// (Behave).
 enum class CrownMethod { none, finney, scott_reinhardt };
 
 /// A fuel model, in the units in which Rothermel's equations were fitted.

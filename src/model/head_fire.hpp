@@ -24,8 +24,8 @@ struct HeadFire {
   double surface_intensity_w_m = 0;   ///< The intensity that the surface fuel alone would give.
   double crowning_intensity_w_m = 0;  ///< The surface intensity at which the crowns ignite.
   double crown_fraction = 0;          ///< The fraction of the crowns that burns.
-  double back_rate_ms = 0;            ///< 0 puts the ignition at the ellipse's rear focus, as Rothermel's model does.
-  Vec2 wind_20ft_ms;                  ///< The wind that carries embers. `head_fire_at` fills it in.
+  double back_rate_ms = 0;  ///< 0 puts the ignition at the ellipse's rear focus, as Rothermel's model does.
+  Vec2 wind_20ft_ms;        ///< The wind that carries embers. `head_fire_at` fills it in.
 };
 
 /// A SlopeEffect is what a slope does to a fire, as two vectors that point uphill.

@@ -16,7 +16,8 @@ int row_at(const Timetable& table, double timestamp_s) {
 }
 
 Conditions weather_at(double timestamp_s, const Scenario& scenario, const Weather& weather) {
-  Conditions now{scenario.wind_speed_ms, scenario.wind_from_deg, scenario.moisture, scenario.perturbation, weather.air};
+  Conditions now{scenario.wind_speed_ms, scenario.wind_from_deg, scenario.moisture, scenario.perturbation,
+                 weather.air};
   if (weather.wind_series) {
     const int number = row_at(*weather.wind_series, timestamp_s);
     now.wind_grid = weather.wind_series->grids[number];

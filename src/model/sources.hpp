@@ -22,7 +22,8 @@ using MoistureMaps = std::array<Raster<double>, moisture_members.size()>;
 /// A MoistureSource returns the moistures that vary from cell to cell, over a box within the grid.
 using MoistureSource = std::function<MoistureMaps(Box cells, const Conditions&)>;
 
-/// A LayerSource returns one band of a user's raster over a box within the grid, with NaN where it has no data.
+/// A LayerSource returns one band of a user's raster over a box within the grid, with NaN where it has no
+/// data.
 using LayerSource = std::function<Raster<double>(Box cells, int band)>;
 
 /// LocalSources are a case's opened moisture rasters, formulas and formula layers.

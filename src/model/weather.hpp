@@ -38,8 +38,8 @@ struct Perturbation {
   friend auto operator<=>(const Perturbation&, const Perturbation&) = default;
 };
 
-/// Conditions are the weather at one time. Wind, moisture and fire behaviour follow from them and the cell, so
-/// all fires in equal Conditions can share their links.
+/// Conditions are the weather at one time. Wind, moisture and fire behaviour follow from them and the cell,
+/// so all fires in equal Conditions can share their links.
 struct Conditions {
   double wind_speed_ms = 0;
   double wind_from_deg = 0;

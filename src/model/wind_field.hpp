@@ -90,7 +90,8 @@ struct MeshWind {
 
   /// Returns the wind over a box of a landscape's cells, which may reach beyond its grid.
   [[nodiscard]] SurfaceWind over(Box cells, const Grid& landscape) const {
-    return {read(columns_under(intersection(cells, landscape.box()), mesh, landscape)).velocity_ms, mesh, landscape};
+    return {read(columns_under(intersection(cells, landscape.box()), mesh, landscape)).velocity_ms, mesh,
+            landscape};
   }
 };
 

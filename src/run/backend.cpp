@@ -31,7 +31,8 @@ bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   const ComputedLandscape landscape({48, 24, 30, {}, ""}, trial_cell);
   const Case settings{.weather = {.moisture = {{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, .duration_s = units::hour},
                       .fire = {.crown = CrownMethod::finney, .spot_probability = 1.0 / 16}};
-  const SpreadProblem problem = make_spread_problem(settings, landscape, [](Box, const Conditions&) { return SurfaceWind({7, 3}); });
+  const SpreadProblem problem =
+      make_spread_problem(settings, landscape, [](Box, const Conditions&) { return SurfaceWind({7, 3}); });
   const BurnOptions options{.products = {{.weight = 0, .flames = 1, .count = 3}, {1, {120}}}};
   const Box grid = landscape.grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{6});
@@ -129,10 +130,12 @@ std::unique_ptr<SpreadEngine> Backend::make_engine(SpreadProblems problems, Burn
   const bool on_gpu = gpu_ && !options.keep_arrivals;
   if (gpu_ && !on_gpu)
     observer.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
-  std::unique_ptr<SpreadEngine> lanes = on_gpu ? make_gpu_lanes_engine(*gpu_, {gpu_bytes_ / engines, {}}, problems, options)
-                                               : make_cpu_lanes_engine(problems, options);
+  std::unique_ptr<SpreadEngine> lanes =
+      on_gpu ? make_gpu_lanes_engine(*gpu_, {gpu_bytes_ / engines, {}}, problems, options)
+             : make_cpu_lanes_engine(problems, options);
   if (changing == 0) return lanes;
-  return make_mixed_engine(problems, std::move(lanes), make_period_engine(gpu_.get(), gpu_bytes_ / engines, problems, options),
+  return make_mixed_engine(problems, std::move(lanes),
+                           make_period_engine(gpu_.get(), gpu_bytes_ / engines, problems, options),
                            waiting_batches_per_thread * options.threads);
 }
 

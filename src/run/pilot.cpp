@@ -85,8 +85,7 @@ void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& produc
     if (problem.changes && batch.size() > 1) {
       warm_s = std::clamp((seconds_for(batch, 3) - cold_s) / 2, 0.0, cold_s);
       batch_fires = batches_in_group(problem.duration_s) * static_cast<double>(batch.size());
-      size.link_s_per_cell =
-          period_s_per_cell * static_cast<double>(problem.periods().size());
+      size.link_s_per_cell = period_s_per_cell * static_cast<double>(problem.periods().size());
     }
     size.sweep_s += warm_s;
     size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);

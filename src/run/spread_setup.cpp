@@ -10,13 +10,20 @@ SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscap
                            WindSource wind, const std::shared_ptr<const LocalSources>& local) {
   const FireSettings& fire = settings.fire;
   const MoistureSource moisture = local ? raster_moisture(*local) : MoistureSource();
-  return {{&landscape, fire.method, fire.automaton, settings.seed, {static_cast<std::uint32_t>(fire.spot_probability * UINT32_MAX)}},
-          std::make_shared<const FireSources>(FireSources{std::move(weather), std::move(wind), make_behavior_source(settings, landscape, moisture, local)}),
-          0, settings.weather.duration_s};
+  return {
+      {&landscape,
+       fire.method,
+       fire.automaton,
+       settings.seed,
+       {static_cast<std::uint32_t>(fire.spot_probability * UINT32_MAX)}},
+      std::make_shared<const FireSources>(FireSources{
+          std::move(weather), std::move(wind), make_behavior_source(settings, landscape, moisture, local)}),
+      0,
+      settings.weather.duration_s};
 }
 
-/// Returns the weather of a scenario that burns without a pause, in weather that its behaviour model finds the
-/// same throughout. Only formulas read the air's temperature and humidity.
+/// Returns the weather of a scenario that burns without a pause, in weather that its behaviour model finds
+/// the same throughout. Only formulas read the air's temperature and humidity.
 std::optional<Conditions> steady_weather(const SpreadProblem& problem, bool reads_air) {
   std::optional<Conditions> steady;
   double end_s = 0;
@@ -39,10 +46,12 @@ SpreadProblem make_spread_problem(const Case& settings, const LandscapeSource& l
 }
 
 std::vector<SpreadProblem> make_spread_problems(const Case& settings, const ScenarioTable& scenarios,
-                                                bool weighted, const LandscapeSource& landscape, WindSource wind,
+                                                bool weighted, const LandscapeSource& landscape,
+                                                WindSource wind,
                                                 const std::shared_ptr<const LocalSources>& local) {
   std::vector<SpreadProblem> problems(
-      scenarios.size(), case_problem(settings, landscape, tabled_weather(scenarios, settings.weather), std::move(wind), local));
+      scenarios.size(),
+      case_problem(settings, landscape, tabled_weather(scenarios, settings.weather), std::move(wind), local));
   std::map<Conditions, int> first_in;
   std::map<Conditions, int> longest_in;
   for (int number = 0; number < scenarios.size(); ++number) {

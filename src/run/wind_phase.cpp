@@ -102,9 +102,8 @@ WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob
 }
 
 WindSource uniform_wind_20ft(const Weather& weather) {
-  return [ratio = speed_ratio(weather.wind_height_m, units::standard_wind_height)](Box /*cells*/, const Conditions& now) {
-    return SurfaceWind(ratio * open_wind_ms(now));
-  };
+  return [ratio = speed_ratio(weather.wind_height_m, units::standard_wind_height)](
+             Box /*cells*/, const Conditions& now) { return SurfaceWind(ratio * open_wind_ms(now)); };
 }
 
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m) {
@@ -120,13 +119,14 @@ PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, doub
   PatchLayout layout(mesh.box(), static_cast<int>(widest), margin);
   if (static_cast<double>(layout.widest().area()) > max_columns_in_patch) {
     throw InputError(concat(settings.setting, ".mesh of ", mesh.cell_m, " m makes a solve of ",
-           with_thousands(layout.widest().area()), " columns, and the limit is ",
-           with_thousands(std::llround(max_columns_in_patch)), "; use a larger one",
-           in_one ? "" : ", or a smaller wind.patch"));
+                            with_thousands(layout.widest().area()), " columns, and the limit is ",
+                            with_thousands(std::llround(max_columns_in_patch)), "; use a larger one",
+                            in_one ? "" : ", or a smaller wind.patch"));
   }
   if (layout.patches().area() > max_patches) {
     throw InputError(concat(settings.setting, ".patch makes ", with_thousands(layout.patches().area()),
-           " patches, and the limit is ", with_thousands(max_patches), "; use a larger one"));
+                            " patches, and the limit is ", with_thousands(max_patches),
+                            "; use a larger one"));
   }
   return layout;
 }

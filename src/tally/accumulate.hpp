@@ -3,10 +3,12 @@
 #include "tally/products.hpp"
 
 /// The one place where burned cells become products. Every engine calls `accumulate`, on both back ends. An
-/// engine counts only how many fires burned each cell and how many cells each fire burned, in its own fastest way.
+/// engine counts only how many fires burned each cell and how many cells each fire burned, in its own fastest
+/// way.
 namespace burnscape {
 
-/// AreaSteps are the times, in rising ticks, at which a calibration wants each fire's area. The last is the duration.
+/// AreaSteps are the times, in rising ticks, at which a calibration wants each fire's area. The last is the
+/// duration.
 struct AreaSteps {
   int count = 0;
   std::uint32_t ticks[max_area_steps]{};
@@ -30,19 +32,20 @@ struct SumPlan {
   [[nodiscard]] BURNSCAPE_HD bool wants_any() const { return layers.count > 0 || fire_sums() > 0; }
 };
 
-/// A BatchWeight is the fixed-point weight of each fire of a batch, and its square divided by the unit weight.
+/// A BatchWeight is the fixed-point weight of each fire of a batch, and its square divided by the unit
+/// weight.
 struct BatchWeight {
   std::uint64_t weight = 1;
   std::uint64_t square = 1;
 };
 
-/// A CellBurn is a view of what some fires of one batch did to one cell. A vector engine shows all its lanes at
-/// once, and a scalar engine one.
+/// A CellBurn is a view of what some fires of one batch did to one cell. A vector engine shows all its lanes
+/// at once, and a scalar engine one.
 template <class Tick, int lanes>
 struct CellBurn {
   Cell cell;
-  const Tick* left;           ///< For each lane, `at_ignition` less the arrival time; 0 if the fire never came.
-  const Tick* flame_cm;       ///< For each lane, 0 if the fire never came. Read only if flames are wanted.
+  const Tick* left;      ///< For each lane, `at_ignition` less the arrival time; 0 if the fire never came.
+  const Tick* flame_cm;  ///< For each lane, 0 if the fire never came. Read only if flames are wanted.
   std::uint32_t at_ignition;  ///< One more than the duration, in ticks.
   std::uint32_t fires;        ///< The number of lanes whose fire came.
   std::uint32_t earlier = 0;  ///< The number of the batch's fires that earlier calls showed in this cell.
@@ -51,7 +54,8 @@ struct CellBurn {
 /// Adds one cell to all the sums of a plan, through `sums.add_to_cell(cell, layer, value)` and
 /// `sums.add_to_fire(lane, sum, value)`. Values are integers, so no total depends on the order of the calls.
 template <class Tick, int lanes, class Sums>
-BURNSCAPE_HD void accumulate(const CellBurn<Tick, lanes>& burn, BatchWeight each, const SumPlan& plan, const Sums& sums) {
+BURNSCAPE_HD void accumulate(const CellBurn<Tick, lanes>& burn, BatchWeight each, const SumPlan& plan,
+                             const Sums& sums) {
   const SumLayers& layers = plan.layers;
   if (layers.weight >= 0) sums.add_to_cell(burn.cell, layers.weight, each.weight * burn.fires);
   // Over a batch's calls, these increments add up to the square of its count in the cell.
@@ -63,14 +67,16 @@ BURNSCAPE_HD void accumulate(const CellBurn<Tick, lanes>& burn, BatchWeight each
     sums.add_to_cell(burn.cell, layers.flames, each.weight * total_cm);
     for (int index = 0; index < plan.breaks.count; ++index) {
       Tick reaching = 0;
-      for (int lane = 0; lane < lanes; ++lane) reaching += burn.flame_cm[lane] >= plan.breaks.cm[index] ? 1 : 0;
+      for (int lane = 0; lane < lanes; ++lane)
+        reaching += burn.flame_cm[lane] >= plan.breaks.cm[index] ? 1 : 0;
       // Breaks rise, so no flame reaches a later one either.
       if (reaching == 0) break;
       sums.add_to_cell(burn.cell, layers.flames + 1 + index, each.weight * reaching);
     }
   }
   for (int lane = 0; lane < lanes && plan.area_steps.count > 0; ++lane) {
-    if (burn.left[lane] != 0) sums.add_to_fire(lane, plan.area_steps.step_of(burn.at_ignition - burn.left[lane]), 1);
+    if (burn.left[lane] != 0)
+      sums.add_to_fire(lane, plan.area_steps.step_of(burn.at_ignition - burn.left[lane]), 1);
   }
 }
 

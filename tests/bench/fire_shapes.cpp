@@ -35,9 +35,7 @@ void draw_shapes(const std::string& path) {
   const ComputedLandscape plain({150, 135, 30, {}, ""}, [](Cell) { return LandCell{Ground::mapped, 102}; });
   SpreadProblem problem = dry_problem(plain, 45, 232, 0);
   problem.duration_s = duration_of_run(problem, origin, 150);
-  fmt::print("length to breadth {:.2f}\n",
-             head_fire_of(problem, origin)
-                 .length_to_breadth);
+  fmt::print("length to breadth {:.2f}\n", head_fire_of(problem, origin).length_to_breadth);
   const int panel_px = zoom * plain.grid().columns;
   Canvas canvas(4 * panel_px, heading_px + zoom * plain.grid().rows);
   draw_panel(canvas, 3 * panel_px, "travel time", problem);

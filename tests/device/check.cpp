@@ -68,7 +68,9 @@ void fires_under_terrain_wind(Gpu* gpu) {
       wind_mesh_for(landscape->grid(), {}), [&](Box columns, std::span<const WindTerm> /*terms*/) {
         return WindField{tabulate(columns, [&](Cell column) { return wind.velocity_ms[column]; })};
       }};
-  const SpreadProblem problem = dry_problem(*landscape, 0, 0, 2 * units::hour, CrownMethod::finney, [&](Box cells, const Conditions&) { return on_mesh.over(cells, landscape->grid()); });
+  const SpreadProblem problem =
+      dry_problem(*landscape, 0, 0, 2 * units::hour, CrownMethod::finney,
+                  [&](Box cells, const Conditions&) { return on_mesh.over(cells, landscape->grid()); });
   require(check_fires(gpu, {ample_bytes, {}}, problem,
                       IgnitionLattice(landscape->grid().box(), IgnitionsEvery{11})) == 0,
           "some burned on the CPU");
@@ -77,7 +79,8 @@ void fires_under_terrain_wind(Gpu* gpu) {
 void wide_lanes_and_many_celled_ignitions(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({70, 90, 30, 2, 300, true});
   SpreadProblem problem = dry_problem(*landscape, 8, 20, 19 * units::hour);
-  std::get<Rothermel>(problem.behavior.model).options = {FireConventions::behave, CrownMethod::scott_reinhardt};
+  std::get<Rothermel>(problem.behavior.model).options = {FireConventions::behave,
+                                                         CrownMethod::scott_reinhardt};
   std::mt19937 random(1);
   std::vector<FeatureCell> ignited(100);
   for (FeatureCell& one : ignited)
@@ -122,8 +125,7 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3};
   const ScenarioTable scenarios(settings.weather);
   const std::vector<SpreadProblem> problems =
-      make_spread_problems(settings, scenarios, true, *landscape,
-                           uniform_wind_20ft(settings.weather));
+      make_spread_problems(settings, scenarios, true, *landscape, uniform_wind_20ft(settings.weather));
   const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
   const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
   const IgnitionLattice ignitions(grid, IgnitionsEvery{15});
@@ -168,8 +170,8 @@ void fires_through_periods(Gpu* gpu) {
       settings.weather.stream->rows.push_back(
           {.wind_speed_ms = 12, .wind_from_deg = 30 + row * turn_deg, .air = {row}});
     }
-    std::vector<SpreadProblem> problems = make_spread_problems(settings, ScenarioTable(settings.weather), false, *landscape,
-                             uniform_wind_20ft(settings.weather));
+    std::vector<SpreadProblem> problems = make_spread_problems(
+        settings, ScenarioTable(settings.weather), false, *landscape, uniform_wind_20ft(settings.weather));
     problems[0].changes = true;
     const SpreadProblem steady = problems[0].under(problems[0].periods().front().weather);
     const BurnOptions options{.keep_arrivals = true};

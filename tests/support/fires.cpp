@@ -20,7 +20,8 @@ SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, dou
                       .wind_from_deg = wind_from_deg,
                       .moisture = {{0, {0.04, 0.05, 0.06, 0.4, 0.7}}},
                       .duration_s = duration_s};
-  return make_spread_problem(settings, landscape, wind ? std::move(wind) : uniform_wind_20ft(settings.weather));
+  return make_spread_problem(settings, landscape,
+                             wind ? std::move(wind) : uniform_wind_20ft(settings.weather));
 }
 
 HeadFire head_fire_of(const SpreadProblem& problem, Cell cell) {
@@ -60,9 +61,7 @@ std::int64_t burned_cells(const Tally& tally) {
 }
 
 double duration_of_run(const SpreadProblem& problem, Cell origin, double cells) {
-  return cells * problem.landscape->grid().cell_m /
-         head_fire_of(problem, origin)
-             .rate_ms;
+  return cells * problem.landscape->grid().cell_m / head_fire_of(problem, origin).rate_ms;
 }
 
 ExactEllipse::ExactEllipse(const SpreadProblem& problem, Cell origin)

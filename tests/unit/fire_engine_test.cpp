@@ -23,7 +23,8 @@ TEST(FireEngine, EqualsTheHeapOnRandomLandscapes) {
         synthetic::patchy_landscape({1 + below(200), 1 + below(200), 30, seed, 900, seed % 2 == 0});
     // Every third duration needs wide lanes.
     SpreadProblem problem =
-        dry_problem(*landscape, below(70), below(360), seed % 3 == 0 ? 70000 : 600 + below(20000), seed % 4 == 0 ? CrownMethod::finney : CrownMethod::none);
+        dry_problem(*landscape, below(70), below(360), seed % 3 == 0 ? 70000 : 600 + below(20000),
+                    seed % 4 == 0 ? CrownMethod::finney : CrownMethod::none);
     const Box grid = landscape->grid().box();
     std::vector<FeatureCell> ignited(90);
     for (FeatureCell& one : ignited) one = {below(60), {below(grid.east), below(grid.south)}};

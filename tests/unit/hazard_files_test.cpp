@@ -62,7 +62,8 @@ TEST(ScenarioFile, RowsInheritWhatTheyLeaveOutAndSurviveBeingWritten) {
     EXPECT_EQ(std::tuple(read[0].weight, read[0].wind_from_deg, read[0].duration_s),
               std::tuple(3, 315, 5400));
     EXPECT_EQ(std::tuple(read[1].weight, read[1].wind_from_deg, read[1].duration_s), std::tuple(1, 90, 600));
-    EXPECT_EQ(moistures_in(weather_at_start(read[0], weather), weather.moisture).at(0), (Moisture{0.03, 0.07, 0.08, 0.5, 0.9}));
+    EXPECT_EQ(moistures_in(weather_at_start(read[0], weather), weather.moisture).at(0),
+              (Moisture{0.03, 0.07, 0.08, 0.5, 0.9}));
     EXPECT_EQ(moistures_in(weather_at_start(read[1], weather), weather.moisture), weather.moisture);
   }
 }
