@@ -150,7 +150,7 @@ if(NOT BURNSCAPE_NUMERICS_ONLY)
   burnscape_folder(io/report USES io/results PRIVATE PkgConfig::CAIRO OPTIMIZE -O2)
   burnscape_folder(src/launch USES src/plan PUBLIC nlohmann_json::nlohmann_json fmt::fmt OPTIMIZE -O1)
   burnscape_folder(src/api USES src/run src/analysis solvers/reference io/report OPTIMIZE -O1)
-  burnscape_folder(src/cli USES src/api src/launch PRIVATE CLI11::CLI11 spdlog::spdlog OPTIMIZE -O1)
+  burnscape_folder(src/cli USES src/api src/launch PRIVATE CLI11::CLI11 OPTIMIZE -O0)
 
   # The library of src/cli holds main().
   add_executable(burnscape)

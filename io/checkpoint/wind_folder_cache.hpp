@@ -13,7 +13,7 @@ class WindFolderCache final : public WindCache {
   explicit WindFolderCache(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   /// Makes the folder, or throws an InputError.
-  void prepare() const;
+  void prepare() const override;
   std::vector<std::byte> find(std::uint64_t key) override;
   void store(std::uint64_t key, std::span<const std::byte> entry) override;
 

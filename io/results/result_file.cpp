@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <hdf5_hl.h>
 
+#include "comm/mpi_world.hpp"
 #include "io/results/geotiff.hpp"
 #include "io/results/grid_mapping.hpp"
 
@@ -72,13 +73,15 @@ void write_crs(hid_t file, const Grid& grid) {
 
 }  // namespace
 
-ResultWriter::ResultWriter(const MpiWorld& world, const std::filesystem::path& path, const Grid& grid,
+ResultWriter::ResultWriter(const Communicator& world, const std::filesystem::path& path, const Grid& grid,
                            ResultHeading heading)
     : heading_(std::move(heading)) {
   const Hdf5Handle access = file_access();
   transfer_ = Hdf5Handle(H5Pcreate(H5P_DATASET_XFER));
   if (world.size() > 1) {
-    hdf5_checked(H5Pset_fapl_mpio(access, world.handle(), MPI_INFO_NULL));
+    const auto* mpi = dynamic_cast<const MpiWorld*>(&world);
+    if (mpi == nullptr) throw InputError("several ranks can write result.h5 only as an MpiWorld");
+    hdf5_checked(H5Pset_fapl_mpio(access, mpi->handle(), MPI_INFO_NULL));
     // Otherwise each rank writes its own share of the metadata whenever the cache is flushed, and the ranks
     // can wait for each other for ever.
     hdf5_checked(H5Pset_coll_metadata_write(access, true));

@@ -4,7 +4,7 @@
 
 #include "base/grid.hpp"
 #include "base/raster.hpp"
-#include "comm/mpi_world.hpp"
+#include "comm/communicator.hpp"
 #include "io/results/hdf5_handle.hpp"
 #include "io/results/map_fields.hpp"
 
@@ -24,7 +24,7 @@ struct ResultHeading {
 /// Writes result.h5, which is also a netCDF-4 file with CF georeferencing. Every call is collective.
 class ResultWriter {
  public:
-  ResultWriter(const MpiWorld& world, const std::filesystem::path& path, const Grid& grid,
+  ResultWriter(const Communicator& world, const std::filesystem::path& path, const Grid& grid,
                ResultHeading heading);
 
   /// Writes one tile from each rank; a rank with none passes an empty one. Unmapped cells become nodata.

@@ -1,5 +1,5 @@
-#include "api/case_wind.hpp"
-#include "api/output_transaction.hpp"
+#include "api/burnscape.hpp"
+#include "api/wind_driver.hpp"
 #include "comm/collectives.hpp"
 #include "io/results/geotiff.hpp"
 #include "run/behavior_phase.hpp"
@@ -7,55 +7,66 @@
 namespace burnscape {
 namespace {
 
-struct Product {
-  const char* file;
+/// A BehaviorMap is one of the rasters that `behavior` makes.
+struct BehaviorMap {
+  const char* stem;
   float BehaviorCell::* member;
   const char* name;
   const char* unit;
-  bool averages = true;
+  bool averages = true;  ///< The overviews may average the values, which is wrong for classes and angles.
 };
 
-constexpr std::array<Product, 6> products{{
-    {"spread_rate.tif", &BehaviorCell::rate_m_min, "head-fire spread rate along the slope", "m/min"},
-    {"spread_direction.tif", &BehaviorCell::direction_deg, "direction that the head moves toward", "degree",
+constexpr std::array<BehaviorMap, 6> behavior_maps{{
+    {"spread_rate", &BehaviorCell::rate_m_min, "head-fire spread rate along the slope", "m/min"},
+    {"spread_direction", &BehaviorCell::direction_deg, "direction that the head moves toward", "degree",
      false},
-    {"length_to_breadth.tif", &BehaviorCell::length_to_breadth, "length to breadth", ""},
-    {"fireline_intensity.tif", &BehaviorCell::intensity_kw_m, "fireline intensity", "kW/m"},
-    {"flame_length.tif", &BehaviorCell::flame_length_m, "flame length", "m"},
-    {"fire_type.tif", &BehaviorCell::type, "0 none, 1 surface, 2 passive crown, 3 active crown", "", false},
+    {"length_to_breadth", &BehaviorCell::length_to_breadth, "length to breadth", ""},
+    {"fireline_intensity", &BehaviorCell::intensity_kw_m, "fireline intensity", "kW/m"},
+    {"flame_length", &BehaviorCell::flame_length_m, "flame length", "m"},
+    {"fire_type", &BehaviorCell::type, "0 none, 1 surface, 2 passive crown, 3 active crown", "", false},
 }};
 
 }  // namespace
 
-void behavior_command(const Invocation& call) {
-  const OpenedCase opened = open_case(call, Purpose::behavior);
-  std::vector<std::string> names(products.size());
-  std::ranges::transform(products, names.begin(), &Product::file);
-  OutputTransaction transaction(call, opened, "behavior", names);
+Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& output) {
+  inputs.require_purpose(Purpose::behavior);
+  std::vector<std::string> names(behavior_maps.size());
+  std::ranges::transform(behavior_maps, names.begin(),
+                         [](const BehaviorMap& map) { return std::string(map.stem) + ".tif"; });
+  OutputTransaction transaction(context.comm, inputs, output, "behavior", names);
 
   const std::filesystem::path folder = transaction.begin_writing();
-  CaseWind winds(call, opened, folder / "wind", transaction.case_id());
-  const SpreadProblem problem =
-      make_spread_problem(opened.settings, *opened.landscape, winds.for_fires(std::nullopt).at_20ft,
-                          opened.first_weather(), opened.local);
+  WindDriver winds(context, inputs, {output}, folder);
+  const SpreadProblem problem = make_spread_problem(
+      inputs.settings, *inputs.landscape, winds.for_fires(std::nullopt).at_20ft,
+      inputs.first_weather(), inputs.local);
 
-  call.console.begin(Phase::behavior, "mapping fire behaviour");
+  context.observer.begin(Phase::behavior, "mapping fire behaviour");
+  Maps maps;
   std::vector<GeoTiff<float>> files;
-  on_root(call.world, [&] {
-    for (const Product& product : products)
-      files.emplace_back(folder / product.file, opened.grid(), GeoTiffOptions{.averages = product.averages})
-          .describe(product.name, product.unit);
+  on_root(context.comm, [&] {
+    for (const BehaviorMap& map : behavior_maps) {
+      if (folder.empty()) {
+        maps[map.stem] = Raster<float>(inputs.grid().box(), no_data_value);
+      } else {
+        files
+            .emplace_back(folder / names[files.size()], inputs.grid(),
+                          GeoTiffOptions{.averages = map.averages})
+            .describe(map.name, map.unit);
+      }
+    }
   });
   const auto write = [&](View<const BehaviorCell> cells) {
-    for (std::size_t index = 0; index < products.size(); ++index) {
-      files[index].write(tabulate(cells.box, [&](Cell cell) { return cells[cell].*products[index].member; }));
+    for (std::size_t index = 0; const BehaviorMap& map : behavior_maps) {
+      const Raster<float> tile = tabulate(cells.box, [&](Cell cell) { return cells[cell].*map.member; });
+      folder.empty() ? maps[map.stem].paste(tile) : files[index++].write(tile);
     }
   };
-  map_behavior(call.world, problem, opened.scan.data_mask, call.backend.threads(), write, call.console);
-  on_root(call.world, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
+  map_behavior(context.comm, problem, inputs.scan.data_mask, context.resources.backend.threads(), write,
+               context.observer);
+  on_root(context.comm, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
   transaction.publish();
-  call.console.report(concat("The behaviour of ", counted(opened.scan.mapped_cells, "cell"), " is in ",
-                             call.options.output_folder));
+  return maps;
 }
 
 }  // namespace burnscape

@@ -1,8 +1,7 @@
-#include <fmt/format.h>
 #include "analysis/duration_fit.hpp"
+#include "api/burnscape.hpp"
 #include "api/run_driver.hpp"
 #include "api/summary.hpp"
-#include "base/hash.hpp"
 #include "comm/collectives.hpp"
 #include "io/report/chart.hpp"
 #include "io/tables/fire_sizes.hpp"
@@ -14,10 +13,13 @@
 namespace burnscape {
 namespace {
 
+/// Each duration that is tried is this multiple of the one before.
 constexpr double step_ratio = 1.25;
+/// A fit is reported as poor above this Kolmogorov-Smirnov distance.
 constexpr double good_distance = 0.1;
 
-/// Every scenario burns for the case's longest duration, so rows that differed only in theirs become one.
+/// Makes every scenario burn for the case's longest duration, and merges those that differed only in
+/// duration.
 void burn_longest(Case& settings) {
   Weather& weather = settings.weather;
   for (const Scenario& row : weather.scenarios)
@@ -36,18 +38,17 @@ void burn_longest(Case& settings) {
   }
   weather.scenarios = std::move(merged);
   if (weather.ensemble)
-    refuse(settings.ignitions.setting,
-           " is one incident under weather.ensemble; remove that for a calibration");
+    throw InputError(settings.ignitions.setting +
+                     " is one incident under weather.ensemble; remove that for a calibration");
   for (const Scenario& row : weather.scenarios) {
     if (weather.stream) require_cover(*weather.stream, row.start_s.value_or(0), row.duration_s);
     if (weather.wind_series) require_cover(*weather.wind_series, row.start_s.value_or(0), row.duration_s);
   }
-  settings.output = {};
   if (settings.fire.method != FireMethod::travel_time)
-    refuse(settings.fire.setting, ".method must be travel-time for a calibration");
+    throw InputError(settings.fire.setting + ".method must be travel-time for a calibration");
 }
 
-/// Rising, and in whole minutes below the longest.
+/// Returns durations in rising order. All but the longest are whole minutes.
 std::vector<double> durations_to_try(double longest_s) {
   std::vector<double> seconds{longest_s};
   while (seconds.size() < max_area_steps && seconds.back() >= 2 * units::minute)
@@ -56,12 +57,12 @@ std::vector<double> durations_to_try(double longest_s) {
   return seconds;
 }
 
-/// The root's part of a calibration.
+/// A Calibration collects each fire's size at each duration, and fits the durations' weights, on the root.
 class Calibration {
  public:
   /// No fire is smaller than a cell, so smaller historical ones are taken to be one.
-  Calibration(const OpenedCase& opened, std::vector<double> sizes_ha)
-      : opened_(opened), historical_fires_(std::ssize(sizes_ha)), fit_({}, 0) {
+  Calibration(const Inputs& inputs, const std::vector<double>& durations_s, std::vector<double> sizes_ha)
+      : inputs_(inputs), durations_s_(durations_s), historical_fires_(std::ssize(sizes_ha)), fit_({}, 0) {
     for (double& size_ha : sizes_ha) {
       raised_ += size_ha < cell_ha_ ? 1 : 0;
       size_ha = std::max(size_ha, cell_ha_);
@@ -75,7 +76,7 @@ class Calibration {
       if (fire.cells == 0) continue;
       ++fires_;
       const double weight =
-          opened_.fires.is_weighted() ? static_cast<double>(opened_.scenarios.weight(fire.scenario)) : 1;
+          inputs_.fires.is_weighted() ? static_cast<double>(inputs_.scenarios.weight(fire.scenario)) : 1;
       for (const AreaRecord& area :
            std::ranges::equal_range(records.areas, fire.ignition, {}, &AreaRecord::ignition)) {
         const double size_ha = static_cast<double>(area.cells) * cell_ha_;
@@ -86,54 +87,51 @@ class Calibration {
     }
   }
 
-  /// Returns what to tell the user.
-  std::string write(const std::filesystem::path& folder, Json summary, Observer& observer) const {
+  /// Returns the fit, and writes its files unless `folder` is empty.
+  CalibrationResult finish(const std::filesystem::path& folder, Json summary, Observer& observer) const {
     if (fires_ == 0)
-      refuse(opened_.settings.ignitions.setting,
-             " starts no fire on burnable ground, so there is nothing to fit");
+      throw InputError(inputs_.settings.ignitions.setting +
+                       " starts no fire on burnable ground, so there is nothing to fit");
     const DurationMix mix = fit_.fit();
-    std::vector<Scenario> rows;
-    std::string told;
-    double mean_ha = 0;
+    CalibrationResult result{.fires = fires_,
+                             .historical_fires = historical_fires_,
+                             .ks_distance = mix.distance,
+                             .historical_mean_ha = historical_mean_ha_};
     for (std::size_t step = 0; step < durations_s_.size(); ++step) {
       if (mix.weights[step] == 0) continue;
-      mean_ha += mix.weights[step] * summed_ha_[step] / weight_;
-      for (const Scenario& base : opened_.scenarios.rows()) {
-        rows.push_back(base);
-        rows.back().weight *= mix.weights[step];
-        rows.back().duration_s = durations_s_[step];
+      result.weight_by_duration_s[durations_s_[step]] = mix.weights[step];
+      result.mean_ha += mix.weights[step] * summed_ha_[step] / weight_;
+      for (Scenario row : inputs_.scenarios.rows()) {
+        row.weight *= mix.weights[step];
+        row.duration_s = durations_s_[step];
+        result.scenarios.push_back(row);
       }
       summary["durations"].push_back(
           {{"duration_min", durations_s_[step] / units::minute}, {"weight", mix.weights[step]}});
-      told +=
-          fmt::format("{:5.1f}%  {:g} min\n", 100 * mix.weights[step], durations_s_[step] / units::minute);
     }
+    if (raised_ > 0)
+      observer.warn(fmt::format("{} of less than a cell were taken to be one cell, of {:.10g} ha",
+                                counted(raised_, "historical fire"), cell_ha_));
+    if (mix.distance > good_distance)
+      observer.warn(
+          "the fit is poor; try a longer weather.duration, or the weather in which those fires burned");
+    if (std::ssize(result.scenarios) > max_scenarios)
+      observer.warn("scenarios.csv has more than the limit of " + counted(max_scenarios, "row") +
+                    "; use fewer kinds of weather");
+    if (folder.empty()) return result;
+
     std::ofstream file(folder / "scenarios.csv");
-    file << scenario_file_text(rows, opened_.settings.weather);
+    file << scenario_file_text(result.scenarios, inputs_.settings.weather);
     finish_writing(file, folder / "scenarios.csv");
     summary.update({{"fires", fires_},
                     {"historical_fires", historical_fires_},
                     {"historical_fires_below_one_cell", raised_},
                     {"ks_distance", mix.distance},
-                    {"mean_ha", mean_ha},
+                    {"mean_ha", result.mean_ha},
                     {"historical_mean_ha", historical_mean_ha_}});
     write_json(folder / "calibration.json", summary);
     draw(mix).save_png(folder / "calibration.png");
-
-    if (raised_ > 0)
-      observer.warn(concat(counted(raised_, "historical fire"),
-                           " of less than a cell were taken to be one cell, of ", cell_ha_, " ha"));
-    if (mix.distance > good_distance)
-      observer.warn(
-          "the fit is poor; try a longer weather.duration, or the weather in which those fires burned");
-    if (std::ssize(rows) > max_scenarios)
-      observer.warn(concat("scenarios.csv has more than the limit of ", counted(max_scenarios, "row"),
-                           "; use fewer kinds of weather"));
-    return fmt::format(
-        "{}These durations size {} like the {} historical ones, to a Kolmogorov-Smirnov distance of {:.3f}.\n"
-        "The mean is {:.1f} ha, for a historical {:.1f} ha.",
-        told, counted(fires_, "fire"), with_thousands(historical_fires_), mix.distance, mean_ha,
-        historical_mean_ha_);
+    return result;
   }
 
  private:
@@ -149,9 +147,9 @@ class Calibration {
     return canvas;
   }
 
-  const OpenedCase& opened_;
-  const std::vector<double>& durations_s_ = opened_.fires.products.area_times_s;
-  double cell_ha_ = opened_.grid().cell_area_ha();
+  const Inputs& inputs_;
+  const std::vector<double>& durations_s_;
+  double cell_ha_ = inputs_.grid().cell_area_ha();
   std::int64_t historical_fires_;
   double historical_mean_ha_ = 0;
   std::array<double, max_area_steps> summed_ha_{};
@@ -163,25 +161,31 @@ class Calibration {
 
 }  // namespace
 
-void calibrate_command(const Invocation& call) {
+CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::string& sizes_path,
+                            const RunOptions& options) {
   std::vector<double> sizes_ha;
-  on_root(call.world, [&] { sizes_ha = read_fire_sizes({call.options.sizes_path, ""}); });
-  OpenedCase opened = open_case(call, Purpose::run, burn_longest);
-  opened.fires.products.area_times_s = durations_to_try(opened.settings.weather.duration_s);
-  opened.fires.digest = Digest().add(opened.fires.digest).add_text("calibrate").value();
-  OutputTransaction transaction(call, opened, "calibrate",
+  on_root(context.comm, [&] { sizes_ha = read_fire_sizes({sizes_path, ""}); });
+  burn_longest(loaded.settings);
+  const OutputSettings idle = std::exchange(loaded.settings.output, {});
+  if (idle.arrival_time || !idle.flame_breaks_m.empty() || idle.assets || idle.target_error ||
+      idle.isochrone_s > 0)
+    context.observer.warn(idle.setting + " does not act in a calibration, which makes no maps");
+  const Inputs inputs = open_inputs(context, std::move(loaded));
+  inputs.require_purpose(Purpose::run);
+  Products products = inputs.fires.products;
+  products.area_times_s = durations_to_try(inputs.settings.weather.duration_s);
+  OutputTransaction transaction(context.comm, inputs, options.output, "calibrate",
                                 {"scenarios.csv", "calibration.png", "calibration.json"});
-  Calibration calibration(opened, std::move(sizes_ha));
-  std::string told;
-  burn_and_publish(call, opened, transaction, [&](Burned& burned) {
-    call.console.begin(Phase::fit, "fitting the durations");
-    stream_records(call.world, *burned.tally, [&](const Records& records) { calibration.add(records); });
-    Json summary = summary_of(call, burned.seconds, burned.wind.statistics, burned.wind.speedup);
+  Calibration calibration(inputs, products.area_times_s, std::move(sizes_ha));
+  CalibrationResult result;
+  burn_and_publish(context, inputs, options, products, transaction, [&](Burned& burned) {
+    context.observer.begin(Phase::fit, "fitting the durations");
+    stream_records(context.comm, *burned.tally, [&](const Records& records) { calibration.add(records); });
+    Json summary = summary_of(context, burned.seconds, burned.wind.statistics, burned.wind.speedup);
     summary["complete"] = burned.complete;
-    on_root(call.world, [&] { told = calibration.write(burned.folder, summary, call.console); });
+    on_root(context.comm, [&] { result = calibration.finish(burned.folder, summary, context.observer); });
   });
-  call.console.report(concat(told, "\nUse them with --set weather.scenarios=",
-                             std::filesystem::absolute(transaction.folder() / "scenarios.csv").string()));
+  return result;
 }
 
 }  // namespace burnscape

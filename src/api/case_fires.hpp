@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/landscape/resampled_layer.hpp"
+#include "api/context.hpp"
 #include "io/results/fire_list.hpp"
 #include "model/cell_index.hpp"
 #include "plan/drawn_fires.hpp"
@@ -9,31 +9,30 @@
 
 namespace burnscape {
 
-struct Invocation;
-struct OpenedCase;
-
-/// The fires that a case burns, and what is wanted of them.
+/// CaseFires are the fires that a case burns, and the products that are wanted of them.
 struct CaseFires {
-  std::unique_ptr<IgnitionSource> ignitions;  ///< Null where they are drawn.
-  std::int64_t named = 0;                     ///< Those, whether or not they lie on the map.
+  std::unique_ptr<IgnitionSource> ignitions;  ///< This is null if the fires are drawn at random.
   ZoneMap zones;
   SeasonCalendar calendar;
   std::unique_ptr<FirePlan> plan;
   std::int64_t count = 0;
-  std::uint64_t digest = 0;
+  std::uint64_t digest = 0;  ///< This fingerprints the ignitions and the assets.
 
   Sampling sampling = Sampling::listed;
   Products products;
   std::unique_ptr<CellIndex> asset_cells;
-  std::vector<Asset> assets;  ///< On the root.
+  std::vector<Asset> assets;  ///< Only the root has the assets' names and places.
 
   [[nodiscard]] bool is_weighted() const { return products.layers.weight >= 0; }
-  /// For the first passes. Listed fires have a `total_weight`, which is known once they are burned.
+  /// Returns the estimator for the first `passes`. Listed fires need their `total_weight`, which is known
+  /// only once they have burned.
   [[nodiscard]] Estimator estimator(int passes, std::uint64_t total_weight = 1) const;
 };
 
-/// These two are collective, and fill in the case's fires: first what its survey needs, and then the rest.
-void read_fires(const Invocation& call, OpenedCase& opened);
-void plan_fires(const Invocation& call, OpenedCase& opened);
+/// Collective. Reads the ignitions and assets, calls `scan` to find the ground under them, and then lists or
+/// draws the fires. It takes their memory from `memory`, and marks their tiles in the scan's data mask.
+CaseFires open_fires(Context& context, const Case& settings, const LandscapeSource& landscape,
+                     const ScenarioTable& scenarios, MemoryPlan& memory,
+                     const std::function<LandscapeScan&(const ScanTargets&)>& scan);
 
 }  // namespace burnscape

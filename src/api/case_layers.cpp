@@ -1,5 +1,3 @@
-#include "api/case_layers.hpp"
-
 #include <set>
 
 #include "api/inputs.hpp"
@@ -15,15 +13,15 @@
 namespace burnscape {
 namespace {
 
-LayerSource open_layer(const InputFile& file, bool is_moisture, OpenedCase& opened) {
-  Weather& weather = opened.settings.weather;
+LayerSource open_layer(const InputFile& file, bool is_moisture, Weather& weather, const Grid& grid,
+                       MemoryPlan& memory) {
   std::size_t periods = weather.wind_series ? weather.wind_series->timestamps_s.size() : 1;
   if (weather.stream) periods = weather.stream->rows.size();
-  opened.hold(ResampledLayer::bytes, file.path, "fewer layers");
-  auto layer = std::make_shared<ResampledLayer>(file, opened.grid(), ResampledLayer::Kind::amounts,
-                                                static_cast<int>(periods));
+  hold_memory(memory, ResampledLayer::bytes, file.path, "fewer layers");
+  auto layer =
+      std::make_shared<ResampledLayer>(file, grid, ResampledLayer::Kind::amounts, static_cast<int>(periods));
   weather.has_bands = weather.has_bands || layer->bands() > 1;
-  // A moisture is in percent or is a fraction, as a canopy's cover is.
+  // A moisture may be in percent or a fraction, so its unit is parsed as that of canopy cover.
   const double factor =
       is_moisture ? units::percent * parse_layer_unit(Layer::cover, layer->unit()).value_or(LayerUnit{}).scale
                   : 1;
@@ -41,28 +39,29 @@ void require_moisture(const Raster<double>& fractions, const Raster<LandCell>& l
     const bool is_needed = land[cell].ground == Ground::mapped && !is_non_burnable(land[cell].fuel) &&
                            (land[cell].fuel < first_formula_fuel || !std::isnan(percent));
     if (!is_needed || (percent >= kind.lowest_pct && percent <= kind.highest_pct)) return;
-    refuse_file(file, " has ", std::isnan(percent) ? "no value" : concat(percent), " at x ",
-                grid.centre_of(cell).x, ", y ", grid.centre_of(cell).y,
-                ", which can burn; give every such cell a percentage from ", kind.lowest_pct, " to ",
-                kind.highest_pct);
+    throw FileError(file,
+                    " has {} at x {:.10g}, y {:.10g}, which can burn; give every such cell a percentage from "
+                    "{:g} to {:g}",
+                    std::isnan(percent) ? "no value" : fmt::format("{:.10g}", percent),
+                    grid.centre_of(cell).x, grid.centre_of(cell).y, kind.lowest_pct, kind.highest_pct);
   });
 }
 
-std::uint64_t scan_tile(const OpenedCase& opened, Box tile, const std::set<int>& bands) {
-  const Raster<LandCell> land = opened.landscape->read(tile);
+std::uint64_t scan_tile(const Inputs& inputs, Box tile, const std::set<int>& bands) {
+  const Raster<LandCell> land = inputs.landscape->read(tile);
   Digest digest = Digest().add(Cell{tile.west, tile.north});
   const auto add = [&](const Raster<double>& values) {
     for (const double value : values.values()) digest.add(std::isnan(value) ? HUGE_VAL : value);
   };
   for (const int band : bands) {
     for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
-      const std::optional<InputFile>& file = opened.settings.weather.moisture_rasters[index];
+      const std::optional<InputFile>& file = inputs.settings.weather.moisture_rasters[index];
       if (!file) continue;
-      const Raster<double> fractions = opened.local->moistures[index](tile, band);
-      require_moisture(fractions, land, moisture_classes[index], *file, opened.grid());
+      const Raster<double> fractions = inputs.local->moistures[index](tile, band);
+      require_moisture(fractions, land, moisture_classes[index], *file, inputs.grid());
       add(fractions);
     }
-    for (const LayerSource& layer : opened.local->layers) add(layer(tile, band));
+    for (const LayerSource& layer : inputs.local->layers) add(layer(tile, band));
   }
   return digest.value();
 }
@@ -75,37 +74,36 @@ bool has_rasters(const Case& settings) {
 
 }  // namespace
 
-void open_local_sources(OpenedCase& opened) {
-  const Case& settings = opened.settings;
-  if (settings.fire.formulas.empty() && !has_rasters(settings)) return;
+std::shared_ptr<const LocalSources> open_local_sources(Case& settings, const Grid& grid, MemoryPlan& memory) {
+  if (settings.fire.formulas.empty() && !has_rasters(settings)) return nullptr;
   LocalSources local{.formulas = compile_formulas(settings)};
   for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
     if (const auto& file = settings.weather.moisture_rasters[index])
-      local.moistures[index] = open_layer(*file, true, opened);
+      local.moistures[index] = open_layer(*file, true, settings.weather, grid, memory);
   }
   for (const FormulaLayer& layer : settings.fire.layers) {
-    local.layers.push_back(layer.file ? open_layer(*layer.file, false, opened)
+    local.layers.push_back(layer.file ? open_layer(*layer.file, false, settings.weather, grid, memory)
                                       : [value = layer.constant](Box cells, int /*band*/) {
                                           return Raster<double>(cells, value);
                                         });
   }
-  opened.local = std::make_shared<const LocalSources>(std::move(local));
+  return std::make_shared<const LocalSources>(std::move(local));
 }
 
-std::uint64_t scan_local_sources(const Invocation& call, const OpenedCase& opened) {
-  if (!opened.local || !has_rasters(opened.settings)) return 0;
+std::uint64_t scan_local_sources(Context& context, const Inputs& inputs) {
+  if (!inputs.local || !has_rasters(inputs.settings)) return 0;
   std::set<int> bands;
-  opened.for_each_weather([&](const Conditions& weather) { bands.insert(weather.band); });
-  const TileOwners owners(opened.grid().box(), call.world.size());
+  inputs.for_each_weather([&](const Conditions& weather) { bands.insert(weather.band); });
+  const TileOwners owners(inputs.grid().box(), context.comm.size());
   std::uint64_t digest = 0;
-  agree_on_errors(call.world, [&] {
+  agree_on_errors(context.comm, [&] {
     for (std::int64_t round = 0; round < owners.rounds(); ++round) {
-      call.stop_condition.throw_if_met();
-      const Box tile = owners.tile(call.world.rank(), round);
-      if (opened.scan.data_mask.any_mapped(tile)) digest += scan_tile(opened, tile, bands);
+      context.stop.throw_if_met();
+      const Box tile = owners.tile(context.comm.rank(), round);
+      if (inputs.scan.data_mask.any_mapped(tile)) digest += scan_tile(inputs, tile, bands);
     }
   });
-  return sum_over_ranks(call.world, digest);
+  return sum_over_ranks(context.comm, digest);
 }
 
 }  // namespace burnscape

@@ -1,149 +1,154 @@
 #include "api/case_wind.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
 
-#include "cli/process.hpp"
+#include "api/inputs.hpp"
+#include "base/hash.hpp"
 #include "comm/collectives.hpp"
-#include "io/checkpoint/durable_files.hpp"
-#include "solvers/reference/petsc_solver.hpp"
+#include "io/weather/station_file.hpp"
+#include "io/weather/wind_grids.hpp"
+#include "solvers/wind/station_wind.hpp"
+#include "solvers/wind/wind_basis.hpp"
 
 namespace burnscape {
+namespace {
 
-WindFields::WindFields(const OpenedCase& opened) {
-  if (opened.settings.wind.stations || opened.settings.wind.grids) {
-    for (const auto& [number, rasters] : opened.wind_rasters) grids_.push_back(number);
-    for (const auto& [number, stations] : opened.stations) grids_.push_back(number);
-    open_winds_ms_.resize(grids_.size());
-    return;
-  }
+CaseWind wind_from_weather(const Inputs& inputs) {
   std::vector<Vec2> winds_ms;
   std::set<std::pair<double, double>> seen;
-  opened.for_each_weather([&](const Conditions& weather) {
+  inputs.for_each_weather([&](const Conditions& weather) {
     const Vec2 wind_ms = open_wind_ms(weather);
     if (seen.emplace(wind_ms.x, wind_ms.y).second) winds_ms.push_back(wind_ms);
   });
-  open_winds_ms_ = basis_.emplace(winds_ms).solves();
+  const WindBasis basis(winds_ms);
+  return {.open_winds_ms = basis.solves(),
+          .terms_of = [basis](const Conditions& now) { return basis.terms_of(open_wind_ms(now)); },
+          .speed_of = [](const Conditions& now) { return length(open_wind_ms(now)); },
+          // The speed-up hardly depends on the speed, and is the same in opposite winds.
+          .speedup_class_of =
+              [](const Conditions& now) {
+                return static_cast<int>(math::bearing_deg(open_wind_ms(now)) / 22.5) % 8;
+              },
+          .unsolved = uniform_wind_20ft(inputs.settings.weather)};
 }
 
-std::vector<WindTerm> WindFields::terms_of(const Conditions& weather) const {
-  if (basis_) return basis_->terms_of(open_wind_ms(weather));
-  return {{static_cast<int>(std::ranges::lower_bound(grids_, weather.wind_grid) - grids_.begin()),
-           weather.perturbation.speed_factor, math::toward(weather.perturbation.turn_deg)}};
+std::set<int> wind_numbers_in_use(const Inputs& inputs) {
+  std::set<int> numbers;
+  inputs.for_each_weather([&](const Conditions& weather) { numbers.insert(weather.wind_grid); });
+  return numbers;
 }
 
-MemoryPlan memory_beside_wind(const OpenedCase& opened) {
-  if (!opened.has_mesh()) return opened.memory;
-  const MemoryPlan memory = opened.memory.holding(blend_bytes(opened.patches, WindFields(opened).count()));
-  memory.require(&MemoryPlan::room, min_room_bytes / 2, "reading the wind", "a smaller wind.patch");
-  return memory;
+/// Returns a wind with one field for each of the numbered grids or sets of stations.
+CaseWind wind_with_fields(const std::set<int>& in_use) {
+  const auto terms_of = [numbers = std::vector(in_use.begin(), in_use.end())](const Conditions& now) {
+    return std::vector<WindTerm>{
+        {static_cast<int>(std::ranges::lower_bound(numbers, now.wind_grid) - numbers.begin()),
+         now.perturbation.speed_factor, math::toward(now.perturbation.turn_deg)}};
+  };
+  return {.open_winds_ms = std::vector<Vec2>(in_use.size()), .terms_of = terms_of};
 }
 
-CaseWind::CaseWind(const Invocation& call, const OpenedCase& opened,
-                   const std::filesystem::path& patch_folder, std::uint64_t case_id)
-    : call_(call), opened_(opened), fields_(opened), case_id_(case_id), patches_(patch_folder) {
-  const Options& options = call.options;
-  const bool solves = opened.settings.wind.model == WindModel::terrain;
-  if (!solves && (options.cross_check || options.solver != WindSolver::multigrid)) {
-    refuse(opened.settings.wind.setting,
-           ".model solves nothing, so --solver and --cross-check cannot act; use `model: terrain`");
+CaseWind wind_from_stations(const Inputs& inputs, const InputFile& file, Observer& observer) {
+  const std::set<int> numbers = wind_numbers_in_use(inputs);
+  CaseWind wind = wind_with_fields(numbers);
+  wind.stations = read_stations(file, inputs.grid(), inputs.settings.weather, numbers, observer);
+  std::map<int, double> fastest_ms;
+  for (const auto& [number, stations] : wind.stations) {
+    for (const Station& station : stations)
+      fastest_ms[number] = std::max(fastest_ms[number], length(station.velocity_ms));
   }
-  if (options.cross_check || options.solver == WindSolver::petsc) call.world.require_mpi();
-  if (opened.has_mesh()) on_root(call.world, [&] { make_folder(patch_folder); });
-  if (options.wind_cache.empty()) return;
-  if (!solves || options.cross_check || options.solver == WindSolver::petsc) {
-    call.console.warn("--wind-cache acts only on our own solves, under wind.model: terrain");
-    return;
-  }
-  WindFolderCache& cache = cache_.emplace(options.wind_cache);
-  on_root(call.world, [&] { cache.prepare(); });
-}
-
-MeshWind CaseWind::solve(double height_m, std::optional<int> reach) {
-  const Case& settings = opened_.settings;
-  if (settings.wind.model == WindModel::terrain) call_.console.begin(Phase::wind, "solving the wind");
-  const LandscapeScan& scan = opened_.scan;
-  WindJob whole{*opened_.landscape, settings.weather, settings.wind, opened_.wind_inputs, height_m};
-  whole.choice = {call_.options.solver, call_.options.cross_check,
-                  [](MeshPart& part, const Vdspm& matrix) { return make_petsc_solver(part, matrix); }};
-  if (cache_) whole.cache = &*cache_;
-  if (opened_.patches.patches().area() > 1) whole.elevations_m = {scan.lowest_m, scan.highest_m};
-  PatchedWindJob job{whole,
-                     {},
-                     scan.data_mask,
-                     PatchStore(patches_, case_id_, opened_.patches),
-                     opened_.memory,
-                     call_.stop_condition,
-                     fields_.open_winds_ms()};
-  if (settings.wind.grids)
-    job.sample_given = [&](const Grid& mesh, int field) {
-      return opened_.open_wind_grids(fields_.grid_of(field)).sample(mesh);
-    };
-  for (const auto& [number, stations] : opened_.stations) job.stations.push_back(stations);
-  job.before_store = [&] { opened_.inputs.require_unchanged(); };
-  return_freed_memory();
-  MeshWind wind = solve_patches(call_.world, call_.backend, job, reach, call_.console);
-  return_freed_memory();
-  if (settings.wind.model != WindModel::terrain || settings.wind.grids) return wind;
-  const Speedup speedup = wind.speedup.emplace(measure_speedup(
-      call_.world, job.store, wanted_patches(opened_.patches, whole, scan.data_mask, reach), sample_winds()));
-  if (speedup.suspect_share > 0 && !settings.wind.max_speedup) {
-    call_.console.warn(
-        fmt::format("the terrain speeds the wind up by as much as {:.1f} times, and by over {:g} times on "
-                    "{:.2g}% of the cells; "
-                    "measured speed-ups are less, so consider a cap, as in `wind.max_speedup: {:g}`",
-                    speedup.largest, Speedup::suspect, 100 * speedup.suspect_share, Speedup::suspect));
-  }
+  wind.speed_of = [fastest_ms](const Conditions& now) {
+    return now.perturbation.speed_factor * fastest_ms.at(now.wind_grid);
+  };
+  wind.speedup_class_of = [](const Conditions& now) { return now.wind_grid; };
+  const Vec2 first_ms = wind.stations.begin()->second.front().velocity_ms;
+  wind.unsolved = [first_ms](Box /*cells*/, const Conditions& /*now*/) { return SurfaceWind(first_ms); };
   return wind;
 }
 
-double CaseWind::speed_of(const Conditions& weather) const {
-  if (opened_.stations.empty()) return length(open_wind_ms(weather));
-  double fastest_ms = 0;
-  for (const Station& station : opened_.stations.at(weather.wind_grid))
-    fastest_ms = std::max(fastest_ms, length(station.velocity_ms));
-  return weather.perturbation.speed_factor * fastest_ms;
+/// Returns the wind of the user's grids as they are. Only a pilot's one thread calls it, so it needs no lock.
+WindSource wind_as_given(const CaseWind& wind, const Grid& grid) {
+  return [rasters = wind.rasters, mesh = wind.mesh, &grid, number = -1, grids = std::shared_ptr<WindGrids>()](Box cells, const Conditions& now) mutable {
+    if (std::exchange(number, now.wind_grid) != now.wind_grid) grids = std::make_shared<WindGrids>(rasters.at(number), grid);
+    const Grid part = mesh.part(columns_under(intersection(cells, grid.box()), mesh, grid));
+    try {
+      return SurfaceWind(grids->sample(part).velocity_ms, part, grid);
+    } catch (const ExpectedError&) {
+      // These cells lie within a gap, which only a whole patch can fill.
+      return SurfaceWind();
+    }
+  };
 }
 
-/// The speed-up hardly depends on the speed, and is the same in opposite winds. So one wind stands for all
-/// those in its eighth of a half turn.
-std::vector<WeatherWind> CaseWind::sample_winds() const {
-  std::map<int, WeatherWind> by_kind;
-  opened_.for_each_weather([&](const Conditions& weather) {
-    const double speed_ms = speed_of(weather);
-    if (speed_ms == 0) return;
-    const int kind = opened_.stations.empty()
-                         ? static_cast<int>(math::bearing_deg(open_wind_ms(weather)) / 22.5) % 8
-                         : weather.wind_grid;
-    if (!by_kind.contains(kind)) by_kind[kind] = {fields_.terms_of(weather), speed_ms};
+CaseWind wind_from_grids(Inputs& inputs, const WindGridFiles& files, Observer& observer) {
+  Case& settings = inputs.settings;
+  const Grid& grid = inputs.grid();
+  const std::vector<WindRasters> all =
+      wind_rasters_of(files, settings.weather.wind_height_m, settings.weather);
+  const std::set<int> numbers = wind_numbers_in_use(inputs);
+  CaseWind wind = wind_with_fields(numbers);
+  for (const int number : numbers) {
+    const WindRasters& rasters = wind.rasters[number] = all.at(number);
+    for (const InputFile& file : {rasters.speed, rasters.from}) inputs.watch.add(file, GDAL_OF_RASTER);
+  }
+  const WindGrids first(wind.rasters.begin()->second, grid);
+  first.question_unit(observer);
+  // Grids that are used as given keep their own pixels where they can.
+  const std::optional<Grid> own_mesh =
+      settings.wind.model == WindModel::grids && !settings.wind.mesh_m ? first.own_mesh() : std::nullopt;
+  wind.mesh = own_mesh ? *own_mesh : wind_mesh_for(grid, settings.wind);
+  wind.sample_given = [rasters = wind.rasters, &grid](const Grid& mesh, int field) {
+    return WindGrids(std::next(rasters.begin(), field)->second, grid).sample(mesh);
+  };
+  wind.unsolved = wind_as_given(wind, grid);
+  return wind;
+}
+
+}  // namespace
+
+CaseWind choose_wind(Inputs& inputs, Observer& observer) {
+  WindSettings& settings = inputs.settings.wind;
+  CaseWind wind = settings.grids      ? wind_from_grids(inputs, *settings.grids, observer)
+                  : settings.stations ? wind_from_stations(inputs, *settings.stations, observer)
+                                      : wind_from_weather(inputs);
+  if (settings.model == WindModel::uniform && inputs.purpose != Purpose::wind) return wind;
+  if (!wind.has_mesh()) wind.mesh = wind_mesh_for(inputs.grid(), settings);
+  if (settings.model == WindModel::terrain) settings.mesh_m = wind.mesh.cell_m;
+  // The relief is not known yet, but this refuses before the scan a mesh that is too large on flat ground.
+  wind.patches = lay_out_patches(wind.mesh, settings, 0);
+  return wind;
+}
+
+std::uint64_t scan_wind_files(Context& context, const Inputs& inputs) {
+  Communicator& comm = context.comm;
+  const CaseWind& wind = inputs.wind;
+  const PatchLayout& layout = wind.patches;
+  if (!wind.is_from_files()) return 0;
+  inputs.memory.require(&MemoryPlan::room, wind_surface_bytes(layout.widest()), "a wind patch",
+                        "a smaller wind.patch");
+  std::uint64_t digest = 0;
+  int with_gaps = -1;
+  agree_on_errors(comm, [&] {
+    for (std::int64_t index = comm.rank(); index < layout.patches().area(); index += comm.size()) {
+      context.stop.throw_if_met();
+      const Cell patch = layout.patches().cell_at(index);
+      if (!has_land(layout, patch, wind.mesh, inputs.grid(), inputs.scan.data_mask)) continue;
+      const Grid mesh = wind.mesh.part(layout.columns_of(patch));
+      for (const auto& [number, stations] : wind.stations)
+        require_full_reach({mesh, stations}, inputs.settings.wind);
+      for (const auto& [number, rasters] : wind.rasters) {
+        const GivenWind given = WindGrids(rasters, inputs.grid()).sample(mesh);
+        if (given.has_gaps) with_gaps = std::max(with_gaps, number);
+        Digest own;
+        own.add(patch).add(given.height_m).add(mesh.cell_m).add(mesh.north_west.x).add(mesh.north_west.y);
+        digest += own.add_bytes(std::as_bytes(given.velocity_ms.values())).value() * (2 * number + 1);
+      }
+    }
   });
-  std::vector<WeatherWind> winds;
-  winds.reserve(by_kind.size());
-  for (auto& [kind, wind] : by_kind) winds.push_back(std::move(wind));
-  return winds;
-}
-
-MeshWind CaseWind::under(MeshWind wind, const Conditions& weather) const {
-  wind.terms = fields_.terms_of(weather);
-  if (const std::optional<double> cap = opened_.settings.wind.max_speedup)
-    wind.max_speed_ms = *cap * speed_of(weather);
-  return wind;
-}
-
-MeshWind CaseWind::everywhere() {
-  return under(solve(opened_.settings.wind.output_height_m, std::nullopt), opened_.first_weather());
-}
-
-FireWind CaseWind::for_fires(std::optional<int> reach) {
-  if (opened_.settings.wind.model == WindModel::uniform)
-    return {uniform_wind_20ft(opened_.settings.weather), {}, {}, {}, opened_.memory};
-  const MemoryPlan memory = memory_beside_wind(opened_);
-  const MeshWind wind = solve(units::standard_wind_height, reach);
-  const auto on_mesh = [this, wind](const Conditions& now) { return under(wind, now); };
-  return {
-      [this, on_mesh](Box cells, const Conditions& now) { return on_mesh(now).over(cells, opened_.grid()); },
-      on_mesh, wind.statistics, wind.speedup, memory};
+  if (with_gaps = max_over_ranks(comm, with_gaps); with_gaps >= 0)
+    context.observer.warn(wind.rasters.at(with_gaps).speed.path +
+                          " has pixels with no data, which take the wind of their neighbours");
+  return sum_over_ranks(comm, digest);
 }
 
 }  // namespace burnscape

@@ -1,72 +1,46 @@
 #pragma once
 
-#include "api/inputs.hpp"
-#include "io/checkpoint/wind_folder_cache.hpp"
-#include "run/speedup.hpp"
-#include "run/spread_setup.hpp"
+#include "api/context.hpp"
+#include "io/weather/atm_index.hpp"
 #include "run/wind_phase.hpp"
-#include "solvers/wind/wind_basis.hpp"
 
 namespace burnscape {
 
-struct FireWind {
-  WindSource at_20ft;
-  std::function<MeshWind(const Conditions&)> on_mesh;  ///< Empty for a uniform wind.
-  WindStatistics statistics;
-  std::optional<Speedup> speedup;
-  MemoryPlan memory;  ///< Less what reading the wind takes.
+struct Inputs;
+
+/// A CaseWind says what a case's wind starts from: an open wind, weather stations, or the user's grids. A few
+/// fields are solved or sampled from that, and the wind of each weather is a weighted sum of those fields.
+/// `choose_wind` sets the functions, so that no other code need ask which kind of wind it has.
+struct CaseWind {
+  Grid mesh;  ///< The mesh is empty if fires take a uniform wind.
+  PatchLayout patches{{}, 1, 0};
+  /// These two hold the sets of stations and the grids that some weather uses, by `Conditions::wind_grid`.
+  std::map<int, std::vector<Station>> stations;
+  std::map<int, WindRasters> rasters;
+  std::vector<Vec2> open_winds_ms;  ///< Each field has an open wind, which is 0 where files give the wind.
+
+  std::function<std::vector<WindTerm>(const Conditions&)> terms_of;
+  /// Samples the user's grids for a field. It is empty for the other kinds.
+  std::function<GivenWind(const Grid& mesh, int field)> sample_given;
+  /// Returns the speed against which the terrain's speed-up is measured. It is empty for the user's grids.
+  std::function<double(const Conditions&)> speed_of;
+  /// Returns a number that weathers share if the terrain speeds their winds up alike.
+  std::function<int(const Conditions&)> speedup_class_of;
+  /// This 20 ft wind needs no solve. It is exact without a mesh, and otherwise good for a pilot.
+  WindSource unsolved;
+
+  [[nodiscard]] bool has_mesh() const { return !mesh.box().empty(); }
+  [[nodiscard]] bool is_from_files() const { return !stations.empty() || !rasters.empty(); }
+  [[nodiscard]] int field_count() const { return static_cast<int>(open_winds_ms.size()); }
+  /// Returns the memory that a rank needs to read the solved fields.
+  [[nodiscard]] std::size_t reading_bytes() const { return blend_bytes(patches, field_count()); }
 };
 
-/// The fields that a case solves or samples, of which the wind in each of its weathers is a sum.
-class WindFields {
- public:
-  explicit WindFields(const OpenedCase& opened);
+/// Opens the wind's files, and chooses its kind and its mesh. As a step of `open_inputs`, it adds the grids
+/// to the inputs' watch, and fills in the settings that the files decide.
+CaseWind choose_wind(Inputs& inputs, Observer& observer);
 
-  /// For each field; 0 where files give the wind.
-  [[nodiscard]] const std::vector<Vec2>& open_winds_ms() const { return open_winds_ms_; }
-  [[nodiscard]] int count() const { return static_cast<int>(open_winds_ms_.size()); }
-  /// Returns the number of a field among the user's grids or sets of stations.
-  [[nodiscard]] int grid_of(int field) const { return grids_[field]; }
-  [[nodiscard]] std::vector<WindTerm> terms_of(const Conditions& weather) const;
-
- private:
-  std::optional<WindBasis> basis_;
-  std::vector<Vec2> open_winds_ms_;
-  std::vector<int> grids_;
-};
-
-/// Returns what is left of a rank's memory for fires once it reads a solved wind. Refuses too small a budget.
-MemoryPlan memory_beside_wind(const OpenedCase& opened);
-
-/// Wires a case's wind to the solver and the cache that the command line chose. Its calls are collective, and
-/// it must outlive the winds that it gives.
-class CaseWind {
- public:
-  /// Solved patches are kept in `patch_folder`, which all ranks must see.
-  CaseWind(const Invocation& call, const OpenedCase& opened, const std::filesystem::path& patch_folder,
-           std::uint64_t case_id);
-  CaseWind(const CaseWind&) = delete;
-  CaseWind& operator=(const CaseWind&) = delete;
-
-  /// At the case's output height.
-  [[nodiscard]] MeshWind everywhere();
-  /// With a `reach`, in cells, only so far from where fires start.
-  [[nodiscard]] FireWind for_fires(std::optional<int> reach);
-
- private:
-  MeshWind solve(double height_m, std::optional<int> reach);
-  /// Returns the speed of a weather's own wind, or of its fastest station.
-  [[nodiscard]] double speed_of(const Conditions& weather) const;
-  /// Returns a solved wind as it blows in one weather.
-  [[nodiscard]] MeshWind under(MeshWind wind, const Conditions& weather) const;
-  [[nodiscard]] std::vector<WeatherWind> sample_winds() const;
-
-  const Invocation& call_;
-  const OpenedCase& opened_;
-  WindFields fields_;
-  std::uint64_t case_id_;
-  WindFolderCache patches_;
-  std::optional<WindFolderCache> cache_;
-};
+/// Collective. Validates the stations or grids on each patch that has land. Returns the grids' fingerprint.
+std::uint64_t scan_wind_files(Context& context, const Inputs& inputs);
 
 }  // namespace burnscape

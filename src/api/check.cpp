@@ -1,118 +1,85 @@
-#include <fmt/format.h>
-
 #include <ctime>
-#include "api/case_wind.hpp"
-#include "api/job_sizing.hpp"
+
+#include "api/burnscape.hpp"
+#include "api/run_driver.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
-#include "io/checkpoint/json_file.hpp"
 #include "io/report/map_picture.hpp"
-#include "launch/job_estimate.hpp"
-#include "model/periods.hpp"
-#include "run/wind_phase.hpp"
+#include "run/pilot.hpp"
 
 namespace burnscape {
 namespace {
 
-std::string describe_landscape(const OpenedCase& opened) {
-  const Grid& grid = opened.grid();
-  const LandscapeScan& scan = opened.scan;
-  std::string text = fmt::format(
-      "# grid: {} x {} cells of {:g} m, {}\n# cells: {} with data, {} burnable; elevation {:.0f} to {:.0f} "
-      "m\n",
-      grid.columns, grid.rows, grid.cell_m, grid.crs_wkt.empty() ? "no CRS" : crs_of(grid).GetName(),
-      with_thousands(scan.mapped_cells), with_thousands(scan.burnable_cells()), scan.lowest_m,
-      scan.highest_m);
-  for (const std::string& line : opened.landscape->layers().description()) text += "# " + line + "\n";
-  if (opened.landscape->layer(Layer::fuel) == nullptr) return text;
-  std::vector<std::string> shares;
-  shares.reserve(scan.fuel_cells.size());
-  for (const auto& [fuel, cells] : scan.fuel_cells) {
-    shares.push_back(fmt::format(
-        "{} ({:.1f}%)",
-        fuel < first_formula_fuel
-            ? concat(fuel)
-            : concat(opened.settings.landscape.formula_codes[fuel - first_formula_fuel], " by formula"),
-        100.0 * static_cast<double>(cells) / static_cast<double>(scan.mapped_cells)));
-  }
-  return text + "# fuel models: " + joined(shares) + "\n";
-}
+/// Each further solve takes this share of the time of the first, which also reads the terrain and assembles
+/// the matrix.
+constexpr double further_solve_share = 0.5;
 
-/// Refuses a stated budget that the wind would not fit in a run on as many ranks.
-void check_wind_memory(const Invocation& call, const OpenedCase& opened) {
-  if (!opened.has_mesh()) return;
-  try {
-    ranks_for_patch(opened.patches, opened.settings.wind.model, opened.memory, call.world.size());
-    memory_beside_wind(opened);
-  } catch (const ExpectedError& too_small) {
-    // Otherwise this machine's memory says nothing of the run's.
-    if (call.options.memory_bytes && call.options.description_folder.empty()) throw;
-    call.console.warn(too_small.what());
-  }
-}
-
-std::string describe_job(const Invocation& call, const OpenedCase& opened, const JobSize& size) {
-  const int ranks = call.world.size();
-  const int threads = call.backend.threads();
-  std::string text;
-
-  if (opened.settings.wind.model == WindModel::terrain) {
-    const Grid& mesh = opened.wind_inputs.mesh;
-    text += fmt::format("# wind mesh: {} x {} columns of {:g} m; patches to solve: {}\n", mesh.columns,
-                        mesh.rows, mesh.cell_m, with_thousands(size.wind_patches));
-  }
-  if (opened.purpose == Purpose::run) {
-    text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(opened.fires.count),
-                        with_thousands(std::min(opened.fires.count, opened.scan.burnable_fires)));
-    if (opened.settings.weather.changes())
-      text += fmt::format("# periods: {} in the first scenario\n",
-                          periods_of(opened.scenarios[0], opened.settings.weather).size());
-    if (opened.settings.weather.scenario_file)
-      text += fmt::format("# scenarios: {}, with {} distinct winds and moistures\n", opened.scenarios.size(),
-                          opened.scenarios.distinct_conditions());
-  }
-  const PhaseSeconds seconds = estimate_seconds(size, ranks, threads);
-  text +=
-      fmt::format("# estimated time: {} on {} of {}, without a GPU (read {}, wind {}, fire {}, write {})\n",
-                  format_duration(seconds.total()), counted(ranks, "rank"), counted(threads, "thread"),
-                  format_duration(seconds.read), format_duration(seconds.wind), format_duration(seconds.fire),
-                  format_duration(seconds.write));
-  text += fmt::format("# estimated memory: {} a rank, of a budget of {}\n# estimated disk: {}\n",
-                      format_size(estimate_memory_bytes(size, opened.memory, ranks, threads)),
-                      format_size(static_cast<double>(opened.memory.budget())),
-                      format_size(estimate_disk_bytes(size)));
-  constexpr std::array commands{"wind", "wind and behavior", "wind, behavior and run"};
-  return text + concat("# The case is valid for ", commands[static_cast<std::size_t>(opened.purpose)], ".");
+void size_wind(const Inputs& inputs, JobSize& size) {
+  const WindInputs mesh{inputs.wind.mesh};
+  const WindJob job{*inputs.landscape, inputs.settings.weather, inputs.settings.wind, mesh};
+  const double seconds_per_column = pilot_wind(job, inputs.scan.data_mask);
+  const auto reach = inputs.purpose == Purpose::run ? std::optional(first_wind_reach) : std::nullopt;
+  const Raster<PatchState> patches = wanted_patches(inputs.wind.patches, job, inputs.scan.data_mask, reach);
+  size.widest_patch = inputs.wind.patches.widest();
+  size.wind_patches = std::ranges::count(patches.values(), PatchState::solved);
+  size.wind_s = seconds_per_column * static_cast<double>(size.wind_patches * size.widest_patch.area()) *
+                (1 + further_solve_share * (inputs.wind.field_count() - 1));
 }
 
 }  // namespace
 
-void check_command(const Invocation& call) {
-  const std::filesystem::path folder = call.options.description_folder;
-  const OpenedCase opened = open_case(call, folder.empty() ? std::nullopt : std::optional(Purpose::run));
-  check_wind_memory(call, opened);
-  on_root(call.world, [&] {
+JobNeeds measure_job(const Resources& resources, const Inputs& inputs) {
+  const Case& settings = inputs.settings;
+  const CaseFires& fires = inputs.fires;
+  const MemoryPlan memory = inputs.memory.holding(inputs.wind.reading_bytes());
+  JobSize size{.cells = inputs.scan.tiled_cells(),
+               .read_s = inputs.scan.core_seconds,
+               .fires = fires.count,
+               .link_sets = inputs.scenarios.distinct_conditions(),
+               .write = fires.plan ? write_cost_of(inputs) : WriteCost{2, measure_pack_seconds()}};
+  if (settings.wind.model == WindModel::terrain) size_wind(inputs, size);
+  if (fires.plan)
+    pilot_fires(
+        make_spread_problems(
+            settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
+            inputs.wind.unsolved, inputs.local),
+        *fires.plan, fires.products, memory, size);
+  return {size, memory.overhead() - resources.memory.overhead(),
+          [size, patches = inputs.wind.patches](const MemoryPlan& plan, int max_ranks) {
+            return size.wind_patches > 0 ? ranks_for_patch(patches, WindModel::terrain, plan, max_ranks) : 1;
+          }};
+}
+
+CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& options) {
+  const int ranks = context.comm.size();
+  const int threads = context.resources.backend.threads();
+  try {
+    if (inputs.wind.has_mesh())
+      ranks_for_patch(inputs.wind.patches, inputs.settings.wind.model, inputs.memory, ranks);
+    memory_beside_wind(inputs);
+  } catch (const ExpectedError& too_small) {
+    if (options.enforce_budget) throw;
+    context.observer.warn(too_small.what());
+  }
+  CheckResult result;
+  on_root(context.comm, [&] {
     const Stopwatch watch;
     const std::clock_t start = std::clock();
-    const JobSize size = size_job(opened);
-    const double busy_share =
-        std::min(1.0, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / watch.seconds());
-    call.console.report(resolved_case(opened.settings) + describe_landscape(opened) +
-                        describe_job(call, opened, size));
-    if (folder.empty()) return;
-    const std::size_t room =
-        std::max(min_room_bytes, size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0);
-    write_json(
-        folder / "estimate.json",
-        nlohmann::json(JobEstimate{.size = size,
-                                   .passes = opened.fires.plan->passes(),
-                                   .busy_share = busy_share,
-                                   .least_memory_bytes = opened.memory.budget_for(&MemoryPlan::room, room),
-                                   .columns = opened.grid().columns,
-                                   .rows = opened.grid().rows,
-                                   .cells_per_pixel = opened.scan.hillshade.sampling().side}));
-    draw_ground(opened.scan.hillshade).save_png(folder / "ground.png");
+    const JobSize size = measure_job(context.resources, inputs).size;
+    const double busy_share = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / watch.seconds();
+    const std::size_t solve_bytes = size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0;
+    result = {resolved_case(inputs.settings),
+              inputs.grid().crs_wkt.empty() ? "no CRS" : crs_of(inputs.grid()).GetName(),
+
+              size,
+              estimate_seconds(size, ranks, threads),
+              estimate_memory_bytes(size, inputs.memory, ranks, threads),
+              estimate_disk_bytes(size),
+              inputs.memory.budget_for(&MemoryPlan::room, std::max(min_room_bytes, solve_bytes)),
+              std::min(1.0, busy_share)};
+    if (!options.ground_picture.empty()) draw_ground(inputs.scan.hillshade).save_png(options.ground_picture);
   });
+  return result;
 }
 
 }  // namespace burnscape

@@ -1,9 +1,7 @@
-#include <fmt/format.h>
+#include <filesystem>
 #include <set>
 
-#include <filesystem>
-#include "cli/invocation.hpp"
-#include "comm/collectives.hpp"
+#include "api/burnscape.hpp"
 #include "io/case/run_file_import.hpp"
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/fuel_names.hpp"
@@ -16,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Returns the codes, in a sample of the fuel band, that are no standard model.
+/// Returns the codes, in a sample of the fuel band, that are not standard fuel models.
 std::set<int> unusual_fuels(const InputBand& band) {
   constexpr int max_sampled = 2000;
   const Box pixels{0, 0, band.gdal().GetXSize(), band.gdal().GetYSize()};
@@ -36,7 +34,7 @@ std::set<int> unusual_fuels(const InputBand& band) {
   return unusual;
 }
 
-/// An .fmd beside the landscape that defines them all, or nothing.
+/// Returns the path of an .fmd file beside the landscape that defines all the codes, or an empty string.
 std::string fuel_file_for(const std::set<int>& codes, const fs::path& landscape) {
   std::set<fs::path> beside;
   for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(landscape).parent_path()))
@@ -76,16 +74,17 @@ void describe_landscape(const InputFile& file, CaseDraft& draft, std::vector<std
     const std::string fuels = fuel_file_for(codes, file.path);
     if (!fuels.empty()) draft.set_file("landscape.custom_fuels", fuels, "found beside the landscape");
     if (fuels.empty())
-      to_do.push_back(concat("fuel code ", *codes.begin(),
-                             " (it is no standard model; add landscape.custom_fuels or fuel_map)"));
+      to_do.push_back(fmt::format(
+          "fuel code {} (it is no standard model; add landscape.custom_fuels or fuel_map)", *codes.begin()));
   }
   for (const char* key : {"fire.crown", "fire.spotting"}) {
     if (bands(Layer::bulk_density) != nullptr || !draft.has(key)) continue;
     draft.set(key, "");
-    to_do.push_back(concat(key, " (the landscape has no canopy layers)"));
+    to_do.push_back(fmt::format("{} (the landscape has no canopy layers)", key));
   }
   if (!draft.has("ignitions.random") && !draft.has("ignitions.file") && !draft.has("ignitions.grid")) {
-    draft.set("ignitions.every", concat(std::ceil(std::sqrt(static_cast<double>(grid.box().area())) / 100)),
+    draft.set("ignitions.every",
+              fmt::format("{:.0f}", std::ceil(std::sqrt(static_cast<double>(grid.box().area())) / 100)),
               "cells between fires; or `random: 100000`, or `file: starts.csv`");
   }
 }
@@ -110,35 +109,33 @@ void fill_in_the_rest(CaseDraft& draft) {
 
 }  // namespace
 
-void init_command(const Invocation& call) {
-  on_root(call.world, [&] {
-    const InputFile file{call.options.case_path, ""};
-    require_file(file);
-    prepare_gdal();
-    // GDAL would take some run files for grids of text.
-    const bool is_run_file = extension_of(file) == ".input" ||
-                             !GDALDatasetUniquePtr(GDALDataset::Open(file.path.c_str(), GDAL_OF_RASTER));
-    CaseDraft draft;
-    draft.remark("A case for " + fs::path(file.path).filename().string() +
-                 ". Save it, look it over, and then use `burnscape check` and `burnscape run`.");
-    ImportedRun run{file.path};
-    if (is_run_file && extension_of(file) != ".lcp" && extension_of(file) != ".zip" &&
-        !extension_of(file).starts_with(".tif"))
-      run = import_run_file(file, draft);
-    if (run.landscape.empty()) {
-      draft.set("landscape.file", "landscape.lcp", "a stand-in: name the landscape");
-      run.left_behind.emplace_back("the landscape (none was found; name it under landscape.file)");
-    } else {
-      describe_landscape({run.landscape, ""}, draft, run.left_behind);
-    }
-    fill_in_the_rest(draft);
-    if (!run.left_behind.empty()) draft.remark("Not carried over:");
-    for (const std::string& setting : run.left_behind) {
-      draft.remark("- " + setting);
-      call.console.warn("not carried over: " + setting);
-    }
-    fmt::print("{}", draft.text());
-  });
+std::string draft_case(const std::string& path, Observer& observer) {
+  const InputFile file{path, ""};
+  require_file(file);
+  prepare_gdal();
+  // GDAL would take some run files for grids of text.
+  const bool is_run_file = extension_of(file) == ".input" ||
+                           !GDALDatasetUniquePtr(GDALDataset::Open(file.path.c_str(), GDAL_OF_RASTER));
+  CaseDraft draft;
+  draft.remark("A case for " + fs::path(file.path).filename().string() +
+               ". Save it, look it over, and then use `burnscape check` and `burnscape run`.");
+  ImportedRun run{file.path};
+  if (is_run_file && extension_of(file) != ".lcp" && extension_of(file) != ".zip" &&
+      !extension_of(file).starts_with(".tif"))
+    run = import_run_file(file, draft);
+  if (run.landscape.empty()) {
+    draft.set("landscape.file", "landscape.lcp", "a stand-in: name the landscape");
+    run.left_behind.emplace_back("the landscape (none was found; name it under landscape.file)");
+  } else {
+    describe_landscape({run.landscape, ""}, draft, run.left_behind);
+  }
+  fill_in_the_rest(draft);
+  if (!run.left_behind.empty()) draft.remark("Not carried over:");
+  for (const std::string& setting : run.left_behind) {
+    draft.remark("- " + setting);
+    observer.warn("not carried over: " + setting);
+  }
+  return draft.text();
 }
 
 }  // namespace burnscape

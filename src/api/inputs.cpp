@@ -1,22 +1,16 @@
 #include "api/inputs.hpp"
 
-#include <set>
+#include <fmt/ranges.h>
 
-#include "base/hash.hpp"
+#include "api/burnscape.hpp"
 #include "comm/collectives.hpp"
 #include "io/landscape/unit_checks.hpp"
-#include "io/weather/station_file.hpp"
-
-#include "api/case_layers.hpp"
 #include "model/periods.hpp"
-#include "run/wind_phase.hpp"
-#include "solvers/wind/station_wind.hpp"
 
 namespace burnscape {
 namespace {
 
-/// What is known of each storage tile: its facts, and its places in the indexes of the logs and of the
-/// outputs.
+/// Each storage tile has flags in the data mask, and entries in the indexes of the logs and the outputs.
 constexpr std::size_t bytes_per_tile = 400;
 
 /// Returns a watch on the files that are read a tile at a time. All others are read whole, at the start.
@@ -37,223 +31,190 @@ InputWatch watch_inputs(const Case& settings) {
   return watch;
 }
 
-void fill_in_defaults(OpenedCase& opened) {
-  Case& settings = opened.settings;
+void fill_in_defaults(Case& settings, Purpose purpose, const RasterLandscape& landscape) {
   for (std::size_t index = 0; index < layer_count; ++index) {
     if (std::optional<LayerSettings>& layer = settings.landscape.layers[index])
-      layer->unit = opened.landscape->layer(static_cast<Layer>(index))->unit().unit;
+      layer->unit = landscape.layer(static_cast<Layer>(index))->unit().unit;
   }
-  const auto has = [&](Layer layer) { return opened.landscape->layer(layer) != nullptr; };
+  const auto has = [&](Layer layer) { return landscape.layer(layer) != nullptr; };
   if (!has(Layer::fuel)) {
-    if (opened.purpose != Purpose::wind) {
-      refuse(settings.landscape.setting,
-             ".fuel is missing; name a raster of fuel models, or a model's number");
-    }
+    if (purpose != Purpose::wind)
+      throw InputError(settings.landscape.setting +
+                       ".fuel is missing; name a raster of fuel models, or a model's number");
     if (settings.wind.vegetation == Vegetation::from_landscape) settings.wind.vegetation = Vegetation::grass;
   }
   const bool has_canopy =
       has(Layer::cover) && has(Layer::height) && has(Layer::base_height) && has(Layer::bulk_density);
-  if (!settings.fire.crown) settings.fire.crown = has_canopy ? CrownMethod::finney : CrownMethod::none;
-  if (settings.fire.crown != CrownMethod::none && !has_canopy) {
-    refuse(settings.fire.setting, ".crown needs canopy_cover, canopy_height, canopy_base_height and ",
-           "canopy_bulk_density; add those layers, or set `crown: none`");
-  }
-  if (settings.fire.spot_probability > 0 && settings.fire.crown == CrownMethod::none) {
-    refuse(settings.fire.setting, ".spotting cannot act, as embers come from torching and crowning trees; ",
-           has_canopy ? "set fire.crown" : "add the canopy layers", ", or remove it");
-  }
+  FireSettings& fire = settings.fire;
+  if (!fire.crown) fire.crown = has_canopy ? CrownMethod::finney : CrownMethod::none;
+  if (fire.crown != CrownMethod::none && !has_canopy)
+    throw InputError(fire.setting + ".crown needs canopy_cover, canopy_height, canopy_base_height and " +
+                     "canopy_bulk_density; add those layers, or set `crown: none`");
+  if (fire.spot_probability > 0 && fire.crown == CrownMethod::none)
+    throw InputError(fire.setting +
+                     ".spotting cannot act, as embers come from torching and crowning trees; " +
+                     (has_canopy ? "set fire.crown" : "add the canopy layers") + ", or remove it");
 }
 
-/// Only a run has more than the weather itself.
-void list_scenarios(OpenedCase& opened) {
-  Weather weather = opened.settings.weather;
-  if (opened.purpose != Purpose::run) weather.scenarios.clear();
-  opened.scenarios = ScenarioTable(weather);
+/// Outside a run the table has one row, the weather section itself.
+ScenarioTable scenarios_of(Weather weather, Purpose purpose) {
+  if (purpose != Purpose::run) weather.scenarios.clear();
+  return ScenarioTable(weather);
 }
 
-void read_wind_inputs(OpenedCase& opened, Observer& observer) {
-  WindSettings& settings = opened.settings.wind;
-  if (settings.model == WindModel::uniform && opened.purpose != Purpose::wind) return;
-  const double height_m = opened.settings.weather.wind_height_m;
-  WindInputs& inputs = opened.wind_inputs;
-  const std::vector<WindRasters> all =
-      settings.grids ? wind_rasters_of(*settings.grids, height_m, opened.settings.weather)
-                     : std::vector<WindRasters>();
-  std::set<int> met;
-  if (settings.grids || settings.stations)
-    opened.for_each_weather([&](const Conditions& weather) { met.insert(weather.wind_grid); });
-  if (settings.grids) {
-    for (const int number : met) {
-      const WindRasters& wind = opened.wind_rasters[number] = all.at(number);
-      for (const InputFile& file : {wind.speed, wind.from}) opened.inputs.add(file, GDAL_OF_RASTER);
-    }
-    opened.open_wind_grids(*met.begin()).question_unit(observer);
-  }
-  // Grids that are used as given keep their own pixels where they can.
-  const std::optional<Grid> own_mesh =
-      settings.model == WindModel::grids && !settings.mesh_m
-          ? opened.open_wind_grids(opened.wind_rasters.begin()->first).own_mesh()
-          : std::nullopt;
-  inputs.mesh = own_mesh ? *own_mesh : wind_mesh_for(opened.grid(), settings);
-  if (settings.model == WindModel::terrain) settings.mesh_m = inputs.mesh.cell_m;
-
-  if (settings.stations) {
-    opened.stations =
-        read_stations(*settings.stations, opened.grid(), opened.settings.weather, met, observer);
-    inputs.stations = opened.stations.begin()->second;
-  }
-  // A mesh that is past the limits even over flat ground is refused before the survey.
-  opened.patches = lay_out_patches(inputs.mesh, settings, 0);
-}
-
-/// Collective. Tries the stations and the user's grids on each patch that has land, and fingerprints the
-/// grids.
-void check_patches(const Invocation& call, OpenedCase& opened) {
-  const WindSettings& settings = opened.settings.wind;
-  opened.patches =
-      lay_out_patches(opened.wind_inputs.mesh, settings, opened.scan.highest_m - opened.scan.lowest_m);
-  const PatchLayout& layout = opened.patches;
-  if (!settings.stations && !settings.grids) return;
-  opened.memory.require(&MemoryPlan::room, wind_surface_bytes(layout.widest()), "a wind patch",
-                        "a smaller wind.patch");
-  std::uint64_t digest = 0;
-  int with_gaps = -1;
-  agree_on_errors(call.world, [&] {
-    for (std::int64_t index = call.world.rank(); index < layout.patches().area();
-         index += call.world.size()) {
-      call.stop_condition.throw_if_met();
-      const Cell patch = layout.patches().cell_at(index);
-      if (!has_land(layout, patch, opened.wind_inputs.mesh, opened.grid(), opened.scan.data_mask)) continue;
-      const WindInputs inputs{opened.wind_inputs.mesh.part(layout.columns_of(patch))};
-      for (const auto& [number, stations] : opened.stations)
-        require_full_reach({inputs.mesh, stations}, settings);
-      for (const auto& [number, rasters] : opened.wind_rasters) {
-        const GivenWind given = opened.open_wind_grids(number).sample(inputs.mesh);
-        if (given.has_gaps) with_gaps = std::max(with_gaps, number);
-        const Digest own = Digest()
-                               .add(patch)
-                               .add(given.height_m)
-                               .add(inputs.mesh.cell_m)
-                               .add(inputs.mesh.north_west.x)
-                               .add(inputs.mesh.north_west.y)
-                               .add_bytes(std::as_bytes(given.velocity_ms.values()));
-        digest += own.value() * (2 * number + 1);
-      }
-    }
-  });
-  opened.raster_digest += sum_over_ranks(call.world, digest);
-  if (with_gaps = max_over_ranks(call.world, with_gaps); with_gaps >= 0)
-    call.console.warn(opened.wind_rasters.at(with_gaps).speed.path +
-                      " has pixels with no data, which take the wind of their neighbours");
-}
-
-void require_known_fuels(const OpenedCase& opened) {
+void require_known_fuels(const Inputs& inputs) {
   constexpr std::size_t max_listed = 20;
-  const std::map<int, std::int64_t>& unknown = opened.scan.unknown_cells;
+  const std::map<int, std::int64_t>& unknown = inputs.scan.unknown_cells;
   if (unknown.empty()) return;
   std::vector<std::string> listed;
   for (const auto& [code, cells] : unknown) {
-    if (listed.size() < max_listed) listed.push_back(concat(code, " (", counted(cells, "cell"), ")"));
+    if (listed.size() < max_listed) listed.push_back(fmt::format("{} ({})", code, counted(cells, "cell")));
   }
   if (unknown.size() > max_listed) listed.emplace_back("and more");
-  const bool mapped = opened.settings.landscape.fuel_map.kind != FuelMapKind::none;
-  refuse_file(opened.landscape->layer(Layer::fuel)->file(), " has unknown fuel codes: ", joined(listed), "; ",
-              mapped ? "give landscape.fuel_map a row for each"
-                     : "turn them into fuel models with landscape.fuel_map: corine, corine-index, or a CSV "
-                       "of code,fuel_model",
-              "; or define them in landscape.custom_fuels or fire.formulas");
+  throw FileError(
+      inputs.landscape->layer(Layer::fuel)->file(),
+      " has unknown fuel codes: {}; {}; or define them in landscape.custom_fuels or fire.formulas",
+      fmt::join(listed, ", "),
+      inputs.settings.landscape.fuel_map.kind != FuelMapKind::none
+          ? "give landscape.fuel_map a row for each"
+          : "turn them into fuel models with landscape.fuel_map: corine, corine-index, or a CSV of "
+            "code,fuel_model");
 }
 
-void require_moistures(const OpenedCase& opened) {
-  const Weather& weather = opened.settings.weather;
+void require_moistures(const Inputs& inputs) {
+  const Weather& weather = inputs.settings.weather;
   bool is_stated = true;
-  opened.for_each_weather([&](const Conditions& now) {
-    is_stated = is_stated && std::ranges::none_of(moisture_members, [&](auto member) {
-                  return now.moisture.*member == inherited;
-                });
+  inputs.for_each_weather([&](const Conditions& now) {
+    for (const auto member : moisture_members) is_stated = is_stated && now.moisture.*member != inherited;
   });
   if (weather.moisture.contains(0) || (weather.moisture.empty() && is_stated)) return;
-  for (const auto& [fuel, cells] : opened.scan.fuel_cells) {
+  for (const auto& [fuel, cells] : inputs.scan.fuel_cells) {
     if (is_non_burnable(fuel) || fuel >= first_formula_fuel || weather.moisture.contains(fuel)) continue;
     if (!weather.moisture_file)
-      refuse(opened.settings.landscape.setting, " has fuel model ", fuel,
-             ", for which there is no formula; add weather.moisture");
-    refuse_file(*weather.moisture_file, " has no line for fuel model ", fuel,
-                "; add one, or a line for model 0 as the default");
+      throw InputError(
+          fmt::format("{} has fuel model {}, for which there is no formula; add weather.moisture",
+                      inputs.settings.landscape.setting, fuel));
+    throw FileError(*weather.moisture_file,
+                    " has no line for fuel model {}; add one, or a line for model 0 as the default", fuel);
   }
+}
+
+/// Validates what the landscape scan found. Every rank has the same scan, and so throws the same error.
+void check_scan(const Inputs& inputs, Observer& observer) {
+  const Case& settings = inputs.settings;
+  const bool burns = inputs.purpose != Purpose::wind;
+  if (inputs.scan.mapped_cells == 0)
+    throw InputError(settings.landscape.setting +
+                     " has no cell with both elevation and fuel; check the layers' nodata values");
+  if (burns || settings.wind.vegetation == Vegetation::from_landscape) require_known_fuels(inputs);
+  if (burns) require_moistures(inputs);
+  check_canopy_ranges(inputs.landscape->layers(), inputs.scan.canopy,
+                      burns && settings.fire.crown != CrownMethod::none, observer);
+}
+
+/// Warns of keys that do nothing for this purpose or on this landscape, which the case reader cannot know.
+void warn_of_idle_keys(const Inputs& inputs, Observer& observer) {
+  if (inputs.purpose == Purpose::wind) return;
+  const Case& settings = inputs.settings;
+  if (std::fabs(settings.wind.output_height_m - units::standard_wind_height) > 1e-6)
+    observer.warn(settings.wind.setting +
+                  ".output_height acts only in `burnscape wind`; fires always take the wind at 20 ft");
+  if (settings.output.target_error && settings.ignitions.only)
+    observer.warn(settings.output.setting +
+                  ".target_error does not act with ignitions.only, which burns one fire");
+  std::map<std::string, std::vector<int>> absent_by_key;
+  for (const auto& [fuel, factor] : settings.fire.rate_factors) {
+    if (!inputs.scan.fuel_cells.contains(fuel)) absent_by_key["rate_factors"].push_back(fuel);
+  }
+  for (int fuel = first_formula_fuel; const int code : settings.landscape.formula_codes) {
+    if (!inputs.scan.fuel_cells.contains(fuel++)) absent_by_key["formulas"].push_back(code);
+  }
+  for (const auto& [key, codes] : absent_by_key)
+    observer.warn(fmt::format("{}.{} does not act for {}, which no cell of the landscape has",
+                              settings.fire.setting, key, fmt::join(codes, ", ")));
 }
 
 }  // namespace
 
-void OpenedCase::for_each_weather(const std::function<void(const Conditions&)>& visit) const {
+void Inputs::for_each_weather(const std::function<void(const Conditions&)>& visit) const {
   if (purpose != Purpose::run) return visit(first_weather());
   for (const Scenario& scenario : scenarios.rows()) {
     for (const Period& period : periods_of(scenario, settings.weather)) visit(period.weather);
   }
 }
 
-Conditions OpenedCase::first_weather(int scenario) const {
+Conditions Inputs::first_weather(int scenario) const {
   return purpose == Purpose::run ? periods_of(scenarios[scenario], settings.weather).front().weather
                                  : weather_at_start(scenarios[scenario], settings.weather);
 }
 
-void OpenedCase::hold(std::size_t bytes, const std::string& what, const std::string& otherwise) {
+void Inputs::require_purpose(Purpose needed) const {
+  if (purpose != needed) throw InputError(path + " was loaded for another operation; load it for this one");
+}
+
+void hold_memory(MemoryPlan& memory, std::size_t bytes, const std::string& what,
+                 const std::string& otherwise) {
   memory = memory.holding(bytes);
   memory.require(&MemoryPlan::room, min_room_bytes, what, otherwise);
   limit_raster_cache(memory.raster_cache());
 }
 
-OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
-                     const std::function<void(Case&)>& adjust) {
-  call.console.begin(Phase::read, "reading the case");
-  CaseText source{call.options.case_path, "", call.options.overrides};
-  on_root(call.world, [&] { source.text = read_case_text(source.path); });
-  source.text = broadcast(call.world, source.text);
+LoadedCase load_case(Context& context, CaseText source, std::optional<Purpose> purpose) {
+  context.observer.begin(Phase::read, "reading the case");
+  on_root(context.comm, [&] {
+    if (source.text.empty()) source.text = read_case_text(source.path);
+  });
+  source.text = broadcast(context.comm, source.text);
+  LoadedCase loaded{source.path};
+  agree_on_errors(context.comm, [&] {
+    loaded.purpose = purpose ? *purpose : purpose_of(source);
+    loaded.settings = read_case(source, loaded.purpose, context.observer);
+  });
+  return loaded;
+}
 
-  OpenedCase opened{.memory = call.memory};
-  agree_on_errors(call.world, [&] {
-    opened.purpose = purpose ? *purpose : purpose_of(source);
-    opened.settings = read_case(source, opened.purpose, call.console);
-    if (adjust) adjust(opened.settings);
-    opened.inputs = watch_inputs(opened.settings);
-    opened.landscape =
-        std::make_unique<RasterLandscape>(opened.settings.landscape, opened.settings.north, call.console);
-    if (call.options.command != Command::check) {
-      for (const std::string& line : opened.landscape->layers().description()) call.console.note(line);
+Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
+  Inputs inputs{std::move(loaded), context.resources.memory};
+  Case& settings = inputs.settings;
+  Observer& observer = context.observer;
+  agree_on_errors(context.comm, [&] {
+    inputs.watch = watch_inputs(settings);
+    inputs.landscape = std::make_unique<RasterLandscape>(settings.landscape, settings.north, observer);
+    for (const std::string& line : inputs.landscape->layers().description()) {
+      if (note_layers) observer.note(line);
     }
-    fill_in_defaults(opened);
-    list_scenarios(opened);
-    if (opened.purpose != Purpose::wind) open_local_sources(opened);
-    read_wind_inputs(opened, call.console);
-    const Box grid = opened.grid().box();
-    opened.hold(bytes_per_tile * storage_tiling.tiles_over(grid).area() +
+    fill_in_defaults(settings, inputs.purpose, *inputs.landscape);
+    inputs.scenarios = scenarios_of(settings.weather, inputs.purpose);
+    if (inputs.purpose != Purpose::wind)
+      inputs.local = open_local_sources(settings, inputs.grid(), inputs.memory);
+    inputs.wind = choose_wind(inputs, observer);
+    const Box grid = inputs.grid().box();
+    hold_memory(inputs.memory,
+                bytes_per_tile * storage_tiling.tiles_over(grid).area() +
                     std::min<std::size_t>(max_outline_bytes, grid.area()) +
                     Hillshade(grid).shades().values().size_bytes(),
                 "this landscape", "fewer --threads");
-    opened.landscape->advise_on_strips(opened.memory.raster_cache(), call.console);
+    inputs.landscape->advise_on_strips(inputs.memory.raster_cache(), observer);
   });
-  if (opened.purpose == Purpose::run) read_fires(call, opened);
-  const CaseFires& fires = opened.fires;
-  opened.scan =
-      scan_landscape(call.world, *opened.landscape,
-                     {fires.ignitions.get(), fires.zones, &opened.scenarios, fires.asset_cells.get()},
-                     call.backend.threads(), call.stop_condition, call.console);
-
-  // Every rank has the same survey, and so comes to the same verdict.
-  if (opened.scan.mapped_cells == 0) {
-    refuse(opened.settings.landscape.setting,
-           " has no cell with both elevation and fuel; check the layers' nodata values");
+  const auto scan = [&](const ScanTargets& targets) -> LandscapeScan& {
+    inputs.scan = scan_landscape(context.comm, *inputs.landscape, targets,
+                                 context.resources.backend.threads(), context.stop, observer);
+    check_scan(inputs, observer);
+    inputs.raster_digest = scan_local_sources(context, inputs);
+    return inputs.scan;
+  };
+  if (inputs.purpose == Purpose::run) {
+    inputs.fires = open_fires(context, settings, *inputs.landscape, inputs.scenarios, inputs.memory, scan);
+  } else {
+    scan({.scenarios = &inputs.scenarios});
   }
-  if (opened.purpose != Purpose::wind || opened.settings.wind.vegetation == Vegetation::from_landscape)
-    require_known_fuels(opened);
-  if (opened.purpose != Purpose::wind) require_moistures(opened);
-  check_canopy_ranges(opened.landscape->layers(), opened.scan.canopy,
-                      opened.purpose != Purpose::wind && opened.settings.fire.crown != CrownMethod::none,
-                      call.console);
-  opened.raster_digest = scan_local_sources(call, opened);
-  if (opened.purpose == Purpose::run) plan_fires(call, opened);
-  if (opened.has_mesh()) check_patches(call, opened);
-  return opened;
+  if (inputs.wind.has_mesh()) {
+    const float relief_m = inputs.scan.highest_m - inputs.scan.lowest_m;
+    inputs.wind.patches = lay_out_patches(inputs.wind.mesh, settings.wind, relief_m);
+    inputs.raster_digest += scan_wind_files(context, inputs);
+  }
+  warn_of_idle_keys(inputs, observer);
+  return inputs;
 }
 
 }  // namespace burnscape

@@ -1,54 +1,52 @@
 #pragma once
 
 #include "api/case_fires.hpp"
-#include "cli/invocation.hpp"
+#include "api/case_wind.hpp"
 #include "io/case/case_reader.hpp"
 #include "io/landscape/input_watch.hpp"
 #include "io/landscape/raster_landscape.hpp"
-#include "io/weather/wind_grids.hpp"
-#include "model/wind_inputs.hpp"
-#include "plan/patch_layout.hpp"
-#include "run/landscape_scan.hpp"
 
 namespace burnscape {
 
-/// A case that has been validated from its keys down to its last cell.
-struct OpenedCase {
+/// A LoadedCase is a case whose keys are valid for a purpose, and whose rasters have not been opened.
+struct LoadedCase {
+  std::string path;
   Purpose purpose = Purpose::run;
-  Case settings;  ///< With the defaults that depend on the landscape filled in.
-  InputWatch inputs;
-  std::unique_ptr<RasterLandscape> landscape;
-  ScenarioTable scenarios;
-  CaseFires fires;         ///< Only for Purpose::run.
-  WindInputs wind_inputs;  ///< The whole mesh, and the first of the sets of stations.
-  /// The sets of stations that the case meets, by their numbers.
-  std::map<int, std::vector<Station>> stations;
-  std::map<int, WindRasters>
-      wind_rasters;  ///< Those of the user's winds that the case meets, by their numbers.
-  std::shared_ptr<const LocalSources> local;
-  std::uint64_t raster_digest = 0;  ///< Of both of those.
-  PatchLayout patches{{}, 1, 0};    ///< Of no columns where no mesh is needed.
-  LandscapeScan scan;
-  MemoryPlan memory;  ///< Less what the case itself holds.
-
-  /// Sets memory aside for the whole run. The other two go into the message if that leaves too little.
-  void hold(std::size_t bytes, const std::string& what, const std::string& otherwise);
-
-  /// Visits each period of each scenario; but for any command other than a run, just the weather at the
-  /// start.
-  void for_each_weather(const std::function<void(const Conditions&)>& visit) const;
-  /// Of a scenario, as that visits it.
-  [[nodiscard]] Conditions first_weather(int scenario = 0) const;
-  /// The wind of one of the fields that are solved, from the user's rasters.
-  [[nodiscard]] WindGrids open_wind_grids(int number) const { return {wind_rasters.at(number), grid()}; }
-
-  [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
-  [[nodiscard]] bool has_mesh() const { return !wind_inputs.mesh.box().empty(); }
+  Case settings;
 };
 
-/// Collective. With no purpose given, the case's own keys decide it. `adjust` may change the settings as
-/// read.
-OpenedCase open_case(const Invocation& call, std::optional<Purpose> purpose,
-                     const std::function<void(Case&)>& adjust = {});
+/// Inputs are a case that has been validated down to its last cell, with the defaults that depend on the
+/// landscape filled in. Only `open_inputs` changes them. Any number of operations may use them, but one at a
+/// time, since the fire plan keeps a cursor.
+struct Inputs : LoadedCase {
+  MemoryPlan memory;  ///< This is the rank's budget, less what the inputs hold.
+  InputWatch watch;
+  std::unique_ptr<const RasterLandscape> landscape;
+  ScenarioTable scenarios;
+  std::shared_ptr<const LocalSources> local;
+  CaseWind wind;
+  LandscapeScan scan;
+  CaseFires fires;                  ///< There are fires only for Purpose::run.
+  std::uint64_t raster_digest = 0;  ///< This fingerprints the rasters of moisture, formulas and wind.
+
+  [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
+  /// Visits the weather of each period of each scenario; outside a run, only the weather at the start.
+  void for_each_weather(const std::function<void(const Conditions&)>& visit) const;
+  /// Returns the weather of a scenario's first period; outside a run, the weather at its start.
+  [[nodiscard]] Conditions first_weather(int scenario = 0) const;
+  /// Throws unless the inputs were opened for this purpose.
+  void require_purpose(Purpose needed) const;
+};
+
+/// Sets memory aside for the whole run, and throws if too little is left. The message names `what` takes the
+/// memory, and what to use `otherwise`.
+void hold_memory(MemoryPlan& memory, std::size_t bytes, const std::string& what,
+                 const std::string& otherwise);
+
+/// Opens the rasters of moisture and the formulas' layers, and compiles the formulas. Returns null if the
+/// case has none. It records in the weather whether any raster has a band for each period.
+std::shared_ptr<const LocalSources> open_local_sources(Case& settings, const Grid& grid, MemoryPlan& memory);
+/// Collective. Validates those rasters in the bands that the case uses, and returns their fingerprint.
+std::uint64_t scan_local_sources(Context& context, const Inputs& inputs);
 
 }  // namespace burnscape

@@ -1,7 +1,5 @@
 #include "api/output_transaction.hpp"
 
-#include <fmt/format.h>
-
 #include "base/hash.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
@@ -13,26 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::uint64_t id_of(const OpenedCase& opened) {
-  const Grid& grid = opened.grid();
-  Digest digest;
-  digest.add(settings_digest(opened.settings))
-      .add(opened.scan.landscape_digest)
-      .add(Cell{grid.columns, grid.rows});
-  digest.add(grid.cell_m).add(grid.north_west.x).add(grid.north_west.y).add_text(grid.crs_wkt);
-  for (const auto& [number, stations] : opened.stations) {
-    if (opened.stations.size() > 1) digest.add(number);
-    for (const Station& station : stations) {
-      digest.add(station.place.x)
-          .add(station.place.y)
-          .add(station.height_m)
-          .add(narrow(station.velocity_ms))
-          .add(station.radius_m);
-    }
-  }
-  return digest.add(opened.raster_digest).value();
-}
-
 std::vector<std::string> with_styles(std::vector<std::string> files) {
   for (std::size_t index = 0; index < files.size(); ++index) {
     if (files[index].ends_with(".tif")) files.push_back(style_path_of(files[index]));
@@ -40,40 +18,61 @@ std::vector<std::string> with_styles(std::vector<std::string> files) {
   return files;
 }
 
-std::string id_of_ignitions(const OpenedCase& opened) {
-  return opened.fires.plan ? fmt::format("{:016x}", opened.fires.digest) : "";
+/// A calibration tallies other products than a run, so the two must not resume each other's checkpoints.
+std::string ignition_id_of(const CaseFires& fires, const std::string& command) {
+  if (!fires.plan) return "";
+  return fmt::format("{:016x}",
+                     command == "run" ? fires.digest : Digest().add(fires.digest).add_text(command).value());
 }
 
 }  // namespace
 
-OutputTransaction::OutputTransaction(const Invocation& call, const OpenedCase& opened,
+std::uint64_t case_id_of(Communicator& comm, const Inputs& inputs) {
+  const Grid& grid = inputs.grid();
+  Digest digest;
+  digest.add(settings_digest(inputs.settings)).add(inputs.scan.landscape_digest);
+  digest.add(Cell{grid.columns, grid.rows});
+  digest.add(grid.cell_m).add(grid.north_west.x).add(grid.north_west.y).add_text(grid.crs_wkt);
+  for (const auto& [number, stations] : inputs.wind.stations) {
+    if (inputs.wind.stations.size() > 1) digest.add(number);
+    for (const Station& station : stations) {
+      digest.add(station.place.x).add(station.place.y).add(station.height_m);
+      digest.add(narrow(station.velocity_ms)).add(station.radius_m);
+    }
+  }
+  return broadcast_one(comm, digest.add(inputs.raster_digest).value());
+}
+
+OutputTransaction::OutputTransaction(Communicator& comm, const Inputs& inputs, const OutputOptions& output,
                                      const std::string& command, std::vector<std::string> files)
-    : call_(call),
-      inputs_(opened.inputs),
-      case_id_(broadcast_one(call.world, id_of(opened))),
-      folder_(call.options.output_folder),
-      work_{command, fmt::format("{:016x}", case_id_), id_of_ignitions(opened),
+    : comm_(comm),
+      watch_(inputs.watch),
+      folder_(output.folder),
+      overwrite_(output.overwrite),
+      work_{command, fmt::format("{:016x}", case_id_of(comm, inputs)), ignition_id_of(inputs.fires, command),
             with_styles(std::move(files))} {
-  on_root(call.world, [&] {
+  if (folder_.empty() && comm.size() > 1)
+    throw InputError("several ranks need an output folder; name one, or use one rank");
+  if (folder_.empty()) return;
+  on_root(comm_, [&] {
     const FolderLock lock(folder_);
-    const Look seen = look();
+    const FolderState seen = inspect();
     is_done_ = is_done(seen);
     is_done_ ? seen.results.require_unaltered("run") : seen.results.require_writable();
     folder_was_there_ = fs::exists(folder_);
   });
-  is_done_ = broadcast_one(call.world, is_done_ ? 1 : 0) != 0;
+  is_done_ = broadcast_one(comm_, is_done_ ? 1 : 0) != 0;
 }
 
 OutputTransaction::~OutputTransaction() {
-  if (!call_.world.is_root()) return;
+  if (!comm_.is_root()) return;
   std::error_code ignored;
   if (!staging_.empty()) fs::remove_all(staging_, ignored);
-  // This fails unless it is empty.
+  // The removal fails, as it should, unless the folder is empty.
   if (!folder_was_there_) fs::remove(folder_, ignored);
 }
 
-OutputTransaction::Look OutputTransaction::look() const {
-  const bool overwrite = call_.options.overwrite;
+OutputTransaction::FolderState OutputTransaction::inspect() const {
   std::optional<Checkpoint> saved;
   bool is_other = false;
   try {
@@ -81,50 +80,49 @@ OutputTransaction::Look OutputTransaction::look() const {
     is_other = saved && (saved->case_id != work_.case_id ||
                          (!work_.ignition_id.empty() && saved->ignition_id != work_.ignition_id));
   } catch (const ExpectedError&) {
-    if (!overwrite) throw;
+    if (!overwrite_) throw;
     is_other = true;
   }
-  if (is_other && !overwrite)
-    refuse(folder_.string(),
-           " holds an unfinished run of another case; choose another folder with -o, or replace it with "
-           "--overwrite");
+  if (is_other && !overwrite_)
+    throw InputError(
+        folder_.string() +
+        " holds an unfinished run of another case; choose another folder with -o, or replace it with "
+        "--overwrite");
   if (is_other) saved.reset();
   return {
-      OutputFolder(folder_, work_, overwrite || (saved && saved->overwrites && !work_.ignition_id.empty())),
+      OutputFolder(folder_, work_, overwrite_ || (saved && saved->overwrites && !work_.ignition_id.empty())),
       saved, is_other};
 }
 
-bool OutputTransaction::is_done(const Look& seen) const {
-  return work_.command == "run" && !call_.options.overwrite && !seen.own_checkpoint &&
-         seen.results.holds_finished("run");
+bool OutputTransaction::is_done(const FolderState& seen) const {
+  return work_.command == "run" && !overwrite_ && !seen.own_checkpoint && seen.results.holds_finished("run");
 }
 
 bool OutputTransaction::holds(const std::string& command) const {
   bool held = false;
-  on_root(call_.world, [&] { held = look().results.holds(command); });
-  return broadcast_one(call_.world, held ? 1 : 0) != 0;
+  on_root(comm_, [&] { held = inspect().results.holds(command); });
+  return broadcast_one(comm_, held ? 1 : 0) != 0;
 }
 
 FolderCheckpointLog* OutputTransaction::begin_run() {
   if (is_done_) return nullptr;
   Checkpoint taken;
-  on_root(call_.world, [&] {
+  on_root(comm_, [&] {
     make_folder(folder_);
     const FolderLock lock(folder_);
-    const Look seen = look();
+    const FolderState seen = inspect();
     if (is_done(seen)) return;
-    const bool overwrite = call_.options.overwrite;
-    if (overwrite) remove_checkpoint(folder_);
-    const Checkpoint fresh{work_.case_id, work_.ignition_id, overwrite};
-    taken = take_over(folder_, overwrite ? fresh : seen.own_checkpoint.value_or(fresh));
+    if (overwrite_) remove_checkpoint(folder_);
+    const Checkpoint fresh{work_.case_id, work_.ignition_id, overwrite_};
+    taken = take_over(folder_, overwrite_ ? fresh : seen.own_checkpoint.value_or(fresh));
   });
-  if (broadcast_one(call_.world, taken.attempt.size()) == 0) return nullptr;
-  checkpoint_log_ = std::make_unique<FolderCheckpointLog>(call_.world, folder_, taken);
+  if (broadcast_one(comm_, taken.attempt.size()) == 0) return nullptr;
+  checkpoint_log_ = std::make_unique<FolderCheckpointLog>(comm_, folder_, taken);
   return checkpoint_log_.get();
 }
 
 void OutputTransaction::drop_run_without_work() {
-  on_root(call_.world, [&] {
+  on_root(comm_, [&] {
     const FolderLock lock(folder_);
     checkpoint_log_->require_current();
     if (!checkpoint_log_->holds_work()) remove_checkpoint(folder_);
@@ -132,22 +130,24 @@ void OutputTransaction::drop_run_without_work() {
 }
 
 fs::path OutputTransaction::begin_writing() {
-  on_root(call_.world, [&] {
+  if (folder_.empty()) return {};
+  on_root(comm_, [&] {
     if (checkpoint_log_) checkpoint_log_->require_current();
     staging_ =
         checkpoint_log_ ? checkpoint_log_->attempt_folder() / "results" : folder_ / unique_name(".partial-");
     make_folder(staging_);
   });
-  return broadcast(call_.world, staging_.string());
+  return broadcast(comm_, staging_.string());
 }
 
 void OutputTransaction::publish(bool complete) {
+  if (folder_.empty()) return;
   work_.complete = complete;
-  on_root(call_.world, [&] {
+  on_root(comm_, [&] {
     const FolderLock lock(folder_);
     if (checkpoint_log_) checkpoint_log_->require_current();
-    inputs_.require_unchanged();
-    Look seen = look();
+    watch_.require_unchanged();
+    FolderState seen = inspect();
     seen.results.publish(staging_);
     if (seen.other_checkpoint || (checkpoint_log_ && complete)) remove_checkpoint(folder_);
   });

@@ -1,53 +1,57 @@
 #pragma once
 
 #include "api/inputs.hpp"
+#include "api/options.hpp"
 #include "io/checkpoint/folder_checkpoint_log.hpp"
 #include "io/checkpoint/output_folder.hpp"
 
 namespace burnscape {
 
-/// All ranks' hold on the output folder. Every call is collective.
+/// Collective. Returns the fingerprint of the settings and of the values read, apart from the ignitions.
+std::uint64_t case_id_of(Communicator& comm, const Inputs& inputs);
+
+/// An OutputTransaction stages a command's files, and then publishes them in the output folder all at once.
+/// Without an output folder it does nothing. Every call is collective.
 class OutputTransaction {
  public:
-  /// Refuses a folder that cannot be written or that, without --overwrite, holds other work. Changes nothing.
-  OutputTransaction(const Invocation& call, const OpenedCase& opened, const std::string& command,
-                    std::vector<std::string> files);
-  /// Takes away what was never published.
+  /// Refuses a folder that cannot be written or that, without `overwrite`, holds other work. Changes nothing.
+  OutputTransaction(Communicator& comm, const Inputs& inputs, const OutputOptions& output,
+                    const std::string& command, std::vector<std::string> files);
+  /// Removes any files that were staged and never published.
   ~OutputTransaction();
   OutputTransaction(const OutputTransaction&) = delete;
   OutputTransaction& operator=(const OutputTransaction&) = delete;
 
-  [[nodiscard]] std::uint64_t case_id() const { return case_id_; }
-  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  /// Whether the folder holds a command's files on this case.
+  /// Returns whether the folder holds a command's files for this case.
   [[nodiscard]] bool holds(const std::string& command) const;
-  /// Whether it holds this run, finished, and is not to be overwritten.
+  /// Returns whether the folder holds this run, finished, and is not to be overwritten.
   [[nodiscard]] bool is_done() const { return is_done_; }
 
-  /// Makes this attempt the owner of the folder's run, which it begins or resumes. Null if that has been
-  /// finished.
+  /// Makes this attempt the owner of the folder's run, which it begins or resumes. Returns null if the run is
+  /// finished. There must be a folder.
   FolderCheckpointLog* begin_run();
-  /// After a failure: a run that has nothing to resume from does not keep its claim.
+  /// Removes the checkpoint of a failed run if it holds no work, so that another case may use the folder.
   void drop_run_without_work();
 
-  /// The place in which to write.
+  /// Returns the folder in which to stage the files, which is empty if there is no output folder.
   std::filesystem::path begin_writing();
+  /// A run that is not `complete` keeps its checkpoint, so that it can be extended.
   void publish(bool complete = true);
 
  private:
-  /// What the root sees in the folder now.
-  struct Look {
+  /// A FolderState is what the root finds in the output folder at one time.
+  struct FolderState {
     OutputFolder results;
     std::optional<Checkpoint> own_checkpoint;
     bool other_checkpoint = false;
   };
-  [[nodiscard]] Look look() const;
-  [[nodiscard]] bool is_done(const Look& seen) const;
+  [[nodiscard]] FolderState inspect() const;
+  [[nodiscard]] bool is_done(const FolderState& seen) const;
 
-  const Invocation& call_;
-  const InputWatch& inputs_;
-  std::uint64_t case_id_;
+  Communicator& comm_;
+  const InputWatch& watch_;
   std::filesystem::path folder_;
+  bool overwrite_;
   Work work_;
   bool is_done_ = false;
   bool folder_was_there_ = true;

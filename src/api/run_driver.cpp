@@ -1,140 +1,162 @@
 #include "api/run_driver.hpp"
 
-#include <fmt/format.h>
-#include "api/job_sizing.hpp"
-#include "cli/process.hpp"
+#include <malloc.h>
+
+#include "api/memory_stores.hpp"
 #include "comm/collectives.hpp"
+#include "io/results/map_fields.hpp"
 #include "run/fire_phase.hpp"
 #include "run/reduction.hpp"
 
 namespace burnscape {
 namespace {
 
-/// Against a slower disk or processor, and for the start and the end of the process, which no stopwatch here
-/// sees.
+/// The time kept back for writing is this multiple of its estimate, in case the disk or processor is slower.
 constexpr double write_allowance = 1.6;
+/// Starting and ending the process take about this long, and no stopwatch here sees them.
 constexpr double launch_s = 0.4;
-/// An error is next measured when it is predicted to be this much above its target. A thin sample's is too
-/// low, so the prediction errs on the early side too.
+/// The error is next measured when it is predicted to be this multiple of its target. A small sample
+/// underestimates the error, so the prediction also errs on the early side.
 constexpr double error_margin = 1.1;
+/// Never stop on `target_error` with fewer fires: a tiny sample can have no variance by chance.
+constexpr double min_fires_for_error = 100;
 
-class RunDriver {
- public:
-  RunDriver(const Invocation& call, const OpenedCase& opened, OutputTransaction& transaction,
-            FolderCheckpointLog& checkpoint_log)
-      : call_(call), opened_(opened), transaction_(transaction), checkpoint_log_(checkpoint_log) {}
+/// A RunDriver alternates wind solves and fires until the case is complete or must stop.
+struct RunDriver {
+  Context& context;
+  const Inputs& inputs;
+  const RunOptions& options;
+  const Products& products;
+  CheckpointLog& checkpoint_log;
+  std::function<std::shared_ptr<StoredTally>(int passes)> open_tally;
+  WindDriver winds;
+  FirePlan& plan = *inputs.fires.plan;
+  WriteCost write_cost = context.stop.deadline_s() ? write_cost_of(inputs) : WriteCost{};
+  int reach = first_wind_reach;
+  Stopwatch phase;
+  Burned burned{.seconds = {.read = context.since_start.seconds()}};
 
-  void carry_out(const std::function<void(Burned&)>& write) {
-    if (checkpoint_log_.holds_work())
-      call_.console.note("resuming from the checkpoint in " + call_.options.output_folder);
+  Burned& burn() {
     const FireEnd end = burn_to_target();
-    burned_.passes = checkpoint_log_.state().whole_passes;
+    burned.passes = checkpoint_log.state().whole_passes;
     const bool signalled = end == FireEnd::signalled || end == FireEnd::interrupted;
-    if (signalled || burned_.passes == 0) StopCondition::throw_stopped(signalled);
-    burned_.complete = end == FireEnd::complete;
-    burned_.checkpoint_s = max_over_ranks(call_.world, checkpoint_log_.seconds_spent());
-    if (!burned_.complete) {
-      call_.console.warn(
+    if (signalled || burned.passes == 0) StopCondition::throw_stopped(signalled);
+    burned.complete = end == FireEnd::complete;
+    if (!burned.complete)
+      context.observer.warn(
           fmt::format("the deadline left time for {} of {} passes, which hold {:.3g}% of the fires; run "
                       "again to extend them",
-                      burned_.passes, plan_.passes(), 100 * plan_.share(burned_.passes)));
-    }
-    return_freed_memory();
-    burned_.folder = transaction_.begin_writing();
-    agree_on_errors(call_.world, [&] { burned_.tally = checkpoint_log_.open_tally(burned_.passes); });
-    write(burned_);
-    transaction_.publish(burned_.complete);
+                      burned.passes, plan.passes(), 100 * plan.share(burned.passes)));
+    // Writing may use the whole budget, so the fires' memory must go back to the system.
+    malloc_trim(0);
+    agree_on_errors(context.comm, [&] { burned.tally = open_tally(burned.passes); });
+    return burned;
   }
 
- private:
-  /// Where the error is measured depends on the case alone, so a resumed run stops where a whole one would.
+  /// The case alone decides when the error is measured, so a resumed run stops where a whole one would.
   FireEnd burn_to_target() {
     const std::optional<double> target =
-        opened_.fires.estimator(1).has_errors() ? opened_.settings.output.target_error : std::nullopt;
-    if (!target) return burn_up_to(plan_.passes());
+        inputs.fires.estimator(1).has_errors() ? inputs.settings.output.target_error : std::nullopt;
+    if (!target) return burn_up_to(plan.passes());
     for (int goal = 1;;) {
       if (const FireEnd end = burn_up_to(goal); end != FireEnd::complete) return end;
-      const Estimator estimator = opened_.fires.estimator(goal);
-      std::unique_ptr<StoredTally> tally;
-      agree_on_errors(call_.world, [&] { tally = checkpoint_log_.open_tally(goal); });
-      const double error = relative_error(call_.world, *tally, opened_.scan.data_mask, estimator);
-      burned_.seconds.fire += phase_.lap();
-      if (std::isfinite(error)) burned_.error_checks.push_back({estimator.share, error});
-      call_.console.note(
+      const Estimator estimator = inputs.fires.estimator(goal);
+      std::shared_ptr<StoredTally> tally;
+      agree_on_errors(context.comm, [&] { tally = open_tally(goal); });
+      const double error = relative_error(context.comm, *tally, inputs.scan.data_mask, estimator);
+      burned.seconds.fire += phase.lap();
+      if (std::isfinite(error)) burned.error_checks.push_back({estimator.share, error});
+      context.observer.note(
           fmt::format("the error is {:.3g}% with {:.3g}% of the fires", 100 * error, 100 * estimator.share));
       if (error <= *target &&
-          estimator.share * static_cast<double>(opened_.fires.count) >= min_fires_for_error)
+          estimator.share * static_cast<double>(inputs.fires.count) >= min_fires_for_error)
         return FireEnd::complete;
-      if (goal == plan_.passes()) {
+      if (goal == plan.passes()) {
         if (error > *target)
-          call_.console.warn(fmt::format(
+          context.observer.warn(fmt::format(
               "all the fires leave an error of {:.3g}%, above output.target_error; use more", 100 * error));
         return FireEnd::complete;
       }
-      goal = passes_within(plan_, goal, plan_.passes(),
+      goal = passes_within(plan, goal, plan.passes(),
                            std::isfinite(error) ? estimator.share_for(error / (error_margin * *target)) : 0);
     }
   }
 
+  /// Burns the first `goal` passes. Whenever a fire outruns the solved wind, the wind's reach is doubled.
   FireEnd burn_up_to(int goal) {
-    for (;; reach_ *= 2, has_wind_ = false) {
-      if (!std::exchange(has_wind_, true)) burned_.wind = winds_.for_fires(reach_);
-      burned_.seconds.wind += phase_.lap();
-      const CaseFires& fires = opened_.fires;
-      call_.console.begin(
+    for (;; reach *= 2, burned.wind = {}) {
+      if (!burned.wind.at_20ft) burned.wind = winds.for_fires(reach);
+      burned.seconds.wind += phase.lap();
+      const CaseFires& fires = inputs.fires;
+      context.observer.begin(
           Phase::fire,
-          "burning " + counted(std::llround(plan_.share(goal) * static_cast<double>(fires.count)), "fire"));
+          "burning " + counted(std::llround(plan.share(goal) * static_cast<double>(fires.count)), "fire"));
       const std::vector<SpreadProblem> problems =
-          make_spread_problems(opened_.settings, opened_.scenarios, fires.is_weighted(), *opened_.landscape,
-                               burned_.wind.at_20ft, opened_.local);
-      const FireEnd end =
-          burn_passes(call_.world, call_.backend,
-                      {problems, plan_, goal, fires.products, opened_.settings.keeps_arrivals(),
-                       burned_.wind.memory, call_.stop_condition, call_.options.checkpoint_every_s,
-                       [this](int passes) { return seconds_to_write(passes); },
-                       [this] { opened_.inputs.require_unchanged(); }},
-                      checkpoint_log_, call_.console);
-      burned_.seconds.fire += phase_.lap();
+          make_spread_problems(inputs.settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
+                               burned.wind.at_20ft, inputs.local);
+      const FireEnd end = burn_passes(
+          context.comm, context.resources.backend,
+          {problems, plan, goal, products, inputs.settings.keeps_arrivals(), memory_beside_wind(inputs),
+           context.stop, options.checkpoint_every_s, [this](int passes) { return seconds_to_write(passes); },
+           [this] { inputs.watch.require_unchanged(); }},
+          checkpoint_log, context.observer);
+      burned.seconds.fire += phase.lap();
       if (end != FireEnd::wind_unsolved) return end;
     }
   }
 
   [[nodiscard]] double seconds_to_write(int passes) const {
-    const double fires = static_cast<double>(opened_.fires.count) * plan_.share(passes);
-    return launch_s + write_allowance * estimate_write_seconds(write_cost_, opened_.scan.tiled_cells(), fires,
-                                                               call_.world.size());
+    const double fires = static_cast<double>(inputs.fires.count) * plan.share(passes);
+    return launch_s + write_allowance * estimate_write_seconds(write_cost, inputs.scan.tiled_cells(), fires,
+                                                               context.comm.size());
   }
-
-  /// Fewer may all have burned the same cells, and so show no error.
-  static constexpr double min_fires_for_error = 100;
-
-  const Invocation& call_;
-  const OpenedCase& opened_;
-  OutputTransaction& transaction_;
-  FolderCheckpointLog& checkpoint_log_;
-  FirePlan& plan_ = *opened_.fires.plan;
-  WriteCost write_cost_ = call_.stop_condition.deadline_s() ? write_cost_of(opened_) : WriteCost{};
-  CaseWind winds_{call_, opened_, checkpoint_folder(transaction_.folder()) / "wind", transaction_.case_id()};
-  int reach_ = first_wind_reach;
-  bool has_wind_ = false;
-  Stopwatch phase_;
-  Burned burned_{.wind = {.memory = opened_.memory}, .seconds = {.read = call_.since_start.seconds()}};
 };
 
 }  // namespace
 
-bool burn_and_publish(const Invocation& call, const OpenedCase& opened, OutputTransaction& transaction,
-                      const std::function<void(Burned&)>& write) {
-  FolderCheckpointLog* checkpoint_log = transaction.begin_run();
-  if (checkpoint_log == nullptr) return false;
+bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& options,
+                      const Products& products, OutputTransaction& transaction,
+                      const std::function<void(Burned&)>& finish) {
+  const std::filesystem::path& folder = options.output.folder;
+  if (folder.empty()) {
+    const auto log = std::make_shared<MemoryCheckpointLog>();
+    RunDriver driver{context,
+                     inputs,
+                     options,
+                     products,
+                     *log,
+                     [&](int /*passes*/) { return log; },
+                     {context, inputs, {options.output}, folder}};
+    finish(driver.burn());
+    return true;
+  }
+  FolderCheckpointLog* log = transaction.begin_run();
+  if (log == nullptr) return false;
   try {
-    RunDriver(call, opened, transaction, *checkpoint_log).carry_out(write);
+    RunDriver driver{context,
+                     inputs,
+                     options,
+                     products,
+                     *log,
+                     [&](int passes) { return log->open_tally(passes); },
+                     {context, inputs, {options.output}, checkpoint_folder(folder)}};
+    if (log->holds_work()) context.observer.note("resuming from the checkpoint in " + folder.string());
+    Burned& burned = driver.burn();
+    burned.checkpoint_s = max_over_ranks(context.comm, log->seconds_spent());
+    burned.folder = transaction.begin_writing();
+    finish(burned);
+    transaction.publish(burned.complete);
   } catch (const ExpectedError& error) {
-    // If a later attempt has taken the files away, this says so instead.
+    // If a later attempt has removed this one's files, the call below throws that cause instead.
     if (error.status() != ExitStatus::stopped) transaction.drop_run_without_work();
     throw;
   }
   return true;
+}
+
+WriteCost write_cost_of(const Inputs& inputs) {
+  const std::size_t fields = map_fields(inputs.settings.output, inputs.fires.estimator(1)).size();
+  return {static_cast<int>(fields) + (inputs.fires.is_weighted() ? 2 : 1), measure_pack_seconds()};
 }
 
 }  // namespace burnscape

@@ -1,27 +1,30 @@
 #pragma once
 
-#include "api/case_wind.hpp"
-#include "api/output_transaction.hpp"
+#include "api/wind_driver.hpp"
 #include "plan/cost_model.hpp"
 
 namespace burnscape {
 
-/// A case's wind and fires, as far as its deadline and its target for the error take them.
+/// A Burned holds a case's wind and fires, as far as the deadline and the target error let them go.
 struct Burned {
   FireWind wind;
   int passes = 0;
-  bool complete = false;  ///< All the passes have burned, or enough for the target.
-  std::vector<Vec2>
-      error_checks;  ///< The share of the fires, and the relative error, whenever that was measured.
+  bool complete = false;           ///< All the passes have burned, or enough of them for the target error.
+  std::vector<Vec2> error_checks;  ///< Each holds a share of the fires, and the relative error at that share.
   PhaseSeconds seconds;
   double checkpoint_s = 0;
-  std::unique_ptr<StoredTally> tally;
-  std::filesystem::path folder;  ///< In which to write.
+  std::shared_ptr<StoredTally> tally;
+  std::filesystem::path folder;  ///< Files are staged here. It is empty if there is no output folder.
 };
 
-/// Collective. Begins or resumes the folder's run and, once a pass is whole, has `write` fill the folder and
-/// publishes that. False if the run had been finished before.
-bool burn_and_publish(const Invocation& call, const OpenedCase& opened, OutputTransaction& transaction,
-                      const std::function<void(Burned&)>& write);
+/// Collective. Begins or resumes a run. If at least one pass is whole at the end, it calls `finish` and
+/// publishes the files that `finish` staged. Returns false if the output folder already held the finished
+/// run.
+bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& options,
+                      const Products& products, OutputTransaction& transaction,
+                      const std::function<void(Burned&)>& finish);
+
+/// Measures what it costs to write the maps of a case that has fires.
+WriteCost write_cost_of(const Inputs& inputs);
 
 }  // namespace burnscape

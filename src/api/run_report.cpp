@@ -1,10 +1,10 @@
-#include "api/run_report.hpp"
-
-#include <numeric>
-
-#include <fmt/format.h>
 #include <fstream>
+#include <numeric>
+#include <sstream>
+
+#include "api/run_files.hpp"
 #include "io/report/html_page.hpp"
+#include "io/report/map_outputs.hpp"
 #include "io/report/wind_outputs.hpp"
 #include "model/periods.hpp"
 
@@ -23,7 +23,7 @@ std::vector<Vec2> scaled(std::vector<Vec2> points, double across, double up) {
   return points;
 }
 
-/// The numbers of the largest few of some things, from the largest.
+/// Returns the indexes of the largest of `count` things, largest first, and no more than fit in a table.
 template <class Size>
 std::vector<int> largest(std::size_t count, Size size_of) {
   std::vector<int> numbers(count);
@@ -34,27 +34,28 @@ std::vector<int> largest(std::size_t count, Size size_of) {
   return numbers;
 }
 
+/// A RunReport builds report.html, a section at a time.
 struct RunReport {
-  const Invocation& call;
-  const OpenedCase& opened;
+  const Context& context;
+  const Inputs& inputs;
   const Burned& burned;
-  const RunResults& results;
-  const Estimator& estimator = results.heading.estimator;
-  double cell_ha = opened.grid().cell_area_ha();
-  HtmlPage page{results.heading.fields.front().title + ": " +
-                std::filesystem::path(call.options.case_path).stem().string()};
+  const RunResult& result;
+  const Estimator& estimator = result.heading.estimator;
+  double cell_ha = inputs.grid().cell_area_ha();
+  HtmlPage page{result.heading.fields.front().title + ": " +
+                std::filesystem::path(inputs.path).stem().string()};
 
   void add_overview() {
     const char* drawn =
         estimator.sampling == Sampling::drawn ? ", which start at random on burnable ground" : "";
+    const std::string caption = caption_of(inputs, result.heading) + ".";
     page.paragraph(
         estimator.is_annual()
-            ? concat("Probabilities are annual: the chance that a cell burns at least once in a season, ",
-                     results.caption, ".")
-            : concat("Probabilities are conditional: the chance that a cell burns, ", results.caption,
-                     ". They say nothing of how often there are such fires", drawn, "."));
-    for (const std::string& warning : call.console.warnings()) page.warning("Warning: " + warning + ".");
-    if (call.console.warnings().empty()) page.paragraph("The run gave no warnings.");
+            ? "Probabilities are annual: the chance that a cell burns at least once in a season, " + caption
+            : "Probabilities are conditional: the chance that a cell burns, " + caption +
+                  " They say nothing of how often there are such fires" + drawn + ".");
+    for (const std::string& warning : context.observer.warnings()) page.warning("Warning: " + warning + ".");
+    if (context.observer.warnings().empty()) page.paragraph("The run gave no warnings.");
   }
 
   [[nodiscard]] std::string bytes_of(const char* name) const {
@@ -64,18 +65,16 @@ struct RunReport {
   }
 
   void add_progression() {
-    if (opened.settings.isochrone_s() == 0) return;
+    if (inputs.settings.isochrone_s() == 0) return;
     page.heading("Progression");
-    page.picture(bytes_of("progression.png"),
-                 concat("isochrones.gpkg has these outlines, which are ",
-                        format_duration(opened.settings.isochrone_s()), " apart."));
+    page.picture(bytes_of("progression.png"), "isochrones.gpkg has these outlines, which are " +
+                                                  format_duration(inputs.settings.isochrone_s()) + " apart.");
   }
 
   void add_periods() {
-    Scenario forecast = opened.scenarios[0];
+    Scenario forecast = inputs.scenarios[0];
     forecast.perturbation = {};
-    const std::vector<Period> periods = periods_of(forecast, opened.settings.weather);
-    const bool from_files = opened.settings.wind.stations || opened.settings.wind.grids;
+    const std::vector<Period> periods = periods_of(forecast, inputs.settings.weather);
     std::vector<Vec2> speeds;
     std::vector<Vec2> directions;
     for (const Period& period : periods) {
@@ -84,10 +83,10 @@ struct RunReport {
         directions.push_back({time_s / units::hour, period.weather.wind_from_deg});
       }
     }
-    const std::string whose = opened.settings.weather.scenario_file ? "Scenario 0" : "The forecast";
-    page.paragraph(concat(whose, " burns in ", counted(std::ssize(periods), "period"), " from ",
-                          format_timestamp(forecast.start_s.value_or(0)), "."));
-    if (from_files) return;
+    const std::string whose = inputs.settings.weather.scenario_file ? "Scenario 0" : "The forecast";
+    page.paragraph(fmt::format("{} burns in {} from {}.", whose, counted(std::ssize(periods), "period"),
+                               format_timestamp(forecast.start_s.value_or(0))));
+    if (inputs.wind.is_from_files()) return;
     page.chart({"Wind speed", "hours after the start", {{"km/h", red, speeds}}}, whose + ", in the open.");
     page.chart({"Wind direction", "hours after the start", {{"degrees, from", red, directions}}},
                whose + ", in the open.");
@@ -95,32 +94,29 @@ struct RunReport {
 
   void add_maps() {
     page.heading("Maps");
-    const StopCondition stop_condition = call.stop_condition.without_deadline();
-    const MapExport maps{burned.folder,  opened.grid(), opened.scan.data_mask, stop_condition, 1,
-                         results.heading};
-    for (const MapField& field : results.heading.fields) {
-      stop_condition.throw_if_met();
-      const bool is_first = &field == results.heading.fields.data();
+    const StopCondition stop = context.stop.without_deadline();
+    const MapExport maps{burned.folder, inputs.grid(), inputs.scan.data_mask, stop, 1, result.heading};
+    for (const MapField& field : result.heading.fields) {
+      stop.throw_if_met();
+      const bool is_first = &field == result.heading.fields.data();
       page.picture(is_first ? bytes_of("burn_probability.png")
-                            : maps.draw(field, opened.scan.hillshade, "", small_picture_px).png(),
+                            : maps.draw(field, inputs.scan.hillshade, "", small_picture_px).png(),
                    field.file + ": " + field.meaning + ".");
     }
   }
 
   void add_assets() {
-    if (results.assets.empty()) return;
+    if (result.assets.empty()) return;
     page.heading("Assets");
-    const auto hit =
-        std::ranges::count_if(results.assets, [](const Asset& asset) { return asset.fires > 0; });
-    page.paragraph(concat("Fire reached ", with_thousands(hit), " of ",
-                          counted(std::ssize(results.assets), "asset"),
-                          ". These are the most exposed; assets.csv has them all."));
-    Rows rows{{"Asset", "Name", "Fires", results.heading.fields.front().title}};
+    const auto hit = std::ranges::count_if(result.assets, [](const Asset& asset) { return asset.fires > 0; });
+    page.paragraph(fmt::format("Fire reached {} of {}. These are the most exposed; assets.csv has them all.",
+                               with_thousands(hit), counted(std::ssize(result.assets), "asset")));
+    Rows rows{{"Asset", "Name", "Fires", result.heading.fields.front().title}};
     for (const int number :
-         largest(results.assets.size(), [&](int one) { return results.assets[one].weight; })) {
-      const Asset& asset = results.assets[number];
+         largest(result.assets.size(), [&](int one) { return result.assets[one].weight; })) {
+      const Asset& asset = result.assets[number];
       rows.push_back(
-          {concat(number), asset.name, with_thousands(asset.fires),
+          {std::to_string(number), asset.name, with_thousands(asset.fires),
            fmt::format("{:.3g}%", 100 * estimator.probability(static_cast<double>(asset.weight)))});
     }
     page.table(rows);
@@ -128,18 +124,17 @@ struct RunReport {
 
   void add_weather() {
     page.heading("Wind and weather");
-    const ScenarioTable& scenarios = opened.scenarios;
+    const ScenarioTable& scenarios = inputs.scenarios;
     const std::vector<int> heaviest =
         largest(scenarios.size(), [&](int one) { return scenarios.weight(one); });
-    const Weather& weather = opened.settings.weather;
-    const bool from_files = opened.settings.wind.stations || opened.settings.wind.grids ||
-                            (weather.stream && weather.stream->has_wind);
+    const Weather& weather = inputs.settings.weather;
+    const bool from_files = inputs.wind.is_from_files() || (weather.stream && weather.stream->has_wind);
     if (burned.wind.on_mesh) {
       const std::string which =
-          concat(scenarios.size() > 1 ? concat("in scenario ", heaviest.front(), ", ") : "",
-                 weather.changes() ? "at first, " : "");
-      page.picture(draw_wind(burned.wind.on_mesh(opened.first_weather(heaviest.front())), opened.grid(),
-                             opened.scan.hillshade, which + "at 20 ft", small_picture_px)
+          (scenarios.size() > 1 ? fmt::format("in scenario {}, ", heaviest.front()) : "") +
+          (weather.changes() ? "at first, " : "");
+      page.picture(draw_wind(burned.wind.on_mesh(inputs.first_weather(heaviest.front())), inputs.grid(),
+                             inputs.scan.hillshade, which + "at 20 ft", small_picture_px)
                        .png(),
                    "The wind " + which + "20 ft above the vegetation, where fires could reach.");
     } else {
@@ -152,7 +147,7 @@ struct RunReport {
     for (const int number : heaviest) {
       const Scenario& row = scenarios[number];
       rows.push_back(
-          {concat(number), opened.fires.zones ? concat(row.zone) : "all",
+          {std::to_string(number), inputs.fires.zones ? std::to_string(row.zone) : "all",
            fmt::format("{:.3g}%", 100.0 * static_cast<double>(scenarios.weight(number)) / whole_weight),
            from_files ? "from files"
                       : fmt::format("{:.3g} km/h from {:.0f}°", row.wind_speed_ms / units::km_per_hour,
@@ -161,7 +156,7 @@ struct RunReport {
     }
     if (std::ssize(heaviest) < scenarios.size())
       page.paragraph(
-          concat("The ", heaviest.size(), " likeliest of ", counted(scenarios.size(), "scenario"), ":"));
+          fmt::format("The {} likeliest of {}:", heaviest.size(), counted(scenarios.size(), "scenario")));
     page.table(rows);
   }
 
@@ -170,9 +165,9 @@ struct RunReport {
     std::vector<Vec2> shares(sectors);
     double total = 0;
     for (int sector = 0; sector < sectors; ++sector) shares[sector].x = 360.0 * sector / sectors;
-    for (int number = 0; number < opened.scenarios.size(); ++number) {
-      const auto weight = static_cast<double>(opened.scenarios.weight(number));
-      shares[std::lround(opened.scenarios[number].wind_from_deg * sectors / 360) % sectors].y += weight;
+    for (int number = 0; number < inputs.scenarios.size(); ++number) {
+      const auto weight = static_cast<double>(inputs.scenarios.weight(number));
+      shares[std::lround(inputs.scenarios[number].wind_from_deg * sectors / 360) % sectors].y += weight;
       total += weight;
     }
     page.chart({"Wind directions",
@@ -183,33 +178,33 @@ struct RunReport {
 
   void add_fires() {
     page.heading("Fire sizes and convergence");
-    const FireTotals& totals = results.totals;
-    const std::vector<Vec2> means = scaled(results.statistics.running_mean(), 1, cell_ha);
+    const FireTotals& totals = result.totals;
+    const std::vector<Vec2> means = scaled(result.statistics.running_mean(), 1, cell_ha);
     Rows rows{{"Fires", "Mean size", "Largest", "Reached the edge"},
               {with_thousands(totals.fires), fmt::format("{:.1f} ha", means.back().y),
                fmt::format("{:.1f} ha", static_cast<double>(totals.largest_cells) * cell_ha),
                with_thousands(totals.reached_edge)}};
-    if (opened.settings.fire.spot_probability > 0) {
+    if (inputs.settings.fire.spot_probability > 0) {
       rows[0].emplace_back("Spot fires");
       rows[1].push_back(with_thousands(totals.spot_fires));
     }
     page.table(rows);
-    if (results.relative_error)
+    if (result.relative_error)
       page.paragraph(fmt::format("The map's summed standard error is {:.3g}% of its summed probability.",
-                                 100 * *results.relative_error));
+                                 100 * *result.relative_error));
     if (totals.fires == 1) return;
     page.chart({"Fire sizes",
                 "hectares",
-                {{"% of fires no larger", red, scaled(results.statistics.size_curve(), cell_ha, 100)}},
+                {{"% of fires no larger", red, scaled(result.statistics.size_curve(), cell_ha, 100)}},
                 true},
                "Fires that burned nothing count as one cell.");
     page.chart({"Mean size", "fires, in a random order", {{"hectares", red, means}}, true},
                "A line that has levelled off shows that there are fires enough for the mean. Single cells "
                "need far more.");
-    const std::optional<double> target = opened.settings.output.target_error;
+    const std::optional<double> target = inputs.settings.output.target_error;
     if (!target || burned.error_checks.empty()) return;
     const std::vector<Vec2> errors =
-        scaled(burned.error_checks, static_cast<double>(opened.fires.count), 100);
+        scaled(burned.error_checks, static_cast<double>(inputs.fires.count), 100);
     page.chart({"Error of the map",
                 "fires",
                 {{"%", red, errors},
@@ -220,23 +215,25 @@ struct RunReport {
 
   void add_method() {
     page.heading("The case");
-    page.listing(results.heading.resolved_case);
+    page.listing(result.heading.resolved_case);
     page.heading("Timings");
     const PhaseSeconds& seconds = burned.seconds;
     page.table({{"Read", "Wind", "Fire", "Write"},
                 {format_duration(seconds.read), format_duration(seconds.wind), format_duration(seconds.fire),
                  format_duration(seconds.write)}});
-    page.paragraph(concat("burnscape " BURNSCAPE_VERSION ", on ", counted(call.world.size(), "rank"), " of ",
-                          counted(call.backend.threads(), "thread"), "; back end: ", call.backend.name(),
-                          ". A resumed run shows only its last attempt."));
+    const Backend& backend = context.resources.backend;
+    page.paragraph(
+        fmt::format("burnscape {}, on {} of {}; back end: {}. A resumed run shows only its last attempt.",
+                    BURNSCAPE_VERSION, counted(context.comm.size(), "rank"),
+                    counted(backend.threads(), "thread"), backend.name()));
   }
 };
 
 }  // namespace
 
-void write_run_report(const Invocation& call, const OpenedCase& opened, const Burned& burned,
-                      const RunResults& results) {
-  RunReport report{call, opened, burned, results};
+void write_run_report(const Context& context, const Inputs& inputs, const Burned& burned,
+                      const RunResult& result) {
+  RunReport report{context, inputs, burned, result};
   report.add_overview();
   report.add_maps();
   report.add_progression();

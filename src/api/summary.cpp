@@ -1,6 +1,7 @@
 #include "api/summary.hpp"
 
-#include "cli/process.hpp"
+#include <sys/resource.h>
+
 #include "comm/collectives.hpp"
 
 namespace burnscape {
@@ -27,23 +28,26 @@ Json summary_of(const WindStatistics& wind, const std::optional<Speedup>& speedu
 
 }  // namespace
 
-Json summary_of(const Invocation& call, const PhaseSeconds& seconds, const WindStatistics& wind,
+Json summary_of(Context& context, const PhaseSeconds& seconds, const WindStatistics& wind,
                 const std::optional<Speedup>& speedup) {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const std::size_t peak_bytes = static_cast<std::size_t>(usage.ru_maxrss) * 1024;
   return {{"format_version", summary_format_version},
           {"version", BURNSCAPE_VERSION},
-          {"backend", call.backend.name()},
+          {"backend", context.resources.backend.name()},
           {"simd", simd_target()},
-          {"ranks", call.world.size()},
-          {"threads", call.backend.threads()},
+          {"ranks", context.comm.size()},
+          {"threads", context.resources.backend.threads()},
           {"memory_mb",
-           {{"budget", call.memory.budget() / 1'000'000},
-            {"peak", max_over_ranks(call.world, peak_memory_bytes()) / 1'000'000}}},
+           {{"budget", context.resources.memory.budget() / 1'000'000},
+            {"peak", max_over_ranks(context.comm, peak_bytes) / 1'000'000}}},
           {"seconds",
            {{"read", seconds.read},
             {"wind", seconds.wind},
             {"fire", seconds.fire},
             {"write", seconds.write},
-            {"total", call.since_start.seconds()}}},
+            {"total", context.since_start.seconds()}}},
           {"wind", summary_of(wind, speedup)}};
 }
 

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "cli/invocation.hpp"
-#include "comm/collectives.hpp"
+#include "api/burnscape.hpp"
 #include "io/tables/table.hpp"
 #include "io/weather/moisture_file.hpp"
 #include "solvers/behavior/rothermel_fuels.hpp"
@@ -9,7 +8,7 @@
 namespace burnscape {
 namespace {
 
-/// Builds one row of output: the inputs as they are read, and then the results.
+/// A Row builds one line of the output table: the inputs as they are read, and then the results.
 class Row {
  public:
   explicit Row(const Table& table) : table_(table) {}
@@ -25,7 +24,7 @@ class Row {
     values_.push_back(fmt::format("{:.8g}", value));
   }
 
-  /// The model and its moistures.
+  /// Reads the fuel model and its moistures.
   Fuel input_fuel(FireConventions conventions) {
     const std::size_t column = table_.column("fuel_model");
     const int number = table_.whole_number(column);
@@ -52,8 +51,8 @@ class Row {
     return -rise * math::toward(input("aspect_deg", 0, 360));
   }
 
-  [[nodiscard]] std::string header() const { return joined(names_, ",") + "\n"; }
-  [[nodiscard]] std::string line() const { return joined(values_, ",") + "\n"; }
+  [[nodiscard]] std::string header() const { return fmt::format("{}\n", fmt::join(names_, ",")); }
+  [[nodiscard]] std::string line() const { return fmt::format("{}\n", fmt::join(values_, ",")); }
 
  private:
   const Table& table_;
@@ -125,8 +124,10 @@ void fill_crown_row(Row& row, FireConventions conventions) {
   add_crown_results(row, "nocr_", fuel, site, options);
 }
 
-std::string behavior_table(const Options& options) {
-  const InputFile file{options.table_path, ""};
+}  // namespace
+
+std::string behavior_table(const std::string& path, FireConventions conventions) {
+  const InputFile file{path, ""};
   Table table(
       file, [](const Header& header) { return header.find({"fuel_model"}) && header.names().size() > 1; },
       "fuel_model and the other inputs");
@@ -134,17 +135,11 @@ std::string behavior_table(const Options& options) {
   std::string text;
   while (table.next_row()) {
     Row row(table);
-    (under_canopy ? fill_crown_row : fill_surface_row)(row, options.table_conventions);
+    (under_canopy ? fill_crown_row : fill_surface_row)(row, conventions);
     text += text.empty() ? row.header() + row.line() : row.line();
   }
-  if (text.empty()) refuse_file(file, " has no rows under its header; add one for each case");
+  if (text.empty()) throw FileError(file, " has no rows under its header; add one for each case");
   return text;
-}
-
-}  // namespace
-
-void table_command(const Invocation& call) {
-  on_root(call.world, [&] { fmt::print("{}", behavior_table(call.options)); });
 }
 
 }  // namespace burnscape

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <iomanip>
 #include <numeric>
 
 namespace burnscape {
@@ -64,6 +65,13 @@ std::string with_thousands(std::int64_t value) {
   const int first = value < 0 ? 1 : 0;
   for (int at = static_cast<int>(digits.size()) - 3; at > first; at -= 3) digits.insert(at, ",");
   return digits;
+}
+
+std::string format_duration(double seconds) {
+  const std::int64_t whole = std::llround(seconds);
+  if (whole < 60) return concat(std::fixed, std::setprecision(1), seconds, " s");
+  if (whole < 3600) return concat(whole / 60, " min ", std::setfill('0'), std::setw(2), whole % 60, " s");
+  return concat(whole / 3600, " h ", std::setfill('0'), std::setw(2), whole / 60 % 60, " min");
 }
 
 std::string format_size(double bytes) {

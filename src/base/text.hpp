@@ -27,6 +27,8 @@ std::string with_thousands(std::int64_t value);
 
 /// Formats a size as "340 MB" or "2.5 GB", rounded up.
 std::string format_size(double bytes);
+/// Formats a duration as "3.2 s", "4 min 10 s" or "2 h 05 min".
+std::string format_duration(double seconds);
 
 /// Formats a count and its noun, as in "1 fire" and "1,200 fires".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -1,7 +1,10 @@
 #include "cli/command_line.hpp"
 
-#include <CLI/CLI.hpp>
 #include <filesystem>
+#include <ranges>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
 
 #include "base/errors.hpp"
 #include "base/quantity.hpp"
@@ -10,17 +13,20 @@
 namespace burnscape {
 namespace {
 
-/// An option whose value is one of some words, in any letter case.
+/// Adds an option whose value is one of some words, in any letter case.
 template <class Value>
 CLI::Option* add_choice(CLI::App& command, const std::string& name, Value& value,
                         const std::map<std::string, Value>& words, const std::string& help) {
+  // CLI11 is slow to compile, so all choices share one instantiation of its validator.
+  std::vector<std::string> names(words.size());
+  std::ranges::copy(std::views::keys(words), names.begin());
   return command
       .add_option_function<std::string>(
           name, [&value, words](const std::string& word) { value = words.at(word); }, help)
-      ->transform(CLI::IsMember(words, CLI::ignore_case));
+      ->transform(CLI::IsMember(names, CLI::ignore_case));
 }
 
-/// An option whose value is a positive number and its unit.
+/// Adds an option whose value is a positive number and its unit.
 template <class Value>
 CLI::Option* add_quantity(CLI::App& command, const std::string& name, Value& value, Dimension dimension,
                           const std::string& example, const std::string& help) {
@@ -28,83 +34,88 @@ CLI::Option* add_quantity(CLI::App& command, const std::string& name, Value& val
     const double quantity = parse_quantity(text, dimension).value_or(0);
     if (quantity <= 0 || quantity > 1e15)
       throw CLI::ValidationError(
-          concat(name, " is '", text, "'; give a positive number and a unit, as in ", example));
+          fmt::format("{} is '{}'; give a positive number and a unit, as in {}", name, text, example));
     value = quantity;
   };
   return command.add_option_function<std::string>(name, parse, help)->type_name(example);
 }
 
-void add_run_options(CLI::App& command, Options& options, const std::string& deadline_help) {
-  add_quantity(command, "--checkpoint-every", options.checkpoint_every_s, Dimension::time, "5min",
+void add_run_options(CLI::App& command, Flags& flags, const std::string& deadline_help) {
+  add_quantity(command, "--checkpoint-every", flags.run.checkpoint_every_s, Dimension::time, "5min",
                "How often finished work is made safe (default: 5min)");
-  add_quantity(command, "--deadline", options.deadline_s, Dimension::time, "30min", deadline_help);
+  add_quantity(command, "--deadline", flags.deadline_s, Dimension::time, "30min", deadline_help);
 }
 
-void add_submit_options(CLI::App& submit, Options& options) {
-  add_run_options(submit, options, "The time from now by which the map is wanted, the queue included");
+void add_submit_options(CLI::App& submit, Flags& flags) {
+  add_run_options(submit, flags, "The time from now by which the map is wanted, the queue included");
   submit.get_option("--deadline")->required();
   const CLI::Validator slurm_name(
       [](const std::string& name) {
         return is_slurm_name(name) ? "" : "use one name, of letters, digits and _-.@";
       },
       "");
-  submit.add_option("--partition", options.partition, "SLURM's partition (default: the cluster's)")
+  submit.add_option("--partition", flags.partition, "SLURM's partition (default: the cluster's)")
       ->check(slurm_name);
-  submit.add_option("--account", options.account, "SLURM's account")->check(slurm_name);
-  submit.add_flag("--dry-run", options.dry_run, "Print the batch script, and submit nothing");
+  submit.add_option("--account", flags.account, "SLURM's account")->check(slurm_name);
+  submit.add_flag("--dry-run", flags.dry_run, "Print the batch script, and submit nothing");
 }
 
-CLI::App& add_command(CLI::App& app, Options& options, Command kind, const std::string& name,
+CLI::App& add_command(CLI::App& app, Flags& flags, Command kind, const std::string& name,
                       const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help);
-  command.callback([&options, kind] { options.command = kind; });
-  command.add_option("case", options.case_path, "The case file")
+  command.callback([&flags, kind] { flags.command = kind; });
+  command.add_option("case", flags.source.path, "The case file")
       ->type_name("CASE.yaml")
       ->required(kind != Command::behavior);
   command
-      .add_option("--set", options.overrides, "Change a setting, as in weather.wind_speed=20km/h; repeatable")
+      .add_option("--set", flags.source.overrides,
+                  "Change a setting, as in weather.wind_speed=20km/h; repeatable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--threads", options.threads, "Threads for each rank (default: its share of the node)")
+  command.add_option("--threads", flags.threads, "Threads for each rank (default: its share of the node)")
       ->check(CLI::Range(1, 4096));
-  add_quantity(command, "--memory", options.memory_bytes, Dimension::memory, "2GB",
+  add_quantity(command, "--memory", flags.memory_bytes, Dimension::memory, "2GB",
                "Memory for each rank (default: its share of the node)");
-  command.add_flag("-q,--quiet", options.quiet, "Print only warnings and errors");
-  command.add_option("--events", options.events_path, "Append progress, warnings and errors as JSON lines")
+  command.add_flag("-q,--quiet", flags.quiet, "Print only warnings and errors");
+  command.add_option("--events", flags.events_path, "Append progress, warnings and errors as JSON lines")
       ->type_name("FILE");
   if (kind == Command::check || kind == Command::run)
     command
-        .add_option("--confine", options.confinement,
+        .add_option("--confine", flags.confinement,
                     "For a stranger's case: touch no file outside a folder, and no network")
         ->check(CLI::ExistingDirectory)
         ->type_name("DIR");
   if (kind == Command::check)
     command
-        .add_option("--describe", options.description_folder,
+        .add_option("--describe", flags.description_folder,
                     "Check it for a run, and write estimate.json and ground.png in a folder")
         ->check(CLI::ExistingDirectory)
         ->type_name("DIR");
   if (kind == Command::check) return command;
-  add_choice(command, "--backend", options.backend,
+  add_choice(command, "--backend", flags.backend,
              {{"auto", BackendChoice::automatic}, {"cpu", BackendChoice::cpu}, {"cuda", BackendChoice::cuda}},
              "Where to compute (default: auto, a GPU if there is one)");
-  command.add_option("-o,--output", options.output_folder, "The output folder (default: <case name>-out)")
+  command
+      .add_option_function<std::string>(
+          "-o,--output", [&flags](const std::string& folder) { flags.run.output.folder = folder; },
+          "The output folder (default: <case name>-out)")
       ->type_name("DIR");
-  command.add_option("--wind-cache", options.wind_cache, "Keep wind solves in a folder, and reuse them")
+  command.add_option("--wind-cache", flags.wind_cache, "Keep wind solves in a folder, and reuse them")
       ->type_name("DIR");
-  command.add_flag("--overwrite", options.overwrite, "Start afresh, and replace the folder's results");
+  command.add_flag("--overwrite", flags.run.output.overwrite,
+                   "Start afresh, and replace the folder's results");
   return command;
 }
 
-void add_table_options(CLI::App& behavior, Options& options) {
+void add_table_options(CLI::App& behavior, Flags& flags) {
   CLI::Option* table =
       behavior
-          .add_option("--table", options.table_path, "Print one row of behaviour for each row of a CSV file")
+          .add_option("--table", flags.table_path, "Print one row of behaviour for each row of a CSV file")
           ->type_name("IN.csv");
   for (const char* name :
        {"case", "--set", "--output", "--overwrite", "--backend", "--wind-cache", "--memory"})
     table->excludes(behavior.get_option(name));
-  add_choice(behavior, "--conventions", options.table_conventions,
+  add_choice(behavior, "--conventions", flags.table_conventions,
              {{"flammap", FireConventions::flammap}, {"behave", FireConventions::behave}},
              "Whose conventions the table follows (default: flammap)")
       ->needs(table);
@@ -112,8 +123,8 @@ void add_table_options(CLI::App& behavior, Options& options) {
 
 }  // namespace
 
-std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
-  Options options;
+std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
+  Flags flags;
   CLI::App app("Wildfire burn-probability maps. Run alone, under mpirun or under srun.", "burnscape");
   app.set_version_flag("--version", "burnscape " BURNSCAPE_VERSION);
   app.require_subcommand(1);
@@ -123,41 +134,42 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
       "and otherwise 1.");
   app.add_subcommand("init",
                      "Print a commented case for a landscape, or for a run file of Randig, FConstMTT or MTT")
-      ->callback([&] { options.command = Command::init; })
-      ->add_option("file", options.case_path, "The landscape or the run file")
+      ->callback([&] { flags.command = Command::init; })
+      ->add_option("file", flags.source.path, "The landscape or the run file")
       ->type_name("FILE")
       ->required();
   CLI::App& run =
-      add_command(app, options, Command::run, "run", "Solve the wind, burn the fires and write the map");
-  add_run_options(run, options, "Finish within this time, with fewer fires if need be");
-  run.add_option("--progress", options.progress_path, "Keep the phase and the share done in a file")
+      add_command(app, flags, Command::run, "run", "Solve the wind, burn the fires and write the map");
+  add_run_options(run, flags, "Finish within this time, with fewer fires if need be");
+  run.add_option("--progress", flags.progress_path, "Keep the phase and the share done in a file")
       ->type_name("FILE");
-  run.add_option("--replay", options.replay,
+  run.add_option("--replay", flags.replay,
                  "Burn one fire of the output folder's fires.csv again, alone, into fire-N/ there")
       ->type_name("N");
-  CLI::App& calibrate = add_command(app, options, Command::calibrate, "calibrate",
-                                    "Fit burn durations to historical fire sizes");
-  calibrate.add_option("--sizes", options.sizes_path, "A CSV with a column area_ha or acres")
+  CLI::App& calibrate =
+      add_command(app, flags, Command::calibrate, "calibrate", "Fit burn durations to historical fire sizes");
+  calibrate.add_option("--sizes", flags.sizes_path, "A CSV with a column area_ha or acres")
       ->type_name("FILE")
       ->required();
-  add_run_options(calibrate, options, "Finish within this time, with fewer fires if need be");
-  add_submit_options(add_command(app, options, Command::submit, "submit",
+  add_run_options(calibrate, flags, "Finish within this time, with fewer fires if need be");
+  add_submit_options(add_command(app, flags, Command::submit, "submit",
                                  "Size a SLURM job to meet a deadline, and submit it"),
-                     options);
-  add_command(app, options, Command::check, "check",
+                     flags);
+  add_command(app, flags, Command::check, "check",
               "Validate a case, print what was understood, and estimate time, memory and disk");
-  CLI::App& wind = add_command(app, options, Command::wind, "wind", "Write only the wind field");
-  add_choice(wind, "--solver", options.solver,
+  CLI::App& wind = add_command(app, flags, Command::wind, "wind", "Write only the wind field");
+  add_choice(wind, "--solver", flags.wind.solver,
              {{"multigrid", WindSolver::multigrid},
               {"column", WindSolver::column},
               {"jacobi", WindSolver::jacobi},
               {"petsc", WindSolver::petsc}},
              "The solver (default: multigrid)");
-  wind.add_flag("--cross-check", options.cross_check, "Solve with PETSc too, and fail if the two disagree");
-  wind.add_flag("--atm", options.atm, "Also write the ASCII grids and .atm that FARSITE and FlamMap read");
+  wind.add_flag("--cross-check", flags.wind.cross_check,
+                "Solve with PETSc too, and fail if the two disagree");
+  wind.add_flag("--atm", flags.wind.atm, "Also write the ASCII grids and .atm that FARSITE and FlamMap read");
   add_table_options(
-      add_command(app, options, Command::behavior, "behavior", "Write the head-fire behaviour of every cell"),
-      options);
+      add_command(app, flags, Command::behavior, "behavior", "Write the head-fire behaviour of every cell"),
+      flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -165,14 +177,17 @@ std::optional<Options> parse_command_line(int argc, char** argv, bool speaks) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty())
-      refuse("name a command: init, run, check, submit, calibrate, wind or behavior; see `burnscape --help`");
-    refuse(error.what(), "; see `burnscape ", app.get_subcommands().front()->get_name(), " --help`");
+      throw InputError(
+          "name a command: init, run, check, submit, calibrate, wind or behavior; see `burnscape --help`");
+    throw InputError(fmt::format("{}; see `burnscape {} --help`", error.what(),
+                                 app.get_subcommands().front()->get_name()));
   }
-  if (options.case_path.empty() && options.table_path.empty())
-    refuse("name a case file, or a table with --table");
-  if (options.output_folder.empty())
-    options.output_folder = std::filesystem::path(options.case_path).stem().string() + "-out";
-  return options;
+  if (flags.source.path.empty() && flags.table_path.empty())
+    throw InputError("name a case file, or a table with --table");
+  if (!flags.table_path.empty()) flags.command = Command::table;
+  if (flags.run.output.folder.empty())
+    flags.run.output.folder = std::filesystem::path(flags.source.path).stem().string() + "-out";
+  return flags;
 }
 
 }  // namespace burnscape

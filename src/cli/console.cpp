@@ -1,12 +1,13 @@
 #include "cli/console.hpp"
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 #include <fstream>
+
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 
@@ -21,19 +22,7 @@ constexpr int bar_width = 30;
 
 }  // namespace
 
-std::string format_duration(double seconds) {
-  const std::int64_t whole = std::llround(seconds);
-  if (whole < 60) return fmt::format("{:.1f} s", seconds);
-  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
-
-Console::Console(Verbosity verbosity)
-    : verbosity_(verbosity),
-      on_terminal_(isatty(STDERR_FILENO) != 0),
-      log_(std::make_shared<spdlog::logger>("burnscape", std::make_shared<spdlog::sinks::stderr_sink_mt>())) {
-  log_->set_pattern(on_terminal_ ? "%v" : "%H:%M:%S %v");
-}
+Console::Console(Verbosity verbosity) : verbosity_(verbosity), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::begin(Phase phase, const std::string& description) {
   events_.begin(phase, description);
@@ -79,22 +68,18 @@ void Console::show(const std::string& status, double fraction_done) {
                std::string(std::lround(fraction_done * bar_width), '#'), bar_width, status);
     bar_is_shown_ = true;
   } else {
-    log_->info("{} {}", phase_, status);
+    log(phase_ + " " + status);
   }
 }
 
 void Console::note(const std::string& message) {
-  if (verbosity_ != Verbosity::full) return;
-  erase_bar();
-  log_->info("{}", message);
+  if (verbosity_ == Verbosity::full) log(message);
 }
 
 void Console::warn(const std::string& message) {
-  if (verbosity_ == Verbosity::silent || std::ranges::count(warnings_, message) > 0) return;
-  warnings_.push_back(message);
+  if (verbosity_ == Verbosity::silent || !record(message)) return;
   events_.warn(message);
-  erase_bar();
-  log_->warn("warning: {}", message);
+  log("warning: " + message);
 }
 
 void Console::report(const std::string& text) {
@@ -107,6 +92,17 @@ void Console::error(const std::string& message, ExitStatus status) {
   events_.error(message, status);
   erase_bar();
   fmt::print(stderr, "burnscape: {}\n", message);
+}
+
+/// Prints a line on standard error. Off a terminal, the line begins with the local time.
+void Console::log(const std::string& line) {
+  erase_bar();
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 16> stamp{};
+  if (!on_terminal_) std::strftime(stamp.data(), stamp.size(), "%H:%M:%S ", localtime_r(&now, &local));
+  // Unlike fmt::print, fputs does not throw, so a log that cannot be written does not end the run.
+  std::fputs((stamp.data() + line + '\n').c_str(), stderr);
 }
 
 void Console::erase_bar() {

@@ -1,22 +1,13 @@
 #pragma once
 
-#include <spdlog/fwd.h>
-
-#include <memory>
-#include <vector>
-
-#include "base/observer.hpp"
-#include "base/stopwatch.hpp"
+#include "api/context.hpp"
 #include "cli/event_file.hpp"
 
 namespace burnscape {
 
-/// Returns a duration as "3.2 s", "4 min 10 s" or "2 h 05 min".
-std::string format_duration(double seconds);
-
-/// Shows progress on standard error, as a bar on a terminal and as plain lines in a log. It also feeds the
-/// files of `--progress` and `--events`.
-class Console final : public Observer {
+/// A Console shows progress on standard error, as a bar on a terminal and as plain lines in a log. It also
+/// feeds the files of `--progress` and `--events`.
+class Console final : public RecordingObserver {
  public:
   enum class Verbosity { silent, warnings_only, full };
 
@@ -39,18 +30,15 @@ class Console final : public Observer {
 
   [[nodiscard]] const std::string& phase() const { return phase_; }
 
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
-
  private:
   void show(const std::string& status, double fraction_done);
+  void log(const std::string& line);
   void erase_bar();
   void write_progress(double fraction_done);
 
-  std::vector<std::string> warnings_;
   EventFile events_;
   Verbosity verbosity_;
   bool on_terminal_;
-  std::shared_ptr<spdlog::logger> log_;
   std::string phase_ = "starting";
   Stopwatch in_phase_;
   Stopwatch since_shown_;

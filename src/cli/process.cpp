@@ -1,22 +1,17 @@
 #include "cli/process.hpp"
 
 #include <fcntl.h>
-#include <malloc.h>
-
-#include <sys/resource.h>
-
+#include <sys/prctl.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <csignal>
+#include <cstring>
 
 #include <cpl_string.h>
+#include <fmt/format.h>
 #include <ogr_srs_api.h>
-#include <sys/prctl.h>
-#include <cstring>
-#include "base/errors.hpp"
-#include "base/text.hpp"
+
+#include "comm/collectives.hpp"
 #include "launch/machine_limits.hpp"
 
 namespace burnscape {
@@ -42,7 +37,7 @@ const std::atomic<bool>& catch_stop_signals() {
   for (const int signal : stop_signals) {
     struct sigaction action{};
     action.sa_handler = note_signal;
-    // SLURM may send the others more than once.
+    // Only SIGINT is reset, because SLURM may send the other signals more than once.
     action.sa_flags = static_cast<int>(SA_RESTART | (signal == SIGINT ? SA_RESETHAND : 0));
     sigaction(signal, &action, nullptr);
   }
@@ -56,38 +51,54 @@ void release_stop_signals() {
   if (stop_asked) std::raise(last_signal);
 }
 
-std::size_t memory_share_bytes(int ranks_on_node) {
+Resources choose_resources(MpiWorld& world, const Flags& flags, Observer& observer) {
   constexpr double usable_share = 0.85;
-  double node_bytes = usable_memory_bytes();
+  // Some clusters allot a token amount by default, and do not enforce it.
+  constexpr double min_default_bytes = 400e6;
+  const GroupLimits limits = group_limits();
+  const char* asked = std::getenv("OMP_NUM_THREADS");
+  const int core_share =
+      std::min(world.core_share(), limits.cores.value_or(INT32_MAX) / world.ranks_on_node());
+  const int threads =
+      flags.threads > 0 ? flags.threads : std::max(1, asked != nullptr ? std::atoi(asked) : core_share);
+  const bool computes = flags.command != Command::check && flags.command != Command::init &&
+                        flags.command != Command::submit && flags.command != Command::table;
+  Backend backend(world, world.rank_on_node(), computes ? flags.backend : BackendChoice::cpu, threads,
+                  observer);
+
+  double node_bytes = usable_memory_bytes(limits);
   for (const double mebibytes :
        {number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * number_in("SLURM_CPUS_ON_NODE")}) {
     if (mebibytes > 0) node_bytes = std::min(node_bytes, mebibytes * 0x1p20);
   }
-  return static_cast<std::size_t>(usable_share * node_bytes / ranks_on_node);
+  const double share =
+      std::ranges::min(all_gather_one(world, std::floor(usable_share * node_bytes / world.ranks_on_node())));
+  if (!flags.memory_bytes && share < min_default_bytes)
+    observer.warn(
+        fmt::format("each rank has only {}, and may use up to {}; ask for more memory, or set --memory",
+                    format_size(share), format_size(min_default_bytes)));
+  const std::size_t driver_bytes = max_over_ranks(world, backend.has_gpu() ? gpu_driver_bytes : 0);
+  const MemoryPlan memory(
+      static_cast<std::size_t>(flags.memory_bytes.value_or(std::max(share, min_default_bytes))),
+      max_over_ranks(world, threads), driver_bytes);
+  return {std::move(backend), memory};
 }
 
 void require_one_world(int ranks) {
   if (ranks > 1 || number_in("SLURM_PROCID") == 0 || std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr) return;
-  refuse("srun started this as task ", number_in("SLURM_PROCID"),
-         ", but MPI finds no other task, so each would do the whole ",
-         "run; use `srun --mpi=pmix`. For tasks that are separate runs, unset SLURM_PROCID");
+  throw InputError(
+      fmt::format("srun started this as task {:.10g}, but MPI finds no other task, so each would do the "
+                  "whole run; use `srun --mpi=pmix`. For tasks that are separate runs, unset SLURM_PROCID",
+                  number_in("SLURM_PROCID")));
 }
-
-std::size_t peak_memory_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
-}
-
-void return_freed_memory() { malloc_trim(0); }
 
 void confine_process(const std::string& folder) {
-  // The kernel's interface, as older headers lack it.
+  // Landlock's system calls and access rights are spelled out, because older headers lack them.
   enum : long { create_ruleset = 444, add_rule, restrict_self };
   constexpr std::uint64_t reading = 0b1100;
   constexpr std::uint64_t writing = 0b10;
   const long version = syscall(create_ruleset, nullptr, 0, 1);
-  // The first version forbids moving a file between folders.
+  // Landlock's first version forbids moving a file between folders.
   if (version < 2) return;
   const std::array<std::uint64_t, 2> handled{(1 << 14) - 1, version >= 4 ? 0b11U : 0};
   const int rules = static_cast<int>(syscall(create_ruleset, handled.data(), sizeof handled, 0));
@@ -106,7 +117,7 @@ void confine_process(const std::string& folder) {
   const CPLStringList projections(OSRGetPROJSearchPaths());
   for (int index = 0; index < projections.size(); ++index) allow(projections[index], reading);
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || syscall(restrict_self, rules, 0) != 0)
-    give_up("--confine cannot act (", std::strerror(errno), ")");
+    throw RunError(fmt::format("--confine cannot act ({})", std::strerror(errno)));
   close(rules);
 }
 

@@ -2,27 +2,28 @@
 
 #include <atomic>
 #include <string>
-#include <vector>
 
-/// This process's dealings with the operating system.
+#include "api/context.hpp"
+#include "cli/command_line.hpp"
+#include "comm/mpi_world.hpp"
+
+/// These functions fit this process to the operating system, the node and the scheduler.
 namespace burnscape {
 
-/// From now on SIGUSR1, SIGTERM and SIGINT only raise the flag; a second SIGINT ends the process.
+/// Makes SIGUSR1, SIGTERM and SIGINT only set the returned flag. A second SIGINT ends the process.
 const std::atomic<bool>& catch_stop_signals();
-/// For a command that has nothing to save. A signal that has already come now takes effect.
+/// Restores the signals' default action, for a command that has nothing to save. A signal that has already
+/// come takes effect.
 void release_stop_signals();
 
 /// Refuses a process that srun started as one of several, where MPI has made each of them a world of one.
 void require_one_world(int ranks);
 
-/// What this process may count on, of the memory that SLURM or the machine gives its node.
-std::size_t memory_share_bytes(int ranks_on_node);
-std::size_t peak_memory_bytes();
-/// Gives the system back the memory that one phase has freed, before the next takes its own.
-void return_freed_memory();
+/// Collective. Returns this rank's threads, GPU and memory: what the flags ask for, or its share of the node.
+Resources choose_resources(MpiWorld& world, const Flags& flags, Observer& observer);
 
-/// Where the kernel has Landlock, this thread and those that it starts can from now on open no connection,
-/// and no file but the folder's and the system's own.
+/// Confines this thread, and those that it starts, with Landlock if the kernel has it. They can then open no
+/// connection, and no file but the folder's and the system's own.
 void confine_process(const std::string& folder);
 
 }  // namespace burnscape

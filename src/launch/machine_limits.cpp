@@ -44,13 +44,13 @@ GroupLimits group_limits(const fs::path& root) {
   return limits;
 }
 
-double usable_memory_bytes() {
+double usable_memory_bytes(const GroupLimits& limits) {
   const double physical =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &address_space);
-  return std::min({physical, group_limits().memory_bytes.value_or(physical),
-                   static_cast<double>(address_space.rlim_cur)});
+  return std::min(
+      {physical, limits.memory_bytes.value_or(physical), static_cast<double>(address_space.rlim_cur)});
 }
 
 }  // namespace burnscape

@@ -16,6 +16,6 @@ struct GroupLimits {
 GroupLimits group_limits(const std::filesystem::path& root = "/");
 
 /// Returns the machine's memory, or less where a control group or a limit on the address space allows less.
-double usable_memory_bytes();
+double usable_memory_bytes(const GroupLimits& limits = group_limits());
 
 }  // namespace burnscape

@@ -49,6 +49,9 @@ class WindCache {
  public:
   virtual ~WindCache() = default;
 
+  /// Makes the cache ready for use, or throws. One rank calls this before the first solve.
+  virtual void prepare() const {}
+
   /// Empty when there is no whole entry.
   virtual std::vector<std::byte> find(std::uint64_t key) = 0;
   virtual void store(std::uint64_t key, std::span<const std::byte> entry) = 0;

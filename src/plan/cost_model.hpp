@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "plan/memory_plan.hpp"
 
@@ -54,5 +55,13 @@ std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int
 
 /// Estimates the peak use of disk, when the checkpoint and the outputs both exist.
 double estimate_disk_bytes(const JobSize& job);
+
+/// JobNeeds are what a case costs on the machine that ran its pilots.
+struct JobNeeds {
+  JobSize size;
+  std::size_t held_bytes = 0;  ///< Each rank holds these for the whole run, beside the program itself.
+  /// Returns the fewest ranks among which a wind patch fits in memory. Throws if `max_ranks` are too few.
+  std::function<int(const MemoryPlan& memory, int max_ranks)> min_ranks;
+};
 
 }  // namespace burnscape

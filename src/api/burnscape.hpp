@@ -1,0 +1,45 @@
+#pragma once
+
+#include "api/inputs.hpp"
+#include "api/options.hpp"
+#include "api/results.hpp"
+
+/// This header is the library's entry point. The library never starts MPI, prints, exits or catches signals.
+/// Bad input throws InputError, and other failures that are not bugs throw ExpectedError, on all ranks alike.
+/// Every function that takes a Context is collective. docs/library.md has an example.
+namespace burnscape {
+
+/// Parses a case and validates its keys. If `source.text` is empty, the root reads it from `source.path`.
+/// Without a purpose, the case's own keys decide it.
+LoadedCase load_case(Context& context, CaseText source, std::optional<Purpose> purpose = Purpose::run);
+/// Opens a case's files, validates every cell, and lists its fires. With `note_layers`, the observer is told
+/// how each layer of the landscape was understood.
+Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers = true);
+
+/// Solves the wind and burns the fires. An unfinished run in the output folder is resumed.
+RunResult run(Context& context, const Inputs& inputs, const RunOptions& options = {});
+/// Burns row `fire` of the output folder's fires.csv again, alone, into the subfolder fire-N.
+RunResult replay(Context& context, LoadedCase loaded, std::int64_t fire, RunOptions options);
+/// Returns whether a folder holds this run, finished. Throws if `run` would refuse the folder.
+bool holds_finished_run(Context& context, const Inputs& inputs, const OutputOptions& output);
+/// Fits a mix of durations to the historical fire sizes in a CSV file. It changes the case's durations, so it
+/// opens its own inputs.
+CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::string& sizes_path,
+                            const RunOptions& options = {});
+
+/// Solves the wind at the case's output height. The inputs must be for Purpose::wind.
+WindResult wind(Context& context, const Inputs& inputs, const WindOptions& options = {});
+/// Computes the head fire of every cell. The inputs must be for Purpose::behavior.
+Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& output = {});
+
+/// Estimates the case's time, memory and disk on this job's ranks. Only the root's result is filled in.
+CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& options = {});
+/// Times short pilots on this rank alone, from which a job of any size can be estimated.
+JobNeeds measure_job(const Resources& resources, const Inputs& inputs);
+
+/// Returns a CSV of fire behaviour, with a row for each row of the CSV file at `path`.
+std::string behavior_table(const std::string& path, FireConventions conventions);
+/// Returns a commented case for a landscape or a run file, and warns of what it could not carry over.
+std::string draft_case(const std::string& path, Observer& observer);
+
+}  // namespace burnscape

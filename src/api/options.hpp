@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/wind_inputs.hpp"
+#include "solvers/wind/preconditioner.hpp"
+
+namespace burnscape {
+
+/// OutputOptions say where an operation keeps its results and its wind solves.
+struct OutputOptions {
+  /// All ranks must see the folder. If it is empty, nothing is written and the results are returned in
+  /// memory, outside the memory budget; the job must then have one rank.
+  std::filesystem::path folder;
+  bool overwrite = false;           ///< Starts afresh, and replaces the folder's results.
+  WindCache* wind_cache = nullptr;  ///< Keeps solves for later operations, in a folder or in memory.
+};
+
+/// RunOptions are the options of `run`, `replay` and `calibrate`.
+struct RunOptions {
+  OutputOptions output;
+  double checkpoint_every_s = 300;
+};
+
+/// WindOptions are the options of `wind`.
+struct WindOptions {
+  OutputOptions output;
+  WindSolver solver = WindSolver::multigrid;
+  bool cross_check = false;  ///< Solves with PETSc too, and fails if the two solutions disagree.
+  bool atm = false;          ///< Also writes the grids that FARSITE and FlamMap read.
+
+  /// PETSc needs MPI even on one rank, and the caller must start it.
+  [[nodiscard]] bool uses_petsc() const { return cross_check || solver == WindSolver::petsc; }
+};
+
+/// CheckOptions are the options of `check`.
+struct CheckOptions {
+  bool enforce_budget = false;           ///< Makes too little memory for the wind an error, not a warning.
+  std::filesystem::path ground_picture;  ///< If this is not empty, the hillshade is saved there as a PNG.
+};
+
+}  // namespace burnscape

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "io/checkpoint/json_file.hpp"
+#include "io/results/fire_list.hpp"
+#include "io/results/result_file.hpp"
+#include "model/wind_field.hpp"
+#include "plan/cost_model.hpp"
+#include "tally/checkpoint_log.hpp"
+#include "tally/fire_statistics.hpp"
+
+namespace burnscape {
+
+/// Maps are rasters over the whole grid, named as their files or datasets are. They hold `no_data_value`
+/// where the landscape has no data. An operation fills them in only if it has no output folder.
+using Maps = std::map<std::string, Raster<float>>;
+
+/// A RunResult is what a run found. It does not refer to the Inputs, and may outlive them.
+struct RunResult {
+  Grid grid;
+  std::filesystem::path folder;
+  /// The folder already held this run, finished. Its maps can be read, but the members below are not set.
+  bool was_done = false;
+  FireTotals totals;
+  FireStatistics statistics;  ///< Only the root has the statistics and the assets.
+  std::vector<Asset> assets;
+  ResultHeading heading;  ///< The heading lists the maps' fields, and holds the resolved case.
+  std::optional<double> relative_error;
+  PhaseSeconds seconds;
+  Json summary;  ///< This is the content of summary.json.
+
+  /// A run with no folder keeps its maps here, and its fires' records and arrival times in `tally`.
+  Maps maps;
+  Raster<std::uint32_t> counts;
+  std::shared_ptr<StoredTally> tally;
+
+  /// Returns a box of a field such as "burn_probability", from memory or from the folder's result.h5.
+  [[nodiscard]] Raster<float> read_map(const std::string& field, Box box) const;
+  /// Returns the number of fires that burned each cell of a box.
+  [[nodiscard]] Raster<std::uint32_t> read_counts(Box box) const;
+};
+
+/// A CalibrationResult is a mix of durations that was fitted to historical sizes. Only the root has it.
+struct CalibrationResult {
+  std::map<double, double> weight_by_duration_s;
+  std::vector<Scenario> scenarios;  ///< These are the case's scenarios, crossed with the durations.
+  std::int64_t fires = 0;
+  std::int64_t historical_fires = 0;
+  double ks_distance = 0;  ///< This is the Kolmogorov-Smirnov distance between the two sets of sizes.
+  double mean_ha = 0;
+  double historical_mean_ha = 0;
+};
+
+/// A WindResult describes a solved wind.
+struct WindResult {
+  Grid mesh;
+  WindStatistics statistics;
+  std::optional<Speedup> speedup;
+  double fastest_ms = 0;  ///< Only the root knows the highest speed.
+  WindField field;        ///< The field covers the whole mesh if there is no output folder.
+};
+
+/// A CheckResult says how a case was understood, and what it would cost without a GPU.
+struct CheckResult {
+  std::string resolved_case;
+  std::string crs_name;
+  JobSize size;
+  PhaseSeconds seconds;
+  double memory_bytes = 0;  ///< This is the estimated peak of one rank.
+  double disk_bytes = 0;
+  std::size_t min_budget_bytes = 0;  ///< One rank cannot run the case with less.
+  double busy_share = 1;             ///< The pilots had a core for this share of their time.
+};
+
+}  // namespace burnscape

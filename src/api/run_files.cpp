@@ -1,0 +1,178 @@
+#include "api/run_files.hpp"
+
+#include "comm/collectives.hpp"
+#include "io/case/resolved_case.hpp"
+#include "io/report/map_outputs.hpp"
+#include "io/report/map_picture.hpp"
+#include "io/results/geotiff.hpp"
+#include "run/reduction.hpp"
+
+namespace burnscape {
+namespace {
+
+ListContents list_contents_of(const Inputs& inputs) {
+  const CaseFires& fires = inputs.fires;
+  const bool spots = inputs.settings.fire.spot_probability > 0;
+  const bool embers = spots && inputs.settings.keeps_arrivals();
+  ListContents contents{fires.is_weighted(), {}, spots, embers, fires.asset_cells != nullptr};
+  if (fires.calendar.seasons() > 0)
+    contents.season_of = [&fires](std::int64_t id) { return fires.calendar.season_of(id); };
+  return contents;
+}
+
+/// A Reduction adds up the ranks' tallies, into files or into the result. Every call is collective.
+struct Reduction {
+  Context& context;
+  const Inputs& inputs;
+  const Burned& burned;
+  RunResult& result;
+  Communicator& comm = context.comm;
+  const std::filesystem::path& folder = burned.folder;
+  StopCondition stop = context.stop.without_deadline();  ///< A late map is better than none.
+  std::vector<FireRecord> with_arrivals;
+
+  void list_fires() {
+    std::unique_ptr<FireLists> lists;
+    on_root(comm, [&] {
+      if (!folder.empty())
+        lists =
+            std::make_unique<FireLists>(folder, inputs.grid(), inputs.scenarios, list_contents_of(inputs));
+    });
+    result.assets = inputs.fires.assets;
+    stream_records(comm, *burned.tally, [&](const Records& records) {
+      stop.throw_if_met();
+      if (lists) lists->add(records);
+      for (const FireRecord& fire : records.fires) {
+        const std::uint64_t weight = inputs.fires.is_weighted() ? inputs.scenarios.weight(fire.scenario) : 1;
+        result.statistics.add(fire, weight);
+        for (const AssetHit& hit :
+             std::ranges::equal_range(records.hits, fire.ignition, {}, &AssetHit::ignition)) {
+          ++result.assets[hit.asset].fires;
+          result.assets[hit.asset].weight += weight;
+        }
+        if (inputs.settings.keeps_arrivals()) with_arrivals.push_back(fire);
+      }
+    });
+    on_root(comm, [&] {
+      if (lists) lists->close();
+    });
+    result.totals = broadcast_one(comm, result.statistics.totals());
+  }
+
+  /// Hands `take` the sums of each of this rank's tiles, with a raster that is 1 where a cell has data.
+  void reduce_maps(const std::function<void(const TileSums&, const Raster<std::uint8_t>&)>& take) {
+    const DataMask& data_mask = inputs.scan.data_mask;
+    const Estimator& estimator = result.heading.estimator;
+    ErrorSums errors;
+    reduce_tiles(comm, *burned.tally, data_mask, estimator.layers.count,
+                 [&](const TileSums& sums, double done) {
+                   Raster<std::uint8_t> mapped;
+                   agree_on_errors(comm, [&] {
+                     stop.throw_if_met();
+                     if (!sums.counts.box().empty())
+                       mapped = data_mask.mapped(sums.counts.box(), *inputs.landscape);
+                   });
+                   take(sums, mapped);
+                   if (estimator.has_errors()) errors.add(sums, estimator);
+                   context.observer.advance(0.5 * done);
+                 });
+    if (estimator.has_errors()) result.relative_error = errors.ratio(comm);
+  }
+
+  void keep_maps() {
+    result.tally = burned.tally;
+    result.counts = Raster<std::uint32_t>(inputs.grid().box(), no_data<std::uint32_t>);
+    for (const MapField& field : result.heading.fields)
+      result.maps[field.dataset] = Raster<float>(inputs.grid().box(), no_data<float>);
+    reduce_maps([&](const TileSums& sums, const Raster<std::uint8_t>& mapped) {
+      for_each_cell(mapped.box(), [&](Cell cell) {
+        if (mapped[cell] == 0) return;
+        result.counts[cell] = sums.counts[cell];
+        for (const MapField& field : result.heading.fields)
+          result.maps[field.dataset][cell] = static_cast<float>(field.value(sums, cell));
+      });
+    });
+  }
+
+  void write_maps() {
+    ResultWriter writer(comm, folder / "result.h5", inputs.grid(), result.heading);
+    reduce_maps(
+        [&](const TileSums& sums, const Raster<std::uint8_t>& mapped) { writer.write(sums, mapped); });
+    writer.close();
+    // This agreement is a barrier: no rank reads result.h5 before every rank has closed it.
+    agree_on_errors(comm, [] {});
+    const int threads = context.resources.backend.threads();
+    const MapExport maps{folder, inputs.grid(), inputs.scan.data_mask, stop, threads, result.heading};
+    const std::vector<std::string> files = files_of(result.heading.fields);
+    agree_on_errors(comm, [&] {
+      for (std::size_t index = comm.rank(); index <= files.size(); index += comm.size())
+        index < files.size() ? maps.write_geotiff(files[index]) : maps.write_counts();
+      if (!comm.is_root()) return;
+      const std::string caption = caption_of(inputs, result.heading);
+      maps.draw(result.heading.fields.front(), inputs.scan.hillshade, caption, full_picture_px)
+          .save_png(folder / "burn_probability.png");
+      if (!result.assets.empty())
+        write_asset_list(folder / "assets.csv", result.assets, inputs.grid(), result.heading.estimator);
+    });
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> run_output_names(const Inputs& inputs) {
+  const Case& settings = inputs.settings;
+  const ListContents lists = list_contents_of(inputs);
+  std::vector<std::string> names = files_of(map_fields(settings.output, inputs.fires.estimator(1)));
+  names.insert(names.end(), {"result.h5", "result.nc", "burn_count.tif", "burn_probability.png", "fires.csv",
+                             "report.html", "summary.json"});
+  if (settings.output.arrival_time) names.emplace_back("arrival_time.tif");
+  if (settings.weather.ensemble)
+    names.insert(names.end(), {"burn_probability_by_time.tif", "arrival_percentiles.tif"});
+  if (settings.isochrone_s() > 0) names.insert(names.end(), {"isochrones.gpkg", "progression.png"});
+  if (lists.embers) names.emplace_back("embers.csv");
+  if (lists.assets) names.insert(names.end(), {"assets.csv", "asset_hits.csv"});
+  return names;
+}
+
+std::string caption_of(const Inputs& inputs, const ResultHeading& heading) {
+  const Scenario& only = inputs.scenarios[0];
+  const std::string fires = counted(heading.fires, "fire");
+  const std::string text =
+      heading.estimator.is_annual()
+          ? "from " + counted(std::llround(heading.estimator.total), "season") + ", with " + fires
+          : "given one of " + fires;
+  if (inputs.settings.weather.ensemble)
+    return fmt::format("within {:.4g} h, over {} of an ensemble", only.duration_s / units::hour,
+                       counted(heading.fires, "member"));
+  if (inputs.scenarios.size() > 1) return text + " in " + counted(inputs.scenarios.size(), "scenario");
+  std::string lasting = fmt::format("{} of {:.4g} h", text, only.duration_s / units::hour);
+  if (only.start_s) return lasting + ", from " + format_timestamp(*only.start_s);
+  if (inputs.wind.is_from_files()) return lasting;
+  return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", lasting,
+                     only.wind_speed_ms / units::km_per_hour, only.wind_from_deg);
+}
+
+void reduce_results(Context& context, const Inputs& inputs, const Burned& burned, RunResult& result) {
+  Reduction reduction{context, inputs, burned, result};
+  reduction.list_fires();
+  const FireTotals& totals = result.totals;
+  if (burned.passes == inputs.fires.plan->passes() && totals.fires != inputs.fires.count)
+    throw RunError(fmt::format(
+        "the checkpoint in {} holds {} of the case's {}, so it is damaged; start afresh with --overwrite",
+        result.folder.string(), counted(totals.fires, "fire"), with_thousands(inputs.fires.count)));
+  if (totals.fires == 0) StopCondition::throw_stopped(false);
+  const Estimator estimator = inputs.fires.estimator(burned.passes, totals.weight);
+  result.heading = {totals.fires, totals.weight, broadcast(context.comm, resolved_case(inputs.settings)),
+                    estimator, map_fields(inputs.settings.output, estimator)};
+  if (burned.folder.empty()) return reduction.keep_maps();
+  try {
+    reduction.write_maps();
+  } catch (const Hdf5Error& error) {
+    throw Hdf5Error(
+        fmt::format("cannot write {} ({})", (burned.folder / "result.h5").string(), error.what()));
+  }
+  if (inputs.settings.keeps_arrivals())
+    write_arrival_files(context.comm, inputs, burned, reduction.with_arrivals);
+}
+
+}  // namespace burnscape

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "api/results.hpp"
+#include "api/run_driver.hpp"
+
+/// These functions turn what a run burned into its result and its files.
+namespace burnscape {
+
+/// Returns the names of the files that a run of this case writes.
+std::vector<std::string> run_output_names(const Inputs& inputs);
+/// Returns a phrase that says what the probabilities are of, such as "given one of 900 fires of 3 h".
+std::string caption_of(const Inputs& inputs, const ResultHeading& heading);
+
+/// Collective. Fills in the result's totals and heading. It writes every file but the summary and the report
+/// or, if there is no folder, keeps the maps in the result. It stops the run if the tally holds no fire.
+void reduce_results(Context& context, const Inputs& inputs, const Burned& burned, RunResult& result);
+/// Collective. Writes the files that are made from arrival times. The root lists the fires, as in fires.csv.
+void write_arrival_files(Communicator& comm, const Inputs& inputs, const Burned& burned,
+                         const std::vector<FireRecord>& fires);
+/// Writes report.html from the files that are already staged. Only the root calls this.
+void write_run_report(const Context& context, const Inputs& inputs, const Burned& burned,
+                      const RunResult& result);
+
+}  // namespace burnscape
