@@ -37,9 +37,9 @@ Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& outpu
 
   const std::filesystem::path folder = transaction.begin_writing();
   WindDriver winds(context, inputs, {output}, folder);
-  const SpreadProblem problem = make_spread_problem(
-      inputs.settings, *inputs.landscape, winds.for_fires(std::nullopt).at_20ft,
-      inputs.first_weather(), inputs.local);
+  const SpreadProblem problem =
+      make_spread_problem(inputs.settings, *inputs.landscape, winds.for_fires(std::nullopt).at_20ft,
+                          inputs.first_weather(), inputs.local);
 
   context.observer.begin(Phase::behavior, "mapping fire behaviour");
   Maps maps;

@@ -68,8 +68,10 @@ CaseWind wind_from_stations(const Inputs& inputs, const InputFile& file, Observe
 
 /// Returns the wind of the user's grids as they are. Only a pilot's one thread calls it, so it needs no lock.
 WindSource wind_as_given(const CaseWind& wind, const Grid& grid) {
-  return [rasters = wind.rasters, mesh = wind.mesh, &grid, number = -1, grids = std::shared_ptr<WindGrids>()](Box cells, const Conditions& now) mutable {
-    if (std::exchange(number, now.wind_grid) != now.wind_grid) grids = std::make_shared<WindGrids>(rasters.at(number), grid);
+  return [rasters = wind.rasters, mesh = wind.mesh, &grid, number = -1, grids = std::shared_ptr<WindGrids>()](
+             Box cells, const Conditions& now) mutable {
+    if (std::exchange(number, now.wind_grid) != now.wind_grid)
+      grids = std::make_shared<WindGrids>(rasters.at(number), grid);
     const Grid part = mesh.part(columns_under(intersection(cells, grid.box()), mesh, grid));
     try {
       return SurfaceWind(grids->sample(part).velocity_ms, part, grid);

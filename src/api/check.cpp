@@ -39,11 +39,9 @@ JobNeeds measure_job(const Resources& resources, const Inputs& inputs) {
                .write = fires.plan ? write_cost_of(inputs) : WriteCost{2, measure_pack_seconds()}};
   if (settings.wind.model == WindModel::terrain) size_wind(inputs, size);
   if (fires.plan)
-    pilot_fires(
-        make_spread_problems(
-            settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
-            inputs.wind.unsolved, inputs.local),
-        *fires.plan, fires.products, memory, size);
+    pilot_fires(make_spread_problems(settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
+                                     inputs.wind.unsolved, inputs.local),
+                *fires.plan, fires.products, memory, size);
   return {size, memory.overhead() - resources.memory.overhead(),
           [size, patches = inputs.wind.patches](const MemoryPlan& plan, int max_ranks) {
             return size.wind_patches > 0 ? ranks_for_patch(patches, WindModel::terrain, plan, max_ranks) : 1;

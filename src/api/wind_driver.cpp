@@ -99,14 +99,14 @@ MeshWind WindDriver::everywhere() {
 }
 
 FireWind WindDriver::for_fires(std::optional<int> reach) {
-  if (!inputs_.wind.has_mesh())
-    return {inputs_.wind.unsolved};
+  if (!inputs_.wind.has_mesh()) return {inputs_.wind.unsolved};
   // A budget that cannot hold the solved wind is refused before the solve.
   memory_beside_wind(inputs_);
   const MeshWind wind = solve(units::standard_wind_height, reach);
   const auto on_mesh = [this, wind](const Conditions& now) { return under(wind, now); };
-  return {[this, on_mesh](Box cells, const Conditions& now) { return on_mesh(now).over(cells, inputs_.grid()); }, on_mesh,
-          wind.statistics, wind.speedup};
+  return {
+      [this, on_mesh](Box cells, const Conditions& now) { return on_mesh(now).over(cells, inputs_.grid()); },
+      on_mesh, wind.statistics, wind.speedup};
 }
 
 }  // namespace burnscape
