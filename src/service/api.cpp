@@ -15,6 +15,7 @@ using httplib::Request;
 using httplib::Response;
 
 constexpr const char* json_type = "application/json";
+constexpr const char* bytes_type = "application/octet-stream";
 constexpr const char* submission_route = "/api/v1/jobs";
 
 /// cpp-httplib applies a request's byte ranges to any response, errors too, so handlers must edit them.
@@ -35,45 +36,36 @@ void fit_range(const Request& request, Response& response) {
   throw HttpError(416, "the range starts beyond the end, at {} bytes", size);
 }
 
-/// Sends text through a content provider, which cpp-httplib does not compress. Compression would take longer
-/// than the rest of the request.
-void send(Response& response, const std::shared_ptr<const std::string>& text, const char* type = json_type) {
-  if (text->empty()) return response.set_content("", 0, type);
-  response.set_content_provider(
-      text->size(), type, [text](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-        return offset < text->size() &&
-               sink.write(text->data() + offset, std::min(length, text->size() - offset));
-      });
-}
-
-void send(Response& response, std::string body, const char* type = json_type) {
-  send(response, std::make_shared<const std::string>(std::move(body)), type);
-}
-
-void send(Response& response, const HttpError& error) {
-  response.status = error.status;
-  if (error.status == 401) response.set_header("WWW-Authenticate", "Bearer");
-  if (error.status == 429) response.set_header("Retry-After", "30");
-  response.set_content(json_text({{"error", error.what()}}), json_type);
-}
-
-void send_file(Response& response, const std::filesystem::path& path, const char* type) {
-  auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
-  if (!*file) throw HttpError(404, "there is no such file");
-  response.set_content_provider(
-      std::filesystem::file_size(path), type,
-      [file](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-        std::string piece(std::min<std::size_t>(length, 1 << 18), ' ');
-        return file->seekg(static_cast<std::streamoff>(offset)).read(piece.data(), std::ssize(piece)) &&
-               sink.write(piece.data(), piece.size());
-      });
-}
-
 /// A Call is one request. A route's first parameter is a job's id, and its second is an output's name.
 struct Call {
   const ApiContext& context;
   const Request& request;
   Response& response;
+
+  /// Sends text through a content provider, which cpp-httplib does not compress. Compression would take
+  /// longer than the rest of the request.
+  void send(const std::shared_ptr<const std::string>& text, const char* type = json_type) const {
+    if (text->empty()) return response.set_content("", 0, type);
+    response.set_content_provider(
+        text->size(), type, [text](std::size_t offset, std::size_t length, auto& sink) {
+          return offset < text->size() &&
+                 sink.write(text->data() + offset, std::min(length, text->size() - offset));
+        });
+  }
+  void send(std::string text, const char* type = json_type) const {
+    send(std::make_shared<const std::string>(std::move(text)), type);
+  }
+
+  void send_file(const std::filesystem::path& path, const char* type) const {
+    auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
+    if (!*file) throw HttpError(404, "there is no such file");
+    response.set_content_provider(
+        std::filesystem::file_size(path), type, [file](std::size_t offset, std::size_t length, auto& sink) {
+          std::string piece(std::min<std::size_t>(length, 1 << 18), ' ');
+          return file->seekg(static_cast<std::streamoff>(offset)).read(piece.data(), std::ssize(piece)) &&
+                 sink.write(piece.data(), piece.size());
+        });
+  }
 
   [[nodiscard]] Job job() const { return context.board.find(request.matches[1]); }
   [[nodiscard]] JobFolder folder() const { return context.board.folder_of(job().id); }
@@ -106,41 +98,34 @@ struct Route {
 constexpr std::array<Route, 11> routes{{
     {"GET", "/jobs",
      [](const Call& call) {
-       send(call.response, call.context.board.list(call.number("limit", INT32_MAX, INT32_MAX)));
+       call.send(call.context.board.list(call.number("limit", INT32_MAX, INT32_MAX)));
      }},
-    {"GET", "/jobs/{id}", [](const Call& call) { send(call.response, public_json(call.job())); }},
+    {"GET", "/jobs/{id}", [](const Call& call) { call.send(public_json(call.job())); }},
     {"DELETE", "/jobs/{id}",
      [](const Call& call) {
-       send(call.response, public_json(call.context.board.cancel_or_remove(call.request.matches[1])));
+       call.send(public_json(call.context.board.cancel_or_remove(call.request.matches[1])));
      }},
     {"GET", "/jobs/{id}/log",
-     [](const Call& call) {
-       send(call.response, tail_of(call.folder().log()), "text/plain; charset=utf-8");
-     }},
+     [](const Call& call) { call.send(tail_of(call.folder().log()), "text/plain; charset=utf-8"); }},
     {"GET", "/jobs/{id}/files/{name}",
      [](const Call& call) {
        const std::filesystem::path path = call.output();
-       send_file(call.response, path, "application/octet-stream");
+       call.send_file(path, bytes_type);
        call.response.set_header("Content-Disposition",
                                 fmt::format("attachment; filename={:?}", path.filename().string()));
      }},
-    {"GET", "/jobs/{id}/map",
-     [](const Call& call) { send(call.response, map_layers(call.job(), call.folder())); }},
+    {"GET", "/jobs/{id}/map", [](const Call& call) { call.send(map_layers(call.job(), call.folder())); }},
     {"GET", "/jobs/{id}/map/ground.png",
-     [](const Call& call) { send_file(call.response, call.folder().path / "ground.png", "image/png"); }},
+     [](const Call& call) { call.send_file(call.folder().path / "ground.png", "image/png"); }},
     {"GET", "/jobs/{id}/map/{name}/tile",
      [](const Call& call) {
-       send(call.response,
-            map_tile(call.output(), call.band(), call.number("level", 30), call.cell(4'000'000)),
-            "application/octet-stream");
+       call.send(map_tile(call.output(), call.band(), call.number("level", 30), call.cell(4'000'000)),
+                 bytes_type);
      }},
     {"GET", "/jobs/{id}/map/{name}/value",
-     [](const Call& call) {
-       send(call.response, map_value(call.output(), call.band(), call.cell(1'000'000'000)));
-     }},
-    {"GET", "/workers", [](const Call& call) { send(call.response, call.context.board.workers()); }},
-    {"GET", "/openapi.json",
-     [](const Call& call) { send(call.response, std::string(assets().at("openapi.json"))); }},
+     [](const Call& call) { call.send(map_value(call.output(), call.band(), call.cell(1'000'000'000))); }},
+    {"GET", "/workers", [](const Call& call) { call.send(call.context.board.workers()); }},
+    {"GET", "/openapi.json", [](const Call& call) { call.send(std::string(assets().at("openapi.json"))); }},
 }};
 
 void submit(const ApiContext& context, const Request& request, Response& response,
@@ -153,7 +138,7 @@ void submit(const ApiContext& context, const Request& request, Response& respons
       upload.finish(read([&](const auto& part) { return upload.begin_part(part.name, part.filename); },
                          [&](const char* bytes, std::size_t size) { return upload.add({bytes, size}); }));
   context.intake.check(job, upload.folder());
-  send(response, public_json(context.board.add(job, upload.folder().path)));
+  Call{context, request, response}.send(public_json(context.board.add(job, upload.folder().path)));
   response.status = 201;
   response.set_header("Location", fmt::format("{}/{}", submission_route, job.id));
 }
@@ -185,15 +170,26 @@ void check_headers(const ApiContext& context, const Request& request) {
   }
 }
 
-void send_asset(const Request& request, Response& response) {
+void send_asset(const Call& call) {
   static const std::map<std::string, const char*> types{
       {".html", "text/html; charset=utf-8"}, {".js", "text/javascript"}, {".css", "text/css"}};
-  const std::string name = request.path == "/" ? "index.html" : request.path.substr(1);
+  const std::string name = call.request.path == "/" ? "index.html" : call.request.path.substr(1);
   const auto found = assets().find(name);
   if (found == assets().end() || name == "openapi.json") throw HttpError(404, "there is no such route");
   const auto type = types.find(std::filesystem::path(name).extension());
-  send(response, std::string(found->second), type != types.end() ? type->second : "application/octet-stream");
-  fit_range(request, response);
+  call.send(std::string(found->second), type != types.end() ? type->second : bytes_type);
+}
+
+HttpError http_error_of(const Request& request, std::exception_ptr failure) try {
+  std::rethrow_exception(std::move(failure));
+} catch (const HttpError& error) {
+  return error;
+} catch (const std::exception& error) {
+  const auto* file_error = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
+  if (file_error != nullptr && file_error->code() == std::errc::no_space_on_device)
+    return cannot_store(ENOSPC);
+  spdlog::error("{} {}: {}", request.method, json_text(request.path), error.what());
+  return HttpError(500, "the server failed; see its log");
 }
 
 void send_failure(const Request& request, Response& response, std::exception_ptr failure) {
@@ -201,17 +197,11 @@ void send_failure(const Request& request, Response& response, std::exception_ptr
   response.content_length_ = 0;
   response.content_provider_ = nullptr;
   response.headers.erase("Content-Disposition");
-  try {
-    std::rethrow_exception(std::move(failure));
-  } catch (const HttpError& error) {
-    send(response, error);
-  } catch (const std::exception& error) {
-    const auto* file_error = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
-    if (file_error != nullptr && file_error->code() == std::errc::no_space_on_device)
-      return send(response, cannot_store(ENOSPC));
-    spdlog::error("{} {}: {}", request.method, json_text(request.path), error.what());
-    send(response, HttpError(500, "the server failed; see its log"));
-  }
+  const HttpError error = http_error_of(request, std::move(failure));
+  response.status = error.status;
+  if (error.status == 401) response.set_header("WWW-Authenticate", "Bearer");
+  if (error.status == 429) response.set_header("Retry-After", "30");
+  response.set_content(json_text({{"error", error.what()}}), json_type);
 }
 
 }  // namespace
@@ -231,16 +221,18 @@ void add_routes(httplib::Server& server, const ApiContext& context) {
               [&context](const Request& request, Response& response, const httplib::ContentReader& read) {
                 submit(context, request, response, read);
               });
-  for (const Route& route : routes) {
-    const std::string pattern = fmt::format(fmt::runtime("/api/v1" + std::string(route.path)),
-                                            fmt::arg("id", "([^/]+)"), fmt::arg("name", "([^/]+)"));
-    const httplib::Server::Handler handler = [&context, &route](const Request& request, Response& response) {
-      route.answer({context, request, response});
+  const auto handler_of = [&context](void (*answer)(const Call&)) -> httplib::Server::Handler {
+    return [&context, answer](const Request& request, Response& response) {
+      answer({context, request, response});
       fit_range(request, response);
     };
-    route.method == "GET" ? server.Get(pattern, handler) : server.Delete(pattern, handler);
+  };
+  for (const auto& [method, path, answer] : routes) {
+    const std::string pattern =
+        "/api/v1" + fmt::format(fmt::runtime(path), fmt::arg("id", "([^/]+)"), fmt::arg("name", "([^/]+)"));
+    method == "GET" ? server.Get(pattern, handler_of(answer)) : server.Delete(pattern, handler_of(answer));
   }
-  server.Get("/.*", send_asset);
+  server.Get("/.*", handler_of(send_asset));
 }
 
 std::vector<std::string> api_routes() {

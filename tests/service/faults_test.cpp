@@ -5,14 +5,14 @@
 
 #include "tests/support/server.hpp"
 
-/// The service with old data, a full disk, and clients that are slow or ask for parts.
+/// These tests run the service on release 1's data, on a full disk, and with slow or partial downloads.
 namespace burnscape::test {
 namespace {
 
 namespace fs = std::filesystem;
 using ::testing::HasSubstr;
 
-/// It serves the data folder that release 1 left, with one finished job.
+/// The server starts on the data folder that release 1 left, with one finished job.
 class StoredService : public ServerTest {
  protected:
   void SetUp() override {
@@ -90,7 +90,7 @@ TEST_F(StoredService, ADownloadOutlastsAPause) {
   fs::resize_file(scratch / "data" / job.substr(1) / "results/fires.csv", size);
   std::size_t received = 0;
   client().Get("/api/v1" + job + "/files/fires.csv", [&](const char* /*bytes*/, std::size_t more) {
-    // The library's own time-out is 5 s, and it tries twice.
+    // The pause outlasts cpp-httplib's default time-out, which is two tries of 5 s.
     if (received == 0) std::this_thread::sleep_for(std::chrono::seconds(11));
     received += more;
     return true;

@@ -80,7 +80,7 @@ TEST_F(Guards, NamesStayInTheirFolderAndStayText) {
 
 TEST_F(Guards, SizeCountAndRateHaveLimits) {
   start({"--max-upload", "1MB", "--max-rate", "3"});
-  // The server hangs up on these two, so the client may not hear why.
+  // The server closes the connection on the next two uploads, so the client may not get the status.
   const auto is_cut_off = [](const httplib::Response& response) {
     return response.status == 413 || response.status == -1;
   };

@@ -11,7 +11,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-/// For the little of JSON Schema that the description uses.
+/// Checks a value against a schema, in the subset of JSON Schema that openapi.json uses.
 void expect_to_fit(const nlohmann::json& value, nlohmann::json schema, const nlohmann::json& api) {
   if (schema.contains("$ref"))
     schema = api[nlohmann::json::json_pointer(schema["$ref"].get<std::string>().substr(1))];
@@ -26,7 +26,7 @@ void expect_to_fit(const nlohmann::json& value, nlohmann::json schema, const nlo
 
 class Service : public ServerTest {
  protected:
-  /// Some seconds of work.
+  /// Returns a case that burns for some seconds.
   [[nodiscard]] Files long_case(int fires = 400'000) const {
     return small_case("every: 9", "random: " + std::to_string(fires));
   }

@@ -7,11 +7,11 @@ namespace {
 
 class Placement : public ::testing::Test {
  protected:
-  /// A job that takes so long on one core, and a tenth of that for its smallest map.
+  /// Places a job that takes `work_s` on one core, and a tenth of that for its smallest map.
   bool place(const std::string& id, double work_s, double deadline_s, double now_s = 0) {
     return planner.place({id, deadline_s, {work_s, work_s / 4}, {work_s / 10, work_s / 40}}, now_s);
   }
-  /// Those that are launched, each as "job@worker".
+  /// Dispatches, and returns the jobs that were launched, each as "job@worker".
   std::vector<std::string> start(double now_s) {
     std::vector<std::string> launched;
     for (const Worker* worker : planner.dispatch(now_s)) {
