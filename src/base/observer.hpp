@@ -9,7 +9,7 @@ namespace burnscape {
 /// A stage of a command. A run goes through `read`, `wind` (if it solves one), `fire` and `write`.
 enum class Phase { read, wind, fire, write, behavior, pilot, fit };
 /// The names that `--events` gives the phases, in the order of `Phase`. Other programs read them.
-constexpr std::array phase_names{"read", "wind", "fire", "write", "behavior", "pilot", "fit"};
+inline constexpr std::array phase_names{"read", "wind", "fire", "write", "behavior", "pilot", "fit"};
 
 /// Receives a command's progress and warnings. This base class ignores them all.
 class Observer {
