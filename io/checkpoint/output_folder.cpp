@@ -101,7 +101,8 @@ void OutputFolder::require_unclaimed() const {
     if (is_record_damaged_)
       throw InputError((folder_ / record_name).string() +
                        " is damaged, so nothing says whose the results there are" + remedy);
-    throw InputError(folder_.string() + " holds a " + name + " that is not from this case" + remedy);
+    throw InputError(
+        fmt::format("{} holds a {} that is not from this case{}", folder_.string(), name, remedy));
   }
 }
 
