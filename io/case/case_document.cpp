@@ -1,16 +1,15 @@
 #include "io/case/case_document.hpp"
 
-#include <yaml-cpp/depthguard.h>
-#include <yaml-cpp/eventhandler.h>
-
 #include <sstream>
 #include <utility>
-#include "base/errors.hpp"
+
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 
 namespace burnscape {
 namespace {
 
-/// The key as the file spells it.
+/// Returns a key as the file spells it.
 std::string spelling_in(const YAML::Node& section, const std::string& key) {
   for (const auto& entry : section) {
     if (entry.first.IsScalar() && Setting::as_key(entry.first.Scalar()) == key) return entry.first.Scalar();
@@ -18,7 +17,7 @@ std::string spelling_in(const YAML::Node& section, const std::string& key) {
   return key;
 }
 
-/// Makes a node a section, keeping the meaning of the shorthand `landscape: FILE`.
+/// Turns a node into a section, and keeps the meaning of the shorthand `landscape: FILE`.
 void open_as_section(YAML::Node& node) {
   if (node.IsMap()) return;
   YAML::Node section(YAML::NodeType::Map);
@@ -26,7 +25,7 @@ void open_as_section(YAML::Node& node) {
   node = section;
 }
 
-/// The ways of placing ignitions exclude each other, so setting one replaces the file's.
+/// The ways of placing ignitions exclude each other, so --set of one removes the others from the file.
 void drop_rival_patterns(YAML::Node& ignitions, const std::string& key) {
   const std::vector<std::string> patterns{"every", "grid", "file", "random", "seasons"};
   if (std::ranges::count(patterns, key) == 0) return;
@@ -35,18 +34,20 @@ void drop_rival_patterns(YAML::Node& ignitions, const std::string& key) {
   if (key != "seasons" && key != "random") ignitions.remove(spelling_in(ignitions, "density"));
 }
 
-/// Returns the dotted key.
+/// Applies one KEY=VALUE of --set to the document, and returns the dotted key.
 std::string apply_override(YAML::Node root, const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos || equals == 0) {
-    refuse("--set ", assignment, " is not KEY=VALUE; write it as in --set weather.wind_speed=20km/h");
+    throw InputError("--set " + assignment +
+                     " is not KEY=VALUE; write it as in --set weather.wind_speed=20km/h");
   }
   std::string dotted = Setting::as_key(assignment.substr(0, equals));
   YAML::Node value;
   try {
     value.reset(YAML::Load(assignment.substr(equals + 1)));
   } catch (const YAML::Exception& error) {
-    refuse("--set ", assignment, ": the value is not valid YAML (", error.msg, "); put it in quotes");
+    throw InputError(
+        fmt::format("--set {}: the value is not valid YAML ({}); put it in quotes", assignment, error.msg));
   }
   std::istringstream keys(dotted);
   std::string path;
@@ -61,7 +62,8 @@ std::string apply_override(YAML::Node root, const std::string& assignment) {
   return dotted;
 }
 
-/// At a stray comma yaml-cpp reads nothing and finds an empty document, so `LoadAll` would never end.
+/// Refuses a stray comma, at which yaml-cpp finds an empty document without advancing, so that `LoadAll`
+/// would never end.
 void require_progress(const std::string& text) {
   struct Watcher : YAML::EventHandler {
     int last_start = -1;
@@ -94,13 +96,16 @@ YAML::Node parse_yaml(const std::string& path, const std::string& text) {
       if (!document.IsNull()) documents.push_back(document);
     }
   } catch (const YAML::DeepRecursion& error) {
-    refuse(path, ":", error.mark.line + 1, ": the nesting passes the limit of ", error.depth(),
-           " levels; check the brackets");
+    throw InputError(fmt::format("{}:{}: the nesting passes the limit of {} levels; check the brackets", path,
+                                 error.mark.line + 1, error.depth()));
   } catch (const YAML::Exception& error) {
-    refuse(path, ":", error.mark.line + 1, ": not valid YAML (", error.msg,
-           "); check the brackets and quotes there, and use plain spaces, not tabs or non-breaking ones");
+    throw InputError(
+        fmt::format("{}:{}: not valid YAML ({}); check the brackets and quotes there, and use plain spaces, "
+                    "not tabs or non-breaking ones",
+                    path, error.mark.line + 1, error.msg));
   }
-  if (documents.size() > 1) refuse(path, " holds several YAML documents; remove the `---` between them");
+  if (documents.size() > 1)
+    throw InputError(path + " holds several YAML documents; remove the `---` between them");
   return documents.empty() ? YAML::Node() : documents.front();
 }
 
@@ -108,7 +113,7 @@ Setting load_case_document(const std::string& path, const std::string& text,
                            const std::vector<std::string>& overrides) {
   const YAML::Node root = parse_yaml(path, text);
   if (!root.IsMap())
-    refuse(path, " is not a case; write `key: value` lines, starting with `landscape: FILE`");
+    throw InputError(path + " is not a case; write `key: value` lines, starting with `landscape: FILE`");
   SettingSource source{path, {}};
   for (const std::string& assignment : overrides)
     source.overridden.push_back(apply_override(root, assignment));

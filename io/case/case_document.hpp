@@ -4,7 +4,7 @@
 
 namespace burnscape {
 
-/// Refuses a text that is not one document.
+/// Parses a YAML text, and refuses one that is invalid or holds several documents.
 YAML::Node parse_yaml(const std::string& path, const std::string& text);
 
 /// Parses a case's YAML and applies overrides of the form "dotted.key=value". An empty value removes a key.

@@ -1,10 +1,10 @@
 #include "io/case/case_draft.hpp"
 
-#include <yaml-cpp/yaml.h>
 #include <algorithm>
 #include <filesystem>
 
-#include "base/text.hpp"
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
 
 namespace burnscape {
 namespace {
@@ -41,11 +41,12 @@ std::string CaseDraft::text() const {
     std::string body;
     for (const Line& line : lines_) {
       if (line.value.empty() || line.key.substr(0, line.key.find('.') + 1) != section) continue;
-      body += concat(section.empty() ? "" : "  ", line.is_set ? "" : "# ", line.key.substr(section.size()),
-                     ": ", line.value, line.comment.empty() ? "" : "   " + as_comment(line.comment), "\n");
+      body += fmt::format("{}{}{}: {}{}\n", section.empty() ? "" : "  ", line.is_set ? "" : "# ",
+                          line.key.substr(section.size()), line.value,
+                          line.comment.empty() ? "" : "   " + as_comment(line.comment));
     }
     if (!body.empty())
-      text += concat("\n", section.empty() ? "" : section.substr(0, section.size() - 1) + ":\n", body);
+      text += "\n" + (section.empty() ? "" : section.substr(0, section.size() - 1) + ":\n") + body;
   }
   return text;
 }

@@ -5,16 +5,16 @@
 
 namespace burnscape {
 
-/// A case that is being put together for a newcomer to edit.
+/// A CaseDraft collects the keys of the commented case file that `burnscape init` writes.
 class CaseDraft {
  public:
-  /// The key is dotted, with one section at most. The value is YAML; if it is empty, the key is left out.
+  /// Sets a dotted key, of at most one section. The value is YAML, and an empty one leaves the key out.
   void set(const std::string& key, const std::string& value, const std::string& comment = "");
   void set_file(const std::string& key, const std::string& path, const std::string& comment = "");
-  /// Commented out, unless the key is set.
+  /// Adds a key as a comment, unless the key is set already.
   void suggest(const std::string& key, const std::string& value, const std::string& comment);
   [[nodiscard]] bool has(const std::string& key) const;
-  /// For the head of the file.
+  /// Adds a comment to the head of the file.
   void remark(const std::string& line) { remarks_.push_back(line); }
 
   [[nodiscard]] std::string text() const;

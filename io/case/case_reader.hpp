@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "base/observer.hpp"
@@ -8,21 +8,26 @@
 
 namespace burnscape {
 
-/// What a case is read for. Each needs all that those before it need.
+/// The command for which a case is read. Each purpose needs all the keys that those before it need.
 enum class Purpose { wind, behavior, run };
 
+/// The text of a case file, and the changes that --set makes to it.
 struct CaseText {
   std::string path;
   std::string text;
-  std::vector<std::string> overrides;  ///< Each "dotted.key=value".
+  std::vector<std::string> overrides;  ///< Each is "dotted.key=value".
 };
 
 std::string read_case_text(const std::string& path);
 
-/// The furthest purpose that the case's keys aim at.
+/// Returns the most demanding purpose for which the case gives some key.
 Purpose purpose_of(const CaseText& source);
 
 /// Validates every key that is present, and requires those that the purpose needs.
 Case read_case(const CaseText& source, Purpose purpose, Observer& observer);
+
+/// Warns of the keys that a case gives and that cannot act. Call it once the landscape has settled
+/// fire.crown.
+void warn_of_unused_keys(Case settings, Purpose purpose, Observer& observer);
 
 }  // namespace burnscape

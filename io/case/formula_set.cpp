@@ -1,9 +1,10 @@
 #include "io/case/formula_set.hpp"
 
-#include <muParser.h>
-
 #include <deque>
 #include <regex>
+
+#include <fmt/format.h>
+#include <muParser.h>
 
 #include "base/errors.hpp"
 #include "base/math.hpp"
@@ -13,10 +14,11 @@
 namespace burnscape {
 namespace {
 
+/// A name that every formula may use.
 struct BuiltIn {
   const char* name;
   double (*value)(const FormulaInputs&);
-  const char* source = "";  ///< Where a case may fail to give it.
+  const char* source = "";  ///< The key that gives the value, if a case may leave it out.
 };
 
 template <double Moisture::* Member>
@@ -48,7 +50,7 @@ constexpr std::array<BuiltIn, 17> built_ins{{
     {"humidity", [](Inputs at) { return at.air.humidity_pct.value_or(NAN); }, "weather.humidity"},
 }};
 
-/// One formula, parsed, for one thread.
+/// An Evaluator is one parsed formula. It holds the values of its names, so each thread needs its own.
 class Evaluator {
  public:
   Evaluator(const SpreadFormula& formula, const std::vector<FormulaLayer>& layers) : formula_(formula) {
@@ -67,8 +69,9 @@ class Evaluator {
       values_[index] =
           index < built_ins.size() ? built_ins[index].value(at) : at.layers[index - built_ins.size()];
       if (std::isnan(values_[index]))
-        refuse(user->setting, " uses ", names_[index], ", which has no value at x ", at.place.x, ", y ",
-               at.place.y, "; fill that layer's holes");
+        throw InputError(
+            fmt::format("{} uses {}, which has no value at x {:.10g}, y {:.10g}; fill that layer's holes",
+                        user->setting, names_[index], at.place.x, at.place.y));
     }
     for (std::size_t index = 0; index < parsers_.size(); ++index) {
       values_[inputs_ + index] = parsers_[index].Eval();
@@ -76,25 +79,26 @@ class Evaluator {
     }
     const auto result = [&](std::size_t offset, double lowest, double highest, const char* unit) {
       const std::size_t index = formula_.terms.size() + offset;
-      // Rounded, so that the last bits of the C library's functions seldom reach a result.
+      // Rounding to float means that the last bits of the C library's functions seldom reach a result.
       const double value = static_cast<float>(std::clamp(values_[inputs_ + index], -1e30, 1e30));
-      if (value < lowest || value > highest) reject(index, at, concat(lowest, " to ", highest, unit));
+      if (value < lowest || value > highest)
+        reject(index, at, fmt::format("{} to {}{}", lowest, highest, unit));
       return value;
     };
     return {result(0, 0, 1500, " m/min") / units::minute, result(1, 1, 50, ""),
             formula_.intensity ? std::optional(1000 * result(2, 0, 1e6, " kW/m")) : std::nullopt};
   }
 
-  /// The built-in names in use, by their numbers, each with its first user.
+  /// Maps the index of each input that the formula uses to the first expression that uses it.
   [[nodiscard]] const std::map<std::size_t, const Expression*>& used() const { return used_; }
 
  private:
   void parse(const Expression& expression) {
-    // muparser would assign, or draw a number that ignores the seed.
+    // In muparser, = assigns to a name, and rnd draws a number that ignores the seed.
     static const std::regex forbidden("(^|[^<>=!])=($|[^=])|\\brnd\\b");
     const std::string text = lower_case(expression.text);
     if (std::regex_search(text, forbidden))
-      refuse(expression.setting, " has = or rnd; compare with ==, and name parts under `where:`");
+      throw InputError(expression.setting + " has = or rnd; compare with ==, and name parts under `where:`");
     mu::Parser& parser = parsers_.emplace_back();
     try {
       for (std::size_t index = 0; index < names_.size(); ++index)
@@ -103,30 +107,34 @@ class Evaluator {
       for (const auto& [name, place] : parser.GetUsedVar()) {
         const std::size_t index = std::ranges::find(names_, name) - names_.begin();
         if (index == names_.size())
-          refuse(expression.setting, " has the unknown name ", name, " at character ", text.find(name) + 1,
-                 "; did you mean ", nearest_word(name, names_), "? The names here are ", joined(names_));
+          throw InputError(fmt::format(
+              "{} has the unknown name {} at character {}; did you mean {}? The names here are {}",
+              expression.setting, name, text.find(name) + 1, nearest_word(name, names_),
+              fmt::join(names_, ", ")));
         if (index < inputs_) used_.try_emplace(index, &expression);
       }
       parser.Eval();
     } catch (const mu::ParserError& error) {
-      refuse(expression.setting, " is no formula: ", error.GetMsg());
+      throw InputError(expression.setting + " is no formula: " + error.GetMsg());
     }
     if (parser.GetNumResults() != 1)
-      refuse(expression.setting, " has a comma outside a function; write numbers with a decimal point");
+      throw InputError(expression.setting +
+                       " has a comma outside a function; write numbers with a decimal point");
     names_.push_back(expression.name);
     expressions_.push_back(&expression);
   }
 
   [[noreturn]] void reject(std::size_t index, Inputs at, const std::string& allowed) const {
-    std::vector<std::string> given;
-    given.reserve(used_.size());
-    for (const auto& [input, user] : used_) given.push_back(concat(names_[input], " = ", values_[input]));
-    refuse(expressions_[index]->setting, " gives ", values_[inputs_ + index], " at x ", at.place.x, ", y ",
-           at.place.y, given.empty() ? "" : ", where ", joined(given), "; it must give ", allowed);
+    std::string given;
+    for (const auto& [input, user] : used_)
+      given += fmt::format(", {}{} = {:.10g}", given.empty() ? "where " : "", names_[input], values_[input]);
+    throw InputError(fmt::format("{} gives {:.10g} at x {:.10g}, y {:.10g}{}; it must give {}",
+                                 expressions_[index]->setting, values_[inputs_ + index], at.place.x,
+                                 at.place.y, given, allowed));
   }
 
   const SpreadFormula& formula_;
-  std::vector<std::string> names_;  ///< The inputs, and then the expressions.
+  std::vector<std::string> names_;  ///< The names of the inputs, and then those of the expressions.
   std::vector<double> values_;
   std::size_t inputs_ = 0;
   std::deque<mu::Parser> parsers_;
@@ -143,8 +151,8 @@ void require_inputs(const Evaluator& evaluator, const Weather& weather) {
     const FormulaInputs at{.land = land, .moisture = moisture_in(start, unstated), .air = start.air};
     for (const auto& [index, user] : evaluator.used()) {
       if (index < built_ins.size() && std::isnan(built_ins[index].value(at)))
-        refuse(user->setting, " uses ", built_ins[index].name, "; give it in ", built_ins[index].source,
-               ", or in weather.stream");
+        throw InputError(fmt::format("{} uses {}; give it in {}, or in weather.stream", user->setting,
+                                     built_ins[index].name, built_ins[index].source));
     }
   }
 }

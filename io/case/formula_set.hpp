@@ -4,10 +4,11 @@
 
 namespace burnscape {
 
-/// The names that a case may not give to its own layers and terms.
+/// Returns whether a name is reserved, so that a case may not give it to a layer or a term.
 bool is_built_in_name(const std::string& name);
 
-/// Refuses an expression that does not parse, or that uses a value which the case does not give.
+/// Parses a case's formulas, and refuses an expression that does not parse, or that uses a value which
+/// the case does not give.
 FormulaSet compile_formulas(const Case& settings);
 
 }  // namespace burnscape

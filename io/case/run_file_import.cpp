@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/units.hpp"
+#include "io/case/bindings.hpp"
 #include "io/tables/run_file.hpp"
 #include "io/tables/text_file.hpp"
 #include "io/weather/stream_file.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// An Importer copies the entries of a run file that have a key in a case, and keeps track of the others.
 class Importer {
  public:
   Importer(const InputFile& file, CaseDraft& draft)
@@ -29,15 +31,15 @@ class Importer {
     carry_ignitions();
     carry_fire();
     if (std::ranges::none_of(carried_, [](const RunEntry* entry) { return entry->key != "landscape"; }))
-      refuse_file(file_,
-                  " is neither a raster that GDAL can open, nor a run file of Randig, FConstMTT or MTT");
+      throw FileError(file_,
+                      " is neither a raster that GDAL can open, nor a run file of Randig, FConstMTT or MTT");
     ImportedRun result{landscape};
     for (const RunEntry& entry : entries_) {
-      if (!carried_.contains(&entry))
-        result.left_behind.push_back(
-            concat("line ", entry.line, ", ", entry.spelling, entry.value.empty() ? "" : ": ",
-                   entry.value.substr(0, 100), " (",
-                   reasons_.contains(&entry) ? reasons_[&entry] : usual_reason(entry.key), ")"));
+      if (carried_.contains(&entry)) continue;
+      result.left_behind.push_back(
+          fmt::format("line {}, {}{}{} ({})", entry.line, entry.spelling, entry.value.empty() ? "" : ": ",
+                      entry.value.substr(0, 100),
+                      reasons_.contains(&entry) ? reasons_[&entry] : usual_reason(entry.key)));
     }
     return result;
   }
@@ -56,7 +58,7 @@ class Importer {
     return "burnscape has no such setting";
   }
 
-  /// The first of these keys that the file has.
+  /// Returns the entry of the first of these keys that the file has, and marks it as carried over.
   const RunEntry* take(std::initializer_list<std::string_view> keys) {
     for (const std::string_view key : keys) {
       if (const auto found = std::ranges::find(entries_, key, &RunEntry::key); found != entries_.end())
@@ -76,11 +78,12 @@ class Importer {
     if (entry == nullptr) return std::nullopt;
     const std::optional<double> value = parse_number(entry->value);
     if (value && *value >= lowest && *value <= highest) return value;
-    leave(entry, advice.empty() ? concat("it must be a number from ", lowest, " to ", highest) : advice);
+    leave(entry, advice.empty() ? fmt::format("it must be a number from {:.10g} to {:.10g}", lowest, highest)
+                                : advice);
     return std::nullopt;
   }
 
-  /// Names were typed on Windows, often for another machine, and the file may now lie beside the run file.
+  /// Finds an entry's file. The path is often from another machine, so the run file's folder is searched too.
   std::string path(std::initializer_list<std::string_view> keys) {
     const RunEntry* entry = take(keys);
     if (entry == nullptr || entry->value == "-1") return "";
@@ -106,7 +109,7 @@ class Importer {
     if (const std::string found = path(keys); !found.empty()) draft_.set_file(key, found);
   }
 
-  /// MTT takes its landscape on its command line.
+  /// MTT takes its landscape on its command line, so a landscape with the run file's name is tried too.
   std::string find_landscape() {
     std::string found = path({"landscape", "landscapefile"});
     for (const char* extension : {".lcp", ".tif"}) {
@@ -118,7 +121,7 @@ class Importer {
   void carry_landscape() {
     const bool in_feet = number({"griddistanceunits"}, 0, 1) == 1;
     if (const auto cell = number({"resolution", "mttresolution"}, 1, 1e5))
-      draft_.set("landscape.resolution", concat(*cell, in_feet ? " ft" : " m"));
+      draft_.set("landscape.resolution", as::digits(*cell) + (in_feet ? " ft" : " m"));
     carry_file("landscape.custom_fuels", {"customfuelsfile", "customfuelfile", "customfmd"});
     if (take({"customfuelsdata"}) != nullptr) {
       draft_.set_file("landscape.custom_fuels", file_.path, "its CUSTOM_FUELS_DATA");
@@ -134,22 +137,23 @@ class Importer {
     const auto [factor, unit] =
         speed_units[static_cast<std::size_t>(number({"windspeedunits"}, 0, 3).value_or(0))];
     if (const auto speed = number({"windspeed"}, 0, 20000))
-      draft_.set("weather.wind_speed", concat(factor * *speed, unit), "at 20 ft");
+      draft_.set("weather.wind_speed", as::digits(factor * *speed) + unit, "at 20 ft");
     if (const auto from =
             number({"winddirection"}, 0, 360,
                    "a wind needs a direction from 0 to 360; none blows uphill or downhill everywhere"))
-      draft_.set("weather.wind_from", concat(*from));
+      draft_.set("weather.wind_from", as::digits(*from));
     carry_file("weather.moisture", {"fmsfile", "fuelmoisturesfile", "fuelmoisturefile"});
     if (take({"fuelmoisturesdata"}) != nullptr)
       draft_.set_file("weather.moisture", file_.path, "its FUEL_MOISTURES_DATA");
     if (const auto foliar = number({"foliarmoisturecontent"}, 30, 300))
-      draft_.set("weather.foliar_moisture", concat(*foliar));
+      draft_.set("weather.foliar_moisture", as::digits(*foliar));
     if (const auto minutes =
             number({"duration", "mttsimtime"}, 1, 366 * 1440, "a fire needs a duration, of up to 366 days"))
-      draft_.set("weather.duration", concat(*minutes, " min"));
+      draft_.set("weather.duration", as::digits(*minutes) + " min");
   }
 
-  /// FARSITE burns under its stream. The programs that state one wind read theirs only to condition the fuel.
+  /// FARSITE's fires burn in its stream. Programs that state one wind use a stream only to condition the
+  /// fuel.
   void carry_stream() {
     if (draft_.has("weather.wind_speed")) return;
     std::string stream = path({"rawsfile", "windfile"});
@@ -166,17 +170,18 @@ class Importer {
     if (!start_s) return;
     draft_.set("weather.start", format_timestamp(*start_s));
     if (const std::optional<double> end_s = timestamp_under("farsiteendtime", *start_s))
-      draft_.set("weather.duration", concat((*end_s - *start_s) / units::minute, " min"));
+      draft_.set("weather.duration", as::minutes(*end_s - *start_s));
     carry_burn_period();
   }
 
-  /// Reads `month day HHMM`, as the first such moment on or after the day of `earliest_s`.
+  /// Reads `month day HHMM`, as the first such time on or after the day of `earliest_s`.
   std::optional<double> timestamp_under(std::string_view key, double earliest_s) {
     const RunEntry* entry = take({key});
     if (entry == nullptr) return std::nullopt;
     const std::vector<std::string> values = split_values(entry->value);
     for (int year = year_of(earliest_s); values.size() == 3 && year <= year_of(earliest_s) + 1; ++year) {
-      const std::optional<Timestamp> day = parse_timestamp(concat(year, "-", values[0], "-", values[1]));
+      const std::optional<Timestamp> day =
+          parse_timestamp(fmt::format("{}-{}-{}", year, values[0], values[1]));
       const std::optional<double> clock_s = parse_clock(values[2]);
       if (day && clock_s && day->wall_s + units::day > earliest_s) return day->wall_s + *clock_s;
     }
@@ -184,7 +189,7 @@ class Importer {
     return std::nullopt;
   }
 
-  /// Rows are `month day HHMM HHMM`.
+  /// Carries FARSITE's burn periods, whose rows are `month day HHMM HHMM`, if they are the same on every day.
   void carry_burn_period() {
     const RunEntry* entry = take({"farsiteburnperiods"});
     if (entry == nullptr) return;
@@ -206,16 +211,17 @@ class Importer {
     draft_.set("wind.model", solves ? "terrain" : "uniform",
                solves ? "" : "or terrain, to solve the wind over the hills");
     if (const auto mesh = number({"griddedwindsresolution"}, 1, 1e5); mesh && solves)
-      draft_.set("wind.mesh", concat(*mesh, " m"));
+      draft_.set("wind.mesh", as::metres(*mesh));
   }
 
   void carry_ignitions() {
     if (const auto seed = number({"ignitionprobabilityseed", "spottingseed"}, 0, 4e9))
-      draft_.set("seed", concat(std::llround(*seed)), "the fires still differ from the other program's");
+      draft_.set("seed", std::to_string(std::llround(*seed)),
+                 "the fires still differ from the other program's");
     carry_file("ignitions.file", {"firelistfile", "ignitionfile", "mttignitionfile", "farsiteignitionfile"});
     const std::optional<double> fires = number({"numfires"}, 1, 1e8);
     if (fires && !draft_.has("ignitions.file")) {
-      draft_.set("ignitions.random", concat(std::llround(*fires)));
+      draft_.set("ignitions.random", std::to_string(std::llround(*fires)));
       carry_file("ignitions.density", {"ignitionprobabilitygrid"});
     }
     if (std::ranges::count(entries_, "mttsimtime", &RunEntry::key) == 0 && !draft_.has("weather.stream"))
@@ -238,7 +244,7 @@ class Importer {
     }
     if (const auto chance = number({"spotprobability", "mttspotprobability", "farsitespotprobability"}, 0, 1);
         chance && *chance > 0)
-      draft_.set("fire.spotting", concat("{probability: ", *chance, "}"));
+      draft_.set("fire.spotting", "{probability: " + as::digits(*chance) + "}");
   }
 
   const InputFile& file_;

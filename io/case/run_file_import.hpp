@@ -5,12 +5,13 @@
 
 namespace burnscape {
 
+/// What `import_run_file` found, apart from the keys that it set.
 struct ImportedRun {
-  std::string landscape;                 ///< Empty if none was found.
+  std::string landscape;                 ///< The landscape's path, or empty if none was found.
   std::vector<std::string> left_behind;  ///< Each setting that could not be carried over, and why.
 };
 
-/// Carries a run file of Randig, FConstMTT or MTT over into a draft.
+/// Copies the settings of a run file of Randig, FConstMTT, MTT or FARSITE into a draft case.
 ImportedRun import_run_file(const InputFile& file, CaseDraft& draft);
 
 }  // namespace burnscape

@@ -2,9 +2,9 @@
 
 #include <cmath>
 #include <filesystem>
+#include <set>
 
 #include "base/calendar.hpp"
-#include "base/errors.hpp"
 
 namespace burnscape {
 
@@ -24,31 +24,33 @@ Setting Setting::child(const YAML::Node& node, const std::string& key, int line)
 
 std::string Setting::where() const {
   for (const std::string& key : source_->overridden) {
-    if (key_ == key || key_.starts_with(key + ".")) return concat(source_->path, ", --set ", key_);
+    if (key_ == key || key_.starts_with(key + ".")) return source_->path + ", --set " + key_;
   }
-  return concat(source_->path, line_ > 0 ? concat(":", line_) : "", ": ", key_.empty() ? "the case" : key_);
+  return source_->path + (line_ > 0 ? fmt::format(":{}: ", line_) : ": ") +
+         (key_.empty() ? "the case" : key_);
 }
 
 void Setting::reject(const std::string& fix) const {
-  constexpr std::size_t longest_shown = 80;
+  constexpr std::size_t max_shown = 80;
   const char* kind = node_.IsMap() ? "a section" : "a list";
-  refuse(where(), " is ", node_.IsScalar() ? node_.Scalar().substr(0, longest_shown) : kind, "; ", fix);
+  throw InputError(fmt::format("{} is {}; {}", where(),
+                               node_.IsScalar() ? node_.Scalar().substr(0, max_shown) : kind, fix));
 }
 
-Section Setting::section(const std::vector<std::string>& keys) const {
-  Section result(*this);
-  if (node_.IsNull()) return result;
-  if (!node_.IsMap()) reject("write `key: value` lines under it, with keys from " + joined(keys));
+void Setting::allow_only(const std::vector<std::string>& keys) const {
+  if (node_.IsNull()) return;
+  if (!node_.IsMap())
+    reject(fmt::format("write `key: value` lines under it, with keys from {}", fmt::join(keys, ", ")));
+  std::set<std::string> seen;
   for (const auto& entry : node_) {
     const std::string key = as_key(entry.first.IsScalar() ? entry.first.Scalar() : "?");
     const Setting value = child(entry.second, key, entry.first.Mark().line + 1);
     if (std::ranges::count(keys, key) == 0) {
-      refuse(value.where(), " is an unknown key; did you mean ", nearest_word(key, keys),
-             "? The keys here are ", joined(keys));
+      throw InputError(fmt::format("{} is an unknown key; did you mean {}? The keys here are {}",
+                                   value.where(), nearest_word(key, keys), fmt::join(keys, ", ")));
     }
-    if (!result.entries_.emplace(key, value).second) refuse(value.where(), " is given twice; keep one");
+    if (!seen.insert(key).second) throw InputError(value.where() + " is given twice; keep one");
   }
-  return result;
 }
 
 std::vector<Setting> Setting::items() const {
@@ -58,7 +60,7 @@ std::vector<Setting> Setting::items() const {
 }
 
 std::vector<std::pair<Setting, Setting>> Setting::pairs(std::string_view example) const {
-  if (!node_.IsMap()) reject(concat("write it as in ", example));
+  if (!node_.IsMap()) reject(fmt::format("write it as in {}", example));
   std::vector<std::pair<Setting, Setting>> pairs;
   for (const auto& entry : node_) {
     const Setting key(source_, entry.first, key_, entry.first.Mark().line + 1);
@@ -79,7 +81,13 @@ InputFile Setting::file() const {
   return {(std::filesystem::path(source_->path).parent_path() / name).string(), where()};
 }
 
-InputFile Setting::dataset() const { return is_section() ? section({"file", "layer"}).dataset() : file(); }
+InputFile Setting::dataset() const {
+  if (!is_section()) return file();
+  allow_only({"file", "layer"});
+  InputFile named = require("file", "layer.tif").dataset();
+  if (const std::optional<Setting> layer = find("layer")) named.layer = layer->text();
+  return named;
+}
 
 bool Setting::flag() const {
   return choice<bool>(
@@ -89,7 +97,7 @@ bool Setting::flag() const {
 double Setting::number(double lowest, double highest) const {
   const std::optional<double> value = parse_number(text());
   if (!value || *value < lowest || *value > highest)
-    reject(concat("use a number from ", lowest, " to ", highest));
+    reject(fmt::format("use a number from {:.10g} to {:.10g}", lowest, highest));
   return *value;
 }
 
@@ -97,7 +105,7 @@ std::int64_t Setting::whole_number(std::int64_t lowest, std::int64_t highest) co
   const std::optional<double> value = parse_number(text());
   if (!value || *value != std::floor(*value) || *value < static_cast<double>(lowest) ||
       *value > static_cast<double>(highest)) {
-    reject(concat("use a whole number from ", lowest, " to ", highest));
+    reject(fmt::format("use a whole number from {} to {}", lowest, highest));
   }
   return static_cast<std::int64_t>(*value);
 }
@@ -107,19 +115,19 @@ double Setting::percentage(double lowest, double highest) const {
   if (digits.ends_with('%')) digits.pop_back();
   const std::optional<double> value = parse_number(digits);
   if (!value || *value < lowest || *value > highest)
-    reject(concat("use a percentage from ", lowest, " to ", highest));
+    reject(fmt::format("use a percentage from {:.10g} to {:.10g}", lowest, highest));
   return *value * units::percent;
 }
 
 double Setting::quantity(Dimension dimension, std::string_view lowest, std::string_view highest) const {
   const std::optional<double> value = parse_quantity(text(), dimension);
   if (!value) {
-    reject(concat(
-        parse_number(text()) ? "add a unit" : "write a number, with a decimal point if any, and a unit",
-        ": one of ", usual_units(dimension)));
+    const char* fix =
+        parse_number(text()) ? "add a unit" : "write a number, with a decimal point if any, and a unit";
+    reject(fmt::format("{}: one of {}", fix, usual_units(dimension)));
   }
-  if (value < parse_quantity(lowest, dimension)) reject(concat("use ", lowest, " or more"));
-  if (value > parse_quantity(highest, dimension)) reject(concat("use ", highest, " or less"));
+  if (value < parse_quantity(lowest, dimension)) reject(fmt::format("use {} or more", lowest));
+  if (value > parse_quantity(highest, dimension)) reject(fmt::format("use {} or less", highest));
   return *value;
 }
 
@@ -137,28 +145,19 @@ Timestamp Setting::timestamp() const {
   return *timestamp;
 }
 
-std::optional<Setting> Section::find(const std::string& key) const {
-  const auto found = entries_.find(key);
-  if (found == entries_.end() || found->second.node_.IsNull()) return std::nullopt;
-  return found->second;
+std::optional<Setting> Setting::find(const std::string& key) const {
+  if (!node_.IsMap()) return std::nullopt;
+  for (const auto& entry : node_) {
+    if (as_key(entry.first.Scalar()) == key && !entry.second.IsNull())
+      return child(entry.second, key, entry.first.Mark().line + 1);
+  }
+  return std::nullopt;
 }
 
-Setting Section::require(const std::string& key, std::string_view example) const {
-  const std::optional<Setting> found = find(key);
-  if (!found)
-    refuse(self_.child({}, key, self_.line_).where(), " is missing; add it, as in `", key, ": ", example,
-           "`");
-  return *found;
-}
-
-InputFile Section::dataset() const {
-  InputFile file = require("file", "layer.tif").dataset();
-  if (const std::optional<Setting> layer = find("layer")) file.layer = layer->text();
-  return file;
-}
-
-Section Section::section(const std::string& key, const std::vector<std::string>& keys) const {
-  return find(key).value_or(self_.child({}, key, 0)).section(keys);
+Setting Setting::require(const std::string& key, std::string_view example) const {
+  if (const std::optional<Setting> found = find(key)) return *found;
+  throw InputError(
+      fmt::format("{} is missing; add it, as in `{}: {}`", child({}, key, line_).where(), key, example));
 }
 
 }  // namespace burnscape

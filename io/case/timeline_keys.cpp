@@ -1,8 +1,7 @@
-#include "io/case/timeline_keys.hpp"
-
 #include <regex>
 
 #include "base/calendar.hpp"
+#include "io/case/case_keys.hpp"
 #include "io/landscape/landscape_layers.hpp"
 #include "io/tables/text_file.hpp"
 #include "io/weather/atm_index.hpp"
@@ -14,8 +13,6 @@
 
 namespace burnscape {
 namespace {
-
-constexpr int max_members = 1000;
 
 BurnPeriod read_burn_period(const Setting& setting) {
   static const std::regex form("(.{3,12}?) *(?:-|–|—|to) *(.{3,12})");
@@ -39,15 +36,16 @@ double read_utc_offset_s(const Setting& setting) {
   return std::round(*offset_s);
 }
 
-/// Returns how far the middle of a burn period is from mid-afternoon, once it is moved by some time.
+/// Returns how far the middle of a burn period is from mid-afternoon, after a shift of `shift_s`.
 double time_from_afternoon_s(BurnPeriod period, double shift_s) {
   const double middle_s =
       period.begin_s + std::fmod(period.end_s - period.begin_s + units::day, units::day) / 2;
   return std::fabs(std::remainder(middle_s + shift_s - 15 * units::hour, units::day));
 }
 
-/// A stream in our own columns is written for its case, so the case keeps that stream's zone as its clock.
-/// The exception is a burn period that is daytime only by the sun, as 10:00-20:00 is beside a stream in UTC.
+/// A stream in burnscape's own columns was written for its case, so its zone becomes the case's clock. The
+/// exception is a burn period that falls in daytime only in solar time, like 10:00-20:00 with a stream in
+/// UTC.
 void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp> start, Weather& weather,
                              Observer& observer) {
   if (weather.clock.utc_offset_s() || !stream.has_own_columns || stream.rows.empty()) return;
@@ -60,9 +58,10 @@ void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp
   weather.clock.set_utc_offset(*zone_s);
   const bool has_times_without_zone = (start && !start->zone_s) || weather.burn_period;
   if (local_s == *zone_s || !has_times_without_zone) return;
-  observer.warn(concat("times without a zone are taken to be in ", format_zone(*zone_s), ", as those of ",
-                       stream.stream.file.path, " are, though solar time there is ", format_zone(local_s),
-                       "; set weather.utc_offset to say which you mean"));
+  observer.warn(
+      fmt::format("times without a zone are taken to be in {}, as those of {} are, though solar time there "
+                  "is {}; set weather.utc_offset to say which you mean",
+                  format_zone(*zone_s), stream.stream.file.path, format_zone(local_s)));
 }
 
 void read_station_series(const InputFile& file, Weather& weather) {
@@ -84,16 +83,18 @@ void read_wind_series(const InputFile& file, Weather& weather, Observer& observe
   if (!weather.start_s) weather.start_s = series.timestamps_s.front();
 }
 
-void require_weather_for(const Scenario& scenario, const Section& section, const Weather& weather) {
+void require_weather_for(const Scenario& scenario, const Setting& section, const Weather& weather) {
   if (!scenario.start_s)
-    refuse(section.where(),
-           ".burn_period needs the time at which fires start; add it, as in `start: 2013-04-26 12:00`");
+    throw InputError(
+        section.where() +
+        ".burn_period needs the time at which fires start; add it, as in `start: 2013-04-26 12:00`");
   if (weather.stream) require_cover(*weather.stream, *scenario.start_s, scenario.duration_s);
   if (weather.wind_series) require_cover(*weather.wind_series, *scenario.start_s, scenario.duration_s);
   if (weather.burn_period && scenario.duration_s > 0 && scenario.duration_s < units::day &&
       periods_of(scenario, weather).empty()) {
-    refuse(section.where(), ".burn_period leaves no time to the fire that starts at ",
-           format_timestamp(*scenario.start_s), "; change the start or the duration");
+    throw InputError(fmt::format(
+        "{}.burn_period leaves no time to the fire that starts at {}; change the start or the duration",
+        section.where(), format_timestamp(*scenario.start_s)));
   }
 }
 
@@ -101,15 +102,15 @@ void require_one_source_of_moisture(const Scenario& row, const WeatherStream& st
                                     const InputFile& scenarios) {
   for (const MoistureClass& kind : moisture_classes) {
     if (row.moisture.*kind.member != inherited && stream.rows.front().moisture.*kind.member != inherited)
-      refuse_file(scenarios, " gives ", kind.name,
-                  ", and so does weather.stream; remove one of the two columns");
+      throw FileError(scenarios, " gives {}, and so does weather.stream; remove one of the two columns",
+                      kind.name);
   }
 }
 
-}  // namespace
-
-void read_timeline(const Section& section, const Case& settings, Weather& weather, Observer& observer) {
+/// Reads the four keys together, because each of them can set the clock that the others are on.
+void read_timeline(const Setting& section, Case& settings, Observer& observer) {
   const WindSettings& wind = settings.wind;
+  Weather& weather = settings.weather;
   weather.clock = CaseClock([landscape = settings.landscape]() -> std::optional<double> {
     const std::optional<double> longitude_deg = longitude_of(landscape);
     return longitude_deg ? std::optional(*longitude_deg / 15 * units::hour) : std::nullopt;
@@ -133,22 +134,50 @@ void read_timeline(const Section& section, const Case& settings, Weather& weathe
   if (!weather.start_s) weather.start_s = stream.timestamps_s.front();
   if (!stream.has_wind || (!wind.stations && !wind.grids)) return;
   stream.has_wind = false;
-  observer.warn(concat("the wind of ", stream.file.path, " does not act: wind.",
-                       wind.stations ? "stations" : "grids", " sets the wind"));
+  observer.warn(fmt::format("the wind of {} does not act: wind.{} sets the wind", stream.file.path,
+                            wind.stations ? "stations" : "grids"));
 }
 
-void place_scenarios(const Section& section, const WindSettings& wind, Weather& weather, Observer& observer) {
+}  // namespace
+
+void timeline_keys(KeyList& key, KeyContext context) {
+  const Weather& weather = context.settings.weather;
+  key.before_reading = [=](const Setting& section) {
+    read_timeline(section, context.settings, context.observer);
+  };
+  const auto shown = [](const auto& member, auto print, const char* range) {
+    return Binding{.range = {range}, .value = member ? Binding::Value(print(*member)) : Binding::Value()};
+  };
+  // Nearly every station's file has temperature and humidity, so a warning would be noise.
+  const bool has_air = weather.stream && weather.stream->rows.front().air != AirState();
+  key("stream", shown(weather.stream, std::mem_fn(&Timetable::file), "file"),
+      "[Weather that changes](forecast.md), as [a table or a FARSITE file](input-files.md#weather).")
+      .object_if(has_air && context.settings.fire.formulas.empty(), Key::Response::note,
+                 "has temperature or humidity, which act only in fire.formulas");
+  key("start", shown(weather.start_s, format_timestamp, "as in `2013-04-26 12:00`"), "When fires start.")
+      .by_default("the stream's first row");
+  // The clock affects a result only through the timestamps, which are in the fingerprint already.
+  key("utc_offset", shown(weather.clock.utc_offset_s(), as::Unit{units::hour, ""}, "-12 to 14"),
+      "The hours by which [the case's clock](input-files.md#the-clock) is ahead of UTC.")
+      .by_default("local solar time")
+      .fingerprinted_if(false);
+  const auto print = [](BurnPeriod day) { return format_clock(day.begin_s) + "-" + format_clock(day.end_s); };
+  key("burn_period", shown(weather.burn_period, print, "as in `10:00-20:00`"), "When fire spreads each day.")
+      .by_default("all day");
+}
+
+void place_scenarios(const Setting& section, const WindSettings& wind, Weather& weather, Observer& observer) {
   if (wind.grids && wind.grids->index) read_wind_series(*wind.grids->index, weather, observer);
   if (wind.stations) read_station_series(*wind.stations, weather);
   if (const std::optional<double> offset_s = weather.clock.utc_offset_s();
       offset_s && !section.find("utc_offset"))
-    observer.note(
-        concat("the case's clock is ", format_zone(*offset_s), "; weather.utc_offset sets another"));
+    observer.note("the case's clock is " + format_zone(*offset_s) + "; weather.utc_offset sets another");
   if (!weather.changes() && weather.scenario_file &&
       std::ranges::any_of(weather.scenarios, [](const Scenario& row) { return row.start_s.has_value(); }) &&
       !(wind.grids && wind.grids->index)) {
-    refuse_file(*weather.scenario_file,
-                " gives starts, but the weather does not change; add weather.stream, or remove the column");
+    throw FileError(
+        *weather.scenario_file,
+        " gives starts, but the weather does not change; add weather.stream, or remove the column");
   }
   for (Scenario& row : weather.scenarios) {
     if (!row.start_s) row.start_s = weather.start_s;
@@ -158,26 +187,6 @@ void place_scenarios(const Section& section, const WindSettings& wind, Weather& 
   }
   if (weather.changes() && weather.scenarios.empty())
     require_weather_for(weather.own_scenario(), section, weather);
-}
-
-Ensemble read_ensemble(const Setting& setting) {
-  const Section section = setting.section({"members", "wind_speed", "wind_from", "moisture"});
-  const auto relative = [&](const char* key) {
-    const std::optional<Setting> spread = section.find(key);
-    if (spread && !spread->text().ends_with('%') && spread->text() != "0")
-      spread->reject("write a percentage of the forecast's value, as in 20%");
-    return spread ? spread->percentage(0, 50) : 0;
-  };
-  Ensemble ensemble{static_cast<int>(section.require("members", "100").whole_number(2, max_members)),
-                    relative("wind_speed"), 0, relative("moisture")};
-  if (const auto turn = section.find("wind_from")) {
-    const double degrees = std::isdigit(static_cast<unsigned char>(turn->text()[0])) != 0
-                               ? parse_direction(turn->text()).value_or(-1)
-                               : -1;
-    if (degrees < 0 || degrees > 180) turn->reject("use 0 to 180 degrees");
-    ensemble.turn_deg = degrees;
-  }
-  return ensemble;
 }
 
 }  // namespace burnscape

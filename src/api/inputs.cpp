@@ -184,6 +184,7 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
       if (note_layers) observer.note(line);
     }
     fill_in_defaults(settings, inputs.purpose, *inputs.landscape);
+    warn_of_unused_keys(settings, inputs.purpose, observer);
     inputs.scenarios = scenarios_of(settings.weather, inputs.purpose);
     if (inputs.purpose != Purpose::wind)
       inputs.local = open_local_sources(settings, inputs.grid(), inputs.memory);

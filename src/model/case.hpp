@@ -1,12 +1,17 @@
 #pragma once
 
+/// The settings of a case, in SI units. docs/case-file.md describes the key behind each member. A member
+/// named `setting` is the place of its section in the case file, such as "case.yaml:9: wind", to begin
+/// messages.
+
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
-
 #include <vector>
+
 #include "base/calendar.hpp"
 #include "base/units.hpp"
 #include "model/formulas.hpp"
@@ -15,44 +20,46 @@
 
 namespace burnscape {
 
-/// Raised whenever a change to the arithmetic can change a count, so that old results are not taken for new.
+/// Raise this whenever a change to the arithmetic can change a count, so that old results are not reused.
 inline constexpr int numerics_version = 1;
 
 enum class North { geographic, grid };
 
-/// In the order of the bands of a stacked landscape.
+/// The layers of a landscape, in the order of the bands of a stacked file.
 enum class Layer { elevation, slope, aspect, fuel, cover, height, base_height, bulk_density };
 inline constexpr std::size_t layer_count = 8;
 inline constexpr std::array<const char*, layer_count> layer_names{
     "elevation",          "slope", "aspect", "fuel", "canopy_cover", "canopy_height", "canopy_base_height",
     "canopy_bulk_density"};
 
+/// An array with one value for each layer.
 template <class Value>
 struct PerLayer : std::array<Value, layer_count> {
   Value& operator()(Layer layer) { return (*this)[static_cast<std::size_t>(layer)]; }
   const Value& operator()(Layer layer) const { return (*this)[static_cast<std::size_t>(layer)]; }
 };
 
-/// How a layer's stored numbers are to be read.
+/// An Encoding says what a layer's stored numbers mean, where a factor cannot convert them.
 enum class Encoding {
   plain,
   slope_percent,
   aspect_grass_classes,  ///< 1 is east, and each further class 15 degrees anticlockwise; 25 is flat.
   aspect_grass_degrees,  ///< Anticlockwise from east.
-  cover_classes,         ///< 1 to 4.
+  cover_classes,         ///< FARSITE's classes of canopy cover, 1 to 4.
 };
 
 struct LayerUnit {
-  double scale = 1;  ///< To metres, degrees, percent or kg/m3.
+  double scale = 1;  ///< The factor that gives metres, degrees, percent or kg/m3.
   Encoding encoding = Encoding::plain;
 
   friend bool operator==(const LayerUnit&, const LayerUnit&) = default;
 };
 
+/// The source of one layer: a raster or a constant.
 struct LayerSettings {
-  InputFile file;  ///< Its path is empty for a constant.
+  InputFile file;  ///< The path is empty for a constant.
   double constant = 0;
-  std::optional<LayerUnit> unit;  ///< As the case states it; the band's own is filled in once that is open.
+  std::optional<LayerUnit> unit;  ///< If the case states none, opening the landscape fills it in.
 };
 
 enum class FuelMapKind { none, corine, corine_index, file };
@@ -71,16 +78,16 @@ struct LandscapeSettings {
   std::vector<FuelModel> custom_fuels;
   std::optional<InputFile> barriers;
   std::optional<double> resolution_m;
-  std::string crs;                 ///< As the case gives it, or empty.
-  std::vector<int> formula_codes;  ///< The fuel codes that have formulas, in the order of those.
-  std::string setting;             ///< Where the section stands, for messages.
+  std::string crs;                 ///< The projection to work in, or empty for the grid's own.
+  std::vector<int> formula_codes;  ///< The fuel code of each of `FireSettings::formulas`, in order.
+  std::string setting;
 };
 
 enum class WindModel { terrain, uniform, grids };
 enum class WindConventions { standard, windninja };
 enum class Vegetation { from_landscape, grass, brush, trees };
 
-/// An .atm index, or a pair of rasters.
+/// The user's own wind: an .atm index, or a raster of speed and one of direction.
 struct WindGridFiles {
   std::optional<InputFile> index;
   InputFile speed;
@@ -97,7 +104,7 @@ struct WindSettings {
   double output_height_m = units::standard_wind_height;
   double tolerance = 1e-3;
   double stability = 1;
-  std::optional<double> max_speedup;  ///< The most that a column's wind may be, over the weather's.
+  std::optional<double> max_speedup;  ///< The cap on a column's wind, as a multiple of the weather's.
   std::optional<InputFile> stations;
   std::optional<WindGridFiles> grids;
   std::string setting;
@@ -115,7 +122,7 @@ struct IgnitionFile {
   bool together = false;
 };
 
-/// A number of fires or, with `seasons`, as many as those bring.
+/// Random fires: a fixed number, or a Poisson number in each of several seasons.
 struct RandomIgnitions {
   std::int64_t fires = 0;
   std::int64_t seasons = 0;
@@ -138,7 +145,7 @@ struct AutomatonSettings {
   AutomatonMapping mapping = AutomatonMapping::front;
   int neighbours = 24;
   double jitter = 0.5;   ///< How far a cell's source may lie from its centre, in cells.
-  int batch_size = 196;  ///< Simultaneous fires, which share their time steps.
+  int batch_size = 196;  ///< The number of fires that burn together and share time steps.
   double step = 0.5;     ///< How far the fastest head moves in one step, in cells.
 };
 
@@ -148,27 +155,30 @@ struct FireSettings {
   FireConventions conventions = FireConventions::flammap;
   std::optional<CrownMethod> crown;  ///< Unset until the landscape's layers are known.
   double spot_probability = 0;
-  std::map<int, double> rate_factors;  ///< By fuel model.
+  std::map<int, double> rate_factors;  ///< The factor on each fuel model's surface rate.
   std::vector<SpreadFormula> formulas;
   std::vector<FormulaLayer> layers;
   std::string setting;
 };
 
-/// At most, where the case states no interval.
+/// A fire has at most this many isochrones if the case states no interval.
 inline constexpr int usual_isochrones = 24;
 
 struct OutputSettings {
   bool arrival_time = false;
-  std::vector<double> flame_breaks_m;  ///< Rising. Empty for no flame lengths.
+  std::vector<double> flame_breaks_m;  ///< The limits of the classes, rising; empty for no flame lengths.
   std::optional<InputFile> assets;
-  std::optional<double> target_error;  ///< A fraction.
-  std::optional<double> isochrone_s;   ///< Their interval; 0 for none. Unset, they come with arrival times.
-  std::vector<double> times_s;         ///< Rising: those by which an ensemble's probabilities are wanted.
-  std::vector<double> percentiles;     ///< Of an ensemble's arrival times.
+  std::optional<double> target_error;  ///< The relative error at which to stop, as a fraction.
+  std::optional<double> isochrone_s;   ///< The interval, or 0 for none. See `Case::isochrone_s`.
+  std::vector<double> times_s;         ///< The rising times by which an ensemble's probability is mapped.
+  std::vector<double> percentiles;     ///< The percentiles of an ensemble's arrival times to map.
   std::string setting;
 };
 
-/// Everything that decides an answer.
+/// Maps each dotted key that a case file gives to its place, such as "case.yaml:9: wind.mesh".
+using GivenKeys = std::map<std::string, std::string>;
+
+/// A Case holds every setting that decides a result. io/case declares the key of each member.
 struct Case {
   LandscapeSettings landscape;
   North north = North::geographic;
@@ -178,11 +188,12 @@ struct Case {
   IgnitionSettings ignitions;
   FireSettings fire;
   OutputSettings output;
+  GivenKeys given_keys;
 
   [[nodiscard]] bool keeps_arrivals() const {
     return output.arrival_time || output.isochrone_s > 0 || weather.ensemble;
   }
-  /// 0 for no isochrones.
+  /// Returns the interval between isochrones, or 0 for none. By default they come with arrival times.
   [[nodiscard]] double isochrone_s() const {
     return output.isochrone_s.value_or(
         keeps_arrivals() ? round_interval_s(weather.longest_duration_s(), usual_isochrones) : 0);

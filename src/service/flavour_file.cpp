@@ -14,9 +14,8 @@
 namespace burnscape {
 namespace {
 
-Flavour read_flavour(const Setting& setting) {
-  const Section section =
-      setting.section({"name", "partition", "cores", "gpus", "memory", "workers", "startup", "idle"});
+Flavour read_flavour(const Setting& section) {
+  section.allow_only({"name", "partition", "cores", "gpus", "memory", "workers", "startup", "idle"});
   const auto name_in = [](const Setting& word) {
     if (!is_slurm_name(word.text())) word.reject("use one name, of letters, digits and _-.@");
     return word.text();
@@ -45,7 +44,8 @@ std::vector<Flavour> read_flavours(const std::string& path) {
   const YAML::Node document = parse_yaml(path, read_text({path, ""}, std::size_t{1} << 20));
   const Setting top(std::make_shared<const SettingSource>(SettingSource{path}), document,
                     document.IsMap() ? "" : "flavours", 0);
-  const Setting list = top.is_section() ? top.section({"flavours"}).require("flavours", "[...]") : top;
+  if (top.is_section()) top.allow_only({"flavours"});
+  const Setting list = top.is_section() ? top.require("flavours", "[...]") : top;
   if (!list.is_list() || list.items().empty() || list.items().size() > max_flavours)
     list.reject(fmt::format("list 1 to {}, each as in `- {{partition: cloud, cores: 4, memory: 8 GB}}`",
                             max_flavours));

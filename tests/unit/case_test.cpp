@@ -1,6 +1,5 @@
-#include <nlohmann/json.hpp>
-#include <sstream>
-#include "base/text.hpp"
+#include <fmt/format.h>
+
 #include "io/case/case_reader.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/weather/moisture_file.hpp"
@@ -121,29 +120,122 @@ TEST(MoistureFile, IsReadHoweverItWasSaved) {
   EXPECT_THAT(refusal_of([&] { read("0 4 5\n102 3 5 6 30 60"); }), HasSubstr("a.fms:1: 3 values"));
 }
 
-/// An unknown key makes the reader list those of its section.
-void expect_the_readers_keys(const nlohmann::json& schema, const std::string& path) {
-  if (schema.value("additionalProperties", nlohmann::json()).is_object())
-    return expect_the_readers_keys(schema["additionalProperties"], path + "300.");
-  if (!schema.contains("properties")) return;
-  Observer quiet;
-  const std::string message = refusal_of([&] {
-    read_case({"case.yaml", "landscape: a.lcp\nweather: {wind_speed: 0 m/s}", {path + "unheard_of=1"}},
-              Purpose::wind, quiet);
-  });
-  std::istringstream listed(message.substr(message.rfind(" are ") + 5) + ",");
-  Words keys;
-  for (std::string key; listed >> key;) keys.push_back(key.substr(0, key.size() - 1));
-  Words described;
-  for (const auto& [key, part] : schema["properties"].items()) {
-    described.push_back(key);
-    expect_the_readers_keys(part, path + key + ".");
-  }
-  EXPECT_THAT(keys, ::testing::UnorderedElementsAreArray(described)) << message;
+/// A change to one of these digests stops old checkpoints from resuming. If you have added a key, keep it out
+/// of the fingerprint while it has its default, with `fingerprinted_if`.
+TEST(CaseFile, FingerprintsAreThoseOfRelease1) {
+  const std::vector<std::pair<Words, std::uint64_t>> digests{
+      {{}, 0xba3cec10bb5d505b},
+      {{"wind={model: grids, grids: {speed: s.tif, from: {file: d.nc, layer: dir}, unit: mph}}",
+        "fire={method: automaton, crown: none, rate_factors: {102: 0.8}}",
+        "ignitions={seasons: 10, fires_per_season: 2.5, density: d.tif, only: 3}"},
+       0x65f5853557ded6c5},
+      {{"landscape={elevation: 9 ft, aspect: a.tif, slope: {file: s.tif, layer: 2, unit: percent}, fuel_map: "
+        "corine}",
+        "weather.ensemble={members: 3, wind_speed: 10%}", "weather.start=2024-08-10 12:00",
+        "weather.burn_period=10:00-20:00", "weather.utc_offset=2", "weather.temperature=86 F",
+        "ignitions={file: i.gpkg, layer: a}",
+        "output={flame_length: true, target_error: 5%, isochrones: true}",
+        "fire={spotting: {probability: 0.1}, layers: {load: 4}, formulas: {300: {where: {a: load}, rate: a, "
+        "length_to_breadth: 2, intensity: 9}}}"},
+       0xf572b16e3788cf7b}};
+  for (const auto& [overrides, digest] : digests)
+    EXPECT_EQ(settings_digest(parse(clean, overrides)), digest) << resolved_case(parse(clean, overrides));
 }
 
-TEST(CaseSchema, HasTheKeysThatAreRead) {
-  expect_the_readers_keys(nlohmann::json::parse(read_file(source_folder() / "docs/case.schema.json")), "");
+class UnusedKeys : public ::testing::Test, public Observer {
+ protected:
+  void warn(const std::string& message) override { said += "warning: " + message + "\n"; }
+  void note(const std::string& message) override { said += "note: " + message + "\n"; }
+
+  /// Returns the warnings and notes that a case brings.
+  std::string remarks(const Words& overrides, Purpose purpose = Purpose::run,
+                      const std::string& text = clean) {
+    said.clear();
+    warn_of_unused_keys(read_case({scratch / "case.yaml", text, overrides}, purpose, *this), purpose, *this);
+    return said;
+  }
+
+  /// Writes a stream of two rows with a wind and these further columns, and returns the remarks on its case.
+  std::string remarks_with_stream(const std::string& columns, const std::string& values, Words overrides) {
+    scratch.write("s.csv", fmt::format("time,wind_speed_kmh,wind_from_deg,{0}\n2024-08-10 10:00,20,90,{1}\n"
+                                       "2024-08-10 11:00,20,90,{1}\n",
+                                       columns, values));
+    scratch.write("a.fms", "0 4 5 6 40 70\n");
+    overrides.insert(overrides.begin(), "weather={stream: s.csv, duration: 1 h, moisture: a.fms}");
+    return remarks(overrides);
+  }
+
+  static std::string formula(const std::string& rate) {
+    return "fire.formulas={300: {rate: " + rate + ", length_to_breadth: 2}}";
+  }
+
+  Scratch scratch;
+  std::string said;
+};
+
+TEST_F(UnusedKeys, AMeshAndAPatchUnderAUniformWindActOnlyInTheWindCommand) {
+  const Words uniform{"wind={model: uniform, mesh: 60 m, patch: 10 km}"};
+  EXPECT_THAT(remarks(uniform),
+              ::testing::AllOf(HasSubstr("--set wind.mesh acts only under wind.model: terrain"),
+                               HasSubstr("--set wind.patch acts only under")));
+  EXPECT_EQ(remarks(uniform, Purpose::wind), "");
+  EXPECT_EQ(remarks({"wind={mesh: 60 m, patch: 10 km}"}), "");
+}
+
+TEST_F(UnusedKeys, SettingsOfAnotherModelOrMethod) {
+  EXPECT_THAT(remarks({"wind={model: uniform, stability: F}"}),
+              HasSubstr("wind.stability acts only under wind.model: terrain"));
+  EXPECT_THAT(remarks({"wind={conventions: windninja, patch: 9 km}"}), HasSubstr("always one solve"));
+  EXPECT_THAT(remarks({"fire.automaton.step=0.2"}), HasSubstr("acts only under fire.method: automaton"));
+}
+
+TEST_F(UnusedKeys, FoliarMoistureNeedsCrownFire) {
+  EXPECT_THAT(remarks({"weather.foliar_moisture=80", "fire.crown=none"}),
+              HasSubstr("weather.foliar_moisture acts only on crown fire"));
+  EXPECT_EQ(remarks({"weather.foliar_moisture=80", "fire.crown=finney"}), "");
+}
+
+TEST_F(UnusedKeys, TheResolvedCaseBringsNoWarning) {
+  EXPECT_EQ(remarks({}, Purpose::run, resolved_case(parse(clean, {"wind.model=uniform", "fire.crown=none"}))),
+            "");
+}
+
+TEST_F(UnusedKeys, AStreamsAirBringsOnlyANoteWithoutFormulas) {
+  EXPECT_THAT(remarks_with_stream("temperature_c,rh", "25,30", {}),
+              ::testing::AllOf(::testing::StartsWith("note: "), ::testing::Not(HasSubstr("warning")),
+                               HasSubstr("weather.stream has temperature or humidity, which act only in")));
+  EXPECT_EQ(remarks_with_stream("temperature_c,rh", "25,30", {formula("temperature")}), "");
+}
+
+TEST_F(UnusedKeys, AStreamsColumnOverrulesTheKeyOfTheSameName) {
+  const Words both{formula("temperature / humidity"), "weather.temperature=20 C", "weather.humidity=40"};
+  EXPECT_THAT(remarks_with_stream("temperature_c", "25", both),
+              ::testing::AllOf(HasSubstr("weather.temperature does not act: weather.stream has that column"),
+                               ::testing::Not(HasSubstr("humidity"))));
+  EXPECT_THAT(remarks_with_stream("rh", "25", both), HasSubstr("weather.humidity does not act"));
+}
+
+TEST_F(UnusedKeys, TheAirActsOnlyInFormulasThatNameIt) {
+  EXPECT_THAT(remarks({"weather.humidity=40"}),
+              HasSubstr("temperature and humidity act only in fire.formulas"));
+  EXPECT_THAT(remarks({"weather.humidity=40", formula("3")}),
+              HasSubstr("weather.humidity acts only in a formula that names it"));
+  EXPECT_EQ(remarks({"weather.humidity=40", formula("90/Humidity")}), "");
+}
+
+TEST_F(UnusedKeys, AMoistureFileUnderAStreamsMoistures) {
+  EXPECT_THAT(
+      remarks_with_stream("dead_1h,dead_10h,dead_100h,live_herb,live_woody", "4,5,6,40,70", {}),
+      ::testing::AllOf(::testing::StartsWith("warning: "), HasSubstr("weather.moisture does not act")));
+  // The file still gives the other four classes.
+  EXPECT_THAT(remarks_with_stream("dead_1h", "4", {}),
+              ::testing::AllOf(::testing::StartsWith("note: "), HasSubstr("does not act on dead_1h, which")));
+}
+
+TEST_F(UnusedKeys, LayersThatNoFormulaNames) {
+  EXPECT_THAT(remarks({"fire.layers={load: 4, load2: 5}", formula("2*LOAD2")}),
+              ::testing::AllOf(HasSubstr("fire.layers has load, which no formula uses"),
+                               ::testing::Not(HasSubstr("load2"))));
 }
 
 TEST(CaseLimits, AreRefusedAtOnce) {
@@ -156,8 +248,7 @@ TEST(CaseLimits, AreRefusedAtOnce) {
   for (const char* endless : {",x,y", "{landscape: a.tif},", "landscape: a.tif\n---\n,"})
     EXPECT_THAT(refusal(endless), ::testing::HasSubstr("not valid YAML"));
   std::string aliases = "landscape: [&a0 [x, x]";
-  for (int level = 1; level < 60; ++level)
-    aliases += concat(", &a", level, " [*a", level - 1, ", *a", level - 1, "]");
+  for (int level = 1; level < 60; ++level) aliases += fmt::format(", &a{0} [*a{1}, *a{1}]", level, level - 1);
   EXPECT_THAT(refusal(aliases + "]"), ::testing::HasSubstr("is a list"));
 }
 

@@ -138,6 +138,10 @@ TEST_F(Library, WarnsOfKeysThatDoNotAct) {
   EXPECT_THAT(warnings_on({"wind.output_height=10m"}), HasSubstr("wind.output_height acts only in"));
   EXPECT_THAT(warnings_on({"output.target_error=5%", "ignitions={random: 5, only: 3}"}),
               HasSubstr("output.target_error does not act with ignitions.only"));
+  // Only the open landscape shows that there is no canopy.
+  scratch.write_raster("flat.tif", utm_grid(300, 270, 650000), {constant(100)});
+  EXPECT_THAT(warnings_on({"landscape={file: flat.tif, fuel: 102}", "weather.foliar_moisture=80"}),
+              HasSubstr("weather.foliar_moisture acts only on crown fire"));
   const std::string absent =
       warnings_on({"landscape={file: land.tif, fuel: 102}", "fire.rate_factors={1: 2, 2: 2}",
                    "fire.formulas={102: " + formula + ", 300: " + formula + "}"});

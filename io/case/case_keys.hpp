@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "io/case/bindings.hpp"
+#include "io/case/case_reader.hpp"
+
+namespace burnscape {
+
+/// A KeyContext is what declarations may refer to. The case and the observer must outlive the bindings.
+struct KeyContext {
+  Case& settings;
+  Purpose purpose;
+  Observer& observer;
+};
+
+/// Returns the binding of a whole case file.
+Binding bind_case(KeyContext context);
+
+/// Each of these declares the keys of one section, in a source file of the same name.
+void landscape_keys(KeyList& key, KeyContext context);
+void weather_keys(KeyList& key, KeyContext context);
+void timeline_keys(KeyList& key, KeyContext context);  ///< The part of `weather` that places it in time.
+void wind_keys(KeyList& key, KeyContext context);
+void ignitions_keys(KeyList& key, KeyContext context);
+void fire_keys(KeyList& key, KeyContext context);
+void output_keys(KeyList& key, KeyContext context);
+
+/// Reads the times of the user's winds, gives every scenario its start, and refuses a scenario that the
+/// weather's files do not cover.
+void place_scenarios(const Setting& section, const WindSettings& wind, Weather& weather, Observer& observer);
+
+/// Only the terrain model has a wind profile. The others take 20 ft and 10 m, whose ratio is conventional.
+bool suits_wind_model(double height_m, WindModel model);
+Binding bind_wind_height(double& height_m, WindModel model);
+
+/// Returns the words in a case's formulas, in lower case. The names that the formulas use are among them.
+std::set<std::string> words_in_formulas(const FireSettings& fire);
+
+inline const Choices<North> north_choices{{"geographic", North::geographic}, {"grid", North::grid}};
+
+}  // namespace burnscape
