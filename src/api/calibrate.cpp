@@ -18,8 +18,7 @@ constexpr double step_ratio = 1.25;
 /// A fit is reported as poor above this Kolmogorov-Smirnov distance.
 constexpr double good_distance = 0.1;
 
-/// Makes every scenario burn for the case's longest duration, and merges those that differed only in
-/// duration.
+/// Makes every scenario burn for the longest duration, and merges those that then are the same.
 void burn_longest(Case& settings) {
   Weather& weather = settings.weather;
   for (const Scenario& row : weather.scenarios)

@@ -10,8 +10,7 @@
 namespace burnscape {
 namespace {
 
-/// Each further solve takes this share of the time of the first, which also reads the terrain and assembles
-/// the matrix.
+/// A further solve takes this share of the first one's time, since it reuses the terrain and the matrix.
 constexpr double further_solve_share = 0.5;
 
 void size_wind(const Inputs& inputs, JobSize& size) {

@@ -18,8 +18,7 @@ struct Burned {
 };
 
 /// Collective. Begins or resumes a run. If at least one pass is whole at the end, it calls `finish` and
-/// publishes the files that `finish` staged. Returns false if the output folder already held the finished
-/// run.
+/// publishes the files that `finish` staged. Returns false if the folder already held the finished run.
 bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& options,
                       const Products& products, OutputTransaction& transaction,
                       const std::function<void(Burned&)>& finish);

@@ -16,8 +16,7 @@ struct FireWind {
 /// Returns the memory that is left for fires while they read a solved wind. Throws if that is too little.
 MemoryPlan memory_beside_wind(const Inputs& inputs);
 
-/// A WindDriver solves a case's wind, patch by patch. Its calls are collective, and it must outlive the winds
-/// that it returns.
+/// A WindDriver solves a case's wind, patch by patch. Calls are collective. It must outlive its winds.
 class WindDriver {
  public:
   /// Solved patches are kept in `folder`/wind, which all ranks must see, or in memory if `folder` is empty.
