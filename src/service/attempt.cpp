@@ -21,8 +21,8 @@ std::string Attempt::script(const std::string& program, const Job& job, const Fl
 cd {inputs} && mkdir ../{stem} || exit 1
 echo "$(date +%s.%N) $$" >../{stem}/begun
 run() {{
-  {program} run --confine .. -o ../results --events ../{stem}/events.jsonl --threads {cores} --memory {budget}MB \
-    --backend {backend} --checkpoint-every {checkpoint}s "$@" -- {name} >>../log 2>&1
+  {program} run --confine .. -o ../results --events ../{stem}/events.jsonl --threads {cores} \
+    --memory {budget}MB --backend {backend} --checkpoint-every {checkpoint}s "$@" -- {name} >>../log 2>&1
 }}
 left_ms=$(({cutoff} - $(date +%s%3N)))
 status=75

@@ -237,8 +237,7 @@ void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
   if (!job.has_ended()) {
     const bool was_last = job.attempts >= max_attempts;
     record_outcome(job, folder_of(job.id), report, was_last);
-    // A full disk is not the worker's fault, so the worker stays in use and the job resumes from its
-    // checkpoint.
+    // A full disk is not the worker's fault, so the worker stays in use and the job is placed again.
     if (job.state != JobState::finished && (report.events.met_full_disk || is_disk_full(data_))) {
       job.state = was_last ? JobState::failed : JobState::assigning;
       job.error = no_space();
@@ -270,8 +269,7 @@ void JobBoard::forget(const std::string& id) {
   try {
     store_.erase(id);
   } catch (const SQLite::Exception&) {
-    // The job stays marked as removed and is tried again. Throwing would keep other jobs' files on a full
-    // disk.
+    // The job is tried again later. Throwing would stop other jobs' files from being freed on a full disk.
     return;
   }
   std::erase(in_order_, &entries_.at(id));

@@ -37,8 +37,7 @@ class JobBoard {
   void record_launch_failure(const std::string& id, const std::string& error);
   /// Deletes the record of a removed job.
   void forget(const std::string& id);
-  /// Records a new attempt for each job that is due to launch, and returns those jobs. A full disk allows
-  /// none.
+  /// Returns the jobs to launch, and records a new attempt for each. While the disk is full there are none.
   std::vector<std::pair<Job, Flavour>> dispatch();
   /// Returns whether an attempt has waited so long to start that another flavour should be tried.
   bool is_stuck(const Job& job);

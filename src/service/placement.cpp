@@ -131,8 +131,7 @@ void Planner::review(double now_s) {
   }
 }
 
-/// Moves to an idle worker the queued task with the tightest deadline, among those that it would finish
-/// sooner.
+/// Gives an idle worker the most urgent queued task, among those that it would finish sooner.
 void Planner::steal_for(Worker& thief, double now_s) {
   std::optional<Slot> tightest;
   for (Worker& worker : workers_) {

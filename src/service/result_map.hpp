@@ -4,8 +4,7 @@
 
 namespace burnscape {
 
-// These functions serve a finished job's GeoTIFFs to the page's map. They throw an HttpError for what is
-// absent.
+// These functions serve a finished job's GeoTIFFs to the page's map. They may throw an HttpError.
 
 /// Returns JSON of the grid, and of each band's name, unit and highest value.
 std::string map_layers(const Job& job, const JobFolder& folder);

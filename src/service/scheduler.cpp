@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "launch/child_process.hpp"
 #include "launch/slurm.hpp"
 
