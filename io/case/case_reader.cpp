@@ -63,7 +63,7 @@ void top_level_keys(KeyList& key, KeyContext context) {
   };
   key("landscape", section(landscape_keys, {.read = read_stack}), "The terrain, fuel and canopy.")
       .required_if(true, "ridge.lcp");
-  key("north", as::choice(settings.north, north_choices), "The north of all directions, in and out.");
+  key("north", as::choice(settings.north, north_choices), "What inputs and outputs mean by north.");
   key("seed", as::whole_number(settings.seed, 0), "Seeds every random draw.");
   key("weather", section(weather_keys), "The open wind, the fuel moisture and the time to burn.");
   key("wind", section(wind_keys), "How the wind in each cell is found.");

@@ -10,9 +10,9 @@ void automaton_keys(KeyList& key, AutomatonSettings& automaton) {
   using enum AutomatonMapping;
   key("mapping", as::choice(automaton.mapping, {{"grid", grid}, {"box", box}, {"front", front}}),
       "The cells that each step visits: all, those in the front's bounding box, or the front's own.");
-  key("neighbors", as::choice(automaton.neighbours, {{"8", 8}, {"24", 24}}), "The neighbours of a cell.");
+  key("neighbors", as::choice(automaton.neighbours, {{"8", 8}, {"24", 24}}), "The cells in a neighbourhood.");
   key("jitter", as::number(automaton.jitter, 0, 0.5), "How far a source may lie from its centre, in cells.");
-  key("cluster", as::whole_number(automaton.batch_size, 1, 4096), "The fires that share time steps.");
+  key("cluster", as::whole_number(automaton.batch_size, 1, 4096), "How many fires share time steps.");
   key("step", as::number(automaton.step, 0.01, 1), "How far the fastest head moves in a step, in cells.");
 }
 
@@ -79,9 +79,11 @@ void formula_keys(KeyList& key, SpreadFormula& formula, const FireSettings& fire
   key("where", as::entries("{dryness: 100 - humidity}", {}, read_term, list_terms), "Named terms, in order.");
   key("rate", bind_expression(formula.rate, "rate"), "The head's rate of spread, from 0 to 1,500 m/min.")
       .required_if(true, "0.9 * wind_kmh");
-  key("length_to_breadth", bind_expression(formula.length_to_breadth, "length_to_breadth"), "From 1 to 50.")
+  key("length_to_breadth", bind_expression(formula.length_to_breadth, "length_to_breadth"),
+      "The shape, 1 to 50.")
       .required_if(true, "1 + 0.05 * wind_kmh");
-  key("intensity", bind_expression(formula.intensity, "intensity"), "In kW/m. Only flame lengths need it.");
+  key("intensity", bind_expression(formula.intensity, "intensity"),
+      "The intensity in kW/m, for flame lengths.");
 }
 
 Binding bind_formulas(FireSettings& fire) {
@@ -130,7 +132,8 @@ void fire_keys(KeyList& key, KeyContext context) {
   FireSettings& fire = settings.fire;
   key("method", as::choice(fire.method, {{"travel-time", travel_time}, {"automaton", automaton}}),
       "The spread engine. The [automaton](automaton.md) moves in time steps, and is far slower.");
-  key("automaton", as::section([&](KeyList& own) { automaton_keys(own, fire.automaton); }), "Its settings.")
+  key("automaton", as::section([&](KeyList& own) { automaton_keys(own, fire.automaton); }),
+      "The automaton's settings.")
       .acts_if(fire.method == automaton, "under fire.method: automaton")
       .printed_if(fire.method == automaton);
   key("conventions", as::choice(fire.conventions, {{"flammap", flammap}, {"behave", behave}}),
@@ -139,7 +142,7 @@ void fire_keys(KeyList& key, KeyContext context) {
       as::choice(fire.crown, {{"finney", finney}, {"scott-reinhardt", scott_reinhardt}, {"none", none}}),
       "The model of crown fire. By default it is `finney` if all four canopy layers exist, else `none`.");
   const auto spotting_keys = [&fire](KeyList& own) {
-    own("probability", as::number(fire.spot_probability, 0, 1), "The chance of an ember per torching cell.")
+    own("probability", as::number(fire.spot_probability, 0, 1), "A torching cell's chance of an ember.")
         .required_if(true, "0.05");
   };
   key("spotting", as::section(spotting_keys), "Turns on [embers](models.md#spotting), which need crown fire.")

@@ -64,15 +64,15 @@ void ignitions_keys(KeyList& key, KeyContext context) {
   key("grid", as::custom(grid, read_ignition_grid, print_grid, {"as in `91x88`"}),
       "Columns x rows of equal blocks, with a fire at the middle of each.")
       .printed_if(is_grid);
-  key("file", as::path_of(list.file), "A CSV or a vector file, with a fire a feature.").printed_if(is_list);
-  key("layer", as::layer_of(list.file), "One layer of that file, in place of all.")
+  key("file", as::path_of(list.file), "A CSV or a vector file of ignitions.").printed_if(is_list);
+  key("layer", as::layer_of(list.file), "The layer of `file` to read. By default all are read.")
       .object_if(!is_list, refuse, "it picks a layer of ignitions.file, so name one or remove this key");
   key("together", as::flag(list.together), "Makes all the file's features one fire.").printed_if(is_list);
-  key("random", as::whole_number(random.fires, 1, max_random_fires), "So many fires, on burnable cells.")
+  key("random", as::whole_number(random.fires, 1, max_random_fires), "The number of random fires.")
       .printed_if(is_random && !has_seasons);
-  key("seasons", as::whole_number(random.seasons, 1, max_seasons), "So many seasons of random fires.")
+  key("seasons", as::whole_number(random.seasons, 1, max_seasons), "The number of seasons of random fires.")
       .printed_if(has_seasons);
-  key("fires_per_season", as::number(random.fires_per_season, 1e-6, 1e6), "The mean, which `seasons` needs.")
+  key("fires_per_season", as::number(random.fires_per_season, 1e-6, 1e6), "A season's mean number of fires.")
       .required_if(has_seasons, "3.5")
       .allowed_if(has_seasons, "with ignitions.seasons")
       .object_if(static_cast<double>(random.seasons) * random.fires_per_season > max_random_fires, refuse,

@@ -78,7 +78,7 @@ void output_keys(KeyList& key, KeyContext context) {
   const auto read_breaks = [&fire](const Setting& setting) { return read_flame_breaks(setting, fire); };
   key("flame_length",
       as::custom(output.flame_breaks_m, read_breaks, list_printer(as::metres), {"flag or list"}, any),
-      "Maps [flame length classes](hazard.md#flame-lengths).")
+      "Maps [flame length classes](hazard.md#flame-lengths). It is off by default.")
       .allowed_if(is_travel_time || output.flame_breaks_m.empty(), if_travel_time);
   key("assets", as::dataset(output.assets), "A CSV or a vector file of [assets](hazard.md#assets).")
       .allowed_if(is_travel_time, if_travel_time);
@@ -90,7 +90,7 @@ void output_keys(KeyList& key, KeyContext context) {
   };
   const auto print_interval = [](double time_s) { return time_s > 0 ? as::minutes(time_s) : "false"; };
   key("isochrones", as::custom(output.isochrone_s, read_interval, print_interval, {"flag or interval"}, any),
-      "[Outlines of each fire](forecast.md#outputs). They are on with `arrival_time` or an ensemble.");
+      "[Outlines of each fire](forecast.md#outputs). On by default with `arrival_time` or an ensemble.");
   const auto read_time = [&weather](const Setting& item) {
     const double time_s = item.quantity(Dimension::time, "1 s", "366 d");
     if (weather.duration_s > 0 && time_s > weather.duration_s) item.reject("that is after weather.duration");

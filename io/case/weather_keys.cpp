@@ -107,7 +107,8 @@ double read_turn_deg(const Setting& setting) {
 }
 
 void ensemble_keys(KeyList& key, Ensemble& ensemble) {
-  key("members", as::whole_number(ensemble.members, 2, 1000), "How many to burn.").required_if(true, "100");
+  key("members", as::whole_number(ensemble.members, 2, 1000), "The number of members.")
+      .required_if(true, "100");
   key("wind_speed", as::custom(ensemble.speed, read_deviation, as::percent, {"0%", "50%"}),
       "The standard deviation of a log-normal factor on the wind's speed.");
   key("wind_from", as::custom(ensemble.turn_deg, read_turn_deg, as::digits, {"0", "180 degrees"}),

@@ -94,7 +94,7 @@ void wind_keys(KeyList& key, KeyContext context) {
   solver_key("vegetation",
              as::choice(wind.vegetation, {{"grass", grass}, {"brush", brush}, {"trees", trees}}),
              "Sets the roughness. By default it follows from fuel and canopy, or without fuel is `grass`.");
-  solver_key("tolerance", as::number(wind.tolerance, 1e-12, 0.5), "The relative residual to solve to.");
+  solver_key("tolerance", as::number(wind.tolerance, 1e-12, 0.5), "The relative residual at which to stop.");
   key.after_reading = [&wind](const Setting& section) {
     wind.setting = section.where();
     if (wind.model != terrain) wind.conventions = standard;

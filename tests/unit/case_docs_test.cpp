@@ -67,7 +67,7 @@ Schema schema_of(const Binding& binding, bool lists_required = false) {
 
 /// Prints each key that has no keys of its own on one line, so that a new key makes a change of one line.
 std::string format_schema(const Schema& schema, const std::string& indent = "") {
-  const std::string line = schema.dump();
+  std::string line = schema.dump();
   if (!schema.is_object() || line.find("\"description\"", 2) == std::string::npos) return line;
   Words members;
   for (const auto& [name, value] : schema.items())

@@ -129,14 +129,14 @@ TEST(CaseFile, FingerprintsAreThoseOfRelease1) {
         "fire={method: automaton, crown: none, rate_factors: {102: 0.8}}",
         "ignitions={seasons: 10, fires_per_season: 2.5, density: d.tif, only: 3}"},
        0x65f5853557ded6c5},
-      {{"landscape={elevation: 9 ft, aspect: a.tif, slope: {file: s.tif, layer: 2, unit: percent}, fuel_map: "
-        "corine}",
+      {{"landscape={elevation: 9 ft, aspect: a.tif, fuel_map: corine}",
+        "landscape.slope={file: s.tif, layer: 2, unit: percent}",
         "weather.ensemble={members: 3, wind_speed: 10%}", "weather.start=2024-08-10 12:00",
         "weather.burn_period=10:00-20:00", "weather.utc_offset=2", "weather.temperature=86 F",
         "ignitions={file: i.gpkg, layer: a}",
         "output={flame_length: true, target_error: 5%, isochrones: true}",
-        "fire={spotting: {probability: 0.1}, layers: {load: 4}, formulas: {300: {where: {a: load}, rate: a, "
-        "length_to_breadth: 2, intensity: 9}}}"},
+        "fire={spotting: {probability: 0.1}, layers: {load: 4}}",
+        "fire.formulas={300: {where: {a: load}, rate: a, length_to_breadth: 2, intensity: 9}}"},
        0xf572b16e3788cf7b}};
   for (const auto& [overrides, digest] : digests)
     EXPECT_EQ(settings_digest(parse(clean, overrides)), digest) << resolved_case(parse(clean, overrides));
