@@ -59,9 +59,7 @@ double text_width(const std::string& words, double size_px) {
 }
 
 void Canvas::fill(Box box, Colour colour) {
-  const auto byte = [](float channel) { return static_cast<std::uint32_t>(std::lrint(channel)); };
-  const std::uint32_t packed = byte(colour.red) << 16U | byte(colour.green) << 8U | byte(colour.blue);
-  for_each_cell(intersection(box, pixels_.box()), [&](Cell pixel) { pixels_[pixel] = packed; });
+  for_each_cell(intersection(box, pixels_.box()), [&](Cell pixel) { pixels_[pixel] = colour.packed(); });
 }
 
 void Canvas::darken(Box box) {

@@ -27,13 +27,11 @@ std::string escaped(const std::string& text) {
   return take_string(CPLEscapeString(text.data(), static_cast<int>(text.size()), CPLES_XML));
 }
 
-std::string element(std::string_view tag, const std::string& text) {
-  return fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
+std::string element(std::string_view tag, const std::string& text, std::string_view attributes = "") {
+  return fmt::format("<{0}{1}>{2}</{0}>\n", tag, attributes, escaped(text));
 }
 
-std::string css_of(Colour colour) {
-  return fmt::format("rgb({:.0f},{:.0f},{:.0f})", colour.red, colour.green, colour.blue);
-}
+std::string css_of(Colour colour) { return fmt::format("#{:06x}", colour.packed()); }
 
 /// Collects a drawing as SVG elements.
 class Svg final : public Drawing {
@@ -56,9 +54,7 @@ class Svg final : public Drawing {
 
 void HtmlPage::heading(const std::string& text) { body_ += element("h2", text); }
 void HtmlPage::paragraph(const std::string& text) { body_ += element("p", text); }
-void HtmlPage::warning(const std::string& text) {
-  body_ += "<p class=\"warning\">" + escaped(text) + "</p>\n";
-}
+void HtmlPage::warning(const std::string& text) { body_ += element("p", text, R"( class="warning")"); }
 void HtmlPage::listing(const std::string& text) { body_ += element("pre", text); }
 
 void HtmlPage::table(const std::vector<std::vector<std::string>>& rows) {

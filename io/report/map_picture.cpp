@@ -77,20 +77,16 @@ Canvas MapPicture::draw(const Raster<float>& values, const Legend& legend) const
                 std::max(frame_.south, heading_px + ramp_height_px) + 46);
   canvas.text({margin_px, 34}, legend.title, title_px);
   canvas.text({margin_px, 58}, legend.caption, caption_px);
-  draw_map(canvas, values, step * steps / legend.factor);
+  const double top_value = step * steps / legend.factor;
+  for_each_cell(shades_.box(), [&](Cell place) {
+    if (!shades_[place].mapped) return;
+    const Cell corner{frame_.west + zoom_ * place.column, frame_.north + zoom_ * place.row};
+    canvas.fill({corner.column, corner.row, corner.column + zoom_, corner.row + zoom_},
+                over_ground(colour_of(shades_[place]), values[place] / top_value));
+  });
   draw_ramp(canvas, {frame_.east + margin_px, heading_px + 8}, legend, step, steps);
   draw_scale_bar(canvas);
   return canvas;
-}
-
-void MapPicture::draw_map(Canvas& canvas, const Raster<float>& values, double top_value) const {
-  for_each_cell(shades_.box(), [&](Cell place) {
-    const Shade shade = shades_[place];
-    if (!shade.mapped) return;
-    const Cell corner{frame_.west + zoom_ * place.column, frame_.north + zoom_ * place.row};
-    canvas.fill({corner.column, corner.row, corner.column + zoom_, corner.row + zoom_},
-                over_ground(colour_of(shade), values[place] / top_value));
-  });
 }
 
 void MapPicture::draw_scale_bar(Canvas& canvas) const {

@@ -31,7 +31,6 @@ class MapPicture {
   [[nodiscard]] Vec2 place_of(Vec2 cells) const;
 
  private:
-  void draw_map(Canvas& canvas, const Raster<float>& values, double top_value) const;
   void draw_scale_bar(Canvas& canvas) const;
 
   double cell_m_;

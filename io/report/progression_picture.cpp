@@ -24,8 +24,8 @@ ProgressionPicture::ProgressionPicture(const LandscapeSource& landscape, const H
     const Box part = intersection(storage_tiling.cells_of(tile), grid_.box());
     const Raster<LandCell> land = landscape.read({part.west + frame_.west, part.north + frame_.north,
                                                   part.east + frame_.west, part.south + frame_.north});
-    hillshade_.add(hillshade_.pixels_of(tabulate(
-        part, [&](Cell cell) { return land[{cell.column + frame_.west, cell.row + frame_.north}]; })));
+    const auto land_at = [&](Cell cell) { return land.values()[part.index_of(cell)]; };
+    hillshade_.add(hillshade_.pixels_of(tabulate(part, land_at)));
   });
   hours_ = Raster<float>(hillshade_.shades().box());
 }

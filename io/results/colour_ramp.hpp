@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 namespace burnscape {
 
@@ -9,6 +10,11 @@ struct Colour {
   float red = 255;
   float green = 255;
   float blue = 255;
+
+  /// Returns the colour as 0xRRGGBB.
+  [[nodiscard]] long packed() const {
+    return std::lrint(red) << 16 | std::lrint(green) << 8 | std::lrint(blue);
+  }
 };
 
 /// The maps' colours, from low to high. Lightness falls steadily, for greyscale and colour-blind readers.

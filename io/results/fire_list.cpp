@@ -19,23 +19,22 @@ std::string as_text_cell(std::string text) {
 
 }  // namespace
 
-void FireLists::List::open(const std::filesystem::path& at, std::string_view header) {
-  file.open(path = at);
-  file << header << '\n';
-}
-
 FireLists::FireLists(const std::filesystem::path& folder, const Grid& grid, const ScenarioTable& scenarios,
                      ListContents contents)
     : grid_(grid), scenarios_(scenarios), contents_(std::move(contents)) {
   for (const Scenario& scenario : scenarios.rows())
     durations_min_.push_back(fmt::format("{:.10g}", scenario.duration_s / units::minute));
-  fires_.open(folder / "fires.csv",
-              fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}",
-                          contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
-                          contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : ""));
-  if (contents_.assets) hits_.open(folder / "asset_hits.csv", "fire,asset");
+  const auto open = [&](List& list, const char* name, std::string_view header) {
+    list.file.open(list.path = folder / name);
+    list.file << header << '\n';
+  };
+  open(fires_, "fires.csv",
+       fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}",
+                   contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
+                   contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : ""));
+  if (contents_.assets) open(hits_, "asset_hits.csv", "fire,asset");
   if (contents_.embers)
-    embers_.open(folder / "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");
+    open(embers_, "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");
 }
 
 void FireLists::write_row(const FireRecord& fire, std::ptrdiff_t assets_hit) {

@@ -30,10 +30,8 @@ class FireLists {
 
  private:
   struct List {
-    std::filesystem::path path;
+    std::filesystem::path path;  ///< Empty if the file is not wanted.
     std::ofstream file;
-
-    void open(const std::filesystem::path& at, std::string_view header);
   };
 
   void write_row(const FireRecord& fire, std::ptrdiff_t assets_hit);
@@ -41,7 +39,7 @@ class FireLists {
   const Grid& grid_;
   const ScenarioTable& scenarios_;
   ListContents contents_;
-  std::vector<std::string> durations_min_;
+  std::vector<std::string> durations_min_;  ///< Each scenario's duration, formatted once.
   List fires_;
   List hits_;
   List embers_;

@@ -68,8 +68,7 @@ GeoTiff<Value>::GeoTiff(const std::filesystem::path& path, const Grid& grid, con
   dataset_.reset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
       path.c_str(), grid.columns, grid.rows, choices.bands, gdal_type<Value>, options.List()));
   require_written(path_, dataset_ != nullptr);
-  std::array<double, 6> transform = geotransform_of(grid);
-  dataset_->SetGeoTransform(transform.data());
+  dataset_->SetGeoTransform(geotransform_of(grid).data());
   if (!grid.crs_wkt.empty()) dataset_->SetProjection(grid.crs_wkt.c_str());
   dataset_->GetRasterBand(1)->SetNoDataValue(no_data<Value>);
 }
@@ -97,11 +96,10 @@ Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile) {
   GDALRasterBand& full = *dataset_->GetRasterBand(band);
   GDALRasterBand& layer = level == 0 ? full : *full.GetOverview(level - 1);
   const Box box = intersection(storage_tiling.cells_of(tile), box_of(layer));
+  if (box.empty() || (level == 0 && !written_[band - 1][tiles_.index_of(tile)])) return {};
   Raster<Value> values;
-  if (box.empty()) return values;
   if (level == 0) {
-    if (written_[band - 1][tiles_.index_of(tile)])
-      require_written(path_, transfer(GF_Read, layer, values = Raster<Value>(box)));
+    require_written(path_, transfer(GF_Read, layer, values = Raster<Value>(box)));
     return values;
   }
   for_each_cell(Tiling{2}.cells_of(tile), [&](Cell quarter) {

@@ -14,33 +14,30 @@ struct Method {
   std::vector<std::pair<const char*, std::vector<const char*>>> parameters;
 };
 
-const std::map<std::string, Method>& methods() {
-  constexpr const char* meridian = "longitude_of_central_meridian";
-  constexpr const char* latitude = "latitude_of_projection_origin";
-  constexpr const char* parallels = "standard_parallel";
-  static const std::map<std::string, Method> known{
-      {SRS_PT_TRANSVERSE_MERCATOR,
-       {"transverse_mercator",
-        {{meridian, {SRS_PP_CENTRAL_MERIDIAN}},
-         {latitude, {SRS_PP_LATITUDE_OF_ORIGIN}},
-         {"scale_factor_at_central_meridian", {SRS_PP_SCALE_FACTOR}}}}},
-      {SRS_PT_ALBERS_CONIC_EQUAL_AREA,
-       {"albers_conical_equal_area",
-        {{meridian, {SRS_PP_LONGITUDE_OF_CENTER}},
-         {latitude, {SRS_PP_LATITUDE_OF_CENTER}},
-         {parallels, {SRS_PP_STANDARD_PARALLEL_1, SRS_PP_STANDARD_PARALLEL_2}}}}},
-      {SRS_PT_LAMBERT_CONFORMAL_CONIC_2SP,
-       {"lambert_conformal_conic",
-        {{meridian, {SRS_PP_CENTRAL_MERIDIAN}},
-         {latitude, {SRS_PP_LATITUDE_OF_ORIGIN}},
-         {parallels, {SRS_PP_STANDARD_PARALLEL_1, SRS_PP_STANDARD_PARALLEL_2}}}}},
-      {SRS_PT_LAMBERT_AZIMUTHAL_EQUAL_AREA,
-       {"lambert_azimuthal_equal_area",
-        {{"longitude_of_projection_origin", {SRS_PP_LONGITUDE_OF_CENTER}},
-         {latitude, {SRS_PP_LATITUDE_OF_CENTER}}}}},
-  };
-  return known;
-}
+constexpr const char* meridian = "longitude_of_central_meridian";
+constexpr const char* latitude = "latitude_of_projection_origin";
+constexpr const char* parallels = "standard_parallel";
+const std::map<std::string, Method> cf_methods{
+    {SRS_PT_TRANSVERSE_MERCATOR,
+     {"transverse_mercator",
+      {{meridian, {SRS_PP_CENTRAL_MERIDIAN}},
+       {latitude, {SRS_PP_LATITUDE_OF_ORIGIN}},
+       {"scale_factor_at_central_meridian", {SRS_PP_SCALE_FACTOR}}}}},
+    {SRS_PT_ALBERS_CONIC_EQUAL_AREA,
+     {"albers_conical_equal_area",
+      {{meridian, {SRS_PP_LONGITUDE_OF_CENTER}},
+       {latitude, {SRS_PP_LATITUDE_OF_CENTER}},
+       {parallels, {SRS_PP_STANDARD_PARALLEL_1, SRS_PP_STANDARD_PARALLEL_2}}}}},
+    {SRS_PT_LAMBERT_CONFORMAL_CONIC_2SP,
+     {"lambert_conformal_conic",
+      {{meridian, {SRS_PP_CENTRAL_MERIDIAN}},
+       {latitude, {SRS_PP_LATITUDE_OF_ORIGIN}},
+       {parallels, {SRS_PP_STANDARD_PARALLEL_1, SRS_PP_STANDARD_PARALLEL_2}}}}},
+    {SRS_PT_LAMBERT_AZIMUTHAL_EQUAL_AREA,
+     {"lambert_azimuthal_equal_area",
+      {{"longitude_of_projection_origin", {SRS_PP_LONGITUDE_OF_CENTER}},
+       {latitude, {SRS_PP_LATITUDE_OF_CENTER}}}}},
+};
 
 }  // namespace
 
@@ -55,8 +52,8 @@ std::optional<GridMapping> grid_mapping_of(const Grid& grid) {
         crs.convertToOtherProjection(SRS_PT_LAMBERT_CONFORMAL_CONIC_2SP));
     if (secant) crs = *secant;
   }
-  const auto method = methods().find(method_name());
-  if (method == methods().end()) return std::nullopt;
+  const auto method = cf_methods.find(method_name());
+  if (method == cf_methods.end()) return std::nullopt;
   GridMapping mapping{method->second.name,
                       {{"false_easting", {crs.GetNormProjParm(SRS_PP_FALSE_EASTING)}},
                        {"false_northing", {crs.GetNormProjParm(SRS_PP_FALSE_NORTHING)}},

@@ -15,13 +15,12 @@ void add_flame_fields(const std::vector<double>& breaks_m, const Estimator& esti
                       std::vector<MapField>& fields) {
   const int layer = estimator.layers.flames;
   const int breaks = static_cast<int>(breaks_m.size());
-  fields.push_back(
-      {"conditional_flame_length", "conditional_flame_length.tif", "Conditional flame length",
-       "mean flame length, given that the cell burns", "m", [=](const TileSums& sums, Cell cell) {
-         return sums.counts[cell] > 0
-                    ? 0.01 * static_cast<double>(sums.layers[layer][cell]) / estimator.weight_at(sums, cell)
-                    : 0;
-       }});
+  const auto mean_m = [=](const TileSums& sums, Cell cell) {
+    if (sums.counts[cell] == 0) return 0.0;
+    return 0.01 * static_cast<double>(sums.layers[layer][cell]) / estimator.weight_at(sums, cell);
+  };
+  fields.push_back({"conditional_flame_length", "conditional_flame_length.tif", "Conditional flame length",
+                    "mean flame length, given that the cell burns", "m", mean_m});
   for (int index = 0; index <= breaks; ++index) {
     const double lowest_m = index > 0 ? breaks_m[index - 1] : 0;
     const std::string range = index < breaks ? fmt::format("{:.3g} to {:.3g} m", lowest_m, breaks_m[index])
@@ -59,15 +58,12 @@ std::vector<MapField> map_fields(const OutputSettings& output, const Estimator& 
   }
   if (estimator.layers.flames >= 0) add_flame_fields(output.flame_breaks_m, estimator, fields);
   if (estimator.layers.sources >= 0) {
+    const auto hits = [=](const TileSums& sums, Cell cell) {
+      return static_cast<double>(sums.layers[estimator.layers.sources][cell]) / estimator.total;
+    };
+    const std::string basis = annual ? "in an average year" : "conditional on one of the case's fires";
     fields.push_back({"asset_sources", "asset_sources.tif", "Where fires that reach assets start",
-                      fmt::format("assets hit by fires that start in the cell, {}",
-                                  annual ? "in an average year" : "conditional on one of the case's fires"),
-                      "assets",
-                      [=](const TileSums& sums, Cell cell) {
-                        return static_cast<double>(sums.layers[estimator.layers.sources][cell]) /
-                               estimator.total;
-                      },
-                      true});
+                      "assets hit by fires that start in the cell, " + basis, "assets", hits, true});
   }
   return fields;
 }

@@ -176,11 +176,9 @@ void ResultWriter::close() {
 }
 
 template <class Value>
-ResultField<Value>::ResultField(const std::filesystem::path& path, const std::string& name) {
-  const Hdf5Handle access = file_access();
-  file_ = Hdf5Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
-  field_ = Hdf5Handle(H5Dopen2(file_, name.c_str(), H5P_DEFAULT));
-}
+ResultField<Value>::ResultField(const std::filesystem::path& path, const std::string& name)
+    : file_(H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access())),
+      field_(H5Dopen2(file_, name.c_str(), H5P_DEFAULT)) {}
 
 template <class Value>
 Raster<Value> ResultField<Value>::read(Box box) const {

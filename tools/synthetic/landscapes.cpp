@@ -82,15 +82,12 @@ std::vector<Raster<std::uint32_t>> landfire_bands(const Raster<LandCell>& land) 
   std::vector bands(8, Raster<std::uint32_t>(land.box()));
   for_each_cell(land.box(), [&](Cell cell) {
     const LandCell& here = land[cell];
-    const std::initializer_list<double> values{here.elevation_m,
-                                               std::atan(length(here.gradient)) / math::degree,
-                                               math::bearing_deg(-1.0 * widen(here.gradient)),
-                                               static_cast<double>(here.fuel),
-                                               100 * here.canopy.cover,
-                                               10 * here.canopy.height_m,
-                                               10 * here.canopy.base_height_m,
-                                               100 * here.canopy.bulk_density_kg_m3};
-    for (int band = 0; const double value : values)
+    const Canopy& canopy = here.canopy;
+    const double slope_deg = std::atan(length(here.gradient)) / math::degree;
+    const double aspect_deg = math::bearing_deg(-1.0 * widen(here.gradient));
+    for (int band = 0; const double value : std::initializer_list<double>{
+                           here.elevation_m, slope_deg, aspect_deg, 1.0 * here.fuel, 100 * canopy.cover,
+                           10 * canopy.height_m, 10 * canopy.base_height_m, 100 * canopy.bulk_density_kg_m3})
       bands[band++][cell] = static_cast<std::uint32_t>(std::lround(std::max(value, 0.0)));
   });
   return bands;

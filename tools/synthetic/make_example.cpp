@@ -12,17 +12,16 @@ void write_example(const std::filesystem::path& folder) {
   OGRSpatialReference crs;
   crs.importFromEPSG(32632);
   grid.crs_wkt = wkt_of(crs);
-  const Raster<synthetic::CoastCell> coast = tabulate(grid.box(), synthetic::coast_at);
-  const auto write = [&](const char* name, const char* description, auto value_of) {
+  const auto write = [&](const char* name, const char* description, auto member) {
     GeoTiff<std::uint32_t> file(folder / name, grid);
     file.describe(description, "");
-    file.write(
-        tabulate(grid.box(), [&](Cell cell) { return static_cast<std::uint32_t>(value_of(coast[cell])); }));
+    file.write(tabulate(grid.box(), [&](Cell cell) {
+      return static_cast<std::uint32_t>(std::lround(synthetic::coast_at(cell).*member));
+    }));
     file.close();
   };
-  write("elevation.tif", "synthetic elevation, m",
-        [](const auto& cell) { return std::lround(cell.elevation_m); });
-  write("land_cover.tif", "synthetic CORINE class", [](const auto& cell) { return cell.corine_code; });
+  write("elevation.tif", "synthetic elevation, m", &synthetic::CoastCell::elevation_m);
+  write("land_cover.tif", "synthetic CORINE class", &synthetic::CoastCell::corine_code);
 }
 
 }  // namespace
