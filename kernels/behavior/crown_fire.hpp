@@ -2,32 +2,41 @@
 
 #include "kernels/behavior/surface_fire.hpp"
 
-/// Van Wagner's thresholds (1977) and Rothermel's crown rate (1991, INT-438), joined either as FlamMap does
-/// (Finney 1998, RMRS-RP-4) or as Behave does (Scott and Reinhardt 2001, RMRS-RP-29).
+/// Crown fire, from Van Wagner's thresholds (1977) and Rothermel's crown rate (1991, INT-438):
+///
+/// - Crowns ignite above a surface intensity of (0.01 CBH (460 + 25.9 FMC))^1.5 kW/m, for a canopy base
+/// height CBH in m and a foliar moisture FMC in percent.
+/// - A crown fire is active above a rate of 3 / CBD m/min, for a canopy bulk density CBD in kg/m3.
+/// - An active crown fire moves 3.34 times as fast as fuel model 10 would in 0.4 times the wind at 20 ft.
+///
+/// These are joined to the surface fire as FlamMap does (Finney 1998, RMRS-RP-4) or as Behave does (Scott and
+/// Reinhardt 2001, RMRS-RP-29).
 namespace burnscape {
 
-/// One fuel model under one set of moistures.
+/// A Fuel is one fuel model under one set of moistures.
 struct Fuel {
   FuelBed surface;
-  FuelBed crown;  ///< Model 10 at the same moistures, whose rate the crown rate is a multiple of.
+  FuelBed crown;  ///< Fuel model 10 at the same moistures, from which the crown rate follows.
   bool burnable = false;
 };
 
+/// FireOptions are the case's choices for Rothermel's model. The foliar moisture is a fraction.
 struct FireOptions {
   FireConventions conventions = FireConventions::flammap;
   CrownMethod crown = CrownMethod::none;
   double foliar_moisture = 1;
 };
 
-/// A fire's surroundings, on the grid's axes.
+/// A Site is a fire's surroundings, on the grid's axes.
 struct Site {
   Vec2 wind_20ft_ms;
   Vec2 gradient;
   Canopy canopy;
   double wind_adjustment = 1;
-  SlopeEffect slope;  ///< On the surface fuel.
+  SlopeEffect slope;  ///< The slope's effect on the surface fuel.
 };
 
+/// A CrownFire is the head fire under a canopy, with the thresholds that decided its type.
 struct CrownFire {
   FireType type = FireType::surface;
   double critical_intensity_w_m = 0;  ///< What the surface fire needs to reach the crowns.
@@ -44,6 +53,8 @@ namespace crown_fire_detail {
 inline constexpr double crown_over_model_10 = 3.34;
 inline constexpr double midflame_share = 0.4;
 
+/// The fraction burned is 1 - exp(-a (R - R0)), for a surface rate R and a torching rate R0, with a set so
+/// that it is 0.9 when R has gone 90% of the way from R0 to the critical rate.
 BURNSCAPE_HD void join_by_finney(CrownFire& fire, double surface_ms, double torching_ms) {
   constexpr double ln10 = 2.302585092994046;
   const double span_ms = fire.critical_rate_ms - torching_ms;
@@ -54,7 +65,7 @@ BURNSCAPE_HD void join_by_finney(CrownFire& fire, double surface_ms, double torc
   fire.rate_ms = fire.type == FireType::active ? blended_ms : surface_ms;
 }
 
-/// The surface rate in the wind at which a crown fire on flat ground would just be active.
+/// Returns the surface rate in the wind at which a crown fire on flat ground would just be active.
 BURNSCAPE_HD double crowning_surface_rate_ms(const Fuel& fuel, const Site& site, double critical_rate_ms,
                                              FireConventions conventions) {
   const double calm_ms = crown_over_model_10 * fuel.crown.calm_rate_ft_min * units::foot_per_minute;
@@ -64,6 +75,7 @@ BURNSCAPE_HD double crowning_surface_rate_ms(const Fuel& fuel, const Site& site,
   return surface_fire(fuel.surface, midflame_ms, site.slope, conventions).rate_ms;
 }
 
+/// The fraction burned rises linearly with the surface rate, from 0 at torching to 1 at active crowning.
 BURNSCAPE_HD void join_by_scott_reinhardt(CrownFire& fire, double surface_ms, double torching_ms,
                                           double crowning_ms) {
   fire.type = fire.active_rate_ms >= fire.critical_rate_ms ? FireType::active : FireType::passive;
@@ -83,7 +95,7 @@ BURNSCAPE_HD bool can_crown(const Canopy& canopy, const FireOptions& options) {
          (has_trees || options.conventions == FireConventions::behave);
 }
 
-/// For a site that `can_crown`.
+/// Returns the fire at a site for which `can_crown` is true.
 BURNSCAPE_HD CrownFire crown_fire(const Fuel& fuel, const Site& site, const SurfaceFire& surface,
                                   const FireOptions& options) {
   using namespace crown_fire_detail;
@@ -118,7 +130,8 @@ BURNSCAPE_HD CrownFire crown_fire(const Fuel& fuel, const Site& site, const Surf
   return fire;
 }
 
-/// The shape of an active crown fire.
+/// Returns an active crown fire's length to breadth: 1 + 0.125 U for U in mph at 20 ft (Rothermel 1991) in
+/// Behave, and that of a surface fire in half that wind in FlamMap.
 BURNSCAPE_HD double crown_length_to_breadth(const Site& site, FireConventions conventions) {
   if (conventions == FireConventions::behave) {
     return 1 + 0.125 * length(site.wind_20ft_ms) / units::mile_per_hour;

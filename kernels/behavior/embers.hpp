@@ -5,9 +5,10 @@
 
 namespace burnscape {
 
-/// Spotting from torching trees (Albini 1979, INT-56), in the closed forms of Chase 1981 (INT-310). Those
-/// were fitted in feet, inches and miles an hour.
+/// Spotting from torching trees follows Albini 1979 (INT-56), in the closed forms of Chase 1981 (INT-310).
+/// Those were fitted in feet, inches and miles an hour.
 
+/// TorchingTrees are the group of trees whose flame lofts a cell's embers.
 struct TorchingTrees {
   double height_ft = 0;
   int count = 1;
@@ -17,7 +18,7 @@ struct TorchingTrees {
   double duration_exponent = -0.278;
 };
 
-/// The greatest height to which the trees' plume lifts an ember that still burns when it lands.
+/// Returns the greatest height to which the trees' plume lifts an ember that still burns when it lands.
 BURNSCAPE_HD double loft_ft(const TorchingTrees& trees) {
   const double flame_ft = 15.7 * math::pow(trees.diameter_in, 0.451) * math::pow(trees.count, 0.4);
   const double duration = trees.duration_scale * math::pow(trees.diameter_in, trees.duration_exponent) *
@@ -29,7 +30,8 @@ BURNSCAPE_HD double loft_ft(const TorchingTrees& trees) {
   return flames * flame_ft + trees.height_ft / 2;
 }
 
-/// FARSITE's rule for how many trees torch together, and its largest number for an active crown fire.
+/// Returns how many trees torch together, by FARSITE's rule. An active crown fire takes that rule's largest
+/// number.
 BURNSCAPE_HD int trees_together(const HeadFire& fire, double cover) {
   if (fire.type == FireType::active) return 10;
   if (fire.crown_fraction <= 0.8) return fire.crown_fraction > 0.5 && cover > 0.5 ? 2 : 1;
@@ -37,10 +39,10 @@ BURNSCAPE_HD int trees_together(const HeadFire& fire, double cover) {
   return 2;
 }
 
-/// How a cell's embers fly. One that is lifted to x times the height of the cover falls through the
-/// logarithmic wind for 0.362 + sqrt(x) ln(x) / 2 units of flight.
+/// A Plume says how a cell's embers fly. An ember lofted to x times the height of the tree cover falls
+/// through the logarithmic wind for 0.362 + sqrt(x) ln(x) / 2 units of flight.
 struct Plume {
-  Vec2f cells_per_unit;  ///< Columns and rows.
+  Vec2f cells_per_unit;  ///< The drift in one unit of flight, in columns and rows.
   float ticks_per_unit = 0;
   float highest = 0;  ///< The greatest x; 0 for a cell that throws no embers.
 
@@ -58,20 +60,22 @@ BURNSCAPE_HD Plume make_plume(const TorchingTrees& trees, Vec2 wind_20ft_ms, dou
           static_cast<float>(unit_s / tick_s), static_cast<float>(math::max(highest_ft / cover_ft, 1.0))};
 }
 
+/// An Ember is where a firebrand lands, and the time of its flight.
 struct Ember {
   Cell landing;
   std::uint32_t ticks = 0;
 };
 
-/// Whether a fire throws an ember from a cell, and how far, depends on the seed, the fire and the cell, and
-/// not on when the fire came. So an ember is one more link, and the order of work still does not matter.
+/// Spotting decides whether a fire throws an ember from a cell, and how far. That depends on the seed, the
+/// fire and the cell, and not on when the fire arrived. So an ember is one more link, and the order of work
+/// changes nothing.
 struct Spotting {
-  std::uint32_t threshold = 0;  ///< The probability, of 2^32.
+  std::uint32_t threshold = 0;  ///< The probability of an ember from a torching cell, times 2^32.
 
   BURNSCAPE_HD static std::uint32_t key_of(Cell cell) {
     return static_cast<std::uint32_t>(CounterRng().add(cell).value());
   }
-  /// MurmurHash3's finaliser, which needs only 32-bit lanes.
+  /// Returns a fire's uniform draw for a cell, by MurmurHash3's finaliser, which needs only 32-bit lanes.
   BURNSCAPE_HD static std::uint32_t draw(std::uint32_t fire_key, std::uint32_t cell_key) {
     std::uint32_t word = fire_key ^ cell_key;
     word = (word ^ (word >> 16)) * 0x85EBCA6BU;
@@ -79,7 +83,8 @@ struct Spotting {
     return word ^ (word >> 16);
   }
 
-  /// For a draw below the threshold. Its place there says how high the ember went.
+  /// Returns the ember of a draw that is below the threshold. Their ratio is the share of the full loft that
+  /// it reaches.
   [[nodiscard]] BURNSCAPE_HD Ember ember(const Plume& plume, Cell from, std::uint32_t drawn) const {
     const float flight = plume.units_from(static_cast<float>(drawn) / static_cast<float>(threshold));
     const auto whole = [](float cells) { return static_cast<int>(cells < 0 ? cells - 0.5F : cells + 0.5F); };

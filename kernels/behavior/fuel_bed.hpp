@@ -3,20 +3,27 @@
 #include "base/math.hpp"
 #include "model/fuel_models.hpp"
 
-/// The part of Rothermel's model (1972, INT-115, as amended by Albini 1976, INT-30) that depends on fuel
-/// and moisture alone. Its constants were fitted in feet, pounds, minutes and Btu, so those are used here.
+/// Rothermel's surface model (1972, INT-115, as amended by Albini 1976, INT-30) gives the rate of spread as
+///
+/// R = I_R xi (1 + phi_w + phi_s) / (rho_b epsilon Q_ig),
+///
+/// for a reaction intensity I_R, a propagating flux ratio xi, wind and slope factors phi_w and phi_s, and a
+/// heat sink below the line. This file holds the part that depends on fuel and moisture alone. Its constants
+/// were fitted in feet, pounds, minutes and Btu, so those units are used here.
 namespace burnscape {
 
+/// A FuelBed holds the terms of Rothermel's equation for one fuel model under one set of moistures.
 struct FuelBed {
-  double calm_rate_ft_min = 0;  ///< Without wind or slope.
+  double calm_rate_ft_min = 0;  ///< The rate without wind or slope.
   double reaction_btu_ft2_min = 0;
-  double heat_btu_ft2 = 0;  ///< Released in the flaming front.
+  double heat_btu_ft2 = 0;  ///< The heat released in the flaming front.
   double wind_scale = 0;    ///< The wind factor is wind_scale U^wind_exponent, U in ft/min.
   double wind_exponent = 1;
   double slope_scale = 0;  ///< The slope factor is slope_scale tan^2(slope).
   double depth_ft = 0;
-  double highest_factor =
-      0;  ///< That of a wind of 0.9 times the reaction intensity (Rothermel 1972, equation 87).
+  /// The wind limit: the factor of a wind, in ft/min, of 0.9 times the reaction intensity (Rothermel 1972,
+  /// equation 87).
+  double highest_factor = 0;
 };
 
 namespace fuel_bed_detail {
@@ -30,14 +37,14 @@ struct Particle {
   double moisture = 0;
 };
 
-/// The dead or the live fuel, averaged by surface area.
+/// A Category is the dead or the live fuel, with its particles averaged by surface area.
 struct Category {
   double area = 0;
   double load = 0;
   double net_load = 0;
   double sav = 0;
   double moisture = 0;
-  double ignition_heat = 0;  ///< Btu/lb, times the share of a particle that must be heated.
+  double ignition_heat = 0;  ///< The heat of preignition in Btu/lb, times the effective heating number.
   double fine_load = 0;
   double fine_water = 0;
 };
@@ -48,7 +55,8 @@ BURNSCAPE_HD int size_class(double sav) {
   return result;
 }
 
-/// Fine fuel, which sets the live moisture of extinction, is load weighted by exp(-fineness / sav).
+/// Averages particles into a category. Its fine load, which sets the live moisture of extinction, weights
+/// each load by exp(-fineness / sav).
 BURNSCAPE_HD Category weigh(const Particle (&particles)[max_particles], double fineness) {
   constexpr double total_minerals = 0.0555;
   Category sum;

@@ -5,11 +5,12 @@
 
 namespace burnscape {
 
-/// The head of a surface fire. Rates are along the slope.
+/// A SurfaceFire is the head of a surface fire, by Rothermel's equation in fuel_bed.hpp. Rates are along the
+/// slope.
 struct SurfaceFire {
   double rate_ms = 0;
   Vec2 heading{0, 1};
-  double factor = 0;           ///< Of wind and slope together, after the limit.
+  double factor = 0;           ///< The sum of the wind and slope factors, after the wind limit.
   double shaping_wind_ms = 0;  ///< The wind that sets the length of the ellipse.
   double heat_j_m2 = 0;
   bool wind_limited = false;
@@ -17,13 +18,15 @@ struct SurfaceFire {
   [[nodiscard]] BURNSCAPE_HD double intensity_w_m() const { return heat_j_m2 * rate_ms; }
 };
 
-/// Anderson 1983 (INT-305), shifted to be 1 in calm air and capped at 8, as in FARSITE and Behave.
+/// Returns the ellipse's length to breadth in a midflame wind (Anderson 1983, INT-305), shifted to be 1 in
+/// calm air and capped at 8, as in FARSITE and Behave.
 BURNSCAPE_HD double length_to_breadth(double wind_ms) {
   const double mph = wind_ms / units::mile_per_hour;
   return math::clamp(0.936 * math::exp(0.1147 * mph) + 0.461 * math::exp(-0.0692 * mph) - 0.397, 1.0, 8.0);
 }
 
-/// Midflame wind over the wind at 20 ft (Albini and Baughman 1979, INT-221).
+/// Returns the midflame wind divided by the wind at 20 ft, under a canopy or in the open (Albini and Baughman
+/// 1979, INT-221).
 BURNSCAPE_HD double wind_adjustment(double bed_depth_ft, const Canopy& canopy, FireConventions conventions) {
   const auto profile = [](double height_ft) {
     return math::log((20 + 0.36 * height_ft) / (0.13 * height_ft));
@@ -44,13 +47,14 @@ BURNSCAPE_HD double wind_factor(const FuelBed& bed, double wind_ms) {
   return bed.wind_scale * math::pow(wind_ms / units::foot_per_minute, bed.wind_exponent);
 }
 
-/// The inverse of `wind_factor`.
+/// Returns the wind that gives a factor, and so inverts `wind_factor`.
 BURNSCAPE_HD double equivalent_wind_ms(const FuelBed& bed, double factor) {
   if (factor <= 0) return 0;
   return math::pow(factor / bed.wind_scale, 1 / bed.wind_exponent) * units::foot_per_minute;
 }
 
-/// Behave and FARSITE both cap this ratio at the number that is the wind limit in ft/min.
+/// Returns the slope factor. Behave and FARSITE both cap it at the value of the wind limit in ft/min,
+/// although it has no unit.
 BURNSCAPE_HD double slope_factor(const FuelBed& bed, Vec2 gradient) {
   return math::min(bed.slope_scale * dot(gradient, gradient), 0.9 * bed.reaction_btu_ft2_min);
 }
@@ -61,9 +65,9 @@ BURNSCAPE_HD SlopeEffect slope_effect(const FuelBed& bed, Vec2 gradient) {
   return {factor * uphill, equivalent_wind_ms(bed, factor) * uphill};
 }
 
-/// Wind and slope factors add as vectors, up to the bed's limit. Behave shapes the fire by the wind that
-/// would give that sum; FlamMap by the vector sum of the wind and the slope's equivalent wind, without the
-/// limit.
+/// Returns the surface fire. The wind and slope factors add as vectors, up to the bed's wind limit. Behave
+/// shapes the ellipse by the wind that would give that sum. FlamMap shapes it by the vector sum of the wind
+/// and the slope's equivalent wind, without the limit.
 BURNSCAPE_HD SurfaceFire surface_fire(const FuelBed& bed, Vec2 midflame_ms, const SlopeEffect& slope,
                                       FireConventions conventions) {
   if (bed.calm_rate_ft_min < 1e-9) return {};

@@ -4,16 +4,16 @@
 
 #include "kernels/spread/gpu_kernels.hpp"
 
-/// One warp burns one cluster, in the order of the CPU's sweeps, with a thread for each link of the cell in
-/// hand. A cell's links have different targets, so times need no atomics. Every thread keeps the same
-/// control flow, and so the same copy of each member.
+/// One warp burns one batch, in the order of the CPU's sweeps, with a thread for each link of the current
+/// cell. A cell's links have different targets, so times need no atomics. All threads follow the same control
+/// flow, and so hold equal copies of each member.
 namespace burnscape {
 
 inline constexpr unsigned whole_warp = 0xFFFFFFFFU;
 inline constexpr int warp_threads = 32;
 static_assert(max_links == warp_threads && batch_lanes == warp_threads);
 
-/// A cell's lanes in registers, as 32-bit words.
+/// LaneWords are a cell's lanes in registers, as 32-bit words.
 template <class Tick>
 struct alignas(16) LaneWords {
   static constexpr int count = sizeof(Lanes<Tick>) / 4;
@@ -22,7 +22,7 @@ struct alignas(16) LaneWords {
 
   __device__ static LaneWords& at(Lanes<Tick>* lanes) { return *reinterpret_cast<LaneWords*>(lanes); }
 
-  /// Follows a link. False when it takes longer than any fire has left.
+  /// Subtracts a link's time, saturating at 0. Returns false if no fire has that long left.
   __device__ bool subtract(unsigned ticks) {
     unsigned any = 0;
     for (unsigned& word : words) {
@@ -32,7 +32,7 @@ struct alignas(16) LaneWords {
     return any != 0;
   }
 
-  /// Takes the maximum with `before`. False when that is `before`.
+  /// Takes the maximum with `before`. Returns false if no lane is above it.
   __device__ bool improve_on(const LaneWords& before) {
     unsigned differences = 0;
     for (int index = 0; index < count; ++index) {
@@ -43,7 +43,7 @@ struct alignas(16) LaneWords {
     return differences != 0;
   }
 
-  /// A bit for each fire that has arrived.
+  /// Returns a bit for each fire that has arrived.
   [[nodiscard]] __device__ unsigned arrived() const {
     unsigned mask = 0;
     for (int lane = 0; lane < batch_lanes; ++lane) {
@@ -54,6 +54,7 @@ struct alignas(16) LaneWords {
   }
 };
 
+/// A BatchWarp is one thread's view of the warp that burns a batch.
 template <class Tick>
 class BatchWarp {
  public:
@@ -71,7 +72,7 @@ class BatchWarp {
     for (bool southward = true; any_relaxed_ && end_ == BatchEnd::burned; southward = !southward)
       sweep(southward);
     if (end_ == BatchEnd::burned) {
-      if (job_.flame_pages != nullptr || job_.spotting.threshold > 0) review();
+      if (job_.flame_pages != nullptr || job_.spotting.threshold > 0) trace_flames_and_embers();
       watch_assets();
       count();
     }
@@ -97,7 +98,7 @@ class BatchWarp {
     const int within = (cell.row & (page_side - 1)) * page_side + (cell.column & (page_side - 1));
     return pages_ + (std::int64_t{page} * page_cells + within);
   }
-  /// For a cell of the window. Null where it has no page.
+  /// Returns the lanes of a cell of the window, or null if it has no page.
   [[nodiscard]] __device__ Lanes<Tick>* lanes_at(Cell cell) const {
     const std::uint32_t entry = page_table_[place_of(cell)];
     return entry != 0 ? lanes_in(entry - 1, cell) : nullptr;
@@ -105,7 +106,7 @@ class BatchWarp {
   [[nodiscard]] __device__ FlameLanes<Tick>& flames_beside(const Lanes<Tick>* lanes) const {
     return job_.flame_pages[lanes - job_.pages];
   }
-  /// The cell whose lanes lie at an index of the pages.
+  /// Returns the cell whose lanes lie at an index of the pages.
   [[nodiscard]] __device__ Cell cell_at(std::int64_t index) const {
     const auto place = static_cast<int>(page_places_[index / page_cells]);
     const auto within = static_cast<int>(index % page_cells);
@@ -115,7 +116,7 @@ class BatchWarp {
   [[nodiscard]] __device__ std::uint32_t* changed_word(int row, int word) const {
     return changed_ + (std::int64_t{row - window_.north} * words_per_row() + word);
   }
-  /// Atomics act beyond the first-level cache, so reading their results must pass it by too.
+  /// Atomics act in the L2 cache, so this read is volatile to bypass a stale copy in L1.
   [[nodiscard]] __device__ unsigned read_changed(int row, int word) const {
     return *static_cast<volatile std::uint32_t*>(changed_word(row, word));
   }
@@ -124,8 +125,8 @@ class BatchWarp {
              1U << (cell.column % warp_threads));
   }
 
-  /// The lanes of each `wanted` thread's cell, in new pages where need be. Null for the other threads, and
-  /// for all once the cluster has outgrown its window or its pages.
+  /// Returns the lanes of each `wanted` thread's cell, allocating pages as needed. Returns null to the other
+  /// threads, and to all once the batch has outgrown its window or its pages.
   __device__ Lanes<Tick>* reach(Cell cell, bool wanted) {
     const bool inside = wanted && window_.contains(cell);
     const int place = inside ? place_of(cell) : -1;
@@ -179,21 +180,21 @@ class BatchWarp {
     }
   }
 
-  /// The first of the bits that lie at or beyond `from` in a direction; -1 for none.
+  /// Returns the first set bit at or beyond `from` in a direction, or -1 if there is none.
   __device__ static int next_bit(unsigned bits, int from, bool upward) {
     if (from < 0 || from >= warp_threads) return -1;
     if (upward) return __ffs(static_cast<int>(bits & (whole_warp << from))) - 1;
     return warp_threads - 1 - __clz(static_cast<int>(bits & (whole_warp >> (warp_threads - 1 - from))));
   }
 
-  /// The warp reads 1,024 cells' bits at once. False when it found none set.
+  /// Relaxes a row's changed cells, reading 1,024 cells' bits at once. Returns false if none had changed.
   __device__ bool sweep_row(int row, bool eastward) {
     const int step = eastward ? 1 : -1;
     const int start = eastward ? 0 : warp_threads - 1;
     const int groups = (words_per_row() + warp_threads - 1) / warp_threads;
     bool any = false;
-    for (int turn = 0; turn < groups; ++turn) {
-      const int first_word = (eastward ? turn : groups - 1 - turn) * warp_threads;
+    for (int group = 0; group < groups; ++group) {
+      const int first_word = (eastward ? group : groups - 1 - group) * warp_threads;
       int word = start;
       int bit = start;
       while (end_ == BatchEnd::burned) {
@@ -229,7 +230,8 @@ class BatchWarp {
       throw_embers(cell);
   }
 
-  /// The ember of this thread's fire from a torching cell, with the ticks left when it lands; 0 for none.
+  /// Returns the ember of this thread's fire from a torching cell. Its `ticks` are those left at landing, or
+  /// 0 if there is no ember.
   [[nodiscard]] __device__ Ember own_ember(Cell from) const {
     const std::uint32_t drawn = Spotting::draw(batch_.ember_keys[thread_], Spotting::key_of(from));
     if (drawn >= job_.spotting.threshold) return {};
@@ -259,9 +261,9 @@ class BatchWarp {
     __syncwarp();
   }
 
-  /// Visits each burned cell once its times have settled. A thread takes a link for the flames, and a fire
-  /// for the rest.
-  __device__ void review() {
+  /// Traces flames and counts spot fires, once times are final. A thread takes a link for the flames, and a
+  /// fire for the embers.
+  __device__ void trace_flames_and_embers() {
     unsigned spot_fires = 0;
     for (std::int64_t index = 0; index < std::int64_t{pages_used_} * page_cells; ++index) {
       const Tick left = pages_[index].left[thread_];
@@ -324,7 +326,7 @@ class BatchWarp {
     if (flames != nullptr) *flames = {};
   }
 
-  /// A thread takes a cell. Thread i also keeps fire i's area.
+  /// Counts and sums the burned cells, a thread to a cell. Thread i also adds up the area of fire i.
   __device__ void count() {
     unsigned long long area = 0;
     unsigned reached_edge = 0;
@@ -345,7 +347,8 @@ class BatchWarp {
     if (reached_edge != 0) atomicOr(&result_.reached_edge, reached_edge);
   }
 
-  /// The threads' words as a 32 x 32 matrix of bits, transposed by swapping ever smaller blocks.
+  /// Transposes the 32 x 32 matrix of bits whose rows are the threads' words, by swapping ever smaller
+  /// blocks.
   [[nodiscard]] __device__ unsigned transposed(unsigned bits) const {
     unsigned low = 0x0000FFFFU;
     for (int half = warp_threads / 2; half > 0; half /= 2, low ^= low << half) {

@@ -12,12 +12,13 @@ namespace {
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
-  static_cast<void>(cudaGetLastError());  // So that a failed allocation does not fail the next launch.
+  // Clearing the error keeps a failed allocation from failing the next launch.
+  static_cast<void>(cudaGetLastError());
   if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
   throw std::runtime_error(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
 }
 
-/// For destructors, which cannot throw.
+/// Prints a failure, for destructors, which cannot throw.
 void report(cudaError_t status, const char* doing) {
   if (status == cudaSuccess || std::uncaught_exceptions() > 0) return;
   std::fprintf(stderr, "warning: CUDA failed while %s: %s\n", doing, cudaGetErrorString(status));

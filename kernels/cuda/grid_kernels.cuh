@@ -4,7 +4,7 @@
 #include "kernels/cuda/batch_warp.cuh"
 #include "kernels/device/column_walk.hpp"
 
-/// The launch patterns in which a thread takes a column, or an item, of a kernel that the CPU runs too.
+/// These entry points give a GPU thread one column, or one item, of a kernel that the CPU runs too.
 namespace burnscape {
 
 inline constexpr int rows_per_block = 4;

@@ -15,7 +15,7 @@ namespace burnscape {
 
 using Launcher = cudaError_t (*)(const void* kernel, const LaunchExtent& extent, cudaStream_t stream);
 
-/// The function form of `<<<>>>`, which a plain C++ compiler can read too.
+/// Launches a kernel by the function form of `<<<>>>`, which a plain C++ compiler can read too.
 template <class... Parameters, class... Arguments>
 cudaError_t launch_blocks(void (*function)(Parameters...), std::int64_t blocks, int threads,
                           cudaStream_t stream, const Arguments&... arguments) {
@@ -64,7 +64,7 @@ std::map<std::type_index, Launcher> launchers_with(const std::variant<Models...>
           {typeid(CommitStep), launch_items<CommitStep, reduce_items<CommitStep>>}};
 }
 
-/// Every kernel that can run on a GPU.
+/// Returns the launcher of every kernel that can run on a GPU, by the kernel's type.
 inline const std::map<std::type_index, Launcher>& launchers() {
   static const std::map<std::type_index, Launcher> all =
       launchers_with<BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton, IntegrateGround,

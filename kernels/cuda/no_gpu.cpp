@@ -1,4 +1,4 @@
-// Stands in for cuda/gpu.cu in a build without nvcc.
+// This file replaces gpu.cu in a build without nvcc.
 #include <stdexcept>
 
 #include "kernels/device/gpu.hpp"

@@ -5,16 +5,17 @@
 
 namespace burnscape {
 
-/// What flame lengths and spotting need to know of a cell.
+/// FlameParameters are what flame lengths and spotting need to know of a cell.
 struct FlameParameters {
   float eccentricity = 0;
-  float surface_cm = 0;  ///< The head's flame length, by Byram's relation and by Thomas's.
-  float crown_cm = 0;
-  float torching_square = 2;  ///< Of the share of the head's rate at which the crowns catch.
+  float surface_cm = 0;       ///< The head's flame length as a surface fire, by Byram's relation.
+  float crown_cm = 0;         ///< The head's flame length as a crown fire, by Thomas's relation.
+  float torching_square = 2;  ///< The crowns ignite where (local rate / head rate)^2 reaches this.
   float off_focus = 0;        ///< (k - 1) / e^2 of the TravelTimeMetric; 0 for an ignition at the focus.
   Plume plume;
 
-  /// For a front that moves at a share of the head's rate. Never 0.
+  /// Returns the flame length, at least 1 cm, of a front that moves at a share of the head's rate. Intensity
+  /// is proportional to that rate.
   [[nodiscard]] BURNSCAPE_HD std::uint16_t flame_cm(float square_of_share) const {
     const bool crowns = square_of_share >= torching_square;
     const float power = (crowns ? 1.0F / 3 : 0.23F) * math::rough_log(square_of_share);
@@ -22,9 +23,10 @@ struct FlameParameters {
     return static_cast<std::uint16_t>(math::clamp(length_cm + 0.5F, 1.0F, 65535.0F));
   }
 
-  /// Where fire comes along a link. A ray at an angle t to the heading meets the ellipse where the front's
-  /// normal rate is (1 - e) / sqrt(1 - 2 e cos t + e^2) of the head's: one over the gradient of the travel
-  /// time.
+  /// Returns the flame length where fire arrives along a link. A ray at an angle t to the heading meets the
+  /// ellipse where the front's normal rate is (1 - e) / sqrt(1 - 2 e cos t + e^2 + (k - 1) sin^2 t) of the
+  /// head's, which is one over the gradient of the travel time. For k other than 1, t is measured after
+  /// distances across the heading are multiplied by sqrt(k).
   [[nodiscard]] BURNSCAPE_HD std::uint16_t flame_cm(const TravelTimeMetric& metric, float columns,
                                                     float rows) const {
     const float drift = metric.b_columns * columns + metric.b_rows * rows;

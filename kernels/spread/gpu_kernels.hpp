@@ -5,49 +5,52 @@
 #include "kernels/spread/lane_kernels.hpp"
 #include "tally/accumulate.hpp"
 
-/// The travel-time engine's data on a GPU, and the arguments of its kernels.
+/// These are the lanes engine's data on a GPU, and the arguments of its kernels.
 namespace burnscape {
 
 /// On a GPU links are built by storage tile, whose margin costs less than a smaller tile's would.
 inline constexpr int gpu_tile_side = storage_tiling.side;
 inline constexpr int gpu_tile_cells = gpu_tile_side * gpu_tile_side;
-/// Beside the flags of TravelTimeMetric.
+/// These flags extend those of TravelTimeMetric.
 inline constexpr std::uint8_t on_edge_flag = 4;
 inline constexpr std::uint8_t carries_fire_flag = 8;
 inline constexpr std::uint8_t torching_flag = 16;
 
-/// A link that a thread loads whole. One of 0 ticks does not exist.
+/// A PackedLink is aligned so that a thread loads it in one instruction. A link of 0 ticks does not exist.
 template <class Tick>
 struct alignas(2 * sizeof(Tick)) PackedLink : Link<Tick> {};
 
+/// A GpuTile holds the links, burn counts and flags of one storage tile.
 template <class Tick>
 struct GpuTile {
   PackedLink<Tick> links[gpu_tile_cells][max_links];
   std::uint32_t counts[gpu_tile_cells];
   std::uint8_t flags[gpu_tile_cells];
 
-  /// For a cell of the grid.
+  /// Returns the index, within its tile, of a cell of the grid.
   BURNSCAPE_HD static int index_of(Cell cell) {
     return (cell.row & (gpu_tile_side - 1)) * gpu_tile_side + (cell.column & (gpu_tile_side - 1));
   }
 };
 
-/// What a tile has besides, where flames or embers are wanted.
+/// A GpuFlameTile is a tile's further data when flames or embers are wanted.
 struct GpuFlameTile {
   std::uint16_t link_flames_cm[gpu_tile_cells][max_links];
   std::uint16_t head_flames_cm[gpu_tile_cells];
   Plume plumes[gpu_tile_cells];
 };
 
-/// One storage tile under one set of links. The last two are null unless they are wanted.
+/// GpuTileParts point to one storage tile under one set of links. The last two are null unless they are
+/// wanted.
 template <class Tick>
 struct GpuTileParts {
   GpuTile<Tick>* tile;
   GpuFlameTile* flame_params;
-  unsigned long long* layers;  ///< One after another.
+  unsigned long long* layers;  ///< The tile's accumulator layers, one after another.
 };
 
-/// A column kernel, over one level.
+/// ComputeMetrics is the kernel that runs a behaviour model in each cell of a box. It is launched as one
+/// level of columns.
 template <class Model>
 struct ComputeMetrics {
   Model model;
@@ -70,8 +73,8 @@ struct ComputeMetrics {
   }
 };
 
-/// A column kernel over one level, whose "columns" are a cell's links and whose "rows" are the tile's cells,
-/// so that a warp writes one cell's links.
+/// BuildLinks is the kernel that times a tile's links. Its launch has a "column" for each link of a cell and
+/// a "row" for each cell, so that a warp writes one cell's links.
 template <class Tick>
 struct BuildLinks {
   View<const TravelTimeMetric> metrics;
@@ -111,23 +114,25 @@ struct BuildLinks {
   }
 };
 
-/// Lanes are held in square pages, taken from a warp's own stock as its fires reach them.
+/// Lanes are held in square pages, which a warp takes from its own pool as its fires reach them.
 inline constexpr int page_side = 16;
 inline constexpr int page_cells = page_side * page_side;
 /// Windows begin and end on multiples of this, so that a word of the changed bits is 32 cells of one row.
 inline constexpr Tiling window_alignment{32};
 
+/// A GpuSeed is one ignited cell of one fire.
 struct GpuSeed {
   Cell cell;
   int lane;
-  std::uint32_t left;  ///< As lanes hold it.
+  std::uint32_t left;  ///< One more than the ticks left at ignition, as in `Lanes`.
 };
 
+/// A GpuBatch describes one batch to the kernel. Its ranges index the arrays of BurnBatches.
 struct GpuBatch {
   Box window;  ///< Every tile over it is on the device.
   std::uint32_t first_seed;
   std::uint32_t end_seed;
-  std::uint32_t first_tile;  ///< Those tiles follow each other, in row-major order.
+  std::uint32_t first_tile;  ///< The window's tiles start here, in row-major order.
   std::uint32_t first_watched;
   std::uint32_t end_watched;
   std::uint32_t at_ignition;
@@ -135,7 +140,7 @@ struct GpuBatch {
   std::uint32_t ember_keys[batch_lanes];
 };
 
-/// A cell of an asset, and the mask of a cluster's fires that burned it.
+/// A WatchedCell is a cell of an asset, and the mask of a batch's fires that burned it.
 struct WatchedCell {
   Cell cell;
   std::uint32_t fires;
@@ -143,7 +148,8 @@ struct WatchedCell {
 
 enum class BatchEnd : std::uint32_t { burned, left_window, out_of_pages };
 
-/// The masks have a bit for each lane. A cluster that did not end as `burned` has added to no count.
+/// A BatchResult is what a batch's fires did. Its masks have a bit for each lane. A batch that did not end as
+/// `burned` has added to no count.
 struct BatchResult {
   unsigned long long cells[batch_lanes];
   std::uint32_t spot_fires[batch_lanes];
@@ -152,8 +158,8 @@ struct BatchResult {
   BatchEnd end;
 };
 
-/// Launched with `count` warps, each of which takes clusters until there are none. All of a warp's own
-/// memory is zero before and after each cluster.
+/// BurnBatches is the kernel that burns fires. Each of its warps takes batches until none is left. All of a
+/// warp's own memory is zero before and after each batch.
 template <class Tick>
 struct BurnBatches {
   const GpuTileParts<Tick>* tiles;
@@ -169,11 +175,11 @@ struct BurnBatches {
   unsigned long long* fire_sums;  ///< Indexed by batch, then sum, then lane.
 
   std::uint32_t pages_per_warp;
-  std::int64_t window_cells;  ///< The most in any window.
+  std::int64_t window_cells;  ///< The number of cells in the largest window.
   Lanes<Tick>* pages;
   FlameLanes<Tick>* flame_pages;  ///< One for each page; null without flames.
   std::uint32_t* page_places;     ///< Where in the window each page that is in use lies.
-  std::uint32_t* page_table;      ///< By place: 1 more than its page, or 0.
+  std::uint32_t* page_table;      ///< For each page-sized square of the window, 1 + its page, or 0 for none.
   std::uint32_t* changed;         ///< A bit for each cell of the window.
 };
 

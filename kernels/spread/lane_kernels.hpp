@@ -7,19 +7,21 @@
 #include "kernels/spread/links.hpp"
 #include "model/fires.hpp"
 
-/// The inner loops of the travel-time engine.
+/// These are the inner loops of the lanes engine, which burns a batch's fires together in steady weather.
 ///
-/// A cell holds, for each fire of a cluster, one more than the ticks left when that fire arrives, or 0 if it
-/// never does. Following a link is then a subtraction that saturates at 0 and a maximum: the duration needs
-/// no test, and fresh memory is unburned.
+/// For each fire of a batch, a cell holds one more than the ticks that are left when that fire arrives, or 0
+/// if it never does. Following a link is then a subtraction that saturates at 0, and a maximum. So the
+/// duration needs no test, and fresh memory is unburned.
 namespace burnscape {
 
+/// Lanes are one cell's values for the fires of a batch.
 template <class Tick>
 struct alignas(64) Lanes {
   Tick left[batch_lanes];
 };
 
-/// One row of a link tile. The first two pointers lead into arrays with rows `stride` apart.
+/// A Segment is one row of a link tile. The first two pointers lead into arrays whose rows are `stride`
+/// apart.
 template <class Tick>
 struct Segment {
   Lanes<Tick>* cells;
@@ -29,22 +31,23 @@ struct Segment {
   const Link<Tick>* links;
 };
 
+/// LaneTotals are each fire's burned cells, and whether any of them is at the landscape's edge.
 struct LaneTotals {
   std::int64_t cells[batch_lanes]{};
   std::uint16_t reached_edge[batch_lanes]{};
 };
 
-/// The flames, in cm, of the links by which each fire came to a cell; 0 where none brought it. In even fuel a
-/// ray is a mix of two links, either of which may come last, so the flame is taken halfway between the
-/// longest and the shortest.
+/// FlameLanes hold the flame lengths, in cm, of the links by which each fire reached a cell, or 0 where no
+/// link brought it. In uniform fuel a ray is a mix of two links, either of which may come last, so the cell's
+/// flame is the mean of the longest and the shortest.
 template <class Tick>
 struct FlameLanes {
   static constexpr Tick max_cm = UINT16_MAX;
   Lanes<Tick> longest;
-  Lanes<Tick> shortest;  ///< Counted down from `max_cm`, so that it too is a maximum.
+  Lanes<Tick> shortest;  ///< Stored as `max_cm` less the length, so that it too is a maximum.
 };
 
-/// The flame lengths, in cm, that go with a segment's cells and links.
+/// A FlameSegment holds the flame lengths that go with a Segment's cells and links.
 template <class Tick>
 struct FlameSegment {
   FlameLanes<Tick>* cells;
@@ -77,31 +80,31 @@ BURNSCAPE_HD void settle_flames(const Lanes<Tick>& lanes, FlameLanes<Tick>& trac
   }
 }
 
-/// What a cluster's fires need to throw embers.
+/// EmberKeys are what a batch's fires need to draw their embers.
 struct alignas(64) EmberKeys {
   std::uint32_t of_fire[batch_lanes]{};
   Spotting spotting;
 };
 
+/// LaneKernels are the inner loops, as compiled for one SIMD target.
 template <class Tick>
 struct LaneKernels {
   /// Follows the links of the segment's changed cells, going east or west, and returns those cells as a mask.
   std::uint64_t (*relax)(const Segment<Tick>& segment, bool eastward);
-  /// For the cells in the mask `burned`: adds their fires to `counts` and `totals`, and clears them.
+  /// Adds the fires in the cells of the mask `burned` to `counts` and `totals`, and clears those cells.
   void (*count)(Lanes<Tick>* cells, std::uint64_t burned, std::uint64_t on_edge, std::uint32_t* counts,
                 LaneTotals& totals);
-  /// Once times have settled: gives each fire, in each cell that these lead to, the flame of the link that it
-  /// came by.
+  /// Calls `trace_link` for every link that leaves the cells of `burned`, once arrival times are final.
   void (*trace)(const Segment<Tick>& segment, const FlameSegment<Tick>& flames, std::uint64_t burned);
-  /// A bit for each fire that has come to a cell and throws an ember from it.
+  /// Returns a bit for each fire that has reached a cell and throws an ember from it.
   std::uint32_t (*throwers)(const Lanes<Tick>& lanes, const EmberKeys& keys, std::uint32_t cell_key);
 };
 
-/// The kernels for the current SIMD target. Tick is uint16_t or uint32_t.
+/// Returns the kernels for the current SIMD target. Tick is uint16_t or uint32_t.
 template <class Tick>
 LaneKernels<Tick> lane_kernels();
 
-/// Plain C++, for builds and processors that Highway does not serve.
+/// Returns the kernels in plain C++, for builds and processors that Highway does not serve.
 template <class Tick>
 LaneKernels<Tick> portable_lane_kernels();
 

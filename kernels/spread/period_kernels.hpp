@@ -34,7 +34,7 @@ struct QueuedCell {
 /// Runs one of the steps of `PeriodSpread` for many fires on a GPU, with a thread for each item of a list.
 /// `load` restores earlier arrival times, and `sift` keeps the crossings that the next period needs.
 struct SpreadStep {
-  enum Kind { load, go_on, set_out, light, expand, settle, sift };
+  enum Kind { load, resume_crossing, start_links, ignite, expand, settle, sift };
 
   Kind kind;
   unsigned first;
@@ -130,19 +130,19 @@ struct SpreadStep {
       field.fire = list[index].fire;
       return list[index].item;
     };
-    if (kind == load || kind == set_out) {
+    if (kind == load || kind == start_links) {
       BurnedCell& cell = take(burned);
       if (kind == load) arrivals[field.index_of(cell.place)] = ~cell.tick;
-      if (kind == set_out) cell.stencil = spread.set_out(cell);
+      if (kind == start_links) cell.stencil = spread.start_links(cell);
     } else if (kind == expand || kind == settle) {
       const QueuedCell cell = take(queue.items);
       if (kind == expand) spread.expand(cell.place, cell.tick);
       if (kind == settle && field.arrival(cell.place) == cell.tick)
         fresh.add<Atomics>({spread.settle(cell.place), field.fire});
-    } else if (kind == go_on) {
-      spread.go_on(take(crossings));
-    } else if (kind == light) {
-      spread.light(take(pending_ignitions));
+    } else if (kind == resume_crossing) {
+      spread.resume_crossing(take(crossings));
+    } else if (kind == ignite) {
+      spread.ignite(take(pending_ignitions));
     } else if (spread.is_needed(take(kept.items))) {
       needed.add<Atomics>({spread.at_end(kept.items[index].item), field.fire});
     }

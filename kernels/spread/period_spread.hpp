@@ -149,7 +149,7 @@ struct PeriodSpread {
   Field& field;
 
   /// Starts fire along the new links of a cell that burned in an earlier period. Returns its present stencil.
-  [[nodiscard]] BURNSCAPE_HD std::uint16_t set_out(BurnedCell cell) const {
+  [[nodiscard]] BURNSCAPE_HD std::uint16_t start_links(BurnedCell cell) const {
     if (cell.stencil == behind_front || !is_on_front(cell.place)) return behind_front;
     const std::uint16_t now = field.stencil(cell.place);
     if (now == cell.stencil) return now;
@@ -157,7 +157,7 @@ struct PeriodSpread {
     for (std::uint32_t fresh = field.fresh_links(cell.place, cell.stencil); fresh != 0; fresh &= fresh - 1) {
       const std::uint16_t shape = stencil.shapes[math::lowest_bit(fresh)];
       if (field.arrival(cell.place + terms.offsets[shape]) > terms.begin)
-        go_on({cell.place, shape, whole_link});
+        resume_crossing({cell.place, shape, whole_link});
     }
     return now;
   }
@@ -174,7 +174,7 @@ struct PeriodSpread {
   }
 
   /// Continues a crossing from the period's start: what is left takes its share of the link's present time.
-  BURNSCAPE_HD void go_on(Crossing crossing) const {
+  BURNSCAPE_HD void resume_crossing(Crossing crossing) const {
     const std::uint32_t whole = field.ticks(crossing.from, crossing.shape);
     if (whole == barred) return;
     if (whole == stalled) return carry_over({crossing, never, whole});
@@ -185,7 +185,7 @@ struct PeriodSpread {
     carry_over({crossing, then, whole});
   }
 
-  BURNSCAPE_HD void light(PendingIgnition pending) const {
+  BURNSCAPE_HD void ignite(PendingIgnition pending) const {
     if (!terms.inner.contains(pending.cell)) return field.outgrow();
     const auto place = static_cast<std::uint32_t>(terms.window.index_of(pending.cell));
     const TravelTimeMetric& metric = field.metric(place);
@@ -268,7 +268,7 @@ struct PeriodSpread {
       return;
     const PendingIgnition pending{ember.landing, launch + ember.ticks, true, from, launch};
     field.keep(pending);
-    if (pending.tick <= terms.end) light(pending);
+    if (pending.tick <= terms.end) ignite(pending);
   }
 };
 

@@ -8,10 +8,11 @@ namespace burnscape {
 inline constexpr int heading_classes = 256;
 inline constexpr int elongation_classes = 16;
 inline constexpr int stencil_count = heading_classes * elongation_classes;
-inline constexpr double root_of_longest_fire = 2.8284271247461903;  // Length to breadth 8.
+// The longest stencils are for a length to breadth of 8.
+inline constexpr double root_of_longest_fire = 2.8284271247461903;
 
-/// A stand-in for the angle of a vector that needs no trigonometry: the distance round the diamond
-/// |x| + |y| = 1, from 0 at east to 4.
+/// Returns a substitute for a vector's angle that needs no trigonometry: the distance round the diamond |x| +
+/// |y| = 1, from 0 at east to 4.
 BURNSCAPE_HD double diamond_angle(Vec2 direction) {
   const double x = direction.x / (std::fabs(direction.x) + std::fabs(direction.y));
   return direction.y >= 0 ? 1 - x : 3 + x;
@@ -23,11 +24,13 @@ BURNSCAPE_HD int stencil_index(Vec2 heading, double length_to_breadth) {
   return static_cast<int>(math::nearest_integer(stretch * (elongation_classes - 1)) * heading_classes + turn);
 }
 
-/// The time that fire takes to move through one cell, in any direction.
+/// A TravelTimeMetric gives the time that fire takes to move through one cell, in any direction.
 ///
-/// From the rear focus of an ellipse with head rate R, heading u and eccentricity e, a move d takes
-/// (|d| - e d.u) / (R (1 - e)). Rates are along the ground, so a move on the map is first stretched along
-/// the fall line. In steps of columns and rows the result has the form sqrt(d' A d) - b.d.
+/// For an ellipse with head rate R, back rate B and length to breadth L, let e = (R - B) / (R + B) and k = (1
+/// - e^2) L^2. A move from the ignition of x along the heading and y across it takes (sqrt(x^2 + k y^2) - e
+/// x) / (R (1 - e)). With the ignition at the rear focus, e is the eccentricity and k is 1. Rates are along
+/// the ground, so a move on the map is first stretched along the fall line. For a move d in columns and rows,
+/// the result has the form sqrt(d' A d) - b.d.
 struct TravelTimeMetric {
   static constexpr float impassable = 1e30F;
   enum Flag : std::uint8_t { mapped = 1, burnable = 2 };
@@ -106,7 +109,7 @@ BURNSCAPE_HD TravelTimeMetric metric_of_cell(const HeadFire& fire, const LandCel
   return metric;
 }
 
-/// Whether the landscape ends beside a cell, at the grid's border or where data runs out.
+/// Returns whether the landscape ends beside a cell, at the grid's border or where data runs out.
 BURNSCAPE_HD bool is_on_edge(View<const TravelTimeMetric> metrics, Cell cell) {
   const auto mapped = [&](int columns, int rows) {
     return metrics[{cell.column + columns, cell.row + rows}].is(TravelTimeMetric::mapped);

@@ -7,7 +7,7 @@ int words_for(const FireBatch& batch) {
   return (static_cast<int>(batch.size()) + fires_per_word - 1) / fires_per_word;
 }
 
-/// `on_cpu` is the kernel's second argument there.
+/// Runs a kernel over its items. On a CPU, `on_cpu` is passed as the kernel's second argument.
 template <class Kernel, class Second>
 void run_items(const Executor& executor, const Kernel& kernel, Second&& on_cpu) {
   if (Gpu* gpu = executor.gpu()) {
@@ -64,7 +64,7 @@ ItemMap Automaton::map_over(Box front) const {
   return {box, nullptr, box.area() * words_};
 }
 
-void Automaton::light_seeds() {
+void Automaton::ignite() {
   std::vector<unsigned> caught(items_);
   std::vector<unsigned> ignited_items;
   for (int fire = 0; fire < std::ssize(batch_); ++fire) {
@@ -97,7 +97,7 @@ bool Automaton::burn(const Heartbeat& heartbeat) {
   const AutomatonSettings& settings = problem_.automaton;
   const int reach = settings.neighbours == automaton_neighbours ? automaton_reach : 1;
   executor_.run(window_, 1, PrepareAutomaton{state(), problem_.seed, settings.jitter, reach});
-  light_seeds();
+  ignite();
   FrontSummary front = commit(extent_of(batch_), 0);
 
   const Box grid = problem_.landscape->grid().box();

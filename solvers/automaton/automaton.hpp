@@ -7,24 +7,26 @@
 
 namespace burnscape {
 
-/// One cluster's fires on the automaton, within a window.
+/// An Automaton burns one batch's fires in time steps, within a window. automaton_kernels.hpp describes the
+/// model.
 class Automaton {
  public:
   /// `metrics` reach `automaton_reach` beyond the window, and must outlive this.
   Automaton(const Executor& executor, const SpreadProblem& problem, const Raster<TravelTimeMetric>& metrics,
             const FireBatch& batch, bool keep_arrivals);
 
-  /// The memory that one needs.
+  /// Returns the memory that an Automaton needs.
   static std::size_t bytes_for(Box window, const FireBatch& batch, bool keep_arrivals);
 
-  /// Steps to the end of the duration. False when a fire came to a side of the window that is not the grid's.
+  /// Steps to the end of the duration. Returns false if a fire reached a side of the window that is not the
+  /// grid's.
   bool burn(const Heartbeat& heartbeat);
   void add_to(Tally& tally, const Products& products) const;
 
  private:
   [[nodiscard]] AutomatonState state();
-  void light_seeds();
-  /// Returns the front that the step leaves.
+  void ignite();
+  /// Makes a step's ignitions take effect, and returns the new front.
   FrontSummary commit(Box changed, float now_ticks);
   [[nodiscard]] ItemMap map_over(Box front) const;
   [[nodiscard]] Raster<float> arrival_minutes(int fire, const std::vector<unsigned>& ignited,

@@ -9,7 +9,7 @@ namespace burnscape {
 namespace {
 
 constexpr int first_reach = 96;
-/// This also keeps items within 32 bits.
+/// This limit also keeps the items' indices within 32 bits.
 constexpr std::size_t max_automaton_bytes = std::size_t{64} << 30;
 
 class AutomatonEngine final : public SpreadEngine {
@@ -35,7 +35,7 @@ class AutomatonEngine final : public SpreadEngine {
   }
 
  private:
-  /// A cluster that outgrows its window burns again in one with twice the reach.
+  /// Burns a batch. If it outgrows its window, it burns again in one with twice the reach.
   void burn_batch(const FireBatch& batch, Tally& tally) {
     const SpreadProblem& problem = problems_.of(batch);
     const Box grid = problem.landscape->grid().box();
@@ -50,9 +50,9 @@ class AutomatonEngine final : public SpreadEngine {
                               "the front mapping, or fire.method: travel-time"));
       }
       const Executor executor(1, bytes <= gpu_bytes_ ? gpu_ : nullptr);
-      // Of a state on a GPU, the host holds only the paces and what it reads back.
-      const bool light = executor.gpu() != nullptr && !options_.keep_arrivals;
-      const std::size_t host_bytes = tallies_.size() * (light ? bytes / 4 : bytes + bytes / 4);
+      // When the state is on a GPU, the host holds only the metrics and what it reads back.
+      const bool on_device = executor.gpu() != nullptr && !options_.keep_arrivals;
+      const std::size_t host_bytes = tallies_.size() * (on_device ? bytes / 4 : bytes + bytes / 4);
       if (host_bytes > options_.window_bytes) throw OverBudget("a cluster of the automaton", host_bytes);
       const Raster<TravelTimeMetric> metrics =
           metrics_.read(window.grown(automaton_reach), batch.front().scenario);

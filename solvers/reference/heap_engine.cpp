@@ -68,7 +68,7 @@ class HeapEngine final : public SpreadEngine {
     heap_.push(ticks << 32 | node);
   }
 
-  /// Where a fire's ember from a node lands, if it throws one that can catch.
+  /// Returns a fire's ember from a node as an edge, if it throws one that lands on fuel that carries fire.
   [[nodiscard]] std::optional<Edge> ember_from(std::uint32_t node, std::uint32_t key) const {
     const Cell from = grid_.cell_at(node);
     const std::uint32_t drawn = Spotting::draw(key, Spotting::key_of(from));

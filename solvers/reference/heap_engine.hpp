@@ -4,8 +4,9 @@
 
 namespace burnscape {
 
-/// Dijkstra's algorithm with a binary heap, one fire at a time, over the engine's links. It is the oracle
-/// for the engine's counts and the baseline for its speed. It builds the whole landscape's links at once.
+/// Returns an engine that runs Dijkstra's algorithm with a binary heap, one fire at a time, over the lanes
+/// engine's links. It is the oracle for that engine's counts and the baseline for its speed. It builds the
+/// whole landscape's links at once.
 std::unique_ptr<SpreadEngine> make_heap_engine(const SpreadProblem& problem, const BurnOptions& options);
 
 }  // namespace burnscape

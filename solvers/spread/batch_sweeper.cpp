@@ -1,8 +1,8 @@
 #include "solvers/spread/batch_sweeper.hpp"
 
 #include <bit>
-
 #include <cstring>
+
 #include "solvers/spread/lanes_accumulation.hpp"
 
 namespace burnscape {
@@ -22,7 +22,8 @@ bool any_changed(const std::uint8_t* segment) {
 
 template <class Tick>
 bool BatchSweeper<Tick>::burn(const FireBatch& batch, std::size_t max_bytes, Tally& tally) {
-  // Memory that earlier clusters touched counts until it is released, which a failure does.
+  // Memory that earlier batches touched counts against the limit. A failure releases it, so a second try may
+  // fit.
   const bool was_fresh = window_.bytes() == 0;
   const SpreadProblem& problem = problems_.of(batch);
   const auto ticks = static_cast<Tick>(problem.duration_ticks() + 1);

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <bitset>
-
 #include "solvers/spread/spread_engine.hpp"
 #include "solvers/spread/window.hpp"
 
 namespace burnscape {
 
-/// Burns clusters on one thread. Cells whose times have changed are swept in turning directions until none
-/// is left, which gives every fire its shortest paths over the links, whatever the order.
+/// A BatchSweeper burns batches on one thread. It relaxes the cells whose times have changed, sweeping in
+/// alternating directions until none is left. This is the Bellman-Ford method, so every fire gets its
+/// shortest paths over the links, whatever the order.
 template <class Tick>
 class BatchSweeper {
  public:
@@ -17,20 +16,20 @@ class BatchSweeper {
         options_(options),
         window_(links, options.keep_arrivals, options.products.has_flames()) {}
 
-  /// False, with nothing added to the tally, if the fires need more than `max_bytes`.
+  /// Burns a batch into a tally. Returns false, having added nothing, if the fires need more than
+  /// `max_bytes`.
   bool burn(const FireBatch& batch, std::size_t max_bytes, Tally& tally);
-  /// What a cluster that outgrew `max_bytes` would need, from the part of its duration that does fit.
+  /// Estimates the memory of a batch that outgrew `max_bytes`, from the part of its duration that does fit.
   std::size_t estimate_bytes(const FireBatch& batch, std::size_t max_bytes);
-  /// Gives its memory back.
   void release() { window_.release(); }
 
  private:
-  /// Fills the window with fires that start with so many ticks left, and returns the mask of the lanes that
-  /// are fires. Nothing, and the window released, if they outgrow `max_bytes`.
+  /// Fills the window with fires that start with `ticks` left, and returns the mask of the lanes that lie on
+  /// the map. If they outgrow `max_bytes`, it releases the window and returns nothing.
   std::optional<std::uint32_t> spread(const FireBatch& batch, Tick ticks, std::size_t max_bytes);
-  /// Lights a lane. False when the ignition lies wholly on no data, and so is no fire.
+  /// Ignites a lane. Returns false if the ignition lies wholly on no data, and so is no fire.
   bool ignite(const Ignition& ignition, int lane, Tick ticks, Box& ignited);
-  /// These three return the box of the cells that they relaxed, or lit with embers.
+  /// These four return the box of the cells that they relaxed, or ignited with embers.
   Box sweep(Box pending, bool southward);
   Box sweep_row(int row, bool eastward, Box& pending);
   Box relax_segment(Cell west_end, bool eastward);
@@ -40,7 +39,6 @@ class BatchSweeper {
   const BurnOptions& options_;
   Window<Tick> window_;
   LaneKernels<Tick> kernels_ = lane_kernels<Tick>();
-
   EmberKeys ember_keys_;
 };
 

@@ -8,7 +8,8 @@ constexpr int min_bucket_bits = 6;
 constexpr std::uint32_t max_buckets = 1024;
 constexpr std::size_t cells_between_heartbeats = 20000;
 
-/// One fire at a time, in nearly the order of its times, over ground that all the fires share.
+/// A CpuPeriodStepper burns one fire at a time from a bucket queue, so in nearly the order of arrival. All
+/// fires share its link times.
 class CpuPeriodStepper final : public PeriodStepper, public PeriodLinks {
  public:
   CpuPeriodStepper(LandTiles& land, bool with_flame_params, Heartbeat heartbeat)
@@ -46,7 +47,7 @@ class CpuPeriodStepper final : public PeriodStepper, public PeriodLinks {
            cells * (sizeof(std::uint32_t) + (terms_.with_flames ? sizeof(FlameKeys) : 0));
   }
 
-  // What PeriodSpread asks of a field.
+  // The following functions are those that PeriodSpread asks of its `Field`.
   [[nodiscard]] std::uint32_t arrival(std::uint32_t place) const { return arrivals_[place]; }
   void lower(std::uint32_t place, std::uint32_t tick) {
     if (tick >= arrivals_[place]) return;
@@ -95,10 +96,10 @@ class CpuPeriodStepper final : public PeriodStepper, public PeriodLinks {
     late_.clear();
     for (const BurnedCell& cell : fire.burned) arrivals_[cell.place] = cell.tick;
     stencils_.resize(fire.burned.size());
-    for (const Crossing crossing : fire.crossings) spread.go_on(crossing);
+    for (const Crossing crossing : fire.crossings) spread.resume_crossing(crossing);
     for (std::size_t index = 0; index < stencils_.size(); ++index)
-      stencils_[index] = spread.set_out(fire.burned[index]);
-    for (const PendingIgnition& pending : fire.due()) spread.light(pending);
+      stencils_[index] = spread.start_links(fire.burned[index]);
+    for (const PendingIgnition& pending : fire.due()) spread.ignite(pending);
 
     fresh_.clear();
     std::size_t next_heartbeat = cells_between_heartbeats;
@@ -141,11 +142,11 @@ class CpuPeriodStepper final : public PeriodStepper, public PeriodLinks {
   std::vector<int> offsets_;
   std::vector<std::array<int, max_links>> stencil_offsets_;
   int bucket_bits_ = 0;
-  // These three are clean between fires.
+  // These three arrays are reset after each fire.
   std::vector<std::uint32_t> arrivals_;
   std::vector<FlameKeys> flames_;
   std::vector<std::vector<Queued>> buckets_;
-  // Of the fire in hand.
+  // The remaining members belong to the current fire.
   std::uint32_t ember_key_ = 0;
   bool outgrown_ = false;
   std::vector<LateCrossing> late_;

@@ -7,7 +7,7 @@
 namespace burnscape {
 namespace {
 
-/// Clusters in a batch for each warp in flight: enough that the batch's slowest seldom runs alone.
+/// A launch has this many batches for each resident warp, so that its slowest batch seldom runs alone.
 constexpr std::size_t batches_per_warp = 4;
 
 constexpr std::size_t max_watched_cells = 1 << 20;
@@ -56,7 +56,7 @@ class GpuLanesEngine final : public SpreadEngine {
   void release_windows() override { cpu_->release_windows(); }
 
  private:
-  /// What an attempt leaves undone.
+  /// Leftovers are the batches that an attempt did not finish, and the room to give them next.
   struct Leftovers {
     std::vector<FireBatch> outgrown;
     std::vector<FireBatch> too_large;
@@ -70,7 +70,7 @@ class GpuLanesEngine final : public SpreadEngine {
       burn_on_cpu(left.too_large);
       batches = std::move(left.outgrown);
       room = left.next_room;
-      // Where many outgrow their room, the next batch's would too.
+      // If many batches outgrow their room, the next launch's would too, so they start with more.
       if (batches.size() > total / 4) room_ = room;
     }
   }
@@ -139,7 +139,7 @@ class GpuLanesEngine final : public SpreadEngine {
     const std::size_t page_lanes = warps * pages * page_cells;
     const std::size_t places = warps * (group.window_cells / page_cells);
     const std::size_t changed_words = warps * (group.window_cells / window_alignment.side);
-    // One allocation, which every launch leaves as zeros and may divide anew.
+    // The warps share one allocation, which every launch leaves as zeros and may divide anew.
     auto* memory = at_least(gpu_, warp_memory_,
                             lane_arrays_ * page_lanes * sizeof(Lanes<Tick>) / 4 + places + changed_words);
     std::uint32_t* page_table = memory + lane_arrays_ * page_lanes * sizeof(Lanes<Tick>) / 4;

@@ -5,19 +5,21 @@
 
 namespace burnscape {
 
-/// The room that a cluster is given. One that outgrows it burns again with twice as much.
+/// A BatchRoom is the device memory that a batch is given. A batch that outgrows it burns again with twice as
+/// much.
 struct BatchRoom {
-  int reach = 384;            ///< In cells, beyond the ignitions.
-  std::uint32_t pages = 256;  ///< Of 16 x 16 cells.
+  int reach = 384;            ///< How far the window extends beyond the ignitions, in cells.
+  std::uint32_t pages = 256;  ///< A page holds the lanes of 16 x 16 cells.
 };
 
+/// A GpuBudget is the device memory that an engine may use, and the room in which each batch first tries.
 struct GpuBudget {
   std::size_t bytes = 0;
   BatchRoom first_room;
 };
 
-/// The travel-time engine on a GPU. What does not fit the budget burns on the CPU, and is counted in the
-/// tally's `batches_left_to_cpu`. It keeps no arrival times.
+/// Returns the lanes engine for a GPU. Batches that do not fit the budget burn on the CPU, and are counted in
+/// the tally's `batches_left_to_cpu`. It keeps no arrival times.
 std::unique_ptr<SpreadEngine> make_gpu_lanes_engine(Gpu& gpu, const GpuBudget& budget,
                                                     SpreadProblems problems, const BurnOptions& options);
 

@@ -5,7 +5,8 @@
 
 namespace burnscape {
 
-/// The clusters of one launch, as the kernel is to be told of them.
+/// A GpuLaunch collects the batches of one launch of BurnBatches, and the arrays that describe them to the
+/// kernel.
 struct GpuLaunch {
   std::vector<FireBatch> batches;
   std::vector<GpuBatch> described;
@@ -18,7 +19,7 @@ struct GpuLaunch {
   std::int64_t window_cells = 0;
 
   void add(FireBatch batch, Box window, const SpreadProblem& problem, const Products& products);
-  /// How many tiles it would need with one more cluster.
+  /// Returns how many tiles the launch would need with one more batch.
   [[nodiscard]] std::size_t tiles_with(Box window, const SpreadProblem& problem) const;
   /// Fills in one batch's outcome and finishes it, once `watched` and `fire_sums` have come back from the
   /// device.

@@ -10,7 +10,7 @@
 
 namespace burnscape {
 
-/// A storage tile, under the links of a scenario.
+/// A TileKey names a storage tile under the links of one scenario.
 struct TileKey {
   int scenario = 0;
   int row = 0;
@@ -19,21 +19,22 @@ struct TileKey {
 };
 using TileSet = std::set<TileKey>;
 
-/// The tiles of links and counts that are on a GPU. The host only reads landscape: behaviour and link times
-/// are worked out on the device, and stay there.
+/// A GpuLinkStore holds tiles of links and sums on a GPU. Link times are computed on the device, and stay
+/// there.
 template <class Tick>
 class GpuLinkStore {
  public:
-  /// It calls `drained` after each tile whose sums it has added to the tally.
+  /// The store calls `drained` after each tile whose sums it has added to the tally.
   GpuLinkStore(Gpu& gpu, SpreadProblems problems, SumLayers layers, std::size_t budget_bytes, Tally& tally,
                std::function<void()> drained);
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
-  /// Builds those of up to `capacity` tiles that are missing. Tiles that must make room leave their counts.
+  /// Builds any of the wanted tiles, at most `capacity`, that are missing. A tile that is evicted adds its
+  /// sums to the tally.
   void hold(const TileSet& wanted);
   [[nodiscard]] GpuTileParts<Tick> parts_of(TileKey key) { return tiles_.at(key).parts(); }
-  /// Moves all counts to the host.
+  /// Moves all counts and sums to the host's tally.
   void drain();
 
  private:

@@ -5,10 +5,11 @@
 namespace burnscape {
 namespace {
 
-/// The places of the lists' counts.
+/// A Count indexes the array on the device that holds the length of each list.
 enum Count { queued, fresh, kept, needed, embers, outgrown, counts };
 
-/// Every fire has a window of its own on the device, and as many as fit go through the period together.
+/// A GpuPeriodStepper gives every fire its own window on the device, and takes as many as fit through the
+/// period together.
 class GpuPeriodStepper final : public PeriodStepper {
  public:
   GpuPeriodStepper(Gpu& gpu, std::size_t gpu_bytes, LandTiles& land, bool with_flame_params)
@@ -49,7 +50,7 @@ class GpuPeriodStepper final : public PeriodStepper {
   bool used_cpu_instead() override { return std::exchange(used_cpu_, false); }
 
  private:
-  /// In all the lists together.
+  /// The memory of one item in each of the lists.
   static constexpr std::size_t bytes_per_item = 128;
 
   void shrink(std::size_t fires) {
@@ -98,7 +99,8 @@ class GpuPeriodStepper final : public PeriodStepper {
     for (const Owned<Item>& one : items.read(0, count)) (fires[one.fire].*list).push_back(one.item);
   }
 
-  /// Returns the counts. The fires change only if every list had room, and none outgrew the window.
+  /// Runs the period, and returns the lists' lengths. The fires change only if every list had room and no
+  /// fire outgrew the window.
   std::vector<unsigned> attempt(std::span<GrowingFire> fires) {
     std::vector<std::uint32_t> keys(fires.size());
     std::ranges::transform(fires, keys.begin(), &GrowingFire::ember_key);
@@ -141,9 +143,9 @@ class GpuPeriodStepper final : public PeriodStepper {
     };
 
     run(SpreadStep::load, burned.size());
-    run(SpreadStep::go_on, crossings.size());
-    run(SpreadStep::set_out, burned.size());
-    run(SpreadStep::light, pending_ignitions.size());
+    run(SpreadStep::resume_crossing, crossings.size());
+    run(SpreadStep::start_links, burned.size());
+    run(SpreadStep::ignite, pending_ignitions.size());
     std::vector<unsigned> found;
     for (unsigned expanded = 0;; expanded = found[queued]) {
       found = lengths.read();
@@ -174,13 +176,13 @@ class GpuPeriodStepper final : public PeriodStepper {
   Buffer<Stencil> stencils_{&gpu_, stencil_table().stencils};
   Buffer<LinkShape> shapes_{&gpu_, stencil_table().shapes};
   Buffer<LinkPiece> pieces_{&gpu_, stencil_table().pieces};
-  std::size_t room_ = 4096;  ///< Of each list.
+  std::size_t room_ = 4096;  ///< The capacity of each list.
   std::size_t max_fires_ = SIZE_MAX;
 
   const SpreadProblem* problem_ = nullptr;
   PeriodTerms terms_;
   bool has_metrics_ = false;
-  bool on_cpu_ = false;  ///< For the rest of the period.
+  bool on_cpu_ = false;  ///< The CPU has taken over for the rest of the period.
   bool used_cpu_ = false;
   Box held_window_;
   std::unique_ptr<GpuMetrics> metrics_;

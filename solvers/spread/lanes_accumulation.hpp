@@ -5,7 +5,7 @@
 
 namespace burnscape {
 
-/// A window in which a cluster's times no longer change.
+/// A SettledBatch is a batch whose arrival times in its window are final.
 template <class Tick>
 struct SettledBatch {
   const FireBatch& batch;
@@ -17,7 +17,7 @@ struct SettledBatch {
   std::uint32_t is_fire = 0;
 };
 
-/// Adds all that is wanted of the fires to a tally, and leaves the window's cells as zeros.
+/// Adds the batch's counts, sums and records to a tally, and leaves the window's cells as zeros.
 template <class Tick>
 void accumulate(const SettledBatch<Tick>& settled, Tally& tally);
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 #include <utility>
+
 #include "kernels/spread/stencil_table.hpp"
 
 namespace burnscape {
@@ -18,13 +19,13 @@ void mark_cell(View<const TravelTimeMetric> metrics, Cell cell, LinkTile<Tick>& 
   if (is_on_edge(metrics, cell)) tile.on_edge[row] |= bit;
 }
 
-/// The cells of a tile whose stencils have one shape of link.
+/// A ShapeUse marks the cells of a tile whose stencils have one shape of link.
 struct ShapeUse {
   RowMasks cells;
-  bool any;  ///< It also keeps the shapes' rows out of each other's cache sets.
+  bool any;  ///< Whether any cell is marked. As padding, it also keeps shapes out of each other's cache sets.
 };
 
-/// By shape. Each must be clear before.
+/// Fills in a ShapeUse for each shape. All must be clear beforehand.
 void find_uses(Box box, const Raster<TravelTimeMetric>& metrics, ShapeUse* uses) {
   const Stencil* stencils = stencil_table().stencils.data();
   std::array<bool, stencil_count> seen{};
@@ -45,12 +46,12 @@ void find_uses(Box box, const Raster<TravelTimeMetric>& metrics, ShapeUse* uses)
   }
 }
 
-/// Shape by shape, which is also the order of each cell's links.
+/// Times a tile's links one shape at a time, which is also the order of each cell's links.
 template <class Tick>
 void add_links(Box box, const Raster<TravelTimeMetric>& metrics, std::uint32_t limit, LinkTile<Tick>& tile) {
   const StencilTable& table = stencil_table();
   thread_local std::vector<ShapeUse> all_uses(table.shapes.size());
-  // One more than a cell can need keeps the cells' lists out of each other's cache sets.
+  // The spare entry keeps the cells' lists out of each other's cache sets.
   thread_local std::vector<std::array<Link<Tick>, max_links + 1>> all_found(link_tile_cells);
   const std::span uses(all_uses);
   const std::span found(all_found);

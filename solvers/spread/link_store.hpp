@@ -7,7 +7,7 @@
 
 namespace burnscape {
 
-/// The links that leave the cells of one tile, in row-major order of those cells.
+/// A LinkTile holds the links that leave the cells of one tile, in row-major order of those cells.
 template <class Tick>
 struct LinkTile {
   std::vector<std::uint32_t> starts;  ///< Each cell's first link, and then the number of links.
@@ -35,8 +35,8 @@ struct LinkTile {
   }
 };
 
-/// Link times depend on the weather and not on the fire, so all fires share them. They are built by tile,
-/// where fire goes. Safe to share between threads.
+/// A LinkStore builds links tile by tile, where fire goes, and caches them. Link times depend on the weather
+/// and not on the fire, so all fires share them. It is safe to share between threads.
 template <class Tick>
 class LinkStore {
  public:

@@ -5,7 +5,7 @@
 
 namespace burnscape {
 
-/// A cluster's fires at the end of their last period.
+/// A GrownBatch is a batch's fires at the end of their last period.
 struct GrownBatch {
   const FireBatch& batch;
   std::span<GrowingFire> fires;
@@ -15,7 +15,7 @@ struct GrownBatch {
   LandTiles& land;
 };
 
-/// Adds all that is wanted of them to a tally.
+/// Adds the batch's counts, sums and records to a tally.
 void accumulate(const GrownBatch& grown, Tally& tally);
 
 }  // namespace burnscape

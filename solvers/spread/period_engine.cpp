@@ -17,7 +17,7 @@ constexpr std::size_t fires_between_checks = 256;
 
 using BatchGroup = std::vector<FireBatch>;
 
-/// One thread's batches.
+/// A PeriodWorker burns one thread's groups of batches.
 class PeriodWorker {
  public:
   PeriodWorker(std::function<std::unique_ptr<PeriodStepper>()> make_stepper, LandTiles& land,
@@ -25,7 +25,7 @@ class PeriodWorker {
       : make_stepper_(std::move(make_stepper)), land_(land), options_(options), threads_(threads) {}
 
   Tally tally;
-  std::size_t max_batches = SIZE_MAX;  ///< That have been found to fit the memory.
+  std::size_t max_batches = SIZE_MAX;  ///< The most batches to burn together. It falls when they do not fit.
 
   void burn(std::span<const FireBatch> group, const SpreadProblem& problem) {
     while (!group.empty()) {
@@ -55,14 +55,15 @@ class PeriodWorker {
   }
 
  private:
-  /// Returns the memory in use, at once if that passes this thread's share.
+  /// Takes a group through all its periods, and returns the memory in use. It stops early if that passes this
+  /// thread's share.
   std::size_t grow(std::span<const FireBatch> group, const SpreadProblem& problem) {
     terms_ = {.with_flames = options_.products.has_flames(),
               .spotting = problem.spotting,
               .grid = problem.landscape->grid().box()};
-    light(group, problem);
+    ignite(group, problem);
     std::vector<Period> periods = problem.periods();
-    // Cells may still be lit after the last period.
+    // An empty last period ignites the cells whose time comes after the last burn period.
     if (periods.back().end_s < problem.duration_s)
       periods.push_back({problem.duration_s, problem.duration_s, periods.back().weather});
     std::size_t bytes = 0;
@@ -87,7 +88,7 @@ class PeriodWorker {
     return bytes;
   }
 
-  void light(std::span<const FireBatch> group, const SpreadProblem& problem) {
+  void ignite(std::span<const FireBatch> group, const SpreadProblem& problem) {
     fires_.clear();
     extent_ = {};
     for (const FireBatch& batch : group) {
@@ -100,10 +101,10 @@ class PeriodWorker {
       }
     }
     reach_ = std::max(first_reach, reach_ / 2);
-    frame();
+    place_window();
   }
 
-  void frame() {
+  void place_window() {
     terms_.inner =
         window_steps.cells_of(window_steps.tiles_over(intersection(extent_.grown(reach_), terms_.grid)));
     terms_.window = terms_.inner.grown(longest_link);
@@ -112,7 +113,7 @@ class PeriodWorker {
   void widen() {
     const Box before = terms_.window;
     reach_ *= 2;
-    frame();
+    place_window();
     const auto move = [&](std::uint32_t& place) {
       place = static_cast<std::uint32_t>(terms_.window.index_of(before.cell_at(place)));
     };
@@ -153,7 +154,7 @@ class PeriodWorker {
   std::size_t share_ = options_.window_bytes / threads_;
   std::unique_ptr<PeriodStepper> stepper_ = make_stepper_();
   std::vector<GrowingFire> fires_;
-  Box extent_;  ///< Of their ignitions.
+  Box extent_;  ///< The box around the group's ignitions.
   int reach_ = first_reach;
   PeriodTerms terms_;
 };
@@ -220,7 +221,7 @@ class PeriodEngine final : public SpreadEngine {
   LandTiles land_;
   std::deque<PeriodWorker> workers_;
   std::mutex taking_;
-  std::optional<FireBatch> upcoming_;  ///< Handed out, but of another batch.
+  std::optional<FireBatch> upcoming_;  ///< A batch that has been taken, and that belongs to the next group.
 };
 
 }  // namespace

@@ -5,13 +5,14 @@
 
 namespace burnscape {
 
-/// Of all threads together, where the memory allows. Such a batch takes a few seconds.
+/// Returns the most batches that all threads together burn as groups, if memory allows. So many take a few
+/// seconds.
 double batches_in_group(double duration_s);
 
-/// The travel-time engine for models with timelines: on a GPU, or without one on threads.
+/// Returns the period engine, for weather that changes. It runs on a GPU or, if `gpu` is null, on threads.
 ///
-/// A batch of neighbouring clusters goes through the periods together. So they share each period's link
-/// times, and no period's are kept beyond its end.
+/// A group of neighbouring batches goes through the periods together. So its fires share each period's link
+/// times, and none are kept beyond the period's end.
 std::unique_ptr<SpreadEngine> make_period_engine(Gpu* gpu, std::size_t gpu_bytes, SpreadProblems problems,
                                                  const BurnOptions& options);
 

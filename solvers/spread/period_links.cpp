@@ -3,12 +3,13 @@
 namespace burnscape {
 namespace {
 
-/// Cells are worked out in runs along a row, whose chains of arithmetic a processor can overlap. Windows
-/// begin and end on whole runs.
+/// Cells are computed in runs along a row, so that the processor can overlap their arithmetic. Windows begin
+/// and end on whole runs.
 constexpr int run_cells = 4;
 static_assert(longest_link % run_cells == 0 && link_tile_side % run_cells == 0);
 
-/// A link over such a cell has a time of NaN, so links need not look at their cells beforehand.
+/// A link over a cell that is not yet computed has a time of NaN, so a link need not test its cells
+/// beforehand.
 constexpr TravelTimeMetric unknown_metric{.a_columns = NAN};
 
 }  // namespace
@@ -71,7 +72,8 @@ std::uint32_t PeriodLinks::time_link(std::uint32_t place, LinkShape shape) {
       need(place + piece.rows * stride + piece.columns);
     time = link_time(from, stride, shape, pieces);
   }
-  // An unknown cell seems to carry no fire, so a pinch is believed only of cells that are known.
+  // A cell that is not yet computed seems to carry no fire, so the cells of an apparent pinch are computed
+  // first.
   if (is_pinched(from, stride, shape)) {
     is_pinched(from, stride, shape, [&](const TravelTimeMetric& metric) {
       need(static_cast<std::uint32_t>(&metric - metrics_.data()));

@@ -4,13 +4,14 @@
 
 namespace burnscape {
 
-/// One period's paces and link times over a window, for one thread. A front crosses little ground in an hour,
-/// so they are worked out cell by cell, when some fire first needs them.
+/// PeriodLinks holds one period's metrics and link times over a window, for one thread. A front crosses
+/// little ground in an hour, so each is computed only when some fire first needs it. A `place` is a cell's
+/// row-major index in the window.
 class PeriodLinks {
  public:
   PeriodLinks(LandTiles& land, bool with_flame_params) : land_(land), with_flame_params_(with_flame_params) {}
 
-  /// Forgets the period before. Both must last until the next call.
+  /// Starts a new period. Both arguments must stay alive until the next call.
   void begin(const SpreadProblem& problem, const PeriodTerms& terms);
   [[nodiscard]] std::size_t bytes_for(std::int64_t cells) const;
 
@@ -31,12 +32,12 @@ class PeriodLinks {
     return notes_[place].is_inner;
   }
 
-  /// The times of the links of an inner cell's stencil. They are valid until the next call.
+  /// Returns the times of the links of an inner cell's stencil. They are valid until the next call.
   const std::uint32_t* links(std::uint32_t place) {
     if (notes_[place].row == 0) time_links(place);
     return rows_[notes_[place].row].data();
   }
-  /// The time of any link from an inner cell.
+  /// Returns the time of a link of any shape from an inner cell.
   std::uint32_t ticks(std::uint32_t place, std::uint32_t shape) {
     const Note note = notes_[place];
     if (note.row != 0) {
@@ -45,7 +46,8 @@ class PeriodLinks {
     }
     return time_link(place, terms_->tables.shapes[shape]);
   }
-  /// Those of the cell's stencil that another lacks. All fires ask about the same other one.
+  /// Returns a bit for each link of the cell's stencil that the stencil `other` lacks. The answer is cached,
+  /// as all fires ask about the last period's.
   std::uint32_t fresh_links(std::uint32_t place, std::uint16_t other) {
     Note& note = notes_[place];
     if (note.compared_with != other) {
@@ -56,6 +58,8 @@ class PeriodLinks {
   }
 
  private:
+  /// A Note is what has been computed for a cell. `row` indexes its link times in `rows_`, or is 0 before
+  /// they are timed.
   struct Note {
     std::uint32_t row = 0;
     std::uint32_t fresh = 0;
@@ -87,7 +91,7 @@ class PeriodLinks {
   std::vector<FlameParameters> cell_flames_;
   std::vector<Note> notes_;
   std::vector<std::array<std::uint32_t, max_links>> rows_;
-  std::vector<std::uint32_t> runs_;  ///< The first places of those that are known.
+  std::vector<std::uint32_t> runs_;  ///< The first place of each run of cells that has been computed.
 };
 
 }  // namespace burnscape

@@ -12,13 +12,14 @@
 
 namespace burnscape {
 
-/// One fire between two periods.
+/// A GrowingFire is one fire's state between two periods.
 struct GrowingFire {
   std::vector<BurnedCell> burned;
   std::vector<Crossing> crossings;
-  std::vector<PendingIgnition> pending_ignitions;  ///< Those that are due come last.
+  /// The last `ignitions_due` of them fall within this period.
+  std::vector<PendingIgnition> pending_ignitions;
   std::size_t ignitions_due = 0;
-  std::vector<PendingIgnition> landed;  ///< Embers, whether or not they caught.
+  std::vector<PendingIgnition> landed;  ///< The embers that have landed, whether or not they started a fire.
   std::uint32_t ember_key = 0;
 
   [[nodiscard]] std::span<const PendingIgnition> due() const {
@@ -30,22 +31,23 @@ struct GrowingFire {
   }
 };
 
-/// The landscape by link tile, each with a margin of one cell.
+/// LandTiles cache the landscape by link tile, each with a margin of one cell.
 using LandTiles = TileCache<Raster<LandCell>>;
 
-/// Takes fires through one period.
+/// A PeriodStepper takes fires through one period, on one back end.
 class PeriodStepper {
  public:
   virtual ~PeriodStepper() = default;
 
-  /// The model must last until the next call. The terms' pointers are the engine's to fill in.
+  /// Starts a period. The problem must stay alive until the next call. The stepper fills in the terms'
+  /// pointers.
   virtual void begin(const SpreadProblem& problem, const PeriodTerms& terms) = 0;
-  /// Returns how many of the first fires it has taken through. The next is as it was, and has outgrown the
-  /// window.
+  /// Takes fires through the period in order, and returns how many it finished. If that is not all, the next
+  /// is unchanged and needs a larger window.
   virtual std::size_t advance(std::span<GrowingFire> fires) = 0;
-  /// Of the host's memory, for a window of so many cells.
+  /// Returns the host memory needed for a window of so many cells.
   [[nodiscard]] virtual std::size_t bytes_for(std::int64_t cells) const = 0;
-  /// Whether, since the last call, any work did not fit a GPU.
+  /// Returns whether any work has fallen back from the GPU to the CPU since the last call.
   virtual bool used_cpu_instead() { return false; }
 };
 
@@ -54,7 +56,7 @@ std::unique_ptr<PeriodStepper> make_cpu_period_stepper(
 std::unique_ptr<PeriodStepper> make_gpu_period_stepper(Gpu& gpu, std::size_t gpu_bytes, LandTiles& land,
                                                        bool with_flame_params);
 
-/// By shape, for `PeriodTerms`.
+/// Returns `PeriodTerms::offsets` for a window.
 inline std::vector<int> link_offsets(Box window) {
   std::vector<int> offsets;
   for (const LinkShape shape : stencil_table().shapes)

@@ -49,7 +49,7 @@ class CpuLanesEngine final : public SpreadEngine {
 
     BatchSweeper<Tick> sweeper;
     Tally tally;
-    FireBatch too_large;  ///< For this thread's share of the memory.
+    FireBatch too_large;  ///< A batch that did not fit this thread's share of the memory.
   };
 
   bool burn_within(std::size_t bytes, const FireBatch& batch, Worker& worker) {
@@ -58,7 +58,7 @@ class CpuLanesEngine final : public SpreadEngine {
     return true;
   }
 
-  /// With all the threads' memory, and in ever smaller parts.
+  /// Burns a batch with all the threads' memory, halving it until the parts fit.
   void burn_alone(FireBatch batch, Worker& worker) {
     release_windows();
     for (std::vector<FireBatch> parts{std::move(batch)}; !parts.empty();) {

@@ -10,23 +10,25 @@
 
 namespace burnscape {
 
-/// Hands out clusters until it has no more for now. Several threads may call it at once.
+/// NextBatch returns a batch to burn, or nothing when it has no more for now. Several threads may call it at
+/// once.
 using NextBatch = std::function<std::optional<FireBatch>()>;
 
 /// An engine calls its Heartbeat many times a second, from any thread, with about how many cells its current
 /// fires have reached, or 0 if it cannot tell. The callee may abandon those fires by throwing.
 using Heartbeat = std::function<void(std::int64_t cells)>;
 
-/// Sizes are for all the threads together.
+/// BurnOptions say what an engine keeps of its fires, and in how much memory. Sizes are for all threads
+/// together.
 struct BurnOptions {
   int threads = 1;
-  bool keep_arrivals = false;  ///< And the list of embers.
+  bool keep_arrivals = false;  ///< Keep each fire's arrival times and its list of embers.
   Products products;
-  std::size_t cache_bytes = std::size_t{1} << 30;  ///< For paces and links.
-  std::size_t window_bytes = SIZE_MAX;  ///< For burning clusters. A fire that needs more throws OverBudget.
+  std::size_t cache_bytes = std::size_t{1} << 30;  ///< For cached metrics and links.
+  std::size_t window_bytes = SIZE_MAX;  ///< For the fires now burning. One that needs more throws OverBudget.
   std::size_t tally_bytes = SIZE_MAX;
-  /// Takes a tally that has outgrown its share. Any thread may call it, and the tally may hold part of a
-  /// cluster.
+  /// Receives a tally that has outgrown its share of `tally_bytes`. Any thread may call it, and the tally may
+  /// hold part of a batch.
   std::function<void(const Tally&)> spill;
   Heartbeat heartbeat = [](std::int64_t /*cells*/) {};
 
@@ -39,23 +41,24 @@ struct BurnOptions {
   }
 };
 
-/// One rank's fire engine.
+/// A SpreadEngine burns batches of fires on one rank, and tallies what they burn.
 class SpreadEngine {
  public:
   virtual ~SpreadEngine() = default;
 
-  /// Burns every cluster that it is handed. After an exception the burner is of no further use.
+  /// Burns batches until `next` has no more. After an exception the engine must not be used again.
   virtual void burn(const NextBatch& next) = 0;
-  /// What has burned since the last call, and was not spilled.
+  /// Returns what has burned since the last call and was not spilled.
   virtual Tally take_tally() = 0;
   /// Frees the host memory in which fires burn, so that another engine can use that part of the budget.
   virtual void release_windows() {}
 };
 
-/// The travel-time engine on the CPU, with threads over clusters. The models must outlive it.
+/// Returns the lanes engine for the CPU, in which each thread burns its own batches in steady weather. The
+/// problems must outlive it.
 std::unique_ptr<SpreadEngine> make_cpu_lanes_engine(SpreadProblems problems, const BurnOptions& options);
 
-/// Burns all of a source's clusters, on this rank alone.
+/// Burns all of a source's batches, on this rank alone.
 Tally burn_all(SpreadEngine& engine, const IgnitionSource& ignitions);
 
 }  // namespace burnscape

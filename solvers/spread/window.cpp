@@ -7,7 +7,7 @@
 namespace burnscape {
 namespace {
 
-/// Zeros that take no memory until they are written, a small page at a time.
+/// Returns zeros that take no memory until they are written, a small page at a time.
 std::shared_ptr<void> untouched_zeros(std::size_t bytes) {
   void* start =
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

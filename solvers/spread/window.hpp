@@ -1,41 +1,44 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 
-#include <bit>
 #include "kernels/spread/lane_kernels.hpp"
 #include "solvers/spread/link_store.hpp"
 
 namespace burnscape {
 
-/// What a window throws rather than pass its limit. It must then be released.
+/// A window throws WindowFull when it would pass its memory limit. It must then be released.
 class WindowFull : public std::exception {};
 
-/// The state of one cluster's fires over a box of link tiles, which grows as they do. Between clusters it is
-/// all zeros, so moving it costs nothing, and the system gives it memory only where fire has been.
+/// A Window holds the lanes of one batch's fires over a box of link tiles, which grows as the fires do.
+/// Between batches it is all zeros, so moving it costs nothing, and the system gives it memory only where
+/// fire has been.
 template <class Tick>
 class Window {
  public:
-  /// What the window knows of a tile in which some cell has been relaxed.
+  /// A Visit is a tile that fire has entered: its links, and a mask of the burned cells in each row.
   struct Visit {
     std::shared_ptr<const LinkTile<Tick>> links;
     std::array<std::uint64_t, link_tile_side> burned{};
   };
 
-  /// With `keeps_arrivals` it leaves room for a raster of times for each lane.
+  /// With `keeps_arrivals`, the window's memory also counts a raster of times for each lane.
   Window(LinkStore<Tick>& links, bool keeps_arrivals, bool keeps_flames)
       : links_(links), keeps_arrivals_(keeps_arrivals), lane_arrays_(keeps_flames ? 3 : 1) {}
 
-  /// Carries the empty window along with the clusters, whose fires tend to go the same way.
+  /// Moves the empty window to the next batch's first tile. It keeps its shape, since neighbouring fires tend
+  /// to go the same way.
   void move_to(Cell tile, int scenario, std::size_t max_bytes);
   void release();
 
-  /// The memory that it has touched, and the links that it holds on to.
+  /// Returns the memory of the pages touched and of the links held.
   [[nodiscard]] std::size_t bytes() const;
-  /// The most that any fire could need.
+  /// Returns the most memory that any fire could need.
   [[nodiscard]] std::size_t bytes_for_whole_grid() const;
 
-  /// Makes room for every link that leaves the tile. References into the window do not outlive this call.
+  /// Returns a tile's Visit, and makes room for every link that leaves it. That may invalidate pointers into
+  /// the window.
   Visit& visit(Cell tile) {
     Visit* known = visit_of_.box().contains(tile) ? visit_of_[tile] : nullptr;
     return known != nullptr ? *known : first_visit(tile);
@@ -57,8 +60,8 @@ class Window {
             &tile.starts[LinkTile<Tick>::index_of(west_end)], tile.links.data()};
   }
 
-  /// Calls `use(lane, from, ember, left)` for each ember from some cells of a row that lands in time, in
-  /// another cell of the grid. That may grow the window.
+  /// Calls `use(lane, from, ember, left)` for each ember from some cells of a row that lands within the
+  /// duration, in another cell of the grid. `use` may grow the window.
   template <class Use>
   void for_each_ember(Cell west_end, std::uint64_t cells, const LinkTile<Tick>& tile,
                       const LaneKernels<Tick>& kernels, const EmberKeys& keys, Use&& use) const {
@@ -118,7 +121,7 @@ class Window {
   Raster<Visit*> visit_of_;
   Box visited_;
   std::size_t link_bytes_ = 0;
-  std::vector<bool> touched_;  ///< By place in the window, wherever that has been.
+  std::vector<bool> touched_;  ///< Whether each tile-sized part of the window's memory has been written.
   std::size_t touched_tiles_ = 0;
 };
 

@@ -6,11 +6,11 @@
 
 namespace burnscape {
 
-/// The largest canopy values of a landscape, from which a layer in the wrong unit can be told.
+/// CanopyRanges hold a landscape's largest canopy values, which reveal a layer that is in the wrong unit.
 struct CanopyRanges {
   Canopy largest;
   std::int64_t cells_with_base = 0;  ///< Cells that have both a height and a base height.
-  std::int64_t inverted_cells = 0;   ///< Those whose base is above their top.
+  std::int64_t inverted_cells = 0;   ///< Cells whose base height is above their height.
 
   void add(const Canopy& canopy) {
     raise_to(canopy);

@@ -7,16 +7,15 @@
 namespace burnscape {
 namespace {
 
-std::pair<int, int> place_of(const FeatureCell& ignited) { return {ignited.cell.row, ignited.cell.column}; }
+std::pair<int, int> place_of(const FeatureCell& one) { return {one.cell.row, one.cell.column}; }
 
-void sort_by_number(std::vector<FeatureCell>& ignited) {
-  std::ranges::sort(ignited, {},
-                    [](const FeatureCell& one) { return std::pair(one.ignition, place_of(one)); });
+void sort_by_number(std::vector<FeatureCell>& cells) {
+  std::ranges::sort(cells, {}, [](const FeatureCell& one) { return std::pair(one.ignition, place_of(one)); });
 }
 
 }  // namespace
 
-CellIndex::CellIndex(std::vector<FeatureCell> ignited) : by_place_(std::move(ignited)) {
+CellIndex::CellIndex(std::vector<FeatureCell> cells) : by_place_(std::move(cells)) {
   sort_by_number(by_place_);
   by_place_.erase(std::unique(by_place_.begin(), by_place_.end()), by_place_.end());
   single_cells_ = std::ranges::adjacent_find(by_place_, {}, &FeatureCell::ignition) == by_place_.end();
@@ -25,12 +24,12 @@ CellIndex::CellIndex(std::vector<FeatureCell> ignited) : by_place_(std::move(ign
 }
 
 std::vector<FeatureCell> CellIndex::cells_within(Box box) const {
-  std::vector<FeatureCell> ignited;
+  std::vector<FeatureCell> cells;
   for (int row = box.north; row < box.south; ++row) {
-    ignited.insert(ignited.end(), std::ranges::lower_bound(by_place_, std::pair(row, box.west), {}, place_of),
-                   std::ranges::lower_bound(by_place_, std::pair(row, box.east), {}, place_of));
+    cells.insert(cells.end(), std::ranges::lower_bound(by_place_, std::pair(row, box.west), {}, place_of),
+                 std::ranges::lower_bound(by_place_, std::pair(row, box.east), {}, place_of));
   }
-  return ignited;
+  return cells;
 }
 
 std::uint64_t CellIndex::fingerprint() const {
@@ -38,10 +37,10 @@ std::uint64_t CellIndex::fingerprint() const {
 }
 
 std::vector<Ignition> CellIndex::features() const {
-  std::vector<FeatureCell> ignited = by_place_;
-  sort_by_number(ignited);
+  std::vector<FeatureCell> cells = by_place_;
+  sort_by_number(cells);
   std::vector<Ignition> features;
-  for (const FeatureCell& one : ignited) {
+  for (const FeatureCell& one : cells) {
     if (features.empty() || features.back().number != one.ignition) features.push_back({one.ignition, {}});
     features.back().cells.push_back(one.cell);
   }

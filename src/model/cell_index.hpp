@@ -4,15 +4,15 @@
 
 namespace burnscape {
 
-/// The cells of features that are given one by one.
+/// A CellIndex holds the cells of the features in a user's file, sorted for look-up by place.
 class CellIndex final : public FeatureCells {
  public:
-  explicit CellIndex(std::vector<FeatureCell> ignited);
+  explicit CellIndex(std::vector<FeatureCell> cells);
 
   [[nodiscard]] std::vector<FeatureCell> cells_within(Box box) const override;
   [[nodiscard]] bool single_cells() const override { return single_cells_; }
   [[nodiscard]] std::uint64_t fingerprint() const;
-  /// In the order of their numbers.
+  /// Returns the features in the order of their numbers.
   [[nodiscard]] std::vector<Ignition> features() const;
 
  private:

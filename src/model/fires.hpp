@@ -7,10 +7,10 @@
 
 namespace burnscape {
 
-/// How many fires burn together, one to a vector lane.
+/// The number of fires in a batch, which burn together, one in each vector lane.
 inline constexpr int batch_lanes = 32;
 
-/// A cell that a numbered ignition lights.
+/// A FeatureCell is one cell of a numbered feature, which is an ignition or an asset.
 struct FeatureCell {
   std::int64_t ignition = 0;
   Cell cell;
@@ -18,20 +18,22 @@ struct FeatureCell {
   friend bool operator==(const FeatureCell&, const FeatureCell&) = default;
 };
 
+/// An Ignition is the start of one fire: a point, a line or an area. Its number is the fire's id.
 struct Ignition {
   std::int64_t number = 0;
-  std::vector<Cell> cells;  ///< All on the grid, and at least one.
+  std::vector<Cell> cells;  ///< There is at least one, and all lie on the grid.
   int scenario = 0;
-  std::vector<double> delays_s;  ///< After the scenario's start, by cell. Empty when all are lit at once.
+  /// When each cell ignites, after the scenario's start. It is empty if all ignite at once.
+  std::vector<double> delays_s;
 
   [[nodiscard]] double delay_s(std::size_t cell) const { return delays_s.empty() ? 0 : delays_s[cell]; }
 
-  /// The cell that stands for the ignition in lists.
+  /// Returns the cell that represents the ignition in tables.
   [[nodiscard]] Cell origin() const { return cells[cells.size() / 2]; }
 };
 
-/// Neighbouring ignitions that burn together, in one scenario. The travel-time engine takes up to
-/// `batch_lanes`, and who shares a cluster never changes one of its fires.
+/// A FireBatch is a set of neighbouring ignitions that burn together, in one scenario. The travel-time
+/// engines take up to `batch_lanes`, and there a fire does not depend on the others in its batch.
 using FireBatch = std::vector<Ignition>;
 
 inline Box extent_of(const FireBatch& batch) {
@@ -42,35 +44,36 @@ inline Box extent_of(const FireBatch& batch) {
   return extent;
 }
 
-/// The cells of some numbered features.
+/// FeatureCells finds the cells of numbered features by place.
 class FeatureCells {
  public:
   virtual ~FeatureCells() = default;
   [[nodiscard]] virtual std::vector<FeatureCell> cells_within(Box box) const = 0;
-  /// False when some feature has several cells.
+  /// Returns whether every feature is a single cell.
   [[nodiscard]] virtual bool single_cells() const = 0;
 };
 
-/// The ignitions of a case, numbered from 0, in clusters that follow a space-filling curve.
+/// An IgnitionSource holds a case's ignitions, numbered from 0, in batches that follow a space-filling curve.
 class IgnitionSource : public FeatureCells {
  public:
   [[nodiscard]] virtual std::int64_t ignition_count() const = 0;
   [[nodiscard]] virtual std::int64_t batch_count() const = 0;
   [[nodiscard]] virtual FireBatch batch(std::int64_t index) const = 0;
-  /// The origin of the ignition that lights a cell.
+  /// Returns the origin of the ignition to which a cell belongs.
   [[nodiscard]] virtual Cell origin_of(const FeatureCell& ignited) const { return ignited.cell; }
-  /// Differs between sources whose clusters differ, though their settings are the same.
+  /// Returns a hash of whatever decides the batches beyond the case's keys, such as a file's contents.
   [[nodiscard]] virtual std::uint64_t fingerprint() const { return 0; }
 };
 
 inline constexpr float no_data_value = -9999;
 
+/// ArrivalTimes are the minutes after its scenario's start at which one fire reached each cell.
 struct ArrivalTimes {
   std::int64_t ignition = 0;
   Raster<float> minutes;  ///< `no_data_value` where the fire did not arrive.
 };
 
-/// The raster of `minutes_at(cell)` over the part of a box in which the fire arrived.
+/// Returns the raster of `minutes_at(cell)`, cropped to the cells of a box that the fire reached.
 template <class MinutesAt>
 Raster<float> tabulate_burned(Box box, MinutesAt&& minutes_at) {
   Box burned;

@@ -19,7 +19,7 @@ struct PublishedModel {
   double dead_extinction_pct;
 };
 
-// Anderson 1982 (INT-122), then Scott and Burgan 2005 (RMRS-GTR-153).
+// The models are those of Anderson 1982 (INT-122), and then of Scott and Burgan 2005 (RMRS-GTR-153).
 constexpr std::array<PublishedModel, 53> published{{
     {1, {0.74, 0, 0, 0, 0}, 3500, 0, 0, 1, 12},                      // FM1
     {2, {2, 1, 0.5, 0.5, 0}, 3000, 1500, 0, 1, 15},                  // FM2
@@ -99,7 +99,7 @@ FuelModel as_used(const PublishedModel& source, FireConventions conventions) {
                   .live_heat_btu_lb = heat_btu_lb,
                   .dynamic = !anderson && load(3) > 0};
   if (conventions == FireConventions::flammap) {
-    // Two entries in which the table of FARSITE, FlamMap's sibling, differs from Behave's.
+    // The fuel table of FARSITE and FlamMap differs from Behave's in these two models.
     if (model.number == 7) model.dead_1h_sav_per_ft = 1550;
     if (model.number == 2) {
       std::swap(model.herb_lb_ft2, model.woody_lb_ft2);

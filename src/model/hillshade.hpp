@@ -6,17 +6,17 @@
 
 namespace burnscape {
 
-/// How the ground looks under one pixel of a picture.
+/// A Shade is how the ground looks under one pixel of a picture.
 struct Shade {
   bool mapped = false;
-  std::uint8_t light = 0;  ///< Of 255, from the north-west and 45 degrees up.
-  std::uint8_t water = 0;  ///< Its share, of 255.
+  std::uint8_t light = 0;  ///< The brightness, up to 255, with the sun in the north-west and 45 degrees up.
+  std::uint8_t water = 0;  ///< The share of the pixel that is water, up to 255.
 
   friend auto operator<=>(const Shade&, const Shade&) = default;
 };
 
-/// The ground under a picture of a whole landscape, in about a megapixel. A pixel is a power of two cells
-/// wide, as are those of a GeoTIFF's overviews.
+/// A Hillshade is the shaded relief under a picture of the whole landscape, in about a megapixel. A pixel is
+/// a power of two cells wide, as are those of a GeoTIFF's overviews.
 class Hillshade {
  public:
   struct Pixel {
@@ -30,9 +30,9 @@ class Hillshade {
   [[nodiscard]] Tiling sampling() const { return sampling_; }
   [[nodiscard]] const Raster<Shade>& shades() const { return shades_; }
 
-  /// The pixels over the mapped cells of one storage tile.
+  /// Returns the pixels over the mapped cells of one storage tile.
   [[nodiscard]] std::vector<Pixel> pixels_of(const Raster<LandCell>& tile) const;
-  /// In any order.
+  /// Adds pixels. The result does not depend on the order of the calls.
   void add(std::span<const Pixel> pixels);
 
  private:

@@ -9,12 +9,14 @@
 
 namespace burnscape {
 
+/// Ground says whether the landscape has data in a cell.
 enum class Ground : std::uint8_t {
   no_data,
   mapped,
   unknown_fuel,  ///< `fuel` holds the raster's own code, which is no fuel model.
 };
 
+/// Canopy describes a cell's trees. All zeros mean none.
 struct Canopy {
   float cover = 0;  ///< A fraction.
   float height_m = 0;
@@ -22,7 +24,7 @@ struct Canopy {
   float bulk_density_kg_m3 = 0;
 };
 
-/// All that is known of one cell, in SI units and on the grid's axes.
+/// A LandCell is all that is known of one cell, in SI units and on the grid's axes.
 struct LandCell {
   Ground ground = Ground::no_data;
   std::int32_t fuel = 0;
@@ -32,23 +34,24 @@ struct LandCell {
   Vec2f north{0, 1};  ///< The unit vector from which the case's directions are measured.
 };
 
-/// Where landscapes come from. A cell's value never depends on the box in which it was asked for.
+/// A LandscapeSource supplies a landscape box by box. A cell's value never depends on the box that was asked
+/// for.
 class LandscapeSource {
  public:
   virtual ~LandscapeSource() = default;
 
   [[nodiscard]] virtual const Grid& grid() const = 0;
-  /// Safe to call from several threads. Cells beyond the grid have no data.
+  /// Reads a box, on any thread. Cells beyond the grid have no data.
   [[nodiscard]] virtual Raster<LandCell> read(Box box) const = 0;
-  /// True only if no cell of the box has data, and that is known without reading it.
+  /// Returns true only if it is known, without reading, that no cell of the box has data.
   [[nodiscard]] virtual bool is_void(Box /*box*/) const { return false; }
-  /// Of the grid's centre; it sets the depth of the wind's boundary layer.
+  /// Returns the latitude of the grid's centre, which sets the depth of the wind's boundary layer.
   [[nodiscard]] virtual double latitude_deg() const { return 45; }
-  /// Models of the user's own, which come before the standard ones.
+  /// Returns the user's own fuel models, which override standard models of the same number.
   [[nodiscard]] virtual std::span<const FuelModel> custom_fuels() const { return {}; }
 };
 
-/// A landscape that is a function of the cell.
+/// A ComputedLandscape takes each cell from a function, and so needs no file.
 template <class CellAt>
 class ComputedLandscape final : public LandscapeSource {
  public:

@@ -39,12 +39,12 @@ Conditions weather_at(double timestamp_s, const Scenario& scenario, const Weathe
   return now;
 }
 
-/// In (0, 1 day].
+/// Returns the time from a timestamp until the clock next shows `clock_s`, which is in (0, 1 day].
 double time_until(double clock_s, double timestamp_s) {
   return units::day * (std::floor((timestamp_s - clock_s) / units::day) + 1) + clock_s - timestamp_s;
 }
 
-/// Infinite after the last row.
+/// Returns the time until a table's next row begins, or infinity after its last.
 template <class Table>
 double time_to_next_row(const std::optional<Table>& table, double timestamp_s) {
   if (!table) return INFINITY;
@@ -61,7 +61,7 @@ Conditions weather_at_start(const Scenario& scenario, const Weather& weather) {
 std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather) {
   std::vector<Period> periods;
   for (double begin_s = 0; begin_s < scenario.duration_s;) {
-    // Moments are whole seconds, so these sums are exact.
+    // Timestamps are whole seconds, so these sums are exact.
     const double timestamp_s = scenario.start_s.value_or(0) + begin_s;
     const double to_begin_s =
         weather.burn_period ? time_until(weather.burn_period->begin_s, timestamp_s) : INFINITY;
@@ -85,7 +85,7 @@ std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather)
 std::vector<Scenario> draw_members(const Scenario& forecast, const Ensemble& ensemble, std::uint64_t seed) {
   std::vector<Scenario> members(ensemble.members, forecast);
   for (int member = 0; member < ensemble.members; ++member) {
-    // Box and Muller's.
+    // The Box-Muller transform turns two uniform draws into a standard normal one.
     const auto normal = [&](int purpose) {
       CounterRng draw = CounterRng().add(seed).add_text("member").add(member).add(purpose);
       const double radius = std::sqrt(-2 * math::log(1 - draw.fraction()));

@@ -7,15 +7,16 @@
 
 namespace burnscape {
 
-/// Where there is none, no fire starts.
+/// Marks a cell that lies in no weather zone. No fire starts there.
 inline constexpr int no_zone = INT32_MIN;
-/// Any thread may call it.
+/// A ZoneMap returns a cell's weather zone. Any thread may call it.
 using ZoneMap = std::function<int(Cell)>;
 
 /// The fixed-point weight of all of a zone's scenarios together.
 inline constexpr std::uint64_t whole_weight = 1 << 24;
 
-/// A case's scenarios, numbered by their rows from 0. Without a file of them, its weather is the only one.
+/// A ScenarioTable holds a case's scenarios, numbered from 0 in the order of their rows. A case without such
+/// a file has one scenario, made from its own keys.
 class ScenarioTable {
  public:
   ScenarioTable() = default;
@@ -24,16 +25,16 @@ class ScenarioTable {
   [[nodiscard]] int size() const { return static_cast<int>(rows_.size()); }
   [[nodiscard]] const Scenario& operator[](int number) const { return rows_[number]; }
   [[nodiscard]] const std::vector<Scenario>& rows() const { return rows_; }
-  /// Of `whole_weight`; 0 only for a row of no weight.
+  /// Returns a scenario's share of `whole_weight`, which is 0 only for a row whose weight is 0.
   [[nodiscard]] std::uint64_t weight(int number) const { return weights_[number]; }
-  /// Those with any weight, with alike ones side by side.
+  /// Returns the scenarios that have any weight, sorted so that those which share links are adjacent.
   [[nodiscard]] const std::vector<int>& burning_order() const { return burning_order_; }
-  /// How many sets of links they need.
+  /// Returns how many different weathers, and so sets of links, the scenarios have.
   [[nodiscard]] int distinct_conditions() const { return distinct_conditions_; }
 
-  /// The number of a zone's scenarios that have any weight.
+  /// Returns the number of a zone's scenarios that have any weight.
   [[nodiscard]] int count_in(int zone) const;
-  /// One of those, by weight, for a draw from [0, 1).
+  /// Picks one of a zone's scenarios in proportion to its weight, for a uniform draw from [0, 1).
   [[nodiscard]] int draw(int zone, double fraction) const;
 
  private:
@@ -41,11 +42,11 @@ class ScenarioTable {
   std::vector<std::uint64_t> weights_;
   int distinct_conditions_ = 0;
   std::vector<int> burning_order_;
-  /// By zone: each scenario, after the sum of the weights up to and with its own.
+  /// Each zone's cumulative distribution: pairs of the running sum of weights and the scenario's number.
   std::map<int, std::vector<std::pair<double, int>>> cdfs_;
 };
 
-/// The weather's moistures, with those that a scenario states in their place.
+/// These replace the base moistures with any that the conditions state, and apply the dead moisture factor.
 Moisture moisture_in(const Conditions& conditions, Moisture base);
 MoistureTable moistures_in(const Conditions& conditions, MoistureTable base);
 

@@ -6,14 +6,15 @@
 
 namespace burnscape {
 
-/// The wind at one height, as kernels see it: a mesh of vectors or, without one, a single vector.
+/// A SurfaceWindView is the wind at one height, as kernels read it: a mesh of vectors or, without a mesh, a
+/// single vector.
 struct SurfaceWindView {
   View<const Vec2f> mesh;
   double columns_per_cell = 1;
   Vec2 mesh_corner;  ///< In landscape cells, east and south of the landscape's corner.
   Vec2 uniform_ms;   ///< On the case's axes, which turn with each cell's north.
 
-  /// The velocity over a cell's centre, on the grid's axes.
+  /// Returns the velocity over a cell's centre, on the grid's axes.
   [[nodiscard]] BURNSCAPE_HD Vec2 at(Cell cell, const LandCell& land) const {
     if (mesh.values == nullptr) return turn_to_grid(uniform_ms, widen(land.north));
     return interpolate(mesh, (cell.column + 0.5 - mesh_corner.x) * columns_per_cell - 0.5,
@@ -21,12 +22,12 @@ struct SurfaceWindView {
   }
 };
 
-/// Copies share their values.
+/// A SurfaceWind owns the values behind a SurfaceWindView. Copies share them.
 class SurfaceWind {
  public:
   SurfaceWind() = default;
   explicit SurfaceWind(Vec2 uniform_ms) { view_.uniform_ms = uniform_ms; }
-  /// Over all of a mesh, or over the `columns_under` some cells.
+  /// The raster may cover the whole mesh, or only the `columns_under` the cells that will be read.
   SurfaceWind(Raster<Vec2f> velocity_ms, const Grid& mesh, const Grid& landscape)
       : velocity_ms_(std::make_shared<const Raster<Vec2f>>(std::move(velocity_ms))),
         view_{velocity_ms_->view(), landscape.cell_m / mesh.cell_m, landscape.place_of(mesh.north_west), {}} {
@@ -39,7 +40,7 @@ class SurfaceWind {
   SurfaceWindView view_;
 };
 
-/// The columns of a mesh from which the wind over some cells is interpolated. There is always one.
+/// Returns the columns of a mesh from which the wind over some cells is interpolated. The box is never empty.
 inline Box columns_under(Box cells, const Grid& mesh, const Grid& landscape) {
   const Vec2 first = mesh.place_of(landscape.centre_of({cells.west, cells.north}));
   const Vec2 last = mesh.place_of(landscape.centre_of({cells.east - 1, cells.south - 1}));
@@ -50,7 +51,7 @@ inline Box columns_under(Box cells, const Grid& mesh, const Grid& landscape) {
           within(last.x + 0.51, mesh.columns) + 1, within(last.y + 0.51, mesh.rows) + 1};
 }
 
-/// What a WindSource throws when it is asked for wind that was not solved, as no fire was expected there.
+/// A WindSource throws UnsolvedWind where the wind was not solved, because no fire was expected there.
 class UnsolvedWind : public std::exception {};
 
 }  // namespace burnscape

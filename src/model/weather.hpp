@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
 
-#include <algorithm>
 #include "base/input_file.hpp"
 #include "base/units.hpp"
 #include "model/case_clock.hpp"
@@ -12,7 +12,7 @@
 
 namespace burnscape {
 
-/// For a moisture that is not stated, and so comes from the weather.
+/// Marks a moisture that a scenario or a stream does not state, and that the case's own keys or files supply.
 inline constexpr double inherited = -1;
 inline constexpr Moisture inherited_moisture{inherited, inherited, inherited, inherited, inherited};
 
@@ -21,7 +21,7 @@ inline constexpr double hottest_c = 65;
 
 constexpr double celsius_of(double fahrenheit) { return (fahrenheit - 32) / 1.8; }
 
-/// Only formulas use these.
+/// An AirState holds the temperature and relative humidity, which only formulas read.
 struct AirState {
   std::optional<double> temperature_c;
   std::optional<double> humidity_pct;
@@ -29,7 +29,7 @@ struct AirState {
   friend auto operator<=>(const AirState&, const AirState&) = default;
 };
 
-/// How a member of an ensemble differs from the forecast, from start to end.
+/// A Perturbation is how one member of an ensemble differs from the forecast, for the whole duration.
 struct Perturbation {
   double speed_factor = 1;
   double turn_deg = 0;  ///< Clockwise.
@@ -70,9 +70,9 @@ struct Scenario {
   friend bool operator==(const Scenario&, const Scenario&) = default;
 };
 
-/// When each row of a file begins to hold. It holds until the next.
+/// A Timetable holds the time at which each row of a weather file begins. A row lasts until the next.
 struct Timetable {
-  /// A time for which the file marks a value as missing, and which is too long to bridge.
+  /// A Gap is a span in which the file marks a value as missing, and which is too long to interpolate.
   struct Gap {
     double begin_s = 0;
     double end_s = 0;
@@ -81,17 +81,18 @@ struct Timetable {
   };
 
   InputFile file;
-  std::vector<double> timestamps_s;  ///< Rising.
-  std::vector<int> lines;
+  std::vector<double> timestamps_s;  ///< In rising order.
+  std::vector<int> lines;            ///< Each row's line in the file, for messages.
   std::vector<Gap> gaps;
 
-  /// The last row holds for as long as the one before it, or alone for an hour.
+  /// Returns when the last row ends. It lasts as long as the row before it, or an hour if it is the only one.
   [[nodiscard]] double end_s() const {
     return timestamps_s.back() +
            (timestamps_s.size() > 1 ? timestamps_s.back() - timestamps_s.rbegin()[1] : units::hour);
   }
 };
 
+/// A StreamRow is the weather from one time of a stream.
 struct StreamRow {
   double wind_speed_ms = 0;
   double wind_from_deg = 0;
@@ -99,26 +100,29 @@ struct StreamRow {
   AirState air;
 };
 
-/// All its rows state the same things.
+/// A WeatherStream is weather over time, as read from a .wxs or a table. All rows state the same quantities.
 struct WeatherStream : Timetable {
   std::vector<StreamRow> rows;
   bool has_wind = true;
-  std::optional<double> wind_height_m;        ///< If the file states it.
-  std::optional<double> usual_wind_height_m;  ///< That of the file's source, unless the case states another.
+  std::optional<double> wind_height_m;  ///< Set if the file states it.
+  /// The custom of the file's format, used if the case states none.
+  std::optional<double> usual_wind_height_m;
 };
 
-/// Which of the user's wind grids, or which set of station reports, holds from each time.
+/// A WindSeries says which of the user's wind grids, or which set of station reports, holds from each time.
 struct WindSeries : Timetable {
   std::vector<int> grids;
 };
 
-/// In seconds since midnight. It runs over midnight if it ends before it begins.
+/// A BurnPeriod is the part of each day in which fires spread, in seconds since midnight. It runs over
+/// midnight if it ends before it begins.
 struct BurnPeriod {
   double begin_s = 0;
   double end_s = 0;
 };
 
-/// Standard deviations: of the logarithms of the two factors, and of the turn.
+/// An Ensemble gives the standard deviations of its members' Perturbations: of the turn, and of the
+/// logarithms of the two factors.
 struct Ensemble {
   int members = 0;
   double speed = 0;
@@ -126,6 +130,7 @@ struct Ensemble {
   double dead_moisture = 0;
 };
 
+/// Weather is the case's `weather` section, with its tables read.
 struct Weather {
   double wind_speed_ms = 0;
   double wind_from_deg = 0;
@@ -137,7 +142,7 @@ struct Weather {
   AirState air;
   double duration_s = 0;
   std::optional<InputFile> scenario_file;
-  std::vector<Scenario> scenarios;  ///< That file's rows, or the ensemble's members.
+  std::vector<Scenario> scenarios;  ///< The rows of `scenario_file`, or the ensemble's members.
   std::optional<InputFile> zones;
   CaseClock clock;
   std::optional<double> start_s;
@@ -152,7 +157,7 @@ struct Weather {
     return scenarios.empty() ? duration_s : std::ranges::max(scenarios, {}, &Scenario::duration_s).duration_s;
   }
 
-  /// As the case's keys give it.
+  /// Returns the scenario that the case's own keys describe.
   [[nodiscard]] Scenario own_scenario() const {
     return {.wind_speed_ms = wind_speed_ms,
             .wind_from_deg = wind_from_deg,

@@ -7,19 +7,20 @@
 
 namespace burnscape {
 
-/// Relative differences between our solver and PETSc's.
+/// A CrossCheck holds the relative differences between our solver's results and PETSc's.
 struct CrossCheck {
-  double product = 0;
-  double solution = 0;  ///< In the correction to the wind, over all the air.
+  double product = 0;   ///< The difference in one product of the matrix and a vector.
+  double solution = 0;  ///< The difference in the correction to the wind, over the whole mesh.
 };
 
+/// WindStatistics sum up a set of wind solves.
 struct WindStatistics {
   int solves = 0;
-  int reused = 0;       ///< Solves that came from the cache instead.
-  int iterations = 0;   ///< Of all solves.
-  double residual = 0;  ///< The largest.
+  int reused = 0;       ///< The number of solves that were read from the cache.
+  int iterations = 0;   ///< The total over all solves.
+  double residual = 0;  ///< The largest final residual.
   std::optional<CrossCheck> cross_check;
-  std::optional<double> station_misfit_ms;  ///< The largest.
+  std::optional<double> station_misfit_ms;  ///< The largest at any station.
 
   void add(const WindStatistics& other) {
     solves += other.solves;
@@ -34,45 +35,45 @@ struct WindStatistics {
   }
 };
 
-/// How far the solved wind at a station is from what the station measured.
+/// A StationMisfit is how far the solved wind at a station is from what the station measured.
 struct StationMisfit {
-  int station = 0;  ///< Its place among `WindInputs::stations`.
+  int station = 0;  ///< The index in `WindInputs::stations`.
   double misfit_ms = 0;
 };
 
-/// The wind at one height above the vegetation, over a box of a mesh's columns.
+/// A WindField is the wind at one height above the vegetation, over a box of a mesh's columns.
 struct WindField {
   Raster<Vec2f> velocity_ms;  ///< On the grid's axes.
   Raster<Vec2f> north;
   Raster<std::uint8_t> mapped;  ///< 0 where the landscape has no data under a column.
   WindStatistics statistics;
-  std::vector<StationMisfit> unmatched;  ///< Known only to the solve itself, and not stored.
+  std::vector<StationMisfit> unmatched;  ///< The stations that a solve missed. Caches do not store them.
 
   [[nodiscard]] Vec2 on_case_axes(Cell column) const {
     return turn_from_grid(widen(velocity_ms[column]), widen(north[column]));
   }
 };
 
-/// So much of one solved field.
+/// A WindTerm is one term of a sum of solved fields: a field, scaled and rotated.
 struct WindTerm {
   int field = 0;
   double factor = 1;
-  Vec2 turn{0, 1};  ///< Where a wind toward north is turned to.
+  Vec2 turn{0, 1};  ///< The rotation, as the direction that it gives a wind toward north.
 };
 
-/// How much faster than the weather's wind the solved wind is, before any cap.
+/// A Speedup is the ratio of the solved wind's speed to the weather's, before any cap.
 struct Speedup {
   static constexpr double suspect = 3;  ///< Measured speed-ups on summits stay below this.
 
   double largest = 0;
-  double suspect_share = 0;  ///< Of the mapped columns, under the weather for which that is greatest.
+  double suspect_share = 0;  ///< The share of mapped columns above `suspect`, in the weather with the most.
 };
 
-/// A wind of any size, read a box of columns at a time.
+/// A MeshWind is a wind too large to hold, read a box of columns at a time as a sum of solved fields.
 struct MeshWind {
   Grid mesh;
-  std::function<WindField(Box columns, std::span<const WindTerm> terms)>
-      read_sum;  ///< Any thread may call it.
+  /// Any thread may call `read_sum`.
+  std::function<WindField(Box columns, std::span<const WindTerm> terms)> read_sum;
   WindStatistics statistics;
   std::vector<WindTerm> terms{WindTerm{}};
   std::optional<double> max_speed_ms;  ///< A faster wind keeps its direction, and is slowed to this.

@@ -14,14 +14,16 @@
 
 namespace burnscape {
 
-/// On the axes from which the direction is measured.
+/// Returns a wind's velocity, on the axes from which its direction is measured.
 inline Vec2 wind_velocity_ms(double speed_ms, double from_deg) { return -speed_ms * math::toward(from_deg); }
 
+/// Returns the weather's wind over flat, open ground, with an ensemble member's perturbation.
 inline Vec2 open_wind_ms(const Conditions& now) {
   return wind_velocity_ms(now.wind_speed_ms * now.perturbation.speed_factor,
                           now.wind_from_deg + now.perturbation.turn_deg);
 }
 
+/// A Station is one report of the wind from a weather station.
 struct Station {
   std::string origin;  ///< Its file and line, and its name if it has one, for messages.
   Vec2 place;
@@ -30,21 +32,21 @@ struct Station {
   double radius_m = std::numeric_limits<double>::infinity();
 };
 
-/// A user's wind, sampled on the wind mesh.
+/// A GivenWind is a user's wind grid, sampled on the wind mesh.
 struct GivenWind {
   Raster<Vec2f> velocity_ms;  ///< On the case's axes.
   double height_m = 0;
-  bool has_gaps = false;  ///< Which took the wind of their neighbours.
+  bool has_gaps = false;  ///< Some columns had no data, and took the wind of their neighbours.
 };
 
-/// What a case's files say about the wind on one mesh.
+/// WindInputs are what a case's files say about the wind on one mesh.
 struct WindInputs {
   Grid mesh;  ///< Its columns stand at the centres of this grid's pixels.
   std::vector<Station> stations;
   std::optional<GivenWind> given;
 };
 
-/// Keeps solves between runs. A key is a digest of all that decides the solve.
+/// A WindCache keeps solves between runs. A key is a hash of all that decides the solve.
 class WindCache {
  public:
   virtual ~WindCache() = default;
@@ -52,7 +54,7 @@ class WindCache {
   /// Makes the cache ready for use, or throws. One rank calls this before the first solve.
   virtual void prepare() const {}
 
-  /// Empty when there is no whole entry.
+  /// Returns an entry, or no bytes if it is missing or damaged.
   virtual std::vector<std::byte> find(std::uint64_t key) = 0;
   virtual void store(std::uint64_t key, std::span<const std::byte> entry) = 0;
 };

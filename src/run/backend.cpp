@@ -13,7 +13,7 @@
 namespace burnscape {
 namespace {
 
-/// Leaves room for the driver and for small buffers.
+/// The rest of a GPU's memory is left for the driver and for small buffers.
 constexpr double usable_share_of_memory = 0.85;
 /// Waiting batches have been taken from the round, so a longer queue would delay a stop or a checkpoint.
 constexpr std::size_t waiting_batches_per_thread = 8;
@@ -26,7 +26,8 @@ LandCell trial_cell(Cell cell) {
           fuel > 160 ? Canopy{0.5F, 15, 1, 0.2F} : Canopy{}};
 }
 
-/// Burns one cluster, with embers and flames in crowning forest on slopes, on the device and on the CPU.
+/// Burns one batch, with embers and flames in crowning forest on slopes, on the device and on the CPU, and
+/// compares them.
 bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   const ComputedLandscape landscape({48, 24, 30, {}, ""}, trial_cell);
   const Case settings{.weather = {.moisture = {{0, {0.04, 0.05, 0.06, 0.5, 0.8}}}, .duration_s = units::hour},

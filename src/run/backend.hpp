@@ -9,22 +9,25 @@ namespace burnscape {
 
 enum class BackendChoice { automatic, cpu, cuda };
 
-/// What one rank computes with. Ranks need not agree: every back end gives the same answer.
+/// A Backend is the hardware that one rank computes on. Ranks need not agree, as every back end gives the
+/// same answer.
 class Backend {
  public:
-  /// The CPU.
+  /// Uses the CPU.
   explicit Backend(int threads = 1) : threads_(threads) {}
-  /// Collective. The node's ranks take its GPUs in turn, and each tries its own on a small cluster first.
+  /// Collective. Assigns a node's GPUs to its ranks in turn. Each rank checks its GPU against the CPU on a
+  /// small batch.
   Backend(Communicator& comm, int rank_on_node, BackendChoice choice, int threads, Observer& observer);
 
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] bool has_gpu() const { return gpu_ != nullptr; }
-  /// Of the whole job: "cpu", "cuda", or "mixed" when only some ranks have a GPU.
+  /// Returns the whole job's back end: "cpu", "cuda", or "mixed" when only some ranks have a GPU.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// Collective. The GPU, if there is one and the work fits it.
+  /// Collective. Returns an executor on the GPU if there is one and `bytes` fit it, and otherwise on the CPU.
   [[nodiscard]] Executor executor_for(Communicator& comm, std::size_t bytes, const std::string& work,
                                       Observer& observer) const;
+  /// Chooses the engine for each scenario, by its method and by whether its weather changes.
   [[nodiscard]] std::unique_ptr<SpreadEngine> make_engine(SpreadProblems problems, BurnOptions options,
                                                           Observer& observer) const;
 
@@ -37,7 +40,7 @@ class Backend {
   int threads_;
   int device_ = 0;
   std::unique_ptr<Gpu> gpu_;
-  std::size_t gpu_bytes_ = 0;  ///< This rank's share.
+  std::size_t gpu_bytes_ = 0;  ///< This rank's share of its GPU's memory.
   std::string name_ = "cpu";
 };
 

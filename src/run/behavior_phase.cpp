@@ -57,7 +57,7 @@ void map_behavior(Communicator& comm, const SpreadProblem& problem, const DataMa
   for (std::int64_t round = 0; round < owners.rounds(); ++round) {
     std::vector<BehaviorCell> cells;
     agree_on_errors(comm, [&] { cells = behavior_over(problem, tile_of(comm.rank(), round), threads); });
-    // A few ranks at a time, so that the root holds no more than a few tiles.
+    // Ranks send a few at a time, so that the root holds no more than a few tiles.
     for (int first = 0; first < comm.size(); first += senders_at_once) {
       const Range senders{first, std::min(first + senders_at_once, comm.size())};
       const std::vector<BehaviorCell> arrived =

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int max_candidates = 100'000;
 constexpr std::size_t max_samples = 96;
-/// Clusters of large fires are slow and differ most, so a longer job gets a longer pilot.
+/// Batches of large fires are slow and vary most, so a longer job gets a longer pilot.
 constexpr double shortest_pilot_s = 1.5;
 constexpr double longest_pilot_s = 8;
 constexpr double pilot_share = 0.15;
@@ -20,13 +20,14 @@ constexpr int pilot_side_columns = 80;
 /// Matching stations takes about this many solves.
 constexpr double solves_for_stations = 4;
 
-/// Under changing weather, as measured for docs/performance.md: one period's links, and a batch's memory.
+/// These costs of the period engine were measured for docs/performance.md: one period's links, and a group's
+/// memory.
 constexpr double period_s_per_cell = 1.5e-6;
 constexpr double batch_bytes_per_burned_cell = 16;
 
 struct Samples {
-  std::vector<FireBatch> batches;  ///< Any first few are spread over the map.
-  double batches_on_land = 0;      ///< Of the whole case.
+  std::vector<FireBatch> batches;  ///< Ordered so that any first few are spread over the map.
+  double batches_on_land = 0;      ///< An estimate for the whole case.
 };
 
 Samples sample_batches(FirePlan& plan) {
@@ -81,7 +82,7 @@ void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& produc
     const bool has_links = problem.method == FireMethod::travel_time && !problem.changes;
     const double cold_s = seconds_for(batch);
     double warm_s = has_links ? seconds_for(batch) : cold_s;
-    // Under changing weather, only the clusters of one batch share their links.
+    // Under changing weather, only the batches of one group share their links.
     if (problem.changes && batch.size() > 1) {
       warm_s = std::clamp((seconds_for(batch, 3) - cold_s) / 2, 0.0, cold_s);
       batch_fires = batches_in_group(problem.duration_s) * static_cast<double>(batch.size());

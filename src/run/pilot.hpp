@@ -4,10 +4,10 @@
 #include "plan/fire_plan.hpp"
 #include "run/wind_phase.hpp"
 
-/// Short trials on one core, which fill in what a job's parts cost on the machine at hand.
+/// A pilot is a short trial on one core, which measures what a part of a job costs on this machine.
 namespace burnscape {
 
-/// Burns clusters from all over the map, for a second or two.
+/// Burns batches from all over the map for a few seconds, and fills in the fires' part of `size`.
 void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& products, const MemoryPlan& memory,
                  JobSize& size);
 

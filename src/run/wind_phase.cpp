@@ -18,7 +18,7 @@ RowPartition partition_of(const Grid& mesh, const Communicator& comm) {
   return RowPartition(split_rows(mesh.rows, comm.size()));
 }
 
-/// A station that one of a wind's fields does not match.
+/// A FieldMisfit is a station that one of a wind's fields does not match.
 struct FieldMisfit {
   int field = 0;
   StationMisfit misfit;
@@ -48,7 +48,8 @@ void report_misfits(Communicator& comm, const PatchedWindJob& job, const std::ve
              ". A smaller wind.mesh may resolve what shelters a station"));
 }
 
-/// Collective over `group`. Only its root returns the statistics, and adds to the misfits.
+/// Collective over `group`. Solves all the fields of one patch. Only the group's root returns statistics and
+/// adds to `misfits`.
 WindStatistics solve_patch(Communicator& group, const Executor& executor, const PatchedWindJob& job,
                            Cell patch, std::vector<FieldMisfit>& misfits, Observer& observer) {
   std::optional<WindStatistics> kept;
@@ -107,8 +108,8 @@ WindSource uniform_wind_20ft(const Weather& weather) {
 }
 
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m) {
-  // An open side's error falls by e in 0.64 air depths. The cap is for continents, whose relief no one patch
-  // has.
+  // The error from a patch's open side falls by a factor of e in 0.64 depths of the air. The margin is capped
+  // because no single patch has the relief of a whole continent.
   const double air_depth_m = relief_m + std::max(1000.0, relief_m);
   const double margin_m = std::min(1.5 * air_depth_m, std::max(settings.patch_m / 5, 10e3));
   const int margin = settings.model == WindModel::terrain
@@ -170,7 +171,8 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
     if (states[patch] == PatchState::solved) wanted.push_back(patch);
   }
 
-  // The smallest groups that fit wait least for each other. PETSc takes all the ranks.
+  // Ranks solve in the smallest groups that fit a patch, as those wait least for each other. PETSc needs all
+  // the ranks.
   const WindModel model = job.whole.settings.model;
   const int fewest = ranks_for_patch(job.store.layout(), model, job.memory, comm.size());
   const bool with_petsc = job.whole.choice.cross_check || job.whole.choice.solver == WindSolver::petsc;

@@ -11,43 +11,44 @@ namespace burnscape {
 /// Collective. Shares one mesh among the ranks, and finds the wind on it.
 WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Observer& observer);
 
-/// The weather's wind or a scenario's, the same everywhere, at 20 ft.
+/// Returns the source of a wind that is the same everywhere, converted from the case's height to 20 ft.
 WindSource uniform_wind_20ft(const Weather& weather);
 
-/// The case's patches, over ground whose elevations span `relief_m`.
+/// Divides the wind mesh into overlapping patches, for ground whose elevations span `relief_m`.
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m);
 
-/// Whether any cell with data may take its wind from a patch.
+/// Returns whether any cell with data may take its wind from a patch.
 bool has_land(const PatchLayout& layout, Cell patch, const Grid& mesh, const Grid& landscape,
               const DataMask& data_mask);
 
-/// The fewest ranks among which a patch fits the budget. Refuses a budget in which it does not fit all of
-/// them.
+/// Returns the fewest ranks among which a patch fits the memory budget. Throws InputError if all the ranks
+/// are too few.
 int ranks_for_patch(const PatchLayout& layout, WindModel model, const MemoryPlan& memory, int ranks);
 
-/// In cells. Wind is first solved this far from where fires start, and twice as far whenever one goes beyond
-/// it.
+/// Wind is first solved within this many cells of the ignitions, and twice as far whenever a fire goes beyond
+/// that.
 inline constexpr int first_wind_reach = 1024;
 
-/// What `solve_patches` will make of each patch.
+/// Returns which patches `solve_patches` will solve.
 Raster<PatchState> wanted_patches(const PatchLayout& layout, const WindJob& whole, const DataMask& data_mask,
                                   std::optional<int> reach);
 
+/// A PatchedWindJob is a wind of one or more fields, to be solved patch by patch into a store.
 struct PatchedWindJob {
-  const WindJob& whole;                                           ///< Its inputs hold only the mesh.
+  const WindJob& whole;  ///< The job for the whole mesh. Its inputs hold only that mesh.
   std::function<GivenWind(const Grid&, int field)> sample_given;  ///< Empty without the user's grids.
   const DataMask& data_mask;
   PatchStore store;
   const MemoryPlan& memory;
   const StopCondition& stop_condition;
   std::vector<Vec2> open_winds_ms;             ///< One for each field.
-  std::vector<std::vector<Station>> stations;  ///< Those of each field; empty without stations.
-  /// The rank that keeps a solve calls this first. It throws if the solve must not be.
+  std::vector<std::vector<Station>> stations;  ///< Each field's stations, if the case has any.
+  /// A rank calls this before it stores a solve. It throws if the solve must not be kept.
   std::function<void()> before_store = [] {};
 };
 
-/// Collective. Solves each patch that has land, and that the store lacks. With a `reach`, in cells, it leaves
-/// out those that are farther than that from the start of every fire.
+/// Collective. Solves each patch that has land and is not yet in the store. With a `reach`, in cells, it
+/// leaves out patches that are farther than that from every ignition.
 MeshWind solve_patches(Communicator& comm, const Backend& backend, const PatchedWindJob& job,
                        std::optional<int> reach, Observer& observer);
 

@@ -7,7 +7,7 @@
 
 namespace burnscape {
 
-/// When each member of an ensemble reached the cells of a box.
+/// EnsembleArrivals holds the time at which each member of an ensemble reached each cell of a box.
 class EnsembleArrivals {
  public:
   EnsembleArrivals(Box box, int members)
@@ -19,7 +19,7 @@ class EnsembleArrivals {
     });
   }
 
-  /// Once all are added, and before either map is asked for.
+  /// Sorts each cell's times. Call it after the last `add`, and before asking for a map.
   void sort() {
     for (auto first = minutes_.begin(); first != minutes_.end(); first += members_)
       std::sort(first, first + members_);
@@ -33,7 +33,7 @@ class EnsembleArrivals {
     });
   }
 
-  /// The first time by which that percentage of the members has arrived, if they ever do.
+  /// Returns the first time by which a percentage of the members has arrived, or no data if fewer ever do.
   [[nodiscard]] Raster<float> percentile(double percent) const {
     const int rank = std::max(1, static_cast<int>(std::ceil(percent / 100 * members_ - 1e-9)));
     return tabulate(

@@ -7,20 +7,20 @@
 
 namespace burnscape {
 
-/// How a case's fires stand for all that could happen.
+/// Sampling says how a case's fires were chosen, which decides the formula for the standard error.
 enum class Sampling {
-  listed,  ///< The case names them all. Passes take whole clusters of them.
-  drawn,   ///< Each is independent of the others.
-  seasons  ///< So too, and they arrive as a Poisson process.
+  listed,  ///< The case names every fire. A pass is a sample of whole batches.
+  drawn,   ///< Each fire is drawn independently of the others.
+  seasons  ///< Fires are drawn independently, and each season has a Poisson number of them.
 };
 
-/// Turns sums over some whole passes into probabilities and their errors.
+/// An Estimator turns the sums of the finished passes into burn probabilities and their standard errors.
 struct Estimator {
   Sampling sampling = Sampling::listed;
   SumLayers layers;
-  /// The fires' whole weight, which is their number if they have none; or the number of seasons.
+  /// The fires' total weight, or their number if they are not weighted, or else the number of seasons.
   double total = 1;
-  double share = 1;        ///< Of the case's fires.
+  double share = 1;        ///< The share of the case's fires that has burned.
   double unit_weight = 1;  ///< What `SumLayers::squares` were divided by.
 
   [[nodiscard]] bool is_annual() const { return sampling == Sampling::seasons; }
@@ -30,6 +30,8 @@ struct Estimator {
   [[nodiscard]] double weight_at(const TileSums& sums, Cell cell) const {
     return layers.weight >= 0 ? static_cast<double>(sums.layers[layers.weight][cell]) : sums.counts[cell];
   }
+  /// Returns w / total or, for seasons, the Poisson chance of at least one fire in a year: 1 - exp(-w /
+  /// total).
   [[nodiscard]] double probability(double weight) const {
     return is_annual() ? 1 - math::exp(-weight / total) : weight / total;
   }
@@ -39,13 +41,13 @@ struct Estimator {
     if (weight == 0) return 0;
     if (is_annual()) return (1 - probability(weight)) * std::sqrt(weight) / total;
     if (sampling == Sampling::drawn) return std::sqrt(weight * (1 - weight / total)) / total;
-    // Horvitz and Thompson's, with the cluster as the unit: its fires are neighbours, and burn much the same
-    // ground.
+    // This is the Horvitz-Thompson variance, with the batch as the sampled unit, because its fires are
+    // neighbours and burn much the same ground.
     return std::sqrt((1 - share) * unit_weight * static_cast<double>(sums.layers[layers.squares][cell])) /
            total;
   }
 
-  /// The share of the fires at which an error would have fallen by a factor.
+  /// Returns the share of the fires at which the standard error will have fallen by a factor.
   [[nodiscard]] double share_for(double factor) const {
     return sampling == Sampling::listed ? 1 / (1 + (1 / share - 1) / (factor * factor))
                                         : share * factor * factor;

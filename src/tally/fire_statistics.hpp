@@ -7,6 +7,7 @@
 
 namespace burnscape {
 
+/// FireTotals are the sums over a set of fires that a run's summary reports.
 struct FireTotals {
   std::int64_t fires = 0;
   std::uint64_t weight = 0;
@@ -17,15 +18,17 @@ struct FireTotals {
   std::int64_t largest_cells = 0;
 };
 
-/// Sums up any number of fires in a fixed amount of memory.
+/// FireStatistics summarises any number of fires in a fixed amount of memory.
 class FireStatistics {
  public:
   void add(const FireRecord& fire, std::uint64_t weight);
 
   [[nodiscard]] const FireTotals& totals() const { return totals_; }
-  /// Sizes in cells, each with the share of the fires' weight that is no larger.
+  /// Returns the cumulative distribution of fire size: sizes in cells, each with the share of the weight at
+  /// or below it.
   [[nodiscard]] std::vector<Vec2> size_curve() const;
-  /// Ever larger random parts of the fires: their number, and their mean size in cells.
+  /// Returns how the mean size converges: for ever larger random subsets, the number of fires and their mean
+  /// size in cells.
   [[nodiscard]] std::vector<Vec2> running_mean() const;
 
  private:
@@ -36,7 +39,7 @@ class FireStatistics {
   };
 
   FireTotals totals_;
-  std::map<int, double> weight_by_size_;  ///< In eight classes to a doubling.
+  std::map<int, double> weight_by_size_;  ///< Keyed by size class, with eight classes to a doubling.
   std::array<Part, 256> parts_{};
 };
 

@@ -9,29 +9,30 @@ namespace burnscape {
 inline constexpr int max_flame_breaks = 19;
 inline constexpr int max_area_steps = 32;
 
-/// Which plane of a tally holds each sum over the fires that burned a cell; -1 for one that is not kept.
-/// All are sums of the fires' fixed-point weights.
+/// SumLayers give the index of each accumulator layer in a tally, or -1 for one that is not kept. A layer
+/// holds, for each cell, a sum over fires in units of their fixed-point weight.
 struct SumLayers {
-  int weight = -1;
-  int squares = -1;  ///< Of each cluster's weight in the cell, over the unit of weight.
-  int flames =
-      -1;  ///< Times the flame length in cm. For each break, a plane of those that reached it follows.
-  int sources =
-      -1;  ///< Not of fires that burned the cell, but that started in it: times the assets that they hit.
+  int weight = -1;   ///< The weight of the fires that burned the cell.
+  int squares = -1;  ///< The square of each batch's weight in the cell, divided by the unit weight.
+  /// Weight times flame length in cm. Then, for each break, comes a layer of the weight of flames that reach
+  /// it.
+  int flames = -1;
+  int sources = -1;  ///< For the fires that started in the cell, weight times the number of assets hit.
   int count = 0;
 };
 
+/// FlameBreaks are the rising flame lengths that divide the classes of a flame-length map.
 struct FlameBreaks {
   int count = 0;
   std::uint16_t cm[max_flame_breaks]{};
 };
 
-/// What is wanted of fires beyond their counts.
+/// Products are what a run wants of its fires beyond their counts.
 struct Products {
   SumLayers layers;
   FlameBreaks breaks;
   const FeatureCells* assets = nullptr;
-  std::vector<double> area_times_s;  ///< Rising, up to the duration.
+  std::vector<double> area_times_s;  ///< When a calibration wants each fire's area, rising to the duration.
 
   [[nodiscard]] bool has_flames() const { return layers.flames >= 0; }
 };

@@ -8,11 +8,11 @@
 
 namespace burnscape {
 
-/// What is listed about fires. Checkpoints hold these as they lie in memory, so none has padding, and a
-/// change to one changes that format. `ignition` is the fire's id, which no subset of the case's fires
-/// changes.
+/// Records are the rows of a run's tables. Checkpoints hold them byte for byte, so none has padding, and
+/// changing one changes that format. `ignition` is the fire's id, which is the same in any subset of the
+/// case's fires.
 
-/// What became of one ignition that lay on the map.
+/// A FireRecord is the outcome of one ignition that lay on the map.
 struct FireRecord {
   std::int64_t ignition = 0;
   std::int64_t cells = 0;
@@ -23,13 +23,15 @@ struct FireRecord {
   friend bool operator==(const FireRecord&, const FireRecord&) = default;
 };
 
+/// An AssetHit says that a fire burned at least one cell of an asset.
 struct AssetHit {
   std::int64_t ignition = 0;
   std::int64_t asset = 0;
   friend bool operator==(const AssetHit&, const AssetHit&) = default;
 };
 
-/// One that was the first fire to reach the cell where it landed.
+/// An EmberRecord is an ember that started a spot fire: nothing else of its fire reached the landing cell
+/// sooner.
 struct EmberRecord {
   std::int64_t ignition = 0;
   Cell from;
@@ -39,7 +41,7 @@ struct EmberRecord {
   friend bool operator==(const EmberRecord&, const EmberRecord&) = default;
 };
 
-/// A fire's size at one of the times that a calibration tries.
+/// An AreaRecord is a fire's size at one of the times that a calibration tries.
 struct AreaRecord {
   std::int64_t ignition = 0;
   std::int64_t step = 0;
@@ -47,19 +49,20 @@ struct AreaRecord {
   friend bool operator==(const AreaRecord&, const AreaRecord&) = default;
 };
 
+/// Records hold one list of each kind of record.
 struct Records {
   std::vector<FireRecord> fires;
   std::vector<AssetHit> hits;
   std::vector<EmberRecord> embers;
   std::vector<AreaRecord> areas;
 
-  /// Puts each list in the order of the fires, and one fire's records in an order of their own.
+  /// Sorts each list by fire, and one fire's records in a fixed order, so that the order of burning leaves no
+  /// trace.
   void sort();
   friend bool operator==(const Records&, const Records&) = default;
 };
 
-/// Calls `visit(kind, list)` with each of the lists, as a pointer to a member. Checkpoints hold the kinds'
-/// numbers.
+/// Calls `visit(kind, list)` with a pointer to each member of Records. Checkpoints store the numbers `kind`.
 template <class Visit>
 void for_each_list(Visit&& visit) {
   visit(0, &Records::fires);

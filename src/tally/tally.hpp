@@ -10,13 +10,13 @@
 
 namespace burnscape {
 
-/// Sums by cell, held only for the storage tiles that fire has reached.
+/// SumTiles hold a sum for each cell, in only those storage tiles that fire has reached.
 template <class Value>
 class SumTiles {
  public:
   using Tile = Raster<Value>;
 
-  /// The tile that holds a cell; all zeros when first asked for.
+  /// Returns the tile that holds a cell. A new tile is all zeros.
   Tile& around(Cell cell) {
     const Cell place = storage_tiling.tile_of(cell);
     return tiles_.try_emplace({place.row, place.column}, storage_tiling.cells_of(place)).first->second;
@@ -28,7 +28,7 @@ class SumTiles {
     return tiles_.size() * sizeof(Value) * storage_tiling.cells_of(Cell{}).area();
   }
 
-  /// The sums of any box.
+  /// Returns the sums over any box.
   [[nodiscard]] Tile read(Box box) const;
   template <class Visit>
   void for_each_tile(Visit&& visit) const {
@@ -42,19 +42,19 @@ class SumTiles {
 using CountTiles = SumTiles<std::uint32_t>;
 using LayerTiles = SumTiles<std::uint64_t>;
 
-/// What a set of fires has burned. Tallies of disjoint sets add up, in any order.
+/// A Tally is all that a set of fires has burned. Tallies of disjoint sets add up, in any order.
 struct Tally : Records {
   CountTiles counts;
-  std::map<int, LayerTiles> layers;  ///< As `SumLayers` numbers them.
+  std::map<int, LayerTiles> layers;  ///< Keyed by the indices in `SumLayers`.
   std::vector<ArrivalTimes> arrivals;
-  std::int64_t batches_left_to_cpu = 0;  ///< Because they did not fit a GPU.
+  std::int64_t batches_left_to_cpu = 0;  ///< The batches that did not fit a GPU's memory.
 
   [[nodiscard]] std::size_t bytes() const;
   void add(Tally&& other);
   void sort_by_ignition();
 };
 
-/// All the fires' sums over one box.
+/// TileSums are the counts and accumulator layers of one box, added up over all ranks.
 struct TileSums {
   Raster<std::uint32_t> counts;
   std::vector<Raster<std::uint64_t>> layers;
