@@ -22,7 +22,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Contraction would make results depend on the processor. Dropping errno and traps changes no value, and
 # lets loops with roots and selections vectorise.
-set(host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow
+set(host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=2>
+             
                -Wno-missing-field-initializers $<$<BOOL:${BURNSCAPE_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND host_flags -Wno-restrict)  # It misfires inside std::string.

@@ -61,8 +61,7 @@ output: {arrival_time: true}
   Words steady{"weather.wind_speed=20km/h", "weather.wind_from=250"};
 };
 
-TEST_F(Forecast, ConstantWeatherCutIntoHoursBurnsTheSame) {
-  // A temperature that no fuel feels keeps the periods apart.
+TEST_F(Forecast, ATemperatureThatNoFuelReadsChangesNothing) {
   scratch.write("hours.csv", hourly("wind_speed_kmh,wind_from_deg,temperature_c",
                                     {"20,250,1", "20,250,2", "20,250,3", "20,250,4"}));
   const Raster<double> whole = arrivals("whole", steady);

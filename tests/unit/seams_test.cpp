@@ -1,0 +1,142 @@
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "kernels/device/simd_target.hpp"
+#include "model/cell_index.hpp"
+#include "plan/ignition_lattice.hpp"
+#include "run/backend.hpp"
+#include "run/wind_phase.hpp"
+#include "tests/support/fires.hpp"
+#include "tools/synthetic/landscapes.hpp"
+
+namespace burnscape::test {
+namespace {
+
+/// Returns a dry, windy case with crown fire and embers, whose stream has a row every 20 minutes.
+Case streamed_case(const std::vector<double>& wind_from_deg) {
+  Case settings{.weather = {.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}}, .stream = WeatherStream{}},
+                .fire = {.crown = CrownMethod::finney, .spot_probability = 0.2}};
+  for (int row = 0; row < std::ssize(wind_from_deg); ++row) {
+    settings.weather.stream->timestamps_s.push_back(1200.0 * row);
+    settings.weather.stream->rows.push_back({.wind_speed_ms = 12, .wind_from_deg = wind_from_deg[row], .air = {row}});
+  }
+  return settings;
+}
+
+/// Burns every batch once in each scenario, with the scenarios interleaved, and with every product.
+Tally burn_interleaved(const std::vector<SpreadProblem>& problems, int threads) {
+  const Box grid = problems.front().landscape->grid().box();
+  const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
+  const BurnOptions options{.threads = threads,
+                            .keep_arrivals = true,
+                            .products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
+  const IgnitionLattice ignitions(grid, IgnitionsEvery{9}, 8);
+  Observer quiet;
+  const std::unique_ptr<SpreadEngine> engine = Backend().make_engine(problems, options, quiet);
+  std::atomic<std::int64_t> next = 0;
+  engine->burn([&]() -> std::optional<FireBatch> {
+    const auto [index, scenario] = std::div(next++, std::ssize(problems));
+    if (index >= ignitions.batch_count()) return std::nullopt;
+    FireBatch batch = ignitions.batch(index);
+    for (Ignition& fire : batch)
+      fire = {fire.number * std::ssize(problems) + scenario, fire.cells, static_cast<int>(scenario)};
+    return batch;
+  });
+  Tally tally = engine->take_tally();
+  tally.sort_by_ignition();
+  return tally;
+}
+
+TEST(EngineChoice, IsMadeForEachScenarioAndChangesNoProduct) {
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    const auto landscape = synthetic::patchy_landscape({110, 80, 30, seed, 400, true});
+    // The wind holds for an hour, in which only the temperature changes, and then turns.
+    const double from_deg = 40 + 85.0 * static_cast<double>(seed);
+    Case settings = streamed_case({from_deg, from_deg, from_deg, 10, 100});
+    settings.weather.scenarios = {{.weight = 1, .duration_s = 3600, .start_s = 0},
+                                  {.weight = 2, .duration_s = 6000, .start_s = 0},
+                                  {.weight = 4, .duration_s = 1800, .start_s = 0}};
+    std::vector<SpreadProblem> problems = make_spread_problems(settings, ScenarioTable(settings.weather), true,
+                                                               *landscape, uniform_wind_20ft(settings.weather));
+    ASSERT_FALSE(problems[0].changes || problems[2].changes);
+    ASSERT_TRUE(problems[1].changes);
+    ASSERT_EQ(problems[0].periods().size(), 3);
+    EXPECT_EQ(problems[2].links_from, 0);
+    const Tally mixed = burn_interleaved(problems, 1 + static_cast<int>(seed));
+    EXPECT_GT(mixed.embers.size(), 20);
+    EXPECT_GT(mixed.hits.size(), 100);
+    for (SpreadProblem& problem : problems) problem.changes = true;
+    const Tally by_periods = burn_interleaved(problems, 1);
+    EXPECT_EQ(difference(mixed, by_periods, landscape->grid().box()), "") << "seed " << seed;
+    EXPECT_TRUE(mixed.embers == by_periods.embers) << "seed " << seed;
+  }
+}
+
+TEST(EngineChoice, CountsTheAirAsAChangeOnlyForFormulas) {
+  const auto landscape = synthetic::patchy_landscape({20, 20});
+  Case settings = streamed_case({270, 270});
+  settings.weather.duration_s = 2400;
+  const auto changes = [&] {
+    return make_spread_problems(settings, ScenarioTable(settings.weather), false, *landscape, {}).front().changes;
+  };
+  EXPECT_FALSE(changes());
+  settings.fire.formulas.emplace_back();
+  EXPECT_TRUE(changes());
+}
+
+TEST(Accumulate, GivesTheSameSumsLaneByLaneAsAllAtOnce) {
+  struct MapSums {
+    std::map<std::pair<int, int>, std::uint64_t>& sums;
+    int first_lane;
+    void add_to_cell(Cell /*cell*/, int layer, std::uint64_t value) const { sums[{-1, layer}] += value; }
+    void add_to_fire(int lane, int sum, std::uint64_t value) const { sums[{first_lane + lane, sum}] += value; }
+  };
+  const SumPlan plan{{0, 1, 2, -1, 5}, {2, {100, 300}}, {3, {10, 50, 99}}};
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::array<std::uint16_t, batch_lanes> left{};
+    std::array<std::uint16_t, batch_lanes> flames{};
+    std::map<std::pair<int, int>, std::uint64_t> singly;
+    std::uint32_t fires = 0;
+    for (int lane = trial % 3; lane < batch_lanes; lane += 1 + static_cast<int>(random() % 6)) {
+      left[lane] = 1 + random() % 100;
+      flames[lane] = 1 + random() % 400;
+      accumulate(CellBurn<std::uint16_t, 1>{{}, &left[lane], &flames[lane], 100, 1, fires++}, {3, 7}, plan, MapSums{singly, lane});
+    }
+    std::map<std::pair<int, int>, std::uint64_t> together;
+    accumulate(CellBurn<std::uint16_t, batch_lanes>{{}, left.data(), flames.data(), 100, fires}, {3, 7}, plan, MapSums{together, 0});
+    EXPECT_EQ(singly, together);
+    EXPECT_EQ((together[{-1, 1}]), 7 * fires * fires);
+    EXPECT_EQ((together[{-1, 4}]), 3 * std::ranges::count_if(flames, [](int cm) { return cm >= 300; }));
+  }
+}
+
+// A model may give its own back rate. Points on the exact ellipse of one tick must then lie one tick away, and
+// have the flame of the rate at which that ellipse moves along its normal.
+TEST(HeadFire, WithItsOwnBackRateGivesTheExactEllipseAndItsFlames) {
+  std::mt19937 random(5);
+  const auto uniform = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+  for (int trial = 0; trial < 300; ++trial) {
+    HeadFire fire{true, FireType::surface, uniform(0.1, 2), math::toward(uniform(0, 360)), uniform(1, 5), 5e6, 5e6};
+    fire.back_rate_ms = uniform(0.02, 0.8) * fire.rate_ms;
+    const Vec2 gradient = uniform(0, 0.8) * math::toward(uniform(0, 360));
+    const TravelTimeMetric metric = make_metric(fire, gradient, 1);
+    const double major = (fire.rate_ms + fire.back_rate_ms) / 2;
+    const double minor = major / fire.length_to_breadth;
+    const double centre = fire.rate_ms - major;
+    const Vec2 angle = math::toward(uniform(0, 360));
+    const Vec2 on_ground = (centre + major * angle.x) * fire.heading + minor * angle.y * Vec2{-fire.heading.y, fire.heading.x};
+    const Vec2 uphill = unit(gradient);
+    const Vec2f on_map = narrow(on_ground - (1 - 1 / std::hypot(1, length(gradient))) * dot(on_ground, uphill) * uphill);
+    EXPECT_NEAR(metric.ticks(on_map.x, -on_map.y), 1, 2e-5);
+
+    const Vec2 normal = unit({angle.x / major, angle.y / minor});
+    const double share = (centre * normal.x + std::hypot(major * normal.x, minor * normal.y)) / fire.rate_ms;
+    EXPECT_NEAR(make_flame_parameters(fire, {}, false, 1, 1).flame_cm(metric, on_map.x, -on_map.y),
+                100 * flame_length_m(share * fire.intensity_w_m, FireType::surface), 0.6);
+  }
+}
+
+}  // namespace
+}  // namespace burnscape::test
