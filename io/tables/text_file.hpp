@@ -21,12 +21,6 @@ struct FileError : InputError {
                    fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
-/// Refuses a file: "case.yaml:3: landscape.fuel: fuel.tif <parts>".
-template <class... Parts>
-[[noreturn]] void refuse_file(const InputFile& file, const Parts&... parts) {
-  refuse(file.setting, file.setting.empty() ? "" : ": ", file.path, parts...);
-}
-
 /// Confines the process's inputs to a folder: `is_allowed` is then false for any path that leads out of it,
 /// even through symbolic links.
 void confine_inputs(const std::string& folder);

@@ -30,15 +30,6 @@ struct RunError : ExpectedError {
   explicit RunError(const std::string& message) : ExpectedError(ExitStatus::failed, message) {}
 };
 
-template <class... Parts>
-[[noreturn]] void refuse(const Parts&... parts) {
-  throw InputError(concat(parts...));
-}
-template <class... Parts>
-[[noreturn]] void give_up(const Parts&... parts) {
-  throw RunError(concat(parts...));
-}
-
 /// An engine throws this for work that exceeds its memory budget. The fire phase restates it for the user.
 class OverBudget : public std::runtime_error {
  public:

@@ -60,7 +60,7 @@ void compare(const std::string& case_path, const std::vector<std::string>& spaci
       use_simd_target(target);
       const std::unique_ptr<SpreadEngine> engine = make_cpu_lanes_engine(problem, {});
       if (time_engine(*engine, ignitions, stride, 1).burned_cells != slow.burned_cells)
-        give_up("the totals differ");
+        throw RunError("the totals differ");
       const Timing fast = time_engine(*engine, ignitions, 1, stride > 1 ? 2 : 5);
       fmt::print("| {} | {} | {:.2f} | {:.0f} | {:.1f} |\n", every, target, slow.millions_per_second(),
                  fast.millions_per_second(), fast.millions_per_second() / slow.millions_per_second());
@@ -72,7 +72,7 @@ void compare(const std::string& case_path, const std::vector<std::string>& spaci
 }  // namespace burnscape
 
 int main(int argc, char** argv) try {
-  if (argc < 3) burnscape::refuse("usage: bench-fire-engine CASE.yaml EVERY...");
+  if (argc < 3) throw burnscape::InputError("usage: bench-fire-engine CASE.yaml EVERY...");
   burnscape::compare(argv[1], {argv + 2, argv + argc});
   return 0;
 } catch (const std::exception& error) {

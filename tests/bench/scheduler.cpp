@@ -70,7 +70,7 @@ void bench(const CaseText& source, std::int64_t copies) {
 
 int main(int argc, char** argv) try {
   using namespace burnscape;
-  if (argc < 3) refuse("usage: bench-scheduler CASE.yaml COPIES [KEY=VALUE...]");
+  if (argc < 3) throw InputError("usage: bench-scheduler CASE.yaml COPIES [KEY=VALUE...]");
   test::bench({argv[1], read_case_text(argv[1]), {argv + 3, argv + argc}}, std::stoi(argv[2]));
   return 0;
 } catch (const std::exception& error) {

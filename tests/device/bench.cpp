@@ -40,7 +40,7 @@ void compare_fires(const std::string& job, Gpu* gpu, const IgnitionSource& ignit
   print_row(job, "million burned cells/s", on_cpu,
             gpu != nullptr ? std::optional(rate(gpu, found)) : std::nullopt);
   if (gpu != nullptr && (!difference(found, expected, grid).empty() || found.batches_left_to_cpu > 0)) {
-    give_up(job, ": the GPU's answer differs, or it left fires to the CPU");
+    throw RunError(job + ": the GPU's answer differs, or it left fires to the CPU");
   }
 }
 

@@ -255,7 +255,7 @@ int run_checks(bool on_gpu) {
 
 int main(int argc, char** argv) try {
   const std::string mode = argc == 2 ? argv[1] : "";
-  if (mode != "cpu" && mode != "gpu") burnscape::refuse("usage: device-check cpu|gpu");
+  if (mode != "cpu" && mode != "gpu") throw burnscape::InputError("usage: device-check cpu|gpu");
   return burnscape::test::run_checks(mode == "gpu");
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

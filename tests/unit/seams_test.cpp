@@ -19,7 +19,8 @@ Case streamed_case(const std::vector<double>& wind_from_deg) {
                 .fire = {.crown = CrownMethod::finney, .spot_probability = 0.2}};
   for (int row = 0; row < std::ssize(wind_from_deg); ++row) {
     settings.weather.stream->timestamps_s.push_back(1200.0 * row);
-    settings.weather.stream->rows.push_back({.wind_speed_ms = 12, .wind_from_deg = wind_from_deg[row], .air = {row}});
+    settings.weather.stream->rows.push_back(
+        {.wind_speed_ms = 12, .wind_from_deg = wind_from_deg[row], .air = {row}});
   }
   return settings;
 }
@@ -57,8 +58,8 @@ TEST(EngineChoice, IsMadeForEachScenarioAndChangesNoProduct) {
     settings.weather.scenarios = {{.weight = 1, .duration_s = 3600, .start_s = 0},
                                   {.weight = 2, .duration_s = 6000, .start_s = 0},
                                   {.weight = 4, .duration_s = 1800, .start_s = 0}};
-    std::vector<SpreadProblem> problems = make_spread_problems(settings, ScenarioTable(settings.weather), true,
-                                                               *landscape, uniform_wind_20ft(settings.weather));
+    std::vector<SpreadProblem> problems = make_spread_problems(
+        settings, ScenarioTable(settings.weather), true, *landscape, uniform_wind_20ft(settings.weather));
     ASSERT_FALSE(problems[0].changes || problems[2].changes);
     ASSERT_TRUE(problems[1].changes);
     ASSERT_EQ(problems[0].periods().size(), 3);
@@ -78,7 +79,9 @@ TEST(EngineChoice, CountsTheAirAsAChangeOnlyForFormulas) {
   Case settings = streamed_case({270, 270});
   settings.weather.duration_s = 2400;
   const auto changes = [&] {
-    return make_spread_problems(settings, ScenarioTable(settings.weather), false, *landscape, {}).front().changes;
+    return make_spread_problems(settings, ScenarioTable(settings.weather), false, *landscape, {})
+        .front()
+        .changes;
   };
   EXPECT_FALSE(changes());
   settings.fire.formulas.emplace_back();
@@ -90,7 +93,9 @@ TEST(Accumulate, GivesTheSameSumsLaneByLaneAsAllAtOnce) {
     std::map<std::pair<int, int>, std::uint64_t>& sums;
     int first_lane;
     void add_to_cell(Cell /*cell*/, int layer, std::uint64_t value) const { sums[{-1, layer}] += value; }
-    void add_to_fire(int lane, int sum, std::uint64_t value) const { sums[{first_lane + lane, sum}] += value; }
+    void add_to_fire(int lane, int sum, std::uint64_t value) const {
+      sums[{first_lane + lane, sum}] += value;
+    }
   };
   const SumPlan plan{{0, 1, 2, -1, 5}, {2, {100, 300}}, {3, {10, 50, 99}}};
   std::mt19937 random(2);
@@ -102,23 +107,28 @@ TEST(Accumulate, GivesTheSameSumsLaneByLaneAsAllAtOnce) {
     for (int lane = trial % 3; lane < batch_lanes; lane += 1 + static_cast<int>(random() % 6)) {
       left[lane] = 1 + random() % 100;
       flames[lane] = 1 + random() % 400;
-      accumulate(CellBurn<std::uint16_t, 1>{{}, &left[lane], &flames[lane], 100, 1, fires++}, {3, 7}, plan, MapSums{singly, lane});
+      accumulate(CellBurn<std::uint16_t, 1>{{}, &left[lane], &flames[lane], 100, 1, fires++}, {3, 7}, plan,
+                 MapSums{singly, lane});
     }
     std::map<std::pair<int, int>, std::uint64_t> together;
-    accumulate(CellBurn<std::uint16_t, batch_lanes>{{}, left.data(), flames.data(), 100, fires}, {3, 7}, plan, MapSums{together, 0});
+    accumulate(CellBurn<std::uint16_t, batch_lanes>{{}, left.data(), flames.data(), 100, fires}, {3, 7}, plan,
+               MapSums{together, 0});
     EXPECT_EQ(singly, together);
     EXPECT_EQ((together[{-1, 1}]), 7 * fires * fires);
     EXPECT_EQ((together[{-1, 4}]), 3 * std::ranges::count_if(flames, [](int cm) { return cm >= 300; }));
   }
 }
 
-// A model may give its own back rate. Points on the exact ellipse of one tick must then lie one tick away, and
-// have the flame of the rate at which that ellipse moves along its normal.
+// A model may give its own back rate. Points on the exact ellipse of one tick must then lie one tick away,
+// and have the flame of the rate at which that ellipse moves along its normal.
 TEST(HeadFire, WithItsOwnBackRateGivesTheExactEllipseAndItsFlames) {
   std::mt19937 random(5);
-  const auto uniform = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+  const auto uniform = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
   for (int trial = 0; trial < 300; ++trial) {
-    HeadFire fire{true, FireType::surface, uniform(0.1, 2), math::toward(uniform(0, 360)), uniform(1, 5), 5e6, 5e6};
+    HeadFire fire{true, FireType::surface, uniform(0.1, 2), math::toward(uniform(0, 360)), uniform(1, 5), 5e6,
+                  5e6};
     fire.back_rate_ms = uniform(0.02, 0.8) * fire.rate_ms;
     const Vec2 gradient = uniform(0, 0.8) * math::toward(uniform(0, 360));
     const TravelTimeMetric metric = make_metric(fire, gradient, 1);
@@ -126,9 +136,11 @@ TEST(HeadFire, WithItsOwnBackRateGivesTheExactEllipseAndItsFlames) {
     const double minor = major / fire.length_to_breadth;
     const double centre = fire.rate_ms - major;
     const Vec2 angle = math::toward(uniform(0, 360));
-    const Vec2 on_ground = (centre + major * angle.x) * fire.heading + minor * angle.y * Vec2{-fire.heading.y, fire.heading.x};
+    const Vec2 on_ground =
+        (centre + major * angle.x) * fire.heading + minor * angle.y * Vec2{-fire.heading.y, fire.heading.x};
     const Vec2 uphill = unit(gradient);
-    const Vec2f on_map = narrow(on_ground - (1 - 1 / std::hypot(1, length(gradient))) * dot(on_ground, uphill) * uphill);
+    const Vec2f on_map =
+        narrow(on_ground - (1 - 1 / std::hypot(1, length(gradient))) * dot(on_ground, uphill) * uphill);
     EXPECT_NEAR(metric.ticks(on_map.x, -on_map.y), 1, 2e-5);
 
     const Vec2 normal = unit({angle.x / major, angle.y / minor});
