@@ -45,6 +45,8 @@ CairoContext outline_text(Raster<std::uint32_t>& pixels, Vec2 at, const std::str
   cairo_set_font_size(context.get(), size_px);
   cairo_move_to(context.get(), at.x, at.y);
   cairo_text_path(context.get(), words.c_str());
+  cairo_text_extents_t unused;  // Measuring reports invalid text, which cairo_text_path skips in silence.
+  cairo_text_extents(context.get(), words.c_str(), &unused);
   if (cairo_status(context.get()) != CAIRO_STATUS_INVALID_STRING) return context;
   return outline_text(pixels, at, take_string(CPLForceToASCII(words.c_str(), -1, '?')), size_px);
 }

@@ -115,12 +115,10 @@ void write_atm(const std::filesystem::path& folder, const MeshWind& wind, const 
         {std::clamp(column.column, 0, wind.mesh.columns - 1), std::clamp(column.row, 0, wind.mesh.rows - 1)});
   };
   const double unit_ms = kind == AtmUnits::english ? units::mile_per_hour : units::km_per_hour;
-  write_ascii_grid(
-      folder / "wind_vel.asc", grid,
-      tabulate(padded, [&](Cell column) { return static_cast<float>(length(wind_at(column)) / unit_ms); }),
-      GDT_Float32);
-  write_ascii_grid(folder / "wind_ang.asc", grid,
-                   tabulate(padded, [&](Cell column) { return from_deg(wind_at(column)); }), GDT_Int32);
+  const auto speed_at = [&](Cell column) { return static_cast<float>(length(wind_at(column)) / unit_ms); };
+  const auto from_at = [&](Cell column) { return from_deg(wind_at(column)); };
+  write_ascii_grid(folder / "wind_vel.asc", grid, tabulate(padded, speed_at), GDT_Float32);
+  write_ascii_grid(folder / "wind_ang.asc", grid, tabulate(padded, from_at), GDT_Int32);
   std::ofstream index(folder / "wind.atm");
   index << "WINDS\n"
         << (kind == AtmUnits::english ? "ENGLISH" : "METRIC") << "\n01 01 1200 wind_vel.asc wind_ang.asc\n";

@@ -32,10 +32,9 @@ IsochroneFile::IsochroneFile(std::filesystem::path path, Grid grid)
 
 std::unique_ptr<OGRGeometry> IsochroneFile::outline(Raster<float> burned) const {
   const GDALDatasetUniquePtr mask = in_memory(grid_.part(burned.box()), GDT_Float32, burned.values());
+  const char* driver = GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0) ? "MEM" : "Memory";
   const GDALDatasetUniquePtr shapes(
-      GetGDALDriverManager()
-          ->GetDriverByName(GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0) ? "MEM" : "Memory")
-          ->Create("", 0, 0, 0, GDT_Unknown, nullptr));
+      GetGDALDriverManager()->GetDriverByName(driver)->Create("", 0, 0, 0, GDT_Unknown, nullptr));
   OGRLayer& bands = *shapes->CreateLayer("bands", nullptr, wkbMultiPolygon);
   OGRFieldDefn lowest("lowest", OFTReal);
   bands.CreateField(&lowest);
@@ -69,9 +68,8 @@ void IsochroneFile::add(int fire, const Raster<float>& minutes, std::span<const 
     });
     if (cells == 0) return;
     OGRFeature feature(layer_->GetLayerDefn());
-    feature.SetGeometryDirectly(outline(tabulate(extent.grown(1), [&](Cell cell) {
-                                  return has_burned(cell) ? 1.0F : 0.0F;
-                                })).release());
+    const auto mask_at = [&](Cell cell) { return has_burned(cell) ? 1.0F : 0.0F; };
+    feature.SetGeometryDirectly(outline(tabulate(extent.grown(1), mask_at)).release());
     feature.SetField("fire", fire);
     feature.SetField("minutes", time_s / units::minute);
     if (start_s) feature.SetField("time", format_timestamp(*start_s + time_s).c_str());
