@@ -119,7 +119,7 @@ bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& 
                       const std::function<void(Burned&)>& finish) {
   const std::filesystem::path& folder = options.output.folder;
   if (folder.empty()) {
-    const auto log = std::make_shared<MemoryCheckpointLog>();
+    auto log = std::make_shared<MemoryCheckpointLog>();
     RunDriver driver{context,
                      inputs,
                      options,

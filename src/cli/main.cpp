@@ -59,4 +59,9 @@ ExitStatus run_program(int argc, char** argv) {
 }  // namespace
 }  // namespace burnscape
 
-int main(int argc, char** argv) { return static_cast<int>(burnscape::run_program(argc, argv)); }
+int main(int argc, char** argv) try {
+  return static_cast<int>(burnscape::run_program(argc, argv));
+} catch (...) {
+  // An exception gets this far only if start-up fails, or if the error's own message cannot be printed.
+  return static_cast<int>(burnscape::ExitStatus::failed);
+}

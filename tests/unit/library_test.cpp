@@ -88,10 +88,13 @@ TEST_F(Library, RunsTwiceInMemoryAndAgreesWithTheProgram) {
               ::testing::HasSubstr("beyond the map"));
 }
 
-TEST_F(Library, TakesTheProgramsFolderAsDoneAndReadsItsMaps) {
+TEST_F(Library, WritesAFolderOnceAndReadsItsMaps) {
   const Words settings{"ignitions.every=30", "wind={model: uniform}"};
   run_program("run", settings);
-  const RunResult result = run(context, open_inputs(context, load(settings)), {{scratch / "out"}});
+  const Inputs inputs = open_inputs(context, load(settings));
+  EXPECT_FALSE(run(context, inputs, {{scratch / "own"}}).was_done);
+  EXPECT_TRUE(same_answer(scratch / "own", scratch / "out"));
+  const RunResult result = run(context, inputs, {{scratch / "own"}});
   EXPECT_TRUE(result.was_done);
   expect_as_written(result.read_map("burn_probability", {10, 20, 280, 260}), "burn_probability");
   expect_as_written(result.read_counts(result.grid.box()), "burn_count");
@@ -150,10 +153,10 @@ TEST_F(Library, WarnsOfKeysThatDoNotAct) {
 }
 
 TEST_F(Library, CalibratesInMemoryAndWarnsThatOutputDoesNotAct) {
-  scratch.write("sizes.csv", "area_ha\n2\n5\n11\n20\n");
+  scratch.write("sizes.csv", "area_ha\n2\n5\n11\n12\n20\n");
   Words settings{"ignitions={random: 100}", "wind={model: uniform}"};
   const CalibrationResult fit = calibrate(context, load(settings), scratch / "sizes.csv");
-  EXPECT_EQ(fit.historical_mean_ha, 9.5);
+  EXPECT_DOUBLE_EQ(fit.historical_mean_ha, 10);
   double weight = 0;
   for (const auto& [duration_s, share] : fit.weight_by_duration_s) weight += share;
   EXPECT_NEAR(weight, 1, 1e-3);
