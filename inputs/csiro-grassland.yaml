@@ -1,4 +1,5 @@
 # The CSIRO grassland model on the synthetic example, for natural (301) and grazed (302) pasture.
+# The map is all 301, so a run warns that 302 does not act; try `--set landscape.fuel=302`.
 # The spread rate follows Cheney, Gould and Catchpole 1998, and the curing factor Cruz et al. 2015. The equations are
 # in the form that the Australian Fire Danger Rating System uses: rates in km/h, with the wind at 10 m.
 landscape:

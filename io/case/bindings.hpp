@@ -2,15 +2,16 @@
 
 #include "io/case/key.hpp"
 
-/// The kinds of value that a key may have. A member may also be a std::optional, which stays empty, and
-/// prints nothing, unless the case gives the key.
+/// These functions bind a key to a member of the Case. To print a key is to write it into the resolved case,
+/// from which the fingerprint is made. A std::optional member stays empty and unprinted unless the case gives
+/// its key.
 namespace burnscape::as {
 
 /// The type of a member, without its std::optional.
 template <class Member>
 using Held = typename decltype(std::optional(std::declval<Member>()))::value_type;
 
-/// Binds a member through its own functions: `read` takes a Setting, and `print` gives a Binding::Value.
+/// Binds a member through its own `read` and `print`. `range` is only for the docs; `read` must enforce it.
 template <class Member>
 Binding custom(Member& member, auto read, auto print, const std::vector<std::string>& range,
                Binding::Type type = Binding::Type::scalar) {
@@ -97,7 +98,8 @@ inline Binding layer_of(InputFile& member) {
   return custom(member.layer, &Setting::text, unless_empty, {"name or number"});
 }
 
-/// A section with fixed keys. It prints the value of its shorthand if that has one, and otherwise its keys.
+/// Binds a group of keys. Its shorthand is one value that a case may write in place of the group, such as a
+/// file name for `weather.moisture`. The shorthand is printed if it has a value, and otherwise the keys are.
 inline Binding section(Declarer declare, Binding shorthand = {}) {
   shorthand.declare = std::move(declare);
   return shorthand;

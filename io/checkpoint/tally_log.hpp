@@ -15,11 +15,12 @@ struct TallyLog {
   std::uint64_t bytes = 0;
 };
 
-/// Encodes a tally as log entries. Any thread may call this.
+/// Encodes a tally as log entries, marked with the number of passes that will be complete when its stage
+/// ends. Any thread may call this.
 Bytes log_entries_of(const Tally& tally, int stage_end);
 
-/// Opens the part of some logs that belongs to the stages up to `whole_passes`. Only an index is kept in
-/// memory. Throws a RunError if any entry, of any stage, is missing or damaged.
+/// Opens the entries of some logs whose mark is at most `whole_passes`. Only an index is kept in memory.
+/// Throws a RunError if any entry, of any stage, is missing or damaged.
 std::unique_ptr<StoredTally> open_logs(std::vector<TallyLog> logs, int whole_passes);
 
 }  // namespace burnscape

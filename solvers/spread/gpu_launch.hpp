@@ -9,14 +9,14 @@ namespace burnscape {
 /// kernel.
 struct GpuLaunch {
   std::vector<FireBatch> batches;
-  std::vector<GpuBatch> described;
+  std::vector<GpuBatch> described;  ///< The kernel's form of each batch.
   std::vector<GpuSeed> seeds;
-  std::vector<TileKey> tiles_by_batch;
-  TileSet tiles;
-  std::vector<WatchedCell> watched;
-  std::vector<std::int64_t> watched_assets;
+  std::vector<TileKey> tiles_by_batch;       ///< Each batch's storage tiles, one batch after another.
+  TileSet tiles;                             ///< The same tiles, without repeats.
+  std::vector<WatchedCell> watched;          ///< The asset cells in each batch's window.
+  std::vector<std::int64_t> watched_assets;  ///< The asset to which each of those cells belongs.
   std::vector<unsigned long long> fire_sums;
-  std::int64_t window_cells = 0;
+  std::int64_t window_cells = 0;  ///< The area of the largest window.
 
   void add(FireBatch batch, Box window, const SpreadProblem& problem, const Products& products);
   /// Returns how many tiles the launch would need with one more batch.

@@ -9,7 +9,8 @@ namespace burnscape {
 /// Selects a preconditioner for our own conjugate gradients or, with `petsc`, hands the solve to PETSc.
 enum class WindSolver { multigrid, column, jacobi, petsc };
 
-/// A symmetric approximation to the matrix's inverse that does not depend on the partition.
+/// A Preconditioner is a symmetric approximation to the matrix's inverse. It is the same on any number of
+/// ranks.
 class Preconditioner {
  public:
   virtual ~Preconditioner() = default;
@@ -21,7 +22,7 @@ class Preconditioner {
 /// Builds the preconditioner of any solver but `petsc`. Collective.
 std::unique_ptr<Preconditioner> make_preconditioner(WindSolver solver, MeshPart& part,
                                                     const WindSystem& system);
-/// Builds one V-cycle, with a sweep down and its reverse up. The mesh alone fixes its levels. Collective.
+/// Collective. Builds a V-cycle that smooths once before coarsening and once, in reverse order, afterwards.
 std::unique_ptr<Preconditioner> make_multigrid(MeshPart& part, const WindSystem& system);
 
 }  // namespace burnscape

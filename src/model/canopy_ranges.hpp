@@ -9,8 +9,8 @@ namespace burnscape {
 /// CanopyRanges hold a landscape's largest canopy values, which reveal a layer that is in the wrong unit.
 struct CanopyRanges {
   Canopy largest;
-  std::int64_t cells_with_base = 0;  ///< Cells that have both a height and a base height.
-  std::int64_t inverted_cells = 0;   ///< Cells whose base height is above their height.
+  std::int64_t cells_with_base = 0;  ///< Cells with a height and a base, other than LANDFIRE's 10 m.
+  std::int64_t inverted_cells = 0;   ///< Those of them whose base is above their top.
 
   void add(const Canopy& canopy) {
     raise_to(canopy);

@@ -9,18 +9,19 @@
 
 namespace burnscape {
 
-/// A BehaviorCell is a cell's head fire in the units of the outputs, or `no_data_value` where the landscape
-/// has none.
+/// A BehaviorCell is a cell's head fire in the units of the outputs. All is `no_data_value` in a cell without
+/// data, and so are intensity and flame length under a model that gives no intensity.
 struct BehaviorCell {
   float rate_m_min;
   float direction_deg;  ///< The bearing toward which the head moves, from the case's north.
   float length_to_breadth;
   float intensity_kw_m;
   float flame_length_m;
-  float type;
+  float type;  ///< A FireType.
 };
 
-/// Collective. Every rank computes its own tiles, and the root passes each tile that has data to `write`.
+/// Collective. Computes each cell's head fire for `burnscape behavior`. Every rank computes its own storage
+/// tiles, and the root passes each that has data to `write`.
 void map_behavior(Communicator& comm, const SpreadProblem& problem, const DataMask& data_mask, int threads,
                   const std::function<void(View<const BehaviorCell>)>& write, Observer& observer);
 

@@ -9,15 +9,15 @@
 namespace burnscape {
 
 /// Records are the rows of a run's tables. Checkpoints hold them byte for byte, so none has padding, and
-/// changing one changes that format. `ignition` is the fire's id, which is the same in any subset of the
-/// case's fires.
+/// changing one changes that format. The member `ignition` is the fire's id, as in the `id` column of
+/// fires.csv. An ignition that burns in several scenarios gives several fires, each with its own id.
 
-/// A FireRecord is the outcome of one ignition that lay on the map.
+/// A FireRecord is the outcome of one fire whose ignition lay on the map.
 struct FireRecord {
   std::int64_t ignition = 0;
   std::int64_t cells = 0;
   Cell origin;
-  std::uint16_t reached_edge = 0;
+  std::uint16_t reached_edge = 0;  ///< 1 if it burned a cell beside the grid's border or missing data.
   std::uint16_t scenario = 0;
   std::uint32_t spot_fires = 0;
   friend bool operator==(const FireRecord&, const FireRecord&) = default;
@@ -31,7 +31,7 @@ struct AssetHit {
 };
 
 /// An EmberRecord is an ember that started a spot fire: nothing else of its fire reached the landing cell
-/// sooner.
+/// sooner. A run keeps these only if it keeps arrival times.
 struct EmberRecord {
   std::int64_t ignition = 0;
   Cell from;
@@ -44,7 +44,7 @@ struct EmberRecord {
 /// An AreaRecord is a fire's size at one of the times that a calibration tries.
 struct AreaRecord {
   std::int64_t ignition = 0;
-  std::int64_t step = 0;
+  std::int64_t step = 0;  ///< An index into `Products::area_times_s`.
   std::int64_t cells = 0;
   friend bool operator==(const AreaRecord&, const AreaRecord&) = default;
 };
