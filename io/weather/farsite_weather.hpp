@@ -4,8 +4,9 @@
 
 namespace burnscape {
 
-/// Reads weather in one of FARSITE's formats: a .wxs, a .raws, a .wnd, or their rows within a run file.
-/// Returns nothing for any other text. A .wnd has no years, and takes them from `start_s`.
+/// Reads weather in one of FARSITE's formats: a .wxs, a .raws, a .wnd, or their rows within a FlamMap or
+/// FARSITE run file. Throws a FileError for a .wtr, which has no wind. Returns nothing for any other text. A
+/// .wnd has no years, and takes them from `start_s`.
 std::optional<Observations> read_farsite_weather(const InputFile& file, const std::string& text,
                                                  std::optional<double> start_s, Observer& observer);
 

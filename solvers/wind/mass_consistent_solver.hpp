@@ -20,8 +20,8 @@ struct WindJob {
   /// Every rank calls this before each solve, which it may prevent by throwing an ExpectedError.
   std::function<void()> before_solve = [] {};
 
-  /// Returns the input wind's height: the tallest station's if there are stations, or else that of the user's
-  /// grids if there are any, or else `weather.wind_height`.
+  /// Returns the input wind's height above the vegetation: the tallest station's if there are stations, or
+  /// else that of the user's grids if there are any, or else `weather.wind_height`.
   [[nodiscard]] double input_height_m() const;
 };
 
@@ -64,7 +64,7 @@ class MassConsistentSolver {
 
 /// Returns the 3-D mesh. Its top, the lid, lies above the highest ground by the largest of 1 km, the range of
 /// elevations, and three times the highest wind height plus vegetation. A lower lid would hold the wind over
-/// summits at the first guess.
+/// summits at the first guess. WindNinja's conventions use its lower lid and one-point quadrature.
 Air air_over(const MeshTerrain& terrain, const WindJob& job);
 
 /// Gives each column's first guess its vertical profile.
