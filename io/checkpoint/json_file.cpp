@@ -8,9 +8,7 @@
 namespace burnscape {
 
 void write_json(const std::filesystem::path& path, const Json& content) {
-  std::ofstream file(path);
-  file << content.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-  finish_writing(file, path);
+  write_text(path, content.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 Json read_json(const std::filesystem::path& path) {

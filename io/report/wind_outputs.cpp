@@ -119,10 +119,8 @@ void write_atm(const std::filesystem::path& folder, const MeshWind& wind, const 
   const auto from_at = [&](Cell column) { return from_deg(wind_at(column)); };
   write_ascii_grid(folder / "wind_vel.asc", grid, tabulate(padded, speed_at), GDT_Float32);
   write_ascii_grid(folder / "wind_ang.asc", grid, tabulate(padded, from_at), GDT_Int32);
-  std::ofstream index(folder / "wind.atm");
-  index << "WINDS\n"
-        << (kind == AtmUnits::english ? "ENGLISH" : "METRIC") << "\n01 01 1200 wind_vel.asc wind_ang.asc\n";
-  finish_writing(index, folder / "wind.atm");
+  const std::string system = kind == AtmUnits::english ? "ENGLISH" : "METRIC";
+  write_text(folder / "wind.atm", "WINDS\n" + system + "\n01 01 1200 wind_vel.asc wind_ang.asc\n");
 }
 
 }  // namespace burnscape

@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "io/results/qgis_style.hpp"
+#include "io/results/colour_ramp.hpp"
+#include "io/tables/text_output.hpp"
 
 namespace burnscape {
 namespace {
@@ -40,7 +41,30 @@ void halve(const Raster<Value>& fine, bool averages, Raster<Value>& coarse) {
   });
 }
 
+/// Writes a style for QGIS that colours the first band from 0, which is transparent, up to `highest`.
+void write_qgis_style(const std::filesystem::path& raster, double highest) {
+  if (highest <= 0) highest = 1;
+  std::ofstream file(style_path_of(raster));
+  file << fmt::format(R"(<!DOCTYPE qgis>
+<qgis version="3.22" styleCategories="Symbology"><pipe>
+<rasterrenderer type="singlebandpseudocolor" band="1" opacity="0.85" classificationMin="0" classificationMax="{:.7g}">
+<rastershader><colorrampshader colorRampType="INTERPOLATED">
+)",
+                      highest);
+  const auto add = [&](double share, Colour colour, int alpha) {
+    file << fmt::format(R"(<item value="{0:.7g}" label="{0:.3g}" color="#{1:06x}" alpha="{2}"/>{3})",
+                        highest * share, colour.packed(), alpha, '\n');
+  };
+  add(0, ramp_colours.front(), 0);
+  for (double stop = 0; const Colour colour : ramp_colours)
+    add(std::max(1e-6, stop++ / (ramp_colours.size() - 1)), colour, 255);
+  file << "</colorrampshader></rastershader></rasterrenderer></pipe></qgis>\n";
+  finish_writing(file, style_path_of(raster));
+}
+
 }  // namespace
+
+std::filesystem::path style_path_of(std::filesystem::path raster) { return raster.replace_extension(".qml"); }
 
 void require_written(const std::filesystem::path& path, bool succeeded) {
   if (!succeeded) throw RunError(fmt::format("cannot write {} ({})", path.string(), gdal_error()));

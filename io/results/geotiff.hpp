@@ -14,6 +14,9 @@ inline constexpr Value no_data = std::numeric_limits<Value>::max();
 template <>
 inline constexpr float no_data<float> = no_data_value;
 
+/// Returns the path at which QGIS looks for a raster's style.
+std::filesystem::path style_path_of(std::filesystem::path raster);
+
 /// Throws a RunError with GDAL's last error, unless a step in writing the file at `path` succeeded.
 void require_written(const std::filesystem::path& path, bool succeeded);
 /// Saves a raster with the named GDAL driver. `option` is a creation option, such as "ZLEVEL=2", or null.

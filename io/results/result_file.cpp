@@ -1,15 +1,18 @@
 #include "io/results/result_file.hpp"
 
+#include <map>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <hdf5_hl.h>
 
 #include "comm/mpi_world.hpp"
 #include "io/results/geotiff.hpp"
-#include "io/results/grid_mapping.hpp"
 
 namespace burnscape {
 namespace {
+
+constexpr int result_format_version = 1;
 
 using Shape = std::array<hsize_t, 2>;
 
@@ -56,18 +59,76 @@ std::pair<Hdf5Handle, Hdf5Handle> select(hid_t field, Box box) {
   return {Hdf5Handle(H5Screate_simple(2, size.data(), nullptr)), std::move(in_file)};
 }
 
+/// A Method is a projection under its name in the CF conventions (appendix F), which netCDF readers follow.
+struct Method {
+  const char* name;
+  /// Pairs each CF parameter with the GDAL parameters that give its values.
+  std::vector<std::pair<const char*, std::vector<const char*>>> parameters;
+};
+
+constexpr const char* meridian = "longitude_of_central_meridian";
+constexpr const char* latitude = "latitude_of_projection_origin";
+constexpr const char* parallels = "standard_parallel";
+const std::map<std::string, Method> cf_methods{
+    {SRS_PT_TRANSVERSE_MERCATOR,
+     {"transverse_mercator",
+      {{meridian, {SRS_PP_CENTRAL_MERIDIAN}},
+       {latitude, {SRS_PP_LATITUDE_OF_ORIGIN}},
+       {"scale_factor_at_central_meridian", {SRS_PP_SCALE_FACTOR}}}}},
+    {SRS_PT_ALBERS_CONIC_EQUAL_AREA,
+     {"albers_conical_equal_area",
+      {{meridian, {SRS_PP_LONGITUDE_OF_CENTER}},
+       {latitude, {SRS_PP_LATITUDE_OF_CENTER}},
+       {parallels, {SRS_PP_STANDARD_PARALLEL_1, SRS_PP_STANDARD_PARALLEL_2}}}}},
+    {SRS_PT_LAMBERT_CONFORMAL_CONIC_2SP,
+     {"lambert_conformal_conic",
+      {{meridian, {SRS_PP_CENTRAL_MERIDIAN}},
+       {latitude, {SRS_PP_LATITUDE_OF_ORIGIN}},
+       {parallels, {SRS_PP_STANDARD_PARALLEL_1, SRS_PP_STANDARD_PARALLEL_2}}}}},
+    {SRS_PT_LAMBERT_AZIMUTHAL_EQUAL_AREA,
+     {"lambert_azimuthal_equal_area",
+      {{"longitude_of_projection_origin", {SRS_PP_LONGITUDE_OF_CENTER}},
+       {latitude, {SRS_PP_LATITUDE_OF_CENTER}}}}},
+};
+
+/// Describes the projection as CF does, if it is transverse Mercator, Albers, or Lambert conic or azimuthal.
+void write_grid_mapping(hid_t file, hid_t mapping, const Grid& grid) {
+  OGRSpatialReference crs = crs_of(grid);
+  const auto method_name = [&] {
+    return std::string(crs.GetAttrValue("PROJECTION") != nullptr ? crs.GetAttrValue("PROJECTION") : "");
+  };
+  // CF's Lambert conic has no scale factor, so convert it to the form with two standard parallels.
+  if (method_name() == SRS_PT_LAMBERT_CONFORMAL_CONIC_1SP) {
+    const std::unique_ptr<OGRSpatialReference> secant(
+        crs.convertToOtherProjection(SRS_PT_LAMBERT_CONFORMAL_CONIC_2SP));
+    if (secant) crs = *secant;
+  }
+  const auto method = cf_methods.find(method_name());
+  // CF requires a grid mapping to have a name, so a file without that name does not claim to follow CF.
+  if (method == cf_methods.end()) return;
+  set_text(file, "Conventions", "CF-1.8");
+  set_text(mapping, "grid_mapping_name", method->second.name);
+  const auto set_numbers = [&](const char* name, const std::vector<double>& values) {
+    hdf5_checked(H5LTset_attribute_double(mapping, ".", name, values.data(), values.size()));
+  };
+  set_numbers("false_easting", {crs.GetNormProjParm(SRS_PP_FALSE_EASTING)});
+  set_numbers("false_northing", {crs.GetNormProjParm(SRS_PP_FALSE_NORTHING)});
+  set_numbers("semi_major_axis", {crs.GetSemiMajor()});
+  set_numbers("inverse_flattening", {crs.GetInvFlattening()});
+  set_numbers("longitude_of_prime_meridian", {crs.GetPrimeMeridian()});
+  for (const auto& [name, sources] : method->second.parameters) {
+    std::vector<double> values;
+    for (const char* source : sources) values.push_back(crs.GetNormProjParm(source));
+    set_numbers(name, values);
+  }
+}
+
 void write_crs(hid_t file, const Grid& grid) {
   const Hdf5Handle scalar(H5Screate(H5S_SCALAR));
   const Hdf5Handle crs(
       H5Dcreate2(file, "crs", H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
   if (!grid.crs_wkt.empty()) set_text(crs, "crs_wkt", grid.crs_wkt);
-  // CF requires a grid mapping to have a name, so a file without that name does not claim to follow CF.
-  if (const std::optional<GridMapping> mapping = grid_mapping_of(grid)) {
-    set_text(file, "Conventions", "CF-1.8");
-    set_text(crs, "grid_mapping_name", mapping->name);
-    for (const auto& [name, values] : mapping->parameters)
-      hdf5_checked(H5LTset_attribute_double(crs, ".", name.c_str(), values.data(), values.size()));
-  }
+  write_grid_mapping(file, crs, grid);
   set_text(crs, "GeoTransform", fmt::format("{:.17g}", fmt::join(geotransform_of(grid), " ")));
 }
 

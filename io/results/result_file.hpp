@@ -10,8 +10,6 @@
 
 namespace burnscape {
 
-inline constexpr int result_format_version = 1;
-
 /// The attributes and the list of fields of result.h5.
 struct ResultHeading {
   std::int64_t fires = 0;

@@ -15,4 +15,11 @@ inline void finish_writing(std::ofstream& file, const std::filesystem::path& pat
   if (!file) throw RunError("cannot write " + path.string() + " (" + std::strerror(errno) + ")");
 }
 
+/// Writes a whole file, or throws RunError.
+inline void write_text(const std::filesystem::path& path, std::string_view text) {
+  std::ofstream file(path);
+  file << text;
+  finish_writing(file, path);
+}
+
 }  // namespace burnscape

@@ -119,9 +119,7 @@ class Calibration {
                     "; use fewer kinds of weather");
     if (folder.empty()) return result;
 
-    std::ofstream file(folder / "scenarios.csv");
-    file << scenario_file_text(result.scenarios, inputs_.settings.weather);
-    finish_writing(file, folder / "scenarios.csv");
+    write_text(folder / "scenarios.csv", scenario_file_text(result.scenarios, inputs_.settings.weather));
     summary.update({{"fires", fires_},
                     {"historical_fires", historical_fires_},
                     {"historical_fires_below_one_cell", raised_},

@@ -67,7 +67,6 @@ CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& op
     const std::size_t solve_bytes = size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0;
     result = {resolved_case(inputs.settings),
               inputs.grid().crs_wkt.empty() ? "no CRS" : crs_of(inputs.grid()).GetName(),
-
               size,
               estimate_seconds(size, ranks, threads),
               estimate_memory_bytes(size, inputs.memory, ranks, threads),

@@ -4,7 +4,7 @@
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/checkpoint/durable_files.hpp"
-#include "io/results/qgis_style.hpp"
+#include "io/results/geotiff.hpp"
 
 namespace burnscape {
 namespace {
@@ -57,7 +57,7 @@ OutputTransaction::OutputTransaction(Communicator& comm, const Inputs& inputs, c
   on_root(comm_, [&] {
     const FolderLock lock(folder_);
     const FolderState seen = inspect();
-    is_done_ = is_done(seen);
+    is_done_ = seen.is_done;
     is_done_ ? seen.results.require_unaltered("run") : seen.results.require_writable();
     folder_was_there_ = fs::exists(folder_);
   });
@@ -89,13 +89,10 @@ OutputTransaction::FolderState OutputTransaction::inspect() const {
         " holds an unfinished run of another case; choose another folder with -o, or replace it with "
         "--overwrite");
   if (is_other) saved.reset();
-  return {
-      OutputFolder(folder_, work_, overwrite_ || (saved && saved->overwrites && !work_.ignition_id.empty())),
-      saved, is_other};
-}
-
-bool OutputTransaction::is_done(const FolderState& seen) const {
-  return work_.command == "run" && !overwrite_ && !seen.own_checkpoint && seen.results.holds_finished("run");
+  const OutputFolder results(folder_, work_,
+                             overwrite_ || (saved && saved->overwrites && !work_.ignition_id.empty()));
+  const bool is_finished = work_.command == "run" && !overwrite_ && !saved && results.holds_finished("run");
+  return {results, saved, is_other, is_finished};
 }
 
 bool OutputTransaction::holds(const std::string& command) const {
@@ -111,7 +108,7 @@ FolderCheckpointLog* OutputTransaction::begin_run() {
     make_folder(folder_);
     const FolderLock lock(folder_);
     const FolderState seen = inspect();
-    if (is_done(seen)) return;
+    if (seen.is_done) return;
     if (overwrite_) remove_checkpoint(folder_);
     const Checkpoint fresh{work_.case_id, work_.ignition_id, overwrite_};
     taken = take_over(folder_, overwrite_ ? fresh : seen.own_checkpoint.value_or(fresh));

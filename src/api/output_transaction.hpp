@@ -2,7 +2,7 @@
 
 #include "api/inputs.hpp"
 #include "api/options.hpp"
-#include "io/checkpoint/folder_checkpoint_log.hpp"
+#include "io/checkpoint/checkpoint.hpp"
 #include "io/checkpoint/output_folder.hpp"
 
 namespace burnscape {
@@ -44,9 +44,9 @@ class OutputTransaction {
     OutputFolder results;
     std::optional<Checkpoint> own_checkpoint;
     bool other_checkpoint = false;
+    bool is_done = false;
   };
   [[nodiscard]] FolderState inspect() const;
-  [[nodiscard]] bool is_done(const FolderState& seen) const;
 
   Communicator& comm_;
   const InputWatch& watch_;

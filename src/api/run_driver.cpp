@@ -29,7 +29,8 @@ struct RunDriver {
   const Products& products;
   CheckpointLog& checkpoint_log;
   std::function<std::shared_ptr<StoredTally>(int passes)> open_tally;
-  WindDriver winds;
+  const std::filesystem::path& folder = options.output.folder;
+  WindDriver winds{context, inputs, {options.output}, folder.empty() ? folder : checkpoint_folder(folder)};
   FirePlan& plan = *inputs.fires.plan;
   WriteCost write_cost = context.stop.deadline_s() ? write_cost_of(inputs) : WriteCost{};
   int reach = first_wind_reach;
@@ -120,26 +121,15 @@ bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& 
   const std::filesystem::path& folder = options.output.folder;
   if (folder.empty()) {
     auto log = std::make_shared<MemoryCheckpointLog>();
-    RunDriver driver{context,
-                     inputs,
-                     options,
-                     products,
-                     *log,
-                     [&](int /*passes*/) { return log; },
-                     {context, inputs, {options.output}, folder}};
+    RunDriver driver{context, inputs, options, products, *log, [&](int /*passes*/) { return log; }};
     finish(driver.burn());
     return true;
   }
   FolderCheckpointLog* log = transaction.begin_run();
   if (log == nullptr) return false;
   try {
-    RunDriver driver{context,
-                     inputs,
-                     options,
-                     products,
-                     *log,
-                     [&](int passes) { return log->open_tally(passes); },
-                     {context, inputs, {options.output}, checkpoint_folder(folder)}};
+    const auto open_tally = [&](int passes) { return log->open_tally(passes); };
+    RunDriver driver{context, inputs, options, products, *log, open_tally};
     if (log->holds_work()) context.observer.note("resuming from the checkpoint in " + folder.string());
     Burned& burned = driver.burn();
     burned.checkpoint_s = max_over_ranks(context.comm, log->seconds_spent());

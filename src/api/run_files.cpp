@@ -32,11 +32,9 @@ struct Reduction {
   std::vector<FireRecord> with_arrivals;
 
   void list_fires() {
-    std::unique_ptr<FireLists> lists;
+    std::optional<FireLists> lists;
     on_root(comm, [&] {
-      if (!folder.empty())
-        lists =
-            std::make_unique<FireLists>(folder, inputs.grid(), inputs.scenarios, list_contents_of(inputs));
+      if (!folder.empty()) lists.emplace(folder, inputs.grid(), inputs.scenarios, list_contents_of(inputs));
     });
     result.assets = inputs.fires.assets;
     stream_records(comm, *burned.tally, [&](const Records& records) {

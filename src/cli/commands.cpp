@@ -166,9 +166,7 @@ void submit_command(Context& context, Console& console, const Flags& flags,
   if (flags.dry_run) return fmt::print("{}", script);
   make_folder(output.folder);
   const fs::path path = fs::absolute(output.folder) / "burnscape.sbatch";
-  std::ofstream file(path);
-  file << script;
-  finish_writing(file, path);
+  write_text(path, script);
   console.report(fmt::format("Submitted batch job {0}; its log will be {1}{0}.out", job.submit(path),
                              (path.parent_path() / "slurm-").string()));
 }

@@ -27,12 +27,4 @@ std::unique_ptr<LandscapeSource> patchy_landscape(const Patchwork& recipe);
 /// Returns the eight bands of a stacked landscape file, in LANDFIRE's order and whole units.
 std::vector<Raster<std::uint32_t>> landfire_bands(const Raster<LandCell>& land);
 
-/// One cell of the landscape of inputs/example.yaml: a Mediterranean coast, with the sea to the south.
-struct CoastCell {
-  double elevation_m;
-  int corine_code;
-};
-Grid coast_grid();
-CoastCell coast_at(Cell cell);
-
 }  // namespace burnscape::synthetic

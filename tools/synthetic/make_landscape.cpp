@@ -49,9 +49,7 @@ void write_landscape(const std::filesystem::path& folder, const synthetic::Patch
     for (int number = 1; const Raster<std::uint32_t>& band : bands) file.write(band, number++);
   });
   file.close();
-  std::ofstream settings(folder / "case.yaml");
-  settings << case_text;
-  finish_writing(settings, folder / "case.yaml");
+  write_text(folder / "case.yaml", case_text);
 }
 
 }  // namespace
