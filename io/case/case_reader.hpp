@@ -26,8 +26,7 @@ Purpose purpose_of(const CaseText& source);
 /// Validates every key that is present, and requires those that the purpose needs.
 Case read_case(const CaseText& source, Purpose purpose, Observer& observer);
 
-/// Warns of the keys that a case gives and that cannot act. Call it once the landscape has settled
-/// fire.crown.
+/// Warns of the given keys that cannot act. Call it once the landscape has settled fire.crown.
 void warn_of_unused_keys(Case settings, Purpose purpose, Observer& observer);
 
 }  // namespace burnscape

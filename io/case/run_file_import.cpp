@@ -152,8 +152,7 @@ class Importer {
       draft_.set("weather.duration", as::digits(*minutes) + " min");
   }
 
-  /// FARSITE's fires burn in its stream. Programs that state one wind use a stream only to condition the
-  /// fuel.
+  /// FARSITE's fires burn in its stream. Programs that state one wind use a stream only to condition fuel.
   void carry_stream() {
     if (draft_.has("weather.wind_speed")) return;
     std::string stream = path({"rawsfile", "windfile"});
@@ -194,9 +193,8 @@ class Importer {
     const RunEntry* entry = take({"farsiteburnperiods"});
     if (entry == nullptr) return;
     std::set<std::string> periods;
-    std::istringstream lines(entry->rows);
-    for (std::string line; std::getline(lines, line);) {
-      const std::vector<std::string> values = split_values(line);
+    for (LineReader line(file_, entry->rows); line.next();) {
+      const std::vector<std::string> values = line.values();
       if (values.size() == 4)
         periods.insert(format_clock(parse_clock(values[2]).value_or(0)) + "-" +
                        format_clock(parse_clock(values[3]).value_or(0)));

@@ -8,10 +8,6 @@
 
 namespace burnscape {
 
-Setting::Setting(std::shared_ptr<const SettingSource> source, const YAML::Node& node, std::string key,
-                 int line)
-    : source_(std::move(source)), node_(node), key_(std::move(key)), line_(line) {}
-
 std::string Setting::as_key(std::string_view text) {
   std::string key = lower_case(trimmed(text));
   std::ranges::replace_if(key, [](char letter) { return letter == '-' || letter == ' '; }, '_');

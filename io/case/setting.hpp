@@ -30,7 +30,8 @@ using Choices = std::vector<std::pair<std::string, Value>>;
 /// the fix.
 class Setting {
  public:
-  Setting(std::shared_ptr<const SettingSource> source, const YAML::Node& node, std::string key, int line);
+  Setting(std::shared_ptr<const SettingSource> source, const YAML::Node& node, std::string key, int line)
+      : source_(std::move(source)), node_(node), key_(std::move(key)), line_(line) {}
 
   [[nodiscard]] const std::string& key() const { return key_; }
   /// Returns the place and the key, to begin a message: "case.yaml:14: weather.wind_speed".

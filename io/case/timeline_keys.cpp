@@ -44,8 +44,7 @@ double time_from_afternoon_s(BurnPeriod period, double shift_s) {
 }
 
 /// A stream in burnscape's own columns was written for its case, so its zone becomes the case's clock. The
-/// exception is a burn period that falls in daytime only in solar time, like 10:00-20:00 with a stream in
-/// UTC.
+/// exception is a burn period that falls in daytime only in solar time, like 10:00-20:00 with a UTC stream.
 void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp> start, Weather& weather,
                              Observer& observer) {
   if (weather.clock.utc_offset_s() || !stream.has_own_columns || stream.rows.empty()) return;

@@ -15,8 +15,6 @@ class AlignedBand {
   /// `method` is a resampling method of gdalwarp, such as "near" or "average".
   AlignedBand(Pixels pixels, const RasterFrame& frame, const Grid& grid, const char* method, InputFile file);
   ~AlignedBand();
-  AlignedBand(const AlignedBand&) = delete;
-  AlignedBand& operator=(const AlignedBand&) = delete;
 
   [[nodiscard]] Raster<double> read(Box box) const;
 

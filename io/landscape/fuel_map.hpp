@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "base/observer.hpp"
@@ -7,6 +8,13 @@
 #include "model/landscape.hpp"
 
 namespace burnscape {
+
+/// Returns the fuel model that a class's name stands for: "GR2", "TL3 (183)", "FBFM10", "Water" or "102".
+std::optional<int> fuel_model_named(std::string_view name);
+
+/// Returns the name of each of a band's classes, from its category names or its attribute table. Among the
+/// table's columns it takes the one that names the most fuel models.
+std::map<int, std::string> class_names_of(const InputBand& band);
 
 /// A FuelMap turns the codes of a fuel layer into fuel models.
 class FuelMap {

@@ -94,14 +94,11 @@ std::string gdal_error() {
   return message.empty() ? "no reason given" : message;
 }
 
-GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind) {
+GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind, const std::string& part) {
   prepare_gdal();
   require_file(file);
-  return open_within(file, file.path, kind);
-}
-
-GDALDatasetUniquePtr open_within(const InputFile& file, const std::string& path, unsigned kind) {
   CPLErrorReset();
+  const std::string& path = part.empty() ? file.path : part;
   GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), kind | GDAL_OF_VERBOSE_ERROR));
   if (!dataset)
     throw FileError(file,
@@ -133,7 +130,7 @@ std::vector<DatasetPart> open_parts(const InputFile& file, unsigned kind) {
   for (const std::string& path : paths) {
     const std::string name =
         is_archive ? fs::path(path).stem().string() : path.substr(path.find_last_of(":/") + 1);
-    parts.push_back({name, open_within(file, path, kind)});
+    parts.push_back({name, open_dataset(file, kind, path)});
   }
   return parts;
 }

@@ -16,9 +16,8 @@ void limit_raster_cache(std::size_t bytes);
 std::string gdal_error();
 
 /// Opens a file as one dataset, or throws FileError. `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR.
-GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind);
-/// Opens a part of a file, by GDAL's own path to that part.
-GDALDatasetUniquePtr open_within(const InputFile& file, const std::string& path, unsigned kind);
+/// If `part` is not empty, it is GDAL's own path to the part of the file to open.
+GDALDatasetUniquePtr open_dataset(const InputFile& file, unsigned kind, const std::string& part = "");
 
 /// A DatasetPart is a dataset that a file holds: the file itself, a member of a zip, or a netCDF variable.
 struct DatasetPart {

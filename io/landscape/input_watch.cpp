@@ -6,8 +6,7 @@
 
 namespace burnscape {
 
-/// Returns a file's size and its inode's change time. A copy can preserve the modification time, but not
-/// that.
+/// Returns a file's size and its inode's change time. The modification time can survive a copy.
 InputWatch::Stamp InputWatch::stamp_of(const std::string& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {};

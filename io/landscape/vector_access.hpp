@@ -27,8 +27,7 @@ class LayerOnGrid {
   bool passes_180_ = false;  ///< The layer is in degrees, and counts some longitudes beyond 180.
 };
 
-/// Opens the layer that the case names, or else all layers with geometry, with a warning if there are
-/// several.
+/// Opens the layer that the case names, or else all layers with geometry, and warns if there are several.
 std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Observer& observer);
 
 /// Returns 1 in the cells of a box that the shapes touch, and 0 elsewhere.

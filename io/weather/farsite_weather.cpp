@@ -1,9 +1,8 @@
-#include "io/weather/farsite_weather.hpp"
-
 #include <cmath>
 #include <set>
 
 #include "io/tables/run_file.hpp"
+#include "io/weather/stream_file.hpp"
 #include "io/weather/timetable.hpp"
 #include "io/weather/weather_columns.hpp"
 
@@ -67,8 +66,7 @@ class RowReader {
   }
 
  private:
-  /// Records a quantity that the file gives and no model reads. Files that lack one write 0 or a missing
-  /// mark.
+  /// Records a quantity that the file gives and no model reads. Files without it write 0 or a missing mark.
   void mark_unused(std::size_t index, std::string_view quantity) {
     if (index < values_.size() && !is_missing_mark(values_[index]) && parse_number(values_[index], true) != 0)
       unused_.insert(quantity);

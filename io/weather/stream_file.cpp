@@ -2,7 +2,6 @@
 
 #include "io/tables/quantity_column.hpp"
 #include "io/tables/time_columns.hpp"
-#include "io/weather/farsite_weather.hpp"
 #include "io/weather/moisture_file.hpp"
 #include "io/weather/weather_columns.hpp"
 

@@ -21,26 +21,22 @@ struct QuantityNames {
   std::vector<ColumnUnit> units;
 };
 
-const QuantityNames& names_of(Quantity quantity) {
-  static const std::array<QuantityNames, 4> table{{
-      {"wind_speed_kmh (or _mph, _ms)",
-       {"windspeed", "windspd", "wspd", "ws", "sknt", "wind", "speed"},
-       {{{"kmh", "kph", "kmhr", "kmph", "kmh1", "kilometershour"}, units::km_per_hour},
-        {{"mps", "ms", "msec", "ms1", "meterssecond"}, 1},
-        {{"mph", "mih", "mihr", "mileshour"}, units::mile_per_hour},
-        {{"kn", "kt", "kts", "knot", "knots"}, 1852 / units::hour}}},
-      {"wind_from_deg",
-       {"windfrom", "winddirection", "winddir", "windazimuth", "wdir", "wd", "drct", "direction"},
-       {{{"", "deg", "degree", "degrees"}}, {{"10sdeg", "10sofdeg", "tensofdegrees"}, 10}}},
-      {"temperature_c (or _f)",
-       {"temperature", "temp", "airtemperature", "airtemp", "tmp", "t"},
-       {{{"c", "degc", "celsius"}},
-        {{"f", "degf", "fahrenheit"}, 1 / 1.8, 32},
-        {{"k", "kelvin"}, 1, 273.15}}},
-      {"humidity_pct", {"humidity", "rh", "relativehumidity", "relhum", "relh"}, {{{"", "pct", "percent"}}}},
-  }};
-  return table[static_cast<std::size_t>(quantity)];
-}
+/// The quantities are in the order of `Quantity`.
+const std::array<QuantityNames, 4> quantity_names{{
+    {"wind_speed_kmh (or _mph, _ms)",
+     {"windspeed", "windspd", "wspd", "ws", "sknt", "wind", "speed"},
+     {{{"kmh", "kph", "kmhr", "kmph", "kmh1", "kilometershour"}, units::km_per_hour},
+      {{"mps", "ms", "msec", "ms1", "meterssecond"}, 1},
+      {{"mph", "mih", "mihr", "mileshour"}, units::mile_per_hour},
+      {{"kn", "kt", "kts", "knot", "knots"}, 1852 / units::hour}}},
+    {"wind_from_deg",
+     {"windfrom", "winddirection", "winddir", "windazimuth", "wdir", "wd", "drct", "direction"},
+     {{{"", "deg", "degree", "degrees"}}, {{"10sdeg", "10sofdeg", "tensofdegrees"}, 10}}},
+    {"temperature_c (or _f)",
+     {"temperature", "temp", "airtemperature", "airtemp", "tmp", "t"},
+     {{{"c", "degc", "celsius"}}, {{"f", "degf", "fahrenheit"}, 1 / 1.8, 32}, {{"k", "kelvin"}, 1, 273.15}}},
+    {"humidity_pct", {"humidity", "rh", "relativehumidity", "relhum", "relh"}, {{{"", "pct", "percent"}}}},
+}};
 
 const std::array<WeatherProvider, 7> providers{{
     // Prometheus and Burn-P3, and tables that go with the Canadian fire weather codes.
@@ -102,7 +98,7 @@ WeatherProvider provider_of(const Header& header) {
 std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
                                          std::span<const std::string> unit_row,
                                          std::optional<double> height_m) {
-  const QuantityNames& known = names_of(quantity);
+  const QuantityNames& known = quantity_names[static_cast<std::size_t>(quantity)];
   const std::vector<std::string>& headings = table.header().names();
   const char* usual_unit = provider_of(table.header()).units[static_cast<std::size_t>(quantity)];
   ColumnIndex without_unit;

@@ -4,7 +4,7 @@
 #include "api/burnscape.hpp"
 #include "io/case/run_file_import.hpp"
 #include "io/landscape/band_names.hpp"
-#include "io/landscape/fuel_names.hpp"
+#include "io/landscape/fuel_map.hpp"
 #include "io/landscape/working_grid.hpp"
 #include "io/tables/fuel_file.hpp"
 #include "io/tables/text_file.hpp"

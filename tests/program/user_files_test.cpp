@@ -260,8 +260,9 @@ TEST_F(UserFiles, TheResultNamesItsProjectionByTheCfConventions) {
                                   {"ESRI:102013", "albers_conical_equal_area"}}) {
     run("out", {concat("landscape.crs=", crs)}, {"--overwrite"});
     const Grid working = read_grid(scratch / "out/burn_count.tif");
+    const InputFile file{scratch / "out/result.nc"};
     const GDALDatasetUniquePtr result =
-        open_within({}, "NETCDF:" + (scratch / "out/result.nc").string() + ":burn_count", GDAL_OF_RASTER);
+        open_dataset(file, GDAL_OF_RASTER, "NETCDF:" + file.path + ":burn_count");
     EXPECT_STREQ(result->GetMetadataItem("crs#grid_mapping_name"), name);
     EXPECT_EQ(parse_number(result->GetMetadataItem("crs#false_northing")),
               crs_of(working).GetNormProjParm(SRS_PP_FALSE_NORTHING))
