@@ -1,5 +1,5 @@
-add_library(burnscape_test_fires support/fires.cpp)
-target_link_libraries(burnscape_test_fires PUBLIC burnscape_run burnscape_solvers_reference burnscape_synthetic)
+add_library(burnscape_test_fires support/fires.cpp support/thread_ranks.cpp)
+target_link_libraries(burnscape_test_fires PUBLIC burnscape_run burnscape_solvers_reference burnscape_synthetic Threads::Threads)
 
 add_subdirectory(device)
 if(BURNSCAPE_NUMERICS_ONLY)

@@ -3,6 +3,7 @@
 #include "api/burnscape.hpp"
 #include "api/run_driver.hpp"
 #include "comm/collectives.hpp"
+#include "comm/mpi_world.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/report/map_picture.hpp"
 #include "run/pilot.hpp"
@@ -16,7 +17,8 @@ constexpr double further_solve_share = 0.5;
 void size_wind(const Inputs& inputs, JobSize& size) {
   const WindInputs mesh{inputs.wind.mesh};
   const WindJob job{*inputs.landscape, inputs.settings.weather, inputs.settings.wind, mesh};
-  const double seconds_per_column = pilot_wind(job, inputs.scan.data_mask);
+  MpiCommunicator alone;
+  const double seconds_per_column = pilot_wind(alone, job, inputs.scan.data_mask);
   const auto reach = inputs.purpose == Purpose::run ? std::optional(first_wind_reach) : std::nullopt;
   const Raster<PatchState> patches = wanted_patches(inputs.wind.patches, job, inputs.scan.data_mask, reach);
   size.widest_patch = inputs.wind.patches.widest();

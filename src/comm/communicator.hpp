@@ -18,7 +18,7 @@ struct Transfer {
   std::span<std::byte> bytes;
 };
 
-/// A Communicator is a group of ranks, which are MPI processes or threads. Every virtual call is collective,
+/// A Communicator is a group of ranks: MPI processes or, in tests, threads. Every virtual call is collective,
 /// except transfers, which involve only their peers. Messages may be of any size. See also collectives.hpp.
 class Communicator {
  public:

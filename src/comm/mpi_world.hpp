@@ -11,7 +11,10 @@ namespace burnscape {
 /// An MpiCommunicator is a group of MPI processes. A group of one makes no MPI calls.
 class MpiCommunicator : public Communicator {
  public:
-  explicit MpiCommunicator(std::size_t piece_bytes) : piece_bytes_(piece_bytes) {}
+  static constexpr std::size_t usual_piece_bytes = std::size_t{1} << 30;
+
+  /// Makes a group of this process alone.
+  explicit MpiCommunicator(std::size_t piece_bytes = usual_piece_bytes) : piece_bytes_(piece_bytes) {}
   ~MpiCommunicator() override;
   MpiCommunicator(const MpiCommunicator&) = delete;
   MpiCommunicator& operator=(const MpiCommunicator&) = delete;
@@ -40,7 +43,7 @@ class MpiCommunicator : public Communicator {
 /// races with other lone processes for Open MPI's session folder, and aborts in a SLURM step without PMIx.
 class MpiWorld final : public MpiCommunicator {
  public:
-  explicit MpiWorld(std::size_t piece_bytes = std::size_t{1} << 30);
+  explicit MpiWorld(std::size_t piece_bytes = usual_piece_bytes);
   ~MpiWorld() override;
 
   /// Starts MPI in a lone process too, for a library that cannot do without it.

@@ -97,16 +97,16 @@ std::string Slurm::submit(const std::filesystem::path& script,
   return job.str(1);
 }
 
-std::map<std::string, Slurm::QueuedJob> Slurm::queued_jobs() const {
+std::map<std::string, std::string> Slurm::queued_jobs() const {
   // Filtering by --states would miss a job that has a state flag, as while it is signalled or resized.
   const ChildResult queue =
-      run_child({"squeue", "--me", "--noheader", "--all", "--format=%i|%T|%N|%j"}, environment_);
+      run_child({"squeue", "--me", "--noheader", "--all", "--format=%i|%T|%j"}, environment_);
   if (!queue.succeeded()) throw RunError("SLURM does not answer (" + on_one_line(queue.output) + ")");
-  std::map<std::string, QueuedJob> jobs;
-  const std::regex row(R"((?:^|\n)(\d+)\|(\w+)\|([^|\n]*)\|(.*))");
+  std::map<std::string, std::string> jobs;
+  const std::regex row(R"((?:^|\n)(\d+)\|(\w+)\|(.*))");
   for (std::sregex_iterator found(queue.output.begin(), queue.output.end(), row), end; found != end;
        ++found) {
-    if (found->str(2) != "COMPLETING") jobs[found->str(1)] = {found->str(4), found->str(3)};
+    if (found->str(2) != "COMPLETING") jobs[found->str(1)] = found->str(3);
   }
   return jobs;
 }

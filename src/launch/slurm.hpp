@@ -31,12 +31,8 @@ class Slurm {
   [[nodiscard]] std::string submit(const std::filesystem::path& script,
                                    const std::vector<std::string>& options) const;
 
-  struct QueuedJob {
-    std::string name;
-    std::string node;  ///< This is empty while the job waits.
-  };
-  /// Returns this user's jobs that have not ended, by number.
-  [[nodiscard]] std::map<std::string, QueuedJob> queued_jobs() const;
+  /// Returns the names of this user's jobs that have not ended, by number.
+  [[nodiscard]] std::map<std::string, std::string> queued_jobs() const;
   void cancel(const std::string& number) const;
 
  private:

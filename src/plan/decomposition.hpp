@@ -44,7 +44,10 @@ void split_into_batches(std::span<Fire> fires, std::size_t batch_size, Take take
 }
 
 /// Splits `count` items into `parts` consecutive, nearly equal ranges, and returns the range `part`.
-Range share_of(std::int64_t count, int part, int parts);
+inline Range share_of(std::int64_t count, int part, int parts) {
+  const auto start = [&](std::int64_t at) { return count / parts * at + std::min(at, count % parts); };
+  return {start(part), start(part + 1)};
+}
 
 /// TileOwners assigns storage tiles to ranks round-robin, which evens out empty regions such as seas.
 class TileOwners {
@@ -54,7 +57,11 @@ class TileOwners {
   /// Returns the number of rounds. In each, a rank gets one tile.
   [[nodiscard]] std::int64_t rounds() const { return (tiles_.area() + ranks_ - 1) / ranks_; }
   /// Returns the cells of a rank's tile in a round, or an empty box if the tiles have run out.
-  [[nodiscard]] Box tile(int rank, std::int64_t round) const;
+  [[nodiscard]] Box tile(int rank, std::int64_t round) const {
+    const std::int64_t index = round * ranks_ + rank;
+    if (index >= tiles_.area()) return {};
+    return intersection(storage_tiling.cells_of(tiles_.cell_at(index)), grid_);
+  }
   /// Returns where a tile's value lies after each rank has contributed `rounds()` values to an all-gather.
   [[nodiscard]] std::int64_t gathered_at(std::int64_t tile) const {
     return tile % ranks_ * rounds() + tile / ranks_;
@@ -67,6 +74,11 @@ class TileOwners {
 };
 
 /// Returns each rank's first row of a wind mesh, followed by the number of rows.
-std::vector<int> split_rows(int rows, int ranks);
+inline std::vector<int> split_rows(int rows, int ranks) {
+  std::vector<int> starts{0};
+  for (int rank = 0; rank < ranks; ++rank)
+    starts.push_back(static_cast<int>(share_of(rows, rank, ranks).end));
+  return starts;
+}
 
 }  // namespace burnscape

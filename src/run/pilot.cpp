@@ -2,7 +2,6 @@
 
 #include <numbers>
 
-#include "comm/thread_ranks.hpp"
 #include "run/fire_phase.hpp"
 #include "solvers/spread/link_store.hpp"
 #include "solvers/spread/period_engine.hpp"
@@ -107,7 +106,7 @@ void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& produc
                      size.cells_per_fire * batch_bytes_per_burned_cell;
 }
 
-double pilot_wind(const WindJob& whole, const DataMask& data_mask) {
+double pilot_wind(Communicator& alone, const WindJob& whole, const DataMask& data_mask) {
   const std::span<const TileFacts> tiles = data_mask.tiles().values();
   const auto middle = tiles.begin() + std::ssize(tiles) / 2;
   const auto is_land = [](TileFacts tile) { return tile.any_mapped; };
@@ -124,9 +123,8 @@ double pilot_wind(const WindJob& whole, const DataMask& data_mask) {
   const Weather breeze{.wind_speed_ms = 5};
   Observer quiet;
   const Stopwatch watch;
-  run_as_thread_ranks(1, [&](Communicator& alone) {
-    wind_on_mesh(alone, Backend(), {whole.landscape, breeze, whole.settings, inputs}, quiet);
-  });
+  find_wind(alone, RowPartition({0, inputs.mesh.rows}), Executor(),
+            {whole.landscape, breeze, whole.settings, inputs}, quiet);
   return watch.seconds() / static_cast<double>(inputs.mesh.box().area()) *
          (whole.inputs.stations.empty() ? 1 : solves_for_stations);
 }

@@ -11,7 +11,7 @@ namespace burnscape {
 void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& products, const MemoryPlan& memory,
                  JobSize& size);
 
-/// Solves a small piece of the mesh, and returns the seconds for each column.
-double pilot_wind(const WindJob& whole, const DataMask& data_mask);
+/// Solves a small piece of the mesh on a group of one rank, and returns the seconds for each column.
+double pilot_wind(Communicator& alone, const WindJob& whole, const DataMask& data_mask);
 
 }  // namespace burnscape

@@ -14,10 +14,6 @@ std::size_t solve_bytes(Box mesh, WindModel model, int ranks) {
   return model == WindModel::terrain ? wind_solve_bytes(mesh, ranks) : wind_surface_bytes(mesh);
 }
 
-RowPartition partition_of(const Grid& mesh, const Communicator& comm) {
-  return RowPartition(split_rows(mesh.rows, comm.size()));
-}
-
 /// A FieldMisfit is a station that one of a wind's fields does not match.
 struct FieldMisfit {
   int field = 0;
@@ -85,7 +81,7 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
       agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh, number); });
     if (!job.stations.empty()) inputs.stations = job.stations[number];
     so_far = statistics;
-    find_winds(group, partition_of(inputs.mesh, group), executor,
+    find_winds(group, RowPartition(split_rows(inputs.mesh.rows, group.size())), executor,
                {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
                 whole.cache, whole.elevations_m, [&] { job.stop_condition.throw_if_met(); }},
                std::span(job.open_winds_ms).subspan(number, shares_solver ? std::dynamic_extent : 1), keep,
@@ -95,12 +91,6 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
 }
 
 }  // namespace
-
-WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Observer& observer) {
-  const std::size_t bytes = solve_bytes(job.inputs.mesh.box(), job.settings.model, comm.size());
-  return find_wind(comm, partition_of(job.inputs.mesh, comm),
-                   backend.executor_for(comm, bytes, "the wind", observer), job, observer);
-}
 
 WindSource uniform_wind_20ft(const Weather& weather) {
   return [ratio = speed_ratio(weather.wind_height_m, units::standard_wind_height)](

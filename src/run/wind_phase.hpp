@@ -8,9 +8,6 @@
 
 namespace burnscape {
 
-/// Collective. Shares one mesh among the ranks, and finds the wind on it.
-WindField wind_on_mesh(Communicator& comm, const Backend& backend, const WindJob& job, Observer& observer);
-
 /// Returns the source of a wind that is the same everywhere, converted from the case's height to 20 ft.
 WindSource uniform_wind_20ft(const Weather& weather);
 

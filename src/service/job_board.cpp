@@ -12,11 +12,6 @@ namespace {
 
 constexpr int max_attempts = 5;
 
-std::vector<Flavour> with_learned(std::vector<Flavour> flavours, JobStore& store) {
-  for (Flavour& flavour : flavours) store.load_learned(flavour);
-  return flavours;
-}
-
 /// Returns whether some flavour has the memory for a task.
 bool fits(const Task& task) { return std::isfinite(std::ranges::min(task.whole_s)); }
 
@@ -25,7 +20,7 @@ bool fits(const Task& task) { return std::isfinite(std::ranges::min(task.whole_s
 JobBoard::JobBoard(std::filesystem::path data, std::vector<Flavour> flavours, Allowance allowance)
     : data_(std::move(data)),
       store_(data_ / "jobs.sqlite"),
-      planner_(with_learned(std::move(flavours), store_), allowance) {
+      planner_(store_.with_learned(std::move(flavours)), allowance) {
   std::filesystem::create_directories(data_ / "jobs");
   for (const Job& job : store_.jobs()) in_order_.push_back(&(entries_[job.id] = {job, public_json(job)}));
   // Launched jobs are restored first, so that their workers are known when the other jobs are placed.

@@ -56,12 +56,15 @@ void JobStore::save(const Job& job) {
 
 void JobStore::erase(const std::string& id) { execute(database_, "DELETE FROM jobs WHERE id = ?", id); }
 
-void JobStore::load_learned(Flavour& flavour) {
-  SQLite::Statement row(database_, "SELECT startup_s, pace FROM flavours WHERE name = ?");
-  row.bind(1, flavour.name);
-  if (!row.executeStep()) return;
-  flavour.startup_s = row.getColumn(0).getDouble();
-  flavour.slowdown = row.getColumn(1).getDouble();
+std::vector<Flavour> JobStore::with_learned(std::vector<Flavour> flavours) {
+  for (Flavour& flavour : flavours) {
+    SQLite::Statement row(database_, "SELECT startup_s, pace FROM flavours WHERE name = ?");
+    row.bind(1, flavour.name);
+    if (!row.executeStep()) continue;
+    flavour.startup_s = row.getColumn(0).getDouble();
+    flavour.slowdown = row.getColumn(1).getDouble();
+  }
+  return flavours;
 }
 
 void JobStore::save(const Flavour& flavour) {

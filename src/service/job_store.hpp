@@ -18,8 +18,8 @@ class JobStore {
   void save(const Job& job);
   void erase(const std::string& id);
 
-  /// Sets a flavour's start-up time and slowdown to their saved values, if there are any.
-  void load_learned(Flavour& flavour);
+  /// Returns the flavours with their saved start-up times and slowdowns, where there are any.
+  std::vector<Flavour> with_learned(std::vector<Flavour> flavours);
   void save(const Flavour& flavour);
 
  private:

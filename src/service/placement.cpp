@@ -59,13 +59,13 @@ std::optional<Planner::Slot> Planner::soonest_slot(const Task& task, bool whole,
   return soonest;
 }
 
-std::optional<Allocation> Planner::new_worker_for(const Task& task, bool whole, double now_s) const {
+std::optional<Allocation> Planner::new_worker_for(const Task& task, double now_s) const {
   const auto wait_for = [&](int size, double /*limit_s*/) -> std::optional<double> {
     if (std::ranges::count(workers_, size - 1, &Worker::flavour) >= flavours_[size - 1].max_workers)
       return std::nullopt;
     return startup_s({.flavour = size - 1});
   };
-  const auto estimate_s = [&](int size) { return expected_s(task, size - 1, whole); };
+  const auto estimate_s = [&](int size) { return expected_s(task, size - 1); };
   return choose_allocation({static_cast<int>(flavours_.size()), 1e12, wait_for, allowance_}, estimate_s,
                            task.deadline_s - now_s);
 }
@@ -80,7 +80,7 @@ bool Planner::place_whole(Task& task, double now_s) {
   if (const std::optional<Slot> slot = soonest_slot(task, true, now_s);
       slot && slot->finish_s <= task.deadline_s) {
     slot->worker->queue.insert(slot->iterator(), task);
-  } else if (const auto fresh = new_worker_for(task, true, now_s);
+  } else if (const auto fresh = new_worker_for(task, now_s);
              fresh && now_s + fresh->finish_s() <= task.deadline_s) {
     add_worker(fresh->size - 1).queue.push_back(task);
   } else {
@@ -91,7 +91,7 @@ bool Planner::place_whole(Task& task, double now_s) {
 
 bool Planner::place(Task task, double now_s) {
   if (place_whole(task, now_s)) return true;
-  const std::optional<Allocation> fresh = new_worker_for(task, true, now_s);
+  const std::optional<Allocation> fresh = new_worker_for(task, now_s);
   std::optional<Slot> slot = soonest_slot(task, false, now_s);
   if (!fresh && !slot) {
     // With nowhere else to go, a worker that failed is tried again.

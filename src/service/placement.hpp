@@ -110,7 +110,7 @@ class Planner {
   [[nodiscard]] double free_at_s(const Worker& worker, double now_s) const;
   [[nodiscard]] Slot slot_on(Worker& worker, const Task& task, bool whole, double now_s) const;
   [[nodiscard]] std::optional<Slot> soonest_slot(const Task& task, bool whole, double now_s);
-  [[nodiscard]] std::optional<Allocation> new_worker_for(const Task& task, bool whole, double now_s) const;
+  [[nodiscard]] std::optional<Allocation> new_worker_for(const Task& task, double now_s) const;
   bool place_whole(Task& task, double now_s);
   void steal_for(Worker& thief, double now_s);
   [[nodiscard]] double cutoff_s(const Worker& worker, const Task& task, double start_s) const;

@@ -94,13 +94,13 @@ class SlurmScheduler final : public Scheduler {
   [[nodiscard]] std::string number_of(const Attempt& attempt) const {
     if (std::string number; std::ifstream(attempt.file(".job")) >> number) return number;
     const auto named =
-        std::ranges::find_if(queued_, [&](const auto& job) { return job.second.name == attempt.name(); });
+        std::ranges::find_if(queued_, [&](const auto& job) { return job.second == attempt.name(); });
     return named != queued_.end() ? named->first : "";
   }
 
   Slurm slurm_;
   std::map<std::string, double> longest_s_;
-  std::map<std::string, Slurm::QueuedJob> queued_;
+  std::map<std::string, std::string> queued_;
 };
 
 }  // namespace

@@ -2,13 +2,13 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
-#include "comm/thread_ranks.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "solvers/automaton/automaton_engine.hpp"
 #include "solvers/spread/gpu_lanes_engine.hpp"
 #include "solvers/wind/wind_system.hpp"
 #include "tests/device/cusparse_product.hpp"
 #include "tests/support/fires.hpp"
+#include "tests/support/thread_ranks.hpp"
 #include "tests/support/timing.hpp"
 #include "tools/synthetic/landscapes.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
-#include "comm/thread_ranks.hpp"
 #include "plan/decomposition.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
@@ -16,6 +15,7 @@
 #include "solvers/spread/period_engine.hpp"
 #include "solvers/wind/terrain_wind.hpp"
 #include "tests/support/fires.hpp"
+#include "tests/support/thread_ranks.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape::test {

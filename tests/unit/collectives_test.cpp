@@ -2,8 +2,8 @@
 
 #include "base/errors.hpp"
 #include "comm/mpi_world.hpp"
-#include "comm/thread_ranks.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/thread_ranks.hpp"
 
 namespace burnscape::test {
 namespace {

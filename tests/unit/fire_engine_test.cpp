@@ -3,13 +3,13 @@
 #include <random>
 
 #include "comm/collectives.hpp"
-#include "comm/thread_ranks.hpp"
 #include "kernels/device/simd_target.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "run/fire_phase.hpp"
 #include "solvers/reference/heap_engine.hpp"
 #include "tests/support/fires.hpp"
+#include "tests/support/thread_ranks.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape::test {

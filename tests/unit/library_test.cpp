@@ -3,8 +3,8 @@
 #include "api/burnscape.hpp"
 #include "api/memory_stores.hpp"
 #include "comm/mpi_world.hpp"
-#include "comm/thread_ranks.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/thread_ranks.hpp"
 
 namespace burnscape::test {
 namespace {

@@ -51,11 +51,11 @@ TEST_F(Machine, AContainerUnderCgroupV1FindsItsLimitsAtTheRoot) {
 
 TEST_F(Machine, EveryJobThatIsNotCompletingIsAlive) {
   stand_in("squeue", R"(case "$*$SQUEUE_PARTITION" in *--states*|*other) exit;; esac
-printf '7|SIGNALING|n1|a\n8|COMPLETING|n2|b\n9|RESV_DEL_HOLD||a|b\n')");
+printf '7|SIGNALING|a\n8|COMPLETING|b\n9|RESV_DEL_HOLD|a|b\n')");
   const auto jobs = Slurm({"SQUEUE_PARTITION=other"}).queued_jobs();
   ASSERT_EQ(jobs.size(), 2);
-  EXPECT_EQ(jobs.at("7").node, "n1");
-  EXPECT_EQ(jobs.at("9").name, "a|b");
+  EXPECT_EQ(jobs.at("7"), "a");
+  EXPECT_EQ(jobs.at("9"), "a|b");
 }
 
 TEST_F(Machine, SbatchKeepsTheAccountAndDoesNotWait) {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
-#include "comm/thread_ranks.hpp"
 #include "solvers/reference/element_assembly.hpp"
 #include "solvers/wind/conjugate_gradients.hpp"
+#include "tests/support/thread_ranks.hpp"
 
 namespace burnscape {
 namespace {

@@ -1,9 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "comm/thread_ranks.hpp"
+#include "plan/decomposition.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/wind/wind_basis.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/thread_ranks.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape {
@@ -26,7 +27,8 @@ WindField solve(const LandscapeSource& landscape, const WindRecipe& recipe) {
     const WindInputs inputs{wind_mesh_for(landscape.grid(), recipe.settings)};
     const WindJob job{landscape,      weather, recipe.settings, inputs, recipe.settings.output_height_m,
                       {recipe.solver}};
-    WindField field = wind_on_mesh(comm, Backend(recipe.threads), job, quiet);
+    const RowPartition partition(split_rows(inputs.mesh.rows, comm.size()));
+    WindField field = find_wind(comm, partition, Executor(recipe.threads), job, quiet);
     if (comm.rank() == recipe.ranks - 1) result = std::move(field);
   });
   return result;

@@ -1,4 +1,4 @@
-#include "comm/thread_ranks.hpp"
+#include "tests/support/thread_ranks.hpp"
 
 #include <atomic>
 #include <condition_variable>
