@@ -1,4 +1,4 @@
-#include "solvers/reference/element_assembly.hpp"
+#include "tests/support/element_assembly.hpp"
 
 namespace burnscape {
 namespace {

@@ -1,4 +1,4 @@
-#include "solvers/reference/heap_engine.hpp"
+#include "tests/support/heap_engine.hpp"
 
 #include <queue>
 
