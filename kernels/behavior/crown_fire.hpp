@@ -5,7 +5,7 @@
 /// Crown fire, from Van Wagner's thresholds (1977) and Rothermel's crown rate (1991, INT-438):
 ///
 /// - Crowns ignite above a surface intensity of (0.01 CBH (460 + 25.9 FMC))^1.5 kW/m, for a canopy base
-/// height CBH in m and a foliar moisture FMC in percent.
+///   height CBH in m and a foliar moisture FMC in percent.
 /// - A crown fire is active above a rate of 3 / CBD m/min, for a canopy bulk density CBD in kg/m3.
 /// - An active crown fire moves 3.34 times as fast as fuel model 10 would in 0.4 times the wind at 20 ft.
 ///

@@ -5,7 +5,7 @@
 
 /// Rothermel's surface model (1972, INT-115, as amended by Albini 1976, INT-30) gives the rate of spread as
 ///
-/// R = I_R xi (1 + phi_w + phi_s) / (rho_b epsilon Q_ig),
+///     R = I_R xi (1 + phi_w + phi_s) / (rho_b epsilon Q_ig),
 ///
 /// for a reaction intensity I_R, a propagating flux ratio xi, wind and slope factors phi_w and phi_s, and a
 /// heat sink below the line. This file holds the part that depends on fuel and moisture alone. Its constants

@@ -26,11 +26,6 @@ struct Owned {
   std::uint32_t fire;
 };
 
-struct QueuedCell {
-  std::uint32_t place;
-  std::uint32_t tick;
-};
-
 /// Runs one of the steps of `PeriodSpread` for many fires on a GPU, with a thread for each item of a list.
 /// `load` restores earlier arrival times, and `sift` keeps the crossings that the next period needs.
 struct SpreadStep {

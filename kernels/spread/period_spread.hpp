@@ -35,6 +35,11 @@ struct LateCrossing {
 /// Replaces the stencil of a cell that has no neighbour left to ignite.
 inline constexpr std::uint16_t behind_front = UINT16_MAX;
 
+struct QueuedCell {
+  std::uint32_t place;
+  std::uint32_t tick;
+};
+
 struct BurnedCell {
   std::uint32_t place;
   std::uint32_t tick;     ///< The arrival time.

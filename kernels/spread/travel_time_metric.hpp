@@ -11,8 +11,8 @@ inline constexpr int stencil_count = heading_classes * elongation_classes;
 // The longest stencils are for a length to breadth of 8.
 inline constexpr double root_of_longest_fire = 2.8284271247461903;
 
-/// Returns a substitute for a vector's angle that needs no trigonometry: the distance round the diamond |x| +
-/// |y| = 1, from 0 at east to 4.
+/// Returns a substitute for a vector's angle that needs no trigonometry: the distance round the diamond
+/// |x| + |y| = 1, from 0 at east to 4.
 BURNSCAPE_HD double diamond_angle(Vec2 direction) {
   const double x = direction.x / (std::fabs(direction.x) + std::fabs(direction.y));
   return direction.y >= 0 ? 1 - x : 3 + x;
@@ -26,11 +26,11 @@ BURNSCAPE_HD int stencil_index(Vec2 heading, double length_to_breadth) {
 
 /// A TravelTimeMetric gives the time that fire takes to move through one cell, in any direction.
 ///
-/// For an ellipse with head rate R, back rate B and length to breadth L, let e = (R - B) / (R + B) and k = (1
-/// - e^2) L^2. A move from the ignition of x along the heading and y across it takes (sqrt(x^2 + k y^2) - e
-/// x) / (R (1 - e)). With the ignition at the rear focus, e is the eccentricity and k is 1. Rates are along
-/// the ground, so a move on the map is first stretched along the fall line. For a move d in columns and rows,
-/// the result has the form sqrt(d' A d) - b.d.
+/// For an ellipse with head rate R, back rate B and length to breadth L, let e = (R - B) / (R + B) and
+/// k = (1 - e^2) L^2. A move from the ignition of x along the heading and y across it takes
+/// (sqrt(x^2 + k y^2) - e x) / (R (1 - e)). With the ignition at the rear focus, e is the eccentricity and k
+/// is 1. Rates are along the ground, so a move on the map is first stretched along the fall line. For a move
+/// d in columns and rows, the result has the form sqrt(d' A d) - b.d.
 struct TravelTimeMetric {
   static constexpr float impassable = 1e30F;
   enum Flag : std::uint8_t { mapped = 1, burnable = 2 };
@@ -77,8 +77,8 @@ BURNSCAPE_HD TravelTimeMetric make_metric(const HeadFire& fire, Vec2 gradient, d
   const EllipseShape shape = shape_of(fire);
   const double scale = cell_per_tick_ms / (fire.rate_ms * (1 - shape.eccentricity));
   const double secant = std::sqrt(1 + dot(gradient, gradient));
-  // With g the gradient, the stretch is I + g g' / (1 + secant), and its inverse is I - g g' / (secant (1 +
-  // secant)).
+  // With g the gradient, the stretch is I + g g' / (1 + secant), and its inverse is
+  // I - g g' / (secant (1 + secant)).
   const Vec2 along_fall = dot(gradient, fire.heading) / (1 + secant) * gradient;
   const Vec2 drift = scale * shape.eccentricity * (fire.heading + along_fall);
   const Vec2 heading_on_map = fire.heading - 1 / secant * along_fall;

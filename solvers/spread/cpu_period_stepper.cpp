@@ -83,11 +83,6 @@ class CpuPeriodStepper final : public PeriodStepper, public PeriodLinks {
   void outgrow() { outgrown_ = true; }
 
  private:
-  struct Queued {
-    std::uint32_t place;
-    std::uint32_t tick;
-  };
-
   void take_through(GrowingFire& fire) {
     const PeriodSpread<CpuPeriodStepper> spread{terms_, *this};
     ember_key_ = fire.ember_key;
@@ -103,11 +98,11 @@ class CpuPeriodStepper final : public PeriodStepper, public PeriodLinks {
 
     fresh_.clear();
     std::size_t next_heartbeat = cells_between_heartbeats;
-    for (std::vector<Queued>& bucket : buckets_) {
+    for (std::vector<QueuedCell>& bucket : buckets_) {
       // NOLINTNEXTLINE(modernize-loop-convert): the bucket may grow meanwhile.
       for (std::size_t next = 0; next < bucket.size(); ++next)
         spread.expand(bucket[next].place, bucket[next].tick);
-      for (const Queued one : bucket) {
+      for (const QueuedCell one : bucket) {
         if (arrivals_[one.place] == one.tick) fresh_.push_back(spread.settle(one.place));
       }
       bucket.clear();
@@ -145,7 +140,7 @@ class CpuPeriodStepper final : public PeriodStepper, public PeriodLinks {
   // These three arrays are reset after each fire.
   std::vector<std::uint32_t> arrivals_;
   std::vector<FlameKeys> flames_;
-  std::vector<std::vector<Queued>> buckets_;
+  std::vector<std::vector<QueuedCell>> buckets_;
   // The remaining members belong to the current fire.
   std::uint32_t ember_key_ = 0;
   bool outgrown_ = false;

@@ -59,8 +59,8 @@ class GpuLinkStore {
   Buffer<Stencil> stencils_;
   Buffer<LinkShape> shapes_;
   Buffer<LinkPiece> pieces_;
-  std::array<GpuMetrics, 2>
-      staging_;  ///< One stream builds a tile while the host reads the next for the other.
+  /// One stream builds a tile while the host reads the next for the other.
+  std::array<GpuMetrics, 2> staging_;
   std::map<TileKey, HeldTile> tiles_;
 };
 

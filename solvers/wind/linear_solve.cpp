@@ -43,9 +43,7 @@ Solution LinearSolve::solve(Buffer<double> load, double tolerance, WindStatistic
                             " (limit ", max_product_difference, ") and its solution by ", found.solution,
                             " (limit ", max_difference, ")"));
     }
-    const CrossCheck before = statistics.cross_check.value_or(CrossCheck{});
-    statistics.cross_check = {std::max(before.product, found.product),
-                              std::max(before.solution, found.solution)};
+    statistics.add({.cross_check = found});
   }
   Solution answer = std::move(answers_by_petsc_ ? theirs : ours);
   ++statistics.solves;

@@ -22,7 +22,5 @@ class Preconditioner {
 /// Builds the preconditioner of any solver but `petsc`. Collective.
 std::unique_ptr<Preconditioner> make_preconditioner(WindSolver solver, MeshPart& part,
                                                     const WindSystem& system);
-/// Collective. Builds a V-cycle that smooths once before coarsening and once, in reverse order, afterwards.
-std::unique_ptr<Preconditioner> make_multigrid(MeshPart& part, const WindSystem& system);
 
 }  // namespace burnscape

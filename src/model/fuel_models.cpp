@@ -1,7 +1,6 @@
 #include "model/fuel_models.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>

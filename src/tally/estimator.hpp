@@ -30,8 +30,8 @@ struct Estimator {
   [[nodiscard]] double weight_at(const TileSums& sums, Cell cell) const {
     return layers.weight >= 0 ? static_cast<double>(sums.layers[layers.weight][cell]) : sums.counts[cell];
   }
-  /// Returns w / total or, for seasons, the Poisson chance of at least one fire in a year: 1 - exp(-w /
-  /// total).
+  /// Returns w / total or, for seasons, the Poisson chance of at least one fire in a year:
+  /// 1 - exp(-w / total).
   [[nodiscard]] double probability(double weight) const {
     return is_annual() ? 1 - math::exp(-weight / total) : weight / total;
   }
