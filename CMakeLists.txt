@@ -106,7 +106,7 @@ burnscape_folder(solvers/behavior USES kernels/behavior)
 burnscape_folder(solvers/wind USES kernels/wind solvers/weather src/comm)
 burnscape_folder(solvers/spread USES kernels/spread solvers/behavior)
 burnscape_folder(solvers/automaton USES kernels/automaton solvers/spread)
-burnscape_folder(solvers/reference USES solvers/wind APART petsc_solver.cpp no_petsc.cpp)
+burnscape_folder(solvers/reference USES solvers/automaton solvers/wind APART petsc_solver.cpp no_petsc.cpp)
 burnscape_folder(src/run USES solvers/automaton solvers/wind src/plan OPTIMIZE -O2)
 
 if(TARGET hwy::hwy)

@@ -1,4 +1,4 @@
-add_library(burnscape_test_fires support/fires.cpp support/heap_engine.cpp support/thread_ranks.cpp)
+add_library(burnscape_test_fires support/fires.cpp support/thread_ranks.cpp)
 target_link_libraries(burnscape_test_fires PUBLIC burnscape_run burnscape_solvers_reference burnscape_synthetic Threads::Threads)
 
 add_subdirectory(device)
@@ -10,7 +10,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 add_subdirectory(shim)
 
-add_library(burnscape_test_support support/element_assembly.cpp support/files.cpp support/program.cpp)
+add_library(burnscape_test_support support/files.cpp support/program.cpp)
 target_link_libraries(burnscape_test_support PUBLIC
   burnscape_test_fires burnscape_io_case GTest::gmock GTest::gtest_main
   nlohmann_json::nlohmann_json)
@@ -60,7 +60,7 @@ endif()
 
 
 add_executable(bench-fire-engine bench/fire_engine.cpp)
-target_link_libraries(bench-fire-engine PRIVATE burnscape_test_fires burnscape_io_case burnscape_gpu fmt::fmt)
+target_link_libraries(bench-fire-engine PRIVATE burnscape_run burnscape_solvers_reference burnscape_io_case burnscape_gpu fmt::fmt)
 
 add_executable(bench-fire-shapes bench/fire_shapes.cpp)
 target_link_libraries(bench-fire-shapes PRIVATE burnscape_test_fires burnscape_io_report burnscape_gpu)

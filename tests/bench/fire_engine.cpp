@@ -8,7 +8,7 @@
 #include "plan/ignition_lattice.hpp"
 #include "run/spread_setup.hpp"
 #include "run/wind_phase.hpp"
-#include "tests/support/heap_engine.hpp"
+#include "solvers/reference/heap_engine.hpp"
 
 namespace burnscape {
 namespace {

@@ -10,11 +10,11 @@
 #include "plan/ignition_list.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/automaton/automaton_engine.hpp"
+#include "solvers/reference/heap_engine.hpp"
 #include "solvers/spread/gpu_lanes_engine.hpp"
 #include "solvers/spread/period_engine.hpp"
 #include "solvers/wind/terrain_wind.hpp"
 #include "tests/support/fires.hpp"
-#include "tests/support/heap_engine.hpp"
 #include "tests/support/thread_ranks.hpp"
 #include "tools/synthetic/landscapes.hpp"
 

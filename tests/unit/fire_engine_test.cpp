@@ -7,8 +7,8 @@
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "run/fire_phase.hpp"
+#include "solvers/reference/heap_engine.hpp"
 #include "tests/support/fires.hpp"
-#include "tests/support/heap_engine.hpp"
 #include "tests/support/thread_ranks.hpp"
 #include "tools/synthetic/landscapes.hpp"
 

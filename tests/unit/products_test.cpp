@@ -8,8 +8,8 @@
 #include "plan/drawn_fires.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
+#include "solvers/reference/heap_engine.hpp"
 #include "tests/support/fires.hpp"
-#include "tests/support/heap_engine.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape::test {

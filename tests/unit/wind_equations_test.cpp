@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
+#include "solvers/reference/element_assembly.hpp"
 #include "solvers/wind/conjugate_gradients.hpp"
-#include "tests/support/element_assembly.hpp"
 #include "tests/support/thread_ranks.hpp"
 
 namespace burnscape {

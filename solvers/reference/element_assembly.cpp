@@ -1,4 +1,4 @@
-#include "tests/support/element_assembly.hpp"
+#include "solvers/reference/element_assembly.hpp"
 
 namespace burnscape {
 namespace {

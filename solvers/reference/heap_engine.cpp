@@ -1,4 +1,4 @@
-#include "tests/support/heap_engine.hpp"
+#include "solvers/reference/heap_engine.hpp"
 
 #include <queue>
 
