@@ -9,7 +9,7 @@ namespace burnscape::as {
 
 /// The type of a member, without its std::optional.
 template <class Member>
-using Held = typename decltype(std::optional(std::declval<Member>()))::value_type;
+using Held = decltype(std::optional(std::declval<Member>()))::value_type;
 
 /// Binds a member through its own `read` and `print`. `range` is only for the docs; `read` must enforce it.
 template <class Member>

@@ -1,6 +1,6 @@
 #include "base/calendar.hpp"
 #include "io/case/case_keys.hpp"
-#include "tally/products.hpp"
+#include "model/fires.hpp"
 
 namespace burnscape {
 namespace {

@@ -80,7 +80,7 @@ std::uint64_t settings_digest(const Case& settings) {
   for (const Scenario& row : settings.weather.scenarios) {
     digest.add(row.weight).add(row.wind_speed_ms).add(row.wind_from_deg).add(row.duration_s).add(row.zone);
     for (const MoistureClass& kind : moisture_classes) digest.add(row.moisture.*kind.member);
-    if (row.start_s) digest.add(*row.start_s);
+    if (const std::optional<double> start_s = row.start_s) digest.add(*start_s);
   }
   add_timetables(settings.weather, digest);
   for (const FuelModel& model : settings.landscape.custom_fuels) {

@@ -53,8 +53,7 @@ class Buffer {
     std::size_t room = bytes + cache_line;
     void* start = std::calloc(room, 1);
     if (start == nullptr) throw std::bad_alloc();
-    const std::shared_ptr<void> owner(start, std::free);
-    return {owner, std::align(cache_line, bytes, start, room)};
+    return {std::shared_ptr<void>(start, std::free), std::align(cache_line, bytes, start, room)};
   }
 
   void copy(Value* to, const Value* from, std::size_t count) const {

@@ -65,7 +65,7 @@ void Window<Tick>::move_to(Cell tile, int scenario, std::size_t max_bytes) {
 }
 
 template <class Tick>
-typename Window<Tick>::Visit& Window<Tick>::first_visit(Cell tile) {
+Window<Tick>::Visit& Window<Tick>::first_visit(Cell tile) {
   const Box tiles = visit_of_.box();
   const Box needed = Box::of(tile).grown(1);
   if (hull(tiles, needed) != tiles) {

@@ -60,7 +60,9 @@ Resources choose_resources(MpiWorld& world, const Flags& flags, Observer& observ
   const int core_share =
       std::min(world.core_share(), limits.cores.value_or(INT32_MAX) / world.ranks_on_node());
   const int threads =
-      flags.threads > 0 ? flags.threads : std::max(1, asked != nullptr ? std::atoi(asked) : core_share);
+      flags.threads > 0
+          ? flags.threads
+          : std::max(1, asked != nullptr ? static_cast<int>(std::strtol(asked, nullptr, 10)) : core_share);
   const bool computes = flags.command != Command::check && flags.command != Command::init &&
                         flags.command != Command::submit && flags.command != Command::table;
   Backend backend(world, world.rank_on_node(), computes ? flags.backend : BackendChoice::cpu, threads,

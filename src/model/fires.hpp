@@ -9,6 +9,7 @@ namespace burnscape {
 
 /// The number of fires in a batch, which burn together, one in each vector lane.
 inline constexpr int batch_lanes = 32;
+inline constexpr int max_flame_breaks = 19;
 
 /// A FeatureCell is one cell of a numbered feature, which is an ignition or an asset.
 struct FeatureCell {

@@ -6,7 +6,6 @@
 
 namespace burnscape {
 
-inline constexpr int max_flame_breaks = 19;
 inline constexpr int max_area_steps = 32;
 
 /// SumLayers give the index of each accumulator layer in a tally, or -1 for one that is not kept. A layer

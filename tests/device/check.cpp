@@ -160,15 +160,12 @@ void fires_through_periods(Gpu* gpu) {
   const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{19});
   for (const double turn_deg : {0, 70}) {
     Case settings;
-    settings.weather = {.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}},
-                        .duration_s = 3600,
-                        .start_s = 0,
-                        .stream = WeatherStream{}};
+    settings.weather = {.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}}, .duration_s = 3600, .start_s = 0};
+    WeatherStream& stream = settings.weather.stream.emplace();
     settings.fire = {.crown = CrownMethod::finney, .spot_probability = turn_deg / 700};
     for (int row = 0; row < 4; ++row) {
-      settings.weather.stream->timestamps_s.push_back(900.0 * row);
-      settings.weather.stream->rows.push_back(
-          {.wind_speed_ms = 12, .wind_from_deg = 30 + row * turn_deg, .air = {row}});
+      stream.timestamps_s.push_back(900.0 * row);
+      stream.rows.push_back({.wind_speed_ms = 12, .wind_from_deg = 30 + row * turn_deg, .air = {row}});
     }
     std::vector<SpreadProblem> problems = make_spread_problems(
         settings, ScenarioTable(settings.weather), false, *landscape, uniform_wind_20ft(settings.weather));

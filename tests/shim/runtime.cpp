@@ -27,7 +27,7 @@ thread_local std::list<CUstream_st> streams;
 
 int setting(const char* name, int usual) {
   const char* text = std::getenv(name);
-  return text != nullptr ? std::atoi(text) : usual;
+  return text != nullptr ? std::stoi(text) : usual;
 }
 
 bool is_on_device(const void* memory, std::size_t bytes) {
