@@ -107,7 +107,7 @@ burnscape_folder(solvers/wind USES kernels/wind solvers/weather src/comm)
 burnscape_folder(solvers/spread USES kernels/spread solvers/behavior)
 burnscape_folder(solvers/automaton USES kernels/automaton solvers/spread)
 burnscape_folder(solvers/reference USES solvers/automaton solvers/wind APART petsc_solver.cpp no_petsc.cpp)
-burnscape_folder(src/run USES solvers/automaton solvers/wind src/plan OPTIMIZE -O2)
+burnscape_folder(src/run USES solvers/automaton solvers/wind src/plan)
 
 if(TARGET hwy::hwy)
   # Highway includes this file once for each instruction set, so it cannot share a unit.
@@ -143,7 +143,7 @@ if(NOT BURNSCAPE_NUMERICS_ONLY)
 
   # Folders without loops over cells are optimised less, which shortens the build and no run.
   burnscape_folder(io/tables USES src/model PUBLIC GDAL::GDAL fmt::fmt OPTIMIZE -O2)
-  burnscape_folder(io/landscape USES io/tables OPTIMIZE -O2)
+  burnscape_folder(io/landscape USES io/tables)
   burnscape_folder(io/weather USES io/landscape OPTIMIZE -O1)
   burnscape_folder(io/case USES io/weather PRIVATE ${YAML_CPP_LIBRARIES} PkgConfig::MUPARSER OPTIMIZE -O1)
   burnscape_folder(io/checkpoint USES io/tables src/tally src/comm PUBLIC nlohmann_json::nlohmann_json OPTIMIZE -O2)
