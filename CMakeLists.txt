@@ -21,10 +21,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Contraction would make results depend on the processor. Dropping errno and traps changes no value, and
-# lets loops with roots and selections vectorise.
+# lets loops with roots and selections vectorise. Vector types never cross a library's interface, so their ABI is no concern.
 set(host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=2>
-             
-               -Wno-missing-field-initializers $<$<BOOL:${BURNSCAPE_WERROR}>:-Werror>)
+               -Wno-psabi -Wno-missing-field-initializers $<$<BOOL:${BURNSCAPE_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND host_flags -Wno-restrict)  # It misfires inside std::string.
 endif()
@@ -89,13 +88,13 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_BI
 add_compile_definitions(BURNSCAPE_VERSION="${PROJECT_VERSION}")
 
 # The numerics. They build with only a compiler, because a GPU host may have nothing else.
-burnscape_folder(src/base)
+burnscape_folder(src/base PUBLIC OpenMP::OpenMP_CXX)
 burnscape_folder(src/model USES src/base)
 burnscape_folder(src/tally USES src/model)
 burnscape_folder(src/comm USES src/base APART mpi_world.cpp)
 burnscape_folder(src/plan USES src/model)
 burnscape_folder(src/analysis USES src/tally)
-burnscape_folder(kernels/device USES src/base PUBLIC OpenMP::OpenMP_CXX)
+burnscape_folder(kernels/device USES src/base)
 burnscape_folder(kernels/behavior USES kernels/device src/model)
 burnscape_folder(kernels/wind USES kernels/device src/model)
 burnscape_folder(kernels/spread USES kernels/behavior src/tally APART lane_kernels_simd.cpp)
@@ -106,8 +105,9 @@ burnscape_folder(solvers/behavior USES kernels/behavior)
 burnscape_folder(solvers/wind USES kernels/wind solvers/weather src/comm)
 burnscape_folder(solvers/spread USES kernels/spread solvers/behavior)
 burnscape_folder(solvers/automaton USES kernels/automaton solvers/spread)
+burnscape_folder(solvers/level_set USES solvers/spread)
 burnscape_folder(solvers/reference USES solvers/automaton solvers/wind APART petsc_solver.cpp no_petsc.cpp)
-burnscape_folder(src/run USES solvers/automaton solvers/wind src/plan)
+burnscape_folder(src/run USES solvers/automaton solvers/level_set solvers/wind src/plan)
 
 if(TARGET hwy::hwy)
   # Highway includes this file once for each instruction set, so it cannot share a unit.

@@ -100,7 +100,8 @@ Case read_case(const CaseText& source, Purpose purpose, Observer& observer) {
   const Setting top = load_case_document(source.path, source.text, source.overrides);
   read_value(bind_case({settings, purpose, observer}), top, settings.given_keys);
   if (settings.fire.method == FireMethod::automaton && settings.weather.changes())
-    throw InputError(settings.fire.setting + ".method must be travel-time for weather that changes");
+    throw InputError(settings.fire.setting +
+                     ".method must be travel-time or level-set for weather that changes");
   return settings;
 }
 

@@ -130,8 +130,11 @@ void fire_keys(KeyList& key, KeyContext context) {
   using enum CrownMethod;
   Case& settings = context.settings;
   FireSettings& fire = settings.fire;
-  key("method", as::choice(fire.method, {{"travel-time", travel_time}, {"automaton", automaton}}),
-      "The spread engine. The [automaton](automaton.md) moves in time steps, and is far slower.");
+  key("method",
+      as::choice(fire.method,
+                 {{"travel-time", travel_time}, {"automaton", automaton}, {"level-set", level_set}}),
+      "The spread engine. The [automaton](automaton.md) and the [level set](models.md#the-level-set) are far "
+      "slower checks.");
   key("automaton", as::section([&](KeyList& own) { automaton_keys(own, fire.automaton); }),
       "The automaton's settings.")
       .acts_if(fire.method == automaton, "under fire.method: automaton")

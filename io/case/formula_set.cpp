@@ -127,8 +127,8 @@ class Evaluator {
   [[noreturn]] void reject(std::size_t index, Inputs at, const std::string& allowed) const {
     std::string given;
     for (const auto& [input, user] : used_)
-      given += fmt::format(", {}{} = {:.10g}", given.empty() ? "where " : "", names_[input], values_[input]);
-    throw InputError(fmt::format("{} gives {:.10g} at x {:.10g}, y {:.10g}{}; it must give {}",
+      given += fmt::format(", {}{} = {:.6g}", given.empty() ? "where " : "", names_[input], values_[input]);
+    throw InputError(fmt::format("{} gives {:.6g} at x {:.10g}, y {:.10g}{}; it must give {}",
                                  expressions_[index]->setting, values_[inputs_ + index], at.place.x,
                                  at.place.y, given, allowed));
   }
@@ -144,8 +144,9 @@ class Evaluator {
 
 void require_inputs(const Evaluator& evaluator, const Weather& weather) {
   const LandCell land;
+  const Scenario own = weather.own_scenario();
   for (const Scenario& scenario :
-       weather.scenarios.empty() ? std::vector{weather.own_scenario()} : weather.scenarios) {
+       weather.scenarios.empty() ? std::span(&own, 1) : std::span(weather.scenarios)) {
     const Conditions start = weather_at_start(scenario, weather);
     const Moisture unstated = weather.moisture.empty() ? Moisture{NAN, NAN, NAN, NAN, NAN} : Moisture{};
     const FormulaInputs at{.land = land, .moisture = moisture_in(start, unstated), .air = start.air};

@@ -71,7 +71,8 @@ std::string resolved_case(const Case& settings) { return print_case(settings, Au
 
 std::uint64_t settings_digest(const Case& settings) {
   Digest digest;
-  digest.add(numerics_version).add_text(print_case(settings, Audience::fingerprint));
+  // The stored fingerprints of release 1 begin with this number.
+  digest.add(1).add_text(print_case(settings, Audience::fingerprint));
   // The tables that the case reader has read whole are fingerprinted here, by their values.
   for (const auto& [model, moisture] : settings.weather.moisture) {
     digest.add(model);

@@ -95,7 +95,7 @@ void air_keys(KeyList& key, Case& settings) {
 
 double read_deviation(const Setting& setting) {
   if (!setting.text().ends_with('%') && setting.text() != "0")
-    setting.reject("write a percentage of the forecast's value, as in 20%");
+    setting.reject("write a percentage of the weather's value, as in 20%");
   return setting.percentage(0, 50);
 }
 
@@ -106,15 +106,19 @@ double read_turn_deg(const Setting& setting) {
   return degrees;
 }
 
+void spread_keys(KeyList& key, WeatherSpreads& spreads) {
+  key("wind_speed", as::custom(spreads.speed, read_deviation, as::percent, {"0%", "50%"}),
+      "The standard deviation of a log-normal factor on the wind's speed.");
+  key("wind_from", as::custom(spreads.turn_deg, read_turn_deg, as::digits, {"0", "180 degrees"}),
+      "The standard deviation of a normal turn of the wind.");
+  key("moisture", as::custom(spreads.dead_moisture, read_deviation, as::percent, {"0%", "50%"}),
+      "The standard deviation of a log-normal factor on the dead fuels' moisture.");
+}
+
 void ensemble_keys(KeyList& key, Ensemble& ensemble) {
   key("members", as::whole_number(ensemble.members, 2, 1000), "The number of members.")
       .required_if(true, "100");
-  key("wind_speed", as::custom(ensemble.speed, read_deviation, as::percent, {"0%", "50%"}),
-      "The standard deviation of a log-normal factor on the wind's speed.");
-  key("wind_from", as::custom(ensemble.turn_deg, read_turn_deg, as::digits, {"0", "180 degrees"}),
-      "The standard deviation of a normal turn of the wind.");
-  key("moisture", as::custom(ensemble.dead_moisture, read_deviation, as::percent, {"0%", "50%"}),
-      "The standard deviation of a log-normal factor on the dead fuels' moisture.");
+  spread_keys(key, ensemble);
 }
 
 /// Lets the files that give the wind overrule the weather's own keys.
@@ -223,6 +227,12 @@ void weather_keys(KeyList& key, KeyContext context) {
       .object_if(weather.scenario_file.has_value(), refuse,
                  "keep only one of weather.ensemble and weather.scenarios")
       .printed_if(weather.ensemble.has_value());
+  key("vary", as::section([&weather](KeyList& own) { spread_keys(own, as::filled(weather.vary)); }),
+      "Draws [a weather for each fire](hazard.md#a-weather-for-each-fire), round that of its scenario.")
+      .object_if(weather.ensemble.has_value(), refuse, "keep only one of weather.ensemble and weather.vary")
+      .allowed_if(settings.fire.method != FireMethod::automaton,
+                  "under fire.method: travel-time or level-set")
+      .printed_if(weather.vary.has_value());
   key.after_reading = [context](const Setting& section) { complete_weather(section, context); };
 }
 

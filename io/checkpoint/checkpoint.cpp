@@ -1,13 +1,12 @@
 #include "io/checkpoint/checkpoint.hpp"
 
-#include <set>
-
 #include <fmt/format.h>
 
 #include "base/stopwatch.hpp"
 #include "comm/collectives.hpp"
 #include "io/checkpoint/durable_files.hpp"
 #include "io/tables/text_output.hpp"
+#include "model/case.hpp"
 
 namespace burnscape {
 namespace {
@@ -15,7 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The version covers state.json, the logs, and the order of batches and passes that task numbers refer to.
-/// Version 1 differs only in that state.json has no seal.
+/// Version 1 differs in that state.json has no seal and no `numerics`, that scenarios' numbers have 16 bits,
+/// and that tiles are not in byte planes.
 constexpr int checkpoint_format_version = 2;
 
 fs::path checkpoint_file(const fs::path& output_folder) {
@@ -28,6 +28,7 @@ Json json_of(const Checkpoint& checkpoint) {
             {"ignitions", checkpoint.ignition_id},
             {"overwrites", checkpoint.overwrites},
             {"attempt", checkpoint.attempt},
+            {"numerics", checkpoint.numerics},
             {"whole_passes", checkpoint.state.whole_passes},
             {"stage_end", checkpoint.state.stage_end},
             {"left", Json::array()},
@@ -47,6 +48,7 @@ Checkpoint checkpoint_from(const Json& json) {
   for (const Json& run : json.at("left")) checkpoint.state.left.push_back({run.at(0), run.at(1)});
   for (const Json& log : json.at("logs"))
     checkpoint.logs.push_back({log.at("file").get<std::string>(), log.at("bytes")});
+  checkpoint.numerics = json.value("numerics", checkpoint.logs.empty() ? std::set<int>() : std::set{1});
   return checkpoint;
 }
 
@@ -125,9 +127,9 @@ std::unique_ptr<StoredTally> FolderCheckpointLog::open_tally(int passes) const {
   return open_logs(std::move(logs), passes);
 }
 
-void FolderCheckpointLog::append(const Tally& tally, int stage_end) {
+void FolderCheckpointLog::append(const Tally& tally, int stage_end, int threads) {
   const Stopwatch watch;
-  const Bytes entries = log_entries_of(tally, stage_end);
+  const Bytes entries = log_entries_of(tally, stage_end, threads);
   if (entries.empty()) return;
   const fs::path path = folder_ / log_name(comm_.rank());
   const std::scoped_lock lock(appending_);
@@ -150,6 +152,7 @@ void FolderCheckpointLog::commit(const RunState& state) {
   for (int rank = 0; rank < comm_.size(); ++rank) {
     if (sizes[rank] > 0) next.logs.push_back({log_name(rank), sizes[rank]});
   }
+  if (next.logs.size() > inherited_logs_) next.numerics.insert(numerics_version);
   on_root(comm_, [&] {
     const FolderLock lock(output_folder_);
     require_current();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "comm/communicator.hpp"
 #include "io/checkpoint/tally_log.hpp"
@@ -17,6 +18,7 @@ struct Checkpoint {
   std::string attempt;
   RunState state;
   std::vector<TallyLog> logs;  ///< Their paths are relative to the checkpoint's folder.
+  std::set<int> numerics;      ///< Each `numerics_version` that has burned some of the logs' fires.
 };
 
 std::filesystem::path checkpoint_folder(const std::filesystem::path& output_folder);
@@ -41,13 +43,14 @@ class FolderCheckpointLog final : public CheckpointLog {
                       const Checkpoint& taken);
 
   [[nodiscard]] const RunState& state() const override { return committed_.state; }
-  void append(const Tally& tally, int stage_end) override;
+  void append(const Tally& tally, int stage_end, int threads) override;
   void commit(const RunState& state) override;
   void roll_back() override;
   void require_current() const override;
 
   /// Returns the time that this rank has spent appending and committing.
   [[nodiscard]] double seconds_spent() const { return seconds_spent_; }
+  [[nodiscard]] const std::set<int>& numerics() const { return committed_.numerics; }
   [[nodiscard]] bool holds_work() const { return !committed_.logs.empty(); }
   [[nodiscard]] std::filesystem::path attempt_folder() const { return folder_ / committed_.attempt; }
   /// Verifies and opens this rank's share of the first `passes` passes, at which a stage must have ended.

@@ -1,11 +1,13 @@
 #include "io/checkpoint/tally_log.hpp"
 
 #include <fstream>
+#include <numeric>
 
-#include <cpl_conv.h>
-
+#include "base/byte_planes.hpp"
 #include "base/errors.hpp"
 #include "base/hash.hpp"
+#include "base/threads.hpp"
+#include "io/tables/deflate.hpp"
 
 namespace burnscape {
 namespace {
@@ -15,9 +17,11 @@ static_assert(std::endian::native == std::endian::little, "the logs' format is l
 /// Readers take a range of ignition numbers at a time, and short entries let them skip the rest.
 constexpr std::size_t records_per_entry = 4096;
 
-enum class Kind : std::int16_t { counts, records, arrival, layer };
+/// A tile of `planes` holds a layer's sums, or as layer -1 the counts, in as many byte planes as its largest
+/// needs. Version 1 of the checkpoint has `counts` and `layer` in its place, which hold whole rows.
+enum class Kind : std::int16_t { counts, records, arrival, layer, planes };
 
-/// An entry is an EntryHeader followed by `bytes` of content: records, or a raster's rows compressed by zlib.
+/// An entry is an EntryHeader followed by `bytes` of content: records, or a raster compressed by zlib.
 struct EntryHeader {
   Kind kind = Kind::counts;
   std::int16_t number = 0;  ///< The number of the accumulator layer, or the kind of record.
@@ -43,14 +47,18 @@ void append(Bytes& log, EntryHeader header, std::span<const std::byte> content) 
   log.insert(log.end(), content.begin(), content.end());
 }
 
+/// Returns the entry of a tile of sums, or nothing if they are all 0.
 template <class Value>
-void append_raster(Bytes& log, EntryHeader header, const Raster<Value>& raster) {
-  header.box = raster.box();
-  std::size_t bytes = 0;
-  const std::unique_ptr<void, decltype(&VSIFree)> packed(
-      CPLZLibDeflate(raster.values().data(), raster.values().size_bytes(), 1, nullptr, 0, &bytes), VSIFree);
-  if (!packed) throw std::bad_alloc();
-  append(log, header, {static_cast<const std::byte*>(packed.get()), bytes});
+Bytes entry_of(const Raster<Value>& sums, int layer, int stage_end) {
+  const Value any_bits =
+      std::accumulate(sums.values().begin(), sums.values().end(), Value{0}, std::bit_or<>());
+  Bytes entry;
+  if (any_bits == 0) return entry;
+  const std::vector<std::uint8_t> planes =
+      split_into_planes(sums.values(), static_cast<int>((std::bit_width(any_bits) + 7) / 8));
+  append(entry, {Kind::planes, static_cast<std::int16_t>(layer), stage_end, sums.box()},
+         deflated(std::as_bytes(std::span(planes))));
+  return entry;
 }
 
 struct Entry {
@@ -77,15 +85,32 @@ struct Entry {
     return content(file);
   }
 
+  /// Inflates the content, and returns the part of `room` that it fills.
+  template <class Value>
+  std::span<Value> inflate_into(std::span<Value> room) const {
+    const Bytes packed = content();
+    std::size_t bytes = 0;
+    if (!room.empty() &&
+        CPLZLibInflate(packed.data(), packed.size(), room.data(), room.size_bytes(), &bytes) == nullptr)
+      reject();
+    return room.first(bytes / sizeof(Value));
+  }
+
   template <class Value>
   [[nodiscard]] Raster<Value> raster() const {
-    const Bytes packed = content();
     Raster<Value> result(header.box);
-    const std::span<Value> values = result.values();
-    if (!values.empty() &&
-        CPLZLibInflate(packed.data(), packed.size(), values.data(), values.size_bytes(), nullptr) == nullptr)
-      reject();
+    inflate_into(result.values());
     return result;
+  }
+
+  template <class Value>
+  void add_to(std::span<Value> sums) const {
+    if (header.kind != Kind::planes) {
+      std::ranges::transform(sums, raster<Value>().values(), sums.begin(), std::plus<>());
+      return;
+    }
+    std::vector<std::uint8_t> planes(sums.size_bytes());
+    add_planes(inflate_into(std::span(planes)), sums);
   }
 };
 
@@ -109,7 +134,7 @@ class LoggedTally final : public StoredTally {
         offset = entry.offset + entry.content(file).size();
         if (entry.header.stage_end > whole_passes) continue;
         const Kind kind = entry.header.kind;
-        (kind == Kind::counts || kind == Kind::layer ? tiles_ : others_).push_back(entry);
+        (kind == Kind::records || kind == Kind::arrival ? others_ : tiles_).push_back(entry);
         if (kind == Kind::records) record_bytes_ += static_cast<std::int64_t>(entry.header.bytes);
         ignition_end_ = std::max(ignition_end_, entry.header.ignitions.end);
       }
@@ -157,9 +182,9 @@ class LoggedTally final : public StoredTally {
     const auto pieces =
         std::ranges::equal_range(tiles_, std::tuple(layer, box.north, box.west), {}, place_of);
     if (pieces.empty()) return std::nullopt;
-    SumTiles<Value> sum;
-    for (const Entry& piece : pieces) sum.add(piece.raster<Value>().view());
-    return std::move(sum.around({box.west, box.north}));
+    Raster<Value> sum(box);
+    for (const Entry& piece : pieces) piece.add_to(sum.values());
+    return sum;
   }
 
   std::vector<TallyLog> logs_;
@@ -171,16 +196,22 @@ class LoggedTally final : public StoredTally {
 
 }  // namespace
 
-Bytes log_entries_of(const Tally& tally, int stage_end) {
+Bytes log_entries_of(const Tally& tally, int stage_end, int threads) {
+  std::vector<std::function<Bytes()>> packers;
+  const auto add_tiles = [&](const auto& sums, int layer) {
+    sums.for_each_tile([&](const auto& tile) {
+      packers.emplace_back([&tile, layer, stage_end] { return entry_of(tile, layer, stage_end); });
+    });
+  };
+  add_tiles(tally.counts, -1);
+  for (const auto& [number, layer] : tally.layers) add_tiles(layer, number);
+  std::vector<Bytes> entries(packers.size());
+  parallel_for(threads, std::ssize(packers), [&](std::int64_t index) { entries[index] = packers[index](); });
   Bytes log;
-  tally.counts.for_each_tile(
-      [&](const CountTiles::Tile& tile) { append_raster(log, {Kind::counts, 0, stage_end}, tile); });
-  for (const auto& [number, layer] : tally.layers) {
-    const EntryHeader header{Kind::layer, static_cast<std::int16_t>(number), stage_end};
-    layer.for_each_tile([&](const LayerTiles::Tile& tile) { append_raster(log, header, tile); });
-  }
-  for (const ArrivalTimes& fire : tally.arrivals)
-    append_raster(log, {Kind::arrival, 0, stage_end, {}, {fire.ignition, fire.ignition + 1}}, fire.minutes);
+  for (const Bytes& entry : entries) log.insert(log.end(), entry.begin(), entry.end());
+  for (const auto& [fire, minutes] : tally.arrivals)
+    append(log, {Kind::arrival, 0, stage_end, minutes.box(), {fire, fire + 1}},
+           deflated(std::as_bytes(minutes.values())));
 
   Records sorted = tally;
   sorted.sort();

@@ -17,7 +17,7 @@ struct TallyLog {
 
 /// Encodes a tally as log entries, marked with the number of passes that will be complete when its stage
 /// ends. Any thread may call this.
-Bytes log_entries_of(const Tally& tally, int stage_end);
+Bytes log_entries_of(const Tally& tally, int stage_end, int threads = 1);
 
 /// Opens the entries of some logs whose mark is at most `whole_passes`. Only an index is kept in memory.
 /// Throws a RunError if any entry, of any stage, is missing or damaged.

@@ -71,10 +71,13 @@ Raster<double> InputBand::read(Box box) const {
   constexpr double none = std::numeric_limits<double>::quiet_NaN();
   Raster<double> values = read_box(*band_, box, file_);
   const double declared = no_data_.value_or(none);
+  if (is_signed_byte_) {
+    for (double& value : values.values()) value -= value > 127 ? 256 : 0;
+  }
   for (double& value : values.values()) {
-    if (is_signed_byte_ && value > 127) value -= 256;
-    if (value == declared || value == -9999 || (std::fabs(value) >= smallest_extreme && !std::isinf(value)))
-      value = none;
+    const double size = std::fabs(value);
+    const double if_not_marked = size >= smallest_extreme && size < INFINITY ? none : value;
+    value = value == declared || value == -9999 ? none : if_not_marked;
   }
   if (mask_ == nullptr) return values;
   const Raster<double> mask = read_box(*mask_, box, file_);

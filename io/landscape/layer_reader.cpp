@@ -70,11 +70,12 @@ Raster<double> LayerReader::read_pixels(Box pixels) const {
   Raster<double> values = band_->read(pixels);
   const bool is_averaged = layer_ == Layer::elevation && resampling_ != nullptr;
   for (double& stored : values.values()) {
-    if (is_void_mark(stored) && (layer_ == Layer::fuel || !is_possible(in_standard_unit(stored)))) {
+    if (is_void_mark(stored) && (layer_ == Layer::fuel || !is_possible(in_standard_unit(stored))))
       stored = missing;
-    } else if (is_averaged && !is_possible(in_standard_unit(stored))) {
-      stored = impossible;
-    }
+  }
+  if (!is_averaged) return values;
+  for (double& stored : values.values()) {
+    if (!is_possible(in_standard_unit(stored))) stored = impossible;
   }
   return values;
 }
@@ -117,13 +118,26 @@ bool LayerReader::is_possible(double value) const {
 
 void LayerReader::decode(Raster<double>& values) const {
   const bool percent_slope = unit_.unit.encoding == Encoding::slope_percent;
-  for_each_cell(values.box(), [&](Cell cell) {
-    double value = in_standard_unit(values[cell]);
-    if (!is_possible(value)) reject(values[cell], cell);
-    if (layer_ == Layer::slope && !std::isnan(value))
-      value = percent_slope ? value / 100 : math::tan_deg(value);
-    values[cell] = value;
-  });
+  const auto decoded = [&](double& stored) {
+    const double value = in_standard_unit(stored);
+    if (!is_possible(value)) reject(stored, values.box().cell_at(&stored - values.values().data()));
+    if (layer_ != Layer::slope || std::isnan(value)) return value;
+    return percent_slope ? value / 100 : math::tan_deg(value);
+  };
+  // Nearly all layers store small whole numbers, so each of those is decoded only once. Until then it has
+  // -inf.
+  constexpr int tabled = 4096;
+  std::vector<double> known(std::min<std::int64_t>(tabled, values.box().area()), -INFINITY);
+  const auto size = static_cast<double>(known.size());
+  for (double& stored : values.values()) {
+    const int index = stored >= 0 && stored < size ? static_cast<int>(stored) : 0;
+    if (index != stored) {
+      stored = decoded(stored);
+    } else {
+      if (known[index] == -INFINITY) known[index] = decoded(stored);
+      stored = known[index];
+    }
+  }
 }
 
 void LayerReader::reject(double stored, Cell cell) const {

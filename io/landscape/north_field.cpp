@@ -1,5 +1,7 @@
 #include "io/landscape/north_field.hpp"
 
+#include <utility>
+
 namespace burnscape {
 
 NorthField::NorthField(const Grid& grid, const OGRSpatialReference& other) {
@@ -19,10 +21,25 @@ NorthField::NorthField(const Grid& grid, const OGRSpatialReference& other) {
   });
 }
 
-Vec2f NorthField::at(Cell cell) const {
-  if (is_grid_north()) return {0, 1};
-  return narrow(
-      unit(interpolate(samples_.view(), cell.column * samples_per_cell_, cell.row * samples_per_cell_)));
+Raster<Vec2f> NorthField::over(Box cells) const {
+  Raster<Vec2f> north(cells, {0, 1});
+  if (is_grid_north()) return north;
+  // These are the samples' rows on either side of the current row, interpolated to each column of cells.
+  std::vector<Vec2> upper(cells.width());
+  std::vector<Vec2> lower(cells.width());
+  for (int row = cells.north, upper_row = -1; row < cells.south; ++row) {
+    const double place = row * samples_per_cell_;
+    if (const int found = static_cast<int>(place); std::exchange(upper_row, found) != found) {
+      for (int index = 0; index < cells.width(); ++index) {
+        upper[index] = interpolate(samples_.view(), (cells.west + index) * samples_per_cell_, found);
+        lower[index] = interpolate(samples_.view(), (cells.west + index) * samples_per_cell_, found + 1);
+      }
+    }
+    Vec2f* line = &north[{cells.west, row}];
+    for (int index = 0; index < cells.width(); ++index)
+      line[index] = narrow(unit(upper[index] + (place - upper_row) * (lower[index] - upper[index])));
+  }
+  return north;
 }
 
 Vec2 centre_in_degrees(const Grid& grid) {

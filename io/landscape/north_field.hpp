@@ -15,8 +15,10 @@ class NorthField {
   NorthField(const Grid& grid, const OGRSpatialReference& other);
 
   [[nodiscard]] bool is_grid_north() const { return samples_.box().empty(); }
-  /// Returns north at a cell, as a unit vector on the grid's axes.
-  [[nodiscard]] Vec2f at(Cell cell) const;
+  /// Returns north at each cell of a box within the grid, as a unit vector on the grid's axes.
+  [[nodiscard]] Raster<Vec2f> over(Box cells) const;
+
+  friend bool operator==(const NorthField&, const NorthField&) = default;
 
  private:
   Raster<Vec2f> samples_;

@@ -1,5 +1,7 @@
 #include "io/landscape/raster_landscape.hpp"
 
+#include <utility>
+
 #include "base/math.hpp"
 #include "io/landscape/band_names.hpp"
 
@@ -8,18 +10,9 @@ namespace {
 
 constexpr int bare_ground = 99;
 
-/// Returns the rise per cell in the direction `ahead`, by Horn (1981): the 1-2-1 mean of three central
-/// differences. A difference is one-sided where a neighbour is missing.
-double rise_per_cell(const Raster<double>& elevation, Cell cell, Cell ahead) {
-  if (elevation.box().grown(-1).contains(cell)) {
-    const double* middle = &elevation[cell];
-    const std::ptrdiff_t width = elevation.box().width();
-    const std::ptrdiff_t along = ahead.row * width + ahead.column;
-    const std::ptrdiff_t across = ahead.column * width + ahead.row;
-    const auto rise = [&](std::ptrdiff_t side) { return middle[side + along] - middle[side - along]; };
-    const double whole = (rise(-across) + 2 * rise(0) + rise(across)) / 8;
-    if (!std::isnan(whole)) return whole;
-  }
+/// Returns `rises_per_cell` in the direction `ahead` for a cell that lacks some neighbours. A difference is
+/// one-sided where one is missing.
+double rise_beside_void(const Raster<double>& elevation, Cell cell, Cell ahead) {
   double sum = 0;
   double weights = 0;
   for (int side = -1; side <= 1; ++side) {
@@ -43,9 +36,34 @@ double rise_per_cell(const Raster<double>& elevation, Cell cell, Cell ahead) {
   return weights > 0 ? sum / weights : 0;
 }
 
-/// Returns a layer's value, or 0 where the layer is absent or has a void.
-double value_or_zero(const Raster<double>& layer, Cell cell) {
-  return layer.box().empty() || std::isnan(layer[cell]) ? 0 : layer[cell];
+/// Returns the rise per cell toward the east and the north, by Horn (1981): the 1-2-1 mean of three central
+/// differences.
+Vec2 rises_per_cell(const Raster<double>& elevation, Cell cell) {
+  Vec2 rises{NAN, NAN};
+  if (elevation.box().grown(-1).contains(cell)) {
+    const double* middle = &elevation[cell];
+    const auto horn = [&](std::ptrdiff_t along, std::ptrdiff_t across) {
+      const auto rise = [&](std::ptrdiff_t side) { return middle[side + along] - middle[side - along]; };
+      return (rise(-across) + 2 * rise(0) + rise(across)) / 8;
+    };
+    rises = {horn(1, elevation.box().width()), horn(-elevation.box().width(), -1)};
+  }
+  if (std::isnan(rises.x)) rises.x = rise_beside_void(elevation, cell, {1, 0});
+  if (std::isnan(rises.y)) rises.y = rise_beside_void(elevation, cell, {0, -1});
+  return rises;
+}
+
+/// Returns a layer's value at an index, or 0 where the layer is absent or has a void.
+double value_or_zero(std::span<const double> layer, std::int64_t index) {
+  return layer.empty() || std::isnan(layer[index]) ? 0 : layer[index];
+}
+
+/// Returns `math::toward`, from a table for the whole degrees in which aspects are nearly always stored.
+Vec2 toward_aspect(double aspect_deg) {
+  static const Raster<Vec2> table =
+      tabulate({0, 0, 361, 1}, [](Cell degrees) { return math::toward(degrees.column); });
+  const int whole = static_cast<int>(aspect_deg);
+  return whole == aspect_deg ? table.values()[whole] : math::toward(aspect_deg);
 }
 
 }  // namespace
@@ -70,6 +88,7 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
     } else if (!layers_.aspect_crs().IsEmpty()) {
       aspect_north_ = NorthField(grid_, layers_.aspect_crs());
     }
+    has_one_north_ = aspect_north_ == north_;
   } else if (needs_geography) {
     observer.warn(
         layers_.grid_file().path +
@@ -114,7 +133,7 @@ Raster<LandCell> RasterLandscape::read(Box box) const {
   }
   for (const Layer kind : all_layers)
     if (const LayerReader* reader = layers_(kind)) reader->decode(layers(kind));
-  for_each_cell(inside, [&](Cell cell) { land[cell] = cell_from(layers, cell); });
+  fill(land, inside, layers);
   const Raster<std::uint8_t> barred = barriers_ ? barriers_->read(inside) : Raster<std::uint8_t>();
   for_each_cell(barred.box(), [&](Cell cell) {
     if (barred[cell] != 0 && land[cell].ground == Ground::mapped && !is_non_burnable(land[cell].fuel))
@@ -123,40 +142,44 @@ Raster<LandCell> RasterLandscape::read(Box box) const {
   return land;
 }
 
-LandCell RasterLandscape::cell_from(const Layers& layers, Cell cell) const {
-  const double elevation_m = layers(Layer::elevation)[cell];
-  const double code = layers_(Layer::fuel) ? layers(Layer::fuel)[cell] : bare_ground;
-  LandCell land;
-  if (!std::isnan(elevation_m) && !std::isnan(code)) fuel_map_.classify(static_cast<int>(code), land);
-  if (land.ground == Ground::no_data) return land;
-
-  const auto value = [&](Layer kind) { return value_or_zero(layers(kind), cell); };
-  land.elevation_m = static_cast<float>(elevation_m);
-  land.gradient = narrow(gradient_at(layers, cell));
-  land.canopy = {static_cast<float>(value(Layer::cover) / 100), static_cast<float>(value(Layer::height)),
-                 static_cast<float>(value(Layer::base_height)),
-                 static_cast<float>(value(Layer::bulk_density))};
-  if (layers_.assumes_height() && land.canopy.cover == 0) land.canopy.height_m = 0;
-  land.north = north_.at(cell);
-  return land;
-}
-
-Vec2 RasterLandscape::gradient_at(const Layers& layers, Cell cell) const {
+void RasterLandscape::fill(Raster<LandCell>& land, Box cells, const Layers& layers) const {
+  const Raster<Vec2f> north = north_.over(cells);
+  const Raster<Vec2f> other_north = has_one_north_ ? Raster<Vec2f>() : aspect_north_.over(cells);
+  const std::span<const Vec2f> aspect_north = (has_one_north_ ? north : other_north).values();
+  const Raster<double>& elevation = layers(Layer::elevation);
+  PerLayer<std::span<const double>> values{};
+  for (const Layer kind : all_layers) values(kind) = layers(kind).values();
   const bool has_slope = layers_(Layer::slope) != nullptr;
   const bool has_aspect = layers_(Layer::aspect) != nullptr;
-  Vec2 derived;
-  if (!has_slope || !has_aspect) {
-    const Raster<double>& elevation = layers(Layer::elevation);
-    derived = 1 / grid_.cell_m *
-              Vec2{rise_per_cell(elevation, cell, {1, 0}), rise_per_cell(elevation, cell, {0, -1})};
-  }
-  Vec2 uphill = unit(derived);
-  if (has_aspect) {
+  const bool turns_aspect = has_aspect && !aspect_north_.is_grid_north();
+  const bool assumes_height = layers_.assumes_height();
+  const double cells_per_m = 1 / grid_.cell_m;
+  double last_code = NAN;
+  LandCell classified;
+  for_each_cell(cells, [&, index = std::int64_t{-1}](Cell cell) mutable {
+    ++index;
+    const auto value = [&](Layer kind) { return value_or_zero(values(kind), index); };
+    const double code = values(Layer::fuel).empty() ? bare_ground : values(Layer::fuel)[index];
+    if (std::isnan(elevation[cell]) || std::isnan(code)) return;
+    if (std::exchange(last_code, code) != code) fuel_map_.classify(static_cast<int>(code), classified = {});
+    if (classified.ground == Ground::no_data) return;
+
+    const Vec2 derived = has_slope && has_aspect ? Vec2{} : cells_per_m * rises_per_cell(elevation, cell);
     // As in FlamMap, a cell whose aspect is "flat" faces north, and what little slope it has still acts.
-    uphill = -1.0 * math::toward(value_or_zero(layers(Layer::aspect), cell));
-    if (!aspect_north_.is_grid_north()) uphill = turn_to_grid(uphill, widen(aspect_north_.at(cell)));
-  }
-  return (has_slope ? value_or_zero(layers(Layer::slope), cell) : length(derived)) * uphill;
+    Vec2 uphill = has_aspect ? -1.0 * toward_aspect(value(Layer::aspect)) : unit(derived);
+    if (turns_aspect) uphill = turn_to_grid(uphill, widen(aspect_north[index]));
+    LandCell& here = land[cell];
+    here.ground = classified.ground;
+    here.fuel = classified.fuel;
+    here.elevation_m = static_cast<float>(elevation[cell]);
+    here.gradient = narrow((has_slope ? value(Layer::slope) : length(derived)) * uphill);
+    here.canopy.cover = static_cast<float>(value(Layer::cover) / 100);
+    here.canopy.height_m =
+        assumes_height && here.canopy.cover == 0 ? 0 : static_cast<float>(value(Layer::height));
+    here.canopy.base_height_m = static_cast<float>(value(Layer::base_height));
+    here.canopy.bulk_density_kg_m3 = static_cast<float>(value(Layer::bulk_density));
+    here.north = north.values()[index];
+  });
 }
 
 }  // namespace burnscape

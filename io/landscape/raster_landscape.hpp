@@ -32,8 +32,9 @@ class RasterLandscape final : public LandscapeSource {
  private:
   using Layers = PerLayer<Raster<double>>;
 
-  [[nodiscard]] LandCell cell_from(const Layers& layers, Cell cell) const;
-  [[nodiscard]] Vec2 gradient_at(const Layers& layers, Cell cell) const;
+  /// Fills some cells from decoded layers, which cover just those cells. Only the elevation may have a
+  /// margin.
+  void fill(Raster<LandCell>& land, Box cells, const Layers& layers) const;
 
   LandscapeLayers layers_;
   const Grid& grid_ = layers_.grid();
@@ -42,6 +43,7 @@ class RasterLandscape final : public LandscapeSource {
   std::unique_ptr<Barriers> barriers_;
   NorthField north_;  ///< The north from which the case measures directions.
   NorthField aspect_north_;
+  bool has_one_north_ = true;
   double latitude_deg_ = LandscapeSource::latitude_deg();
   mutable std::mutex reading_;
 };

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include <cairo-ft.h>
+#include <fmt/format.h>
 
 #include "io/results/geotiff.hpp"
 
@@ -100,10 +101,11 @@ void Canvas::save_png(const std::filesystem::path& path) const {
 }
 
 std::string Canvas::png() const {
-  constexpr const char* path = "/vsimem/canvas.png";
+  const std::string path = fmt::format("/vsimem/canvas-{}.png", fmt::ptr(this));
   save_png(path);
   vsi_l_offset size = 0;
-  const std::unique_ptr<GByte, decltype(&VSIFree)> bytes(VSIGetMemFileBuffer(path, &size, TRUE), VSIFree);
+  const std::unique_ptr<GByte, decltype(&VSIFree)> bytes(VSIGetMemFileBuffer(path.c_str(), &size, TRUE),
+                                                         VSIFree);
   return {bytes.get(), bytes.get() + size};
 }
 

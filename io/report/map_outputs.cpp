@@ -12,15 +12,16 @@ void copy_fields(const MapExport& job, const std::vector<MapField>& fields) {
   GeoTiff<Value> file(job.folder / fields.front().file, job.grid,
                       {.bands = static_cast<int>(fields.size()), .threads = job.threads});
   file.set_metadata("BURN_PROBABILITY", job.heading.estimator.kind());
+  for (int band = 1; const MapField& field : fields) file.describe(field.meaning, field.unit, band++);
   for (int band = 1; const MapField& field : fields) {
     const ResultField<Value> source(job.folder / "result.h5", field.dataset);
-    file.describe(field.meaning, field.unit, band);
-    for_each_cell(job.data_mask.tiles().box(), [&](Cell tile) {
+    file.write_band(band++, [&](Box box) {
       job.stop_condition.throw_if_met();
-      if (job.data_mask.tiles()[tile].any_mapped)
-        file.write(source.read(intersection(storage_tiling.cells_of(tile), job.grid.box())), band);
+      const Cell tile = storage_tiling.tile_of({box.west, box.north});
+      const TileFacts facts = job.data_mask.tiles()[tile];
+      if (!facts.any_mapped) return Raster<Value>();
+      return facts.all_mapped && job.has_sums[tile] == 0 ? Raster<Value>(box) : source.read(box);
     });
-    ++band;
   }
   file.close();
 }
@@ -52,12 +53,26 @@ void MapExport::write_counts() const {
   if (no_link) std::filesystem::copy_file(folder / "result.h5", folder / "result.nc");
 }
 
-void MapExport::write_geotiff(const std::string& file) const {
-  copy_fields<float>(*this, bands_of(file, heading.fields));
+void MapExport::write_geotiffs(int rank, int ranks) const {
+  // Each file in turn, from the largest, goes to the rank that has the fewest bands so far.
+  std::vector<std::vector<MapField>> files;
+  for (const std::string& file : files_of(heading.fields)) files.push_back(bands_of(file, heading.fields));
+  std::ranges::stable_sort(files, std::greater<>(), &std::vector<MapField>::size);
+  std::vector<std::size_t> bands(ranks);
+  const auto is_own = [&](std::size_t more_bands) {
+    const auto least = std::ranges::min_element(bands);
+    *least += more_bands;
+    return least - bands.begin() == rank;
+  };
+  for (const std::vector<MapField>& fields : files) {
+    if (is_own(fields.size())) copy_fields<float>(*this, fields);
+  }
+  if (is_own(1)) write_counts();
 }
 
-Canvas MapExport::draw(const MapField& field, const Hillshade& hillshade, const std::string& caption,
-                       int longest_side_px) const {
+Canvas draw_field(const std::filesystem::path& folder, const Grid& grid, const ResultHeading& heading,
+                  const MapField& field, const Hillshade& hillshade, const std::string& caption,
+                  int longest_side_px) {
   const std::vector<MapField> bands = bands_of(field.file, heading.fields);
   const auto band = 1 + std::ranges::find(bands, field.dataset, &MapField::dataset) - bands.begin();
   const Legend legend = field.unit.empty() ? Legend{field.title, caption, "%", 100}

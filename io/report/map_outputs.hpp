@@ -10,7 +10,7 @@
 
 namespace burnscape {
 
-/// Converts a folder's result.h5 to GeoTIFFs and pictures, a tile at a time. No call is collective, and
+/// Converts a folder's result.h5 to GeoTIFFs, a tile at a time. No call is collective, and
 /// different ranks may write different files at once.
 struct MapExport {
   std::filesystem::path folder;
@@ -19,14 +19,20 @@ struct MapExport {
   const StopCondition& stop_condition;
   int threads = 1;
   const ResultHeading& heading;
+  const Raster<std::uint8_t>&
+      has_sums;  ///< For each storage tile, 0 if every field is 0 wherever it has data.
 
+  /// Writes one rank's share of the GeoTIFFs.
+  void write_geotiffs(int rank, int ranks) const;
+
+ private:
   /// Writes burn_count.tif, and links result.nc to result.h5.
   void write_counts() const;
-  /// Writes the GeoTIFF named `file`, with a band for each field that belongs to it.
-  void write_geotiff(const std::string& file) const;
-  /// Draws a field from an overview of its GeoTIFF, which must have been written already.
-  [[nodiscard]] Canvas draw(const MapField& field, const Hillshade& hillshade, const std::string& caption,
-                            int longest_side_px) const;
 };
+
+/// Draws one of a heading's fields from an overview of its GeoTIFF, which must have been written already.
+Canvas draw_field(const std::filesystem::path& folder, const Grid& grid, const ResultHeading& heading,
+                  const MapField& field, const Hillshade& hillshade, const std::string& caption,
+                  int longest_side_px);
 
 }  // namespace burnscape

@@ -76,7 +76,7 @@ Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& h
       if (!hillshade.shades()[pixel].mapped) return;
       const Cell cell{pixel.column * sampling.side + sampling.side / 2,
                       pixel.row * sampling.side + sampling.side / 2};
-      const Vec2 velocity = local.view().at(cell, {});
+      const Vec2 velocity = widen(local.view().at(cell, {}));
       speeds_ms[pixel] = static_cast<float>(length(velocity));
       if (Cell{pixel.column % apart, pixel.row % apart} == first && length(velocity) > 0)
         arrows.emplace_back(Vec2{cell.column + 0.5, cell.row + 0.5}, Vec2{velocity.x, -velocity.y});

@@ -22,16 +22,15 @@ std::string as_text_cell(std::string text) {
 FireLists::FireLists(const std::filesystem::path& folder, const Grid& grid, const ScenarioTable& scenarios,
                      ListContents contents)
     : grid_(grid), scenarios_(scenarios), contents_(std::move(contents)) {
-  for (const Scenario& scenario : scenarios.rows())
-    durations_min_.push_back(fmt::format("{:.10g}", scenario.duration_s / units::minute));
   const auto open = [&](List& list, const char* name, std::string_view header) {
     list.file.open(list.path = folder / name);
     list.file << header << '\n';
   };
   open(fires_, "fires.csv",
-       fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}",
+       fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}{}",
                    contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
-                   contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : ""));
+                   contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : "",
+                   contents_.draws_of ? ",wind_speed_factor,wind_turn_deg,moisture_factor" : ""));
   if (contents_.assets) open(hits_, "asset_hits.csv", "fire,asset");
   if (contents_.embers)
     open(embers_, "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");
@@ -40,14 +39,19 @@ FireLists::FireLists(const std::filesystem::path& folder, const Grid& grid, cons
 void FireLists::write_row(const FireRecord& fire, std::ptrdiff_t assets_hit) {
   const Vec2 place = grid_.centre_of(fire.origin);
   std::string row =
-      fmt::format("{},{:.2f},{:.2f},{},{},{},{:.4f},{},{}", written_, place.x, place.y, fire.scenario,
-                  durations_min_[fire.scenario], fire.cells,
+      fmt::format("{},{:.2f},{:.2f},{},{:.10g},{},{:.4f},{},{}", written_, place.x, place.y, fire.scenario(),
+                  scenarios_[fire.scenario()].duration_s / units::minute, fire.cells,
                   static_cast<double>(fire.cells) * grid_.cell_area_ha(), fire.reached_edge, fire.ignition);
   if (contents_.weights)
-    row += fmt::format(",{:.6g}", static_cast<double>(scenarios_.weight(fire.scenario)) / whole_weight);
+    row += fmt::format(",{:.6g}", static_cast<double>(scenarios_.weight(fire.scenario())) / whole_weight);
   if (contents_.season_of) row += fmt::format(",{}", contents_.season_of(fire.ignition));
   if (contents_.spot_fires) row += fmt::format(",{}", fire.spot_fires);
   if (contents_.assets) row += fmt::format(",{}", assets_hit);
+  if (contents_.draws_of) {
+    const Perturbation drawn = contents_.draws_of(fire.ignition);
+    row += fmt::format(",{:.7g},{:.7g},{:.7g}", drawn.speed_factor, drawn.turn_deg + 0.0,
+                       drawn.dead_moisture_factor);
+  }
   fires_.file << row << '\n';
 }
 

@@ -16,6 +16,7 @@ struct ListContents {
   bool spot_fires = false;
   bool embers = false;
   bool assets = false;
+  std::function<Perturbation(std::int64_t id)> draws_of;  ///< Empty unless each fire draws its weather.
 };
 
 /// Writes fires.csv and the files that refer to its rows, some fires at a time.
@@ -39,7 +40,6 @@ class FireLists {
   const Grid& grid_;
   const ScenarioTable& scenarios_;
   ListContents contents_;
-  std::vector<std::string> durations_min_;  ///< Each scenario's duration, formatted once.
   List fires_;
   List hits_;
   List embers_;

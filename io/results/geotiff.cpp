@@ -28,17 +28,31 @@ Box box_of(GDALRasterBand& band) { return {0, 0, band.GetXSize(), band.GetYSize(
 /// Writes `fine` into `coarse` at half the resolution: the mean, or the first, of each 2 by 2 valid cells.
 template <class Value>
 void halve(const Raster<Value>& fine, bool averages, Raster<Value>& coarse) {
-  constexpr Tiling pairs{2};
-  for_each_cell(pairs.tiles_over(fine.box()), [&](Cell pixel) {
-    double sum = 0;
-    int count = 0;
-    for_each_cell(intersection(pairs.cells_of(pixel), fine.box()), [&](Cell cell) {
-      if (fine[cell] == no_data<Value> || (count > 0 && !averages)) return;
-      sum += fine[cell];
-      ++count;
-    });
-    if (count > 0) coarse[pixel] = static_cast<Value>(sum / count + (std::is_integral_v<Value> ? 0.5 : 0));
-  });
+  const Box box = fine.box();
+  const Box pixels = Tiling{2}.tiles_over(box);
+  for (int row = pixels.north; row < pixels.south; ++row) {
+    const Value* upper = &fine[{box.west, 2 * row}];
+    const Value* lower = 2 * row + 1 < box.south ? upper + box.width() : nullptr;
+    Value* pixel = &coarse[{pixels.west, row}];
+    for (int west = 0; west < box.width(); west += 2, ++pixel) {
+      double sum = 0;
+      int count = 0;
+      const auto add = [&](const Value* line, int column) {
+        if (line == nullptr || column == box.width() || line[column] == no_data<Value> ||
+            (count > 0 && !averages))
+          return;
+        sum += line[column];
+        ++count;
+      };
+      add(upper, west);
+      add(upper, west + 1);
+      add(lower, west);
+      add(lower, west + 1);
+      if (count > 0)
+        *pixel =
+            static_cast<Value>((count == 4 ? sum / 4 : sum / count) + (std::is_integral_v<Value> ? 0.5 : 0));
+    }
+  }
 }
 
 /// Writes a style for QGIS that colours the first band from 0, which is transparent, up to `highest`.
@@ -85,7 +99,7 @@ GeoTiff<Value>::GeoTiff(const std::filesystem::path& path, const Grid& grid, con
       tiles_(storage_tiling.tiles_over(grid.box())),
       written_(choices.bands, std::vector<bool>(tiles_.area())) {
   prepare_gdal();
-  CPLStringList options(CSLTokenizeString("TILED=YES COMPRESS=DEFLATE ZLEVEL=2 BIGTIFF=YES INTERLEAVE=BAND"));
+  CPLStringList options(CSLTokenizeString("TILED=YES COMPRESS=DEFLATE ZLEVEL=1 BIGTIFF=YES INTERLEAVE=BAND"));
   options.SetNameValue("PREDICTOR", std::is_integral_v<Value> ? "2" : "1");
   options.SetNameValue("SPARSE_OK", choices.sparse ? "YES" : "NO");
   if (choices.threads > 1) options.SetNameValue("NUM_THREADS", std::to_string(choices.threads).c_str());
@@ -107,8 +121,12 @@ template <class Value>
 void GeoTiff<Value>::write(const Raster<Value>& values, int band) {
   if (values.box().empty()) return;
   require_written(path_, transfer(GF_Write, *dataset_->GetRasterBand(band), values));
-  for (const Value value : values.values())
-    highest_ = std::max(highest_, value == no_data<Value> ? 0 : value);
+  Value highest = highest_;
+  const std::span<const Value> all = values.values();
+#pragma omp simd reduction(max : highest)
+  for (std::size_t index = 0; index < all.size(); ++index)
+    highest = math::max<Value>(highest, all[index] == no_data<Value> ? 0 : all[index]);
+  highest_ = highest;
   for_each_cell(storage_tiling.tiles_over(values.box()),
                 [&](Cell tile) { written_[band - 1][tiles_.index_of(tile)] = true; });
 }
@@ -116,18 +134,15 @@ void GeoTiff<Value>::write(const Raster<Value>& values, int band) {
 // The recursion is depth first, so it holds only one tile of each level. GDAL's own builder would hold whole
 // rows, and would visit the tiles that were never written.
 template <class Value>
-Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile) {
+Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile, const TileAt& full_tile) {
   GDALRasterBand& full = *dataset_->GetRasterBand(band);
   GDALRasterBand& layer = level == 0 ? full : *full.GetOverview(level - 1);
   const Box box = intersection(storage_tiling.cells_of(tile), box_of(layer));
-  if (box.empty() || (level == 0 && !written_[band - 1][tiles_.index_of(tile)])) return {};
+  if (box.empty()) return {};
+  if (level == 0) return full_tile(box);
   Raster<Value> values;
-  if (level == 0) {
-    require_written(path_, transfer(GF_Read, layer, values = Raster<Value>(box)));
-    return values;
-  }
   for_each_cell(Tiling{2}.cells_of(tile), [&](Cell quarter) {
-    const Raster<Value> fine = build_overview(band, level - 1, quarter);
+    const Raster<Value> fine = build_overview(band, level - 1, quarter, full_tile);
     if (fine.box().empty()) return;
     if (values.box().empty()) values = Raster<Value>(box, no_data<Value>);
     halve(fine, options_.averages, values);
@@ -137,17 +152,44 @@ Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile) {
 }
 
 template <class Value>
-void GeoTiff<Value>::close() {
+void GeoTiff<Value>::build_overviews(int band, const TileAt& full_tile) {
   std::vector<int> factors;
   for (int factor = 2; factor / 2 < std::max(tiles_.width(), tiles_.height()); factor *= 2)
     factors.push_back(factor);
   const int levels = static_cast<int>(factors.size());
-  CPLErrorReset();
-  if (levels > 0) {
-    // With resampling "NONE", GDAL only makes room for the overviews.
+  // With resampling "NONE", GDAL only makes room for the overviews.
+  if (dataset_->GetRasterBand(1)->GetOverviewCount() < levels)
     require_written(path_, GDALBuildOverviews(dataset_.get(), "NONE", levels, factors.data(), 0, nullptr,
                                               nullptr, nullptr) == CE_None);
-    for (int band = 1; band <= options_.bands; ++band) build_overview(band, levels, {});
+  build_overview(band, levels, {}, full_tile);
+  written_[band - 1].clear();
+}
+
+template <class Value>
+void GeoTiff<Value>::write_band(int band, const TileAt& tile_at) {
+  build_overviews(band, [&](Box box) {
+    Raster<Value> values = tile_at(box);
+    write(values, band);
+    // A block that stayed in GDAL's cache would be compressed by whichever thread next needs the room.
+    const Cell tile = storage_tiling.tile_of({box.west, box.north});
+    require_written(path_, values.box().empty() ||
+                               dataset_->GetRasterBand(band)->FlushBlock(tile.column, tile.row) == CE_None);
+    return values;
+  });
+}
+
+template <class Value>
+void GeoTiff<Value>::close() {
+  CPLErrorReset();
+  for (int band = 1; band <= options_.bands; ++band) {
+    if (written_[band - 1].empty()) continue;
+    build_overviews(band, [&](Box box) {
+      if (!written_[band - 1][tiles_.index_of(storage_tiling.tile_of({box.west, box.north}))])
+        return Raster<Value>();
+      Raster<Value> values(box);
+      require_written(path_, transfer(GF_Read, *dataset_->GetRasterBand(band), values));
+      return values;
+    });
   }
   dataset_.reset();
   require_written(path_, CPLGetLastErrorType() < CE_Failure);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <limits>
 
 #include "io/landscape/gdal_access.hpp"
@@ -41,20 +42,26 @@ class GeoTiff {
   void describe(const std::string& name, const std::string& unit, int band = 1);
   void set_metadata(const char* key, const char* value) { dataset_->SetMetadataItem(key, value); }
   void write(const Raster<Value>& values, int band = 1);
-  /// Builds the overviews, and writes a style for QGIS. Throws if anything could not be written.
+  /// A TileAt returns the values of one storage tile's box, or an empty raster if it has none.
+  using TileAt = std::function<Raster<Value>(Box)>;
+  /// Writes a whole band and its overviews, which saves reading it back.
+  void write_band(int band, const TileAt& tile_at);
+  /// Builds the remaining overviews, and writes a style for QGIS. Throws if anything could not be written.
   void close();
 
  private:
   /// Writes one tile of an overview, and the finer tiles under it. Level 0 is the raster itself. Returns the
   /// tile's values, or an empty raster if nothing was written there.
-  Raster<Value> build_overview(int band, int level, Cell tile);
+  Raster<Value> build_overview(int band, int level, Cell tile, const TileAt& full_tile);
+  void build_overviews(int band, const TileAt& full_tile);
 
   std::filesystem::path path_;
   GeoTiffOptions options_;
   GDALDatasetUniquePtr dataset_;
   Box tiles_;
   Value highest_ = 0;
-  std::vector<std::vector<bool>> written_;  ///< Whether each tile of each band has been written.
+  /// Whether each tile of each band has been written. A band's list is emptied when it has its overviews.
+  std::vector<std::vector<bool>> written_;
 };
 
 /// Reads the overview whose pixels are `cells` wide. `cells` is a power of two; 1 reads the raster itself.

@@ -2,13 +2,12 @@
 
 #include <utility>
 
-#include <fmt/format.h>
-#include <gdal_alg.h>
 #include <ogrsf_frmts.h>
 
 #include "base/calendar.hpp"
 #include "base/units.hpp"
 #include "io/results/geotiff.hpp"
+#include "io/results/outline.hpp"
 
 namespace burnscape {
 
@@ -30,46 +29,31 @@ IsochroneFile::IsochroneFile(std::filesystem::path path, Grid grid)
   require_written(path_, dataset_->StartTransaction() == OGRERR_NONE);
 }
 
-std::unique_ptr<OGRGeometry> IsochroneFile::outline(Raster<float> burned) const {
-  const GDALDatasetUniquePtr mask = in_memory(grid_.part(burned.box()), GDT_Float32, burned.values());
-  const char* driver = GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0) ? "MEM" : "Memory";
-  const GDALDatasetUniquePtr shapes(
-      GetGDALDriverManager()->GetDriverByName(driver)->Create("", 0, 0, 0, GDT_Unknown, nullptr));
-  OGRLayer& bands = *shapes->CreateLayer("bands", nullptr, wkbMultiPolygon);
-  OGRFieldDefn lowest("lowest", OFTReal);
-  bands.CreateField(&lowest);
-  // From 3.11, GDAL makes polygons only between levels, so a second level lies above the burned value, 1.
-  const CPLStringList options(CSLTokenizeString("POLYGONIZE=YES FIXED_LEVELS=0.5,2 ELEV_FIELD_MIN=0"));
-  require_written(path_, GDALContourGenerateEx(mask->GetRasterBand(1), &bands, options.List(), nullptr,
-                                               nullptr) == CE_None);
-  for (const OGRFeatureUniquePtr& band : bands) {
-    const OGRGeometry* shape = band->GetGeometryRef();
-    if (band->GetFieldAsDouble(0) > 0.25 && shape != nullptr && shape->IsEmpty() == 0)
-      return std::unique_ptr<OGRGeometry>(band->StealGeometry());
-  }
-  throw RunError(
-      fmt::format("cannot write {} (GDAL drew no outline round the burned cells)", path_.string()));
-}
-
 void IsochroneFile::add(int fire, const Raster<float>& minutes, std::span<const double> times_s,
                         std::optional<double> start_s) {
   // Times go from last to first, so each search is confined to the extent that the one before it found.
   Box extent = minutes.box();
-  for (std::size_t left = times_s.size(); left > 0; --left) {
+  for (std::size_t left = times_s.size(); left > 0 && !extent.empty(); --left) {
     const double time_s = times_s[left - 1];
-    const auto has_burned = [&, limit = static_cast<float>(time_s / units::minute)](Cell cell) {
-      return minutes.box().contains(cell) && minutes[cell] != no_data_value && minutes[cell] <= limit;
-    };
+    const auto limit = static_cast<float>(time_s / units::minute);
+    Raster<std::uint8_t> burned(extent.grown(1));
     std::int64_t cells = 0;
-    for_each_cell(std::exchange(extent, {}), [&](Cell cell) {
-      if (!has_burned(cell)) return;
-      ++cells;
-      extent = hull(extent, Box::of(cell));
-    });
+    const Box searched = std::exchange(extent, {});
+    for (Cell first{searched.west, searched.north}; first.row < searched.south; ++first.row) {
+      const std::span row(&burned[first], searched.width());
+      std::transform(&minutes[first], &minutes[first] + row.size(), row.begin(),
+                     [&](float one) { return one >= 0 && one <= limit ? 1 : 0; });
+      const auto count = std::ranges::count(row, 1);
+      if (count == 0) continue;
+      cells += count;
+      extent = hull(extent,
+                    {searched.west + static_cast<int>(std::ranges::find(row, 1) - row.begin()), first.row,
+                     searched.east - static_cast<int>(std::find(row.rbegin(), row.rend(), 1) - row.rbegin()),
+                     first.row + 1});
+    }
     if (cells == 0) return;
     OGRFeature feature(layer_->GetLayerDefn());
-    const auto mask_at = [&](Cell cell) { return has_burned(cell) ? 1.0F : 0.0F; };
-    feature.SetGeometryDirectly(outline(tabulate(extent.grown(1), mask_at)).release());
+    feature.SetGeometryDirectly(outline_of(std::move(burned), grid_).release());
     feature.SetField("fire", fire);
     feature.SetField("minutes", time_s / units::minute);
     if (start_s) feature.SetField("time", format_timestamp(*start_s + time_s).c_str());

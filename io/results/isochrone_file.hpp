@@ -21,9 +21,6 @@ class IsochroneFile {
   void close();
 
  private:
-  /// Returns the polygons around the cells that hold 1; the other cells hold 0.
-  [[nodiscard]] std::unique_ptr<OGRGeometry> outline(Raster<float> burned) const;
-
   std::filesystem::path path_;
   Grid grid_;
   GDALDatasetUniquePtr dataset_;

@@ -1,13 +1,24 @@
 #include "io/results/map_fields.hpp"
 
-#include <cpl_conv.h>
 #include <fmt/format.h>
 
 #include "base/hash.hpp"
 #include "base/stopwatch.hpp"
+#include "io/tables/deflate.hpp"
 
 namespace burnscape {
 namespace {
+
+/// Returns a MapField's `values` for a field that is `value(sums, cell)` wherever a fire has burned, and 0
+/// elsewhere.
+template <class Value>
+auto where_burned(Value value) {
+  return [value](const TileSums& sums) {
+    return tabulate(sums.counts.box(), [&](Cell cell) {
+      return sums.counts[cell] == 0 ? 0 : static_cast<float>(value(sums, cell));
+    });
+  };
+}
 
 /// Adds the mean flame length and the probability of each flame-length class. The first flame layer sums
 /// weight times length in cm; layer n after it sums the weight of the fires whose flames reach break n.
@@ -16,17 +27,15 @@ void add_flame_fields(const std::vector<double>& breaks_m, const Estimator& esti
   const int layer = estimator.layers.flames;
   const int breaks = static_cast<int>(breaks_m.size());
   const auto mean_m = [=](const TileSums& sums, Cell cell) {
-    if (sums.counts[cell] == 0) return 0.0;
     return 0.01 * static_cast<double>(sums.layers[layer][cell]) / estimator.weight_at(sums, cell);
   };
   fields.push_back({"conditional_flame_length", "conditional_flame_length.tif", "Conditional flame length",
-                    "mean flame length, given that the cell burns", "m", mean_m});
+                    "mean flame length, given that the cell burns", "m", where_burned(mean_m)});
   for (int index = 0; index <= breaks; ++index) {
     const double lowest_m = index > 0 ? breaks_m[index - 1] : 0;
     const std::string range = index < breaks ? fmt::format("{:.3g} to {:.3g} m", lowest_m, breaks_m[index])
                                              : fmt::format("{:.3g} m or more", lowest_m);
     const auto probability = [=](const TileSums& sums, Cell cell) {
-      if (sums.counts[cell] == 0) return 0.0;
       const double whole = estimator.weight_at(sums, cell);
       const auto reaching = [&](int number) {
         return static_cast<double>(sums.layers[layer + number][cell]);
@@ -36,7 +45,7 @@ void add_flame_fields(const std::vector<double>& breaks_m, const Estimator& esti
     fields.push_back({fmt::format("flame_length_probability_{}", index + 1), "flame_length_probability.tif",
                       "Flames of " + range,
                       "conditional probability of flames of " + range + ", given that the cell burns", "",
-                      probability});
+                      where_burned(probability)});
   }
 }
 
@@ -48,18 +57,23 @@ std::vector<MapField> map_fields(const OutputSettings& output, const Estimator& 
       annual ? "annual burn probability" : "conditional burn probability, given one of the case's fires";
   std::vector<MapField> fields{{"burn_probability", "burn_probability.tif",
                                 annual ? "Annual burn probability" : "Conditional burn probability",
-                                probability, "", [=](const TileSums& sums, Cell cell) {
+                                probability, "", where_burned([=](const TileSums& sums, Cell cell) {
                                   return estimator.probability(estimator.weight_at(sums, cell));
-                                }}};
+                                })}};
   if (estimator.has_errors()) {
     fields.push_back({"standard_error", "standard_error.tif", "Standard error",
                       "standard error of the " + probability, "",
-                      [=](const TileSums& sums, Cell cell) { return estimator.standard_error(sums, cell); }});
+                      where_burned([=](const TileSums& sums, Cell cell) {
+                        return estimator.standard_error(sums, cell);
+                      })});
   }
   if (estimator.layers.flames >= 0) add_flame_fields(output.flame_breaks_m, estimator, fields);
   if (estimator.layers.sources >= 0) {
-    const auto hits = [=](const TileSums& sums, Cell cell) {
-      return static_cast<double>(sums.layers[estimator.layers.sources][cell]) / estimator.total;
+    const auto hits = [=](const TileSums& sums) {
+      return tabulate(sums.counts.box(), [&](Cell cell) {
+        return static_cast<float>(static_cast<double>(sums.layers[estimator.layers.sources][cell]) /
+                                  estimator.total);
+      });
     };
     const std::string basis = annual ? "in an average year" : "conditional on one of the case's fires";
     fields.push_back({"asset_sources", "asset_sources.tif", "Where fires that reach assets start",
@@ -85,7 +99,7 @@ double measure_pack_seconds() {
   std::array<double, 3> seconds{};
   for (double& one : seconds) {
     const Stopwatch watch;
-    VSIFree(CPLZLibDeflate(tile.values().data(), tile.values().size_bytes(), 1, nullptr, 0, nullptr));
+    deflated(std::as_bytes(tile.values()));
     one = watch.seconds();
   }
   return std::ranges::min(seconds) / static_cast<double>(tile.box().area());

@@ -14,7 +14,7 @@ struct MapField {
   std::string title;
   std::string meaning;
   std::string unit;  ///< Empty for a probability.
-  std::function<double(const TileSums&, Cell)> value;
+  std::function<Raster<float>(const TileSums&)> values;
   bool is_scattered = false;  ///< Its nonzero cells are isolated, so pictures enlarge them.
 };
 

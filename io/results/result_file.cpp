@@ -6,8 +6,12 @@
 #include <fmt/ranges.h>
 #include <hdf5_hl.h>
 
+#include "base/byte_planes.hpp"
+#include "base/threads.hpp"
+#include "comm/collectives.hpp"
 #include "comm/mpi_world.hpp"
 #include "io/results/geotiff.hpp"
+#include "io/tables/deflate.hpp"
 
 namespace burnscape {
 namespace {
@@ -135,11 +139,14 @@ void write_crs(hid_t file, const Grid& grid) {
 }  // namespace
 
 ResultWriter::ResultWriter(const Communicator& world, const std::filesystem::path& path, const Grid& grid,
-                           ResultHeading heading)
-    : heading_(std::move(heading)) {
+                           ResultHeading heading, int threads)
+    : heading_(std::move(heading)),
+      chunk_(intersection(storage_tiling.cells_of(Cell{}), grid.box())),
+      is_alone_(world.size() == 1),
+      threads_(threads) {
   const Hdf5Handle access = file_access();
   transfer_ = Hdf5Handle(H5Pcreate(H5P_DATASET_XFER));
-  if (world.size() > 1) {
+  if (!is_alone_) {
     const auto* mpi = dynamic_cast<const MpiWorld*>(&world);
     if (mpi == nullptr) throw InputError("several ranks can write result.h5 only as an MpiWorld");
     hdf5_checked(H5Pset_fapl_mpio(access, mpi->handle(), MPI_INFO_NULL));
@@ -194,8 +201,7 @@ void ResultWriter::add_field(const std::string& name, const std::string& meaning
                              const Grid& grid) {
   const hid_t type = type_of<Value>();
   const Shape size = shape_of(grid.rows, grid.columns);
-  const Shape chunk =
-      shape_of(std::min(grid.rows, storage_tiling.side), std::min(grid.columns, storage_tiling.side));
+  const Shape chunk = shape_of(chunk_.height(), chunk_.width());
   const Hdf5Handle space(H5Screate_simple(2, size.data(), nullptr));
   const Hdf5Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   hdf5_checked(H5Pset_chunk(creation, 2, chunk.data()));
@@ -211,23 +217,46 @@ void ResultWriter::add_field(const std::string& name, const std::string& meaning
 }
 
 template <class Value>
-void ResultWriter::write_field(std::size_t index, const Raster<std::uint8_t>& mapped,
-                               const std::function<Value(Cell)>& value_at) {
-  const Raster<Value> values =
-      tabulate(mapped.box(), [&](Cell cell) { return mapped[cell] != 0 ? value_at(cell) : no_data<Value>; });
-  const auto [in_memory, in_file] = select(datasets_[index], mapped.box());
-  hdf5_checked(
-      H5Dwrite(datasets_[index], type_of<Value>(), in_memory, in_file, transfer_, values.values().data()));
+ResultWriter::Piece ResultWriter::piece_of(Raster<Value> values, const Raster<std::uint8_t>& mapped) const {
+  std::ranges::transform(
+      values.values(), mapped.values(), values.values().begin(),
+      [](Value value, std::uint8_t has_data) { return has_data != 0 ? value : no_data<Value>; });
+  const Box box = values.box();
+  if (!is_alone_) return {&type_of<Value>, to_bytes(std::as_const(values).values())};
+  Raster<Value> chunk({box.west, box.north, box.west + chunk_.width(), box.north + chunk_.height()},
+                      no_data<Value>);
+  chunk.paste(values);
+  const std::vector<std::uint8_t> planes = split_into_planes<Value>(chunk.values());
+  return {&type_of<Value>, deflated(std::as_bytes(std::span(planes)))};
+}
+
+std::vector<ResultWriter::Piece> ResultWriter::pieces_of(const TileSums& sums,
+                                                         const Raster<std::uint8_t>& mapped) const {
+  std::vector<Piece> pieces(datasets_.size());
+  parallel_for(threads_, std::ssize(pieces), [&](std::size_t index) {
+    const std::size_t fields = heading_.fields.size();
+    pieces[index] = index < fields    ? piece_of(heading_.fields[index].values(sums), mapped)
+                    : index == fields ? piece_of(sums.counts, mapped)
+                                      : piece_of(sums.layers[heading_.estimator.layers.weight], mapped);
+  });
+  return pieces;
 }
 
 void ResultWriter::write(const TileSums& sums, const Raster<std::uint8_t>& mapped) {
-  std::size_t index = 0;
-  for (const MapField& field : heading_.fields)
-    write_field<float>(index++, mapped,
-                       [&](Cell cell) { return static_cast<float>(field.value(sums, cell)); });
-  write_field<std::uint32_t>(index++, mapped, [&](Cell cell) { return sums.counts[cell]; });
-  if (const int layer = heading_.estimator.layers.weight; layer >= 0)
-    write_field<std::uint64_t>(index, mapped, [&](Cell cell) { return sums.layers[layer][cell]; });
+  const Box box = mapped.box();
+  const bool is_blank = sums.are_zero && std::ranges::count(mapped.values(), 1) == chunk_.area();
+  if (is_blank && blank_.empty()) blank_ = pieces_of(sums, mapped);
+  const std::vector<Piece> pieces = is_blank ? blank_ : pieces_of(sums, mapped);
+  for (std::size_t index = 0; const auto& [type, bytes] : pieces) {
+    const Hdf5Handle& field = datasets_[index++];
+    if (is_alone_) {
+      hdf5_checked(H5Dwrite_chunk(field, transfer_, 0, shape_of(box.north, box.west).data(), bytes.size(),
+                                  bytes.data()));
+    } else {
+      const auto [in_memory, in_file] = select(field, box);
+      hdf5_checked(H5Dwrite(field, type(), in_memory, in_file, transfer_, bytes.data()));
+    }
+  }
 }
 
 void ResultWriter::close() {

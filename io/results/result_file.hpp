@@ -23,22 +23,33 @@ struct ResultHeading {
 class ResultWriter {
  public:
   ResultWriter(const Communicator& world, const std::filesystem::path& path, const Grid& grid,
-               ResultHeading heading);
+               ResultHeading heading, int threads);
 
   /// Writes one tile from each rank; a rank with none passes an empty one. Unmapped cells become nodata.
   void write(const TileSums& sums, const Raster<std::uint8_t>& mapped);
   void close();
 
  private:
+  /// A Piece is one tile of one dataset. A lone rank compresses it, as that is faster than HDF5's own filters
+  /// and can use threads. With several ranks only HDF5 may do that, so the bytes are the values.
+  struct Piece {
+    hid_t (*type)();
+    Bytes bytes;
+  };
+
   Hdf5Handle make_axis(const char* name, const std::vector<double>& centres, bool writes);
   template <class Value>
   void add_field(const std::string& name, const std::string& meaning, const std::string& unit,
                  const Grid& grid);
   template <class Value>
-  void write_field(std::size_t index, const Raster<std::uint8_t>& mapped,
-                   const std::function<Value(Cell)>& value_at);
+  [[nodiscard]] Piece piece_of(Raster<Value> values, const Raster<std::uint8_t>& mapped) const;
+  [[nodiscard]] std::vector<Piece> pieces_of(const TileSums& sums, const Raster<std::uint8_t>& mapped) const;
 
   ResultHeading heading_;
+  Box chunk_;  ///< The first chunk of each dataset.
+  bool is_alone_;
+  int threads_;
+  std::vector<Piece> blank_;  ///< The pieces of every whole tile that has data and no fire.
   Hdf5Handle file_;
   Hdf5Handle transfer_;
   std::vector<Hdf5Handle> datasets_;  ///< In order: the heading's fields, the counts, and any weights.

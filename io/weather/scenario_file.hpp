@@ -4,7 +4,7 @@
 
 namespace burnscape {
 
-inline constexpr int max_scenarios = 10'000;
+inline constexpr int max_scenarios = 1'000'000;
 
 /// ScenarioDefaults holds the case's values for rows that omit them. Where it has none, each row needs one.
 struct ScenarioDefaults {

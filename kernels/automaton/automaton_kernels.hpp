@@ -36,7 +36,9 @@ BURNSCAPE_HD Vec2f local_source(std::uint64_t seed, Cell cell, double radius) {
 BURNSCAPE_HD bool is_open(const TravelTimeMetric* from, std::int64_t stride, Cell step) {
   const auto carries = [&](int columns, int rows) { return from[rows * stride + columns].carries_fire(); };
   const auto pinched = [&](const TravelTimeMetric* start, int columns, int rows) {
-    return is_pinched(start, stride, {static_cast<std::int8_t>(columns), static_cast<std::int8_t>(rows)});
+    return is_pinched(
+        {static_cast<std::int8_t>(columns), static_cast<std::int8_t>(rows)},
+        [&](int east, int south) { return !MetricsAround{start, stride}(east, south).carries_fire(); });
   };
   // Rounding the midpoint down and up gives the cells between, or for a plain neighbour the two ends.
   const Cell near{step.column / 2, step.row / 2};

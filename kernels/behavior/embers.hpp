@@ -33,7 +33,7 @@ BURNSCAPE_HD double loft_ft(const TorchingTrees& trees) {
 /// Returns how many trees torch together, by FARSITE's rule. An active crown fire takes that rule's largest
 /// number.
 BURNSCAPE_HD int trees_together(const HeadFire& fire, double cover) {
-  if (fire.type == FireType::active) return 10;
+  if (fire.active) return 10;
   if (fire.crown_fraction <= 0.8) return fire.crown_fraction > 0.5 && cover > 0.5 ? 2 : 1;
   if (cover > 0.5) return cover > 0.8 ? 10 : 6;
   return 2;
@@ -58,6 +58,14 @@ BURNSCAPE_HD Plume make_plume(const TorchingTrees& trees, Vec2 wind_20ft_ms, dou
   const double unit_s = 0.000718 * units::hour * std::sqrt(cover_ft);
   return {narrow(unit_s / cell_m * Vec2{wind_20ft_ms.x, -wind_20ft_ms.y}),
           static_cast<float>(unit_s / tick_s), static_cast<float>(math::max(highest_ft / cover_ft, 1.0))};
+}
+
+/// Returns the plume of a cell, which is none unless its fire crowns.
+BURNSCAPE_HD Plume plume_of(const HeadFire& fire, const CellSite& site, double cell_m, double tick_s) {
+  if (!fire.crowns) return {};
+  const Canopy& canopy = site.land.canopy;
+  return make_plume({canopy.height_m / units::foot, trees_together(fire, canopy.cover)},
+                    widen(site.wind_20ft_ms), cell_m, tick_s);
 }
 
 /// An Ember is where a firebrand lands, and the time of its flight.

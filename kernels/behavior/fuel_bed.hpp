@@ -1,6 +1,7 @@
 #pragma once
 
-#include "base/math.hpp"
+#include "base/floats.hpp"
+#include "base/units.hpp"
 #include "model/fuel_models.hpp"
 
 /// Rothermel's surface model (1972, INT-115, as amended by Albini 1976, INT-30) gives the rate of spread as
@@ -13,18 +14,20 @@
 namespace burnscape {
 
 /// A FuelBed holds the terms of Rothermel's equation for one fuel model under one set of moistures.
-struct FuelBed {
-  double calm_rate_ft_min = 0;  ///< The rate without wind or slope.
-  double reaction_btu_ft2_min = 0;
-  double heat_btu_ft2 = 0;  ///< The heat released in the flaming front.
-  double wind_scale = 0;    ///< The wind factor is wind_scale U^wind_exponent, U in ft/min.
-  double wind_exponent = 1;
-  double slope_scale = 0;  ///< The slope factor is slope_scale tan^2(slope).
-  double depth_ft = 0;
+template <class Real>
+struct FuelBedOf {
+  Real calm_rate_ms{};  ///< The rate without wind or slope.
+  Real reaction_btu_ft2_min{};
+  Real heat_j_m2{};                 ///< The heat released in the flaming front.
+  Real wind_scale = each<Real>(1);  ///< The wind factor is wind_scale U^wind_exponent, U in m/s.
+  Real wind_exponent = each<Real>(1);
+  Real slope_scale{};  ///< The slope factor is slope_scale tan^2(slope).
+  Real depth_ft = each<Real>(1);
   /// The wind limit: the factor of a wind, in ft/min, of 0.9 times the reaction intensity (Rothermel 1972,
   /// equation 87).
-  double highest_factor = 0;
+  Real highest_factor{};
 };
+using FuelBed = FuelBedOf<float>;
 
 namespace fuel_bed_detail {
 
@@ -100,8 +103,9 @@ BURNSCAPE_HD double live_extinction(const Category& dead, const Category& live, 
 
 }  // namespace fuel_bed_detail
 
-BURNSCAPE_HD FuelBed make_fuel_bed(const FuelModel& model, const Moisture& moisture,
-                                   FireConventions conventions) {
+template <class Real = float>
+BURNSCAPE_HD FuelBedOf<Real> make_fuel_bed(const FuelModel& model, const Moisture& moisture,
+                                           FireConventions conventions) {
   using namespace fuel_bed_detail;
   const double cured = model.dynamic ? model.herb_lb_ft2 * cured_share(moisture.live_herb, conventions) : 0;
   const Particle dead_particles[max_particles]{
@@ -138,16 +142,18 @@ BURNSCAPE_HD FuelBed make_fuel_bed(const FuelModel& model, const Moisture& moist
       math::exp((0.792 + 0.681 * std::sqrt(sav)) * (packing + 0.1)) / (192 + 0.2595 * sav);
   const double heat_sink =
       bulk_density * (dead_share * dead.ignition_heat + (1 - dead_share) * live.ignition_heat);
-  FuelBed bed{.calm_rate_ft_min = reaction * propagating_flux / heat_sink,
-              .reaction_btu_ft2_min = reaction,
-              .heat_btu_ft2 = reaction * 384 / sav,
-              .wind_scale = 7.47 * math::exp(-0.133 * math::pow(sav, 0.55)) *
-                            math::pow(relative_packing, -0.715 * math::exp(-3.59e-4 * sav)),
-              .wind_exponent = 0.02526 * math::pow(sav, 0.54),
-              .slope_scale = 5.275 * math::pow(packing, -0.3),
-              .depth_ft = model.depth_ft};
-  bed.highest_factor = bed.wind_scale * math::pow(0.9 * reaction, bed.wind_exponent);
-  return bed;
+  const double wind_scale = 7.47 * math::exp(-0.133 * math::pow(sav, 0.55)) *
+                            math::pow(relative_packing, -0.715 * math::exp(-3.59e-4 * sav));
+  const double wind_exponent = 0.02526 * math::pow(sav, 0.54);
+  const auto real = [](double value) { return static_cast<Real>(value); };
+  return {.calm_rate_ms = real(reaction * propagating_flux / heat_sink * units::foot_per_minute),
+          .reaction_btu_ft2_min = real(reaction),
+          .heat_j_m2 = real(reaction * 384 / sav * units::btu / (units::foot * units::foot)),
+          .wind_scale = real(wind_scale * math::pow(1 / units::foot_per_minute, wind_exponent)),
+          .wind_exponent = real(wind_exponent),
+          .slope_scale = real(5.275 * math::pow(packing, -0.3)),
+          .depth_ft = real(model.depth_ft),
+          .highest_factor = real(wind_scale * math::pow(0.9 * reaction, wind_exponent))};
 }
 
 }  // namespace burnscape

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernels/behavior/crown_fire.hpp"
+#include "kernels/behavior/runs.hpp"
 
 namespace burnscape {
 
@@ -12,45 +13,53 @@ struct Rothermel {
   std::span<const Fuel> table;  ///< Indexed by fuel model number.
   FireOptions options;
 
-  [[nodiscard]] BURNSCAPE_HD SiteFactors site_factors(const LandCell& land) const {
-    return site_factors_in(table[land.fuel], land);
-  }
   [[nodiscard]] BURNSCAPE_HD HeadFire head_fire(const CellSite& site) const {
-    return head_fire_in(table[site.land.fuel], site);
+    return head_fire_in(table[site.land.fuel], site.land.gradient, site.land.canopy, site.wind_20ft_ms);
   }
 
-  [[nodiscard]] BURNSCAPE_HD SiteFactors site_factors_in(const Fuel& fuel, const LandCell& land) const {
-    if (fuel.surface.calm_rate_ft_min <= 0) return {};
-    return {wind_adjustment(fuel.surface.depth_ft, land.canopy, options.conventions),
-            slope_effect(fuel.surface, widen(land.gradient))};
+#ifndef __CUDACC__
+  [[nodiscard]] FireRun head_fires(const LandRun& land, Vector2<Floats> wind_20ft_ms) const {
+    const Fuel* of[run_cells];
+    for (int cell = 0; cell < run_cells; ++cell) of[cell] = &table[land.fuel[cell] & land.is_mapped()[cell]];
+    const auto burns = [&](int cell) { return of[cell]->burnable ? -1 : 0; };
+    const FuelOf<Floats> fuels{
+        gather<FuelBedOf>([&](int cell) -> auto& { return of[cell]->surface; }),
+        gather<FuelBedOf>([&](int cell) -> auto& { return of[cell]->crown; }),
+        Ints{burns(0), burns(1), burns(2), burns(3), burns(4), burns(5), burns(6), burns(7)}};
+    return head_fire_in(fuels, land.gradient, land.canopy, wind_20ft_ms);
   }
+#endif
 
-  [[nodiscard]] BURNSCAPE_HD HeadFire head_fire_in(const Fuel& fuel, const CellSite& at) const {
-    if (!fuel.burnable) return {};
-    const Site site{at.wind_20ft_ms, widen(at.land.gradient), at.land.canopy, at.factors.wind_adjustment,
-                    at.factors.slope};
-    const SurfaceFire surface =
-        surface_fire(fuel.surface, site.wind_adjustment * site.wind_20ft_ms, site.slope, options.conventions);
-    if (surface.rate_ms <= 0) return {.burnable = true};
+  template <class Real>
+  [[nodiscard]] BURNSCAPE_HD HeadFireOf<Real> head_fire_in(const FuelOf<Real>& fuel, Vector2<Real> gradient,
+                                                           const CanopyOf<Real>& canopy,
+                                                           Vector2<Real> wind_20ft_ms) const {
+    const auto uphill = Polar<Real>::of(gradient);
+    const Site<Real> site{Polar<Real>::of(wind_20ft_ms), uphill, canopy,
+                          wind_adjustment(fuel.surface.depth_ft, canopy, options.conventions),
+                          slope_effect(fuel.surface, uphill)};
+    const SurfaceFire<Real> surface = surface_fire(fuel.surface, site.wind_20ft.times(site.wind_adjustment),
+                                                   site.slope, options.conventions);
+    const Real critical_w_m = critical_intensity_w_m(canopy, options);
+    HeadFireOf<Real> fire{.burnable = fuel.burnable,
+                          .rate_ms = surface.rate_ms,
+                          .heading = surface.heading,
+                          .length_to_breadth = length_to_breadth(surface.shaping_wind_ms),
+                          .intensity_w_m = surface.intensity_w_m,
+                          .surface_intensity_w_m = surface.intensity_w_m,
+                          .crowns = can_crown(canopy, options) && surface.intensity_w_m >= critical_w_m,
+                          .crowning_intensity_w_m = critical_w_m};
+    if (!any(fire.crowns)) return fire;
 
-    HeadFire fire{.burnable = true,
-                  .type = FireType::surface,
-                  .rate_ms = surface.rate_ms,
-                  .heading = surface.heading,
-                  .length_to_breadth = length_to_breadth(surface.shaping_wind_ms),
-                  .intensity_w_m = surface.intensity_w_m(),
-                  .surface_intensity_w_m = surface.intensity_w_m()};
-    if (!can_crown(site.canopy, options)) return fire;
-    const CrownFire crown = crown_fire(fuel, site, surface, options);
-    fire.type = crown.type;
-    fire.rate_ms = crown.rate_ms;
-    fire.intensity_w_m = crown.intensity_w_m;
-    fire.crowning_intensity_w_m = crown.critical_intensity_w_m;
-    fire.crown_fraction = crown.fraction_burned;
-    if (crown.type == FireType::active) {
-      fire.heading = crown.active_heading;
-      fire.length_to_breadth = crown_length_to_breadth(site, options.conventions);
-    }
+    const CrownFire<Real> crown = crown_fire(fuel, site, surface, options);
+    fire.active = fire.crowns && crown.active;
+    fire.rate_ms = fire.crowns ? crown.rate_ms : fire.rate_ms;
+    fire.intensity_w_m = fire.crowns ? crown.intensity_w_m : fire.intensity_w_m;
+    fire.crown_fraction = fire.crowns ? crown.fraction_burned : Real{};
+    if (!any(fire.active)) return fire;
+    fire.heading = either(fire.active, crown.active_heading, fire.heading);
+    fire.length_to_breadth =
+        fire.active ? crown_length_to_breadth(site, options.conventions) : fire.length_to_breadth;
     return fire;
   }
 };

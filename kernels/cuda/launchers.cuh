@@ -70,8 +70,8 @@ inline const std::map<std::type_index, Launcher>& launchers() {
       launchers_with<BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton, IntegrateGround,
                      AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>, DotProduct<double>,
                      MultiplyAndDot, UpdateSolution, UpdateDirection, DivideByDiagonal, FactorColumns,
-                     SolveColumns, CoarsenGround, Narrow, RelaxColumns, FindDefect, Restrict,
-                     ProlongAlongRows, AddCorrection, SampleVelocity>(DeviceModelOr<>());
+                     SolveColumns, CoarsenGround, Narrow, SubtractOtherRows, RelaxColumns, FindDefect,
+                     Restrict, ProlongAlongRows, AddCorrection, SampleVelocity>(DeviceModelOr<>());
   return all;
 }
 

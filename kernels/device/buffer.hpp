@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/pages.hpp"
 #include "kernels/device/gpu.hpp"
 
 namespace burnscape {
@@ -53,6 +54,7 @@ class Buffer {
     std::size_t room = bytes + cache_line;
     void* start = std::calloc(room, 1);
     if (start == nullptr) throw std::bad_alloc();
+    prefer_huge_pages(start, room);
     return {std::shared_ptr<void>(start, std::free), std::align(cache_line, bytes, start, room)};
   }
 

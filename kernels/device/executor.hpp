@@ -1,8 +1,5 @@
 #pragma once
 
-#include <array>
-#include <concepts>
-
 #include "kernels/device/buffer.hpp"
 #include "kernels/device/column_walk.hpp"
 #include "kernels/device/simd_target.hpp"
@@ -34,21 +31,21 @@ class Executor {
 
   /// Runs one or more kernels in order. A later kernel may depend only on what the earlier ones did in the
   /// same row, so that a CPU can run them all while that row is in cache.
-  template <class Kernel, std::same_as<Kernel>... Further>
+  template <class Kernel, class... Further>
   void run(Box columns, int levels, const Kernel& kernel, const Further&... further) const {
     if (columns.empty()) return;
-    const std::array kernels{&kernel, &further...};
     if (gpu_ != nullptr) {
-      for (const Kernel* next : kernels) gpu_->launch(*next, {columns, levels});
+      gpu_->launch(kernel, {columns, levels});
+      (gpu_->launch(further, {columns, levels}), ...);
       return;
     }
 
     const RowWalk rows = RowWalk::of(kernel, columns);
 #pragma omp parallel for num_threads(threads_) schedule(static)
     for (int index = 0; index < rows.count; ++index) {
-      run_vectorised([&] {
-        for (const Kernel* next : kernels) run_row(*next, columns, rows.first + index * rows.step, levels);
-      });
+      const int row = rows.first + index * rows.step;
+      run_vectorised([&] { run_row(kernel, columns, row, levels); });
+      (run_vectorised([&] { run_row(further, columns, row, levels); }), ...);
     }
   }
 

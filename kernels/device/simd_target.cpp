@@ -15,6 +15,9 @@ namespace {
 struct Target {
   std::string name;
   std::int64_t highway_bit = 0;
+  vectorised_detail::Instructions instructions = name == "avx512" ? vectorised_detail::Instructions::avx512
+                                                 : name == "avx2" ? vectorised_detail::Instructions::avx2
+                                                                  : vectorised_detail::Instructions::portable;
 };
 
 const std::vector<Target>& available() {
@@ -43,6 +46,10 @@ std::vector<std::string> simd_targets() {
 }
 
 const std::string& simd_target() { return available()[chosen_target].name; }
+
+vectorised_detail::Instructions vectorised_detail::instructions() {
+  return available()[chosen_target].instructions;
+}
 
 void use_simd_target(const std::string& name) {
   const auto target = std::ranges::find(available(), lower_case(name), &Target::name);

@@ -19,6 +19,10 @@ void use_simd_target(const std::string& name);
 
 namespace vectorised_detail {
 
+enum class Instructions { portable, avx2, avx512 };
+/// Returns those of the current SIMD target.
+Instructions instructions();
+
 template <class Work>
 [[gnu::flatten]] void portably(const Work& work) {
   work();
@@ -41,8 +45,10 @@ template <class Work>
 template <class Work>
 void run_vectorised(const Work& work) {
 #ifdef __x86_64__
-  if (simd_target() == "avx512") return vectorised_detail::with_avx512(work);
-  if (simd_target() == "avx2") return vectorised_detail::with_avx2(work);
+  using enum vectorised_detail::Instructions;
+  const auto chosen = vectorised_detail::instructions();
+  if (chosen == avx512) return vectorised_detail::with_avx512(work);
+  if (chosen == avx2) return vectorised_detail::with_avx2(work);
 #endif
   vectorised_detail::portably(work);
 }

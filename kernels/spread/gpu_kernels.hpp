@@ -56,20 +56,16 @@ struct ComputeMetrics {
   Model model;
   SurfaceWindView wind_20ft;
   View<const LandCell> land;
-  double cell_per_tick_ms;
+  MetricTerms terms;
   View<TravelTimeMetric> metrics;
   View<FlameParameters> cell_flames;  ///< May be null.
-  bool spots;
-  double cell_m;
 
   BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
     const Cell cell{column, row};
-    const HeadFire fire =
-        head_fire_at(model, wind_20ft, cell, land[cell], site_factors_at(model, land[cell]));
-    metrics[cell] = metric_of_cell(fire, land[cell], cell_per_tick_ms);
-    if (cell_flames.values != nullptr)
-      cell_flames[cell] =
-          make_flame_parameters(fire, land[cell].canopy, spots, cell_m, cell_m / cell_per_tick_ms);
+    const CellSite site{cell, land[cell], wind_20ft.at(cell, land[cell])};
+    const HeadFire fire = head_fire_at(model, site);
+    metrics[cell] = terms.metric(fire, site.land);
+    if (cell_flames.values != nullptr) cell_flames[cell] = terms.flame_parameters(fire, site);
   }
 };
 
@@ -92,15 +88,16 @@ struct BuildLinks {
     PackedLink<Tick> built{};
     if (metric.carries_fire() && link < stencil.count) {
       const LinkShape shape = tables.shapes[stencil.shapes[link]];
-      const float time = link_time(&metric, metrics.box.width(), shape, tables.pieces);
-      built = {{shape.columns, shape.rows,
-                static_cast<Tick>(link_ticks(time, &metric, metrics.box.width(), shape, limit))}};
+      const std::uint32_t ticks =
+          link_ticks(shape, tables.pieces, MetricsAround{&metric, metrics.box.width()});
+      built = {
+          {shape.columns, shape.rows, static_cast<Tick>(ticks <= limit && ticks != blocked ? ticks : 0)}};
     }
     parts.tile->links[index][link] = built;
     if (parts.flame_params == nullptr || built.ticks == 0) return;
     const Cell target{cell.column + built.columns, cell.row + built.rows};
     parts.flame_params->link_flames_cm[index][link] =
-        cell_flames[target].flame_cm(metrics[target], built.columns, built.rows);
+        cell_flames[target].template flame_cm<float>(metrics[target], built.columns, built.rows);
   }
 
   BURNSCAPE_HD void describe(Cell cell, int index) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "kernels/spread/travel_time_metric.hpp"
 
@@ -32,6 +33,16 @@ struct LinkShape {
 struct Stencil {
   std::uint16_t count = 0;
   std::uint16_t shapes[max_links]{};
+
+  [[nodiscard]] std::span<const std::uint16_t> links() const { return {shapes, count}; }
+  /// Returns a shape's position among the links, or -1. The loop has no branch, so that it vectorises.
+  [[nodiscard]] BURNSCAPE_HD int position_of(std::uint16_t shape) const {
+    std::uint16_t after = 0;
+    for (std::uint16_t link = 0; link < max_links; ++link)
+      after += static_cast<std::uint16_t>((shapes[link] == shape) & (link < count) ? link + 1 : 0);
+    return after - 1;
+  }
+  [[nodiscard]] BURNSCAPE_HD bool has(std::uint16_t shape) const { return position_of(shape) >= 0; }
 };
 
 /// A view of the StencilTable, in host or device memory.
@@ -49,42 +60,46 @@ struct Link {
   Tick ticks = 0;
 };
 
+/// The time of a link that fire cannot cross in the present weather. No other link takes so long.
+inline constexpr std::int32_t blocked = 1 << 30;
+
+/// The functions below read the cells round a link's start as `metric_at(columns, rows)`. MetricsAround is
+/// that function for row-major metrics, which must reach `longest_link` cells beyond the start.
+struct MetricsAround {
+  const TravelTimeMetric* start;
+  std::int64_t stride;
+
+  BURNSCAPE_HD const TravelTimeMetric& operator()(int columns, int rows) const {
+    return start[rows * stride + columns];
+  }
+};
+
 /// Returns whether a link squeezes between two cells that stop fire and touch at a corner, as the cells of a
 /// diagonal road do. A link passes through a corner only if both its steps are odd, and then at its middle.
-template <class Stops>
-BURNSCAPE_HD bool is_pinched(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
-                             Stops stops) {
-  if ((shape.columns & shape.rows & 1) == 0) return false;
+template <class StopsAt>
+BURNSCAPE_HD auto is_pinched(LinkShape shape, StopsAt stops_at) {
+  if ((shape.columns & shape.rows & 1) == 0) return decltype(stops_at(0, 0)){};
   const int column_before = shape.columns / 2;
   const int row_before = shape.rows / 2;
-  return stops(from[row_before * stride + (shape.columns - column_before)]) &&
-         stops(from[(shape.rows - row_before) * stride + column_before]);
-}
-BURNSCAPE_HD bool is_pinched(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape) {
-  return is_pinched(from, stride, shape,
-                    [](const TravelTimeMetric& metric) { return !metric.carries_fire(); });
+  return stops_at(shape.columns - column_before, row_before) &&
+         stops_at(column_before, shape.rows - row_before);
 }
 
-/// Returns a link's time in ticks: the sum over the cells crossed of its share times the whole move's time at
-/// that cell's rate. `from` points into row-major metrics that reach `longest_link` cells beyond it.
-BURNSCAPE_HD float link_time(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
-                             const LinkPiece* pieces) {
+/// Returns a link's time in whole ticks, at least 1, or `blocked`. It is the sum, over the cells crossed, of
+/// the link's share in the cell times the whole move's time at that cell's rate.
+template <class MetricAt>
+BURNSCAPE_HD auto link_ticks(LinkShape shape, const LinkPiece* pieces, MetricAt metric_at) {
+  using Real = std::remove_cvref_t<decltype(metric_at(0, 0).a_columns)>;
   const auto columns = static_cast<float>(shape.columns);
   const auto rows = static_cast<float>(shape.rows);
-  float ticks = 0;
+  Real time{};
   for (std::uint32_t index = shape.first_piece; index < shape.first_piece + shape.piece_count; ++index) {
     const LinkPiece piece = pieces[index];
-    ticks += piece.share * from[piece.rows * stride + piece.columns].ticks(columns, rows);
+    time += piece.share * metric_at(piece.columns, piece.rows).ticks(columns, rows);
   }
-  return ticks;
-}
-
-/// Rounds a `link_time` to whole ticks, at least 1. Returns 0 if it is blocked or longer than `limit`.
-BURNSCAPE_HD std::uint32_t link_ticks(float time, const TravelTimeMetric* from, std::int64_t stride,
-                                      LinkShape shape, std::uint32_t limit) {
-  const double rounded = static_cast<double>(time) + 0.5;
-  if (rounded >= limit + 1.0 || is_pinched(from, stride, shape)) return 0;
-  return rounded < 1 ? 1 : static_cast<std::uint32_t>(rounded);
+  const auto pinched =
+      is_pinched(shape, [&](int east, int south) { return !metric_at(east, south).carries_fire(); });
+  return truncated(time < float{blocked} && !pinched ? at_least(time + 0.5F, 1) : each<Real>(blocked));
 }
 
 }  // namespace burnscape

@@ -83,9 +83,9 @@ struct SpreadStep {
     [[nodiscard]] BURNSCAPE_HD std::uint32_t ticks(std::uint32_t place, std::uint32_t number) const {
       const StencilTables& tables = step.terms.tables;
       const LinkShape shape = tables.shapes[number];
-      const int stride = step.terms.window.width();
-      return period_ticks(link_time(&metric(place), stride, shape, tables.pieces), &metric(place), stride,
-                          shape, tables.pieces);
+      const MetricsAround around{&metric(place), step.terms.window.width()};
+      const std::uint32_t time = link_ticks(shape, tables.pieces, around);
+      return time == stalled && is_barred(shape, tables.pieces, around) ? barred : time;
     }
     [[nodiscard]] BURNSCAPE_HD std::uint32_t fresh_links(std::uint32_t place, std::uint16_t other) const {
       return links_beyond(step.terms.tables.stencils[stencil(place)], step.terms.tables.stencils[other]);

@@ -15,7 +15,7 @@ inline constexpr std::uint32_t never = UINT32_MAX;
 /// Special link times: fire can cross a `barred` link in no weather, and a `stalled` one not in this
 /// period's.
 inline constexpr std::uint32_t barred = UINT32_MAX;
-inline constexpr std::uint32_t stalled = 1U << 30;
+inline constexpr std::uint32_t stalled = blocked;
 inline constexpr std::uint32_t whole_link = 1U << 20;  ///< A link's length, as a fixed-point 1.
 
 /// Fire that is part of the way along a link. Places count the cells of a window in row-major order.
@@ -76,21 +76,25 @@ struct FlameKeys {
 };
 
 /// Returns whether ground that can never burn blocks a link.
-BURNSCAPE_HD bool is_barred(const TravelTimeMetric* from, std::int64_t stride, LinkShape shape,
-                            const LinkPiece* pieces) {
-  const auto is_bare = [](const TravelTimeMetric& metric) { return !metric.is(TravelTimeMetric::burnable); };
+template <class MetricAt>
+BURNSCAPE_HD bool is_barred(LinkShape shape, const LinkPiece* pieces, MetricAt metric_at) {
+  const auto is_bare = [&](int columns, int rows) {
+    return !metric_at(columns, rows).is(TravelTimeMetric::burnable);
+  };
   for (std::uint32_t index = shape.first_piece; index < shape.first_piece + shape.piece_count; ++index) {
-    if (is_bare(from[pieces[index].rows * stride + pieces[index].columns])) return true;
+    if (is_bare(pieces[index].columns, pieces[index].rows)) return true;
   }
-  return is_pinched(from, stride, shape, is_bare);
+  return is_pinched(shape, is_bare);
 }
 
-/// Converts a `link_time` to whole ticks, `barred` or `stalled`.
-BURNSCAPE_HD std::uint32_t period_ticks(float time, const TravelTimeMetric* from, std::int64_t stride,
-                                        LinkShape shape, const LinkPiece* pieces) {
-  const std::uint32_t ticks = link_ticks(time, from, stride, shape, stalled - 1);
-  if (ticks > 0) return ticks;
-  return is_barred(from, stride, shape, pieces) ? barred : stalled;
+/// Returns the ticks in which fire crosses a share of a link whose whole time is `whole`.
+BURNSCAPE_HD std::uint32_t ticks_to_finish(std::uint32_t share_left, std::uint32_t whole) {
+  return math::max(
+      static_cast<std::uint32_t>((std::uint64_t{share_left} * whole + whole_link / 2) / whole_link), 1U);
+}
+/// Inverts `ticks_to_finish`. The share is fine enough to give the same ticks in the same weather.
+BURNSCAPE_HD std::uint32_t share_to_finish(std::uint32_t ticks, std::uint32_t whole) {
+  return static_cast<std::uint32_t>(math::nearest_integer(static_cast<double>(ticks) * whole_link / whole));
 }
 
 /// The settings that all fires share in one period, which runs from tick `begin` to tick `end`.
@@ -120,8 +124,8 @@ struct LinkMasks {
   std::uint32_t later = 0;
 
   /// Classifies the link `bit`, whose target's time so far is `known`. A tie counts when flames are wanted.
-  /// Each test gives a mask of all ones or all zeros in place of a branch, so that a loop over links
-  /// vectorises.
+  /// Each test gives a mask of all ones or all zeros in place of a branch, so that a warp's threads stay
+  /// together.
   BURNSCAPE_HD void add(std::uint32_t bit, int offset, std::uint32_t ticks, std::uint32_t known,
                         std::uint32_t departure, const PeriodTerms& terms) {
     const auto all_if = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
@@ -144,7 +148,7 @@ BURNSCAPE_HD std::uint32_t links_beyond(const Stencil& stencil, const Stencil& o
   return beyond;
 }
 
-/// The steps that take one fire through one period. `Field` is a back end's store of the fire and of the
+/// The steps that take one fire through one period on a GPU. `Field` is the store of the fire and of the
 /// period's metrics. Its `lower` gives a cell an earlier time and, if that is within the period, queues it
 /// for `expand`. Any order works: times that follow from a time that is later improved are improved in their
 /// turn.
@@ -183,9 +187,7 @@ struct PeriodSpread {
     const std::uint32_t whole = field.ticks(crossing.from, crossing.shape);
     if (whole == barred) return;
     if (whole == stalled) return carry_over({crossing, never, whole});
-    const auto left = static_cast<std::uint32_t>(
-        (std::uint64_t{crossing.share_left} * whole + whole_link / 2) / whole_link);
-    const std::uint32_t then = terms.begin + math::max(left, 1U);
+    const std::uint32_t then = terms.begin + ticks_to_finish(crossing.share_left, whole);
     if (then <= terms.end) return arrive(crossing.from, crossing.shape, then);
     carry_over({crossing, then, whole});
   }
@@ -217,12 +219,16 @@ struct PeriodSpread {
                   ticks[link] == stalled ? never : departure + ticks[link],
                   ticks[link]});
     }
-    if (terms.spotting.threshold > 0) throw_ember(place, departure);
+    throw_ember(place, departure, [&](const PendingIgnition& ember) {
+      if (ember.tick <= terms.end) ignite(ember);
+    });
   }
 
-  /// Returns a newly burned cell's record. Call it once the period's times are final.
+  /// Keeps a newly burned cell's ember, and returns its record. Call it once the period's times are final.
   [[nodiscard]] BURNSCAPE_HD BurnedCell settle(std::uint32_t place) const {
     const std::uint32_t tick = field.arrival(place);
+    throw_ember(place, math::max(tick, terms.begin),
+                [&](const PendingIgnition& ember) { field.keep(ember); });
     return {
         place, tick, field.stencil(place),
         terms.with_flames ? field.flames(place).flame_cm(tick, field.flame_params(place)) : std::uint16_t{0}};
@@ -236,13 +242,10 @@ struct PeriodSpread {
             (late.whole == stalled ? late.crossing.share_left < whole_link : late.then <= known));
   }
 
-  /// Returns the crossing at the period's end. Its share is fine enough to give the same tick in the same
-  /// weather.
+  /// Returns the crossing at the period's end.
   [[nodiscard]] BURNSCAPE_HD Crossing at_end(const LateCrossing& late) const {
     if (late.whole == stalled) return late.crossing;
-    return {late.crossing.from, late.crossing.shape,
-            static_cast<std::uint32_t>(
-                math::nearest_integer(static_cast<double>(late.then - terms.end) * whole_link / late.whole))};
+    return {late.crossing.from, late.crossing.shape, share_to_finish(late.then - terms.end, late.whole)};
   }
 
   BURNSCAPE_HD void carry_over(const LateCrossing& late) const {
@@ -255,13 +258,15 @@ struct PeriodSpread {
     const std::uint32_t target = from + terms.offsets[shape];
     if (terms.with_flames && tick <= field.arrival(target)) {
       const LinkShape step = terms.tables.shapes[shape];
-      field.raise_flames(target, FlameKeys::of(tick, field.flame_params(target).flame_cm(
+      field.raise_flames(target, FlameKeys::of(tick, field.flame_params(target).template flame_cm<float>(
                                                          field.metric(target), step.columns, step.rows)));
     }
     field.lower(target, tick);
   }
 
-  BURNSCAPE_HD void throw_ember(std::uint32_t place, std::uint32_t launch) const {
+  template <class Use>
+  BURNSCAPE_HD void throw_ember(std::uint32_t place, std::uint32_t launch, Use use) const {
+    if (terms.spotting.threshold == 0) return;
     const Plume& plume = field.flame_params(place).plume;
     if (plume.highest == 0) return;
     const Cell from = terms.window.cell_at(place);
@@ -271,9 +276,7 @@ struct PeriodSpread {
     if ((ember.landing.column == from.column && ember.landing.row == from.row) ||
         !terms.grid.contains(ember.landing))
       return;
-    const PendingIgnition pending{ember.landing, launch + ember.ticks, true, from, launch};
-    field.keep(pending);
-    if (pending.tick <= terms.end) ignite(pending);
+    use({ember.landing, launch + ember.ticks, true, from, launch});
   }
 };
 

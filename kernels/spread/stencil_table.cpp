@@ -134,6 +134,17 @@ class LinkPolygon {
   double area_ = 0;
 };
 
+std::array<Footprint, run_cells> footprints_of(LinkShape shape, const LinkPiece* pieces) {
+  std::array<Footprint, run_cells> runs{};
+  link_ticks(shape, pieces, [&](int columns, int rows) {
+    for (int lane = 0; lane < run_cells; ++lane)
+      runs[lane][(lane + columns + longest_link) / run_cells] |= std::uint64_t{1} << (rows + longest_link);
+    // A cell that stops fire makes the test for a pinch read both of its cells.
+    return TravelTimeMetric{};
+  });
+  return runs;
+}
+
 StencilTable build_table() {
   StencilTable table;
   Raster<std::uint16_t> shape_of(link_reach);
@@ -145,6 +156,7 @@ StencilTable build_table() {
     table.shapes.push_back({static_cast<std::int8_t>(step.column), static_cast<std::int8_t>(step.row),
                             static_cast<std::uint16_t>(table.pieces.size() - first),
                             static_cast<std::uint32_t>(first)});
+    table.footprints.push_back(footprints_of(table.shapes.back(), table.pieces.data()));
   });
   table.stencils.resize(stencil_count);
   for (int index = 0; index < stencil_count; ++index) {
@@ -165,18 +177,6 @@ StencilTable build_table() {
 const StencilTable& stencil_table() {
   static const StencilTable table = build_table();
   return table;
-}
-
-const std::uint8_t* link_numbers() {
-  static const std::vector<std::uint8_t> numbers = [&table = stencil_table()] {
-    std::vector<std::uint8_t> all(table.stencils.size() * table.shapes.size());
-    for (std::size_t index = 0; index < table.stencils.size(); ++index) {
-      for (int link = 0; link < table.stencils[index].count; ++link)
-        all[index * table.shapes.size() + table.stencils[index].shapes[link]] = link + 1;
-    }
-    return all;
-  }();
-  return numbers.data();
 }
 
 }  // namespace burnscape

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/math.hpp"
+#include "base/floats.hpp"
 #include "base/raster.hpp"
 
 namespace burnscape {
@@ -23,15 +23,16 @@ struct Profile {
   float linear_to_m = 0;
 
   /// Returns G(z) = ln(z / z0) + 17 (1 - exp(-0.29 z / L)). WindNinja's neutral Obukhov length L is 9999 m.
-  [[nodiscard]] BURNSCAPE_HD double log_law(double height_m) const {
-    const double z = math::max<double>(height_m, length_m);
-    return math::log(z / length_m) + 17 * (1 - math::exp(-0.29 / 9999 * z));
+  [[nodiscard]] BURNSCAPE_HD float log_law(float height_m) const {
+    const float z = math::max(height_m, length_m);
+    return math::logf(z / length_m) + 17 * (1 - math::expf(-0.29F / 9999 * z));
   }
 
   /// Returns the speed at a height above the ground, as a multiple of the input speed.
-  [[nodiscard]] BURNSCAPE_HD double at(double height_m) const {
-    const double logarithmic = per_log * log_law(math::min<double>(height_m - displacement_m, depth_m));
-    return height_m < linear_to_m ? per_metre * height_m : logarithmic;
+  [[nodiscard]] BURNSCAPE_HD float at(double height_m) const {
+    const auto height = static_cast<float>(height_m);
+    const float logarithmic = per_log * log_law(math::min(height - displacement_m, depth_m));
+    return height < linear_to_m ? per_metre * height : logarithmic;
   }
 
   /// Returns this profile scaled to 1 at the reference height z_r above d. It is all linear if z_r < 3 z0.
@@ -41,9 +42,9 @@ struct Profile {
       result.per_metre = static_cast<float>(1 / (reference_m + displacement_m));
       result.linear_to_m = 1e30F;
     } else {
-      result.per_log = static_cast<float>(1 / log_law(reference_m));
+      result.per_log = 1 / log_law(static_cast<float>(reference_m));
       result.linear_to_m = displacement_m + 7 * length_m;
-      result.per_metre = static_cast<float>(result.per_log * log_law(7 * length_m) / result.linear_to_m);
+      result.per_metre = result.per_log * log_law(7 * length_m) / result.linear_to_m;
     }
     return result;
   }

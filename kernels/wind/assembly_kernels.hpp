@@ -140,7 +140,7 @@ struct FillInflow {
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const Inflow& here = inflow[{column, row}];
-    const auto share = static_cast<float>(here.profile.at(air.height_m({column, row}, level)));
+    const float share = here.profile.at(air.height_m({column, row}, level));
     east_ms[layout.node(column, row, level)] = share * here.wind_ms.x;
     south_ms[layout.node(column, row, level)] = -share * here.wind_ms.y;
   }
@@ -161,13 +161,13 @@ struct AssembleLoad {
     unrolled<ground_points>([&](auto point) {
       const std::int64_t beside = layout.offset(ground_step(point).column, ground_step(point).row, 0);
       const auto add_component = [&](const float* wind, int load_term, int tilt_term) {
-        double spread = 0;
-        double shear = 0;
+        float spread = 0;
+        float shear = 0;
         unrolled<3>([&](auto tier) {
           const std::int64_t centre = node + layout.offset(0, 0, tier - 1);
           // Differences make the load of a level wind over flat ground exactly zero.
-          spread += levels[level].terms[0][tier] * (double{wind[centre + beside]} - wind[centre]);
-          shear += levels[level].terms[1][tier] * wind[centre + beside];
+          spread += static_cast<float>(levels[level].terms[0][tier]) * (wind[centre + beside] - wind[centre]);
+          shear += static_cast<float>(levels[level].terms[1][tier]) * wind[centre + beside];
         });
         sum += ground.at(load_term, point, column, row) * spread +
                ground.at(tilt_term, point, column, row) * shear;

@@ -51,32 +51,55 @@ struct Narrow {
   }
 };
 
+/// Begins the relaxation of every other row, by moving the terms of the rows between to the right-hand side.
+struct SubtractOtherRows {
+  MatrixView matrix;
+  const float* load;
+  const float* solution;
+  float* rest;
+  int row_parity;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const std::int64_t node = matrix.layout.node(column, row, level);
+    rest[node] = load[node] - matrix.other_rows_times<float>(node, solution);
+  }
+};
+
 /// Relaxes one colour of a four-colour block Gauss-Seidel sweep, solving each column as `SolveColumns` does
 /// with its neighbours held fixed. Columns of a colour never touch, so their order and the partition change
 /// nothing. A SIMD vector spans both colours of a row, so both are solved and only one is kept.
 struct RelaxColumns {
   MatrixView matrix;
   const float* inverse_pivots;
-  const float* load;
   float* solution;
-  float* scratch;
+  float* rest;  ///< It comes from SubtractOtherRows, and this colour's part is overwritten.
   int column_parity;
   int row_parity;
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
     const std::int64_t node = matrix.layout.node(column, row, level);
     const std::int64_t below = node - matrix.layout.pitch();
-    const float rest = load[node] - matrix.others_times<float>(node, solution);
-    scratch[node] = (rest - matrix.at(upward_diagonal, below) * scratch[below]) * inverse_pivots[node];
+    const float load = rest[node] - matrix.beside_times<float>(node, solution);
+    keep(column, rest[node], (load - matrix.at(upward_diagonal, below) * rest[below]) * inverse_pivots[node]);
   }
 
   BURNSCAPE_HD void descend(int column, int row, int level) const {
     const std::int64_t node = matrix.layout.node(column, row, level);
-    const float value = scratch[node] - matrix.at(upward_diagonal, node) * inverse_pivots[node] *
-                                            scratch[node + matrix.layout.pitch()];
-    scratch[node] = value;
-    // The zeros at a line's ends must not be written: a thread two rows away reads them, past its line's end.
-    if ((column & 1) == column_parity && matrix.layout.has_unknowns(column, row)) solution[node] = value;
+    keep(column, solution[node],
+         rest[node] - matrix.at(upward_diagonal, node) * inverse_pivots[node] *
+                          solution[node + matrix.layout.pitch()]);
+  }
+
+  /// Stores a value if the column has this colour. On a CPU it blends bits, because some processors take
+  /// twenty times as long over a masked store. On a GPU other threads are reading the other colour.
+  BURNSCAPE_HD void keep(int column, float& place, float value) const {
+    const std::int32_t other = -((column ^ column_parity) & 1);
+#ifdef __CUDA_ARCH__
+    if (other == 0) place = value;
+#else
+    place = math::bits_as<float>((math::bits_as<std::int32_t>(place) & other) |
+                                 (math::bits_as<std::int32_t>(value) & ~other));
+#endif
   }
 };
 

@@ -56,16 +56,21 @@ struct VdspmView {
   template <class Real>
   [[nodiscard]] BURNSCAPE_HD Real row_times(std::int64_t node, const Real* vector) const {
     return (at(0, node) * vector[node] + pair_times(upward_diagonal, node, vector)) +
-           others_times(node, vector);
+           (beside_times(node, vector) + other_rows_times(node, vector));
   }
 
-  /// Returns the part of `row_times` that comes from the nodes of other mesh columns.
+  /// Returns the part of `row_times` that comes from the two mesh columns on either side, in the same mesh
+  /// row.
   template <class Real>
-  [[nodiscard]] BURNSCAPE_HD Real others_times(std::int64_t node, const Real* vector) const {
-    Real sum = pair_times(1, node, vector);
-    unrolled<stored_diagonals, 2>([&](auto diagonal) {
-      if (diagonal != upward_diagonal) sum += pair_times(diagonal, node, vector);
-    });
+  [[nodiscard]] BURNSCAPE_HD Real beside_times(std::int64_t node, const Real* vector) const {
+    return pair_times(1, node, vector) + pair_times(2, node, vector) + pair_times(4, node, vector);
+  }
+
+  /// Returns the part of `row_times` that comes from the mesh rows to the north and the south.
+  template <class Real>
+  [[nodiscard]] BURNSCAPE_HD Real other_rows_times(std::int64_t node, const Real* vector) const {
+    Real sum = pair_times(5, node, vector);
+    unrolled<stored_diagonals, 6>([&](auto diagonal) { sum += pair_times(diagonal, node, vector); });
     return sum;
   }
 

@@ -42,23 +42,32 @@ struct SolvedAir {
     return {0.25 / air.spacing_m * Vec2{phi[0] - upward * z[0], phi[1] - upward * z[1]}, altitudes / 8};
   }
 
-  /// Returns grad phi at a node: the mean over the elements around it, weighted by inverse distance.
-  [[nodiscard]] BURNSCAPE_HD Vec2 correction_at_node(Cell column, int level) const {
-    const double altitude = air.ground_m[column] + air.height_m(column, level);
+  /// Corrections are grad phi at two nodes of a column, one above the other.
+  struct Corrections {
+    Vec2 below;
+    Vec2 above;
+  };
+
+  /// Returns grad phi at a level and the next. Each is the mean over the elements around its node, weighted
+  /// by inverse distance.
+  [[nodiscard]] BURNSCAPE_HD Corrections corrections_at(Cell column, int level) const {
     const Box corners{0, 0, layout.columns - 1, layout.rows - 1};
-    Vec2 sum;
-    double weights = 0;
-    for (int index = 0; index < 8; ++index) {
+    Vec2 sums[2];
+    double weights[2]{};
+    for (int index = 0; index < 12; ++index) {
       const Cell corner{column.column - (index & 1), column.row - (index >> 1 & 1)};
-      const int tier = level - (index >> 2);
+      const int tier = level - 1 + (index >> 2);
       if (!corners.contains(corner) || tier < 0 || tier >= layout.levels - 1) continue;
       const Element around = element(corner, tier);
-      const double rise = around.altitude_m - altitude;
-      const double weight = 1 / std::sqrt(air.spacing_m * air.spacing_m / 2 + rise * rise);
-      sum = sum + weight * around.gradient;
-      weights += weight;
+      unrolled<2>([&](int node) {
+        if (tier != level + node && tier != level + node - 1) return;
+        const double rise = around.altitude_m - (air.ground_m[column] + air.height_m(column, level + node));
+        const double weight = 1 / std::sqrt(air.spacing_m * air.spacing_m / 2 + rise * rise);
+        sums[node] = sums[node] + weight * around.gradient;
+        weights[node] += weight;
+      });
     }
-    return 1 / weights * sum;
+    return {1 / weights[0] * sums[0], 1 / weights[1] * sums[1]};
   }
 
   /// Returns the wind at a height above the ground. Only grad phi is interpolated between levels, as u0 is
@@ -70,8 +79,7 @@ struct SolvedAir {
     const double upper_m = air.height_m(column, upper);
     const double share = (height_m - lower_m) / (upper_m - lower_m);
     const Inflow& guess = inflow[column];
-    const Vec2 below = correction_at_node(column, upper - 1);
-    const Vec2 above = correction_at_node(column, upper);
+    const auto [below, above] = corrections_at(column, upper - 1);
     const Vec2 correction = (1 - share) * below + share * above;
     if (!as_windninja) return guess.profile.at(height_m) * widen(guess.wind_ms) + correction;
     const double at_upper = guess.profile.at(upper_m);

@@ -1,9 +1,9 @@
 #include "solvers/automaton/automaton_engine.hpp"
 
 #include "base/errors.hpp"
+#include "base/threads.hpp"
 #include "kernels/automaton/automaton_kernels.hpp"
 #include "kernels/device/executor.hpp"
-#include "kernels/device/threads.hpp"
 #include "solvers/spread/batch_outcome.hpp"
 #include "solvers/spread/metric_store.hpp"
 
@@ -186,7 +186,7 @@ class Automaton {
 
 class AutomatonEngine final : public SpreadEngine {
  public:
-  AutomatonEngine(Gpu* gpu, std::size_t gpu_bytes, SpreadProblems problems, const BurnOptions& options)
+  AutomatonEngine(Gpu* gpu, std::size_t gpu_bytes, const SpreadProblems& problems, const BurnOptions& options)
       : gpu_(gpu),
         gpu_bytes_(gpu_bytes),
         problems_(problems),
@@ -227,7 +227,7 @@ class AutomatonEngine final : public SpreadEngine {
       const std::size_t host_bytes = tallies_.size() * (on_device ? bytes / 4 : bytes + bytes / 4);
       if (host_bytes > options_.window_bytes) throw OverBudget("a cluster of the automaton", host_bytes);
       const Raster<TravelTimeMetric> metrics =
-          metrics_.read(window.grown(automaton_reach), batch.front().scenario);
+          metrics_.read(window.grown(automaton_reach), problem.links_from);
       Automaton automaton(executor, problem, metrics, batch, options_.keep_arrivals);
       if (!automaton.burn(options_.heartbeat)) continue;
       automaton.add_to(tally, options_.products);
@@ -247,7 +247,8 @@ class AutomatonEngine final : public SpreadEngine {
 
 }  // namespace
 
-std::unique_ptr<SpreadEngine> make_automaton_engine(Gpu* gpu, std::size_t gpu_bytes, SpreadProblems problems,
+std::unique_ptr<SpreadEngine> make_automaton_engine(Gpu* gpu, std::size_t gpu_bytes,
+                                                    const SpreadProblems& problems,
                                                     const BurnOptions& options) {
   return std::make_unique<AutomatonEngine>(gpu, gpu_bytes, problems, options);
 }

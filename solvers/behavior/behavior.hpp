@@ -5,24 +5,27 @@
 
 namespace burnscape {
 
-/// HeadFires fills `fires` with the head fires of a run of cells along a row, from `first` eastward. The
-/// model is chosen once for the run, and not for each cell. `factors` may be null. One thread at a time may
-/// call it.
-using HeadFires = std::function<void(Cell first, const LandCell* land, const SiteFactors* factors,
-                                     std::span<HeadFire> fires)>;
+/// A BehaviorRun holds the head fires of a run of cells, and the wind in which they burn.
+struct alignas(sizeof(Floats)) BehaviorRun {
+  FireRun fires;
+  Vector2<Floats> wind_20ft_ms;
+};
+
+/// HeadFires returns the behaviour of the run that begins at `first`. The model is chosen once for the run,
+/// and not for each cell. One thread at a time may call it.
+using HeadFires = std::function<BehaviorRun(Cell first, const LandRun& land)>;
 
 /// A Behavior is a case's behaviour model, prepared for one weather.
 struct Behavior {
   DeviceModelOr<MappedRothermel, Formula> model;
   std::shared_ptr<const void> table;  ///< Keeps the memory of the model's `table` alive.
 
-  [[nodiscard]] Raster<SiteFactors> site_factors(const Raster<LandCell>& land) const;
   /// Returns the head fires of a box, which may reach beyond the grid. The Behavior must outlive them.
   [[nodiscard]] HeadFires over(Box cells, const Conditions& conditions, SurfaceWind wind_20ft) const;
 };
 
 /// A BehaviorSource prepares the model for a weather, whose wind it must not read: weathers that differ only
-/// in wind share one Behavior. The source must outlive what it returns.
+/// in wind share one Behavior. Any thread may call it. The source must outlive what it returns.
 using BehaviorSource = std::function<Behavior(const Conditions&)>;
 
 /// Chooses a case's behaviour model. `local` may be null.

@@ -15,17 +15,22 @@ HeadFire Formula::OverBox::head_fire(const CellSite& site) {
   if (formula < 0) return others.head_fire(site);
   const CaseFuels& fuels = *model.others.fuels;
   const Vec2 gradient = widen(site.land.gradient);
-  const Vec2 heading = unit(length(site.wind_20ft_ms) > 0 ? site.wind_20ft_ms : gradient);
+  const Vec2 wind_ms = widen(site.wind_20ft_ms);
+  const Vec2 heading = unit(length(wind_ms) > 0 ? wind_ms : gradient);
   values.clear();
   for (const Raster<double>& layer : layers) values.push_back(layer[site.cell]);
   const FormulaFire fire = model.local->formulas(
-      formula, {fuels.landscape.grid().centre_of(site.cell), site.land, length(site.wind_20ft_ms),
-                dot(gradient, heading), others.moisture_at(site.cell, fuels.settings.formulas[formula].code),
-                air, values});
+      formula,
+      {fuels.landscape.grid().centre_of(site.cell), site.land, length(wind_ms), dot(gradient, heading),
+       others.moisture_at(site.cell, fuels.settings.formulas[formula].code), air, values});
   if (fire.rate_ms == 0) return {.burnable = true};
-  const double intensity_w_m = fire.intensity_w_m.value_or(unknown_intensity);
-  return {true,          FireType::surface, fire.rate_ms, heading, fire.length_to_breadth,
-          intensity_w_m, intensity_w_m};
+  const auto intensity_w_m = static_cast<float>(fire.intensity_w_m.value_or(unknown_intensity));
+  return {true,
+          static_cast<float>(fire.rate_ms),
+          narrow(heading),
+          static_cast<float>(fire.length_to_breadth),
+          intensity_w_m,
+          intensity_w_m};
 }
 
 }  // namespace burnscape

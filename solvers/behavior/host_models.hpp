@@ -11,7 +11,6 @@ struct MappedRothermel {
   Rothermel by_table;
   const CaseFuels* fuels;
 
-  [[nodiscard]] SiteFactors site_factors(const LandCell& land) const { return by_table.site_factors(land); }
   [[nodiscard]] RothermelByCell over(Box cells, const Conditions& conditions) const {
     return {by_table, *fuels, intersection(cells, fuels->landscape.grid().box()), conditions};
   }
@@ -33,9 +32,6 @@ struct Formula {
     [[nodiscard]] HeadFire head_fire(const CellSite& site);
   };
 
-  [[nodiscard]] SiteFactors site_factors(const LandCell& land) const {
-    return land.fuel < first_formula_fuel ? others.site_factors(land) : SiteFactors{};
-  }
   [[nodiscard]] OverBox over(Box cells, const Conditions& conditions) const;
 };
 

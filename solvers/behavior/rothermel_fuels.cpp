@@ -6,28 +6,32 @@
 
 namespace burnscape {
 
-Fuel make_fuel(const FuelModel& model, const Moisture& moisture, FireConventions conventions) {
-  constexpr int crown_model = 10;
-  return {make_fuel_bed(model, moisture, conventions),
-          make_fuel_bed(*find_fuel_model(crown_model, conventions), moisture, conventions), true};
-}
-
-Fuel CaseFuels::fuel(int number, const Moisture& moisture) const {
+Fuel CaseFuels::fuel(int number, const Moisture& moisture, const FuelBed& crown) const {
   const FuelModel* model = find_fuel_model(number, settings.conventions, landscape.custom_fuels());
   if (model == nullptr) return {};
-  Fuel beds = make_fuel(*model, moisture, settings.conventions);
+  Fuel beds{make_fuel_bed(*model, moisture, settings.conventions), crown, true};
   if (const auto factor = settings.rate_factors.find(number); factor != settings.rate_factors.end())
-    beds.surface.calm_rate_ft_min *= factor->second;
+    beds.surface.calm_rate_ms *= static_cast<float>(factor->second);
   return beds;
 }
 
 std::vector<Fuel> CaseFuels::table_in(const Conditions& conditions) const {
   const MoistureTable now = moistures_in(conditions, moistures);
   std::vector<Fuel> table(highest_fuel_number + 1);
-  for (int number = 0; number <= highest_fuel_number; ++number) {
-    // A model without moistures stays unburnable here. The landscape scan refuses a map that holds one.
-    const auto listed = now.find(now.contains(number) ? number : 0);
-    if (listed != now.end()) table[number] = fuel(number, listed->second);
+  // A model without moistures stays unburnable here. The landscape scan refuses a map that holds one.
+  for (const auto& [listed, moisture] : now) {
+    const FuelBed crown = make_crown_bed(moisture, settings.conventions);
+    const auto fill = [&, &moisture = moisture](int number) {
+      table[number] = fuel(number, moisture, crown);
+    };
+    if (listed > 0 && listed <= highest_fuel_number) fill(listed);
+    if (listed != 0) continue;
+    for (const std::span<const FuelModel> models :
+         {standard_fuel_models(settings.conventions), landscape.custom_fuels()}) {
+      for (const FuelModel& model : models) {
+        if (!now.contains(model.number)) fill(model.number);
+      }
+    }
   }
   return table;
 }
@@ -54,9 +58,9 @@ HeadFire RothermelByCell::head_fire(const CellSite& site) {
   if (!varies_ || !by_table_.table[number].burnable) return by_table_.head_fire(site);
   const Moisture moisture = moisture_at(site.cell, number);
   auto& [known, fuel] = last_fuels_[number];
-  if (std::exchange(known, moisture) != moisture) fuel = fuels_.fuel(number, moisture);
-  return by_table_.head_fire_in(
-      fuel, {site.cell, site.land, site.wind_20ft_ms, by_table_.site_factors_in(fuel, site.land)});
+  if (std::exchange(known, moisture) != moisture)
+    fuel = fuels_.fuel(number, moisture, make_crown_bed(moisture, fuels_.settings.conventions));
+  return by_table_.head_fire_in(fuel, site.land.gradient, site.land.canopy, site.wind_20ft_ms);
 }
 
 }  // namespace burnscape

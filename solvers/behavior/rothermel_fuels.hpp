@@ -6,9 +6,12 @@
 
 namespace burnscape {
 
-inline constexpr std::size_t fuel_table_bytes = sizeof(Fuel) * (highest_fuel_number + 1);
-
-Fuel make_fuel(const FuelModel& model, const Moisture& moisture, FireConventions conventions);
+/// Returns the bed from which the crown rate follows, as in `Fuel::crown`.
+template <class Real = float>
+FuelBedOf<Real> make_crown_bed(const Moisture& moisture, FireConventions conventions) {
+  constexpr int crown_model = 10;
+  return make_fuel_bed<Real>(*find_fuel_model(crown_model, conventions), moisture, conventions);
+}
 
 /// CaseFuels are all that a case says about its fuels, in any weather.
 struct CaseFuels {
@@ -18,7 +21,7 @@ struct CaseFuels {
   MoistureSource moisture_source;  ///< Empty when no moisture varies from cell to cell.
 
   /// Returns a fuel model's beds, with the case's rate factor. A number that no model has cannot burn.
-  [[nodiscard]] Fuel fuel(int number, const Moisture& moisture) const;
+  [[nodiscard]] Fuel fuel(int number, const Moisture& moisture, const FuelBed& crown) const;
   /// Returns the table for `Rothermel`, under a weather's moistures.
   [[nodiscard]] std::vector<Fuel> table_in(const Conditions& conditions) const;
 };

@@ -13,9 +13,12 @@ class HeapEngine final : public SpreadEngine {
       : problem_(problem),
         grid_(problem.landscape->grid().box()),
         keep_arrivals_(options.keep_arrivals),
+        products_(options.products),
+        flames_(products_.has_flames() ? grid_.area() : 0),
         arrival_(grid_.area(), unburned),
         counts_(grid_) {
-    LinkStore<std::uint32_t> store(problem, options.cache_bytes);
+    LandTiles land(*problem.landscape, options.cache_bytes / 4);
+    LinkStore<std::uint32_t> store(problem, land, options.cache_bytes / 2, !flames_.empty());
     for_each_cell(grid_, [&](Cell cell) { add_node(*store.tile(link_tiling.tile_of(cell)), cell); });
     first_edge_.push_back(static_cast<std::uint32_t>(edges_.size()));
   }
@@ -42,6 +45,11 @@ class HeapEngine final : public SpreadEngine {
     std::uint32_t target;
     std::uint32_t ticks;
   };
+  /// Flames are the longest and the shortest of the links that brought the fire to a cell first.
+  struct Flames {
+    std::uint32_t longest_cm = 0;
+    std::uint32_t shortest_cm = UINT16_MAX;
+  };
   struct Node {
     bool mapped;
     bool burnable;
@@ -60,7 +68,9 @@ class HeapEngine final : public SpreadEngine {
       const Link<std::uint32_t> link = tile.links[index];
       const Cell target{cell.column + link.columns, cell.row + link.rows};
       edges_.push_back({static_cast<std::uint32_t>(grid_.index_of(target)), link.ticks});
+      if (!flames_.empty()) edge_flames_cm_.push_back(tile.link_flames_cm[index]);
     }
+    if (!flames_.empty()) head_flames_cm_.push_back(tile.head_flames_cm[local]);
   }
 
   void reach(std::uint32_t node, std::uint64_t ticks) {
@@ -117,6 +127,7 @@ class HeapEngine final : public SpreadEngine {
       record.spot_fires +=
           ember && arrival_[burned_[index]] + ember->ticks == arrival_[ember->target] ? 1 : 0;
     }
+    if (!flames_.empty()) add_flames();
     for (const std::uint32_t node : burned_) {
       ++counts_.values()[node];
       record.reached_edge |= nodes_[node].on_edge ? 1 : 0;
@@ -124,6 +135,26 @@ class HeapEngine final : public SpreadEngine {
     }
     burned_.clear();
     tally_.fires.push_back(record);
+  }
+
+  void add_flames() {
+    for (const std::uint32_t node : burned_) {
+      for (std::uint32_t index = first_edge_[node]; index < first_edge_[node + 1]; ++index) {
+        if (arrival_[node] + edges_[index].ticks != arrival_[edges_[index].target]) continue;
+        Flames& flames = flames_[edges_[index].target];
+        flames = {std::max<std::uint32_t>(flames.longest_cm, edge_flames_cm_[index]),
+                  std::min<std::uint32_t>(flames.shortest_cm, edge_flames_cm_[index])};
+      }
+    }
+    for (const std::uint32_t node : burned_) {
+      const auto [longest_cm, shortest_cm] = std::exchange(flames_[node], {});
+      const std::uint32_t flame_cm = longest_cm == 0 ? head_flames_cm_[node] : (longest_cm + shortest_cm) / 2;
+      const Cell cell = grid_.cell_at(node);
+      tally_.layers[products_.layers.flames].around(cell)[cell] += flame_cm;
+      for (int index = 0; index < products_.breaks.count; ++index)
+        tally_.layers[products_.layers.flames + 1 + index].around(cell)[cell] +=
+            flame_cm >= products_.breaks.cm[index] ? 1 : 0;
+    }
   }
 
   [[nodiscard]] Raster<float> arrival_minutes() const {
@@ -138,6 +169,10 @@ class HeapEngine final : public SpreadEngine {
   const SpreadProblem& problem_;
   Box grid_;
   bool keep_arrivals_;
+  Products products_;
+  std::vector<Flames> flames_;
+  std::vector<std::uint16_t> edge_flames_cm_;
+  std::vector<std::uint16_t> head_flames_cm_;
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> first_edge_;
   std::vector<Edge> edges_;

@@ -24,9 +24,8 @@ void BatchOutcome::finish(std::span<const Ignition> fires) const {
   for (std::size_t lane = 0; lane < fires.size(); ++lane) {
     if ((is_fire >> lane & 1) == 0) continue;
     const Ignition& fire = fires[lane];
-    tally_.fires.push_back({fire.number, cells[lane], fire.origin(),
-                            static_cast<std::uint16_t>(reached_edge >> lane & 1),
-                            static_cast<std::uint16_t>(fire.scenario), spot_fires[lane]});
+    tally_.fires.push_back(
+        FireRecord::of(fire, cells[lane], (reached_edge >> lane & 1) != 0, spot_fires[lane]));
     for (const auto& [asset, lanes] : assets_hit) {
       if ((lanes >> lane & 1) == 0) continue;
       tally_.hits.push_back({fire.number, asset});

@@ -21,14 +21,13 @@ bool any_changed(const std::uint8_t* segment) {
 }  // namespace
 
 template <class Tick>
-bool BatchSweeper<Tick>::burn(const FireBatch& batch, std::size_t max_bytes, Tally& tally) {
+bool BatchSweeper<Tick>::burn(const SpreadProblem& problem, const FireBatch& batch, std::size_t max_bytes,
+                              Tally& tally) {
   // Memory that earlier batches touched counts against the limit. A failure releases it, so a second try may
   // fit.
   const bool was_fresh = window_.bytes() == 0;
-  const SpreadProblem& problem = problems_.of(batch);
-  const auto ticks = static_cast<Tick>(problem.duration_ticks() + 1);
-  std::optional<std::uint32_t> is_fire = spread(batch, ticks, max_bytes);
-  if (!is_fire && !was_fresh) is_fire = spread(batch, ticks, max_bytes);
+  std::optional<std::uint32_t> is_fire = spread(problem, batch, max_bytes);
+  if (!is_fire && !was_fresh) is_fire = spread(problem, batch, max_bytes);
   if (!is_fire) return false;
   accumulate(SettledBatch<Tick>{batch, problem, options_, window_, kernels_, ember_keys_, *is_fire}, tally);
   window_.forget_visits();
@@ -36,31 +35,15 @@ bool BatchSweeper<Tick>::burn(const FireBatch& batch, std::size_t max_bytes, Tal
 }
 
 template <class Tick>
-std::size_t BatchSweeper<Tick>::estimate_bytes(const FireBatch& batch, std::size_t max_bytes) {
-  double bytes = 2 * static_cast<double>(max_bytes);
-  const std::uint32_t whole = problems_.of(batch).duration_ticks() + 1;
-  for (auto ticks = static_cast<Tick>(whole / 2); ticks > 0; ticks /= 2) {
-    if (!spread(batch, ticks, max_bytes)) continue;
-    // Area grows as the square of time, and a window is held twice while it is moved to a larger one.
-    const double longer = static_cast<double>(whole) / ticks;
-    bytes = std::max(bytes, 1.5 * longer * longer * static_cast<double>(window_.bytes()));
-    break;
-  }
-  window_.release();
-  return static_cast<std::size_t>(std::min(bytes, static_cast<double>(window_.bytes_for_whole_grid())));
-}
-
-template <class Tick>
-std::optional<std::uint32_t> BatchSweeper<Tick>::spread(const FireBatch& batch, Tick ticks,
+std::optional<std::uint32_t> BatchSweeper<Tick>::spread(const SpreadProblem& problem, const FireBatch& batch,
                                                         std::size_t max_bytes) {
-  const SpreadProblem& problem = problems_.of(batch);
-  window_.move_to(link_tiling.tile_of(batch.front().cells.front()), batch.front().scenario, max_bytes);
+  window_.move_to(link_tiling.tile_of(batch.front().cells.front()), problem.links_from, max_bytes);
   ember_keys_.spotting = problem.spotting;
   try {
     std::uint32_t is_fire = 0;
     Box pending;
     for (int lane = 0; lane < std::ssize(batch); ++lane) {
-      if (ignite(batch[lane], lane, ticks, pending)) is_fire |= 1U << lane;
+      if (ignite(problem, batch[lane], lane, pending)) is_fire |= 1U << lane;
       if (problem.spots()) ember_keys_.of_fire[lane] = problem.ember_key(batch[lane].number);
     }
     for (bool southward = true; !pending.empty(); southward = !southward) {
@@ -75,11 +58,13 @@ std::optional<std::uint32_t> BatchSweeper<Tick>::spread(const FireBatch& batch, 
 }
 
 template <class Tick>
-bool BatchSweeper<Tick>::ignite(const Ignition& ignition, int lane, Tick ticks, Box& ignited) {
+bool BatchSweeper<Tick>::ignite(const SpreadProblem& problem, const Ignition& ignition, int lane,
+                                Box& ignited) {
+  const std::uint32_t ticks = problem.duration_ticks() + 1;
   bool is_fire = false;
   for (std::size_t index = 0; index < ignition.cells.size(); ++index) {
     const Cell cell = ignition.cells[index];
-    const std::uint32_t delay = problems_[ignition.scenario].ticks_within(ignition.delay_s(index));
+    const std::uint32_t delay = problem.ticks_within(ignition.delay_s(index));
     const LinkTile<Tick>& tile = *window_.visit(link_tiling.tile_of(cell)).links;
     is_fire = is_fire || tile.has(tile.mapped, cell);
     if (!tile.has(tile.burnable, cell) || delay >= ticks) continue;

@@ -12,30 +12,27 @@ template <class Tick>
 class BatchSweeper {
  public:
   BatchSweeper(LinkStore<Tick>& links, const BurnOptions& options)
-      : problems_(links.problems()),
-        options_(options),
-        window_(links, options.keep_arrivals, options.products.has_flames()) {}
+      : options_(options), window_(links, options.keep_arrivals, options.products.has_flames()) {}
 
   /// Burns a batch into a tally. Returns false, having added nothing, if the fires need more than
   /// `max_bytes`.
-  bool burn(const FireBatch& batch, std::size_t max_bytes, Tally& tally);
-  /// Estimates the memory of a batch that outgrew `max_bytes`, from the part of its duration that does fit.
-  std::size_t estimate_bytes(const FireBatch& batch, std::size_t max_bytes);
+  bool burn(const SpreadProblem& problem, const FireBatch& batch, std::size_t max_bytes, Tally& tally);
+  [[nodiscard]] std::size_t bytes() const { return window_.bytes(); }
   void release() { window_.release(); }
 
  private:
-  /// Fills the window with fires that start with `ticks` left, and returns the mask of the lanes that lie on
+  /// Fills the window with a batch's fires, and returns the mask of the lanes that lie on
   /// the map. If they outgrow `max_bytes`, it releases the window and returns nothing.
-  std::optional<std::uint32_t> spread(const FireBatch& batch, Tick ticks, std::size_t max_bytes);
+  std::optional<std::uint32_t> spread(const SpreadProblem& problem, const FireBatch& batch,
+                                      std::size_t max_bytes);
   /// Ignites a lane. Returns false if the ignition lies wholly on no data, and so is no fire.
-  bool ignite(const Ignition& ignition, int lane, Tick ticks, Box& ignited);
+  bool ignite(const SpreadProblem& problem, const Ignition& ignition, int lane, Box& ignited);
   /// These four return the box of the cells that they relaxed, or ignited with embers.
   Box sweep(Box pending, bool southward);
   Box sweep_row(int row, bool eastward, Box& pending);
   Box relax_segment(Cell west_end, bool eastward);
   Box throw_embers(Cell west_end, std::uint64_t cells, const LinkTile<Tick>& tile);
 
-  SpreadProblems problems_;
   const BurnOptions& options_;
   Window<Tick> window_;
   LaneKernels<Tick> kernels_ = lane_kernels<Tick>();

@@ -1,8 +1,7 @@
 #include "solvers/spread/gpu_lanes_engine.hpp"
 
-#include <atomic>
-
 #include "solvers/spread/batch_outcome.hpp"
+#include "solvers/spread/cpu_engine.hpp"
 #include "solvers/spread/gpu_link_store.hpp"
 
 namespace burnscape {
@@ -95,7 +94,8 @@ struct GpuLaunch {
 template <class Tick>
 class GpuLanesEngine final : public SpreadEngine {
  public:
-  GpuLanesEngine(Gpu& gpu, const GpuBudget& budget, SpreadProblems problems, const BurnOptions& options)
+  GpuLanesEngine(Gpu& gpu, const GpuBudget& budget, const SpreadProblems& problems,
+                 const BurnOptions& options)
       : gpu_(gpu),
         problems_(problems),
         options_(options),
@@ -103,7 +103,7 @@ class GpuLanesEngine final : public SpreadEngine {
         room_(budget.first_room),
         links_(gpu, problems, options.products.layers, budget.bytes / 8 * 3, tally_,
                [this] { options_.spill_if_full(tally_); }),
-        cpu_(make_cpu_lanes_engine(problems, options)) {}
+        cpu_(make_cpu_engine(problems, options)) {}
 
   void burn(const NextBatch& next) override {
     while (true) {
@@ -257,11 +257,7 @@ class GpuLanesEngine final : public SpreadEngine {
   void burn_on_cpu(std::vector<FireBatch>& batches) {
     if (batches.empty()) return;
     tally_.batches_left_to_cpu += std::ssize(batches);
-    std::atomic<std::size_t> next = 0;
-    cpu_->burn([&]() -> std::optional<FireBatch> {
-      const std::size_t index = next++;
-      return index < batches.size() ? std::optional(std::move(batches[index])) : std::nullopt;
-    });
+    burn_each(*cpu_, batches);
   }
 
   Gpu& gpu_;
@@ -280,9 +276,11 @@ class GpuLanesEngine final : public SpreadEngine {
 }  // namespace
 
 std::unique_ptr<SpreadEngine> make_gpu_lanes_engine(Gpu& gpu, const GpuBudget& budget,
-                                                    SpreadProblems problems, const BurnOptions& options) {
+                                                    const SpreadProblems& problems,
+                                                    const BurnOptions& options,
+                                                    std::optional<double> duration_s) {
   if (options.keep_arrivals) throw std::logic_error("the GPU engine keeps no arrival times");
-  if (problems.fit_narrow_lanes())
+  if (problems.front().is_narrow(duration_s.value_or(problems.longest_s())))
     return std::make_unique<GpuLanesEngine<std::uint16_t>>(gpu, budget, problems, options);
   return std::make_unique<GpuLanesEngine<std::uint32_t>>(gpu, budget, problems, options);
 }

@@ -19,8 +19,11 @@ struct GpuBudget {
 };
 
 /// Returns the lanes engine for a GPU. Batches that do not fit the budget burn on the CPU, and are counted in
-/// the tally's `batches_left_to_cpu`. It keeps no arrival times.
+/// the tally's `batches_left_to_cpu`. It keeps no arrival times. Its lanes are as wide as `duration_s` needs,
+/// which is the longest scenario's unless it is given, and it must get no longer fires.
 std::unique_ptr<SpreadEngine> make_gpu_lanes_engine(Gpu& gpu, const GpuBudget& budget,
-                                                    SpreadProblems problems, const BurnOptions& options);
+                                                    const SpreadProblems& problems,
+                                                    const BurnOptions& options,
+                                                    std::optional<double> duration_s = {});
 
 }  // namespace burnscape

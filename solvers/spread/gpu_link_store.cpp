@@ -11,7 +11,7 @@ constexpr std::size_t read_cells = read_side * read_side;
 }  // namespace
 
 template <class Tick>
-GpuLinkStore<Tick>::GpuLinkStore(Gpu& gpu, SpreadProblems problems, SumLayers layers,
+GpuLinkStore<Tick>::GpuLinkStore(Gpu& gpu, const SpreadProblems& problems, SumLayers layers,
                                  std::size_t budget_bytes, Tally& tally, std::function<void()> drained)
     : gpu_(gpu),
       problems_(problems),
@@ -53,14 +53,16 @@ void GpuLinkStore<Tick>::hold(const TileSet& wanted) {
 
 template <class Tick>
 void GpuLinkStore<Tick>::build(TileKey key, GpuTileParts<Tick> parts, GpuMetrics& staging) {
-  const SpreadProblem& problem = problems_[key.scenario];
+  const SpreadProblem longest = problems_[key.scenario];
+  const SpreadProblem problem = longest.under(longest.conditions);
   const Box cells = storage_tiling.cells_of(Cell{key.column, key.row});
   staging.load(problem.landscape->read(cells.grown(longest_link)));
   staging.compute(problem);
   const StencilTables tables{stencils_.data(), shapes_.data(), pieces_.data()};
-  gpu_.launch(
-      BuildLinks<Tick>{staging.metrics(), tables, problem.duration_ticks(), cells, parts, staging.flames()},
-      {{0, 0, max_links, gpu_tile_cells}}, staging.stream());
+  const std::uint32_t limit =
+      std::min<std::uint32_t>(problem.duration_ticks(), std::numeric_limits<Tick>::max() - 1);
+  gpu_.launch(BuildLinks<Tick>{staging.metrics(), tables, limit, cells, parts, staging.flames()},
+              {{0, 0, max_links, gpu_tile_cells}}, staging.stream());
 }
 
 template <class Tick>

@@ -25,8 +25,8 @@ template <class Tick>
 class GpuLinkStore {
  public:
   /// The store calls `drained` after each tile whose sums it has added to the tally.
-  GpuLinkStore(Gpu& gpu, SpreadProblems problems, SumLayers layers, std::size_t budget_bytes, Tally& tally,
-               std::function<void()> drained);
+  GpuLinkStore(Gpu& gpu, const SpreadProblems& problems, SumLayers layers, std::size_t budget_bytes,
+               Tally& tally, std::function<void()> drained);
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
 

@@ -42,14 +42,12 @@ void GpuMetrics::compute(const SpreadProblem& problem) {
       gpu_.launch(ComputeMetrics<Model>{model,
                                         view,
                                         {land_on_device_, box},
-                                        problem.cell_per_tick_ms,
+                                        problem.metric_terms(),
                                         {metrics_.data(), box},
-                                        {flames_.data(), box},
-                                        problem.spots(),
-                                        problem.landscape->grid().cell_m},
+                                        {flames_.data(), box}},
                   {box}, stream_);
     } else {
-      const CellMetrics found = compute_metrics(problem, land_, nullptr, flames_.size() > 0);
+      const CellMetrics found = compute_metrics(problem, land_, flames_.size() > 0);
       gpu_.wait(stream_);
       metrics_.write(found.metrics.values());
       flames_.write(found.flames.values());

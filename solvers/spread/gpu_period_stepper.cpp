@@ -1,6 +1,7 @@
+#include "solvers/spread/gpu_period_stepper.hpp"
+
 #include "kernels/spread/period_kernels.hpp"
 #include "solvers/spread/gpu_metrics.hpp"
-#include "solvers/spread/period_stepper.hpp"
 
 namespace burnscape {
 namespace {
@@ -8,46 +9,42 @@ namespace {
 /// A Count indexes the array on the device that holds the length of each list.
 enum Count { queued, fresh, kept, needed, embers, outgrown, counts };
 
+/// Returns `PeriodTerms::offsets` for a window.
+std::vector<int> link_offsets(Box window) {
+  std::vector<int> offsets;
+  for (const LinkShape shape : stencil_table().shapes)
+    offsets.push_back(shape.rows * window.width() + shape.columns);
+  return offsets;
+}
+
 /// A GpuPeriodStepper gives every fire its own window on the device, and takes as many as fit through the
 /// period together.
 class GpuPeriodStepper final : public PeriodStepper {
  public:
-  GpuPeriodStepper(Gpu& gpu, std::size_t gpu_bytes, LandTiles& land, bool with_flame_params)
-      : gpu_(gpu),
-        gpu_bytes_(gpu_bytes),
-        land_tiles_(land),
-        with_flame_params_(with_flame_params),
-        cpu_(make_cpu_period_stepper(land, with_flame_params)) {}
+  GpuPeriodStepper(Gpu& gpu, std::size_t gpu_bytes, bool with_flame_params)
+      : gpu_(gpu), gpu_bytes_(gpu_bytes), with_flame_params_(with_flame_params) {}
 
   void begin(const SpreadProblem& problem, const PeriodTerms& terms) override {
     problem_ = &problem;
     terms_ = terms;
-    has_metrics_ = on_cpu_ = false;
+    has_metrics_ = false;
   }
 
   std::size_t advance(std::span<GrowingFire> fires) override {
     std::size_t done = 0;
-    try {
-      while (!on_cpu_ && done < fires.size()) {
-        const std::span part = fires.subspan(done, std::min(fires.size() - done, fires_at_once()));
-        if (!std::exchange(has_metrics_, true)) compute_metrics();
-        const std::vector<unsigned> found = attempt(part);
-        if (found[outgrown] != 0) return done;
-        const unsigned longest = std::ranges::max(found);
-        if (longest <= room_) done += part.size();
-        room_ = std::max<std::size_t>(room_, longest > room_ ? 2 * std::size_t{longest} : 0);
-        // With lists this long, fewer fires must share the device.
-        if (room_ * bytes_per_item > gpu_bytes_ / 2) shrink(part.size());
-      }
-    } catch (const std::bad_alloc&) {
-      on_cpu_ = used_cpu_ = true;
-      cpu_->begin(*problem_, terms_);
+    while (done < fires.size()) {
+      const std::span part = fires.subspan(done, std::min(fires.size() - done, fires_at_once()));
+      if (!std::exchange(has_metrics_, true)) compute_metrics();
+      const std::vector<unsigned> found = attempt(part);
+      if (found[outgrown] != 0) return done;
+      const unsigned longest = std::ranges::max(found);
+      if (longest <= room_) done += part.size();
+      room_ = std::max<std::size_t>(room_, longest > room_ ? 2 * std::size_t{longest} : 0);
+      // With lists this long, fewer fires must share the device.
+      if (room_ * bytes_per_item > gpu_bytes_ / 2) shrink(part.size());
     }
-    return done + cpu_->advance(fires.subspan(done));
+    return done;
   }
-
-  [[nodiscard]] std::size_t bytes_for(std::int64_t cells) const override { return cpu_->bytes_for(cells); }
-  bool used_cpu_instead() override { return std::exchange(used_cpu_, false); }
 
  private:
   /// The memory of one item in each of the lists.
@@ -73,11 +70,8 @@ class GpuPeriodStepper final : public PeriodStepper {
     if (window != held_window_) {
       held_window_ = {};
       metrics_.reset();
-      Raster<LandCell> land(window);
-      for_each_cell(link_tiling.tiles_over(intersection(window, terms_.grid)),
-                    [&](Cell tile) { land.paste(*land_tiles_.get(tile)); });
       metrics_ = std::make_unique<GpuMetrics>(gpu_, Stream::main, window.area(), with_flame_params_);
-      metrics_->load(std::move(land));
+      metrics_->load(problem_->landscape->read(window));
       offsets_ = {&gpu_, link_offsets(window)};
       held_window_ = window;
     }
@@ -170,9 +164,7 @@ class GpuPeriodStepper final : public PeriodStepper {
 
   Gpu& gpu_;
   std::size_t gpu_bytes_;
-  LandTiles& land_tiles_;
   bool with_flame_params_;
-  std::unique_ptr<PeriodStepper> cpu_;
   Buffer<Stencil> stencils_{&gpu_, stencil_table().stencils};
   Buffer<LinkShape> shapes_{&gpu_, stencil_table().shapes};
   Buffer<LinkPiece> pieces_{&gpu_, stencil_table().pieces};
@@ -182,8 +174,6 @@ class GpuPeriodStepper final : public PeriodStepper {
   const SpreadProblem* problem_ = nullptr;
   PeriodTerms terms_;
   bool has_metrics_ = false;
-  bool on_cpu_ = false;  ///< The CPU has taken over for the rest of the period.
-  bool used_cpu_ = false;
   Box held_window_;
   std::unique_ptr<GpuMetrics> metrics_;
   Buffer<int> offsets_;
@@ -191,9 +181,9 @@ class GpuPeriodStepper final : public PeriodStepper {
 
 }  // namespace
 
-std::unique_ptr<PeriodStepper> make_gpu_period_stepper(Gpu& gpu, std::size_t gpu_bytes, LandTiles& land,
+std::unique_ptr<PeriodStepper> make_gpu_period_stepper(Gpu& gpu, std::size_t gpu_bytes,
                                                        bool with_flame_params) {
-  return std::make_unique<GpuPeriodStepper>(gpu, gpu_bytes, land, with_flame_params);
+  return std::make_unique<GpuPeriodStepper>(gpu, gpu_bytes, with_flame_params);
 }
 
 }  // namespace burnscape

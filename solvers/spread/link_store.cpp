@@ -1,97 +1,106 @@
 #include "solvers/spread/link_store.hpp"
 
-#include <bit>
-#include <numeric>
-#include <utility>
+#include <limits>
 
-#include "kernels/spread/stencil_table.hpp"
+#include "kernels/device/simd_target.hpp"
+#include "solvers/spread/metric_field.hpp"
 
 namespace burnscape {
-namespace {
 
-template <class Tick>
-void mark_cell(View<const TravelTimeMetric> metrics, Cell cell, LinkTile<Tick>& tile) {
-  const int row = cell.row % link_tile_side;
-  const std::uint64_t bit = std::uint64_t{1} << (cell.column % link_tile_side);
-  if (metrics[cell].is(TravelTimeMetric::mapped)) tile.mapped[row] |= bit;
-  if (metrics[cell].is(TravelTimeMetric::burnable)) tile.burnable[row] |= bit;
-  if (metrics[cell].carries_fire()) tile.carries_fire[row] |= bit;
-  if (is_on_edge(metrics, cell)) tile.on_edge[row] |= bit;
-}
+/// A LinkBuilder makes tiles of links on one thread. It keeps the metrics of the last few, since the links of
+/// neighbouring tiles cross the same cells.
+class LinkBuilder {
+ public:
+  LinkBuilder(LandTiles& land, bool with_flames, bool spots)
+      : with_flames_(with_flames), spots_(spots), field_(land, with_flames || spots), timer_(with_flames) {}
 
-/// A ShapeUse marks the cells of a tile whose stencils have one shape of link.
-struct ShapeUse {
-  RowMasks cells;
-  bool any;  ///< Whether any cell is marked. As padding, it also keeps shapes out of each other's cache sets.
-};
+  template <class Tick>
+  LinkTile<Tick> build(Box box, const SpreadProblem& problem, std::size_t kept_bytes) {
+    field_.use(problem, problem.conditions);
+    if (std::exchange(scenario_, problem.scenario) != problem.scenario || field_.bytes() > kept_bytes)
+      field_.clear();
+    const auto limit = static_cast<std::int32_t>(std::min<std::uint32_t>(
+        {problem.duration_ticks(), std::numeric_limits<Tick>::max() - 1U, blocked - 1U}));
+    LinkTile<Tick> tile{.starts = std::vector<std::uint32_t>(link_tile_cells + 1)};
+    if (with_flames_) tile.head_flames_cm.resize(link_tile_cells);
+    if (spots_) tile.plumes.resize(link_tile_cells);
+    auto& links = std::get<std::vector<Link<Tick>>>(links_);
+    links.resize(link_tile_cells * max_links + 1);
+    flames_cm_.resize(with_flames_ ? links.size() : 0);
+    run_vectorised([&] {
+      for (Cell first{box.west, box.north}; first.row < box.south; ++first.row) {
+        for (first.column = box.west; first.column < box.east; first.column += run_cells) {
+          describe(first, tile);
+          add_links(first, limit, &tile.starts[LinkTile<Tick>::index_of(first)], links.data());
+        }
+      }
+    });
+    tile.links.assign(links.begin(), links.begin() + tile.starts.back());
+    if (with_flames_) tile.link_flames_cm.assign(flames_cm_.begin(), flames_cm_.begin() + tile.starts.back());
+    return tile;
+  }
 
-/// Fills in a ShapeUse for each shape. All must be clear beforehand.
-void find_uses(Box box, const Raster<TravelTimeMetric>& metrics, ShapeUse* uses) {
-  const Stencil* stencils = stencil_table().stencils.data();
-  std::array<bool, stencil_count> seen{};
-  for (int row = 0; row < link_tile_side; ++row) {
-    const TravelTimeMetric* line = &metrics[{box.west, box.north + row}];
-    for (int column = 0; column < link_tile_side; ++column) {
-      if (!line[column].carries_fire()) continue;
-      const Stencil& stencil = stencils[line[column].stencil];
-      for (const std::uint16_t shape : std::span(stencil.shapes, stencil.count))
-        uses[shape].cells[row] |= std::uint64_t{1} << column;
-      seen[line[column].stencil] = true;
+ private:
+  /// Fills in all that a tile holds for a run of cells, but for their links.
+  template <class Tick>
+  void describe(Cell first, LinkTile<Tick>& tile) {
+    const MetricRun& run = field_.run_at(first);
+    const auto mark = [&](RowMasks& masks, std::uint64_t cells) {
+      masks[first.row % link_tile_side] |= cells << (first.column % link_tile_side);
+    };
+    mark(tile.mapped, bits_of(run.metrics.is(TravelTimeMetric::mapped)));
+    mark(tile.burnable, bits_of(run.metrics.is(TravelTimeMetric::burnable)));
+    mark(tile.carries_fire, bits_of(run.metrics.carries_fire()));
+    if (first.column % land_tile_side == 0)
+      mark(tile.on_edge, field_.land_at(first).on_edge[first.row % land_tile_side]);
+    const int index = LinkTile<Tick>::index_of(first);
+    if (with_flames_) {
+      const Ints head_cm = run.flames.flame_cm(each<Floats>(1));
+      for (int lane = 0; lane < run_cells; ++lane) tile.head_flames_cm[index + lane] = head_cm[lane];
     }
+    if (!spots_ || run.crowning_cells() == 0) return;
+    mark(tile.torching, run.crowning_cells());
+    std::ranges::copy(field_.plumes_at(first, run.crowning_cells()), &tile.plumes[index]);
   }
-  for (int index = 0; index < stencil_count; ++index) {
-    for (const std::uint16_t shape :
-         std::span(stencils[index].shapes, seen[index] ? stencils[index].count : 0))
-      uses[shape].any = true;
-  }
-}
 
-/// Times a tile's links one shape at a time, which is also the order of each cell's links.
-template <class Tick>
-void add_links(Box box, const Raster<TravelTimeMetric>& metrics, std::uint32_t limit, LinkTile<Tick>& tile) {
-  const StencilTable& table = stencil_table();
-  thread_local std::vector<ShapeUse> all_uses(table.shapes.size());
-  // The spare entry keeps the cells' lists out of each other's cache sets.
-  thread_local std::vector<std::array<Link<Tick>, max_links + 1>> all_found(link_tile_cells);
-  const std::span uses(all_uses);
-  const std::span found(all_found);
-  ShapeTimer timer(metrics);
-  tile.starts.resize(link_tile_cells + 1);
-  find_uses(box, metrics, uses.data());
-  const std::int64_t stride = metrics.box().width();
-  std::uint32_t* counts = &tile.starts[1];
-  for (std::size_t index = 0; index < uses.size(); ++index) {
-    if (!uses[index].any) continue;
-    const RowMasks masks = std::exchange(uses[index], {}).cells;
-    const LinkShape shape = table.shapes[index];
-    const float* times = timer.times(shape, table.pieces.data(), masks);
-    for (int row = 0; row < link_tile_side; ++row) {
-      const TravelTimeMetric* west_end = &metrics[{box.west, box.north + row}];
-      for (std::uint64_t cells = masks[row]; cells != 0; cells &= cells - 1) {
-        const int column = std::countr_zero(cells);
-        const int cell = row * link_tile_side + column;
-        const std::uint32_t ticks = link_ticks(times[cell], west_end + column, stride, shape, limit);
-        const std::uint32_t count = counts[cell];
-        counts[cell] = count + (ticks > 0 ? 1 : 0);
-        found[cell][count] = {shape.columns, shape.rows, static_cast<Tick>(ticks)};
+  template <class Tick>
+  void add_links(Cell first, std::int32_t limit, std::uint32_t* starts, Link<Tick>* links) {
+    const MetricRun& run = field_.run_at(first);
+    const unsigned cells = bits_of(run.metrics.carries_fire());
+    timer_.time(
+        first, cells, [&](Cell near) -> const MetricRun& { return field_.run_at(near); },
+        [](int /*shape*/) { return ~0U; });
+    const LinkShape* shapes = table_.shapes.data();
+    std::uint32_t count = starts[0];
+    for (int lane = 0; lane < run_cells; starts[++lane] = count) {
+      if ((cells >> lane & 1) == 0) continue;
+      for (const std::uint16_t shape : table_.stencils[run.metrics.stencil[lane]].links()) {
+        const std::int32_t ticks = timer_.ticks(shape, lane);
+        links[count] = {shapes[shape].columns, shapes[shape].rows, static_cast<Tick>(ticks)};
+        if (with_flames_) flames_cm_[count] = timer_.flame_cm(shape, lane);
+        count += ticks <= limit ? 1 : 0;
       }
     }
   }
-  tile.links.reserve(std::accumulate(counts, counts + link_tile_cells, std::size_t{0}));
-  for (std::size_t cell = 0; cell < link_tile_cells; ++cell) {
-    tile.links.insert(tile.links.end(), found[cell].begin(), found[cell].begin() + counts[cell]);
-    tile.starts[cell + 1] += tile.starts[cell];
-  }
-}
 
-}  // namespace
+  const StencilTable& table_ = stencil_table();
+  bool with_flames_;
+  bool spots_;
+  int scenario_ = -1;
+  MetricField field_;
+  RunTimer timer_;
+  std::tuple<std::vector<Link<std::uint16_t>>, std::vector<Link<std::uint32_t>>> links_;
+  std::vector<std::uint16_t> flames_cm_;
+};
 
 template <class Tick>
-LinkStore<Tick>::LinkStore(SpreadProblems problems, std::size_t budget_bytes, bool with_flames)
+LinkStore<Tick>::LinkStore(const SpreadProblems& problems, LandTiles& land, std::size_t budget_bytes,
+                           bool with_flames)
     : problems_(problems),
+      land_(land),
       with_flames_(with_flames),
-      metrics_(problems, budget_bytes / 4, with_flames || problems.front().spots()),
-      tiles_(budget_bytes / 4 * 3 / max_tile_bytes(),
+      builder_bytes_(std::min<std::size_t>(budget_bytes / 16, 8'000'000)),
+      tiles_((budget_bytes - builder_bytes_) / max_tile_bytes(),
              [this](Cell place, int scenario) { return build(place, scenario); }) {}
 
 template <class Tick>
@@ -103,40 +112,18 @@ std::size_t LinkStore<Tick>::max_tile_bytes() const {
 
 template <class Tick>
 LinkTile<Tick> LinkStore<Tick>::build(Cell place, int scenario) {
-  const Box box = link_tiling.cells_of(place);
-  const Raster<TravelTimeMetric> metrics = metrics_.read(box.grown(longest_link), scenario);
-  LinkTile<Tick> tile;
-  for_each_cell(box, [&](Cell cell) { mark_cell(metrics.view(), cell, tile); });
-  add_links(box, metrics, problems_[scenario].duration_ticks(), tile);
-  if (with_flames_ || problems_.front().spots()) add_flame_params(box, metrics, scenario, tile);
+  std::unique_lock lock(idle_mutex_);
+  if (idle_.empty())
+    idle_.push_back(std::make_shared<LinkBuilder>(land_, with_flames_, problems_.front().spots()));
+  const std::shared_ptr<LinkBuilder> builder = std::move(idle_.back());
+  idle_.pop_back();
+  const std::size_t kept_bytes = builder_bytes_ / std::max<std::size_t>(builders_, 1);
+  lock.unlock();
+  LinkTile<Tick> tile = builder->build<Tick>(link_tiling.cells_of(place), problems_[scenario], kept_bytes);
+  lock.lock();
+  idle_.push_back(builder);
+  builders_ = std::max(builders_, idle_.size());
   return tile;
-}
-
-template <class Tick>
-void LinkStore<Tick>::add_flame_params(Box box, const Raster<TravelTimeMetric>& metrics, int scenario,
-                                       LinkTile<Tick>& tile) {
-  const Raster<FlameParameters> cell_flames =
-      metrics_.read_flame_params(with_flames_ ? metrics.box() : box, scenario);
-  if (problems_.front().spots()) {
-    tile.plumes.reserve(link_tile_cells);
-    for_each_cell(box, [&](Cell cell) {
-      tile.plumes.push_back(cell_flames[cell].plume);
-      if (cell_flames[cell].plume.highest > 0)
-        tile.torching[cell.row - box.north] |= std::uint64_t{1} << (cell.column - box.west);
-    });
-  }
-  if (!with_flames_) return;
-  tile.head_flames_cm.reserve(link_tile_cells);
-  tile.link_flames_cm.resize(tile.links.size());
-  for_each_cell(box, [&](Cell cell) {
-    tile.head_flames_cm.push_back(cell_flames[cell].flame_cm(1));
-    const std::uint32_t* starts = &tile.starts[LinkTile<Tick>::index_of(cell)];
-    for (std::uint32_t index = starts[0]; index < starts[1]; ++index) {
-      const Link<Tick> link = tile.links[index];
-      const Cell target{cell.column + link.columns, cell.row + link.rows};
-      tile.link_flames_cm[index] = cell_flames[target].flame_cm(metrics[target], link.columns, link.rows);
-    }
-  });
 }
 
 template class LinkStore<std::uint16_t>;

@@ -2,10 +2,13 @@
 
 #include <array>
 
-#include "kernels/spread/shape_timer.hpp"
+#include "solvers/spread/land_tiles.hpp"
 #include "solvers/spread/metric_store.hpp"
 
 namespace burnscape {
+
+/// RowMasks have a bit for each cell of a link tile, by row.
+using RowMasks = std::array<std::uint64_t, link_tile_side>;
 
 /// A LinkTile holds the links that leave the cells of one tile, in row-major order of those cells.
 template <class Tick>
@@ -35,27 +38,32 @@ struct LinkTile {
   }
 };
 
+class LinkBuilder;
+
 /// A LinkStore builds links tile by tile, where fire goes, and caches them. Link times depend on the weather
 /// and not on the fire, so all fires share them. It is safe to share between threads.
 template <class Tick>
 class LinkStore {
  public:
-  LinkStore(SpreadProblems problems, std::size_t budget_bytes, bool with_flames = false);
+  LinkStore(const SpreadProblems& problems, LandTiles& land, std::size_t budget_bytes, bool with_flames);
 
-  [[nodiscard]] SpreadProblems problems() const { return problems_; }
   [[nodiscard]] const Grid& grid() const { return problems_.front().landscape->grid(); }
-  [[nodiscard]] std::size_t max_tile_bytes() const;
-  std::shared_ptr<const LinkTile<Tick>> tile(Cell place, int scenario = 0) {
-    return tiles_.get(place, problems_[scenario].links_from);
+  /// Returns a tile in the weather of the problems that have this `SpreadProblem::links_from`.
+  std::shared_ptr<const LinkTile<Tick>> tile(Cell place, int links_from = 0) {
+    return tiles_.get(place, links_from);
   }
 
  private:
+  [[nodiscard]] std::size_t max_tile_bytes() const;
   LinkTile<Tick> build(Cell place, int scenario);
-  void add_flame_params(Box box, const Raster<TravelTimeMetric>& metrics, int scenario, LinkTile<Tick>& tile);
 
   SpreadProblems problems_;
+  LandTiles& land_;
   bool with_flames_;
-  MetricStore metrics_;
+  std::size_t builder_bytes_;  ///< For the metrics that all builders keep.
+  std::mutex idle_mutex_;
+  std::vector<std::shared_ptr<LinkBuilder>> idle_;
+  std::size_t builders_ = 0;
   TileCache<LinkTile<Tick>> tiles_;
 };
 

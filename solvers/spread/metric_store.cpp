@@ -1,54 +1,31 @@
 #include "solvers/spread/metric_store.hpp"
 
 namespace burnscape {
-namespace {
 
-std::size_t land_bytes(SpreadProblems problems, std::size_t budget_bytes) {
-  return problems.size() > 1 ? budget_bytes / 2 : 0;
-}
-
-}  // namespace
-
-void describe_run(const SpreadSettings& settings, std::span<const HeadFire> fires, const LandCell* land,
-                  TravelTimeMetric* metrics, FlameParameters* flames) {
-  for (std::size_t step = 0; step < fires.size(); ++step)
-    metrics[step] = metric_of_cell(fires[step], land[step], settings.cell_per_tick_ms);
-  if (flames == nullptr) return;
-  const double cell_m = settings.landscape->grid().cell_m;
-  for (std::size_t step = 0; step < fires.size(); ++step)
-    flames[step] = make_flame_parameters(fires[step], land[step].canopy, settings.spots(), cell_m,
-                                         cell_m / settings.cell_per_tick_ms);
-}
-
-CellMetrics compute_metrics(const SpreadProblem& problem, const Raster<LandCell>& land,
-                            const Raster<SiteFactors>* factors, bool with_flames) {
+CellMetrics compute_metrics(const SpreadProblem& problem, const Raster<LandCell>& land, bool with_flames) {
   const Box box = land.box();
-  const HeadFires head_fires = problem.head_fires(box);
+  const MetricTerms terms = problem.metric_terms();
   CellMetrics found{Raster<TravelTimeMetric>(box), Raster<FlameParameters>(with_flames ? box : Box{})};
-  std::vector<HeadFire> fires(box.width());
-  for (Cell first{box.west, box.north}; first.row < box.south; ++first.row) {
-    head_fires(first, &land[first], factors != nullptr ? &(*factors)[first] : nullptr, fires);
-    describe_run(problem, fires, &land[first], &found.metrics[first],
-                 with_flames ? &found.flames[first] : nullptr);
-  }
+  problem.for_each_head_fire(land, box, [&](const CellSite& site, const HeadFire& fire) {
+    found.metrics[site.cell] = terms.metric(fire, site.land);
+    if (with_flames) found.flames[site.cell] = terms.flame_parameters(fire, site);
+  });
   return found;
 }
 
-MetricStore::MetricStore(SpreadProblems problems, std::size_t budget_bytes, bool with_flame_params)
-    : problems_(problems),
-      land_(land_bytes(problems, budget_bytes) / (link_tile_cells * (sizeof(LandCell) + sizeof(SiteFactors))),
-            [problems](Cell place, int scenario) {
-              LandTile tile{problems[scenario].landscape->read(link_tiling.cells_of(place))};
-              tile.site_factors = problems[scenario].behavior.site_factors(tile.land);
-              return tile;
-            }),
-      tiles_(
-          (budget_bytes - land_bytes(problems, budget_bytes)) /
-              (link_tile_cells *
-               (sizeof(TravelTimeMetric) + (with_flame_params ? sizeof(FlameParameters) : 0))),
-          [this, with_flame_params](Cell place, int scenario) {
-            const std::shared_ptr<const LandTile> tile = land_.get(place, problems_[scenario].behavior_from);
-            return compute_metrics(problems_[scenario], tile->land, &tile->site_factors, with_flame_params);
-          }) {}
+MetricStore::MetricStore(const SpreadProblems& problems, std::size_t budget_bytes)
+    : grid_(problems.front().landscape->grid().box()),
+      tiles_(budget_bytes / (link_tile_cells * sizeof(TravelTimeMetric)), [problems](Cell place,
+                                                                                     int scenario) {
+        const SpreadProblem problem = problems[scenario];
+        return compute_metrics(problem, problem.landscape->read(link_tiling.cells_of(place)), false).metrics;
+      }) {}
+
+Raster<TravelTimeMetric> MetricStore::read(Box box, int links_from) {
+  Raster<TravelTimeMetric> metrics(box);
+  for_each_cell(link_tiling.tiles_over(intersection(box, grid_)),
+                [&](Cell place) { metrics.paste(*tiles_.get(place, links_from)); });
+  return metrics;
+}
 
 }  // namespace burnscape

@@ -8,51 +8,52 @@ namespace {
 
 class MixedEngine final : public SpreadEngine {
  public:
-  MixedEngine(SpreadProblems problems, std::array<std::unique_ptr<SpreadEngine>, 2> engines,
-              std::size_t max_waiting)
-      : problems_(problems), engines_(std::move(engines)), max_waiting_(max_waiting) {}
+  MixedEngine(std::vector<std::unique_ptr<SpreadEngine>> engines,
+              std::function<std::size_t(const FireBatch&)> engine_of, std::size_t max_waiting)
+      : engines_(std::move(engines)), engine_of_(std::move(engine_of)), max_waiting_(max_waiting) {}
 
   void burn(const NextBatch& next) override {
-    std::array<std::deque<FireBatch>, 2> waiting;
+    std::vector<std::deque<FireBatch>> waiting(engines_.size());
+    std::size_t all_waiting = 0;
     std::mutex mutex;
     const auto take = [&]() -> std::optional<FireBatch> {
       const std::scoped_lock lock(mutex);
       for (std::optional<FireBatch> batch;
-           waiting[turn_].empty() && waiting[1 - turn_].size() < max_waiting_ && (batch = next());) {
-        const bool changes = problems_.of(*batch).changes;
-        waiting[changes ? 1 : 0].push_back(std::move(*batch));
+           waiting[turn_].empty() && all_waiting < max_waiting_ && (batch = next()); ++all_waiting) {
+        const std::size_t engine = engine_of_(*batch);
+        waiting[engine].push_back(std::move(*batch));
       }
       if (waiting[turn_].empty()) return std::nullopt;
       FireBatch first = std::move(waiting[turn_].front());
       waiting[turn_].pop_front();
+      --all_waiting;
       return first;
     };
-    for (engines_[turn_]->burn(take); !waiting[1 - turn_].empty(); engines_[turn_]->burn(take)) {
+    for (engines_[turn_]->burn(take); all_waiting > 0; engines_[turn_]->burn(take)) {
       engines_[turn_]->release_windows();
-      turn_ = 1 - turn_;
+      turn_ = std::ranges::max_element(waiting, {}, &std::deque<FireBatch>::size) - waiting.begin();
     }
   }
 
   Tally take_tally() override {
-    Tally sum = engines_[0]->take_tally();
-    sum.add(engines_[1]->take_tally());
+    Tally sum;
+    for (const std::unique_ptr<SpreadEngine>& engine : engines_) sum.add(engine->take_tally());
     return sum;
   }
 
  private:
-  SpreadProblems problems_;
-  std::array<std::unique_ptr<SpreadEngine>, 2> engines_;  ///< For steady and for changing weather.
+  std::vector<std::unique_ptr<SpreadEngine>> engines_;
+  std::function<std::size_t(const FireBatch&)> engine_of_;
   std::size_t max_waiting_;
   std::size_t turn_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<SpreadEngine> make_mixed_engine(SpreadProblems problems, std::unique_ptr<SpreadEngine> steady,
-                                                std::unique_ptr<SpreadEngine> changing,
+std::unique_ptr<SpreadEngine> make_mixed_engine(std::vector<std::unique_ptr<SpreadEngine>> engines,
+                                                std::function<std::size_t(const FireBatch&)> engine_of,
                                                 std::size_t max_waiting) {
-  return std::make_unique<MixedEngine>(problems, std::array{std::move(steady), std::move(changing)},
-                                       max_waiting);
+  return std::make_unique<MixedEngine>(std::move(engines), std::move(engine_of), max_waiting);
 }
 
 }  // namespace burnscape

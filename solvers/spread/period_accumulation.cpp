@@ -17,7 +17,7 @@ class PeriodAccumulator : GrownBatch {
     Raster<std::uint32_t> lanes(extent);
     for (int lane = 0; lane < std::ssize(batch); ++lane) {
       const auto is_mapped = [&](Cell cell) {
-        return (*land.get(link_tiling.tile_of(cell)))[cell].ground != Ground::no_data;
+        return land.get(land_tile_of(cell))->at(cell).ground != Ground::no_data;
       };
       if (std::ranges::none_of(batch[lane].cells, is_mapped)) continue;
       outcome_.is_fire |= 1U << lane;
@@ -30,7 +30,7 @@ class PeriodAccumulator : GrownBatch {
       if (options.keep_arrivals) keep_arrivals(lane);
       if (problem.spots()) count_spot_fires(lane);
     }
-    for_each_cell(link_tiling.tiles_over(extent), [&](Cell tile) { find_edges(lanes, tile); });
+    for_each_cell(land_tiling.tiles_over(extent), [&](Cell tile) { find_edges(lanes, tile); });
     for (const FeatureCell& asset :
          products_.assets != nullptr ? products_.assets->cells_within(extent) : std::vector<FeatureCell>()) {
       if (lanes[asset.cell] != 0) outcome_.assets_hit[asset.ignition] |= lanes[asset.cell];
@@ -75,14 +75,12 @@ class PeriodAccumulator : GrownBatch {
   }
 
   void find_edges(const Raster<std::uint32_t>& lanes, Cell tile) {
-    std::shared_ptr<const Raster<LandCell>> ground;
-    for_each_cell(intersection(link_tiling.cells_of(tile), lanes.box()), [&](Cell cell) {
+    std::shared_ptr<const LandTile> ground;
+    for_each_cell(intersection(land_tiling.cells_of(tile), lanes.box()), [&](Cell cell) {
       if (lanes[cell] == 0) return;
       if (!ground) ground = land.get(tile);
-      for (const Cell step : {Cell{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
-        if ((*ground)[{cell.column + step.column, cell.row + step.row}].ground == Ground::no_data)
-          outcome_.reached_edge |= lanes[cell];
-      }
+      if ((ground->on_edge[cell.row % land_tile_side] >> (cell.column % land_tile_side) & 1) != 0)
+        outcome_.reached_edge |= lanes[cell];
     });
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "solvers/spread/period_stepper.hpp"
+#include "solvers/spread/gpu_period_stepper.hpp"
+#include "solvers/spread/land_tiles.hpp"
 #include "solvers/spread/spread_engine.hpp"
 
 namespace burnscape {

@@ -54,9 +54,8 @@ class SpreadEngine {
   virtual void release_windows() {}
 };
 
-/// Returns the lanes engine for the CPU, in which each thread burns its own batches in steady weather. The
-/// problems must outlive it.
-std::unique_ptr<SpreadEngine> make_cpu_lanes_engine(SpreadProblems problems, const BurnOptions& options);
+/// Burns some batches, and leaves them in the engine's tally.
+void burn_each(SpreadEngine& engine, std::span<const FireBatch> batches);
 
 /// Burns all of a source's batches, on this rank alone.
 Tally burn_all(SpreadEngine& engine, const IgnitionSource& ignitions);

@@ -1,6 +1,7 @@
 #include "solvers/spread/spread_problem.hpp"
 
 #include "base/errors.hpp"
+#include "kernels/spread/links.hpp"
 
 namespace burnscape {
 
@@ -19,7 +20,46 @@ std::uint32_t SpreadSettings::ticks_within(double seconds) const {
 }
 
 SpreadProblem SpreadProblem::under(const Conditions& weather) const {
-  return {{*this}, sources, scenario, duration_s, weight, false, weather, sources->behavior(weather)};
+  return {
+      {*this}, sources, scenario, duration_s, weight, links_from, false, weather, sources->behavior(weather)};
 }
+
+std::vector<Period> SpreadProblem::periods_to_end(std::int64_t fire) const {
+  std::vector<Period> periods =
+      changes ? sources->weather(scenario) : std::vector<Period>{{0, duration_s, conditions}};
+  if (periods.back().end_s < duration_s) periods.push_back({duration_s, duration_s, periods.back().weather});
+  if (!vary) return periods;
+  const Perturbation drawn = draw_for_fire(*vary, seed, fire);
+  for (Period& period : periods) period.weather.perturbation = drawn;
+  return periods;
+}
+
+void SpreadProblem::for_each_head_fire(
+    const Raster<LandCell>& land, Box cells,
+    const std::function<void(const CellSite&, const HeadFire&)>& visit) const {
+  const HeadFires fires_of = head_fires(cells);
+  for (Cell first{0, cells.north}; first.row < cells.south; ++first.row) {
+    for (first.column = cells.west; first.column < cells.east; first.column += run_cells) {
+      const int count = std::min(run_cells, cells.east - first.column);
+      LandRun run;
+      for (int lane = 0; lane < count; ++lane) run.set(lane, land[{first.column + lane, first.row}]);
+      const BehaviorRun found = fires_of(first, run);
+      for (int lane = 0; lane < count; ++lane)
+        visit(site_at(first, run, found.wind_20ft_ms, lane), fire_at(found.fires, lane));
+    }
+  }
+}
+
+void SpreadProblem::require_few_enough_ticks() const {
+  if (duration_ticks() >= blocked)
+    throw InputError("weather.duration is too long for changing weather on cells this small; shorten it");
+}
+
+SpreadProblems::SpreadProblems(int count, double shortest_s, double longest_s,
+                               std::function<SpreadProblem(int scenario)> make)
+    : count_(count),
+      shared_(std::make_shared<const Shared>(Shared{make(0), std::move(make)})),
+      shortest_s_(shortest_s),
+      longest_s_(longest_s) {}
 
 }  // namespace burnscape

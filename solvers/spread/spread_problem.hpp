@@ -25,7 +25,12 @@ struct SpreadSettings {
   std::uint64_t seed = 1;
   Spotting spotting;
   double cell_per_tick_ms = standard_cell_per_tick_ms;
+  std::optional<WeatherSpreads> vary;  ///< Set if each fire draws its own weather.
 
+  [[nodiscard]] bool varies() const { return vary.has_value(); }
+  [[nodiscard]] MetricTerms metric_terms() const {
+    return {landscape->grid().cell_m, cell_per_tick_ms, spots()};
+  }
   [[nodiscard]] bool spots() const { return spotting.threshold > 0; }
   /// Returns the key of a fire's ember draws, which depends only on the seed and the fire's id.
   [[nodiscard]] std::uint32_t ember_key(std::int64_t fire) const;
@@ -35,6 +40,8 @@ struct SpreadSettings {
   }
   /// Returns the whole ticks in a time. It throws InputError if they do not fit 32 bits.
   [[nodiscard]] std::uint32_t ticks_within(double seconds) const;
+  /// Returns whether a duration fits lanes of 16 bits.
+  [[nodiscard]] bool is_narrow(double duration_s) const { return ticks_within(duration_s) < UINT16_MAX; }
 };
 
 /// A SpreadProblem is all that decides where the fires of one scenario go.
@@ -43,40 +50,62 @@ struct SpreadProblem : SpreadSettings {
   int scenario = 0;
   double duration_s = 0;
   BatchWeight weight;
-  /// Whether the weather changes or pauses while fires burn, which sends them to the period engine. Setting
-  /// it for a steady scenario changes no result. The members below it are for steady weather only.
+  int links_from = 0;  ///< The longest scenario in the same weather, whose links this one shares.
+  /// Whether the weather changes or pauses while fires burn. Setting it for a steady scenario changes no
+  /// result. The members below it are for steady weather only.
   bool changes = false;
   Conditions conditions;
   Behavior behavior;
-  int behavior_from = 0;  ///< The first scenario with the same Behavior, whose site factors this one shares.
-  int links_from = 0;     ///< The longest scenario in the same conditions, whose links this one shares.
 
-  [[nodiscard]] std::vector<Period> periods() const { return sources->weather(scenario); }
+  /// Returns the periods of the fire with an id. If the last burn period ends before the duration does, an
+  /// empty period follows, to ignite the cells whose time comes in between.
+  [[nodiscard]] std::vector<Period> periods_to_end(std::int64_t fire) const;
   /// Returns this problem in the steady weather of one period.
   [[nodiscard]] SpreadProblem under(const Conditions& weather) const;
   [[nodiscard]] SurfaceWind wind(Box cells) const { return sources->wind(cells, conditions); }
   [[nodiscard]] HeadFires head_fires(Box cells) const {
     return behavior.over(cells, conditions, wind(cells));
   }
+  /// Visits the cells of a box that `land` covers.
+  void for_each_head_fire(const Raster<LandCell>& land, Box cells,
+                          const std::function<void(const CellSite&, const HeadFire&)>& visit) const;
 
   [[nodiscard]] std::uint32_t duration_ticks() const { return ticks_within(duration_s); }
-  /// Returns whether the duration fits lanes of 16 bits.
-  [[nodiscard]] bool fits_narrow_lanes() const { return duration_ticks() < UINT16_MAX; }
+  [[nodiscard]] bool fits_narrow_lanes() const { return is_narrow(duration_s); }
+  /// Throws InputError unless the duration and a link together fit 32 bits, as changing weather needs.
+  void require_few_enough_ticks() const;
 };
 
-/// SpreadProblems is a view of a case's problems, indexed by scenario. They all have the same SpreadSettings.
-struct SpreadProblems : std::span<const SpreadProblem> {
-  SpreadProblems(const SpreadProblem& only) : span(&only, 1) {}
-  SpreadProblems(const std::vector<SpreadProblem>& all) : span(all) {}
+/// SpreadProblems are a case's problems, indexed by scenario. They all have the same SpreadSettings. Each is
+/// made when it is asked for, so a scenario in which no fire burns costs nothing. Copies are cheap.
+class SpreadProblems {
+ public:
+  SpreadProblems(const SpreadProblem& only)
+      : SpreadProblems(1, only.duration_s, only.duration_s, [only](int /*scenario*/) { return only; }) {}
+  /// Any thread may call `make`.
+  SpreadProblems(int count, double shortest_s, double longest_s,
+                 std::function<SpreadProblem(int scenario)> make);
 
-  [[nodiscard]] const SpreadProblem& of(const FireBatch& batch) const {
-    return (*this)[batch.front().scenario];
+  [[nodiscard]] int size() const { return count_; }
+  [[nodiscard]] SpreadProblem operator[](int scenario) const { return shared_->make(scenario); }
+  [[nodiscard]] const SpreadProblem& front() const { return shared_->first; }
+  [[nodiscard]] SpreadProblem of(const FireBatch& batch) const { return (*this)[batch.front().scenario]; }
+  [[nodiscard]] double shortest_s() const { return shortest_s_; }
+  [[nodiscard]] double longest_s() const { return longest_s_; }
+  [[nodiscard]] bool has_both_lane_widths() const {
+    return front().is_narrow(shortest_s_) != front().is_narrow(longest_s_);
   }
-  /// Returns whether all the steady scenarios fit lanes of 16 bits.
-  [[nodiscard]] bool fit_narrow_lanes() const {
-    return std::ranges::all_of(
-        *this, [](const SpreadProblem& one) { return one.changes || one.fits_narrow_lanes(); });
-  }
+
+ private:
+  struct Shared {
+    SpreadProblem first;
+    std::function<SpreadProblem(int)> make;
+  };
+
+  int count_;
+  std::shared_ptr<const Shared> shared_;
+  double shortest_s_;
+  double longest_s_;
 };
 
 }  // namespace burnscape

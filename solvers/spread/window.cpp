@@ -1,34 +1,13 @@
 #include "solvers/spread/window.hpp"
 
-#include <sys/mman.h>
-
-#include <new>
+#include "base/pages.hpp"
 
 namespace burnscape {
-namespace {
-
-/// Returns zeros that take no memory until they are written, a small page at a time.
-std::shared_ptr<void> untouched_zeros(std::size_t bytes) {
-  void* start =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
-  madvise(start, bytes, MADV_NOHUGEPAGE);
-  return {start, [bytes](void* memory) { munmap(memory, bytes); }};
-}
-
-}  // namespace
 
 template <class Tick>
 std::size_t Window<Tick>::bytes() const {
   return touched_tiles_ * tile_bytes() + link_bytes_ +
          (keeps_arrivals_ ? visited_.area() * arrival_bytes_per_tile : 0);
-}
-
-template <class Tick>
-std::size_t Window<Tick>::bytes_for_whole_grid() const {
-  const std::size_t tiles = link_tiling.tiles_over(links_.grid().box()).grown(1).area();
-  return tiles *
-         (2 * tile_bytes() + links_.max_tile_bytes() + (keeps_arrivals_ ? arrival_bytes_per_tile : 0));
 }
 
 template <class Tick>
@@ -51,8 +30,8 @@ void Window<Tick>::touch_around(Cell tile) {
 }
 
 template <class Tick>
-void Window<Tick>::move_to(Cell tile, int scenario, std::size_t max_bytes) {
-  scenario_ = scenario;
+void Window<Tick>::move_to(Cell tile, int links_from, std::size_t max_bytes) {
+  links_from_ = links_from;
   max_bytes_ = max_bytes;
   const Box tiles = visit_of_.box();
   const int east = tile.column - anchor_.column;
@@ -73,7 +52,7 @@ Window<Tick>::Visit& Window<Tick>::first_visit(Cell tile) {
     const Box reachable = link_tiling.tiles_over(links_.grid().box()).grown(1);
     grow_to(hull(tiles, intersection(needed.grown(slack), reachable)));
   }
-  Visit& added = visits_.emplace_back(tile, Visit{links_.tile(tile, scenario_)}).second;
+  Visit& added = visits_.emplace_back(tile, Visit{links_.tile(tile, links_from_)}).second;
   visit_of_[tile] = &added;
   visited_ = hull(visited_, Box::of(tile));
   link_bytes_ += added.links->bytes();

@@ -29,13 +29,11 @@ class Window {
 
   /// Moves the empty window to the next batch's first tile. It keeps its shape, since neighbouring fires tend
   /// to go the same way.
-  void move_to(Cell tile, int scenario, std::size_t max_bytes);
+  void move_to(Cell tile, int links_from, std::size_t max_bytes);
   void release();
 
   /// Returns the memory of the pages touched and of the links held.
   [[nodiscard]] std::size_t bytes() const;
-  /// Returns the most memory that any fire could need.
-  [[nodiscard]] std::size_t bytes_for_whole_grid() const;
 
   /// Returns a tile's Visit, and makes room for every link that leaves it. That may invalidate pointers into
   /// the window.
@@ -109,7 +107,7 @@ class Window {
   Box grid_ = links_.grid().box();
   bool keeps_arrivals_;
   std::size_t lane_arrays_;
-  int scenario_ = 0;
+  int links_from_ = 0;
   std::size_t max_bytes_ = SIZE_MAX;
   Cell anchor_;
   Box cells_;

@@ -2,8 +2,15 @@
 
 namespace burnscape {
 
-WeatherSource tabled_weather(const ScenarioTable& scenarios, const Weather& weather) {
-  return [rows = scenarios.rows(), &weather](int scenario) { return periods_of(rows[scenario], weather); };
+WeatherSource tabled_weather(const ScenarioTable& scenarios, const Weather& weather, bool reads_air) {
+  return [scenarios, &weather, reads_air](int scenario) {
+    std::vector<Period> periods;
+    for (Period period : periods_of(scenarios[scenario], weather)) {
+      if (!reads_air) period.weather.air = {};
+      append_period(periods, period);
+    }
+    return periods;
+  };
 }
 
 MoistureSource raster_moisture(const LocalSources& local) {

@@ -37,7 +37,10 @@ class MeshPart {
   /// are computed while the messages travel.
   template <class Real, class... Kernels>
   void run_with_halo(Buffer<Real>& vector, const Kernels&... kernels) {
-    const Box all = layout_.lines();
+    run_with_halo(layout_.lines(), vector, kernels...);
+  }
+  template <class Real, class... Kernels>
+  void run_with_halo(Box all, Buffer<Real>& vector, const Kernels&... kernels) {
     const Box middle =
         comm_.size() > 1 && all.height() > 2 ? Box{all.west, all.north + 1, all.east, all.south - 1} : all;
     const auto run_over = [&](int north, int south) {

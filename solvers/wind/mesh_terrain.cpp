@@ -4,8 +4,8 @@
 
 #include "base/errors.hpp"
 #include "base/gap_filling.hpp"
+#include "base/threads.hpp"
 #include "comm/collectives.hpp"
-#include "kernels/device/threads.hpp"
 
 namespace burnscape {
 namespace {

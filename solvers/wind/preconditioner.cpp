@@ -91,10 +91,13 @@ class Multigrid final : public Preconditioner {
     const int first = forward ? 0 : 1;
     for (const int row_parity : {first, 1 - first}) {
       const auto colour = [&](int column_parity) {
-        return RelaxColumns{matrix_,         inverse_pivots_.data(), load_.data(), solution.data(),
+        return RelaxColumns{matrix_,         inverse_pivots_.data(), solution.data(),
                             scratch_.data(), column_parity,          row_parity};
       };
-      part_.run_with_halo(solution, colour(first), colour(1 - first));
+      part_.run_with_halo(
+          part_.layout().inner(), solution,
+          SubtractOtherRows{matrix_, load_.data(), solution.data(), scratch_.data(), row_parity},
+          colour(first), colour(1 - first));
     }
   }
 

@@ -1,29 +1,25 @@
 #pragma once
 
-#include <map>
-
 #include "model/wind_field.hpp"
 
 namespace burnscape {
 
-/// Expresses any number of open winds as sums of two solves, eastward and northward, for each class of speed.
+/// A WindBasis expresses any open wind as a sum of two solves, eastward and northward, at one speed.
 ///
-/// The solved field is linear in the input's components, except that the boundary layer deepens with speed.
-/// Classes are a factor of 2^(1/4) apart, whatever winds are asked for. Classes twice as wide err by 0.7% in
-/// light wind over high relief.
+/// The solved field is linear in the input's components, except that the first guess's boundary layer deepens
+/// with speed. docs/models.md gives the error of leaving that out.
 class WindBasis {
  public:
-  /// Velocities are on the case's axes. Winds that are all the same are solved directly.
-  explicit WindBasis(std::span<const Vec2> winds_ms);
+  /// If a case has `only` one wind, that is solved directly. Velocities are on the case's axes.
+  explicit WindBasis(std::optional<Vec2> only_ms);
 
   /// Returns the open winds to solve for. `WindTerm::field` is an index into them.
   [[nodiscard]] const std::vector<Vec2>& solves() const { return solves_; }
-  /// Returns the solved fields, and their factors, that add up to one of the winds given to the constructor.
+  /// Returns the solved fields, and their factors, that add up to a wind.
   [[nodiscard]] std::vector<WindTerm> terms_of(Vec2 wind_ms) const;
 
  private:
   std::vector<Vec2> solves_;
-  std::map<std::int64_t, int> eastward_by_class_;  ///< An index into `solves_`; the northward solve is next.
 };
 
 }  // namespace burnscape

@@ -96,7 +96,7 @@ struct ArrivalWriter {
     std::unique_ptr<IsochroneFile> file;
     std::unique_ptr<ProgressionPicture> picture;
     const auto add = [&](int fire, const Raster<float>& minutes) {
-      const Scenario& scenario = inputs.scenarios[fires[fire].scenario];
+      const Scenario& scenario = inputs.scenarios[fires[fire].scenario()];
       file->add(fire, minutes, times_within(scenario.duration_s, interval_s), scenario.start_s);
       picture->add(minutes);
     };

@@ -75,7 +75,7 @@ class Calibration {
       if (fire.cells == 0) continue;
       ++fires_;
       const double weight =
-          inputs_.fires.is_weighted() ? static_cast<double>(inputs_.scenarios.weight(fire.scenario)) : 1;
+          inputs_.fires.is_weighted() ? static_cast<double>(inputs_.scenarios.weight(fire.scenario())) : 1;
       for (const AreaRecord& area :
            std::ranges::equal_range(records.areas, fire.ignition, {}, &AreaRecord::ignition)) {
         const double size_ha = static_cast<double>(area.cells) * cell_ha_;

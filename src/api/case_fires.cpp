@@ -1,7 +1,5 @@
 #include "api/case_fires.hpp"
 
-#include <set>
-
 #include "api/inputs.hpp"
 #include "base/hash.hpp"
 #include "comm/collectives.hpp"
@@ -19,14 +17,15 @@ constexpr std::int64_t max_arrival_bands = 256;
 constexpr std::int64_t max_listed_fires = 100'000'000'000;
 /// Every rank holds the IgnitionList, which takes this much for each cell while it is being built.
 constexpr std::size_t bytes_per_feature_cell = 170;
-constexpr std::size_t bytes_per_scenario = 3000;
+/// This is a row and its entries in the indexes of the table, the plan and the outputs.
+constexpr std::size_t bytes_per_scenario = sizeof(Scenario) + 60;
 
-ZoneMap open_zones(const InputFile& file, const Grid& grid, const ScenarioTable& table) {
+ZoneMap open_zones(const InputFile& file, const Grid& grid, const ScenarioTable& scenarios) {
   auto layer = std::make_shared<ResampledLayer>(file, grid, ResampledLayer::Kind::classes);
-  return [layer, scenarios = std::make_shared<const ScenarioTable>(table), &grid](Cell cell) {
+  return [layer, scenarios, &grid](Cell cell) {
     const double zone = (*layer->tile_around(cell))[cell];
     if (std::isnan(zone)) return no_zone;
-    if (zone == std::floor(zone) && std::fabs(zone) <= 2e9 && scenarios->count_in(static_cast<int>(zone)) > 0)
+    if (zone == std::floor(zone) && std::fabs(zone) <= 2e9 && scenarios.count_in(static_cast<int>(zone)) > 0)
       return static_cast<int>(zone);
     throw FileError(
         layer->file(),
@@ -86,8 +85,9 @@ struct FireSetup {
     if (const auto* list = std::get_if<IgnitionFile>(&ignitions.pattern)) {
       IgnitionFeatures read = read_features(list->file, false, "ignitions.every, which takes no memory");
       for (FeatureCell& ignited : read.ignited) ignited.ignition = list->together ? 0 : ignited.ignition;
-      if (!read.delays_s.empty() && settings.fire.method != FireMethod::travel_time)
-        throw FileError(list->file, " gives starts, which act only under fire.method: travel-time");
+      if (!read.delays_s.empty() && settings.fire.method == FireMethod::automaton)
+        throw FileError(list->file,
+                        " gives starts, which act only under fire.method: travel-time or level-set");
       fires.ignitions = std::make_unique<IgnitionList>(std::move(read.ignited), batch_size, read.delays_s);
       named = list->together ? std::min<std::int64_t>(read.features, 1) : read.features;
       return;
@@ -164,8 +164,9 @@ struct FireSetup {
                    "ignitions.every, which takes no memory");
     const std::size_t cache_bytes =
         std::min(memory.links(), memory.room() - drawing_bytes - ResampledLayer::bytes);
-    FireDraw draw{landscape, scan.data_mask, {},          fires.zones,
-                  scenarios, settings.seed,  cache_bytes, context.stop};
+    FireDraw draw{landscape,   scan.data_mask, {},
+                  fires.zones, scenarios,      settings.seed,
+                  cache_bytes, context.stop,   context.resources.backend.threads()};
     agree_on_errors(context.comm, [&] {
       if (random.density) draw.density = open_density(*random.density, grid);
     });
@@ -240,11 +241,8 @@ Estimator CaseFires::estimator(int passes, std::uint64_t total_weight) const {
 CaseFires open_fires(Context& context, const Case& settings, const LandscapeSource& landscape,
                      const ScenarioTable& scenarios, MemoryPlan& memory,
                      const std::function<LandscapeScan&(const ScanTargets&)>& scan) {
-  std::set<Moisture> moistures;
-  for (const Scenario& scenario : scenarios.rows()) moistures.insert(scenario.moisture);
   hold_memory(memory,
-              bytes_per_scenario * scenarios.size() + fuel_table_bytes * moistures.size() +
-                  (settings.weather.zones ? ResampledLayer::bytes : 0),
+              bytes_per_scenario * scenarios.size() + (settings.weather.zones ? ResampledLayer::bytes : 0),
               "this table of scenarios", "fewer of them");
   FireSetup setup{context, settings, landscape, scenarios, memory};
   CaseFires& fires = setup.fires;

@@ -14,13 +14,10 @@ namespace burnscape {
 namespace {
 
 CaseWind wind_from_weather(const Inputs& inputs) {
-  std::vector<Vec2> winds_ms;
-  std::set<std::pair<double, double>> seen;
-  inputs.for_each_weather([&](const Conditions& weather) {
-    const Vec2 wind_ms = open_wind_ms(weather);
-    if (seen.emplace(wind_ms.x, wind_ms.y).second) winds_ms.push_back(wind_ms);
-  });
-  const WindBasis basis(winds_ms);
+  const Vec2 first_ms = open_wind_ms(inputs.first_weather());
+  bool is_only = !(inputs.purpose == Purpose::run && inputs.settings.weather.vary);
+  inputs.for_each_weather([&](const Conditions& now) { is_only = is_only && open_wind_ms(now) == first_ms; });
+  const WindBasis basis(is_only ? std::optional(first_ms) : std::nullopt);
   return {.open_winds_ms = basis.solves(),
           .terms_of = [basis](const Conditions& now) { return basis.terms_of(open_wind_ms(now)); },
           .speed_of = [](const Conditions& now) { return length(open_wind_ms(now)); },

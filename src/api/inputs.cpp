@@ -57,9 +57,8 @@ void fill_in_defaults(Case& settings, Purpose purpose, const RasterLandscape& la
 }
 
 /// Outside a run the table has one row, the weather section itself.
-ScenarioTable scenarios_of(Weather weather, Purpose purpose) {
-  if (purpose != Purpose::run) weather.scenarios.clear();
-  return ScenarioTable(weather);
+ScenarioTable scenarios_of(const Weather& weather, Purpose purpose) {
+  return purpose == Purpose::run ? ScenarioTable(weather) : ScenarioTable({}, weather.own_scenario());
 }
 
 void require_known_fuels(const Inputs& inputs) {

@@ -27,7 +27,7 @@ class MemoryWindCache final : public WindCache {
 class MemoryCheckpointLog final : public CheckpointLog, public StoredTally {
  public:
   [[nodiscard]] const RunState& state() const override { return state_; }
-  void append(const Tally& tally, int /*stage_end*/) override {
+  void append(const Tally& tally, int /*stage_end*/, int /*threads*/) override {
     const std::scoped_lock lock(appending_);
     uncommitted_.add(Tally(tally));
   }
@@ -45,7 +45,8 @@ class MemoryCheckpointLog final : public CheckpointLog, public StoredTally {
     return whole_.counts.read(storage_tiling.cells_of(tile));
   }
   std::optional<LayerTiles::Tile> layer(int number, Cell tile) override {
-    return whole_.layers[number].read(storage_tiling.cells_of(tile));
+    if (!whole_.layers.contains(number)) return std::nullopt;
+    return whole_.layers.at(number).read(storage_tiling.cells_of(tile));
   }
   Records records(Range ignitions) override {
     Records found;

@@ -30,6 +30,7 @@ Json summary_of_run(Context& context, const Inputs& inputs, const Burned& burned
   if (result.relative_error) summary["relative_error"] = *result.relative_error;
   if (inputs.settings.fire.spot_probability > 0) summary["spot_fires"] = result.totals.spot_fires;
   summary.update(summary_of(context, burned.seconds, burned.wind.statistics, burned.wind.speedup));
+  summary["numerics"] = burned.numerics;
   summary["seconds"]["checkpoint"] = burned.checkpoint_s;
   return summary;
 }
@@ -73,8 +74,11 @@ RunResult run(Context& context, const Inputs& inputs, const RunOptions& options)
     context.observer.begin(Phase::write, "writing the map");
     reduce_results(context, inputs, burned, result);
     warn_if_nothing_spread(inputs, result.totals, context.observer);
-    burned.seconds.write = writing.seconds();
-    if (has_files) on_root(context.comm, [&] { write_run_report(context, inputs, burned, result); });
+    if (has_files) {
+      const std::vector<std::string> pictures = draw_maps(context, inputs, burned.folder, result.heading);
+      burned.seconds.write = writing.seconds();
+      on_root(context.comm, [&] { write_run_report(context, inputs, burned, result, pictures); });
+    }
     burned.seconds.write = writing.seconds();
     result.seconds = burned.seconds;
     result.summary = summary_of_run(context, inputs, burned, result);

@@ -92,7 +92,7 @@ struct RunDriver {
       context.observer.begin(
           Phase::fire,
           "burning " + counted(std::llround(plan.share(goal) * static_cast<double>(fires.count)), "fire"));
-      const std::vector<SpreadProblem> problems =
+      const SpreadProblems problems =
           make_spread_problems(inputs.settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
                                burned.wind.at_20ft, inputs.local);
       const FireEnd end = burn_passes(
@@ -133,6 +133,7 @@ bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& 
     if (log->holds_work()) context.observer.note("resuming from the checkpoint in " + folder.string());
     Burned& burned = driver.burn();
     burned.checkpoint_s = max_over_ranks(context.comm, log->seconds_spent());
+    burned.numerics = log->numerics();
     burned.folder = transaction.begin_writing();
     finish(burned);
     transaction.publish(burned.complete);

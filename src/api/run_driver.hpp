@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "api/wind_driver.hpp"
 #include "plan/cost_model.hpp"
 
@@ -13,6 +15,8 @@ struct Burned {
   std::vector<Vec2> error_checks;  ///< Each holds a share of the fires, and the relative error at that share.
   PhaseSeconds seconds;
   double checkpoint_s = 0;
+  std::set<int> numerics{
+      numerics_version};  ///< The versions that burned the fires, in this attempt or before.
   std::shared_ptr<StoredTally> tally;
   std::filesystem::path folder;  ///< Files are staged here. It is empty if there is no output folder.
 };

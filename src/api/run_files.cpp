@@ -1,10 +1,13 @@
 #include "api/run_files.hpp"
 
+#include "base/threads.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/resolved_case.hpp"
 #include "io/report/map_outputs.hpp"
 #include "io/report/map_picture.hpp"
 #include "io/results/geotiff.hpp"
+#include "io/tables/text_output.hpp"
+#include "model/periods.hpp"
 #include "run/reduction.hpp"
 
 namespace burnscape {
@@ -17,6 +20,8 @@ ListContents list_contents_of(const Inputs& inputs) {
   ListContents contents{fires.is_weighted(), {}, spots, embers, fires.asset_cells != nullptr};
   if (fires.calendar.seasons() > 0)
     contents.season_of = [&fires](std::int64_t id) { return fires.calendar.season_of(id); };
+  if (const std::optional<WeatherSpreads> spreads = inputs.settings.weather.vary)
+    contents.draws_of = std::bind_front(draw_for_fire, *spreads, inputs.settings.seed);
   return contents;
 }
 
@@ -29,6 +34,7 @@ struct Reduction {
   Communicator& comm = context.comm;
   const std::filesystem::path& folder = burned.folder;
   StopCondition stop = context.stop.without_deadline();  ///< A late map is better than none.
+  int threads = context.resources.backend.threads();
   std::vector<FireRecord> with_arrivals;
 
   void list_fires() {
@@ -41,7 +47,8 @@ struct Reduction {
       stop.throw_if_met();
       if (lists) lists->add(records);
       for (const FireRecord& fire : records.fires) {
-        const std::uint64_t weight = inputs.fires.is_weighted() ? inputs.scenarios.weight(fire.scenario) : 1;
+        const std::uint64_t weight =
+            inputs.fires.is_weighted() ? inputs.scenarios.weight(fire.scenario()) : 1;
         result.statistics.add(fire, weight);
         for (const AssetHit& hit :
              std::ranges::equal_range(records.hits, fire.ignition, {}, &AssetHit::ignition)) {
@@ -62,7 +69,7 @@ struct Reduction {
     const DataMask& data_mask = inputs.scan.data_mask;
     const Estimator& estimator = result.heading.estimator;
     ErrorSums errors;
-    reduce_tiles(comm, *burned.tally, data_mask, estimator.layers.count,
+    reduce_tiles(comm, *burned.tally, data_mask, estimator.layers.count, threads,
                  [&](const TileSums& sums, double done) {
                    Raster<std::uint8_t> mapped;
                    agree_on_errors(comm, [&] {
@@ -83,32 +90,34 @@ struct Reduction {
     for (const MapField& field : result.heading.fields)
       result.maps[field.dataset] = Raster<float>(inputs.grid().box(), no_data<float>);
     reduce_maps([&](const TileSums& sums, const Raster<std::uint8_t>& mapped) {
-      for_each_cell(mapped.box(), [&](Cell cell) {
-        if (mapped[cell] == 0) return;
-        result.counts[cell] = sums.counts[cell];
-        for (const MapField& field : result.heading.fields)
-          result.maps[field.dataset][cell] = static_cast<float>(field.value(sums, cell));
-      });
+      const auto keep = [&](const auto& values, auto& map) {
+        for_each_cell(mapped.box(), [&](Cell cell) {
+          if (mapped[cell] != 0) map[cell] = values[cell];
+        });
+      };
+      keep(sums.counts, result.counts);
+      for (const MapField& field : result.heading.fields)
+        keep(field.values(sums), result.maps[field.dataset]);
     });
   }
 
   void write_maps() {
-    ResultWriter writer(comm, folder / "result.h5", inputs.grid(), result.heading);
-    reduce_maps(
-        [&](const TileSums& sums, const Raster<std::uint8_t>& mapped) { writer.write(sums, mapped); });
+    ResultWriter writer(comm, folder / "result.h5", inputs.grid(), result.heading, threads);
+    std::vector<Cell> own_tiles_with_sums;
+    reduce_maps([&](const TileSums& sums, const Raster<std::uint8_t>& mapped) {
+      writer.write(sums, mapped);
+      const Box box = mapped.box();
+      if (!sums.are_zero && !box.empty())
+        own_tiles_with_sums.push_back(storage_tiling.tile_of({box.west, box.north}));
+    });
     writer.close();
-    // This agreement is a barrier: no rank reads result.h5 before every rank has closed it.
-    agree_on_errors(comm, [] {});
-    const int threads = context.resources.backend.threads();
-    const MapExport maps{folder, inputs.grid(), inputs.scan.data_mask, stop, threads, result.heading};
-    const std::vector<std::string> files = files_of(result.heading.fields);
-    agree_on_errors(comm, [&] {
-      for (std::size_t index = comm.rank(); index <= files.size(); index += comm.size())
-        index < files.size() ? maps.write_geotiff(files[index]) : maps.write_counts();
-      if (!comm.is_root()) return;
-      const std::string caption = caption_of(inputs, result.heading);
-      maps.draw(result.heading.fields.front(), inputs.scan.hillshade, caption, full_picture_px)
-          .save_png(folder / "burn_probability.png");
+    // This gathering is also a barrier: no rank reads result.h5 before every rank has closed it.
+    Raster<std::uint8_t> has_sums(inputs.scan.data_mask.tiles().box());
+    for (const Cell tile : all_gather(comm, own_tiles_with_sums)) has_sums[tile] = 1;
+    const MapExport maps{folder,         inputs.grid(), inputs.scan.data_mask, stop, threads,
+                         result.heading, has_sums};
+    agree_on_errors(comm, [&] { maps.write_geotiffs(comm.rank(), comm.size()); });
+    on_root(comm, [&] {
       if (!result.assets.empty())
         write_asset_list(folder / "assets.csv", result.assets, inputs.grid(), result.heading.estimator);
     });
@@ -144,6 +153,7 @@ std::string caption_of(const Inputs& inputs, const ResultHeading& heading) {
                        counted(heading.fires, "member"));
   if (inputs.scenarios.size() > 1) return text + " in " + counted(inputs.scenarios.size(), "scenario");
   std::string lasting = fmt::format("{} of {:.4g} h", text, only.duration_s / units::hour);
+  if (inputs.settings.weather.vary) return lasting + ", each in its own weather";
   if (only.start_s) return lasting + ", from " + format_timestamp(*only.start_s);
   if (inputs.wind.is_from_files()) return lasting;
   return fmt::format("{}, in a wind of {:.3g} km/h from {:.0f} deg", lasting,
@@ -171,6 +181,38 @@ void reduce_results(Context& context, const Inputs& inputs, const Burned& burned
   }
   if (inputs.settings.keeps_arrivals())
     write_arrival_files(context.comm, inputs, burned, reduction.with_arrivals);
+}
+
+std::vector<std::string> draw_maps(Context& context, const Inputs& inputs,
+                                   const std::filesystem::path& folder, const ResultHeading& heading) {
+  Communicator& comm = context.comm;
+  const StopCondition stop = context.stop.without_deadline();
+  const int count = static_cast<int>(heading.fields.size());
+  Hillshade hillshade = inputs.scan.hillshade;
+  hillshade.add(broadcast(
+      comm, comm.is_root() && comm.size() > 1 ? hillshade.mapped_pixels() : std::vector<Hillshade::Pixel>()));
+  const Hillshade reduced = hillshade.reduced_toward(small_picture_px);
+  std::vector<std::string> pictures(count);
+  const auto draw = [&](std::int64_t index) {
+    if (index % comm.size() != comm.rank()) return;
+    stop.throw_if_met();
+    const std::string caption = index == 0 ? caption_of(inputs, heading) : "";
+    pictures[index] =
+        draw_field(folder, inputs.grid(), heading, heading.fields[index], index == 0 ? hillshade : reduced,
+                   caption, index == 0 ? full_picture_px : small_picture_px)
+            .png();
+  };
+  // A picture takes some 20 MB while it is drawn, so only a few are drawn at once.
+  agree_on_errors(comm, [&] { parallel_for(std::min(context.resources.backend.threads(), 3), count, draw); });
+  for (int index = 0; index < count; ++index)
+    pictures[index] = broadcast(comm, pictures[index], index % comm.size());
+  on_root(comm, [&] {
+    const std::filesystem::path path = folder / "burn_probability.png";
+    std::ofstream file(path, std::ios::binary);
+    file << pictures.front();
+    finish_writing(file, path);
+  });
+  return pictures;
 }
 
 }  // namespace burnscape

@@ -14,11 +14,18 @@ std::string caption_of(const Inputs& inputs, const ResultHeading& heading);
 /// Collective. Fills in the result's totals and heading. It writes every file but the summary and the report
 /// or, if there is no folder, keeps the maps in the result. It stops the run if the tally holds no fire.
 void reduce_results(Context& context, const Inputs& inputs, const Burned& burned, RunResult& result);
+
+/// The report's pictures, apart from its first, are about this many pixels long.
+inline constexpr int small_picture_px = 500;
+/// Collective. Returns a PNG of each field, from its GeoTIFF in a folder, and saves the first as
+/// burn_probability.png.
+std::vector<std::string> draw_maps(Context& context, const Inputs& inputs,
+                                   const std::filesystem::path& folder, const ResultHeading& heading);
 /// Collective. Writes the files that are made from arrival times. The root lists the fires, as in fires.csv.
 void write_arrival_files(Communicator& comm, const Inputs& inputs, const Burned& burned,
                          const std::vector<FireRecord>& fires);
 /// Writes report.html from the files that are already staged. Only the root calls this.
 void write_run_report(const Context& context, const Inputs& inputs, const Burned& burned,
-                      const RunResult& result);
+                      const RunResult& result, std::span<const std::string> map_pictures);
 
 }  // namespace burnscape

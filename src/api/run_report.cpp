@@ -11,7 +11,6 @@
 namespace burnscape {
 namespace {
 
-constexpr int small_picture_px = 520;
 constexpr std::size_t max_table_rows = 20;
 constexpr Colour red{208, 52, 48};
 constexpr Colour grey{150, 150, 155};
@@ -92,17 +91,10 @@ struct RunReport {
                whose + ", in the open.");
   }
 
-  void add_maps() {
+  void add_maps(std::span<const std::string> pictures) {
     page.heading("Maps");
-    const StopCondition stop = context.stop.without_deadline();
-    const MapExport maps{burned.folder, inputs.grid(), inputs.scan.data_mask, stop, 1, result.heading};
-    for (const MapField& field : result.heading.fields) {
-      stop.throw_if_met();
-      const bool is_first = &field == result.heading.fields.data();
-      page.picture(is_first ? bytes_of("burn_probability.png")
-                            : maps.draw(field, inputs.scan.hillshade, "", small_picture_px).png(),
-                   field.file + ": " + field.meaning + ".");
-    }
+    for (std::size_t index = 0; const MapField& field : result.heading.fields)
+      page.picture(pictures[index++], field.file + ": " + field.meaning + ".");
   }
 
   void add_assets() {
@@ -134,7 +126,8 @@ struct RunReport {
           (scenarios.size() > 1 ? fmt::format("in scenario {}, ", heaviest.front()) : "") +
           (weather.changes() ? "at first, " : "");
       page.picture(draw_wind(burned.wind.on_mesh(inputs.first_weather(heaviest.front())), inputs.grid(),
-                             inputs.scan.hillshade, which + "at 20 ft", small_picture_px)
+                             inputs.scan.hillshade.reduced_toward(small_picture_px), which + "at 20 ft",
+                             small_picture_px)
                        .png(),
                    "The wind " + which + "20 ft above the vegetation, where fires could reach.");
     } else {
@@ -142,6 +135,13 @@ struct RunReport {
     }
     if (weather.changes()) add_periods();
     if (weather.ensemble) return;
+    if (const std::optional<WeatherSpreads> vary = weather.vary)
+      page.paragraph(
+          fmt::format("Each fire has a weather of its own, drawn round its scenario's. The standard "
+                      "deviations are {:g}% of "
+                      "the wind's speed, {:g}° of its direction and {:g}% of the dead fuels' moisture. "
+                      "fires.csv lists the draws.",
+                      100 * vary->speed, vary->turn_deg, 100 * vary->dead_moisture));
     if (scenarios.size() > 1 && !from_files) add_wind_directions();
     Rows rows{{"Scenario", "Zone", "Share of its zone", "Wind", "Duration"}};
     for (const int number : heaviest) {
@@ -232,10 +232,10 @@ struct RunReport {
 }  // namespace
 
 void write_run_report(const Context& context, const Inputs& inputs, const Burned& burned,
-                      const RunResult& result) {
+                      const RunResult& result, std::span<const std::string> map_pictures) {
   RunReport report{context, inputs, burned, result};
   report.add_overview();
-  report.add_maps();
+  report.add_maps(map_pictures);
   report.add_progression();
   report.add_assets();
   report.add_weather();

@@ -25,7 +25,7 @@ class Row {
   }
 
   /// Reads the fuel model and its moistures.
-  Fuel input_fuel(FireConventions conventions) {
+  FuelOf<double> input_fuel(FireConventions conventions) {
     const std::size_t column = table_.column("fuel_model");
     const int number = table_.whole_number(column);
     const FuelModel* model = find_fuel_model(number, conventions);
@@ -38,17 +38,18 @@ class Row {
       const MoistureClass& kind = moisture_classes[index];
       moisture.*kind.member = input(names[index], kind.lowest_pct, kind.highest_pct) * units::percent;
     }
-    return make_fuel(model != nullptr ? *model : FuelModel{}, moisture, conventions);
+    return {make_fuel_bed<double>(model != nullptr ? *model : FuelModel{}, moisture, conventions),
+            make_crown_bed<double>(moisture, conventions), true};
   }
 
-  Vec2 input_wind(const std::string& speed_column) {
+  Polar<double> input_wind(const std::string& speed_column) {
     const double speed_ms = input(speed_column, 0, 400) * units::km_per_hour;
-    return -speed_ms * math::toward(input("wind_from_deg", 0, 360));
+    return Polar<double>::of(-speed_ms * math::toward(input("wind_from_deg", 0, 360)));
   }
 
-  Vec2 input_gradient() {
+  Polar<double> input_gradient() {
     const double rise = math::tan_deg(input("slope_deg", 0, 89));
-    return -rise * math::toward(input("aspect_deg", 0, 360));
+    return Polar<double>::of(-rise * math::toward(input("aspect_deg", 0, 360)));
   }
 
   [[nodiscard]] std::string header() const { return fmt::format("{}\n", fmt::join(names_, ",")); }
@@ -61,55 +62,58 @@ class Row {
 };
 
 void fill_surface_row(Row& row, FireConventions conventions) {
-  const Fuel fuel = row.input_fuel(conventions);
-  const Vec2 midflame_ms = row.input_wind("midflame_wind_kmh");
+  const FuelOf<double> fuel = row.input_fuel(conventions);
+  const Polar<double> midflame = row.input_wind("midflame_wind_kmh");
   const SurfaceFire fire =
-      surface_fire(fuel.surface, midflame_ms, slope_effect(fuel.surface, row.input_gradient()), conventions);
+      surface_fire(fuel.surface, midflame, slope_effect(fuel.surface, row.input_gradient()), conventions);
   const double reaction_w_m2 =
       fuel.surface.reaction_btu_ft2_min * units::btu / (units::foot * units::foot * units::minute);
   row.output("ros_m_min", fire.rate_ms * units::minute);
   row.output("direction_deg", math::bearing_deg(fire.heading));
   row.output("length_to_breadth", length_to_breadth(fire.shaping_wind_ms));
   row.output("effective_wind_kmh", equivalent_wind_ms(fuel.surface, fire.factor) / units::km_per_hour);
-  row.output("fireline_intensity_kw_m", fire.intensity_w_m() / 1000);
-  row.output("flame_length_m", flame_length_m(fire.intensity_w_m(), FireType::surface));
+  row.output("fireline_intensity_kw_m", fire.intensity_w_m / 1000);
+  row.output("flame_length_m", surface_flame_m(fire.intensity_w_m));
   row.output("reaction_intensity_kw_m2", fire.rate_ms > 0 ? reaction_w_m2 / 1000 : 0);
-  row.output("heat_per_area_kj_m2", fire.heat_j_m2 / 1000);
+  row.output("heat_per_area_kj_m2", fire.rate_ms > 0 ? fuel.surface.heat_j_m2 / 1000 : 0);
   row.output("wind_limited", fire.wind_limited ? 1 : 0);
 }
 
-void add_crown_results(Row& row, const std::string& prefix, const Fuel& fuel, Site site,
+void add_crown_results(Row& row, const std::string& prefix, const FuelOf<double>& fuel, Site<double> site,
                        const FireOptions& options) {
   site.slope = slope_effect(fuel.surface, site.gradient);
   const SurfaceFire surface =
-      surface_fire(fuel.surface, site.wind_adjustment * site.wind_20ft_ms, site.slope, options.conventions);
-  const CrownFire fire = crown_fire(fuel, site, surface, options);
+      surface_fire(fuel.surface, site.wind_20ft.times(site.wind_adjustment), site.slope, options.conventions);
+  const CrownFire crown = crown_fire(fuel, site, surface, options);
+  const double critical_w_m = critical_intensity_w_m(site.canopy, options);
+  const bool crowns = surface.intensity_w_m >= critical_w_m;
+  const double intensity_w_m = crowns ? crown.intensity_w_m : surface.intensity_w_m;
   if (prefix.empty()) {
-    row.output("critical_intensity_kw_m", fire.critical_intensity_w_m / 1000);
-    row.output("critical_ros_m_min", fire.critical_rate_ms * units::minute);
-    row.output("active_ros_m_min", fire.active_rate_ms * units::minute);
+    row.output("critical_intensity_kw_m", critical_w_m / 1000);
+    row.output("critical_ros_m_min", crown.critical_rate_ms * units::minute);
+    row.output("active_ros_m_min", crown.active_rate_ms * units::minute);
   }
   row.output(prefix + "waf", site.wind_adjustment);
   row.output(prefix + "surface_ros_m_min", surface.rate_ms * units::minute);
-  row.output(prefix + "surface_intensity_kw_m", surface.intensity_w_m() / 1000);
-  row.output(prefix + "fire_type", static_cast<int>(fire.type));
-  row.output(prefix + "conditional",
-             fire.type == FireType::surface && fire.active_rate_ms >= fire.critical_rate_ms ? 1 : 0);
-  row.output(prefix + "crown_fraction_burned", fire.fraction_burned);
-  row.output(prefix + "ros_m_min", fire.rate_ms * units::minute);
-  row.output(prefix + "fireline_intensity_kw_m", fire.intensity_w_m / 1000);
-  row.output(prefix + "flame_length_m", flame_length_m(fire.intensity_w_m, fire.type));
+  row.output(prefix + "surface_intensity_kw_m", surface.intensity_w_m / 1000);
+  row.output(
+      prefix + "fire_type",
+      static_cast<int>(crowns ? (crown.active ? FireType::active : FireType::passive) : FireType::surface));
+  row.output(prefix + "conditional", !crowns && crown.active_rate_ms >= crown.critical_rate_ms ? 1 : 0);
+  row.output(prefix + "crown_fraction_burned", crowns ? crown.fraction_burned : 0);
+  row.output(prefix + "ros_m_min", (crowns ? crown.rate_ms : surface.rate_ms) * units::minute);
+  row.output(prefix + "fireline_intensity_kw_m", intensity_w_m / 1000);
+  row.output(prefix + "flame_length_m",
+             crowns ? crown_flame_m(intensity_w_m) : surface_flame_m(intensity_w_m));
 }
 
 void fill_crown_row(Row& row, FireConventions conventions) {
-  const Fuel fuel = row.input_fuel(conventions);
-  const auto layer = [&](const char* name, double lowest, double highest) {
-    return static_cast<float>(row.input(name, lowest, highest));
-  };
-  Site site{row.input_wind("wind_20ft_kmh"),
-            row.input_gradient(),
-            {layer("canopy_cover_pct", 0, 100) / 100, layer("canopy_height_m", 0, 120),
-             layer("canopy_base_height_m", 0, 120), layer("canopy_bulk_density_kg_m3", 0.001, 2)}};
+  const FuelOf<double> fuel = row.input_fuel(conventions);
+  Site<double> site{
+      row.input_wind("wind_20ft_kmh"),
+      row.input_gradient(),
+      {row.input("canopy_cover_pct", 0, 100) / 100, row.input("canopy_height_m", 0, 120),
+       row.input("canopy_base_height_m", 0, 120), row.input("canopy_bulk_density_kg_m3", 0.001, 2)}};
   const FireOptions options{
       conventions,
       conventions == FireConventions::behave ? CrownMethod::scott_reinhardt : CrownMethod::finney,
@@ -118,8 +122,8 @@ void fill_crown_row(Row& row, FireConventions conventions) {
   add_crown_results(row, "", fuel, site, options);
 
   // Behave's other wind adjustment takes no crown ratio, which comes to the same as a ratio of pi / 4.
-  Canopy cones = site.canopy;
-  cones.base_height_m = static_cast<float>(cones.height_m * (1 - math::pi / 4));
+  CanopyOf<double> cones = site.canopy;
+  cones.base_height_m = cones.height_m * (1 - math::pi / 4);
   site.wind_adjustment = wind_adjustment(fuel.surface.depth_ft, cones, conventions);
   add_crown_results(row, "nocr_", fuel, site, options);
 }

@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include "api/memory_stores.hpp"
+#include "base/hash.hpp"
 #include "comm/collectives.hpp"
 #include "io/checkpoint/durable_files.hpp"
 #include "io/checkpoint/wind_folder_cache.hpp"
@@ -66,7 +67,9 @@ MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
                   [](MeshPart& part, const Vdspm& matrix) { return make_petsc_solver(part, matrix); }};
   whole.cache = options_.output.wind_cache;
   if (source.patches.patches().area() > 1) whole.elevations_m = {scan.lowest_m, scan.highest_m};
-  const PatchStore store(*patches_, case_id_of(context_.comm, inputs_), source.patches);
+  const PatchStore store(*patches_,
+                         Digest().add(case_id_of(context_.comm, inputs_)).add(numerics_version).value(),
+                         source.patches);
   PatchedWindJob job{whole,          source.sample_given, scan.data_mask,      store,
                      inputs_.memory, context_.stop,       source.open_winds_ms};
   for (const auto& [number, stations] : source.stations) job.stations.push_back(stations);

@@ -11,8 +11,8 @@ namespace burnscape {
 /// A horizontal vector: x is grid east and y grid north.
 template <class Real>
 struct Vector2 {
-  Real x = 0;
-  Real y = 0;
+  Real x{};
+  Real y{};
 
   friend BURNSCAPE_HD Vector2 operator+(Vector2 a, Vector2 b) { return {a.x + b.x, a.y + b.y}; }
   friend BURNSCAPE_HD Vector2 operator-(Vector2 a, Vector2 b) { return {a.x - b.x, a.y - b.y}; }
@@ -35,7 +35,8 @@ BURNSCAPE_HD Vec2 unit(Vec2 a) {
 }
 
 /// Turns a vector from axes whose north lies along the grid vector `north` to the grid's axes.
-BURNSCAPE_HD Vec2 turn_to_grid(Vec2 a, Vec2 north) {
+template <class Real = double>
+BURNSCAPE_HD Vector2<Real> turn_to_grid(Vector2<Real> a, Vector2<Real> north) {
   return {a.x * north.y + a.y * north.x, a.y * north.y - a.x * north.x};
 }
 BURNSCAPE_HD Vec2 turn_from_grid(Vec2 a, Vec2 north) { return turn_to_grid(a, {-north.x, north.y}); }

@@ -85,22 +85,6 @@ BURNSCAPE_HD double log(double x) {
 /// Returns base^exponent, or 0 for a base that is not positive.
 BURNSCAPE_HD double pow(double base, double exponent) { return base > 0 ? exp(exponent * log(base)) : 0; }
 
-/// `rough_log` and `rough_exp` are `log` and `exp` with shorter series. They give four digits, for hot loops.
-BURNSCAPE_HD float rough_log(float x) {
-  const auto bits = bits_as<std::int32_t>(x);
-  const std::int32_t exponent = (bits - 0x3F3504F3) >> 23;
-  const auto mantissa = bits_as<float>(bits - exponent * (1 << 23));
-  const float s = (mantissa - 1) / (mantissa + 1);
-  return static_cast<float>(exponent) * 0.69314718F + s * (2 + s * s * 0.6786F);
-}
-
-/// Requires x from -20 to 20. The 127.5 adds a float's exponent bias, and makes the cast round to nearest.
-BURNSCAPE_HD float rough_exp(float x) {
-  const auto biased = static_cast<std::int32_t>(x * 1.44269504F + 127.5F);
-  const float r = x - static_cast<float>(biased - 127) * 0.69314718F;
-  return (1 + r * (1 + r * (0.5F + r * (0.16766F + r * 0.04183F)))) * bits_as<float>(biased << 23);
-}
-
 /// Returns the unit vector (sin, cos) of a bearing, by Taylor series about the nearest cardinal point, where
 /// it is exact. The two low bits of `quarters` then turn the result by 90 and by 180 degrees.
 BURNSCAPE_HD Vec2 toward(double bearing_deg) {

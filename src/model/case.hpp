@@ -20,8 +20,9 @@
 
 namespace burnscape {
 
-/// Raise this whenever a change to the arithmetic can change a count, so that old results are not reused.
-inline constexpr int numerics_version = 1;
+/// Raise this whenever a change to the arithmetic can change a count. Solved winds of another version are not
+/// reused, and a run's summary names every version that burned its fires.
+inline constexpr int numerics_version = 2;
 
 enum class North { geographic, grid };
 
@@ -136,7 +137,7 @@ struct IgnitionSettings {
   std::optional<std::int64_t> only;  ///< The id of the one fire to burn.
 };
 
-enum class FireMethod { travel_time, automaton };
+enum class FireMethod { travel_time, automaton, level_set };
 
 /// Which cells the automaton's kernels visit: all, those in the front's bounding box, or the front's own.
 enum class AutomatonMapping { grid, box, front };

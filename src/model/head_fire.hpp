@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/floats.hpp"
 #include "base/units.hpp"
 #include "model/landscape.hpp"
 
@@ -10,50 +11,52 @@ namespace burnscape {
 enum class FireType : std::uint8_t { none, surface, passive, active };
 
 /// Marks the intensity of a model that gives none, such as a formula without an `intensity`.
-inline constexpr double unknown_intensity = -1;
+inline constexpr float unknown_intensity = -1;
 
 /// A HeadFire is the steady fire that one cell's fuel, slope and weather support: an ellipse that grows from
 /// its ignition. Rates and directions lie along the slope, on the grid's axes.
-struct HeadFire {
-  bool burnable = false;  ///< The cell has fuel, even if that is too wet to spread in this weather.
-  FireType type = FireType::none;
-  double rate_ms = 0;
-  Vec2 heading{0, 1};  ///< The unit vector toward which the head moves.
-  double length_to_breadth = 1;
-  double intensity_w_m = 0;           ///< Byram's fireline intensity, with any crown fuel that burns.
-  double surface_intensity_w_m = 0;   ///< The intensity that the surface fuel alone would give.
-  double crowning_intensity_w_m = 0;  ///< The surface intensity at which the crowns ignite.
-  double crown_fraction = 0;          ///< The fraction of the crowns that burns.
-  double back_rate_ms = 0;  ///< 0 puts the ignition at the ellipse's rear focus, as Rothermel's model does.
-  Vec2 wind_20ft_ms;        ///< The wind that carries embers. `head_fire_at` fills it in.
+template <class Real>
+struct HeadFireOf {
+  MaskOf<Real> burnable{};  ///< The cell has fuel, even if that is too wet to spread in this weather.
+  Real rate_ms{};
+  Vector2<Real> heading{Real{}, each<Real>(1)};  ///< The unit vector toward which the head moves.
+  Real length_to_breadth = each<Real>(1);
+  Real intensity_w_m{};           ///< Byram's fireline intensity, with any crown fuel that burns.
+  Real surface_intensity_w_m{};   ///< The intensity that the surface fuel alone would give.
+  MaskOf<Real> crowns{};          ///< It is a crown fire, passive or active.
+  MaskOf<Real> active{};          ///< It is an active crown fire.
+  Real crowning_intensity_w_m{};  ///< The surface intensity at which the crowns ignite.
+  Real crown_fraction{};          ///< The fraction of the crowns that burns.
+  Real back_rate_ms{};  ///< 0 puts the ignition at the ellipse's rear focus, as Rothermel's model does.
 };
+using HeadFire = HeadFireOf<float>;
 
-/// A SlopeEffect is what a slope does to a fire, as two vectors that point uphill.
-struct SlopeEffect {
-  Vec2 factor;   ///< The increase in the rate, as a multiple of the rate on flat ground in calm air.
-  Vec2 wind_ms;  ///< The midflame wind that would give the same increase.
-};
-
-/// SiteFactors are the part of a cell's behaviour that holds in any wind, so scenarios can share them.
-struct SiteFactors {
-  double wind_adjustment = 0;  ///< The midflame wind divided by the wind at 20 ft.
-  SlopeEffect slope;
-};
+BURNSCAPE_HD FireType type_of(const HeadFire& fire) {
+  if (fire.crowns) return fire.active ? FireType::active : FireType::passive;
+  return fire.rate_ms > 0 ? FireType::surface : FireType::none;
+}
 
 /// A CellSite is all that a behaviour model is told about one mapped cell.
 struct CellSite {
   Cell cell;
-  const LandCell& land;
-  Vec2 wind_20ft_ms;           ///< On the grid's axes.
-  const SiteFactors& factors;  ///< What the model's `site_factors` returned for the cell.
+  LandCell land;
+  Vec2f wind_20ft_ms;  ///< On the grid's axes.
 };
 
-/// Returns the flame length: 0.45 I^0.46 for surface fire (Byram 1959) and 0.2 I^(2/3) for crown fire (Thomas
-/// 1963), in feet for an intensity I in Btu/ft/s.
-BURNSCAPE_HD double flame_length_m(double intensity_w_m, FireType type) {
-  const double intensity = intensity_w_m * units::foot / units::btu;
-  return units::foot *
-         (type > FireType::surface ? 0.2 * math::pow(intensity, 2.0 / 3) : 0.45 * math::pow(intensity, 0.46));
+/// These return flame lengths: 0.45 I^0.46 for surface fire (Byram 1959) and 0.2 I^(2/3) for crown fire
+/// (Thomas 1963), in feet for an intensity I in Btu/ft/s.
+template <class Real>
+BURNSCAPE_HD Real surface_flame_m(Real intensity_w_m) {
+  return float{0.45 * units::foot} *
+         math::powf(intensity_w_m * float{units::foot / units::btu}, each<Real>(0.46F));
+}
+template <class Real>
+BURNSCAPE_HD Real crown_flame_m(Real intensity_w_m) {
+  return float{0.2 * units::foot} *
+         math::powf(intensity_w_m * float{units::foot / units::btu}, each<Real>(2.0F / 3));
+}
+BURNSCAPE_HD float flame_length_m(float intensity_w_m, bool crowns) {
+  return crowns ? crown_flame_m(intensity_w_m) : surface_flame_m(intensity_w_m);
 }
 
 }  // namespace burnscape

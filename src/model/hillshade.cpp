@@ -38,9 +38,39 @@ std::vector<Hillshade::Pixel> Hillshade::pixels_of(const Raster<LandCell>& tile)
   return pixels;
 }
 
+std::vector<Hillshade::Pixel> Hillshade::mapped_pixels() const {
+  std::vector<Pixel> pixels;
+  for_each_cell(shades_.box(), [&](Cell place) {
+    if (shades_[place].mapped) pixels.push_back({place, shades_[place]});
+  });
+  return pixels;
+}
+
 void Hillshade::add(std::span<const Pixel> pixels) {
   // A pixel wider than a tile takes the brightest of its tiles.
   for (const Pixel& pixel : pixels) shades_[pixel.place] = std::max(shades_[pixel.place], pixel.shade);
+}
+
+Hillshade Hillshade::reduced_toward(int side_px) const {
+  const Box fine = shades_.box();
+  const Tiling groups{static_cast<int>(
+      std::bit_floor<unsigned>(std::max(1, std::max(fine.width(), fine.height()) / side_px)))};
+  Hillshade reduced;
+  reduced.sampling_ = {sampling_.side * groups.side};
+  reduced.shades_ = tabulate(groups.tiles_over(fine), [&](Cell group) {
+    int pixels = 0;
+    int light = 0;
+    int water = 0;
+    for_each_cell(intersection(groups.cells_of(group), fine), [&](Cell place) {
+      pixels += shades_[place].mapped ? 1 : 0;
+      light += shades_[place].light;
+      water += shades_[place].water;
+    });
+    return pixels == 0 ? Shade{}
+                       : Shade{true, static_cast<std::uint8_t>(light / pixels),
+                               static_cast<std::uint8_t>(water / pixels)};
+  });
+  return reduced;
 }
 
 }  // namespace burnscape

@@ -32,8 +32,11 @@ class Hillshade {
 
   /// Returns the pixels over the mapped cells of one storage tile.
   [[nodiscard]] std::vector<Pixel> pixels_of(const Raster<LandCell>& tile) const;
+  [[nodiscard]] std::vector<Pixel> mapped_pixels() const;
   /// Adds pixels. The result does not depend on the order of the calls.
   void add(std::span<const Pixel> pixels);
+  /// Returns a copy with pixels twice as wide, as many times over as leaves it at least so many pixels long.
+  [[nodiscard]] Hillshade reduced_toward(int side_px) const;
 
  private:
   Tiling sampling_;

@@ -17,12 +17,14 @@ enum class Ground : std::uint8_t {
 };
 
 /// Canopy describes a cell's trees. All zeros mean none.
-struct Canopy {
-  float cover = 0;  ///< A fraction.
-  float height_m = 0;
-  float base_height_m = 0;
-  float bulk_density_kg_m3 = 0;
+template <class Real>
+struct CanopyOf {
+  Real cover{};  ///< A fraction.
+  Real height_m{};
+  Real base_height_m{};
+  Real bulk_density_kg_m3{};
 };
+using Canopy = CanopyOf<float>;
 
 /// A LandCell is all that is known of one cell, in SI units and on the grid's axes.
 struct LandCell {

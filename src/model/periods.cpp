@@ -52,10 +52,27 @@ double time_to_next_row(const std::optional<Table>& table, double timestamp_s) {
   return next != table->timestamps_s.end() ? *next - timestamp_s : INFINITY;
 }
 
+Perturbation draw_perturbation(const WeatherSpreads& spreads, CounterRng stream) {
+  // The Box-Muller transform turns two uniform draws into a standard normal one.
+  const auto normal = [&](int purpose) {
+    CounterRng draw = CounterRng(stream).add(purpose);
+    const double radius = std::sqrt(-2 * math::log(1 - draw.fraction()));
+    return radius * math::toward(360 * draw.add(0).fraction()).x;
+  };
+  return {math::exp(spreads.speed * normal(0)), spreads.turn_deg * normal(1),
+          math::exp(spreads.dead_moisture * normal(2))};
+}
+
 }  // namespace
 
 Conditions weather_at_start(const Scenario& scenario, const Weather& weather) {
   return weather_at(scenario.start_s.value_or(0), scenario, weather);
+}
+
+void append_period(std::vector<Period>& periods, const Period& next) {
+  if (periods.empty() || periods.back().end_s < next.begin_s || periods.back().weather != next.weather)
+    periods.push_back(next);
+  periods.back().end_s = next.end_s;
 }
 
 std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather) {
@@ -71,12 +88,8 @@ std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather)
         std::min(scenario.duration_s,
                  begin_s + std::min({to_begin_s, to_end_s, time_to_next_row(weather.stream, timestamp_s),
                                      time_to_next_row(weather.wind_series, timestamp_s)}));
-    if (to_end_s <= to_begin_s) {
-      const Conditions now = weather_at(timestamp_s, scenario, weather);
-      if (periods.empty() || periods.back().end_s < begin_s || periods.back().weather != now)
-        periods.push_back({begin_s, end_s, now});
-      periods.back().end_s = end_s;
-    }
+    if (to_end_s <= to_begin_s)
+      append_period(periods, {begin_s, end_s, weather_at(timestamp_s, scenario, weather)});
     begin_s = end_s;
   }
   return periods;
@@ -84,17 +97,14 @@ std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather)
 
 std::vector<Scenario> draw_members(const Scenario& forecast, const Ensemble& ensemble, std::uint64_t seed) {
   std::vector<Scenario> members(ensemble.members, forecast);
-  for (int member = 0; member < ensemble.members; ++member) {
-    // The Box-Muller transform turns two uniform draws into a standard normal one.
-    const auto normal = [&](int purpose) {
-      CounterRng draw = CounterRng().add(seed).add_text("member").add(member).add(purpose);
-      const double radius = std::sqrt(-2 * math::log(1 - draw.fraction()));
-      return radius * math::toward(360 * draw.add(0).fraction()).x;
-    };
-    members[member].perturbation = {math::exp(ensemble.speed * normal(0)), ensemble.turn_deg * normal(1),
-                                    math::exp(ensemble.dead_moisture * normal(2))};
-  }
+  for (int member = 0; member < ensemble.members; ++member)
+    members[member].perturbation =
+        draw_perturbation(ensemble, CounterRng().add(seed).add_text("member").add(member));
   return members;
+}
+
+Perturbation draw_for_fire(const WeatherSpreads& spreads, std::uint64_t seed, std::int64_t fire) {
+  return draw_perturbation(spreads, CounterRng().add(seed).add_text("vary").add(fire));
 }
 
 }  // namespace burnscape

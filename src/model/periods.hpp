@@ -14,6 +14,9 @@ struct Period {
   Conditions weather;
 };
 
+/// Appends a period, or joins it to the last if that has the same weather and ends where it begins.
+void append_period(std::vector<Period>& periods, const Period& next);
+
 /// Returns the periods within a scenario's duration and the daily burn period, joining neighbours whose
 /// weather is equal. The weather's files must cover that time.
 std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather);
@@ -24,5 +27,8 @@ Conditions weather_at_start(const Scenario& scenario, const Weather& weather);
 /// Draws an ensemble's members. Each depends only on the seed and its number, so a larger ensemble extends a
 /// smaller one.
 std::vector<Scenario> draw_members(const Scenario& forecast, const Ensemble& ensemble, std::uint64_t seed);
+
+/// Draws a fire's own weather, which depends only on the seed and the fire's id.
+Perturbation draw_for_fire(const WeatherSpreads& spreads, std::uint64_t seed, std::int64_t fire);
 
 }  // namespace burnscape

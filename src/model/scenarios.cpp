@@ -2,39 +2,50 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <numeric>
 
 namespace burnscape {
 
-ScenarioTable::ScenarioTable(const Weather& weather) : rows_(weather.scenarios) {
-  if (rows_.empty()) rows_.push_back(weather.own_scenario());
+ScenarioTable::ScenarioTable(std::span<const Scenario> rows, const Scenario& own) {
+  const auto index = std::make_shared<Index>(Index{own});
+  index_ = index;
+  rows_ = rows.empty() ? std::span(&index->own, 1) : rows;
+  std::vector<int>& order = index->burning_order;
+  for (int number = 0; number < size(); ++number) {
+    if (rows_[number].weight <= 0) continue;
+    auto& cdf = index->cdfs[rows_[number].zone];
+    cdf.emplace_back((cdf.empty() ? 0 : cdf.back().first) + rows_[number].weight, number);
+    order.push_back(number);
+  }
+  index->weights.resize(rows_.size());
+  for (const int number : order) {
+    const double share = rows_[number].weight / index->cdfs.at(rows_[number].zone).back().first;
+    index->weights[number] = std::max<std::int64_t>(1, std::llround(share * whole_weight));
+  }
+
   const auto conditions = [&](int number) {
     const Scenario& row = rows_[number];
-    return std::tuple(row.wind_speed_ms, row.wind_from_deg, row.moisture, row.start_s, row.perturbation);
+    return std::tie(row.wind_speed_ms, row.wind_from_deg, row.moisture, row.start_s, row.perturbation);
   };
-  std::set<decltype(conditions(0))> distinct;
-  for (int number = 0; number < size(); ++number) {
-    distinct_conditions_ += distinct.insert(conditions(number)).second ? 1 : 0;
-    if (rows_[number].weight <= 0) continue;
-    auto& cdf = cdfs_[rows_[number].zone];
-    cdf.emplace_back((cdf.empty() ? 0 : cdf.back().first) + rows_[number].weight, number);
-    burning_order_.push_back(number);
-  }
-  std::ranges::sort(burning_order_, {}, [&](int number) { return std::pair(conditions(number), number); });
-  weights_.resize(rows_.size());
-  for (const int number : burning_order_) {
-    const double share = rows_[number].weight / cdfs_.at(rows_[number].zone).back().first;
-    weights_[number] = std::max<std::int64_t>(1, std::llround(share * whole_weight));
+  std::ranges::stable_sort(order, {}, conditions);
+  index->longest_alike.resize(rows_.size());
+  std::iota(index->longest_alike.begin(), index->longest_alike.end(), 0);
+  for (auto first = order.begin(); first != order.end(); ++index->distinct_conditions) {
+    const auto end = std::find_if(first, order.end(),
+                                  [&](int number) { return conditions(number) != conditions(*first); });
+    const int longest =
+        *std::ranges::max_element(first, end, {}, [&](int number) { return rows_[number].duration_s; });
+    for (; first != end; ++first) index->longest_alike[*first] = longest;
   }
 }
 
 int ScenarioTable::count_in(int zone) const {
-  const auto found = cdfs_.find(zone);
-  return found == cdfs_.end() ? 0 : static_cast<int>(found->second.size());
+  const auto found = index_->cdfs.find(zone);
+  return found == index_->cdfs.end() ? 0 : static_cast<int>(found->second.size());
 }
 
 int ScenarioTable::draw(int zone, double fraction) const {
-  const auto& cdf = cdfs_.at(zone);
+  const auto& cdf = index_->cdfs.at(zone);
   return std::upper_bound(cdf.begin(), cdf.end() - 1, std::pair(fraction * cdf.back().first, INT32_MAX))
       ->second;
 }

@@ -12,13 +12,42 @@ struct SurfaceWindView {
   View<const Vec2f> mesh;
   double columns_per_cell = 1;
   Vec2 mesh_corner;  ///< In landscape cells, east and south of the landscape's corner.
-  Vec2 uniform_ms;   ///< On the case's axes, which turn with each cell's north.
+  Vec2f uniform_ms;  ///< On the case's axes, which turn with each cell's north.
 
-  /// Returns the velocity over a cell's centre, on the grid's axes.
-  [[nodiscard]] BURNSCAPE_HD Vec2 at(Cell cell, const LandCell& land) const {
-    if (mesh.values == nullptr) return turn_to_grid(uniform_ms, widen(land.north));
-    return interpolate(mesh, (cell.column + 0.5 - mesh_corner.x) * columns_per_cell - 0.5,
-                       (cell.row + 0.5 - mesh_corner.y) * columns_per_cell - 0.5);
+  /// A Between is a place along one axis: a share of the way from one of the mesh's columns to the next.
+  struct Between {
+    int before;
+    int after;
+    float share;
+  };
+
+  /// Returns the velocity over a cell's centre, on the grid's axes. It is interpolated bilinearly, and holds
+  /// its value beyond the mesh's edge.
+  [[nodiscard]] BURNSCAPE_HD Vec2f at(Cell cell, const LandCell& land) const {
+    if (mesh.values == nullptr) return turn_to_grid(uniform_ms, land.north);
+    const Between columns = columns_around(cell.column);
+    const Between rows = rows_around(cell.row);
+    return between(down(columns.before, rows), down(columns.after, rows), columns.share);
+  }
+
+  [[nodiscard]] BURNSCAPE_HD Between columns_around(int column) const {
+    return around(column + 0.5 - mesh_corner.x, mesh.box.west, mesh.box.east - 1);
+  }
+  [[nodiscard]] BURNSCAPE_HD Between rows_around(int row) const {
+    return around(row + 0.5 - mesh_corner.y, mesh.box.north, mesh.box.south - 1);
+  }
+  [[nodiscard]] BURNSCAPE_HD Vec2f down(int column, Between rows) const {
+    return between(mesh[{column, rows.before}], mesh[{column, rows.after}], rows.share);
+  }
+  template <class Real>
+  BURNSCAPE_HD static Vector2<Real> between(Vector2<Real> before, Vector2<Real> after, Real share) {
+    return before + share * (after - before);
+  }
+
+  [[nodiscard]] BURNSCAPE_HD Between around(double cells, int first, int last) const {
+    const double place = math::clamp<double>(cells * columns_per_cell - 0.5, first, last);
+    const int before = static_cast<int>(place);
+    return {before, math::min(before + 1, last), static_cast<float>(place - before)};
   }
 };
 
@@ -26,7 +55,7 @@ struct SurfaceWindView {
 class SurfaceWind {
  public:
   SurfaceWind() = default;
-  explicit SurfaceWind(Vec2 uniform_ms) { view_.uniform_ms = uniform_ms; }
+  explicit SurfaceWind(Vec2 uniform_ms) { view_.uniform_ms = narrow(uniform_ms); }
   /// The raster may cover the whole mesh, or only the `columns_under` the cells that will be read.
   SurfaceWind(Raster<Vec2f> velocity_ms, const Grid& mesh, const Grid& landscape)
       : velocity_ms_(std::make_shared<const Raster<Vec2f>>(std::move(velocity_ms))),

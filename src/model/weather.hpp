@@ -29,7 +29,8 @@ struct AirState {
   friend auto operator<=>(const AirState&, const AirState&) = default;
 };
 
-/// A Perturbation is how one member of an ensemble differs from the forecast, for the whole duration.
+/// A Perturbation is how the weather of one member of an ensemble, or of one fire under `weather.vary`,
+/// differs from the stated weather, for the whole duration.
 struct Perturbation {
   double speed_factor = 1;
   double turn_deg = 0;  ///< Clockwise.
@@ -121,13 +122,17 @@ struct BurnPeriod {
   double end_s = 0;
 };
 
-/// An Ensemble gives the standard deviations of its members' Perturbations: of the turn, and of the
-/// logarithms of the two factors.
-struct Ensemble {
-  int members = 0;
+/// WeatherSpreads are the standard deviations of Perturbations: of the turn, and of the logarithms of the two
+/// factors.
+struct WeatherSpreads {
   double speed = 0;
   double turn_deg = 0;
   double dead_moisture = 0;
+};
+
+/// An Ensemble burns one incident under several Perturbations of its forecast.
+struct Ensemble : WeatherSpreads {
+  int members = 0;
 };
 
 /// Weather is the case's `weather` section, with its tables read.
@@ -150,6 +155,7 @@ struct Weather {
   std::optional<WindSeries> wind_series;
   std::optional<BurnPeriod> burn_period;
   std::optional<Ensemble> ensemble;
+  std::optional<WeatherSpreads> vary;
   bool has_bands = false;  ///< Some layer has a band for each row of the stream or, without one, of the .atm.
 
   [[nodiscard]] bool changes() const { return stream || wind_series || burn_period; }

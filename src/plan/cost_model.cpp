@@ -74,8 +74,8 @@ double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int r
                                    threads * job.cells_per_fire * window_bytes_per_fire_cell);
   const double cached =
       std::min(static_cast<double>(memory.raster_cache()), 32.0 * static_cast<double>(job.cells));
-  return std::min(static_cast<double>(memory.budget()), static_cast<double>(memory.overhead()) + cached +
-                                                            std::max(wind, fire + job.batch_bytes / ranks));
+  return std::min(static_cast<double>(memory.budget()),
+                  static_cast<double>(memory.overhead()) + cached + std::max(wind, fire));
 }
 
 std::size_t comfortable_budget(const JobSize& job, const MemoryPlan& memory, int threads) {

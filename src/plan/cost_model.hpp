@@ -30,7 +30,6 @@ struct JobSize {
   double link_s_per_cell = 0;
   int link_sets = 1;           ///< There is a set of links for each distinct wind and moisture.
   double unshared_link_s = 0;  ///< The time to build links if no batch could reuse another's.
-  double batch_bytes = 0;      ///< The memory of the fires that go through changing weather together.
   WriteCost write;
 };
 

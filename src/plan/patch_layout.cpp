@@ -1,5 +1,7 @@
 #include "plan/patch_layout.hpp"
 
+#include <functional>
+
 namespace burnscape {
 
 PatchLayout::Axis::Axis(int size, int max_side, int margin) : lines_{0}, blend_(margin / 2) {
@@ -38,6 +40,17 @@ PatchLayout::PatchLayout(Box mesh, int max_side, int margin)
 Box PatchLayout::extent(Cell patch, int beyond) const {
   return {across_.start(patch.column, beyond), down_.start(patch.row, beyond),
           across_.end(patch.column, beyond), down_.end(patch.row, beyond)};
+}
+
+Raster<double> PatchLayout::weights(Cell patch, Box columns) const {
+  Raster<double> result(columns);
+  if (columns.empty()) return result;
+  std::vector<double> across(columns.width());
+  for (int column = columns.west; double& share : across) share = across_.weight(patch.column, column++);
+  for (int row = columns.north; row < columns.south; ++row)
+    std::ranges::transform(across, &result[{columns.west, row}],
+                           std::bind_front(std::multiplies<>(), down_.weight(patch.row, row)));
+  return result;
 }
 
 Box PatchLayout::patches_over(Box columns) const {

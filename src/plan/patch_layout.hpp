@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/geometry.hpp"
+#include "base/raster.hpp"
 
 namespace burnscape {
 
@@ -30,6 +30,8 @@ class PatchLayout {
   [[nodiscard]] double weight(Cell patch, Cell column) const {
     return across_.weight(patch.column, column.column) * down_.weight(patch.row, column.row);
   }
+  /// Returns `weight` over a box of columns.
+  [[nodiscard]] Raster<double> weights(Cell patch, Box columns) const;
 
  private:
   class Axis {

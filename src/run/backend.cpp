@@ -6,9 +6,11 @@
 #include "plan/ignition_lattice.hpp"
 #include "run/spread_setup.hpp"
 #include "solvers/automaton/automaton_engine.hpp"
+#include "solvers/level_set/level_set_engine.hpp"
+#include "solvers/spread/cpu_engine.hpp"
 #include "solvers/spread/gpu_lanes_engine.hpp"
+#include "solvers/spread/gpu_period_engine.hpp"
 #include "solvers/spread/mixed_engine.hpp"
-#include "solvers/spread/period_engine.hpp"
 
 namespace burnscape {
 namespace {
@@ -37,7 +39,7 @@ bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   const BurnOptions options{.products = {{.weight = 0, .flames = 1, .count = 3}, {1, {120}}}};
   const Box grid = landscape.grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{6});
-  const Tally expected = burn_all(*make_cpu_lanes_engine(problem, options), ignitions);
+  const Tally expected = burn_all(*make_cpu_engine(problem, options), ignitions);
   const Tally found = burn_all(*make_gpu_lanes_engine(gpu, {bytes, {}}, problem, options), ignitions);
   if (found.batches_left_to_cpu > 0) throw std::bad_alloc();
   const auto same_layer = [&](const auto& layer) {
@@ -45,6 +47,43 @@ bool agrees_with_cpu(Gpu& gpu, std::size_t bytes) {
   };
   return found.fires == expected.fires && found.counts.read(grid) == expected.counts.read(grid) &&
          std::ranges::all_of(expected.layers, same_layer);
+}
+
+/// A GpuWork is a kind of scenario that needs its own engine on a GPU.
+enum class GpuWork { narrow_lanes, wide_lanes, periods };
+
+GpuWork gpu_work_of(const SpreadProblem& problem) {
+  if (problem.changes) return GpuWork::periods;
+  return problem.fits_narrow_lanes() ? GpuWork::narrow_lanes : GpuWork::wide_lanes;
+}
+
+std::unique_ptr<SpreadEngine> make_gpu_engine(Gpu& gpu, std::size_t gpu_bytes, const SpreadProblems& problems,
+                                              BurnOptions options, Observer& observer) {
+  std::vector<GpuWork> kinds;
+  for (int scenario = 0; scenario < problems.size(); ++scenario) {
+    const GpuWork kind = gpu_work_of(problems[scenario]);
+    if (std::ranges::count(kinds, kind) == 0) kinds.push_back(kind);
+  }
+  if (options.keep_arrivals && kinds != std::vector{GpuWork::periods}) {
+    observer.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
+    return make_cpu_engine(problems, options);
+  }
+  // The engines split the caches and the tallies. Only one at a time holds windows.
+  gpu_bytes /= kinds.size();
+  options.cache_bytes /= kinds.size();
+  options.tally_bytes /= kinds.size();
+  std::vector<std::unique_ptr<SpreadEngine>> engines;
+  for (const GpuWork kind : kinds) {
+    const double duration_s = kind == GpuWork::narrow_lanes ? problems.shortest_s() : problems.longest_s();
+    engines.push_back(kind == GpuWork::periods
+                          ? make_gpu_period_engine(gpu, gpu_bytes, problems, options)
+                          : make_gpu_lanes_engine(gpu, {gpu_bytes, {}}, problems, options, duration_s));
+  }
+  if (engines.size() == 1) return std::move(engines.front());
+  const auto engine_of = [kinds, problems](const FireBatch& batch) -> std::size_t {
+    return std::ranges::find(kinds, gpu_work_of(problems.of(batch))) - kinds.begin();
+  };
+  return make_mixed_engine(std::move(engines), engine_of, waiting_batches_per_thread * options.threads);
 }
 
 }  // namespace
@@ -118,26 +157,20 @@ Executor Backend::executor_for(Communicator& comm, std::size_t bytes, const std:
   return Executor(threads_, too_large ? nullptr : gpu_.get());
 }
 
-std::unique_ptr<SpreadEngine> Backend::make_engine(SpreadProblems problems, BurnOptions options,
+std::unique_ptr<SpreadEngine> Backend::make_engine(const SpreadProblems& problems, BurnOptions options,
                                                    Observer& observer) const {
   if (problems.front().method == FireMethod::automaton)
     return make_automaton_engine(gpu_.get(), gpu_bytes_, problems, options);
-  const auto changing = std::ranges::count(problems, true, &SpreadProblem::changes);
-  if (changing == std::ssize(problems)) return make_period_engine(gpu_.get(), gpu_bytes_, problems, options);
-  // Two engines split the caches and the tallies. Only one at a time holds windows.
-  const std::size_t engines = changing > 0 ? 2 : 1;
-  options.cache_bytes /= engines;
-  options.tally_bytes /= engines;
-  const bool on_gpu = gpu_ && !options.keep_arrivals;
-  if (gpu_ && !on_gpu)
-    observer.note("the fires burn on the CPU: those few that keep arrival times would not fill a GPU");
-  std::unique_ptr<SpreadEngine> lanes =
-      on_gpu ? make_gpu_lanes_engine(*gpu_, {gpu_bytes_ / engines, {}}, problems, options)
-             : make_cpu_lanes_engine(problems, options);
-  if (changing == 0) return lanes;
-  return make_mixed_engine(problems, std::move(lanes),
-                           make_period_engine(gpu_.get(), gpu_bytes_ / engines, problems, options),
-                           waiting_batches_per_thread * options.threads);
+  if (problems.front().method == FireMethod::level_set) {
+    if (gpu_) observer.note("the fires burn on the CPU: the level set has no GPU kernels");
+    return make_level_set_engine(problems, std::move(options));
+  }
+  if (!gpu_) return make_cpu_engine(problems, options);
+  if (problems.front().varies()) {
+    observer.note("the fires burn on the CPU: a GPU's engines need fires that share their weather");
+    return make_cpu_engine(problems, options);
+  }
+  return make_gpu_engine(*gpu_, gpu_bytes_, problems, std::move(options), observer);
 }
 
 }  // namespace burnscape

@@ -28,7 +28,7 @@ class Backend {
   [[nodiscard]] Executor executor_for(Communicator& comm, std::size_t bytes, const std::string& work,
                                       Observer& observer) const;
   /// Chooses the engine for each scenario, by its method and by whether its weather changes.
-  [[nodiscard]] std::unique_ptr<SpreadEngine> make_engine(SpreadProblems problems, BurnOptions options,
+  [[nodiscard]] std::unique_ptr<SpreadEngine> make_engine(const SpreadProblems& problems, BurnOptions options,
                                                           Observer& observer) const;
 
  private:

@@ -1,7 +1,7 @@
 #include "run/behavior_phase.hpp"
 
+#include "base/threads.hpp"
 #include "comm/collectives.hpp"
-#include "kernels/device/threads.hpp"
 #include "model/fires.hpp"
 #include "plan/decomposition.hpp"
 
@@ -17,14 +17,15 @@ BehaviorCell behavior_of(const HeadFire& fire, const LandCell& land) {
   const auto if_known = [&](double value) {
     return fire.intensity_w_m == unknown_intensity ? no_data_value : static_cast<float>(value);
   };
-  const float direction_deg =
-      fire.type == FireType::none ? 0 : math::bearing_deg(turn_from_grid(fire.heading, widen(land.north)));
+  const float direction_deg = type_of(fire) == FireType::none
+                                  ? 0
+                                  : math::bearing_deg(turn_from_grid(widen(fire.heading), widen(land.north)));
   return {static_cast<float>(fire.rate_ms * units::minute),
           direction_deg,
-          static_cast<float>(fire.length_to_breadth),
+          fire.length_to_breadth,
           if_known(fire.intensity_w_m / 1000),
-          if_known(flame_length_m(fire.intensity_w_m, fire.type)),
-          static_cast<float>(fire.type)};
+          if_known(flame_length_m(fire.intensity_w_m, fire.crowns)),
+          static_cast<float>(type_of(fire))};
 }
 
 std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, Box box, int threads) {
@@ -35,11 +36,8 @@ std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, Box box, i
   const Box places = parts.tiles_over(box);
   parallel_for(threads, places.area(), [&](std::int64_t index) {
     const Box part = intersection(parts.cells_of(places.cell_at(index)), box);
-    const HeadFires head_fires = problem.head_fires(part);
-    for_each_cell(part, [&](Cell cell) {
-      HeadFire fire;
-      head_fires(cell, &land[cell], nullptr, {&fire, 1});
-      cells[box.index_of(cell)] = behavior_of(fire, land[cell]);
+    problem.for_each_head_fire(land, part, [&](const CellSite& site, const HeadFire& fire) {
+      cells[box.index_of(site.cell)] = behavior_of(fire, site.land);
     });
   });
   return cells;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/hash.hpp"
+#include "base/threads.hpp"
 #include "base/tile_cache.hpp"
 #include "comm/collectives.hpp"
 #include "plan/decomposition.hpp"
@@ -41,14 +42,17 @@ class FireSampler {
   double weigh_tiles() {
     std::vector<Vec2> own(owners_.rounds());
     agree_on_errors(comm_, [&] {
-      for (std::int64_t round = 0; round < owners_.rounds(); ++round) {
+      std::mutex noting;
+      parallel_for(draw_.threads, owners_.rounds(), [&](std::int64_t round) {
         draw_.stop_condition.throw_if_met();
         const Box box = owners_.tile(comm_.rank(), round);
-        if (!draw_.data_mask.any_mapped(box)) continue;
+        if (!draw_.data_mask.any_mapped(box)) return;
         const std::shared_ptr<const SiteTile> tile =
             tiles_.get(storage_tiling.tile_of({box.west, box.north}));
         own[round] = {tile->peak * static_cast<double>(box.area()), tile->total};
-      }
+        const std::scoped_lock lock(noting);
+        note_sites(tile->sites);
+      });
     });
     const std::vector<Vec2> all = all_gather(comm_, own);
     Vec2 sum;
@@ -114,11 +118,15 @@ class FireSampler {
   /// Finds each fire's first successful attempt within the tiles that this rank owns in `rounds`.
   void try_tiles(std::span<const std::int32_t> fires, Range attempts, Range rounds,
                  std::vector<Acceptance>& found) {
+    std::vector<std::shared_ptr<const SiteTile>> held(std::min(rounds.size(), owners_.rounds()));
     for (const std::int32_t fire : fires) {
-      for (std::int64_t attempt = attempts.begin; attempt < attempts.end; ++attempt) {
+      for (std::int64_t attempt = attempts.begin;
+           (attempt = next_hopeful(fire, {attempt, attempts.end})) < attempts.end; ++attempt) {
         const std::int64_t tile = tile_of(fire, attempt);
         if (tile % comm_.size() != comm_.rank() || !rounds.contains(tile / comm_.size())) continue;
-        const Site site = tiles_.get(places_.cell_at(tile))->sites[cell_of(fire, attempt, tile)];
+        std::shared_ptr<const SiteTile>& sites = held[tile / comm_.size() - rounds.begin];
+        if (!sites) sites = tiles_.get(places_.cell_at(tile));
+        const Site site = sites->sites[cell_of(fire, attempt, tile)];
         if (rng_for(fire, attempt, 2).fraction() >= site.density) continue;
         found.push_back({fire, static_cast<std::int32_t>(attempt),
                          draw_.scenarios.draw(site.zone, rng_for(fire, 0, 3).fraction())});
@@ -126,6 +134,37 @@ class FireSampler {
       }
     }
   }
+
+  void note_sites(const Raster<Site>& sites) {
+    for (std::size_t place = 0; place < sites.values().size(); ++place) {
+      if (sites.values()[place].density == 0) continue;
+      if (sites.box().area() == whole_tile_cells) {
+        whole_tile_sites_[place] = 1;
+      } else {
+        edge_tile_sites_.try_emplace(sites.box().area(), sites.box().area()).first->second[place] = 1;
+      }
+    }
+  }
+
+  /// Skips the attempts whose place within a tile is a site in none of this rank's tiles. Under a density
+  /// that is zero almost everywhere those are nearly all, and each then costs only one random number.
+  [[nodiscard]] std::int64_t next_hopeful(std::int32_t fire, Range attempts) const {
+    const CounterRng of_fire = CounterRng(stream_).add(fire);
+    const std::uint8_t* whole_tile_sites = whole_tile_sites_.data();
+    const bool has_edge_sites = !edge_tile_sites_.empty();
+#pragma GCC unroll 4
+    for (std::int64_t attempt = attempts.begin; attempt < attempts.end; ++attempt) {
+      const std::uint64_t drawn = CounterRng(of_fire).add(4 * attempt + 1).value();
+      if (whole_tile_sites[drawn % whole_tile_cells] != 0) return attempt;
+      if (has_edge_sites && std::ranges::any_of(edge_tile_sites_, [&](const auto& tiles) {
+            return tiles.second[drawn % tiles.first] != 0;
+          }))
+        return attempt;
+    }
+    return attempts.end;
+  }
+
+  static constexpr std::int64_t whole_tile_cells = std::int64_t{storage_tiling.side} * storage_tiling.side;
 
   Communicator& comm_;
   const FireDraw& draw_;
@@ -137,6 +176,10 @@ class FireSampler {
                                         storage_tiling.cells_of(Cell{}).area();
   TileCache<SiteTile> tiles_;
   std::vector<double> cdf_;  ///< The running sum, over tiles, of peak density times area.
+  /// These mark the places at which some tile of this rank has a site. Tiles at the grid's edge are listed by
+  /// area.
+  std::vector<std::uint8_t> whole_tile_sites_ = std::vector<std::uint8_t>(whole_tile_cells);
+  std::map<std::int64_t, std::vector<std::uint8_t>> edge_tile_sites_;
 };
 
 }  // namespace

@@ -18,6 +18,7 @@ struct FireDraw {
   std::uint64_t seed = 1;
   std::size_t cache_bytes = 0;
   const StopCondition& stop_condition;
+  int threads = 1;
 };
 
 /// Drawing takes at most this much of each rank's memory, besides its cache.

@@ -54,7 +54,7 @@ class FirePhase {
         state_(checkpoint_log.state()) {
     BurnOptions options = options_within(job.memory, backend.threads());
     options.keep_arrivals = job.keep_arrivals;
-    options.spill = [this](const Tally& tally) { checkpoint_log_.append(tally, state_.stage_end); };
+    options.spill = [this](const Tally& tally) { checkpoint_log_.append(tally, state_.stage_end, 1); };
     options.heartbeat = [this](std::int64_t cells) { heartbeat(cells); };
     options.products = job.products;
     engine_ = backend.make_engine(job.problems, options, observer);
@@ -179,7 +179,7 @@ class FirePhase {
     agree_on_errors(comm_, [&] {
       const Tally tally = engine_->take_tally();
       batches_left_to_cpu_ += tally.batches_left_to_cpu;
-      checkpoint_log_.append(tally, state_.stage_end);
+      checkpoint_log_.append(tally, state_.stage_end, threads_);
     });
     on_root(comm_, job_.before_commit);
     state_.left = balancer.work_left();

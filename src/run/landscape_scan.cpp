@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "base/hash.hpp"
+#include "base/threads.hpp"
 #include "comm/collectives.hpp"
-#include "kernels/device/threads.hpp"
 #include "plan/decomposition.hpp"
 
 namespace burnscape {
@@ -47,16 +47,30 @@ class IgnitionCounter {
   std::vector<KeyCount> repeated_;
 };
 
-std::uint64_t digest_of(Cell cell, const LandCell& land) {
-  return Digest()
-      .add(cell)
-      .add(land.fuel)
-      .add(land.elevation_m)
-      .add(land.gradient)
-      .add(land.north)
-      .add(Vec2f{land.canopy.cover, land.canopy.height_m})
-      .add(Vec2f{land.canopy.base_height_m, land.canopy.bulk_density_kg_m3})
-      .value();
+/// Returns the sum of the digests of a raster's cells that have data. Each step of a digest waits for the
+/// last, so a whole row takes each step together.
+std::uint64_t sum_of_digests(const Raster<LandCell>& land) {
+  const Box box = land.box();
+  std::vector<Digest> digests(box.width());
+  std::uint64_t sum = 0;
+  for (int row = box.north; row < box.south; ++row) {
+    const std::span<const LandCell> cells(&land[{box.west, row}], box.width());
+    for (int index = 0; index < box.width(); ++index)
+      digests[index] = Digest().add(Cell{box.west + index, row}).add(cells[index].fuel);
+    const auto add = [&](auto value_of) {
+      for (std::size_t index = 0; index < cells.size(); ++index) digests[index].add(value_of(cells[index]));
+    };
+    add([](const LandCell& cell) { return cell.elevation_m; });
+    add([](const LandCell& cell) { return cell.gradient; });
+    add([](const LandCell& cell) { return cell.north; });
+    add([](const LandCell& cell) { return Vec2f{cell.canopy.cover, cell.canopy.height_m}; });
+    add([](const LandCell& cell) {
+      return Vec2f{cell.canopy.base_height_m, cell.canopy.bulk_density_kg_m3};
+    });
+    for (std::size_t index = 0; index < cells.size(); ++index)
+      sum += cells[index].ground != Ground::no_data ? digests[index].value() : 0;
+  }
+  return sum;
 }
 
 std::map<int, std::int64_t> sum_by_code(Communicator& comm, const std::map<int, std::int64_t>& own) {
@@ -72,20 +86,26 @@ std::map<int, std::int64_t> sum_by_code(Communicator& comm, const std::map<int, 
 class Scanner {
  public:
   void add_cells(const Raster<LandCell>& land) {
-    for_each_cell(land.box(), [&](Cell cell) {
-      const LandCell& here = land[cell];
-      if (here.ground == Ground::no_data) return;
-      ++mapped_cells_;
-      digest_ += digest_of(cell, here);
-      lowest_m_ = std::min(lowest_m_, here.elevation_m);
-      highest_m_ = std::max(highest_m_, here.elevation_m);
-      canopy_.add(here.canopy);
+    digest_ += sum_of_digests(land);
+    // Local copies stay in registers, where members would be stored for every cell.
+    std::int64_t mapped = 0;
+    float lowest_m = lowest_m_;
+    float highest_m = highest_m_;
+    CanopyRanges canopy = canopy_;
+    for (const LandCell& here : land.values()) {
+      if (here.ground == Ground::no_data) continue;
+      ++mapped;
+      lowest_m = std::min(lowest_m, here.elevation_m);
+      highest_m = std::max(highest_m, here.elevation_m);
+      canopy.add(here.canopy);
       if (here.ground == Ground::mapped) {
         ++fuel_cells_[here.fuel];
       } else {
         count_unknown(here.fuel, 1);
       }
-    });
+    }
+    mapped_cells_ += mapped;
+    std::tie(lowest_m_, highest_m_, canopy_) = std::tuple(lowest_m, highest_m, canopy);
   }
 
   void add_ignitions(const Raster<LandCell>& land, const ScanTargets& targets) {
@@ -186,11 +206,8 @@ void share_findings(Communicator& comm, const TileOwners& owners, DataMask& data
   for (std::int64_t index = 0; index < std::ssize(tiles); ++index)
     tiles[index] = all[owners.gathered_at(index)];
 
-  std::vector<Hillshade::Pixel> pixels;
-  for_each_cell(comm.is_root() ? Box{} : hillshade.shades().box(), [&](Cell place) {
-    if (hillshade.shades()[place].mapped) pixels.push_back({place, hillshade.shades()[place]});
-  });
-  hillshade.add(gather_to_root(comm, pixels));
+  hillshade.add(
+      gather_to_root(comm, comm.is_root() ? std::vector<Hillshade::Pixel>() : hillshade.mapped_pixels()));
 }
 
 }  // namespace

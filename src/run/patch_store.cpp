@@ -41,15 +41,23 @@ class Blend {
     for_each_cell(layout.patches_over(columns), [&](Cell place) {
       if (states_[place] == PatchState::unsolved) throw UnsolvedWind();
       if (states_[place] == PatchState::no_land) return;
-      for (const WindTerm term : terms) {
+      const Raster<double> weights =
+          layout.weights(place, intersection(columns, layout.weighted_columns_of(place)));
+      const int width = weights.box().width();
+      for (const WindTerm& term : terms) {
         const std::shared_ptr<const WindField> patch = patches_.get(place, term.field);
-        for_each_cell(intersection(columns, layout.weighted_columns_of(place)), [&](Cell column) {
-          Vec2f& sum = blend.velocity_ms[column];
-          sum = sum + narrow(term.factor * layout.weight(place, column) *
-                             turn_to_grid(widen(patch->velocity_ms[column]), term.turn));
-          blend.north[column] = patch->north[column];
-          blend.mapped[column] = patch->mapped[column];
-        });
+        for (Cell first{weights.box().west, weights.box().north};
+             width > 0 && first.row < weights.box().south; ++first.row) {
+          const Vec2f* solved = &patch->velocity_ms[first];
+          const double* weight = &weights[first];
+          Vec2f* sum = &blend.velocity_ms[first];
+          for (int column = 0; column < width; ++column)
+            sum[column] = sum[column] + narrow(term.factor * weight[column] *
+                                               turn_to_grid(widen(solved[column]), term.turn));
+          if (&term != terms.data()) continue;
+          std::copy_n(&patch->north[first], width, &blend.north[first]);
+          std::copy_n(&patch->mapped[first], width, &blend.mapped[first]);
+        }
       }
     });
     return blend;

@@ -4,7 +4,6 @@
 
 #include "run/fire_phase.hpp"
 #include "solvers/spread/link_store.hpp"
-#include "solvers/spread/period_engine.hpp"
 
 namespace burnscape {
 namespace {
@@ -18,11 +17,6 @@ constexpr double pilot_share = 0.15;
 constexpr int pilot_side_columns = 80;
 /// Matching stations takes about this many solves.
 constexpr double solves_for_stations = 4;
-
-/// These costs of the period engine were measured for docs/performance.md: one period's links, and a group's
-/// memory.
-constexpr double period_s_per_cell = 1.5e-6;
-constexpr double batch_bytes_per_burned_cell = 16;
 
 struct Samples {
   std::vector<FireBatch> batches;  ///< Ordered so that any first few are spread over the map.
@@ -46,11 +40,13 @@ Samples sample_batches(FirePlan& plan) {
   return samples;
 }
 
-double link_seconds_per_cell(SpreadProblems problems, const Products& products, const FireBatch& batch) {
+double link_seconds_per_cell(const SpreadProblems& problems, const Products& products,
+                             const FireBatch& batch) {
   // Built side by side, tiles share the reading and the behaviour of their margins, as they do in a run.
   const Box tiles = intersection(Box::of(link_tiling.tile_of(batch.front().origin())).grown(1),
                                  link_tiling.tiles_over(problems.front().landscape->grid().box()));
-  LinkStore<std::uint32_t> links(problems, 40'000'000, products.has_flames());
+  LandTiles land(*problems.front().landscape, 10'000'000);
+  LinkStore<std::uint32_t> links(problems, land, 40'000'000, products.has_flames());
   const Stopwatch watch;
   for_each_cell(tiles, [&](Cell tile) { links.tile(tile, batch.front().scenario); });
   return 0.6 * watch.seconds() / static_cast<double>(link_tiling.cells_of(tiles).area());
@@ -58,41 +54,36 @@ double link_seconds_per_cell(SpreadProblems problems, const Products& products, 
 
 }  // namespace
 
-void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& products, const MemoryPlan& memory,
-                 JobSize& size) {
+void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products& products,
+                 const MemoryPlan& memory, JobSize& size) {
   const Samples samples = sample_batches(plan);
   BurnOptions options = options_within(memory, 1);
   options.tally_bytes = SIZE_MAX;
   options.products = products;
   Observer quiet;
   const std::unique_ptr<SpreadEngine> engine = Backend().make_engine(problems, options, quiet);
-  const auto seconds_for = [&](const FireBatch& batch, int copies = 1) {
+  const auto seconds_for = [&](const FireBatch& batch) {
     const Stopwatch watch;
-    burn_within(memory,
-                [&] { engine->burn([&] { return copies-- > 0 ? std::optional(batch) : std::nullopt; }); });
+    burn_within(memory, [&] { burn_each(*engine, {&batch, 1}); });
     return watch.seconds();
   };
   double taken = 0;
   double fires = 0;
-  double batch_fires = 0;
   const Stopwatch watch;
   for (const FireBatch& batch : samples.batches) {
     const SpreadProblem& problem = problems.of(batch);
-    const bool has_links = problem.method == FireMethod::travel_time && !problem.changes;
     const double cold_s = seconds_for(batch);
-    double warm_s = has_links ? seconds_for(batch) : cold_s;
-    // Under changing weather, only the batches of one group share their links.
-    if (problem.changes && batch.size() > 1) {
-      warm_s = std::clamp((seconds_for(batch, 3) - cold_s) / 2, 0.0, cold_s);
-      batch_fires = batches_in_group(problem.duration_s) * static_cast<double>(batch.size());
-      size.link_s_per_cell = period_s_per_cell * static_cast<double>(problem.periods().size());
-    }
+    // A second time, the landscape has been read, and any links that the engine keeps have been made.
+    const double warm_s =
+        problem.method == FireMethod::travel_time ? std::min(cold_s, seconds_for(batch)) : cold_s;
     size.sweep_s += warm_s;
     size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);
     size.unshared_link_s = std::max(size.unshared_link_s, cold_s - warm_s);
-    if (has_links && taken < 8)
+    if (problem.method == FireMethod::travel_time && !problem.varies() && taken < 8) {
+      const auto periods = static_cast<double>(problem.periods_to_end(0).size());
       size.link_s_per_cell +=
-          (link_seconds_per_cell(problems, products, batch) - size.link_s_per_cell) / (taken + 1);
+          (periods * link_seconds_per_cell(problems, products, batch) - size.link_s_per_cell) / (taken + 1);
+    }
     for (const FireRecord& fire : engine->take_tally().fires) {
       size.cells_per_fire += (static_cast<double>(fire.cells) - size.cells_per_fire) / ++fires;
     }
@@ -102,8 +93,6 @@ void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& produc
   }
   size.sweep_s *= samples.batches_on_land / std::max(taken, 1.0);
   size.unshared_link_s *= samples.batches_on_land;
-  size.batch_bytes = std::min(batch_fires, static_cast<double>(size.fires) / size.link_sets) *
-                     size.cells_per_fire * batch_bytes_per_burned_cell;
 }
 
 double pilot_wind(Communicator& alone, const WindJob& whole, const DataMask& data_mask) {

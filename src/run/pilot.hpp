@@ -8,8 +8,8 @@
 namespace burnscape {
 
 /// Burns batches from all over the map for a few seconds, and fills in the fires' part of `size`.
-void pilot_fires(SpreadProblems problems, FirePlan& plan, const Products& products, const MemoryPlan& memory,
-                 JobSize& size);
+void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products& products,
+                 const MemoryPlan& memory, JobSize& size);
 
 /// Solves a small piece of the mesh on a group of one rank, and returns the seconds for each column.
 double pilot_wind(Communicator& alone, const WindJob& whole, const DataMask& data_mask);

@@ -12,7 +12,7 @@ namespace burnscape {
 
 /// Passes `take` the sums of each of this rank's storage tiles that has data, in rounds that all ranks take
 /// together. A rank with no such tile in a round gets sums over an empty box.
-void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, int layers,
+void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, int layers, int threads,
                   const std::function<void(const TileSums& sums, double fraction_done)>& take);
 
 /// Returns the map's summed standard error over its summed probability. The number of ranks changes no bit.

@@ -11,29 +11,16 @@ SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscap
   const FireSettings& fire = settings.fire;
   const MoistureSource moisture = local ? raster_moisture(*local) : MoistureSource();
   return {
-      {&landscape,
-       fire.method,
-       fire.automaton,
-       settings.seed,
-       {static_cast<std::uint32_t>(fire.spot_probability * UINT32_MAX)}},
+      {.landscape = &landscape,
+       .method = fire.method,
+       .automaton = fire.automaton,
+       .seed = settings.seed,
+       .spotting = {static_cast<std::uint32_t>(fire.spot_probability * UINT32_MAX)},
+       .vary = settings.weather.vary},
       std::make_shared<const FireSources>(FireSources{
           std::move(weather), std::move(wind), make_behavior_source(settings, landscape, moisture, local)}),
       0,
       settings.weather.duration_s};
-}
-
-/// Returns the weather of a scenario that burns without a pause, in weather that its behaviour model finds
-/// the same throughout. Only formulas read the air's temperature and humidity.
-std::optional<Conditions> steady_weather(const SpreadProblem& problem, bool reads_air) {
-  std::optional<Conditions> steady;
-  double end_s = 0;
-  for (Period& period : problem.periods()) {
-    if (!reads_air) period.weather.air = {};
-    if (period.begin_s != end_s || (steady && period.weather != *steady)) return std::nullopt;
-    steady = period.weather;
-    end_s = period.end_s;
-  }
-  return end_s == problem.duration_s ? steady : std::nullopt;
 }
 
 }  // namespace
@@ -45,35 +32,29 @@ SpreadProblem make_spread_problem(const Case& settings, const LandscapeSource& l
       .under(weather ? *weather : weather_at_start(settings.weather.own_scenario(), settings.weather));
 }
 
-std::vector<SpreadProblem> make_spread_problems(const Case& settings, const ScenarioTable& scenarios,
-                                                bool weighted, const LandscapeSource& landscape,
-                                                WindSource wind,
-                                                const std::shared_ptr<const LocalSources>& local) {
-  std::vector<SpreadProblem> problems(
-      scenarios.size(),
-      case_problem(settings, landscape, tabled_weather(scenarios, settings.weather), std::move(wind), local));
-  std::map<Conditions, int> first_in;
-  std::map<Conditions, int> longest_in;
-  for (int number = 0; number < scenarios.size(); ++number) {
-    SpreadProblem& problem = problems[number];
+SpreadProblems make_spread_problems(const Case& settings, const ScenarioTable& scenarios, bool weighted,
+                                    const LandscapeSource& landscape, WindSource wind,
+                                    const std::shared_ptr<const LocalSources>& local) {
+  const SpreadProblem common = case_problem(
+      settings, landscape, tabled_weather(scenarios, settings.weather, !settings.fire.formulas.empty()),
+      std::move(wind), local);
+  const auto make = [common, scenarios, weighted](int number) {
+    SpreadProblem problem = common;
     problem.scenario = number;
     problem.duration_s = scenarios[number].duration_s;
+    problem.links_from = scenarios.longest_alike(number);
     const std::uint64_t weight = scenarios.weight(number);
     if (weighted) problem.weight = {weight, std::max<std::uint64_t>(1, weight * weight / whole_weight)};
-    const std::optional<Conditions> steady = steady_weather(problem, !settings.fire.formulas.empty());
-    problem.changes = !steady;
-    if (!steady) continue;
-    problem.conditions = *steady;
-    problem.behavior_from = first_in.try_emplace(steady->without_wind(), number).first->second;
-    problem.behavior = problem.behavior_from < number ? problems[problem.behavior_from].behavior
-                                                      : problem.sources->behavior(*steady);
-    int& longest = longest_in.try_emplace(*steady, number).first->second;
-    if (problem.duration_s > problems[longest].duration_s) longest = number;
-  }
-  for (SpreadProblem& problem : problems) {
-    if (!problem.changes) problem.links_from = longest_in.at(problem.conditions);
-  }
-  return problems;
+    const std::vector<Period> periods = problem.sources->weather(number);
+    problem.changes = periods.size() != 1 || periods[0].begin_s > 0 || periods[0].end_s < problem.duration_s;
+    if (!problem.changes) return problem.under(periods[0].weather);
+    // A steady scenario takes its links from a longer one that may change later, but starts in the same
+    // weather.
+    if (!periods.empty()) problem.conditions = periods[0].weather;
+    return problem;
+  };
+  const auto [shortest, longest] = std::ranges::minmax(scenarios.rows(), {}, &Scenario::duration_s);
+  return {scenarios.size(), shortest.duration_s, longest.duration_s, make};
 }
 
 }  // namespace burnscape

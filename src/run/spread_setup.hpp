@@ -12,9 +12,8 @@ SpreadProblem make_spread_problem(const Case& settings, const LandscapeSource& l
 
 /// Returns a problem for each scenario, and marks those whose weather changes. With `weighted`, fires carry
 /// their scenario's weight. The settings must outlive the problems.
-std::vector<SpreadProblem> make_spread_problems(const Case& settings, const ScenarioTable& scenarios,
-                                                bool weighted, const LandscapeSource& landscape,
-                                                WindSource wind,
-                                                const std::shared_ptr<const LocalSources>& local = {});
+SpreadProblems make_spread_problems(const Case& settings, const ScenarioTable& scenarios, bool weighted,
+                                    const LandscapeSource& landscape, WindSource wind,
+                                    const std::shared_ptr<const LocalSources>& local = {});
 
 }  // namespace burnscape

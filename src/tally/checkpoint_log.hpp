@@ -20,7 +20,8 @@ class StoredTally {
  public:
   virtual ~StoredTally() = default;
 
-  /// These two return the sums of a storage tile, or nothing if none of this share's fires reached it.
+  /// These two return the sums of a storage tile, or nothing if they are all 0. Threads may call them at
+  /// once.
   virtual std::optional<CountTiles::Tile> counts(Cell tile) = 0;
   virtual std::optional<LayerTiles::Tile> layer(int number, Cell tile) = 0;
   /// Returns the records of a range of fires, in any order.
@@ -39,8 +40,9 @@ class CheckpointLog {
   /// Returns the state of the last commit.
   [[nodiscard]] virtual const RunState& state() const = 0;
 
-  /// Writes a tally, which counts only once it is committed. Any thread may call this at any time.
-  virtual void append(const Tally& tally, int stage_end) = 0;
+  /// Writes a tally, which counts only once it is committed. Any thread may call this at any time, and lend
+  /// it `threads` that are idle.
+  virtual void append(const Tally& tally, int stage_end, int threads) = 0;
   /// Collective. Makes all that the ranks have appended the work that `state` describes, atomically.
   virtual void commit(const RunState& state) = 0;
   /// Discards what this rank has appended since the last commit.

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "base/geometry.hpp"
+#include "model/fires.hpp"
 
 namespace burnscape {
 
@@ -17,9 +17,23 @@ struct FireRecord {
   std::int64_t ignition = 0;
   std::int64_t cells = 0;
   Cell origin;
-  std::uint16_t reached_edge = 0;  ///< 1 if it burned a cell beside the grid's border or missing data.
-  std::uint16_t scenario = 0;
+  std::uint8_t reached_edge = 0;  ///< 1 if it burned a cell beside the grid's border or missing data.
+  /// The scenario's number is split so that one below 65,536 has the bytes of version 1 of the checkpoint.
+  std::uint8_t scenario_high = 0;
+  std::uint16_t scenario_low = 0;
   std::uint32_t spot_fires = 0;
+
+  static FireRecord of(const Ignition& fire, std::int64_t cells, bool reached_edge,
+                       std::uint32_t spot_fires = 0) {
+    return {fire.number,
+            cells,
+            fire.origin(),
+            static_cast<std::uint8_t>(reached_edge),
+            static_cast<std::uint8_t>(fire.scenario >> 16),
+            static_cast<std::uint16_t>(fire.scenario),
+            spot_fires};
+  }
+  [[nodiscard]] int scenario() const { return scenario_high << 16 | scenario_low; }
   friend bool operator==(const FireRecord&, const FireRecord&) = default;
 };
 

@@ -8,11 +8,14 @@ namespace burnscape {
 template <class Value>
 void SumTiles<Value>::add(View<const Value> values) {
   Tile& tile = around({values.box.west, values.box.north});
-  for_each_cell(values.box, [&](Cell cell) { tile[cell] += values[cell]; });
+  for (Cell first{values.box.west, values.box.north}; first.row < values.box.south; ++first.row)
+    std::transform(&values[first], &values[first] + values.box.width(), &tile[first], &tile[first],
+                   std::plus<>());
 }
 
 template <class Value>
-void SumTiles<Value>::add(const SumTiles& other) {
+void SumTiles<Value>::add(SumTiles other) {
+  tiles_.merge(other.tiles_);
   other.for_each_tile([&](const Tile& tile) { add(tile.view()); });
 }
 
@@ -49,8 +52,8 @@ std::size_t Tally::bytes() const {
 
 void Tally::add(Tally&& other) {
   Tally taken = std::move(other);
-  counts.add(taken.counts);
-  for (const auto& [number, layer] : taken.layers) layers[number].add(layer);
+  counts.add(std::move(taken.counts));
+  for (auto& [number, layer] : taken.layers) layers[number].add(std::move(layer));
   batches_left_to_cpu += taken.batches_left_to_cpu;
   for_each_list(
       [&](int /*kind*/, auto list) { std::ranges::copy(taken.*list, std::back_inserter(this->*list)); });

@@ -23,7 +23,7 @@ class SumTiles {
   }
   /// Adds values over a box that lies within one tile.
   void add(View<const Value> values);
-  void add(const SumTiles& other);
+  void add(SumTiles other);
   [[nodiscard]] std::size_t bytes() const {
     return tiles_.size() * sizeof(Value) * storage_tiling.cells_of(Cell{}).area();
   }
@@ -58,6 +58,7 @@ struct Tally : Records {
 struct TileSums {
   Raster<std::uint32_t> counts;
   std::vector<Raster<std::uint64_t>> layers;
+  bool are_zero = false;  ///< It is known, without looking, that they are all 0.
 };
 
 }  // namespace burnscape

@@ -1,4 +1,5 @@
-// The travel-time engine against the heap reference, on one core, over the same links.
+// Times the travel-time engines on one core: the lanes engine against the heap reference, and then each
+// choice of engine.
 #include <fmt/format.h>
 
 #include "base/stopwatch.hpp"
@@ -9,6 +10,7 @@
 #include "run/spread_setup.hpp"
 #include "run/wind_phase.hpp"
 #include "solvers/reference/heap_engine.hpp"
+#include "solvers/spread/cpu_engine.hpp"
 
 namespace burnscape {
 namespace {
@@ -58,13 +60,29 @@ void compare(const std::string& case_path, const std::vector<std::string>& spaci
     for (const std::string& target : simd_targets()) {
       if (target != simd_targets().front() && target != "avx2") continue;
       use_simd_target(target);
-      const std::unique_ptr<SpreadEngine> engine = make_cpu_lanes_engine(problem, {});
+      const std::unique_ptr<SpreadEngine> engine = make_cpu_engine(problem, {}, EngineChoice::lanes);
       if (time_engine(*engine, ignitions, stride, 1).burned_cells != slow.burned_cells)
         throw RunError("the totals differ");
       const Timing fast = time_engine(*engine, ignitions, 1, stride > 1 ? 2 : 5);
       fmt::print("| {} | {} | {:.2f} | {:.0f} | {:.1f} |\n", every, target, slow.millions_per_second(),
                  fast.millions_per_second(), fast.millions_per_second() / slow.millions_per_second());
     }
+  }
+
+  use_simd_target(simd_targets().front());
+  fmt::print(
+      "\nNanoseconds a burned cell, with the making of links.\n\n| every | lanes | shared front | lone front "
+      "| as chosen |\n|---|---|---|---|---|\n");
+  for (const std::string& every : spacings) {
+    const IgnitionLattice ignitions(landscape.grid().box(), IgnitionsEvery{std::stoi(every)});
+    if (ignitions.batch_count() > max_heap_batches) continue;
+    fmt::print("| {} |", every);
+    for (const std::optional<EngineChoice> choice :
+         {std::optional(EngineChoice::lanes), {EngineChoice::shared_front}, {EngineChoice::lone_front}, {}})
+      fmt::print(
+          " {:.0f} |",
+          1000 / time_engine(*make_cpu_engine(problem, {}, choice), ignitions, 1, 1).millions_per_second());
+    fmt::print("\n");
   }
 }
 

@@ -8,6 +8,7 @@
 #include "plan/ignition_lattice.hpp"
 #include "run/spread_setup.hpp"
 #include "run/wind_phase.hpp"
+#include "solvers/spread/cpu_engine.hpp"
 #include "tests/support/replay.hpp"
 
 namespace burnscape::test {
@@ -34,14 +35,13 @@ void bench(const CaseText& source, std::int64_t copies) {
   const std::int64_t count = ignitions.batch_count();
   std::vector<double> costs(count);
   const std::unique_ptr<SpreadEngine> engine =
-      make_cpu_lanes_engine(problem, {.tally_bytes = 1 << 28, .spill = [](const Tally&) {}});
+      make_cpu_engine(problem, {.tally_bytes = 1 << 28, .spill = [](const Tally&) {}});
   for (std::int64_t index = 0; index < count; ++index)
     costs[index] = seconds_to_burn(*engine, ignitions.batch(index));
   double jump_s = 0;
   for (std::int64_t sample = 0; sample < cold_samples; ++sample)
-    jump_s +=
-        seconds_to_burn(*make_cpu_lanes_engine(problem, {}), ignitions.batch(sample * count / cold_samples)) /
-        cold_samples;
+    jump_s += seconds_to_burn(*make_cpu_engine(problem, {}), ignitions.batch(sample * count / cold_samples)) /
+              cold_samples;
 
   const double total_s = std::accumulate(costs.begin(), costs.end(), 0.0);
   const auto [min_s, max_s] = std::ranges::minmax(costs);

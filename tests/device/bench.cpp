@@ -55,7 +55,7 @@ void bench_fires(Gpu* gpu) {
     compare_fires(concat("travel time, every ", every), gpu, IgnitionLattice(grid, IgnitionsEvery{every}),
                   grid, [&](Gpu* device) {
                     return device != nullptr ? make_gpu_lanes_engine(*device, {bytes, {}}, problem, {})
-                                             : make_cpu_lanes_engine(problem, {});
+                                             : make_cpu_engine(problem, {});
                   });
   }
   problem.duration_s = 2 * units::hour;

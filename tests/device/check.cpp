@@ -12,7 +12,7 @@
 #include "solvers/automaton/automaton_engine.hpp"
 #include "solvers/reference/heap_engine.hpp"
 #include "solvers/spread/gpu_lanes_engine.hpp"
-#include "solvers/spread/period_engine.hpp"
+#include "solvers/spread/gpu_period_engine.hpp"
 #include "solvers/wind/terrain_wind.hpp"
 #include "tests/support/fires.hpp"
 #include "tests/support/thread_ranks.hpp"
@@ -38,7 +38,7 @@ void require_same(const Tally& found, const Tally& expected, const SpreadProblem
 std::int64_t check_fires(Gpu* gpu, const GpuBudget& budget, const SpreadProblem& problem,
                          const IgnitionSource& ignitions) {
   const auto engine =
-      gpu != nullptr ? make_gpu_lanes_engine(*gpu, budget, problem, {}) : make_cpu_lanes_engine(problem, {});
+      gpu != nullptr ? make_gpu_lanes_engine(*gpu, budget, problem, {}) : make_cpu_engine(problem, {});
   const Tally found = burn_all(*engine, ignitions);
   require_same(found, burn_all(*make_heap_engine(problem, {}), ignitions), problem);
   return found.batches_left_to_cpu;
@@ -124,7 +124,7 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   settings.weather.scenarios = {{1, 14, 250, 1800}, {3, 9, 100, 1800, {0.06, 0.07, 0.08, 0.5, 0.8}}};
   settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3};
   const ScenarioTable scenarios(settings.weather);
-  const std::vector<SpreadProblem> problems =
+  const SpreadProblems problems =
       make_spread_problems(settings, scenarios, true, *landscape, uniform_wind_20ft(settings.weather));
   const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
   const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
@@ -143,13 +143,13 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
     tally.sort_by_ignition();
     return tally;
   };
-  const Tally expected = burn(*make_cpu_lanes_engine(problems, options));
+  const Tally expected = burn(*make_cpu_engine(problems, options, EngineChoice::lanes));
   require(std::ranges::max(expected.fires, {}, &FireRecord::spot_fires).spot_fires > 5 &&
               expected.hits.size() > 20,
           "too little happens");
   const Tally found =
       burn(*(gpu != nullptr ? make_gpu_lanes_engine(*gpu, {ample_bytes, {16, 32}}, problems, options)
-                            : make_cpu_lanes_engine(problems, options)));
+                            : make_cpu_engine(problems, options, EngineChoice::lone_front)));
   require(found.batches_left_to_cpu == 0, "some burned on the CPU");
   require_same(found, expected, problems.front());
 }
@@ -159,26 +159,18 @@ void fires_through_periods(Gpu* gpu) {
   const auto landscape = synthetic::patchy_landscape({270, 60, 30, 9, 300, true});
   const IgnitionLattice ignitions(landscape->grid().box(), IgnitionsEvery{19});
   for (const double turn_deg : {0, 70}) {
-    Case settings;
-    settings.weather = {.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}}, .duration_s = 3600, .start_s = 0};
-    WeatherStream& stream = settings.weather.stream.emplace();
-    settings.fire = {.crown = CrownMethod::finney, .spot_probability = turn_deg / 700};
-    for (int row = 0; row < 4; ++row) {
-      stream.timestamps_s.push_back(900.0 * row);
-      stream.rows.push_back({.wind_speed_ms = 12, .wind_from_deg = 30 + row * turn_deg, .air = {row}});
-    }
-    std::vector<SpreadProblem> problems = make_spread_problems(
-        settings, ScenarioTable(settings.weather), false, *landscape, uniform_wind_20ft(settings.weather));
-    problems[0].changes = true;
-    const SpreadProblem steady = problems[0].under(problems[0].periods().front().weather);
-    const BurnOptions options{.keep_arrivals = true};
-    const Tally found = burn_all(*make_period_engine(gpu, ample_bytes, problems, options), ignitions);
+    SpreadProblem steady = dry_problem(*landscape, 45, 30, units::hour, CrownMethod::finney);
+    steady.spotting = {1U << 29};
+    const SpreadProblem turning = with_turning_wind(steady, 4, turn_deg);
+    const BurnOptions options{.keep_arrivals = true, .products = {{.flames = 0, .count = 2}, {1, {150}}}};
+    const Tally found =
+        burn_all(*(gpu != nullptr ? make_gpu_period_engine(*gpu, ample_bytes, turning, options)
+                                  : make_cpu_engine(turning, options, EngineChoice::shared_front)),
+                 ignitions);
     require(found.batches_left_to_cpu == 0, "some burned on the CPU");
-    require_same(found,
-                 burn_all(*(turn_deg == 0 ? make_heap_engine(steady, options)
-                                          : make_period_engine(nullptr, 0, problems, options)),
-                          ignitions),
-                 steady);
+    const auto reference = turn_deg == 0 ? make_heap_engine(steady, options)
+                                         : make_cpu_engine(turning, options, EngineChoice::lone_front);
+    require_same(found, burn_all(*reference, ignitions), steady);
   }
 }
 

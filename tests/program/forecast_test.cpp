@@ -95,9 +95,14 @@ TEST_F(Forecast, ATurningWindBurnsTheMinkowskiSumOfItsEllipses) {
                  ? 0.0
                  : -1.0;
     });
-    const double found = overlap(arrivals(concat("out", speed, turn), {"weather.stream=turning.csv"}), exact);
-    std::cout << speed << " km/h turning " << turn << " degrees an hour: overlap " << found << '\n';
-    EXPECT_GE(found, 0.976);
+    for (const auto& [method, documented] : {std::pair("travel-time", 0.976), {"level-set", 0.987}}) {
+      const double found = overlap(arrivals(concat(method, speed, turn),
+                                            {"weather.stream=turning.csv", concat("fire.method=", method)}),
+                                   exact);
+      std::cout << method << ", " << speed << " km/h turning " << turn << " degrees an hour: overlap "
+                << found << '\n';
+      EXPECT_GE(found, documented);
+    }
   }
 }
 
@@ -119,6 +124,25 @@ TEST_F(Forecast, NothingSpreadsOutsideTheBurnPeriod) {
               return double{static_cast<float>(whole[cell] > 120 ? std::round(whole[cell] * 60) / 60 + 840
                                                                  : whole[cell])};
             }));
+}
+
+TEST_F(Forecast, TheLevelSetKeepsBurnPeriodsAndStartTimesAndRefusesWhatItLacks) {
+  scratch.write("start.csv",
+                "x,y,start\n" + place(origin) + ",\n" + place({100, 60}) + ",2020-07-01 23:00\n");
+  Words settings{steady[0],
+                 steady[1],
+                 "weather.start=2020-07-01 18:00",
+                 "weather.burn_period=10:00-20:00",
+                 "weather.duration=18h",
+                 "ignitions.together=true"};
+  const Raster<double> by_travel_time = arrivals("travel", settings);
+  settings.emplace_back("fire.method=level-set");
+  const Raster<double> minutes = arrivals("level", settings);
+  EXPECT_EQ((minutes[{100, 60}]), 300);
+  EXPECT_EQ(burned(minutes, 960), burned(minutes, 120) + 1);
+  EXPECT_GT(overlap(minutes, by_travel_time), 0.94);
+  settings.emplace_back("output.flame_length=true");
+  EXPECT_THAT(refusal(settings), HasSubstr("travel-time"));
 }
 
 TEST_F(Forecast, TwoIgnitionsBurnTheUnionOfTheirFires) {

@@ -87,15 +87,30 @@ TEST_F(Hazard, AWeightedMapIsTheWeightedMeanOfSingleRuns) {
   }
 }
 
-TEST_F(Hazard, ScenariosUnderTerrainWindTakeTwoSolvesPerSpeed) {
+TEST_F(Hazard, ScenariosUnderTerrainWindTakeTwoSolves) {
   run("all", {"wind={mesh: 300 m}", "weather.scenarios=three.csv"});
   run("first", {"wind={mesh: 300 m}", "weather.wind_speed=20km/h"});
-  EXPECT_EQ(read_summary(scratch / "all")["wind"]["solves"], 4);
+  EXPECT_EQ(read_summary(scratch / "all")["wind"]["solves"], 2);
   List all = fires("all");
   double cells = 0;
   for (std::size_t row = 0; row < all["cells"].size(); ++row)
     cells += all["scenario"][row] == 0 ? all["cells"][row] : 0;
   EXPECT_NEAR(cells / read_summary(scratch / "first")["burned_cells"].get<double>(), 1, 0.005);
+}
+
+TEST_F(Hazard, ADensityThatIsZeroAlmostEverywhereGivesEachSiteItsShare) {
+  // One site is in a whole storage tile, and the other in a tile at the grid's edge.
+  const Cell heavy{290, 40};
+  scratch.write_raster("plain.tif", grid, {constant(102)});
+  scratch.write_raster("towns.tif", grid, {[&](Cell cell) {
+                         return cell == heavy ? 3 : cell == Cell{20, 30} ? 1 : 0;
+                       }});
+  run("out", {"landscape={fuel: plain.tif, elevation: 0}", "ignitions={random: 1200, density: towns.tif}",
+              "weather.duration=1min"});
+  const std::vector<double> eastings = fires("out")["x"];
+  EXPECT_EQ(std::set(eastings.begin(), eastings.end()).size(), 2);
+  // The standard deviation of the count is 15.
+  EXPECT_NEAR(static_cast<double>(std::ranges::count(eastings, grid.centre_of(heavy).x)), 900, 45);
 }
 
 TEST_F(Hazard, ZonesChooseScenariosAndDensityPlacesFires) {

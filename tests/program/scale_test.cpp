@@ -89,11 +89,11 @@ TEST_F(Scale, OverviewsAverageTheMap) {
 
 TEST_F(Scale, ABudgetThatIsTooSmallIsRefusedAndTheAdvisedOneSuffices) {
   // The three budgets are too small for the landscape, for a wind patch and for one fire, in that order.
-  scratch.write_raster("plain.tif", utm_grid(1500, 1500), {constant(100)});
-  scratch.write("one.csv", "x,y\n" + concat(utm_grid(1500, 1500).centre_of({700, 700}).x, ",",
-                                            utm_grid(1500, 1500).centre_of({700, 700}).y));
+  scratch.write_raster("plain.tif", utm_grid(2600, 2600), {constant(100)});
+  scratch.write("one.csv", "x,y\n" + concat(utm_grid(2600, 2600).centre_of({1300, 1300}).x, ",",
+                                            utm_grid(2600, 2600).centre_of({1300, 1300}).y));
   const Words one_fire{"landscape={elevation: plain.tif, fuel: 4}", "ignitions={file: one.csv}",
-                       "wind={model: uniform}", "weather.duration=10d", "weather.wind_speed=3km/h"};
+                       "wind={model: uniform}", "weather.duration=20d", "weather.wind_speed=3km/h"};
   for (const auto& [settings, budget, work] :
        {std::tuple(Words{"ignitions.every=2"}, "50MB", "this landscape"),
         std::tuple(Words{"wind.mesh=40m"}, "200MB", "a wind patch"),

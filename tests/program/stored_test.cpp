@@ -37,10 +37,13 @@ TEST_F(StoredByRelease1, AFinishedFolderMatchesANewRunAndAcceptsFurtherCommands)
   EXPECT_THAT(run_burnscape(scratch, command("finished", {})).output, HasSubstr("done"));
 }
 
-TEST_F(StoredByRelease1, AWindCacheIsUsed) {
+TEST_F(StoredByRelease1, AWindCacheOfOtherNumericsIsKeptAndAddedTo) {
+  run("solved", {}, {"--wind-cache", "wind-cache"});
+  EXPECT_EQ(read_summary(scratch / "solved")["wind"]["solves"], 1);
+  for (const auto& file : fs::directory_iterator(stored / "wind-cache"))
+    EXPECT_TRUE(read_file(scratch / "wind-cache" / file.path().filename()) == read_file(file)) << file;
   run("cached", {}, {"--wind-cache", "wind-cache"});
   EXPECT_EQ(read_summary(scratch / "cached")["wind"]["reused"], 1);
-  EXPECT_EQ(read_summary(scratch / "cached")["wind"]["solves"], 0);
   EXPECT_TRUE(same_answer(scratch / "cached", stored / "finished"));
 }
 
@@ -76,7 +79,9 @@ TEST_F(StoredCheckpoint, OfFormatOneResumesOnEitherBackEnd) {
     EXPECT_THAT(run("out", {}, {}, {.on_shim = on_shim}), HasSubstr("resuming"));
     EXPECT_EQ(read_summary(scratch / "out")["backend"], on_shim ? "cuda" : "cpu");
     EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
+    EXPECT_EQ(read_summary(scratch / "out")["numerics"], nlohmann::json({1, 2}));
   }
+  EXPECT_EQ(read_summary(scratch / "whole")["numerics"], nlohmann::json::array({2}));
 }
 
 TEST_F(StoredCheckpoint, OfFormatOneHasNoChecksumButLostFiresAreDetected) {

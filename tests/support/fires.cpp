@@ -1,8 +1,8 @@
 #include "tests/support/fires.hpp"
 
 #include "plan/ignition_list.hpp"
+#include "run/backend.hpp"
 #include "run/wind_phase.hpp"
-#include "solvers/automaton/automaton_engine.hpp"
 
 namespace burnscape::test {
 namespace {
@@ -25,17 +25,37 @@ SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, dou
 }
 
 HeadFire head_fire_of(const SpreadProblem& problem, Cell cell) {
-  const LandCell land = land_at(problem, cell);
   HeadFire fire;
-  problem.head_fires(Box::of(cell))(cell, &land, nullptr, {&fire, 1});
+  problem.for_each_head_fire(problem.landscape->read(Box::of(cell)), Box::of(cell),
+                             [&](const CellSite& /*site*/, const HeadFire& found) { fire = found; });
   return fire;
 }
 
+SpreadProblem with_turning_wind(SpreadProblem problem, int periods, double turn_deg) {
+  std::vector<Period> all;
+  for (Conditions now = problem.conditions; std::ssize(all) < periods; now.wind_from_deg += turn_deg)
+    all.push_back({all.empty() ? 0 : all.back().end_s,
+                   problem.duration_s * static_cast<double>(all.size() + 1) / periods, now});
+  FireSources sources = *problem.sources;
+  sources.weather = [all](int /*scenario*/) { return all; };
+  problem.sources = std::make_shared<const FireSources>(std::move(sources));
+  problem.changes = true;
+  return problem;
+}
+
+double overlap_of(const Raster<float>& first, const Raster<float>& second) {
+  double both = 0;
+  double either = 0;
+  for_each_cell(first.box(), [&](Cell cell) {
+    both += first[cell] >= 0 && second[cell] >= 0 ? 1 : 0;
+    either += first[cell] >= 0 || second[cell] >= 0 ? 1 : 0;
+  });
+  return both / either;
+}
+
 Raster<float> burn_from(const SpreadProblem& problem, Cell origin) {
-  const BurnOptions options{.keep_arrivals = true};
-  const auto engine = problem.method == FireMethod::automaton
-                          ? make_automaton_engine(nullptr, 0, problem, options)
-                          : make_cpu_lanes_engine(problem, options);
+  Observer quiet;
+  const auto engine = Backend().make_engine(problem, {.keep_arrivals = true}, quiet);
   Raster<float> minutes(problem.landscape->grid().box(), no_data_value);
   minutes.paste(burn_all(*engine, IgnitionList({{0, origin}})).arrivals.at(0).minutes);
   return minutes;
@@ -75,21 +95,17 @@ bool ExactEllipse::holds(Vec2 cells) const {
   const double major = run_cells_ / (1 + eccentricity);
   const Vec2 uphill = unit(widen(land_.gradient));
   const Vec2 on_ground = cells + (std::hypot(1, length(land_.gradient)) - 1) * dot(cells, uphill) * uphill;
-  return length(Vec2{dot(on_ground, head_.heading) - major * eccentricity,
-                     cross(on_ground, head_.heading) * head_.length_to_breadth}) <= major;
+  return length(Vec2{dot(on_ground, widen(head_.heading)) - major * eccentricity,
+                     cross(on_ground, widen(head_.heading)) * head_.length_to_breadth}) <= major;
 }
 
 double ExactEllipse::overlap(const Raster<float>& arrival) const {
-  double both = 0;
-  double either = 0;
-  for_each_cell(arrival.box(), [&](Cell cell) {
-    const bool inside = holds(
-        {static_cast<double>(cell.column - origin_.column), static_cast<double>(origin_.row - cell.row)});
-    const bool burned = arrival[cell] >= 0;
-    both += inside && burned ? 1 : 0;
-    either += inside || burned ? 1 : 0;
-  });
-  return both / either;
+  return overlap_of(arrival, tabulate(arrival.box(), [&](Cell cell) {
+                      return holds({static_cast<double>(cell.column - origin_.column),
+                                    static_cast<double>(origin_.row - cell.row)})
+                                 ? 0
+                                 : no_data_value;
+                    }));
 }
 
 }  // namespace burnscape::test

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "run/spread_setup.hpp"
-#include "solvers/spread/spread_engine.hpp"
+#include "solvers/spread/cpu_engine.hpp"
 
 /// Needs no library, so that the device checks can use it too.
 namespace burnscape::test {
@@ -11,6 +11,16 @@ namespace burnscape::test {
 /// Dry fuel under a uniform wind.
 SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, double wind_from_deg,
                           double duration_s, CrownMethod crown = CrownMethod::none, WindSource wind = {});
+
+inline constexpr std::array engine_choices{EngineChoice::lanes, EngineChoice::shared_front,
+                                           EngineChoice::lone_front};
+
+/// Returns a steady problem with its duration cut into equal periods, from each of which to the next the wind
+/// turns.
+SpreadProblem with_turning_wind(SpreadProblem problem, int periods, double turn_deg);
+
+/// Returns the cells that both fires burned, over those that either did. The rasters must have one box.
+double overlap_of(const Raster<float>& first, const Raster<float>& second);
 
 /// Returns the head fire of one cell.
 HeadFire head_fire_of(const SpreadProblem& problem, Cell cell);

@@ -4,6 +4,7 @@
 
 #include "kernels/spread/stencil_table.hpp"
 #include "tests/support/fires.hpp"
+#include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape::test {
 namespace {
@@ -17,19 +18,22 @@ double wind_kmh_for(double wanted) {
   double high = 200;
   while (high - low > 1e-6) {
     const double middle = (low + high) / 2;
-    const double midflame_ms = middle * units::km_per_hour * wind_adjustment(6, {}, FireConventions::flammap);
+    const float midflame_ms = static_cast<float>(middle * units::km_per_hour) *
+                              wind_adjustment<float>(6, {}, FireConventions::flammap);
     (length_to_breadth(midflame_ms) < wanted ? low : high) = middle;
   }
   return high;
 }
 
-/// Cells in both over cells in either, for a fire whose head runs 150 cells over a plane.
-double overlap_with_ellipse(double wind_kmh, double wind_from_deg, Vec2f gradient = {}) {
+/// Cells in both over cells in either, for a fire whose head runs some cells over a plane.
+double overlap_with_ellipse(double wind_kmh, double wind_from_deg, Vec2f gradient = {},
+                            FireMethod method = FireMethod::travel_time, int run = 150) {
   const LandCell land{.ground = Ground::mapped, .fuel = chaparral, .gradient = gradient};
   const ComputedLandscape plane({321, 321, 30, {}, ""}, [&](Cell) { return land; });
   const Cell origin{160, 160};
   SpreadProblem problem = dry_problem(plane, wind_kmh, wind_from_deg, 0);
-  problem.duration_s = duration_of_run(problem, origin, 150);
+  problem.duration_s = duration_of_run(problem, origin, run);
+  problem.method = method;
   return ExactEllipse(problem, origin).overlap(burn_from(problem, origin));
 }
 
@@ -57,13 +61,64 @@ TEST(FireShape, IsTheProjectedEllipseOnTiltedPlanes) {
   }
 }
 
+TEST(LevelSet, BurnsTheExactEllipseOnLevelAndTiltedPlanes) {
+  for (const auto& [ratio, documented] :
+       std::map<double, double>{{1, 0.99}, {1.5, 0.985}, {3, 0.985}, {5, 0.975}, {8, 0.945}}) {
+    double worst = 1;
+    for (const double from_deg : {0, 20, 135})
+      worst = std::min(worst, overlap_with_ellipse(wind_kmh_for(ratio), from_deg, {}, FireMethod::level_set,
+                                                   ratio > 2 ? 100 : 40));
+    std::cout << "length to breadth " << ratio << ": worst overlap " << worst << '\n';
+    EXPECT_GE(worst, documented);
+  }
+  EXPECT_GE(overlap_with_ellipse(15, 100, narrow(0.7 * math::toward(210)), FireMethod::level_set, 60), 0.96);
+}
+
+TEST(LevelSet, AgreesWithTravelTimeOnPatchyFuelUnderATurningWindAndBetterOnFinerCells) {
+  std::map<int, double> mean_overlaps;
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    for (const int fineness : {1, 2}) {
+      const auto landscape =
+          synthetic::patchy_landscape({160 * fineness, 160 * fineness, 30.0 / fineness, seed});
+      Cell origin{80, 80};
+      const auto coarse = synthetic::patchy_landscape({160, 160, 30, seed});
+      const auto is_in_shrubs = [&] {
+        return std::ranges::all_of(coarse->read(Box::of(origin).grown(1)).values(),
+                                   [](const LandCell& land) { return land.fuel == 122; });
+      };
+      while (!is_in_shrubs())
+        origin = {60 + (origin.column + 21) % 40,
+                  60 + (origin.row + 21 + (origin.column == 60 ? 1 : 0)) % 40};
+      origin = {origin.column * fineness, origin.row * fineness};
+      SpreadProblem problem = with_turning_wind(
+          dry_problem(*landscape, 20, 70.0 * static_cast<double>(seed), 6 * units::hour), 6, 40);
+      const Raster<float> by_travel_time = burn_from(problem, origin);
+      problem.method = FireMethod::level_set;
+      const double overlap = overlap_of(by_travel_time, burn_from(problem, origin));
+      const auto cells =
+          std::ranges::count_if(by_travel_time.values(), [](float minutes) { return minutes >= 0; });
+      std::cout << "seed " << seed << ", " << cells << " cells of " << 30 / fineness << " m: overlap "
+                << overlap << '\n';
+      EXPECT_GT(cells, 500);
+      EXPECT_GT(overlap, fineness == 1 ? 0.93 : 0.97);
+      mean_overlaps[fineness] += overlap / 4;
+    }
+  }
+  EXPECT_GT(mean_overlaps[2], mean_overlaps[1] + 0.01);
+}
+
 class FireBreak : public ::testing::TestWithParam<FireMethod> {};
-INSTANTIATE_TEST_SUITE_P(Method, FireBreak, ::testing::Values(FireMethod::travel_time, FireMethod::automaton),
-                         [](const auto& method) { return method.index == 0 ? "TravelTime" : "Automaton"; });
+INSTANTIATE_TEST_SUITE_P(Method, FireBreak,
+                         ::testing::Values(FireMethod::travel_time, FireMethod::automaton,
+                                           FireMethod::level_set),
+                         [](const auto& method) {
+                           return (std::array{"TravelTime", "Automaton", "LevelSet"}[method.index]);
+                         });
 
 TEST_P(FireBreak, OneCellStopsFireAtAnyAngle) {
   std::mt19937 random(4);
-  for (int angle_deg = 0; angle_deg < 360; angle_deg += 5) {
+  for (int angle_deg = 0; angle_deg < 360;
+       angle_deg += GetParam() == FireMethod::level_set ? 45 + 20 * (angle_deg / 90) : 5) {
     // The thinnest wall, whose cells may touch only at corners.
     const Vec2 normal = math::toward(angle_deg);
     const double thickness = std::max(std::fabs(normal.x), std::fabs(normal.y));
@@ -75,7 +130,8 @@ TEST_P(FireBreak, OneCellStopsFireAtAnyAngle) {
     });
     const auto wind_kmh = static_cast<double>(random() % 90);
     const double from_deg = angle_deg + 120.0 + static_cast<double>(random() % 120);
-    SpreadProblem problem = dry_problem(walled, wind_kmh, from_deg, 18 * units::hour);
+    SpreadProblem problem =
+        dry_problem(walled, wind_kmh, from_deg, (GetParam() == FireMethod::level_set ? 3 : 18) * units::hour);
     problem.method = GetParam();
 
     const Raster<float> arrival = burn_from(problem, {32, 32});

@@ -35,8 +35,8 @@ TEST(FuelFile, ModelTenInEveryFormatMatchesTheStandardModel) {
     const std::vector<FuelModel> models = read_with(text, read_fuel_file);
     ASSERT_EQ(models.size(), 1);
     const FuelBed bed = make_fuel_bed(models[0], moisture, FireConventions::flammap);
-    EXPECT_NEAR(bed.calm_rate_ft_min / expected.calm_rate_ft_min, 1, 1e-4) << text;
-    EXPECT_NEAR(bed.heat_btu_ft2 / expected.heat_btu_ft2, 1, 1e-4) << text;
+    EXPECT_NEAR(bed.calm_rate_ms / expected.calm_rate_ms, 1, 1e-4) << text;
+    EXPECT_NEAR(bed.heat_j_m2 / expected.heat_j_m2, 1, 1e-4) << text;
   }
 }
 

@@ -1,6 +1,9 @@
+#include <random>
+
 #include <gmock/gmock.h>
 
 #include "io/report/html_page.hpp"
+#include "io/results/outline.hpp"
 #include "tests/support/files.hpp"
 
 namespace burnscape::test {
@@ -22,6 +25,23 @@ Canvas canvas_with(const std::string& words) {
   Canvas canvas(300, 60);
   canvas.text({10, 40}, words, 20);
   return canvas;
+}
+
+TEST(Outline, OfRandomCellsIsValidAndHoldsJustTheirCentres) {
+  std::mt19937 random(7);
+  const Grid grid{40, 40, 30, {1000, 9000}, ""};
+  for (unsigned percent = 10; percent < 100; percent += 7) {
+    const Box box{3, -1, 30, 22};
+    const Raster<std::uint8_t> inside = tabulate(box, [&](Cell cell) -> std::uint8_t {
+      return box.grown(-1).contains(cell) && random() % 100 < percent ? 1 : 0;
+    });
+    const std::unique_ptr<OGRGeometry> outline = outline_of(inside, grid);
+    ASSERT_TRUE(outline->IsValid()) << percent;
+    for_each_cell(box, [&](Cell cell) {
+      const OGRPoint centre(grid.centre_of(cell).x, grid.centre_of(cell).y);
+      ASSERT_EQ(outline->Contains(&centre) != 0, inside[cell] == 1) << percent;
+    });
+  }
 }
 
 TEST(Picture, FillsAndLinesKeepTheirColoursInThePng) {

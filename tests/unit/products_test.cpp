@@ -23,6 +23,16 @@ TEST(RoughMath, HasFourDigits) {
   }
 }
 
+TEST(FloatMath, IsWithinAFewPartsInTenMillionAndTheSameInEveryLane) {
+  for (int step = -4000; step <= 4000; ++step) {
+    const float x = 0.005F * static_cast<float>(step);
+    const auto power = static_cast<float>(std::exp(double{x}));
+    EXPECT_NEAR(math::expf(x) / std::exp(double{x}), 1, 3e-7) << x;
+    EXPECT_NEAR(math::logf(power), std::log(double{power}), 3e-7 * std::max(1.0F, std::fabs(x))) << x;
+    EXPECT_EQ(math::powf(each<Floats>(power), each<Floats>(0.46F))[step & 7], math::powf(power, 0.46F));
+  }
+}
+
 TEST(Embers, FlyAsFarAsInBehave) {
   // Behave's own test: 15 Engelmann spruce of 20 in and 30 ft, in 5 mph, spot to 0.181449 miles.
   const Plume plume = make_plume({30, 15, 20, 12.6, -0.256}, {5 * units::mile_per_hour, 0}, units::mile, 1);
@@ -35,16 +45,16 @@ TEST(Embers, BurnWhatDijkstraBurnsOnEveryTarget) {
   const IgnitionLattice ignitions(grid, IgnitionsEvery{19});
   for (const double hours : {2, 19}) {
     SpreadProblem problem = dry_problem(*landscape, 50, 200, hours * units::hour, CrownMethod::finney);
-    const std::int64_t without = burned_cells(burn_all(*make_cpu_lanes_engine(problem, {}), ignitions));
+    const std::int64_t without = burned_cells(burn_all(*make_cpu_engine(problem, {}), ignitions));
     problem.spotting = {1U << 29};
     const Tally expected = burn_all(*make_heap_engine(problem, {}), ignitions);
     EXPECT_GT(burned_cells(expected), without);
     const BurnOptions options{.threads = 2, .products = {{.flames = 0, .count = 3}, {2, {100, 400}}}};
-    const Tally first = burn_all(*make_cpu_lanes_engine(problem, options), ignitions);
+    const Tally first = burn_all(*make_cpu_engine(problem, options), ignitions);
     EXPECT_EQ(difference(first, expected, grid), "");
     for (const std::string& target : simd_targets()) {
       use_simd_target(target);
-      EXPECT_EQ(difference(burn_all(*make_cpu_lanes_engine(problem, options), ignitions), first, grid), "")
+      EXPECT_EQ(difference(burn_all(*make_cpu_engine(problem, options), ignitions), first, grid), "")
           << target;
     }
   }
@@ -57,7 +67,7 @@ TEST(Flames, FollowTheNormalRateOfTheExactEllipse) {
     SpreadProblem problem = dry_problem(plain, 28, from_deg, 0);
     problem.duration_s = duration_of_run(problem, origin, 110);
     const HeadFire head = head_fire_of(problem, origin);
-    const Tally tally = burn_all(*make_cpu_lanes_engine(problem, {.products = {{.flames = 0, .count = 1}}}),
+    const Tally tally = burn_all(*make_cpu_engine(problem, {.products = {{.flames = 0, .count = 1}}}),
                                  IgnitionList({{0, origin}}));
     const Raster<std::uint64_t> flames_cm = tally.layers.at(0).read(plain.grid().box());
 
@@ -72,12 +82,12 @@ TEST(Flames, FollowTheNormalRateOfTheExactEllipse) {
       if (flames_cm[cell] == 0 || cell == origin) return;
       const Vec2 ray = unit(
           {static_cast<double>(cell.column - origin.column), static_cast<double>(origin.row - cell.row)});
-      const double reach = minor * minor / (major - centre * dot(ray, head.heading));
-      const Vec2 normal = unit({(reach * dot(ray, head.heading) - centre) / (major * major),
-                                reach * cross(ray, head.heading) / (minor * minor)});
+      const double reach = minor * minor / (major - centre * dot(ray, widen(head.heading)));
+      const Vec2 normal = unit({(reach * dot(ray, widen(head.heading)) - centre) / (major * major),
+                                reach * cross(ray, widen(head.heading)) / (minor * minor)});
       const double rate = centre * normal.x + std::hypot(major * normal.x, minor * normal.y);
       const double error = 0.01 * static_cast<double>(flames_cm[cell]) /
-                               flame_length_m(rate * head.intensity_w_m, FireType::surface) -
+                               surface_flame_m(static_cast<float>(rate) * head.intensity_w_m) -
                            1;
       worst = std::max(worst, std::fabs(error));
       ++cells;
@@ -97,7 +107,7 @@ TEST(Areas, OfOneLongRunAreThoseOfShorterRuns) {
   const std::vector<double> times_s{60, 1000, 5000, 9000};
   const SpreadProblem problem = dry_problem(*landscape, 30, 40, 9000);
   const Tally longest =
-      burn_all(*make_cpu_lanes_engine(problem, {.products = {.area_times_s = times_s}}), ignitions);
+      burn_all(*make_cpu_engine(problem, {.products = {.area_times_s = times_s}}), ignitions);
   for (std::size_t step = 0; step < times_s.size(); ++step) {
     const Tally shorter =
         burn_all(*make_heap_engine(dry_problem(*landscape, 30, 40, times_s[step]), {}), ignitions);
@@ -129,7 +139,8 @@ TEST(DrawnFires, AnyStagesHoldEachFireOnceAndTheFirstPassesTheFirstFires) {
     fire = {{static_cast<int>(random() % 3000), static_cast<int>(random() % 500)},
             number++,
             static_cast<int>(random() % 3)};
-  DrawnFires plan(fires, {}, ScenarioTable(Weather{.scenarios = {{1, 5}, {1, 6}, {1, 7}}}), batch_lanes);
+  const Weather weather{.scenarios = {{1, 5}, {1, 6}, {1, 7}}};
+  DrawnFires plan(fires, {}, ScenarioTable(weather), batch_lanes);
   std::set<std::int64_t> burned;
   for (Range stage; stage.end < plan.passes();) {
     stage = {stage.end,

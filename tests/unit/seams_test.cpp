@@ -26,7 +26,7 @@ Case streamed_case(const std::vector<double>& wind_from_deg) {
 }
 
 /// Burns every batch once in each scenario, with the scenarios interleaved, and with every product.
-Tally burn_interleaved(const std::vector<SpreadProblem>& problems, int threads) {
+Tally burn_interleaved(const SpreadProblems& problems, int threads) {
   const Box grid = problems.front().landscape->grid().box();
   const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
   const BurnOptions options{.threads = threads,
@@ -37,11 +37,11 @@ Tally burn_interleaved(const std::vector<SpreadProblem>& problems, int threads) 
   const std::unique_ptr<SpreadEngine> engine = Backend().make_engine(problems, options, quiet);
   std::atomic<std::int64_t> next = 0;
   engine->burn([&]() -> std::optional<FireBatch> {
-    const auto [index, scenario] = std::div(next++, std::ssize(problems));
+    const auto [index, scenario] = std::div(next++, std::int64_t{problems.size()});
     if (index >= ignitions.batch_count()) return std::nullopt;
     FireBatch batch = ignitions.batch(index);
     for (Ignition& fire : batch)
-      fire = {fire.number * std::ssize(problems) + scenario, fire.cells, static_cast<int>(scenario)};
+      fire = {fire.number * std::int64_t{problems.size()} + scenario, fire.cells, static_cast<int>(scenario)};
     return batch;
   });
   Tally tally = engine->take_tally();
@@ -58,17 +58,21 @@ TEST(EngineChoice, IsMadeForEachScenarioAndChangesNoProduct) {
     settings.weather.scenarios = {{.weight = 1, .duration_s = 3600, .start_s = 0},
                                   {.weight = 2, .duration_s = 6000, .start_s = 0},
                                   {.weight = 4, .duration_s = 1800, .start_s = 0}};
-    std::vector<SpreadProblem> problems = make_spread_problems(
-        settings, ScenarioTable(settings.weather), true, *landscape, uniform_wind_20ft(settings.weather));
+    const SpreadProblems problems = make_spread_problems(settings, ScenarioTable(settings.weather), true,
+                                                         *landscape, uniform_wind_20ft(settings.weather));
     ASSERT_FALSE(problems[0].changes || problems[2].changes);
     ASSERT_TRUE(problems[1].changes);
-    ASSERT_EQ(problems[0].periods().size(), 3);
-    EXPECT_EQ(problems[2].links_from, 0);
+    ASSERT_EQ(problems[1].periods_to_end(0).size(), 3);
+    EXPECT_EQ(problems[2].links_from, problems[0].links_from);
     const Tally mixed = burn_interleaved(problems, 1 + static_cast<int>(seed));
     EXPECT_GT(mixed.embers.size(), 20);
     EXPECT_GT(mixed.hits.size(), 100);
-    for (SpreadProblem& problem : problems) problem.changes = true;
-    const Tally by_periods = burn_interleaved(problems, 1);
+    const auto as_changing = [&](int scenario) {
+      SpreadProblem problem = problems[scenario];
+      problem.changes = true;
+      return problem;
+    };
+    const Tally by_periods = burn_interleaved({3, 1800, 6000, as_changing}, 1);
     EXPECT_EQ(difference(mixed, by_periods, landscape->grid().box()), "") << "seed " << seed;
     EXPECT_TRUE(mixed.embers == by_periods.embers) << "seed " << seed;
   }
@@ -119,6 +123,69 @@ TEST(Accumulate, GivesTheSameSumsLaneByLaneAsAllAtOnce) {
   }
 }
 
+// The comparisons with Behave go through the table's double precision, and maps use single.
+TEST(HeadFire, InSinglePrecisionIsThatInDouble) {
+  std::mt19937 random(8);
+  const auto uniform = [&](float high) { return std::uniform_real_distribution(0.0F, high)(random); };
+  double worst = 0;
+  for (int trial = 0; trial < 20000; ++trial) {
+    const FireConventions conventions = trial % 2 == 0 ? FireConventions::flammap : FireConventions::behave;
+    const std::span<const FuelModel> models = standard_fuel_models(conventions);
+    const FuelModel& model = models[random() % models.size()];
+    const Moisture moisture{0.02 + uniform(0.08F), 0.06, 0.08, 0.3 + uniform(1), 0.9};
+    const Vec2f gradient = narrow(uniform(1) * math::toward(uniform(360)));
+    const Vec2f wind_ms = narrow(uniform(20) * math::toward(uniform(360)));
+    const Canopy trees{uniform(1), 20, uniform(6), uniform(0.3F)};
+    const Rothermel rothermel{
+        {}, {conventions, trial % 4 < 2 ? CrownMethod::finney : CrownMethod::scott_reinhardt}};
+    const HeadFire single = rothermel.head_fire_in(
+        Fuel{make_fuel_bed(model, moisture, conventions), make_crown_bed(moisture, conventions), true},
+        gradient, trees, wind_ms);
+    const HeadFireOf<double> exact = rothermel.head_fire_in<double>(
+        {make_fuel_bed<double>(model, moisture, conventions), make_crown_bed<double>(moisture, conventions),
+         true},
+        widen(gradient), {trees.cover, trees.height_m, trees.base_height_m, trees.bulk_density_kg_m3},
+        widen(wind_ms));
+    ASSERT_EQ(single.active, exact.active);
+    if (exact.rate_ms == 0) continue;
+    worst = std::max({worst, std::fabs(single.rate_ms / exact.rate_ms - 1),
+                      std::fabs(single.intensity_w_m / exact.intensity_w_m - 1),
+                      std::fabs(single.length_to_breadth / exact.length_to_breadth - 1)});
+  }
+  std::cout << "worst difference " << worst << '\n';
+  EXPECT_LT(worst, 1e-4);
+}
+
+// A GPU computes behaviour a cell at a time, and the CPU a run at a time.
+TEST(HeadFire, OfARunHasTheBitsOfEachCellAlone) {
+  const auto landscape = synthetic::patchy_landscape({61, 40, 30, 3, 900, true});
+  const Box grid = landscape->grid().box();
+  for (const double mesh_m : {11, 120}) {
+    const Grid mesh{static_cast<int>(1700 / mesh_m), static_cast<int>(1300 / mesh_m), mesh_m, {}, ""};
+    const SurfaceWind wind(
+        tabulate(mesh.box(),
+                 [](Cell column) { return narrow(column.row % 19 * math::toward(31.0 * column.column)); }),
+        mesh, landscape->grid());
+    for (const FireOptions options : {FireOptions{FireConventions::flammap, CrownMethod::finney},
+                                      {FireConventions::behave, CrownMethod::scott_reinhardt}}) {
+      SpreadProblem problem =
+          dry_problem(*landscape, 0, 0, 1, options.crown, [&](Box, const Conditions&) { return wind; });
+      auto& model = std::get<Rothermel>(problem.behavior.model);
+      model.options = options;
+      int crowning = 0;
+      problem.for_each_head_fire(
+          landscape->read(grid), grid, [&](const CellSite& site, const HeadFire& fire) {
+            ASSERT_EQ(site.wind_20ft_ms, wind.view().at(site.cell, site.land));
+            if (site.land.ground != Ground::mapped) return;
+            const HeadFire alone = model.head_fire(site);
+            pair_fire_members(fire, alone, [](auto in_run, auto single) { ASSERT_EQ(in_run, single); });
+            crowning += fire.crowns ? 1 : 0;
+          });
+      EXPECT_GT(crowning, 100);
+    }
+  }
+}
+
 // A model may give its own back rate. Points on the exact ellipse of one tick must then lie one tick away,
 // and have the flame of the rate at which that ellipse moves along its normal.
 TEST(HeadFire, WithItsOwnBackRateGivesTheExactEllipseAndItsFlames) {
@@ -127,17 +194,19 @@ TEST(HeadFire, WithItsOwnBackRateGivesTheExactEllipseAndItsFlames) {
     return std::uniform_real_distribution(low, high)(random);
   };
   for (int trial = 0; trial < 300; ++trial) {
-    HeadFire fire{true, FireType::surface, uniform(0.1, 2), math::toward(uniform(0, 360)), uniform(1, 5), 5e6,
-                  5e6};
-    fire.back_rate_ms = uniform(0.02, 0.8) * fire.rate_ms;
+    const Vec2 heading = math::toward(uniform(0, 360));
+    HeadFire fire{
+        true, static_cast<float>(uniform(0.1, 2)), narrow(heading), static_cast<float>(uniform(1, 5)), 5e6,
+        5e6};
+    fire.back_rate_ms = static_cast<float>(uniform(0.02, 0.8)) * fire.rate_ms;
     const Vec2 gradient = uniform(0, 0.8) * math::toward(uniform(0, 360));
-    const TravelTimeMetric metric = make_metric(fire, gradient, 1);
+    const TravelTimeMetric metric = make_metric(fire, narrow(gradient), true, 1);
     const double major = (fire.rate_ms + fire.back_rate_ms) / 2;
     const double minor = major / fire.length_to_breadth;
     const double centre = fire.rate_ms - major;
     const Vec2 angle = math::toward(uniform(0, 360));
     const Vec2 on_ground =
-        (centre + major * angle.x) * fire.heading + minor * angle.y * Vec2{-fire.heading.y, fire.heading.x};
+        (centre + major * angle.x) * heading + minor * angle.y * Vec2{-heading.y, heading.x};
     const Vec2 uphill = unit(gradient);
     const Vec2f on_map =
         narrow(on_ground - (1 - 1 / std::hypot(1, length(gradient))) * dot(on_ground, uphill) * uphill);
@@ -145,8 +214,8 @@ TEST(HeadFire, WithItsOwnBackRateGivesTheExactEllipseAndItsFlames) {
 
     const Vec2 normal = unit({angle.x / major, angle.y / minor});
     const double share = (centre * normal.x + std::hypot(major * normal.x, minor * normal.y)) / fire.rate_ms;
-    EXPECT_NEAR(make_flame_parameters(fire, {}, false, 1, 1).flame_cm(metric, on_map.x, -on_map.y),
-                100 * flame_length_m(share * fire.intensity_w_m, FireType::surface), 0.6);
+    EXPECT_NEAR(make_flame_shape(fire).flame_cm(metric, on_map.x, -on_map.y),
+                100 * surface_flame_m(static_cast<float>(share) * fire.intensity_w_m), 0.6);
   }
 }
 

@@ -203,7 +203,7 @@ TEST(Periods, ABurnPeriodMayRunOverMidnight) {
 
 TEST(Ensemble, MembersHaveTheStatedSpread) {
   std::array<double, 3> squares{};
-  for (const Scenario& member : draw_members({}, {10000, 0.2, 15, 0.1}, 1)) {
+  for (const Scenario& member : draw_members({}, {{0.2, 15, 0.1}, 10000}, 1)) {
     squares[0] += std::pow(std::log(member.perturbation.speed_factor) / 0.2, 2);
     squares[1] += std::pow(member.perturbation.turn_deg / 15, 2);
     squares[2] += std::pow(std::log(member.perturbation.dead_moisture_factor) / 0.1, 2);

@@ -151,7 +151,7 @@ TEST(WindSolve, CliffsSeaHolesAndSliversGiveABoundedWind) {
   }
 }
 
-TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
+TEST(WindBasis, OnePairOfSolvesGivesEveryWind) {
   const auto alps = synthetic::patchy_landscape({240, 200, 60, 2, 1500});
   const Weather weather;
   const WindSettings settings;
@@ -163,19 +163,18 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
     const RowPartition partition({0, inputs.mesh.rows});
     const MeshTerrain terrain = sample_terrain(comm, partition, *alps, inputs.mesh, settings, 1);
     MassConsistentSolver direct(comm, partition, executor, job, terrain, quiet);
-    // These speeds lie at both ends of the speed classes around 2 and 11.3 m/s.
     std::vector<Vec2> winds_ms;
-    for (const double speed_ms : {1.835, 2.18, 10.38, 12.33}) {
+    for (const double speed_kmh : {2, 5, 10, 15, 20, 40, 80, 150}) {
       for (const double from_deg : {20, 135, 250}) {
-        winds_ms.push_back(wind_velocity_ms(speed_ms, from_deg));
+        winds_ms.push_back(wind_velocity_ms(speed_kmh * units::km_per_hour, from_deg));
       }
     }
-    const WindBasis basis(winds_ms);
+    const WindBasis basis(std::nullopt);
     std::vector<Raster<Vec2f>> fields;
     find_winds(
         comm, partition, executor, job, basis.solves(),
         [&](const WindField& field) { fields.push_back(field.velocity_ms); }, quiet);
-    EXPECT_EQ(fields.size(), 4);
+    EXPECT_EQ(fields.size(), 2);
     for (const Vec2 wind_ms : winds_ms) {
       const Raster<Vec2f> solved = direct.solve(first_guess(terrain.ground, job, wind_ms));
       Raster<Vec2> found(solved.box());
@@ -183,10 +182,18 @@ TEST(WindBasis, TwoSolvesAClassGiveEveryWindWithinHalfAPercent) {
         for_each_cell(found.box(), [&](Cell column) {
           found[column] = found[column] + term.factor * widen(fields[term.field][column]);
         });
-      EXPECT_LT(test::relative_rms(
-                    found, tabulate(solved.box(), [&](Cell column) { return widen(solved[column]); })),
-                0.00355)
-          << length(wind_ms) << " m/s";
+      double errors = 0;
+      double sizes = 0;
+      for_each_cell(found.box(), [&](Cell column) {
+        errors += std::pow(length(found[column] - widen(solved[column])), 2);
+        sizes += std::pow(length(widen(solved[column])), 2);
+      });
+      const double speed_kmh = length(wind_ms) / units::km_per_hour;
+      const double error_kmh =
+          std::sqrt(errors / static_cast<double>(found.box().area())) / units::km_per_hour;
+      std::cout << speed_kmh << " km/h: " << 100 * std::sqrt(errors / sizes) << "%, " << error_kmh
+                << " km/h\n";
+      EXPECT_TRUE(speed_kmh < 14 ? error_kmh < 0.22 : std::sqrt(errors / sizes) < 0.0067) << speed_kmh;
     }
   });
 }

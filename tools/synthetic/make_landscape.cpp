@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "base/threads.hpp"
 #include "io/checkpoint/durable_files.hpp"
 #include "io/results/geotiff.hpp"
 #include "io/tables/text_output.hpp"
-#include "kernels/device/threads.hpp"
 #include "model/case.hpp"
 #include "tools/synthetic/landscapes.hpp"
 

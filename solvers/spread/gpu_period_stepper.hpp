@@ -3,7 +3,6 @@
 #include <memory>
 #include <span>
 
-#include "base/tile_cache.hpp"
 #include "kernels/device/gpu.hpp"
 #include "kernels/spread/period_spread.hpp"
 #include "kernels/spread/stencil_table.hpp"
@@ -31,10 +30,7 @@ struct GrowingFire {
   }
 };
 
-/// LandTiles cache the landscape by link tile, each with a margin of one cell.
-using LandTiles = TileCache<Raster<LandCell>>;
-
-/// A PeriodStepper takes fires through one period, on one back end.
+/// A PeriodStepper takes fires through one period on a GPU. It throws std::bad_alloc if one does not fit.
 class PeriodStepper {
  public:
   virtual ~PeriodStepper() = default;
@@ -45,23 +41,9 @@ class PeriodStepper {
   /// Takes fires through the period in order, and returns how many it finished. If that is not all, the next
   /// is unchanged and needs a larger window.
   virtual std::size_t advance(std::span<GrowingFire> fires) = 0;
-  /// Returns the host memory needed for a window of so many cells.
-  [[nodiscard]] virtual std::size_t bytes_for(std::int64_t cells) const = 0;
-  /// Returns whether any work has fallen back from the GPU to the CPU since the last call.
-  virtual bool used_cpu_instead() { return false; }
 };
 
-std::unique_ptr<PeriodStepper> make_cpu_period_stepper(
-    LandTiles& land, bool with_flame_params, Heartbeat heartbeat = [](std::int64_t /*cells*/) {});
-std::unique_ptr<PeriodStepper> make_gpu_period_stepper(Gpu& gpu, std::size_t gpu_bytes, LandTiles& land,
+std::unique_ptr<PeriodStepper> make_gpu_period_stepper(Gpu& gpu, std::size_t gpu_bytes,
                                                        bool with_flame_params);
-
-/// Returns `PeriodTerms::offsets` for a window.
-inline std::vector<int> link_offsets(Box window) {
-  std::vector<int> offsets;
-  for (const LinkShape shape : stencil_table().shapes)
-    offsets.push_back(shape.rows * window.width() + shape.columns);
-  return offsets;
-}
 
 }  // namespace burnscape
