@@ -116,7 +116,26 @@ bool LayerReader::is_possible(double value) const {
                                (layer_ != Layer::fuel || value == static_cast<int>(value)));
 }
 
+bool LayerReader::scale_if_all_possible(std::span<double> values) const {
+  const double scale = unit_.scale;
+  const double offset = unit_.offset;
+  const double to_standard = unit_.unit.scale;
+  const Limits allowed = limits(layer_);
+  const auto standard = [&](double stored) { return (stored * scale + offset) * to_standard; };
+  double others = 0;
+#pragma omp simd reduction(+ : others)
+  for (const double* stored = values.data(); stored != values.data() + values.size(); ++stored) {
+    const double value = standard(*stored);
+    others += (value < allowed.lowest ? 1.0 : 0.0) + (value > allowed.highest ? 1.0 : 0.0);
+  }
+  if (others == 0) std::ranges::transform(values, values.begin(), standard);
+  return others == 0;
+}
+
 void LayerReader::decode(Raster<double>& values) const {
+  const bool is_only_scaled =
+      unit_.unit.encoding == Encoding::plain && layer_ != Layer::slope && layer_ != Layer::fuel;
+  if (is_only_scaled && scale_if_all_possible(values.values())) return;
   const bool percent_slope = unit_.unit.encoding == Encoding::slope_percent;
   const auto decoded = [&](double& stored) {
     const double value = in_standard_unit(stored);
@@ -124,17 +143,17 @@ void LayerReader::decode(Raster<double>& values) const {
     if (layer_ != Layer::slope || std::isnan(value)) return value;
     return percent_slope ? value / 100 : math::tan_deg(value);
   };
-  // Nearly all layers store small whole numbers, so each of those is decoded only once. Until then it has
-  // -inf.
+  // Nearly all layers store small whole numbers, so each of those is decoded only once.
   constexpr int tabled = 4096;
-  std::vector<double> known(std::min<std::int64_t>(tabled, values.box().area()), -INFINITY);
+  constexpr double unknown = -std::numeric_limits<double>::infinity();
+  std::vector<double> known(std::min<std::int64_t>(tabled, values.box().area()), unknown);
   const auto size = static_cast<double>(known.size());
   for (double& stored : values.values()) {
     const int index = stored >= 0 && stored < size ? static_cast<int>(stored) : 0;
     if (index != stored) {
       stored = decoded(stored);
     } else {
-      if (known[index] == -INFINITY) known[index] = decoded(stored);
+      if (known[index] == unknown) known[index] = decoded(stored);
       stored = known[index];
     }
   }

@@ -39,6 +39,9 @@ class LayerReader {
   [[nodiscard]] Raster<double> read_pixels(Box pixels) const;
   [[nodiscard]] double in_standard_unit(double stored) const;
   [[nodiscard]] bool is_possible(double value) const;
+  /// Decodes in vectors, as is much faster. It changes nothing and returns false if any value is beyond the
+  /// limits.
+  bool scale_if_all_possible(std::span<double> values) const;
   [[noreturn]] void reject(double stored, Cell cell) const;
 
   Layer layer_;

@@ -57,7 +57,7 @@ void MapExport::write_geotiffs(int rank, int ranks) const {
   // Each file in turn, from the largest, goes to the rank that has the fewest bands so far.
   std::vector<std::vector<MapField>> files;
   for (const std::string& file : files_of(heading.fields)) files.push_back(bands_of(file, heading.fields));
-  std::ranges::stable_sort(files, std::greater<>(), &std::vector<MapField>::size);
+  std::ranges::sort(files, std::greater<>(), &std::vector<MapField>::size);
   std::vector<std::size_t> bands(ranks);
   const auto is_own = [&](std::size_t more_bands) {
     const auto least = std::ranges::min_element(bands);

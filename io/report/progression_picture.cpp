@@ -16,7 +16,9 @@ ProgressionPicture::ProgressionPicture(const LandscapeSource& landscape, const H
     : frame_(intersection(burned.grown(10 + std::max(burned.width(), burned.height()) / 8),
                           landscape.grid().box())),
       interval_s_(interval_s) {
-  const bool is_close_up = !burned.empty() && frame_.area() <= max_cells_read;
+  // A close-up reads its ground again, which is not worth while for most of a map that is already shaded.
+  const bool is_close_up =
+      !burned.empty() && frame_.area() <= std::min(max_cells_read, landscape.grid().box().area() * 3 / 4);
   if (!is_close_up) frame_ = landscape.grid().box();
   grid_ = landscape.grid().part(frame_);
   hillshade_ = is_close_up ? Hillshade(grid_.box()) : whole;

@@ -39,7 +39,8 @@ struct Stencil {
   [[nodiscard]] BURNSCAPE_HD int position_of(std::uint16_t shape) const {
     std::uint16_t after = 0;
     for (std::uint16_t link = 0; link < max_links; ++link)
-      after += static_cast<std::uint16_t>((shapes[link] == shape) & (link < count) ? link + 1 : 0);
+      after += static_cast<std::uint16_t>(
+          (static_cast<int>(shapes[link] == shape) & static_cast<int>(link < count)) * (link + 1));
     return after - 1;
   }
   [[nodiscard]] BURNSCAPE_HD bool has(std::uint16_t shape) const { return position_of(shape) >= 0; }
@@ -92,6 +93,7 @@ BURNSCAPE_HD auto link_ticks(LinkShape shape, const LinkPiece* pieces, MetricAt 
   using Real = std::remove_cvref_t<decltype(metric_at(0, 0).a_columns)>;
   const auto columns = static_cast<float>(shape.columns);
   const auto rows = static_cast<float>(shape.rows);
+  constexpr auto too_long = static_cast<float>(blocked);
   Real time{};
   for (std::uint32_t index = shape.first_piece; index < shape.first_piece + shape.piece_count; ++index) {
     const LinkPiece piece = pieces[index];
@@ -99,7 +101,7 @@ BURNSCAPE_HD auto link_ticks(LinkShape shape, const LinkPiece* pieces, MetricAt 
   }
   const auto pinched =
       is_pinched(shape, [&](int east, int south) { return !metric_at(east, south).carries_fire(); });
-  return truncated(time < float{blocked} && !pinched ? at_least(time + 0.5F, 1) : each<Real>(blocked));
+  return truncated(time < too_long && !pinched ? at_least(time + 0.5F, 1) : each<Real>(too_long));
 }
 
 }  // namespace burnscape

@@ -49,8 +49,7 @@ class CellSpreads {
 Raster<float> burn_fire(const SpreadProblem& problem, const Ignition& ignition, const BurnOptions& options) {
   std::vector<std::size_t> waiting(ignition.cells.size());
   std::iota(waiting.begin(), waiting.end(), 0);
-  std::ranges::stable_sort(waiting, std::greater<>(),
-                           [&](std::size_t cell) { return ignition.delay_s(cell); });
+  std::ranges::sort(waiting, std::greater<>(), [&](std::size_t cell) { return ignition.delay_s(cell); });
   const auto next_ignition_s = [&] { return waiting.empty() ? INFINITY : ignition.delay_s(waiting.back()); };
 
   std::unique_ptr<CellSpreads> spreads;

@@ -298,7 +298,7 @@ void FireFront::time_links(Cell cell, FieldRun& run) {
     for_each_bit(cells, [&](int lane) {
       const Stencil& stencil = table_.stencils[run.metrics.stencil[lane]];
       std::int32_t* ticks = run.links->ticks[lane];
-      std::fill_n(ticks + (stencil.count - 1) / run_cells * run_cells, run_cells, blocked);
+      std::fill_n(&ticks[(stencil.count - 1) & -run_cells], run_cells, blocked);
       for (const std::uint16_t shape : stencil.links()) *ticks++ = timer_.ticks(shape, lane);
     });
     run.timed_cells |= cells;

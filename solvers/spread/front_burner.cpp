@@ -78,15 +78,23 @@ void FrontBurner::add_to(Tally& tally, const SpreadProblem& problem, const Ignit
       if (window.has_burned(asset.cell)) outcome.assets_hit[asset.ignition] = 1;
     }
   }
-  for (const PendingIgnition& ember : front_->embers()) {
-    if (!window.has_burned(ember.cell) || window.arrival(ember.cell) != ember.tick) continue;
-    ++outcome.spot_fires[0];
-    if (options_.keep_arrivals)
-      tally.embers.push_back({ignition.number, ember.from, ember.cell, problem.minutes_of(ember.launch),
-                              problem.minutes_of(ember.tick)});
-  }
+  outcome.spot_fires[0] = count_spot_fires(tally, problem, ignition.number);
   if (options_.keep_arrivals) keep_arrivals(tally, problem, ignition.number);
   outcome.finish({&ignition, 1});
+}
+
+std::uint32_t FrontBurner::count_spot_fires(Tally& tally, const SpreadProblem& problem,
+                                            std::int64_t fire) const {
+  const FireWindow& window = front_->window();
+  std::uint32_t spot_fires = 0;
+  for (const PendingIgnition& ember : front_->embers()) {
+    if (!window.has_burned(ember.cell) || window.arrival(ember.cell) != ember.tick) continue;
+    ++spot_fires;
+    if (options_.keep_arrivals)
+      tally.embers.push_back(
+          {fire, ember.from, ember.cell, problem.minutes_of(ember.launch), problem.minutes_of(ember.tick)});
+  }
+  return spot_fires;
 }
 
 void FrontBurner::keep_arrivals(Tally& tally, const SpreadProblem& problem, std::int64_t fire) const {

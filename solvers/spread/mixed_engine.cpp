@@ -29,7 +29,9 @@ class MixedEngine final : public SpreadEngine {
       --all_waiting;
       return first;
     };
-    for (engines_[turn_]->burn(take); all_waiting > 0; engines_[turn_]->burn(take)) {
+    while (true) {
+      engines_[turn_]->burn(take);
+      if (all_waiting == 0) return;
       engines_[turn_]->release_windows();
       turn_ = std::ranges::max_element(waiting, {}, &std::deque<FireBatch>::size) - waiting.begin();
     }

@@ -15,7 +15,7 @@ namespace {
 
 CaseWind wind_from_weather(const Inputs& inputs) {
   const Vec2 first_ms = open_wind_ms(inputs.first_weather());
-  bool is_only = !(inputs.purpose == Purpose::run && inputs.settings.weather.vary);
+  bool is_only = inputs.purpose != Purpose::run || !inputs.settings.weather.vary;
   inputs.for_each_weather([&](const Conditions& now) { is_only = is_only && open_wind_ms(now) == first_ms; });
   const WindBasis basis(is_only ? std::optional(first_ms) : std::nullopt);
   return {.open_winds_ms = basis.solves(),

@@ -27,7 +27,7 @@ ScenarioTable::ScenarioTable(std::span<const Scenario> rows, const Scenario& own
     const Scenario& row = rows_[number];
     return std::tie(row.wind_speed_ms, row.wind_from_deg, row.moisture, row.start_s, row.perturbation);
   };
-  std::ranges::stable_sort(order, {}, conditions);
+  std::ranges::sort(order, {}, [&](int number) { return std::pair(conditions(number), number); });
   index->longest_alike.resize(rows_.size());
   std::iota(index->longest_alike.begin(), index->longest_alike.end(), 0);
   for (auto first = order.begin(); first != order.end(); ++index->distinct_conditions) {

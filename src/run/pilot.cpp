@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "run/fire_phase.hpp"
+#include "solvers/spread/engine_choice.hpp"
 #include "solvers/spread/link_store.hpp"
 
 namespace burnscape {
@@ -69,30 +70,37 @@ void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products&
   };
   double taken = 0;
   double fires = 0;
+  double linked = 0;
   const Stopwatch watch;
   for (const FireBatch& batch : samples.batches) {
     const SpreadProblem& problem = problems.of(batch);
     const double cold_s = seconds_for(batch);
     // A second time, the landscape has been read, and any links that the engine keeps have been made.
-    const double warm_s =
-        problem.method == FireMethod::travel_time ? std::min(cold_s, seconds_for(batch)) : cold_s;
+    const bool is_travel_time = problem.method == FireMethod::travel_time;
+    const double warm_s = is_travel_time ? std::min(cold_s, seconds_for(batch)) : cold_s;
+    double cells = 0;
+    for (const FireRecord& fire : engine->take_tally().fires) {
+      cells += static_cast<double>(fire.cells) / static_cast<double>(batch.size()) / (is_travel_time ? 2 : 1);
+      size.cells_per_fire += (static_cast<double>(fire.cells) - size.cells_per_fire) / ++fires;
+    }
     size.sweep_s += warm_s;
     size.slowest_cluster_s = std::max(size.slowest_cluster_s, cold_s);
-    size.unshared_link_s = std::max(size.unshared_link_s, cold_s - warm_s);
-    if (problem.method == FireMethod::travel_time && !problem.varies() && taken < 8) {
+    // A lone fire makes its links each time, so its first time is longer only by the reading, which fires
+    // share.
+    if (is_travel_time && !problem.varies() &&
+        choose_engine(batch, !problem.changes, std::max(cells, 1.0)) != EngineChoice::lone_front) {
+      size.unshared_link_s += cold_s - warm_s;
       const auto periods = static_cast<double>(problem.periods_to_end(0).size());
-      size.link_s_per_cell +=
-          (periods * link_seconds_per_cell(problems, products, batch) - size.link_s_per_cell) / (taken + 1);
-    }
-    for (const FireRecord& fire : engine->take_tally().fires) {
-      size.cells_per_fire += (static_cast<double>(fire.cells) - size.cells_per_fire) / ++fires;
+      if (linked < 8)
+        size.link_s_per_cell +=
+            (periods * link_seconds_per_cell(problems, products, batch) - size.link_s_per_cell) / ++linked;
     }
     ++taken;
     const double whole_s = size.sweep_s * samples.batches_on_land / taken;
     if (watch.seconds() > std::clamp(pilot_share * whole_s, shortest_pilot_s, longest_pilot_s)) break;
   }
   size.sweep_s *= samples.batches_on_land / std::max(taken, 1.0);
-  size.unshared_link_s *= samples.batches_on_land;
+  size.unshared_link_s *= samples.batches_on_land / std::max(taken, 1.0);
 }
 
 double pilot_wind(Communicator& alone, const WindJob& whole, const DataMask& data_mask) {

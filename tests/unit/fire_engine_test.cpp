@@ -4,6 +4,7 @@
 
 #include "comm/collectives.hpp"
 #include "kernels/device/simd_target.hpp"
+#include "model/cell_index.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "run/fire_phase.hpp"
@@ -93,6 +94,39 @@ TEST(FireEngine, UnderATurningWindNeitherSharedLinksNorTheCacheNorTheVectorWidth
             << cache_bytes;
     }
   });
+}
+
+TEST(FireEngine, SharedAndLoneLinksGiveTheSameProductsUnderWeatherThatTurnsStallsAndPauses) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    // The last landscape is long enough for a fire to outgrow its first window.
+    const auto patchy = synthetic::patchy_landscape({130, 100, 30, seed, 600, true});
+    const ComputedLandscape strip({900, 6, 30, {}, ""}, [](Cell) { return LandCell{Ground::mapped, 4}; });
+    const LandscapeSource& landscape = *(seed == 7 ? &strip : patchy.get());
+    const Box grid = landscape.grid().box();
+    SpreadProblem problem = with_turning_wind(
+        dry_problem(landscape, 8.0 * static_cast<double>(seed), 270, 5 * units::hour, CrownMethod::finney), 9,
+        seed == 7 ? 1 : 50);
+    std::vector<Period> periods = problem.periods_to_end(0);
+    periods[0].begin_s = 100.0 * static_cast<double>(seed % 2);
+    periods[3].weather.perturbation.dead_moisture_factor = 5;
+    periods[5].end_s -= 700;
+    periods[8].end_s -= 300.0 * static_cast<double>(seed % 3);
+    problem.sources = std::make_shared<const FireSources>(FireSources{
+        [&](int /*scenario*/) { return periods; }, problem.sources->wind, problem.sources->behavior});
+    const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{5}).cells_within(grid));
+    const BurnOptions options{
+        .products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {50, 3000, 9001, 18000}}};
+    const IgnitionLattice ignitions(grid, seed == 7 ? IgnitionGrid{20, 1} : IgnitionGrid{9, 7});
+    const Tally expected = burn_all(*make_cpu_engine(problem, options, EngineChoice::lone_front), ignitions);
+    EXPECT_GT(burned_cells(expected), 2000);
+    on_every_target([&] {
+      EXPECT_EQ(
+          difference(burn_all(*make_cpu_engine(problem, options, EngineChoice::shared_front), ignitions),
+                     expected, grid),
+          "")
+          << seed;
+    });
+  }
 }
 
 TEST(FireEngine, AFireThatDrawsItsWeatherIsTheHeapsFireInThatWeather) {

@@ -162,7 +162,7 @@ TEST(HeadFire, OfARunHasTheBitsOfEachCellAlone) {
   const Box grid = landscape->grid().box();
   for (const double mesh_m : {11, 120}) {
     const Grid mesh{static_cast<int>(1700 / mesh_m), static_cast<int>(1300 / mesh_m), mesh_m, {}, ""};
-    const SurfaceWind wind(
+    SurfaceWind wind(
         tabulate(mesh.box(),
                  [](Cell column) { return narrow(column.row % 19 * math::toward(31.0 * column.column)); }),
         mesh, landscape->grid());
