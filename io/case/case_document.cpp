@@ -34,6 +34,16 @@ void drop_rival_patterns(YAML::Node& ignitions, const std::string& key) {
   if (key != "seasons" && key != "random") ignitions.remove(spelling_in(ignitions, "density"));
 }
 
+/// Removes the keys of the file that a --set of `dotted` takes the place of, or leaves without effect.
+void drop_overruled_keys(YAML::Node& section, const std::string& dotted, const YAML::Node& value) {
+  const bool leaves_terrain =
+      dotted == "wind.model" && value.IsScalar() && Setting::as_key(value.Scalar()) != "terrain";
+  if (leaves_terrain || dotted == "wind.stations" || dotted == "wind.grids")
+    section.remove(spelling_in(section, "lee"));
+  if (dotted == "weather.duration") section.remove(spelling_in(section, "end"));
+  if (dotted == "weather.end") section.remove(spelling_in(section, "duration"));
+}
+
 /// Applies one KEY=VALUE of --set to the document, and returns the dotted key.
 std::string apply_override(YAML::Node root, const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
@@ -54,6 +64,7 @@ std::string apply_override(YAML::Node root, const std::string& assignment) {
   for (std::string key; std::getline(keys, key, '.'); path += key + ".") {
     open_as_section(root);
     if (path == "ignitions." && !value.IsNull()) drop_rival_patterns(root, key);
+    if (!value.IsNull()) drop_overruled_keys(root, path + key, value);
     const std::string spelling = spelling_in(root, key);
     if (!root[spelling]) root[spelling] = YAML::Node(YAML::NodeType::Null);
     root.reset(root[spelling]);

@@ -14,6 +14,10 @@ std::string as_comment(std::string text) {
   return "# " + text;
 }
 
+std::string absolute_path(const std::string& path) {
+  return std::filesystem::absolute(path).lexically_normal();
+}
+
 }  // namespace
 
 void CaseDraft::set(const std::string& key, const std::string& value, const std::string& comment) {
@@ -22,7 +26,13 @@ void CaseDraft::set(const std::string& key, const std::string& value, const std:
 }
 
 void CaseDraft::set_file(const std::string& key, const std::string& path, const std::string& comment) {
-  set(key, YAML::Dump(YAML::Node(std::filesystem::absolute(path).lexically_normal().string())), comment);
+  if (!path.empty()) set(key, YAML::Dump(YAML::Node(absolute_path(path))), comment);
+}
+
+std::string CaseDraft::quoted_path(const std::string& path) {
+  YAML::Emitter text;
+  text << YAML::DoubleQuoted << absolute_path(path);
+  return text.c_str();
 }
 
 void CaseDraft::suggest(const std::string& key, const std::string& value, const std::string& comment) {

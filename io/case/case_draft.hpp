@@ -10,7 +10,10 @@ class CaseDraft {
  public:
   /// Sets a dotted key, of at most one section. The value is YAML, and an empty one leaves the key out.
   void set(const std::string& key, const std::string& value, const std::string& comment = "");
+  /// Sets a key to a file. An empty path changes nothing.
   void set_file(const std::string& key, const std::string& path, const std::string& comment = "");
+  /// Returns a path as YAML that may stand within braces.
+  static std::string quoted_path(const std::string& path);
   /// Adds a key as a comment, unless the key is set already.
   void suggest(const std::string& key, const std::string& value, const std::string& comment);
   [[nodiscard]] bool has(const std::string& key) const;

@@ -20,7 +20,8 @@ Binding bind_case(KeyContext context);
 /// Each of these declares the keys of one section, in a source file of the same name.
 void landscape_keys(KeyList& key, KeyContext context);
 void weather_keys(KeyList& key, KeyContext context);
-void timeline_keys(KeyList& key, KeyContext context);  ///< The part of `weather` that places it in time.
+void timeline_keys(KeyList& key, KeyContext context);      ///< The part of `weather` that places it in time.
+void conditioning_keys(KeyList& key, KeyContext context);  ///< The part of `weather` that dries its fuels.
 void wind_keys(KeyList& key, KeyContext context);
 void ignitions_keys(KeyList& key, KeyContext context);
 void fire_keys(KeyList& key, KeyContext context);
@@ -29,6 +30,9 @@ void output_keys(KeyList& key, KeyContext context);
 /// Reads the times of the user's winds, gives every scenario its start, and refuses a scenario that the
 /// weather's files do not cover.
 void place_scenarios(const Setting& section, const WindSettings& wind, Weather& weather, Observer& observer);
+
+/// Refuses conditioning that lacks what it needs, and takes the station's elevation from its file.
+void complete_conditioning(const Setting& section, Weather& weather, Observer& observer);
 
 /// Only the terrain model has a wind profile. The others take 20 ft and 10 m, whose ratio is conventional.
 bool suits_wind_model(double height_m, WindModel model);

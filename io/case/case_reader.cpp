@@ -91,7 +91,8 @@ std::string read_case_text(const std::string& path) { return read_text({path, ""
 Purpose purpose_of(const CaseText& source) {
   const Setting top = load_case_document(source.path, source.text, source.overrides);
   const Setting weather = top["weather"];
-  if (top.find("ignitions") || weather.find("duration") || weather.find("scenarios")) return Purpose::run;
+  if (top.find("ignitions") || weather.find("duration") || weather.find("end") || weather.find("scenarios"))
+    return Purpose::run;
   return weather.find("moisture") || top["fire"].find("formulas") ? Purpose::behavior : Purpose::wind;
 }
 

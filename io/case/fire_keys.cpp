@@ -16,15 +16,18 @@ void automaton_keys(KeyList& key, AutomatonSettings& automaton) {
   key("step", as::number(automaton.step, 0.01, 1), "How far the fastest head moves in a step, in cells.");
 }
 
-Binding bind_rate_factors(std::map<int, double>& factors, const LandscapeSettings& landscape) {
+Binding bind_rate_factors(FireSettings& fire, const LandscapeSettings& landscape) {
+  std::map<int, double>& factors = fire.rate_factors;
   const auto read = [&](const Setting& key, const Setting& factor) {
+    if (lower_case(key.text()) == "all") return as::number(fire.all_rates_factor, 0, 20).read(factor);
     const int number = static_cast<int>(key.whole_number(1, highest_fuel_number));
     if (find_fuel_model(number, FireConventions::flammap, landscape.custom_fuels) == nullptr)
       key.reject("no fuel model that burns has that number");
     if (!factors.emplace(number, factor.number(0, 20)).second)
       key.reject("that model is given twice; keep one");
   };
-  return as::entries("{102: 0.8}", {Binding::Type::number, {"0", "20"}}, read, [&](KeyList& key) {
+  return as::entries("{102: 0.8, all: 0.9}", {Binding::Type::number, {"0", "20"}}, read, [&](KeyList& key) {
+    if (fire.all_rates_factor) key("all", as::number(fire.all_rates_factor, 0, 20));
     for (auto& [model, factor] : factors) key(std::to_string(model), as::number(factor, 0, 20));
   });
 }
@@ -147,12 +150,20 @@ void fire_keys(KeyList& key, KeyContext context) {
   const auto spotting_keys = [&fire](KeyList& own) {
     own("probability", as::number(fire.spot_probability, 0, 1), "A torching cell's chance of an ember.")
         .required_if(true, "0.05");
+    own("delay", as::quantity(fire.spot_delay_s, as::minutes, "0 min", "24 h"),
+        "The time until an ember's fire spreads.")
+        .printed_if(fire.spot_delay_s > 0);
   };
   key("spotting", as::section(spotting_keys), "Turns on [embers](models.md#spotting), which need crown fire.")
       .allowed_if(fire.method == travel_time || fire.spot_probability == 0, "under fire.method: travel-time")
       .printed_if(fire.spot_probability > 0);
-  key("rate_factors", bind_rate_factors(fire.rate_factors, settings.landscape),
-      "Multiplies a fuel model's surface rate of spread, and so its intensity, by 0 to 20.");
+  key("acceleration", as::flag(fire.accelerates),
+      "Makes a front [take time to speed up](models.md#acceleration), as in FARSITE.")
+      .allowed_if(fire.method == travel_time || !fire.accelerates, "under fire.method: travel-time")
+      .printed_if(fire.accelerates);
+  key("rate_factors", bind_rate_factors(fire, settings.landscape),
+      "Multiplies a fuel model's surface rate of spread, and so its intensity, by 0 to 20. `all` is a "
+      "further factor on every model and formula.");
   const std::set<std::string> words = words_in_formulas(fire);
   Key& layers = key("layers", bind_formula_layers(fire), "Rasters or numbers, under names that formulas use.")
                     .allowed_if(settings.given_keys.contains("fire.formulas"), "with fire.formulas");

@@ -82,6 +82,9 @@ void output_keys(KeyList& key, KeyContext context) {
       .allowed_if(is_travel_time || output.flame_breaks_m.empty(), if_travel_time);
   key("assets", as::dataset(output.assets), "A CSV or a vector file of [assets](hazard.md#assets).")
       .allowed_if(is_travel_time, if_travel_time);
+  key("observed", as::dataset(output.observed),
+      "A real fire's perimeters or raster, to [score one fire](hindcast.md#scoring-against-a-real-fire) "
+      "against.");
   key("target_error", as::custom(output.target_error, read_target_error, as::percent, {"0.01%", "100%"}),
       "The error at which the run [stops early](hazard.md#errors).")
       .allowed_if(is_travel_time, if_travel_time);

@@ -50,19 +50,24 @@ std::string print_case(Case settings, Audience audience) {
          "\n";
 }
 
-void add_timetables(const Weather& weather, Digest& digest) {
-  if (weather.wind_series)
-    digest.add_bytes(std::as_bytes(std::span(weather.wind_series->timestamps_s)))
-        .add_bytes(std::as_bytes(std::span(weather.wind_series->grids)));
-  if (!weather.stream) return;
-  digest.add_bytes(std::as_bytes(std::span(weather.stream->timestamps_s)));
-  for (const StreamRow& row : weather.stream->rows) {
+void add_stream(const WeatherStream& stream, bool with_sky, Digest& digest) {
+  digest.add_bytes(std::as_bytes(std::span(stream.timestamps_s)));
+  for (const StreamRow& row : stream.rows) {
     digest.add(row.wind_speed_ms)
         .add(row.wind_from_deg)
         .add(row.air.temperature_c.value_or(0))
         .add(row.air.humidity_pct.value_or(0));
     for (const MoistureClass& kind : moisture_classes) digest.add(row.moisture.*kind.member);
+    if (with_sky) digest.add(row.rain_cm.value_or(0)).add(row.cloud_cover.value_or(-1));
   }
+}
+
+void add_timetables(const Weather& weather, Digest& digest) {
+  if (weather.wind_series)
+    digest.add_bytes(std::as_bytes(std::span(weather.wind_series->timestamps_s)))
+        .add_bytes(std::as_bytes(std::span(weather.wind_series->grids)));
+  if (weather.stream) add_stream(*weather.stream, weather.needs_sun(), digest);
+  if (weather.conditioning.stream) add_stream(*weather.conditioning.stream, true, digest);
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ struct ImportedRun {
   std::vector<std::string> left_behind;  ///< Each setting that could not be carried over, and why.
 };
 
-/// Copies the settings of a run file of Randig, FConstMTT, MTT or FARSITE into a draft case.
+/// Copies the settings of a run of FARSITE, FlamMap, MTT, FConstMTT or Randig into a draft case. The file is
+/// its run file, or a command file that names that.
 ImportedRun import_run_file(const InputFile& file, CaseDraft& draft);
 
 }  // namespace burnscape

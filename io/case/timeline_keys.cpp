@@ -1,6 +1,5 @@
-#include <regex>
-
 #include "base/calendar.hpp"
+#include "io/case/burn_periods.hpp"
 #include "io/case/case_keys.hpp"
 #include "io/landscape/landscape_layers.hpp"
 #include "io/tables/text_file.hpp"
@@ -13,18 +12,6 @@
 
 namespace burnscape {
 namespace {
-
-BurnPeriod read_burn_period(const Setting& setting) {
-  static const std::regex form("(.{3,12}?) *(?:-|–|—|to) *(.{3,12})");
-  const std::string text = lower_case(setting.text().substr(0, 40));
-  std::smatch parts;
-  const bool has_two = std::regex_match(text, parts, form);
-  const std::optional<double> begin_s = has_two ? parse_clock(parts[1].str()) : std::nullopt;
-  const std::optional<double> end_s = has_two ? parse_clock(parts[2].str()) : std::nullopt;
-  if (!begin_s || !end_s || begin_s == end_s)
-    setting.reject("write two different times of day, as in 10:00-20:00");
-  return {*begin_s, *end_s};
-}
 
 double read_utc_offset_s(const Setting& setting) {
   if (const std::optional<double> zone_s = parse_zone(setting.text())) return *zone_s;
@@ -55,7 +42,7 @@ void keep_zone_of_own_stream(const Observations& stream, std::optional<Timestamp
                                  time_from_afternoon_s(*weather.burn_period, local_s - *zone_s))
     return;
   weather.clock.set_utc_offset(*zone_s);
-  const bool has_times_without_zone = (start && !start->zone_s) || weather.burn_period;
+  const bool has_times_without_zone = (start && !start->zone_s) || weather.has_burn_periods();
   if (local_s == *zone_s || !has_times_without_zone) return;
   observer.warn(
       fmt::format("times without a zone are taken to be in {}, as those of {} are, though solar time there "
@@ -89,8 +76,9 @@ void require_weather_for(const Scenario& scenario, const Setting& section, const
         ".burn_period needs the time at which fires start; add it, as in `start: 2013-04-26 12:00`");
   if (weather.stream) require_cover(*weather.stream, *scenario.start_s, scenario.duration_s);
   if (weather.wind_series) require_cover(*weather.wind_series, *scenario.start_s, scenario.duration_s);
-  if (weather.burn_period && scenario.duration_s > 0 && scenario.duration_s < units::day &&
-      periods_of(scenario, weather).empty()) {
+  const bool may_miss =
+      !weather.dated_burn_periods.empty() || (weather.burn_period && scenario.duration_s < units::day);
+  if (may_miss && scenario.duration_s > 0 && periods_of(scenario, weather).empty()) {
     throw InputError(fmt::format(
         "{}.burn_period leaves no time to the fire that starts at {}; change the start or the duration",
         section.where(), format_timestamp(*scenario.start_s)));
@@ -106,17 +94,44 @@ void require_one_source_of_moisture(const Scenario& row, const WeatherStream& st
   }
 }
 
+void read_end(const Setting& end, Weather& weather) {
+  if (!weather.start_s) end.reject("add weather.start, or give weather.duration instead");
+  weather.duration_s = weather.clock.timestamp_of(end.timestamp()) - *weather.start_s;
+  if (weather.duration_s <= 0 || weather.duration_s > 366 * units::day)
+    end.reject("use a time within 366 days after the start, which is " + format_timestamp(*weather.start_s));
+}
+
+/// Returns a note on what a stream has that the case does not read, or "". Nearly every station's file has
+/// such values, so a warning would be noise.
+std::string unread_values(const WeatherStream& stream, const Case& settings) {
+  const Conditioning& conditioning = settings.weather.conditioning;
+  if (conditioning.is_on && !conditioning.stream) return "";
+  const auto any_row = [&](auto test) { return std::ranges::any_of(stream.rows, test); };
+  std::vector<const char*> names;
+  if (stream.rows.front().air != AirState() && settings.fire.formulas.empty())
+    names.push_back(settings.wind.diurnal ? "humidity" : "temperature or humidity");
+  if (any_row([](const StreamRow& row) { return row.rain_cm > 0; })) names.push_back("rain");
+  if (!settings.wind.diurnal && any_row([](const StreamRow& row) { return row.cloud_cover > 0; }))
+    names.push_back("cloud cover");
+  return names.empty() ? ""
+                       : fmt::format(
+                             "has {}, which act only in weather.conditioning or other models that the case "
+                             "does not use",
+                             fmt::join(names, ", "));
+}
+
 /// Reads the four keys together, because each of them can set the clock that the others are on.
 void read_timeline(const Setting& section, Case& settings, Observer& observer) {
   const WindSettings& wind = settings.wind;
   Weather& weather = settings.weather;
+  weather.has_slope_winds = wind.diurnal;
   weather.clock = CaseClock([landscape = settings.landscape]() -> std::optional<double> {
     const std::optional<double> longitude_deg = longitude_of(landscape);
     return longitude_deg ? std::optional(*longitude_deg / 15 * units::hour) : std::nullopt;
   });
   if (const auto offset = section.find("utc_offset"))
     weather.clock.set_utc_offset(read_utc_offset_s(*offset));
-  if (const auto hours = section.find("burn_period")) weather.burn_period = read_burn_period(*hours);
+  if (const auto hours = section.find("burn_period")) read_burn_periods(*hours, weather);
   const std::optional<Setting> start_key = section.find("start");
   const std::optional<Timestamp> start = start_key ? std::optional(start_key->timestamp()) : std::nullopt;
   const std::optional<Setting> file = section.find("stream");
@@ -140,28 +155,33 @@ void read_timeline(const Setting& section, Case& settings, Observer& observer) {
 }  // namespace
 
 void timeline_keys(KeyList& key, KeyContext context) {
-  const Weather& weather = context.settings.weather;
+  Weather& weather = context.settings.weather;
   key.before_reading = [=](const Setting& section) {
     read_timeline(section, context.settings, context.observer);
   };
   const auto shown = [](const auto& member, auto print, const char* range) {
     return Binding{.range = {range}, .value = member ? Binding::Value(print(*member)) : Binding::Value()};
   };
-  // Nearly every station's file has temperature and humidity, so a warning would be noise.
-  const bool has_air = weather.stream && weather.stream->rows.front().air != AirState();
+  const std::string unread = weather.stream ? unread_values(*weather.stream, context.settings) : "";
   key("stream", shown(weather.stream, std::mem_fn(&Timetable::file), "file"),
       "[Weather that changes](forecast.md), as [a table or a FARSITE file](input-files.md#weather).")
-      .object_if(has_air && context.settings.fire.formulas.empty(), Key::Response::note,
-                 "has temperature or humidity, which act only in fire.formulas");
+      .object_if(!unread.empty(), Key::Response::note, unread);
   key("start", shown(weather.start_s, format_timestamp, "as in `2013-04-26 12:00`"), "When fires start.")
       .by_default("the stream's first row");
-  // The clock affects a result only through the timestamps, which are in the fingerprint already.
+  key("end",
+      {.range = {"as in `2013-04-28 20:00`"},
+       .read = [&weather](const Setting& end) { read_end(end, weather); }},
+      "When fires end, in place of `duration`.")
+      .object_if(context.settings.given_keys.contains("weather.duration"), Key::Response::refuse,
+                 "keep only one of weather.end and weather.duration");
+  // Apart from the sun, the clock affects a result only through the timestamps, which are in the fingerprint.
   key("utc_offset", shown(weather.clock.utc_offset_s(), as::Unit{units::hour, ""}, "-12 to 14"),
       "The hours by which [the case's clock](input-files.md#the-clock) is ahead of UTC.")
       .by_default("local solar time")
-      .fingerprinted_if(false);
-  const auto print = [](BurnPeriod day) { return format_clock(day.begin_s) + "-" + format_clock(day.end_s); };
-  key("burn_period", shown(weather.burn_period, print, "as in `10:00-20:00`"), "When fire spreads each day.")
+      .fingerprinted_if(weather.needs_sun());
+  key("burn_period", {Binding::Type::any, {"as in `10:00-20:00`"}, print_burn_periods(weather)},
+      "When fire spreads each day, or a list such as `[2013-06-19 10:00-20:00, ...]`, outside which it does "
+      "not.")
       .by_default("all day");
 }
 
@@ -180,6 +200,8 @@ void place_scenarios(const Setting& section, const WindSettings& wind, Weather& 
   }
   for (Scenario& row : weather.scenarios) {
     if (!row.start_s) row.start_s = weather.start_s;
+    if (const std::optional<Setting> end = section.find("end"); end && row.start_s != weather.start_s)
+      end->reject("the scenarios have starts of their own; give weather.duration instead");
     if (weather.changes()) require_weather_for(row, section, weather);
     if (weather.stream && weather.scenario_file)
       require_one_source_of_moisture(row, *weather.stream, *weather.scenario_file);

@@ -79,10 +79,14 @@ void air_keys(KeyList& key, Case& settings) {
   AirState& air = settings.weather.air;
   const AirState streamed = settings.weather.stream ? settings.weather.stream->rows.front().air : AirState();
   const auto air_key = [&](const std::string& name, const Binding& binding, bool is_in_stream) {
-    const bool is_used = air != AirState() && words_in_formulas(settings.fire).contains(name);
+    const bool heats_slopes = name == "temperature" && settings.wind.diurnal;
+    const bool is_used =
+        air != AirState() && (heats_slopes || words_in_formulas(settings.fire).contains(name));
     // In a case without formulas, `complete_weather` gives one warning for both keys.
     key(name, binding, "The air's " + name + ".")
-        .acts_if(is_used || settings.fire.formulas.empty(), "in a formula that names it")
+        .acts_if(is_used || settings.fire.formulas.empty(),
+                 name == "temperature" ? "with wind.diurnal, or in a formula that names it"
+                                       : "in a formula that names it")
         .object_if(is_used && is_in_stream, Key::Response::warn, overruled_by_stream);
   };
   air_key("temperature",
@@ -159,16 +163,33 @@ ScenarioDefaults scenario_defaults(const Setting& section, const Case& settings,
           from_files};
 }
 
+void require_time_and_temperature(const WindSettings& wind, const Weather& weather) {
+  if (!weather.start_s &&
+      (weather.scenarios.empty() ||
+       !std::ranges::all_of(weather.scenarios, [](const Scenario& row) { return row.start_s.has_value(); })))
+    throw InputError(wind.setting +
+                     ".diurnal needs the date and time; add them, as in `weather.start: 2020-08-15 14:00`");
+  if (!weather.air.temperature_c && !(weather.stream && weather.stream->rows.front().air.temperature_c))
+    throw InputError(
+        wind.setting +
+        ".diurnal needs the air's temperature; add weather.temperature, or a column to weather.stream");
+}
+
 void complete_weather(const Setting& section, KeyContext context) {
   auto [settings, purpose, observer] = context;
   Weather& weather = settings.weather;
   settle_open_wind(section, settings.wind, weather, observer);
-  if (settings.fire.formulas.empty() && weather.air != AirState{})
-    observer.warn(section.where() + ".temperature and humidity act only in fire.formulas");
+  if (settings.fire.formulas.empty() &&
+      (weather.air.humidity_pct || (weather.air.temperature_c && !settings.wind.diurnal)))
+    observer.warn(
+        section.where() +
+        ".temperature and humidity act only in fire.formulas, and the temperature with wind.diurnal");
   if (weather.scenario_file)
     weather.scenarios = read_scenario_file(*weather.scenario_file,
                                            scenario_defaults(section, settings, purpose), weather.clock);
   place_scenarios(section, settings.wind, weather, observer);
+  if (settings.wind.diurnal) require_time_and_temperature(settings.wind, weather);
+  complete_conditioning(section, weather, observer);
   if (weather.ensemble)
     weather.scenarios = draw_members(weather.own_scenario(), *weather.ensemble, settings.seed);
 }
@@ -213,7 +234,7 @@ void weather_keys(KeyList& key, KeyContext context) {
       .acts_if(settings.fire.crown != CrownMethod::none || !burns || weather.foliar_moisture == 1,
                "on crown fire, which needs the canopy layers and a fire.crown other than none");
   key("duration", as::quantity(weather.duration_s, as::minutes, "1 s", "366 d"), "How long each fire burns.")
-      .required_if(stands_alone && is_run, "10 h")
+      .required_if(stands_alone && is_run && !settings.given_keys.contains("weather.end"), "10 h")
       .printed_if(weather.duration_s > 0);
   key("scenarios", as::file(weather.scenario_file), "A CSV of weighted [scenarios](#scenarios).");
   key("zones", as::dataset(weather.zones), "A raster that gives each place its own scenarios.")
@@ -222,6 +243,7 @@ void weather_keys(KeyList& key, KeyContext context) {
           "it chooses among the rows of weather.scenarios, so name a file of those or remove this key");
   timeline_keys(key, context);
   air_keys(key, settings);
+  conditioning_keys(key, context);
   key("ensemble", as::section([&weather](KeyList& own) { ensemble_keys(own, as::filled(weather.ensemble)); }),
       "Burns [an ensemble](forecast.md#ensembles) of one incident, whose members perturb the weather.")
       .object_if(weather.scenario_file.has_value(), refuse,

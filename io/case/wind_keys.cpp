@@ -91,6 +91,15 @@ void wind_keys(KeyList& key, KeyContext context) {
   key("stations", as::file(wind.stations), "[Stations](input-files.md#stations) for the solve to match.")
       .allowed_if(solves, "under wind.model: terrain")
       .object_if(wind.grids.has_value(), refuse, "keep only one of wind.stations and wind.grids");
+  const auto switch_key = [&](const char* name, bool& member, const char* description) {
+    key(name, as::flag(member), description)
+        .allowed_if(!member || (solves && !wind.grids && !wind.stations),
+                    "under wind.model: terrain, on the weather's own wind")
+        .printed_if(member);
+  };
+  switch_key("diurnal", wind.diurnal,
+             "Adds [slope winds](models.md#slope-winds), which need `weather.start` and a temperature.");
+  switch_key("lee", wind.lee, "Slows the wind [behind steep ground](models.md#the-lee), and on its crest.");
   solver_key("vegetation",
              as::choice(wind.vegetation, {{"grass", grass}, {"brush", brush}, {"trees", trees}}),
              "Sets the roughness. By default it follows from fuel and canopy, or without fuel is `grass`.");

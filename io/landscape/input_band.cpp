@@ -100,6 +100,13 @@ bool InputBand::is_void(Box box) const {
                                       GDAL_DATA_COVERAGE_STATUS_DATA) == GDAL_DATA_COVERAGE_STATUS_EMPTY;
 }
 
+std::optional<double> stated_latitude_deg(const InputBand& band) {
+  const char* stated = band.dataset().GetMetadataItem("LATITUDE");
+  // The header has 0 where its maker gave no latitude.
+  const double latitude_deg = stated != nullptr ? parse_number(stated).value_or(0) : 0;
+  return latitude_deg != 0 && std::fabs(latitude_deg) <= 90 ? std::optional(latitude_deg) : std::nullopt;
+}
+
 std::vector<InputBand> all_bands_of(const InputFile& file) {
   std::vector<InputBand> bands;
   for (const DatasetPart& part : open_parts(file, GDAL_OF_RASTER)) {

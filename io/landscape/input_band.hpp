@@ -44,6 +44,9 @@ inline bool is_void_mark(double stored) {
   return std::fabs(stored) >= 32767 && (std::fabs(stored) == 32767 || stored == -32768 || stored == 65535);
 }
 
+/// Returns the latitude in the header of a band's file, which an LCP has.
+std::optional<double> stated_latitude_deg(const InputBand& band);
+
 /// Returns all the bands of all the parts of a raster file, apart from alpha bands.
 std::vector<InputBand> all_bands_of(const InputFile& file);
 

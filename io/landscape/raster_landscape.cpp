@@ -96,6 +96,22 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
   }
 }
 
+std::optional<GlobePosition> RasterLandscape::position() const {
+  if (!grid_.crs_wkt.empty()) {
+    const Vec2 centre = centre_in_degrees(grid_);
+    const Grid middle = grid_.part(Box::of({grid_.columns / 2, grid_.rows / 2}));
+    return GlobePosition{
+        centre.y, centre.x,
+        widen(NorthField(middle, geographic_base(crs_of(grid_))).over(middle.box()).values()[0])};
+  }
+  for (const Layer kind : all_layers) {
+    const InputBand* band = layers_(kind) != nullptr ? layers_(kind)->band() : nullptr;
+    if (const auto latitude_deg = band != nullptr ? stated_latitude_deg(*band) : std::nullopt)
+      return GlobePosition{*latitude_deg};
+  }
+  return std::nullopt;
+}
+
 void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Observer& observer) const {
   std::size_t bytes = 0;
   for (const Layer kind : all_layers) {

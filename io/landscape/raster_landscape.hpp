@@ -11,6 +11,13 @@
 
 namespace burnscape {
 
+/// A GlobePosition says where the middle of a landscape is.
+struct GlobePosition {
+  double latitude_deg = 0;
+  std::optional<double> longitude_deg;  ///< An LCP without a CRS states only its latitude.
+  Vec2 north{0, 1};                     ///< Geographic north, on the grid's axes.
+};
+
 /// A RasterLandscape is a landscape in raster files, which any thread may read a box at a time.
 class RasterLandscape final : public LandscapeSource {
  public:
@@ -21,6 +28,9 @@ class RasterLandscape final : public LandscapeSource {
   [[nodiscard]] bool is_void(Box box) const override;
   [[nodiscard]] double latitude_deg() const override { return latitude_deg_; }
   [[nodiscard]] std::span<const FuelModel> custom_fuels() const override { return custom_fuels_; }
+
+  /// Returns nothing for a landscape that has no CRS and states no latitude.
+  [[nodiscard]] std::optional<GlobePosition> position() const;
 
   /// Warns of files whose strips are too wide for a cache of this size.
   void advise_on_strips(std::size_t cache_bytes, Observer& observer) const;

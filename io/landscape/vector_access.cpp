@@ -75,7 +75,8 @@ std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid,
   return layers;
 }
 
-Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box) {
+Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box,
+                               Coverage coverage) {
   Raster<std::uint8_t> touched(box);
   if (shapes.empty()) return touched;
   const GDALDatasetUniquePtr canvas(GetGDALDriverManager()->GetDriverByName("MEM")->Create(
@@ -86,7 +87,7 @@ Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid&
   std::vector<OGRGeometryH> handles(shapes.size());
   std::ranges::transform(shapes, handles.begin(), OGRGeometry::ToHandle);
   CPLStringList options;
-  options.SetNameValue("ALL_TOUCHED", "TRUE");
+  if (coverage == Coverage::touched) options.SetNameValue("ALL_TOUCHED", "TRUE");
   if (GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(handles.size()), handles.data(),
                               nullptr, nullptr, burn_values.data(), options.List(), nullptr,
                               nullptr) != CE_None ||

@@ -30,7 +30,11 @@ class LayerOnGrid {
 /// Opens the layer that the case names, or else all layers with geometry, and warns if there are several.
 std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid, Observer& observer);
 
-/// Returns 1 in the cells of a box that the shapes touch, and 0 elsewhere.
-Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box);
+/// Coverage says which cells a shape covers: all that it touches, or those whose centres it holds.
+enum class Coverage { touched, centres };
+
+/// Returns 1 in the cells of a box that the shapes cover, and 0 elsewhere.
+Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box,
+                               Coverage coverage = Coverage::touched);
 
 }  // namespace burnscape

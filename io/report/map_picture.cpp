@@ -22,14 +22,18 @@ Colour mix(Colour from, Colour to, double share) {
           from.blue + part * (to.blue - from.blue)};
 }
 
+Colour lit_like(Colour ground, Colour hue) {
+  const float light = 0.45F + 0.55F * ground.green / pale_ground.green;
+  return {hue.red * light, hue.green * light, hue.blue * light};
+}
+
 /// Returns the ramp's colour at `share`, from 0 to 1, shaded by the ground. The lowest tenth is translucent.
 Colour over_ground(Colour ground, double share) {
   if (share <= 0) return ground;
   const double position = std::min(share, 1.0) * (ramp_colours.size() - 1);
   const auto stop = std::min(static_cast<std::size_t>(position), ramp_colours.size() - 2);
   const Colour hue = mix(ramp_colours[stop], ramp_colours[stop + 1], position - static_cast<double>(stop));
-  const float light = 0.45F + 0.55F * ground.green / pale_ground.green;
-  return mix(ground, {hue.red * light, hue.green * light, hue.blue * light}, std::min(0.5 + 5 * share, 1.0));
+  return mix(ground, lit_like(ground, hue), std::min(0.5 + 5 * share, 1.0));
 }
 
 Colour colour_of(Shade shade) {
@@ -65,27 +69,51 @@ Vec2 MapPicture::place_of(Vec2 cells) const {
   return Vec2{margin_px, heading_px} + static_cast<double>(zoom_) / sampling_.side * cells;
 }
 
+template <class Paint>
+Canvas MapPicture::draw_map(const Legend& legend, int legend_width_px, Paint paint) const {
+  const double words_px =
+      std::max(text_width(legend.title, title_px), text_width(legend.caption, caption_px));
+  Canvas canvas(std::max(frame_.east + legend_width_px, 2 * margin_px + static_cast<int>(words_px)),
+                std::max(frame_.south, heading_px + ramp_height_px) + 46);
+  canvas.text({margin_px, 34}, legend.title, title_px);
+  canvas.text({margin_px, 58}, legend.caption, caption_px);
+  for_each_cell(shades_.box(), [&](Cell place) {
+    if (!shades_[place].mapped) return;
+    const Cell corner{frame_.west + zoom_ * place.column, frame_.north + zoom_ * place.row};
+    canvas.fill({corner.column, corner.row, corner.column + zoom_, corner.row + zoom_},
+                paint(place, colour_of(shades_[place])));
+  });
+  draw_scale_bar(canvas);
+  return canvas;
+}
+
 Canvas MapPicture::draw(const Raster<float>& values, const Legend& legend) const {
   double highest = legend.factor * std::ranges::max(values.values());
   if (highest <= 0) highest = 1;
   const double step = round_step(highest / 3);
   const int steps = static_cast<int>(std::ceil(highest / step - 1e-6));
-
-  const double words_px =
-      std::max(text_width(legend.title, title_px), text_width(legend.caption, caption_px));
-  Canvas canvas(std::max(frame_.east + legend_px, 2 * margin_px + static_cast<int>(words_px)),
-                std::max(frame_.south, heading_px + ramp_height_px) + 46);
-  canvas.text({margin_px, 34}, legend.title, title_px);
-  canvas.text({margin_px, 58}, legend.caption, caption_px);
   const double top_value = step * steps / legend.factor;
-  for_each_cell(shades_.box(), [&](Cell place) {
-    if (!shades_[place].mapped) return;
-    const Cell corner{frame_.west + zoom_ * place.column, frame_.north + zoom_ * place.row};
-    canvas.fill({corner.column, corner.row, corner.column + zoom_, corner.row + zoom_},
-                over_ground(colour_of(shades_[place]), values[place] / top_value));
+  Canvas canvas = draw_map(legend, legend_px, [&](Cell place, Colour ground) {
+    return over_ground(ground, values[place] / top_value);
   });
   draw_ramp(canvas, {frame_.east + margin_px, heading_px + 8}, legend, step, steps);
-  draw_scale_bar(canvas);
+  return canvas;
+}
+
+Canvas MapPicture::draw(const Raster<std::uint8_t>& numbers, const Legend& legend,
+                        const std::vector<MapClass>& classes) const {
+  constexpr int swatch_px = 20;
+  double label_px = 0;
+  for (const MapClass& one : classes) label_px = std::max(label_px, text_width(one.label, caption_px));
+  Canvas canvas = draw_map(
+      legend, 3 * margin_px + swatch_px + static_cast<int>(label_px), [&](Cell place, Colour ground) {
+        return numbers[place] == 0 ? ground : lit_like(ground, classes[numbers[place] - 1].colour);
+      });
+  for (Cell corner{frame_.east + margin_px, heading_px}; const MapClass& one : classes) {
+    canvas.fill({corner.column, corner.row, corner.column + swatch_px, corner.row + swatch_px}, one.colour);
+    canvas.text({corner.column + swatch_px + 8.0, corner.row + caption_px}, one.label, caption_px);
+    corner.row += swatch_px + 10;
+  }
   return canvas;
 }
 

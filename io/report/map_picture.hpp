@@ -17,6 +17,12 @@ struct Legend {
   double factor = 1;  ///< Converts the field's values to that unit.
 };
 
+/// A MapClass is one entry of a legend of classes.
+struct MapClass {
+  std::string label;
+  Colour colour;
+};
+
 /// Draws a field in a colour ramp over hillshade. The hillshade must outlive this object.
 class MapPicture {
  public:
@@ -26,11 +32,18 @@ class MapPicture {
   /// Returns the map with its title, colour bar and scale bar. `values` has one value for each pixel of the
   /// hillshade. A value of 0 or less leaves the ground uncoloured.
   [[nodiscard]] Canvas draw(const Raster<float>& values, const Legend& legend) const;
+  /// The same for classes, which `numbers` counts from 1.
+  [[nodiscard]] Canvas draw(const Raster<std::uint8_t>& numbers, const Legend& legend,
+                            const std::vector<MapClass>& classes) const;
 
   /// Converts a position in cells from the grid's north-west corner to pixels on the canvas of `draw`.
   [[nodiscard]] Vec2 place_of(Vec2 cells) const;
 
  private:
+  /// Returns all but the legend, for which it leaves `legend_width_px`. `paint(pixel, ground)` gives a
+  /// colour.
+  template <class Paint>
+  [[nodiscard]] Canvas draw_map(const Legend& legend, int legend_width_px, Paint paint) const;
   void draw_scale_bar(Canvas& canvas) const;
 
   double cell_m_;

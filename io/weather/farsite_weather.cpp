@@ -1,5 +1,4 @@
 #include <cmath>
-#include <set>
 
 #include "io/tables/run_file.hpp"
 #include "io/weather/stream_file.hpp"
@@ -10,6 +9,7 @@ namespace burnscape {
 namespace {
 
 /// A RowReader reads FARSITE's rows of weather. English winds are mph at 20 ft, and metric ones km/h at 10 m.
+/// Rain is in inches or millimetres, and the station's elevation in feet or metres.
 class RowReader {
  public:
   RowReader(const InputFile& file, const std::string& text)
@@ -18,6 +18,7 @@ class RowReader {
   /// Reads rows of `year month day HHMM temperature humidity rain wind_speed wind_direction cloud`.
   Observations read_raws(Observer& observer) {
     std::optional<double> promised_rows;
+    std::optional<double> elevation;
     bool is_under_other_key = false;
     while (line_.next()) {
       std::string content = line_.text();
@@ -29,7 +30,7 @@ class RowReader {
         values_ = split_values(content);
         if (values_.size() < 2) continue;
         if (values_[0] == "raws") promised_rows = parse_number(values_[1]);
-        if (values_[0] == "raws_elevation") mark_unused(1, "station elevation");
+        if (values_[0] == "raws_elevation") elevation = parse_number(values_[1], true);
         if (values_[0] == "raws_units") set_units(values_[1], "RAWS_UNITS: English, or RAWS_UNITS: Metric");
       } else if (!key.empty()) {
         // In a run file other tables, such as the moistures, follow keys of their own.
@@ -42,11 +43,12 @@ class RowReader {
     if (promised_rows && *promised_rows != static_cast<double>(result_.rows.size()))
       observer.warn(fmt::format("{} says RAWS: {:.10g}, and has {}", result_.stream.file.path, *promised_rows,
                                 counted(std::ssize(result_.rows), "row")));
-    return finish(observer);
+    if (elevation) result_.stream.elevation_m = *elevation * (metric_ ? 1 : units::foot);
+    return std::move(result_);
   }
 
   /// Reads rows of `month day HHMM wind_speed wind_direction cloud`.
-  Observations read_winds(const std::string& unit_word, std::optional<double> start_s, Observer& observer) {
+  Observations read_winds(const std::string& unit_word, std::optional<double> start_s) {
     set_units(unit_word);
     std::vector<YearlessTime> times;
     while (line_.next()) {
@@ -62,23 +64,10 @@ class RowReader {
     }
     const std::vector<double> timestamps_s = place_in_years(times, start_s, result_.stream.file);
     for (std::size_t row = 0; row < times.size(); ++row) result_.rows[row].time.wall_s = timestamps_s[row];
-    return finish(observer);
-  }
-
- private:
-  /// Records a quantity that the file gives and no model reads. Files without it write 0 or a missing mark.
-  void mark_unused(std::size_t index, std::string_view quantity) {
-    if (index < values_.size() && !is_missing_mark(values_[index]) && parse_number(values_[index], true) != 0)
-      unused_.insert(quantity);
-  }
-
-  Observations finish(Observer& observer) {
-    if (!unused_.empty())
-      observer.note(fmt::format("{} has values that do not act: {}", result_.stream.file.path,
-                                fmt::join(unused_, ", ")));
     return std::move(result_);
   }
 
+ private:
   void set_units(const std::string& word, const char* choices = "ENGLISH or METRIC") {
     if (word != "english" && word != "metric") line_.reject("write {}", choices);
     metric_ = word == "metric";
@@ -104,11 +93,13 @@ class RowReader {
   }
 
   /// Reads the wind speed at `index`, and the direction and the cloud cover that follow it.
-  [[nodiscard]] StreamRow wind(std::size_t index) {
-    mark_unused(index + 2, "cloud cover");
+  [[nodiscard]] StreamRow wind(std::size_t index) const {
     const double unit_ms = metric_ ? units::km_per_hour : units::mile_per_hour;
-    return {unit_ms * observation(index, "the wind speed", 0, std::round(fastest_wind_ms / unit_ms)),
-            std::fmod(observation(index + 1, "the wind direction", 0, 360), 360)};
+    return {.wind_speed_ms =
+                unit_ms * observation(index, "the wind speed", 0, std::round(fastest_wind_ms / unit_ms)),
+            .wind_from_deg = std::fmod(observation(index + 1, "the wind direction", 0, 360), 360),
+            .cloud_cover =
+                rain_or_cloud(index + 2 < values_.size() ? values_[index + 2] : "", units::percent, 1)};
   }
 
   void read_raws_row() {
@@ -122,18 +113,17 @@ class RowReader {
                                                          static_cast<int>(number(1, "the month", 1, 12)),
                                                          static_cast<int>(number(2, "the day", 1, 31)));
     if (!midnight_s) line_.reject("that month has no day {}", values_[2]);
-    mark_unused(6, "rain");
     Observation row{{*midnight_s + clock_s(3)}, line_.number(), wind(7)};
     row.weather.air = {
         metric_ ? observation(4, "the temperature", coldest_c, hottest_c)
                 : celsius_of(observation(4, "the temperature", 32 + 1.8 * coldest_c, 32 + 1.8 * hottest_c)),
         observation(5, "the humidity", 0, 100)};
+    row.weather.rain_cm = rain_or_cloud(values_[6], metric_ ? 0.1 : 2.54, heaviest_rain_cm);
     result_.rows.push_back(row);
   }
 
   Observations result_;
   LineReader line_;
-  std::set<std::string_view> unused_;
   std::vector<std::string> values_;
   bool metric_ = false;
 };
@@ -152,8 +142,7 @@ std::optional<Observations> read_farsite_weather(const InputFile& file, const st
     return RowReader(file, text).read_raws(observer);
   if (extension != ".wnd" && lower.find("wind_data:") == std::string::npos) return std::nullopt;
   const RunTable winds = table_within(text, "winddata", "winddataunits");
-  return RowReader(file, winds.rows)
-      .read_winds(winds.units.empty() ? "english" : winds.units, start_s, observer);
+  return RowReader(file, winds.rows).read_winds(winds.units.empty() ? "english" : winds.units, start_s);
 }
 
 }  // namespace burnscape

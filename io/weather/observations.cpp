@@ -4,11 +4,10 @@
 
 #include "io/weather/moisture_file.hpp"
 #include "io/weather/timetable.hpp"
+#include "io/weather/weather_columns.hpp"
 
 namespace burnscape {
 namespace {
-
-constexpr double longest_bridge_s = 6 * units::hour;
 
 /// A Member returns the address of one quantity in a row, or null if the stream lacks that quantity.
 using Member = std::function<double*(StreamRow&)>;
@@ -16,7 +15,8 @@ using Member = std::function<double*(StreamRow&)>;
 /// Fills the missing values of one quantity, and returns false if it was never observed. Only rows for which
 /// `is_missed` is true bring a warning or a gap: a calm, for example, needs no direction.
 bool fill(WeatherStream& stream, const std::string& quantity, const Member& member,
-          const std::function<bool(std::size_t)>& is_missed, bool stops_fires, Observer& observer) {
+          const std::function<bool(std::size_t)>& is_missed, std::vector<Timetable::Gap>& gaps,
+          Observer& observer) {
   std::vector<StreamRow>& rows = stream.rows;
   if (member(rows.front()) == nullptr) return true;
   const auto first = std::ranges::find_if(rows, [&](StreamRow& row) { return !std::isnan(*member(row)); });
@@ -33,11 +33,10 @@ bool fill(WeatherStream& stream, const std::string& quantity, const Member& memb
     if (!is_missed(row)) continue;
     lines.push_back(stream.lines[row]);
     const double end_s = row + 1 < rows.size() ? stream.timestamps_s[row + 1] : stream.end_s();
-    if (!stops_fires || std::fabs(stream.timestamps_s[row] - stream.timestamps_s[last]) <= longest_bridge_s)
-      continue;
-    if (stream.gaps.empty() || stream.gaps.back().end_s != stream.timestamps_s[row])
-      stream.gaps.push_back({stream.timestamps_s[row], end_s, stream.lines[row], quantity});
-    stream.gaps.back().end_s = end_s;
+    if (std::fabs(stream.timestamps_s[row] - stream.timestamps_s[last]) <= longest_bridge_s) continue;
+    if (gaps.empty() || gaps.back().end_s != stream.timestamps_s[row])
+      gaps.push_back({stream.timestamps_s[row], end_s, stream.lines[row], quantity});
+    gaps.back().end_s = end_s;
   }
   if (!lines.empty())
     observer.warn(fmt::format("{}:{}: {} is missing ({}), and the last that was observed holds",
@@ -51,7 +50,7 @@ void fill_missing_values(WeatherStream& stream, const std::vector<Observation>& 
   const auto always = [](std::size_t /*row*/) { return true; };
   const auto require = [&](const std::string& quantity, const Member& member,
                            const std::function<bool(std::size_t)>& is_missed) {
-    if (fill(stream, quantity, member, is_missed, true, observer)) return;
+    if (fill(stream, quantity, member, is_missed, stream.gaps, observer)) return;
     for (std::size_t row = 0; row < stream.rows.size(); ++row) {
       if (is_missed(row) || observed[row].has_variable_wind)
         throw FileError(stream.file,
@@ -68,14 +67,14 @@ void fill_missing_values(WeatherStream& stream, const std::vector<Observation>& 
       });
   for (const MoistureClass& kind : moisture_classes)
     require(kind.name, [&](StreamRow& row) { return &(row.moisture.*kind.member); }, always);
-  // Only formulas read temperature and humidity, so their gaps stop no fire.
+  // Gaps in temperature and humidity stop only the conditioning of fuels.
   for (const auto& [quantity, member] :
        {std::pair("the temperature", &AirState::temperature_c), {"the humidity", &AirState::humidity_pct}}) {
     const Member value_in = [of = member](StreamRow& row) {
       std::optional<double>& value = row.air.*of;
       return value ? &*value : nullptr;
     };
-    if (fill(stream, quantity, value_in, always, false, observer)) continue;
+    if (fill(stream, quantity, value_in, always, stream.air_gaps, observer)) continue;
     for (StreamRow& row : stream.rows) (row.air.*member).reset();
   }
 }
@@ -94,6 +93,12 @@ void warn_of_unlikely_values(const WeatherStream& stream, Observer& observer) {
 }
 
 }  // namespace
+
+std::optional<double> rain_or_cloud(std::string_view text, double factor, double highest) {
+  if (is_among(text, {"t", "trace"})) return 0;
+  const double value = is_missing_mark(text) ? -1 : factor * parse_number(text, true).value_or(-1);
+  return value >= 0 && value <= highest ? std::optional(value) : std::nullopt;
+}
 
 WeatherStream stream_of(Observations observations, CaseClock& clock, Observer& observer) {
   WeatherStream stream = std::move(observations.stream);

@@ -9,7 +9,15 @@ namespace burnscape {
 
 /// `unobserved` stands for a value that a station did not record.
 inline constexpr double unobserved = std::numeric_limits<double>::quiet_NaN();
+/// A value may stand for missing ones for this long.
+inline constexpr double longest_bridge_s = 6 * units::hour;
 inline constexpr double fastest_wind_ms = 400 * units::km_per_hour;
+
+/// Returns a row's rain or cloud cover, which is the number in `text` times `factor`. A trace of rain is 0.
+/// Other text, and a value above `highest`, count as missing: most cases read neither quantity, and must not
+/// be refused.
+std::optional<double> rain_or_cloud(std::string_view text, double factor, double highest);
+inline constexpr double heaviest_rain_cm = 200;
 
 /// An Observation is one row of a weather file, with its time and its gaps as the file has them.
 struct Observation {

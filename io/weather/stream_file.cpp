@@ -8,20 +8,23 @@
 namespace burnscape {
 namespace {
 
-/// Returns the UTC offset that Open-Meteo states for all its rows, in a small table above them.
-std::optional<double> zone_above_table(const InputFile& file, const std::string& text) {
-  constexpr const char* column = "utc_offset_seconds";
+/// Returns a value that Open-Meteo states for all its rows, in a small table above them.
+std::optional<double> above_table(const InputFile& file, const std::string& text, const char* column,
+                                  double lowest, double highest) {
+  static constexpr const char* sign = "utc_offset_seconds";
   const std::string top = text.substr(0, 2000);
-  if (lower_case(top).find(column) == std::string::npos) return std::nullopt;
-  Table table(file, top, [](const Header& header) { return header.find({column}).has_value(); }, column);
-  if (!table.next_row()) return std::nullopt;
-  return table.number(table.column(column), -12 * units::hour, 14 * units::hour);
+  if (lower_case(top).find(sign) == std::string::npos) return std::nullopt;
+  Table table(file, top, [](const Header& header) { return header.find({sign}).has_value(); }, sign);
+  const ColumnIndex index = table.header().find({column});
+  if (!index || !table.next_row() || is_missing_mark(table.text(*index))) return std::nullopt;
+  return table.number(*index, lowest, highest);
 }
 
 class TableReader {
  public:
   TableReader(const InputFile& file, std::string text)
-      : zone_s_(zone_above_table(file, text)),
+      : zone_s_(above_table(file, text, "utc_offset_seconds", -12 * units::hour, 14 * units::hour)),
+        elevation_m_(above_table(file, text, "elevation", -11000, 9000)),
         table_(
             file, std::move(text),
             [](const Header& header) { return TimeColumns::are_in(header) && header.names().size() > 1; },
@@ -37,6 +40,7 @@ class TableReader {
       has_row = table_.next_row();
     }
     find_columns(unit_row);
+    result.stream.elevation_m = elevation_m_;
     result.stream.has_wind = from_.has_value();
     result.stream.wind_height_m = speed_ ? speed_->height_m : std::nullopt;
     if (speed_) result.stream.usual_wind_height_m = provider_.wind_height_m;
@@ -67,6 +71,8 @@ class TableReader {
                       " has half a wind; name its columns wind_speed_kmh (or _mph, _ms) and wind_from_deg");
     temperature_ = find_column(Quantity::temperature, table_, unit_row);
     humidity_ = find_column(Quantity::humidity, table_, unit_row);
+    rain_ = find_column(Quantity::rain, table_, unit_row);
+    cloud_ = find_column(Quantity::cloud_cover, table_, unit_row);
   }
 
   /// Says how a provider's wind columns are read. Burnscape's own column names leave no doubt.
@@ -80,16 +86,17 @@ class TableReader {
   void warn_of_unused_columns(Observer& observer) const {
     std::vector<ColumnIndex> used = times_.used();
     used.push_back(own_speed_.index());
-    for (const std::optional<WeatherColumn>& column : {speed_, from_, temperature_, humidity_}) {
+    for (const std::optional<WeatherColumn>& column :
+         {speed_, from_, temperature_, humidity_, rain_, cloud_}) {
       if (column) used.emplace_back(column->index);
     }
     for (const MoistureClass& kind : moisture_classes) used.push_back(column_of(kind, header_));
     const std::vector<std::string> unused = header_.unused_names(used);
     if (!unused.empty())
-      observer.warn(
-          fmt::format("{} has columns that do not act: {}. Those that do are the wind's speed and direction, "
-                      "dead_1h to live_woody, the temperature and the humidity",
-                      table_.file().path, fmt::join(unused, ", ")));
+      observer.warn(fmt::format(
+          "{} has columns that do not act: {}. Those that do are the wind's speed and direction, "
+          "dead_1h to live_woody, the temperature, the humidity, rain_mm (or _in) and cloud_cover_pct",
+          table_.file().path, fmt::join(unused, ", ")));
   }
 
   /// Returns the row's value in a column. It and the limits are in m/s, degrees, Celsius or percent.
@@ -134,10 +141,14 @@ class TableReader {
     }
     if (temperature_) row.weather.air.temperature_c = value_in(*temperature_, coldest_c, hottest_c);
     if (humidity_) row.weather.air.humidity_pct = value_in(*humidity_, 0, 100);
+    if (rain_)
+      row.weather.rain_cm = rain_or_cloud(table_.text(rain_->index), rain_->factor, heaviest_rain_cm);
+    if (cloud_) row.weather.cloud_cover = rain_or_cloud(table_.text(cloud_->index), cloud_->factor / 100, 1);
     return row;
   }
 
   std::optional<double> zone_s_;
+  std::optional<double> elevation_m_;
   Table table_;
   const Header& header_ = table_.header();
   WeatherProvider provider_ = provider_of(header_);
@@ -147,6 +158,8 @@ class TableReader {
   std::optional<WeatherColumn> from_;
   std::optional<WeatherColumn> temperature_;
   std::optional<WeatherColumn> humidity_;
+  std::optional<WeatherColumn> rain_;
+  std::optional<WeatherColumn> cloud_;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ struct QuantityNames {
 };
 
 /// The quantities are in the order of `Quantity`.
-const std::array<QuantityNames, 4> quantity_names{{
+const std::array<QuantityNames, 6> quantity_names{{
     {"wind_speed_kmh (or _mph, _ms)",
      {"windspeed", "windspd", "wspd", "ws", "sknt", "wind", "speed"},
      {{{"kmh", "kph", "kmhr", "kmph", "kmh1", "kilometershour"}, units::km_per_hour},
@@ -36,21 +36,27 @@ const std::array<QuantityNames, 4> quantity_names{{
      {"temperature", "temp", "airtemperature", "airtemp", "tmp", "t"},
      {{{"c", "degc", "celsius"}}, {{"f", "degf", "fahrenheit"}, 1 / 1.8, 32}, {{"k", "kelvin"}, 1, 273.15}}},
     {"humidity_pct", {"humidity", "rh", "relativehumidity", "relhum", "relh"}, {{{"", "pct", "percent"}}}},
+    {"rain_mm (or _in)",
+     {"precipitation", "precip", "precipamount", "hourlyprecip", "hrlypcp", "prcp", "rainfall", "rain"},
+     {{{"mm", "millimeters", "mmh"}, 0.1}, {{"cm"}}, {{"in", "inch", "inches"}, 2.54}}},
+    {"cloud_cover_pct",
+     {"cloudcover", "cloudcov", "clouds", "cloud"},
+     {{{"", "pct", "percent"}}, {{"okta", "oktas"}, 12.5}}},
 }};
 
 const std::array<WeatherProvider, 7> providers{{
     // Prometheus and Burn-P3, and tables that go with the Canadian fire weather codes.
-    {"hourly", {"kmh", "", "c", ""}, 10, DayOrder::day_first},
-    {"ffmc", {"kmh", "", "c", ""}, 10},
+    {"hourly", {"kmh", "", "c", "", "mm", ""}, 10, DayOrder::day_first},
+    {"ffmc", {"kmh", "", "c", "", "mm", ""}, 10},
     // Environment Canada's hourly download, and its API.
-    {"climateid", {"kmh", "10sdeg", "c", ""}, 10},
-    {"climateidentifier", {"kmh", "10sdeg", "c", ""}, 10},
+    {"climateid", {"kmh", "10sdeg", "c", "", "mm", ""}, 10},
+    {"climateidentifier", {"kmh", "10sdeg", "c", "", "mm", ""}, 10},
     // FW21, in whose files RAWS give the wind at 20 ft.
-    {"snowflag", {"mph", "", "f", ""}, units::standard_wind_height},
+    {"snowflag", {"mph", "", "f", "", "in", ""}, units::standard_wind_height},
     // Synoptic and MesoWest, which give their units in a row under the header.
-    {"*set1", {"", "", "", ""}, {}, DayOrder::month_first},
+    {"*set1", {"", "", "", "", "", ""}, {}, DayOrder::month_first},
     // NASA's POWER.
-    {"dy", {"ms", "", "c", ""}},
+    {"dy", {"ms", "", "c", "", "", ""}},
 }};
 
 struct Heading {
@@ -120,7 +126,8 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
         return std::pair(one.height_m != height_m, one.height_m);
       });
   }
-  // Only formulas read temperature and humidity, so a service's unclear column for them need not stop a run.
+  // Many cases read only the wind, so an unclear column for anything else need not stop a run.
+  if (quantity == Quantity::rain || quantity == Quantity::cloud_cover) return std::nullopt;
   const bool is_wind = quantity == Quantity::wind_speed || quantity == Quantity::wind_from;
   if (without_unit && (is_wind || std::ranges::count(known.names, headings[*without_unit]) > 0))
     throw FileError(table.file(), " has the column {} with no unit that is known; name it {}",

@@ -8,12 +8,12 @@
 /// This file knows the names and units with which stations and weather services head their columns.
 namespace burnscape {
 
-enum class Quantity { wind_speed, wind_from, temperature, humidity };
+enum class Quantity { wind_speed, wind_from, temperature, humidity, rain, cloud_cover };
 
 /// A WeatherProvider holds the conventions that a weather service's tables follow without stating them.
 struct WeatherProvider {
   const char* sign = "";  ///< The `squeezed_name` of a column that only it has. "*" matches any prefix.
-  std::array<const char*, 4> units{"", "", "", ""};  ///< Default units, in the order of Quantity.
+  std::array<const char*, 6> units{"", "", "", "", "", ""};  ///< Default units, in the order of Quantity.
   std::optional<double> wind_height_m;
   DayOrder day_order = DayOrder::unknown;
 };
@@ -21,7 +21,7 @@ struct WeatherProvider {
 /// Returns the provider that wrote a header or, if it is unknown, one that has no conventions.
 WeatherProvider provider_of(const Header& header);
 
-/// A WeatherColumn holds one quantity: factor * (number - zero) is in m/s, degrees, Celsius or percent.
+/// A WeatherColumn holds one quantity: factor * (number - zero) is in m/s, degrees, Celsius, percent or cm.
 struct WeatherColumn {
   std::size_t index = 0;
   double factor = 1;

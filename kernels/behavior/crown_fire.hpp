@@ -136,6 +136,20 @@ BURNSCAPE_HD CrownFire<Real> crown_fire(const FuelOf<Real>& fuel, const Site<Rea
   return fire;
 }
 
+/// Scott and Reinhardt blend the surface rate with the active rate, as if both fires ran one way. The active
+/// rate is downwind, and a passive fire has the surface fire's heading, which may be uphill against the wind.
+/// So a passive fire gains only from the part of the active rate that lies along its heading.
+template <class Real>
+BURNSCAPE_HD void slow_passive_fire(CrownFire<Real>& fire, const SurfaceFire<Real>& surface) {
+  const Real along_ms = math::max(fire.active_rate_ms * dot(fire.active_heading, surface.heading),
+                                  math::min(fire.active_rate_ms, surface.rate_ms));
+  const Real rate_ms =
+      fire.active ? fire.rate_ms : surface.rate_ms + fire.fraction_burned * (along_ms - surface.rate_ms);
+  fire.intensity_w_m =
+      rate_ms < fire.rate_ms ? fire.intensity_w_m * (rate_ms / fire.rate_ms) : fire.intensity_w_m;
+  fire.rate_ms = rate_ms;
+}
+
 /// Returns an active crown fire's length to breadth: 1 + 0.125 U for U in mph at 20 ft (Rothermel 1991) in
 /// Behave, and that of a surface fire in half that wind in FlamMap.
 template <class Real>

@@ -68,7 +68,7 @@ BURNSCAPE_HD Plume plume_of(const HeadFire& fire, const CellSite& site, double c
                     widen(site.wind_20ft_ms), cell_m, tick_s);
 }
 
-/// An Ember is where a firebrand lands, and the time of its flight.
+/// An Ember is where a firebrand lands, and the time from its launch until its fire spreads.
 struct Ember {
   Cell landing;
   std::uint32_t ticks = 0;
@@ -78,7 +78,8 @@ struct Ember {
 /// fire and the cell, and not on when the fire arrived. So an ember is one more link, and the order of work
 /// changes nothing.
 struct Spotting {
-  std::uint32_t threshold = 0;  ///< The probability of an ember from a torching cell, times 2^32.
+  std::uint32_t threshold = 0;    ///< The probability of an ember from a torching cell, times 2^32.
+  std::uint32_t delay_ticks = 0;  ///< The time from an ember's landing until its fire spreads.
 
   BURNSCAPE_HD static std::uint32_t key_of(Cell cell) {
     return static_cast<std::uint32_t>(CounterRng().add(cell).value());
@@ -98,7 +99,7 @@ struct Spotting {
     const auto whole = [](float cells) { return static_cast<int>(cells < 0 ? cells - 0.5F : cells + 0.5F); };
     return {{from.column + whole(flight * plume.cells_per_unit.x),
              from.row + whole(flight * plume.cells_per_unit.y)},
-            1 + static_cast<std::uint32_t>(flight * plume.ticks_per_unit)};
+            1 + delay_ticks + static_cast<std::uint32_t>(flight * plume.ticks_per_unit)};
   }
 };
 

@@ -29,6 +29,59 @@ struct FuelBedOf {
 };
 using FuelBed = FuelBedOf<float>;
 
+/// DampingTerms say how the dead moistures damp a bed's reaction. Both weightings are over the moisture of
+/// extinction.
+template <class Real>
+struct DampingTermsOf {
+  BySize<Real> by_area;
+  BySize<Real> by_fine_load;  ///< This weighting sets the live fuel's moisture of extinction.
+  Real dead_extinction = each<Real>(1);
+  Real live_moisture{};
+};
+
+/// HeatTerms say how much heat a bed gives and needs.
+template <class Real>
+struct HeatTermsOf {
+  BySize<Real> sink_growth;  ///< The heat sink is its value for dry dead fuel, times 1 + these . moistures.
+  Real rate_per_reaction{};  ///< The calm rate per unit of reaction intensity, for dry dead fuel.
+  Real dead_reaction{};      ///< The reaction intensities of the dead and the live fuel, undamped.
+  Real live_reaction{};
+  Real fine_ratio{};  ///< 2.9 times the fine dead load over the fine live load.
+  Real heat_per_reaction{};
+};
+
+/// FuelTerms are a fuel model under one set of live moistures. A bed follows for any dead moistures in a few
+/// operations, so that each cell can have its own.
+template <class Real>
+struct FuelTermsOf {
+  FuelBedOf<Real> bed;  ///< Its rate, reaction, heat and wind limit are not set.
+  DampingTermsOf<Real> damping;
+  HeatTermsOf<Real> heat;
+
+  [[nodiscard]] BURNSCAPE_HD FuelBedOf<Real> at(const BySize<Real>& dead) const {
+    using Number = std::conditional_t<std::is_same_v<Real, double>, double, float>;
+    const auto weighted = [&](const BySize<Real>& by) {
+      return by.dead_1h * dead.dead_1h + by.dead_10h * dead.dead_10h + by.dead_100h * dead.dead_100h;
+    };
+    const auto damped = [](Real reaction, Real ratio) {
+      return ratio < 1
+                 ? reaction * (1 + ratio * (Number{-2.59} + ratio * (Number{5.11} - ratio * Number{3.52})))
+                 : Real{};
+    };
+    const Real live_extinction = heat.fine_ratio * (1 - weighted(damping.by_fine_load)) - Number{0.226};
+    const Real reaction = damped(heat.dead_reaction, weighted(damping.by_area)) +
+                          damped(heat.live_reaction,
+                                 damping.live_moisture / math::max(damping.dead_extinction, live_extinction));
+    FuelBedOf<Real> result = bed;
+    result.calm_rate_ms = reaction * heat.rate_per_reaction / (1 + weighted(heat.sink_growth));
+    result.reaction_btu_ft2_min = reaction;
+    result.heat_j_m2 = reaction * heat.heat_per_reaction;
+    result.highest_factor =
+        bed.wind_scale * math::powf(Number{0.9 * units::foot_per_minute} * reaction, bed.wind_exponent);
+    return result;
+  }
+};
+
 namespace fuel_bed_detail {
 
 inline constexpr double particle_density_lb_ft3 = 32;
@@ -37,20 +90,22 @@ inline constexpr int max_particles = 4;
 struct Particle {
   double load = 0;
   double sav = 0;
-  double moisture = 0;
+  int kind = 0;  ///< Which of its category's moistures it has.
 };
 
-/// A Category is the dead or the live fuel, with its particles averaged by surface area.
+/// A Category is the dead or the live fuel, with its particles averaged by surface area. Its arrays have a
+/// sum for each kind of moisture.
 struct Category {
   double area = 0;
   double load = 0;
   double net_load = 0;
   double sav = 0;
-  double moisture = 0;
-  double ignition_heat = 0;  ///< The heat of preignition in Btu/lb, times the effective heating number.
-  double fine_load = 0;
-  double fine_water = 0;
+  double share[3]{};
+  double heated_share[3]{};  ///< The shares times their effective heating numbers.
+  double fine_load[3]{};
 };
+
+BURNSCAPE_HD double total(const double (&by_kind)[3]) { return by_kind[0] + by_kind[1] + by_kind[2]; }
 
 BURNSCAPE_HD int size_class(double sav) {
   int result = 0;
@@ -72,14 +127,12 @@ BURNSCAPE_HD Category weigh(const Particle (&particles)[max_particles], double f
     for (const Particle& other : particles) {
       if (size_class(other.sav) == size_class(particle.sav)) class_share += other.load * other.sav / sum.area;
     }
-    const double fine_load = particle.load * math::exp(-fineness / particle.sav);
     sum.load += particle.load;
     sum.net_load += class_share * particle.load * (1 - total_minerals);
     sum.sav += share * particle.sav;
-    sum.moisture += share * particle.moisture;
-    sum.ignition_heat += share * math::exp(-138 / particle.sav) * (250 + 1116 * particle.moisture);
-    sum.fine_load += fine_load;
-    sum.fine_water += fine_load * particle.moisture;
+    sum.share[particle.kind] += share;
+    sum.heated_share[particle.kind] += share * math::exp(-138 / particle.sav);
+    sum.fine_load[particle.kind] += particle.load * math::exp(-fineness / particle.sav);
   }
   return sum;
 }
@@ -90,32 +143,19 @@ BURNSCAPE_HD double cured_share(double herb_moisture, FireConventions convention
   return conventions == FireConventions::behave ? 1.333 - 1.11 * herb_moisture : (1.2 - herb_moisture) / 0.9;
 }
 
-BURNSCAPE_HD double moisture_damping(double moisture, double extinction) {
-  const double ratio = moisture / extinction;
-  return ratio < 1 ? math::polynomial(ratio, 1, -2.59, 5.11, -3.52) : 0;
-}
-
-BURNSCAPE_HD double live_extinction(const Category& dead, const Category& live, double dead_extinction) {
-  if (live.fine_load <= 0 || dead.fine_load <= 0) return dead_extinction;
-  const double dryness = 1 - dead.fine_water / dead.fine_load / dead_extinction;
-  return math::max(dead_extinction, 2.9 * dead.fine_load / live.fine_load * dryness - 0.226);
-}
-
 }  // namespace fuel_bed_detail
 
-template <class Real = float>
-BURNSCAPE_HD FuelBedOf<Real> make_fuel_bed(const FuelModel& model, const Moisture& moisture,
-                                           FireConventions conventions) {
+/// Returns a fuel model's terms. It reads only the live moistures.
+BURNSCAPE_HD FuelTermsOf<double> make_fuel_terms(const FuelModel& model, const Moisture& moisture,
+                                                 FireConventions conventions) {
   using namespace fuel_bed_detail;
   const double cured = model.dynamic ? model.herb_lb_ft2 * cured_share(moisture.live_herb, conventions) : 0;
-  const Particle dead_particles[max_particles]{
-      {model.dead_1h_lb_ft2, model.dead_1h_sav_per_ft, moisture.dead_1h},
-      {model.dead_10h_lb_ft2, 109, moisture.dead_10h},
-      {model.dead_100h_lb_ft2, 30, moisture.dead_100h},
-      {cured, model.herb_sav_per_ft, moisture.dead_1h}};
-  const Particle live_particles[max_particles]{
-      {model.herb_lb_ft2 - cured, model.herb_sav_per_ft, moisture.live_herb},
-      {model.woody_lb_ft2, model.woody_sav_per_ft, moisture.live_woody}};
+  const Particle dead_particles[max_particles]{{model.dead_1h_lb_ft2, model.dead_1h_sav_per_ft, 0},
+                                               {model.dead_10h_lb_ft2, 109, 1},
+                                               {model.dead_100h_lb_ft2, 30, 2},
+                                               {cured, model.herb_sav_per_ft, 0}};
+  const Particle live_particles[max_particles]{{model.herb_lb_ft2 - cured, model.herb_sav_per_ft, 0},
+                                               {model.woody_lb_ft2, model.woody_sav_per_ft, 1}};
   const Category dead = weigh(dead_particles, 138);
   const Category live = weigh(live_particles, 500);
   if (dead.area + live.area <= 0 || model.depth_ft <= 0) return {};
@@ -131,29 +171,55 @@ BURNSCAPE_HD FuelBedOf<Real> make_fuel_bed(const FuelModel& model, const Moistur
   const double reaction_velocity = sav_15 / (495 + 0.0594 * sav_15) * math::pow(relative_packing, shape) *
                                    math::exp(shape * (1 - relative_packing));
   const double mineral_damping = 0.174 * math::pow(0.010, -0.19);
-  const double dead_heat =
-      dead.net_load * model.dead_heat_btu_lb * moisture_damping(dead.moisture, model.dead_extinction);
-  const double live_heat =
-      live.net_load * model.live_heat_btu_lb *
-      moisture_damping(live.moisture, live_extinction(dead, live, model.dead_extinction));
-  const double reaction = reaction_velocity * mineral_damping * (dead_heat + live_heat);
-
   const double propagating_flux =
       math::exp((0.792 + 0.681 * std::sqrt(sav)) * (packing + 0.1)) / (192 + 0.2595 * sav);
-  const double heat_sink =
-      bulk_density * (dead_share * dead.ignition_heat + (1 - dead_share) * live.ignition_heat);
+
+  // The heat of preignition is 250 + 1116 M Btu/lb, for a moisture M.
+  const auto of_live = [&](const double(&by)[3]) {
+    return by[0] * moisture.live_herb + by[1] * moisture.live_woody;
+  };
+  const double dry_ignition_heat =
+      dead_share * 250 * total(dead.heated_share) +
+      (1 - dead_share) * (250 * total(live.heated_share) + 1116 * of_live(live.heated_share));
+  const auto scaled = [](const double(&by)[3], double factor) {
+    return BySize<double>{factor * by[0], factor * by[1], factor * by[2]};
+  };
+  const bool has_both = total(dead.fine_load) > 0 && total(live.fine_load) > 0;
   const double wind_scale = 7.47 * math::exp(-0.133 * math::pow(sav, 0.55)) *
                             math::pow(relative_packing, -0.715 * math::exp(-3.59e-4 * sav));
   const double wind_exponent = 0.02526 * math::pow(sav, 0.54);
-  const auto real = [](double value) { return static_cast<Real>(value); };
-  return {.calm_rate_ms = real(reaction * propagating_flux / heat_sink * units::foot_per_minute),
-          .reaction_btu_ft2_min = real(reaction),
-          .heat_j_m2 = real(reaction * 384 / sav * units::btu / (units::foot * units::foot)),
-          .wind_scale = real(wind_scale * math::pow(1 / units::foot_per_minute, wind_exponent)),
-          .wind_exponent = real(wind_exponent),
-          .slope_scale = real(5.275 * math::pow(packing, -0.3)),
-          .depth_ft = real(model.depth_ft),
-          .highest_factor = real(wind_scale * math::pow(0.9 * reaction, wind_exponent))};
+  return {
+      {.wind_scale = wind_scale * math::pow(1 / units::foot_per_minute, wind_exponent),
+       .wind_exponent = wind_exponent,
+       .slope_scale = 5.275 * math::pow(packing, -0.3),
+       .depth_ft = model.depth_ft},
+      {.by_area = scaled(dead.share, 1 / model.dead_extinction),
+       .by_fine_load =
+           scaled(dead.fine_load, has_both ? 1 / (total(dead.fine_load) * model.dead_extinction) : 0),
+       .dead_extinction = model.dead_extinction,
+       .live_moisture = of_live(live.share)},
+      {.sink_growth = scaled(dead.heated_share, dead_share * 1116 / dry_ignition_heat),
+       .rate_per_reaction = propagating_flux / (bulk_density * dry_ignition_heat) * units::foot_per_minute,
+       .dead_reaction = reaction_velocity * mineral_damping * dead.net_load * model.dead_heat_btu_lb,
+       .live_reaction = reaction_velocity * mineral_damping * live.net_load * model.live_heat_btu_lb,
+       .fine_ratio = has_both ? 2.9 * total(dead.fine_load) / total(live.fine_load) : 0,
+       .heat_per_reaction = 384 / sav * units::btu / (units::foot * units::foot)}};
+}
+
+/// Converts a struct of doubles, such as a FuelBedOf<double>, to the same struct of another precision.
+template <class Real, template <class> class Record>
+Record<Real> in_precision(const Record<double>& exact) {
+  constexpr std::size_t count = sizeof exact / sizeof(double);
+  std::array<Real, count> rounded{};
+  std::ranges::transform(std::bit_cast<std::array<double, count>>(exact), rounded.begin(),
+                         [](double value) { return static_cast<Real>(value); });
+  return std::bit_cast<Record<Real>>(rounded);
+}
+
+template <class Real = float>
+FuelBedOf<Real> make_fuel_bed(const FuelModel& model, const Moisture& moisture, FireConventions conventions) {
+  return in_precision<Real>(make_fuel_terms(model, moisture, conventions)
+                                .at({moisture.dead_1h, moisture.dead_10h, moisture.dead_100h}));
 }
 
 }  // namespace burnscape

@@ -21,11 +21,9 @@ struct Rothermel {
   [[nodiscard]] FireRun head_fires(const LandRun& land, Vector2<Floats> wind_20ft_ms) const {
     const Fuel* of[run_cells];
     for (int cell = 0; cell < run_cells; ++cell) of[cell] = &table[land.fuel[cell] & land.is_mapped()[cell]];
-    const auto burns = [&](int cell) { return of[cell]->burnable ? -1 : 0; };
-    const FuelOf<Floats> fuels{
-        gather<FuelBedOf>([&](int cell) -> auto& { return of[cell]->surface; }),
-        gather<FuelBedOf>([&](int cell) -> auto& { return of[cell]->crown; }),
-        Ints{burns(0), burns(1), burns(2), burns(3), burns(4), burns(5), burns(6), burns(7)}};
+    const FuelOf<Floats> fuels{gather<FuelBedOf>([&](int cell) -> auto& { return of[cell]->surface; }),
+                               gather<FuelBedOf>([&](int cell) -> auto& { return of[cell]->crown; }),
+                               each_cell([&](int cell) { return of[cell]->burnable ? -1 : 0; })};
     return head_fire_in(fuels, land.gradient, land.canopy, wind_20ft_ms);
   }
 #endif
@@ -51,7 +49,8 @@ struct Rothermel {
                           .crowning_intensity_w_m = critical_w_m};
     if (!any(fire.crowns)) return fire;
 
-    const CrownFire<Real> crown = crown_fire(fuel, site, surface, options);
+    CrownFire<Real> crown = crown_fire(fuel, site, surface, options);
+    if (options.crown == CrownMethod::scott_reinhardt) slow_passive_fire(crown, surface);
     fire.active = fire.crowns && crown.active;
     fire.rate_ms = fire.crowns ? crown.rate_ms : fire.rate_ms;
     fire.intensity_w_m = fire.crowns ? crown.intensity_w_m : fire.intensity_w_m;

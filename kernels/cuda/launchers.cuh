@@ -68,10 +68,11 @@ std::map<std::type_index, Launcher> launchers_with(const std::variant<Models...>
 inline const std::map<std::type_index, Launcher>& launchers() {
   static const std::map<std::type_index, Launcher> all =
       launchers_with<BuildLinks<std::uint16_t>, BuildLinks<std::uint32_t>, PrepareAutomaton, IntegrateGround,
-                     AssembleMatrix, FillInflow, AssembleLoad, SumRows, DotProduct<float>, DotProduct<double>,
-                     MultiplyAndDot, UpdateSolution, UpdateDirection, DivideByDiagonal, FactorColumns,
-                     SolveColumns, CoarsenGround, Narrow, SubtractOtherRows, RelaxColumns, FindDefect,
-                     Restrict, ProlongAlongRows, AddCorrection, SampleVelocity>(DeviceModelOr<>());
+                     AssembleMatrix, FillInflow, AssembleLoad, AddRiseLoad, SumRows, DotProduct<float>,
+                     DotProduct<double>, MultiplyAndDot, UpdateSolution, UpdateDirection, DivideByDiagonal,
+                     FactorColumns, SolveColumns, CoarsenGround, Narrow, SubtractOtherRows, RelaxColumns,
+                     FindDefect, Restrict, ProlongAlongRows, AddCorrection, SampleVelocity>(
+          DeviceModelOr<>());
   return all;
 }
 

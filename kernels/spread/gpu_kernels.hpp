@@ -75,6 +75,7 @@ template <class Tick>
 struct BuildLinks {
   View<const TravelTimeMetric> metrics;
   StencilTables tables;
+  Acceleration acceleration;
   std::uint32_t limit;
   Box cells;
   GpuTileParts<Tick> parts;
@@ -89,7 +90,7 @@ struct BuildLinks {
     if (metric.carries_fire() && link < stencil.count) {
       const LinkShape shape = tables.shapes[stencil.shapes[link]];
       const std::uint32_t ticks =
-          link_ticks(shape, tables.pieces, MetricsAround{&metric, metrics.box.width()});
+          link_ticks(shape, tables.pieces, acceleration, MetricsAround{&metric, metrics.box.width()});
       built = {
           {shape.columns, shape.rows, static_cast<Tick>(ticks <= limit && ticks != blocked ? ticks : 0)}};
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/spread/acceleration.hpp"
 #include "kernels/spread/travel_time_metric.hpp"
 
 namespace burnscape {
@@ -87,17 +88,30 @@ BURNSCAPE_HD auto is_pinched(LinkShape shape, StopsAt stops_at) {
 }
 
 /// Returns a link's time in whole ticks, at least 1, or `blocked`. It is the sum, over the cells crossed, of
-/// the link's share in the cell times the whole move's time at that cell's rate.
+/// the link's share in the cell times the whole move's time at that cell's rate, and of any lags.
 template <class MetricAt>
-BURNSCAPE_HD auto link_ticks(LinkShape shape, const LinkPiece* pieces, MetricAt metric_at) {
+BURNSCAPE_HD auto link_ticks(LinkShape shape, const LinkPiece* pieces, Acceleration acceleration,
+                             MetricAt metric_at) {
   using Real = std::remove_cvref_t<decltype(metric_at(0, 0).a_columns)>;
   const auto columns = static_cast<float>(shape.columns);
   const auto rows = static_cast<float>(shape.rows);
   constexpr auto too_long = static_cast<float>(blocked);
   Real time{};
+  Real before{};
+  float cells = 0;
+  if (acceleration.is_on()) {
+    // A front that leaves slow ground behind it has either crossed that ground or turned round it, and is
+    // slow in both cases.
+    const LinkPiece ahead = pieces[shape.first_piece + 1];
+    before = metric_at(-ahead.columns, -ahead.rows).ticks(columns, rows);
+    cells = root(columns * columns + rows * rows);
+  }
   for (std::uint32_t index = shape.first_piece; index < shape.first_piece + shape.piece_count; ++index) {
     const LinkPiece piece = pieces[index];
-    time += piece.share * metric_at(piece.columns, piece.rows).ticks(columns, rows);
+    const Real whole = metric_at(piece.columns, piece.rows).ticks(columns, rows);
+    time += piece.share * whole;
+    if (acceleration.is_on()) time += acceleration.lag(before, whole, cells);
+    before = whole;
   }
   const auto pinched =
       is_pinched(shape, [&](int east, int south) { return !metric_at(east, south).carries_fire(); });

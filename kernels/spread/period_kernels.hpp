@@ -84,7 +84,7 @@ struct SpreadStep {
       const StencilTables& tables = step.terms.tables;
       const LinkShape shape = tables.shapes[number];
       const MetricsAround around{&metric(place), step.terms.window.width()};
-      const std::uint32_t time = link_ticks(shape, tables.pieces, around);
+      const std::uint32_t time = link_ticks(shape, tables.pieces, step.terms.acceleration, around);
       return time == stalled && is_barred(shape, tables.pieces, around) ? barred : time;
     }
     [[nodiscard]] BURNSCAPE_HD std::uint32_t fresh_links(std::uint32_t place, std::uint16_t other) const {

@@ -103,6 +103,7 @@ struct PeriodTerms {
   std::uint32_t end = 0;
   bool with_flames = false;
   Spotting spotting;
+  Acceleration acceleration;
   Box window;
   Box inner;  ///< The cells whose links all end within the window.
   Box grid;

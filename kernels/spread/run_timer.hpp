@@ -30,7 +30,8 @@ struct alignas(sizeof(Floats)) MetricRun {
 class RunTimer {
  public:
   /// With `with_flames`, it also finds the flame length with which each link arrives.
-  explicit RunTimer(bool with_flames) : with_flames_(with_flames) {}
+  RunTimer(Acceleration acceleration, bool with_flames)
+      : acceleration_(acceleration), with_flames_(with_flames) {}
 
   /// Times the links of some `cells` of the run that begins at `first`. `run_at(cell)` returns any cell's
   /// MetricRun. `wanting(shape)` returns a bit for each cell whose link of that shape matters. Another cell's
@@ -51,6 +52,9 @@ class RunTimer {
     }
     int wanted = 0;
     Footprint crossed{};
+    // Under acceleration a link also reads the cell behind its start.
+    if (acceleration_.is_on())
+      std::fill_n(&crossed[longest_link / run_cells - 1], 3, std::uint64_t{7} << (longest_link - 1));
     for (const std::uint16_t shape : std::span(shapes_, count)) {
       const unsigned owners = std::exchange(owners_[shape], 0) & wanting(shape);
       // This has no branch, as the processor could not predict one. The outermost cells' footprints hold all
@@ -116,7 +120,7 @@ class RunTimer {
     const auto metrics_at = [&](int columns, int rows) {
       return metrics_.at<MetricOf<Floats>>(columns, rows);
     };
-    timed_[index].ticks = link_ticks(shape, table_.pieces.data(), metrics_at);
+    timed_[index].ticks = link_ticks(shape, table_.pieces.data(), acceleration_, metrics_at);
     if (!with_flames_) return;
     timed_[index].flame_cm =
         flames_.at<FlameShape<Floats>>(shape.columns, shape.rows)
@@ -124,6 +128,7 @@ class RunTimer {
   }
 
   const StencilTable& table_ = stencil_table();
+  Acceleration acceleration_;
   bool with_flames_;
   std::vector<std::uint16_t> owners_ =
       std::vector<std::uint16_t>(table_.shapes.size());  ///< All 0 between calls.

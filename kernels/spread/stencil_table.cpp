@@ -136,7 +136,7 @@ class LinkPolygon {
 
 std::array<Footprint, run_cells> footprints_of(LinkShape shape, const LinkPiece* pieces) {
   std::array<Footprint, run_cells> runs{};
-  link_ticks(shape, pieces, [&](int columns, int rows) {
+  link_ticks(shape, pieces, {}, [&](int columns, int rows) {
     for (int lane = 0; lane < run_cells; ++lane)
       runs[lane][(lane + columns + longest_link) / run_cells] |= std::uint64_t{1} << (rows + longest_link);
     // A cell that stops fire makes the test for a pinch read both of its cells.

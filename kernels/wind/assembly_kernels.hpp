@@ -130,7 +130,7 @@ struct AssembleMatrix {
   }
 };
 
-/// Evaluates the first guess u0 at every node.
+/// Evaluates the horizontal part of the first guess u0 at every node.
 struct FillInflow {
   NodeLayout layout;
   AirView air;
@@ -139,10 +139,9 @@ struct FillInflow {
   float* south_ms;
 
   BURNSCAPE_HD void operator()(int column, int row, int level) const {
-    const Inflow& here = inflow[{column, row}];
-    const float share = here.profile.at(air.height_m({column, row}, level));
-    east_ms[layout.node(column, row, level)] = share * here.wind_ms.x;
-    south_ms[layout.node(column, row, level)] = -share * here.wind_ms.y;
+    const Vec2f wind_ms = inflow[{column, row}].at(air.height_m({column, row}, level));
+    east_ms[layout.node(column, row, level)] = wind_ms.x;
+    south_ms[layout.node(column, row, level)] = -wind_ms.y;
   }
 };
 
@@ -176,6 +175,33 @@ struct AssembleLoad {
       add_component(south_ms, load_south, tilt_south);
     });
     load[node] = sum;
+  }
+};
+
+/// Adds to the right-hand side the part that comes from the vertical wind w of slope flows, [n m] [f g'] w.
+/// On a regular mesh both integrals are constants.
+struct AddRiseLoad {
+  NodeLayout layout;
+  AirView air;
+  View<const Inflow> inflow;
+  double gauss_offset;
+  double* load;
+
+  BURNSCAPE_HD void operator()(int column, int row, int level) const {
+    const auto along = [&](int step) {
+      return air.spacing_m *
+             (step == 0 ? 0.5 + 2 * gauss_offset * gauss_offset : 0.25 - gauss_offset * gauss_offset);
+    };
+    double sum = 0;
+    for (int point = 0; point < ground_points; ++point) {
+      const Cell step = ground_step(point);
+      const Cell near{column + step.column, row + step.row};
+      const SlopeFlow& flow = inflow[near].slope;
+      const float change = flow.share_at(air.height_m(near, level + 1)) -
+                           flow.share_at(air.height_m(near, math::max(level - 1, 0)));
+      sum += along(step.column) * along(step.row) * change * flow.rise_ms / 2;
+    }
+    load[layout.node(column, row, level)] += sum;
   }
 };
 

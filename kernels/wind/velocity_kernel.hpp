@@ -81,12 +81,11 @@ struct SolvedAir {
     const Inflow& guess = inflow[column];
     const auto [below, above] = corrections_at(column, upper - 1);
     const Vec2 correction = (1 - share) * below + share * above;
-    if (!as_windninja) return guess.profile.at(height_m) * widen(guess.wind_ms) + correction;
-    const double at_upper = guess.profile.at(upper_m);
-    if (upper > 1)
-      return ((1 - share) * guess.profile.at(lower_m) + share * at_upper) * widen(guess.wind_ms) + correction;
+    if (!as_windninja) return widen(guess.at(height_m)) + correction;
+    const Vec2 at_upper = widen(guess.at(upper_m));
+    if (upper > 1) return (1 - share) * widen(guess.at(lower_m)) + share * at_upper + correction;
     return guess.profile.referred_to(upper_m - guess.profile.displacement_m).at(height_m) *
-           (at_upper * widen(guess.wind_ms) + above);
+           (at_upper + above);
   }
 };
 

@@ -1,7 +1,6 @@
 #include "solvers/behavior/behavior.hpp"
 
-#include <mutex>
-
+#include "base/memo.hpp"
 #include "kernels/device/simd_target.hpp"
 
 namespace burnscape {
@@ -26,27 +25,33 @@ BehaviorRun behavior_of_run(Model& model, const SurfaceWindView& wind, Cell firs
   return run;
 }
 
-/// FuelTables make the table of fuels for each weather, and keep the last few hundred.
-class FuelTables {
+/// CaseBehaviors choose and prepare a case's behaviour model for each weather.
+class CaseBehaviors {
  public:
-  explicit FuelTables(CaseFuels case_fuels) : fuels(std::move(case_fuels)) {}
+  CaseBehaviors(CaseFuels fuels, FireOptions options, std::shared_ptr<const LocalSources> local)
+      : fuels_(std::move(fuels)), options_(options), local_(std::move(local)) {}
 
-  const CaseFuels fuels;
-
-  std::shared_ptr<const std::vector<Fuel>> in(const Conditions& conditions) {
-    const std::pair key(conditions.moisture, conditions.perturbation.dead_moisture_factor);
-    std::unique_lock lock(mutex_);
-    if (const auto known = tables_.find(key); known != tables_.end()) return known->second;
-    lock.unlock();
-    const auto table = std::make_shared<const std::vector<Fuel>>(fuels.table_in(conditions));
-    lock.lock();
-    if (tables_.size() == kept_fuel_tables) tables_.clear();
-    return tables_[key] = table;
+  Behavior in(const Conditions& now) {
+    const bool has_formulas = !fuels_.settings.formulas.empty();
+    if (fuels_.conditioned && !fuels_.moisture_source && !has_formulas) {
+      const auto table = drying_tables_.find({now.moisture.live_herb, now.moisture.live_woody},
+                                             [&] { return fuels_.drying_table_in(now); });
+      return {ConditionedRothermel{*table, options_, &fuels_.conditioned}, table};
+    }
+    const auto table = tables_.find({now.moisture, now.perturbation.dead_moisture_factor},
+                                    [&] { return fuels_.table_in(now); });
+    const MappedRothermel mapped{{*table, options_}, &fuels_};
+    if (has_formulas) return {Formula{mapped, local_.get()}, table};
+    if (fuels_.moisture_source) return {mapped, table};
+    return {mapped.by_table, table};
   }
 
  private:
-  std::mutex mutex_;
-  std::map<std::pair<Moisture, double>, std::shared_ptr<const std::vector<Fuel>>> tables_;
+  CaseFuels fuels_;
+  FireOptions options_;
+  std::shared_ptr<const LocalSources> local_;
+  Memo<std::pair<Moisture, double>, std::vector<Fuel>> tables_{kept_fuel_tables};
+  Memo<std::pair<double, double>, std::vector<DryingFuel>> drying_tables_{kept_fuel_tables / 4};
 };
 
 }  // namespace
@@ -70,18 +75,13 @@ HeadFires Behavior::over(Box cells, const Conditions& conditions, SurfaceWind wi
 BehaviorSource make_behavior_source(const Case& settings, const LandscapeSource& landscape,
                                     const MoistureSource& moisture,
                                     const std::shared_ptr<const LocalSources>& local) {
-  const auto tables =
-      std::make_shared<FuelTables>(CaseFuels{landscape, settings.fire, settings.weather.moisture, moisture});
-  const FireOptions options{settings.fire.conventions, settings.fire.crown.value_or(CrownMethod::none),
-                            settings.weather.foliar_moisture};
-  return [tables, options, local](const Conditions& conditions) -> Behavior {
-    const CaseFuels* fuels = &tables->fuels;
-    const std::shared_ptr<const std::vector<Fuel>> table = tables->in(conditions);
-    const MappedRothermel mapped{{*table, options}, fuels};
-    if (!fuels->settings.formulas.empty()) return {Formula{mapped, local.get()}, table};
-    if (fuels->moisture_source) return {mapped, table};
-    return {mapped.by_table, table};
-  };
+  const auto behaviors = std::make_shared<CaseBehaviors>(
+      CaseFuels{landscape, settings.fire, settings.weather.moisture, moisture,
+                local ? local->conditioned : DeadMoistureSource()},
+      FireOptions{settings.fire.conventions, settings.fire.crown.value_or(CrownMethod::none),
+                  settings.weather.foliar_moisture},
+      local);
+  return [behaviors](const Conditions& conditions) { return behaviors->in(conditions); };
 }
 
 }  // namespace burnscape

@@ -17,7 +17,7 @@ using HeadFires = std::function<BehaviorRun(Cell first, const LandRun& land)>;
 
 /// A Behavior is a case's behaviour model, prepared for one weather.
 struct Behavior {
-  DeviceModelOr<MappedRothermel, Formula> model;
+  DeviceModelOr<MappedRothermel, ConditionedRothermel, Formula> model;
   std::shared_ptr<const void> table;  ///< Keeps the memory of the model's `table` alive.
 
   /// Returns the head fires of a box, which may reach beyond the grid. The Behavior must outlive them.

@@ -22,11 +22,13 @@ HeadFire Formula::OverBox::head_fire(const CellSite& site) {
   const FormulaFire fire = model.local->formulas(
       formula,
       {fuels.landscape.grid().centre_of(site.cell), site.land, length(wind_ms), dot(gradient, heading),
-       others.moisture_at(site.cell, fuels.settings.formulas[formula].code), air, values});
-  if (fire.rate_ms == 0) return {.burnable = true};
-  const auto intensity_w_m = static_cast<float>(fire.intensity_w_m.value_or(unknown_intensity));
+       others.moisture_at(site, fuels.settings.formulas[formula].code), air, values});
+  const double factor = fuels.settings.all_rates_factor.value_or(1);
+  if (factor * fire.rate_ms == 0) return {.burnable = true};
+  const float intensity_w_m =
+      fire.intensity_w_m ? static_cast<float>(factor * *fire.intensity_w_m) : unknown_intensity;
   return {true,
-          static_cast<float>(fire.rate_ms),
+          static_cast<float>(factor * fire.rate_ms),
           narrow(heading),
           static_cast<float>(fire.length_to_breadth),
           intensity_w_m,

@@ -112,7 +112,7 @@ class HeapEngine final : public SpreadEngine {
     bool is_fire = false;
     for (std::size_t index = 0; index < ignition.cells.size(); ++index) {
       const auto node = static_cast<std::uint32_t>(grid_.index_of(ignition.cells[index]));
-      const std::uint32_t delay = problem_.ticks_within(ignition.delay_s(index));
+      const std::uint32_t delay = problem_.departure_tick(ignition, index);
       is_fire = is_fire || nodes_[node].mapped;
       if (nodes_[node].burnable && delay < arrival_[node] && delay <= problem_.duration_ticks())
         reach(node, delay);
@@ -120,7 +120,7 @@ class HeapEngine final : public SpreadEngine {
     if (!is_fire) return;
     const std::uint32_t ember_key = problem_.ember_key(ignition.number);
     spread(ember_key);
-    if (keep_arrivals_) tally_.arrivals.push_back({ignition.number, arrival_minutes()});
+    if (keep_arrivals_) tally_.arrivals.push_back(problem_.arrival_times(ignition, arrival_minutes()));
     FireRecord record{ignition.number, static_cast<std::int64_t>(burned_.size()), ignition.origin()};
     for (std::size_t index = 0; index < burned_.size() && !plumes_.empty(); ++index) {
       const std::optional<Edge> ember = ember_from(burned_[index], ember_key);

@@ -64,7 +64,7 @@ bool BatchSweeper<Tick>::ignite(const SpreadProblem& problem, const Ignition& ig
   bool is_fire = false;
   for (std::size_t index = 0; index < ignition.cells.size(); ++index) {
     const Cell cell = ignition.cells[index];
-    const std::uint32_t delay = problem.ticks_within(ignition.delay_s(index));
+    const std::uint32_t delay = problem.departure_tick(ignition, index);
     const LinkTile<Tick>& tile = *window_.visit(link_tiling.tile_of(cell)).links;
     is_fire = is_fire || tile.has(tile.mapped, cell);
     if (!tile.has(tile.burnable, cell) || delay >= ticks) continue;

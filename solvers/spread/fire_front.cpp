@@ -35,6 +35,7 @@ FireFront::FireFront(const SpreadSettings& settings, LandTiles& land, const Burn
     : heartbeat_(options.heartbeat),
       grid_(settings.landscape->grid().box()),
       spotting_(settings.spotting),
+      acceleration_(settings.acceleration),
       with_flames_(options.products.has_flames()),
       field_(land, with_flames_ || settings.spots()),
       window_(grid_, with_flames_),
@@ -52,7 +53,7 @@ std::optional<double> FireFront::burn(const SpreadProblem& problem, std::span<co
   pending_.clear();
   landed_.clear();
   for (std::size_t index = 0; index < ignition.cells.size(); ++index)
-    pending_.push_back({ignition.cells[index], problem.ticks_within(ignition.delay_s(index))});
+    pending_.push_back({ignition.cells[index], problem.departure_tick(ignition, index)});
   window_.centre_on(ignition.origin());
   try {
     for (const Period& period : periods) {
@@ -311,7 +312,7 @@ std::uint32_t FireFront::time_link(Cell from, std::uint32_t shape) {
     const Stencil& stencil = table_.stencils[run.metrics.stencil[LandTile::lane_of(from)]];
     if (const int link = stencil.position_of(shape); link >= 0) return links_of(from, run)[link];
   }
-  return link_ticks(table_.shapes[shape], table_.pieces.data(), [&](int columns, int rows) {
+  return link_ticks(table_.shapes[shape], table_.pieces.data(), acceleration_, [&](int columns, int rows) {
     return field_.metric_at({from.column + columns, from.row + rows});
   });
 }

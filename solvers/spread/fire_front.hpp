@@ -95,9 +95,10 @@ class FireFront {
   const Heartbeat& heartbeat_;
   Box grid_;
   Spotting spotting_;
+  Acceleration acceleration_;
   bool with_flames_;
   MetricField field_;
-  RunTimer timer_{false};
+  RunTimer timer_{acceleration_, false};
   FireWindow window_;
   BucketQueue<Arrival> queue_;
   /// For each stencil, how far its links' targets are from their start in the window, and then zeros.

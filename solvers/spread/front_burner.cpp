@@ -79,7 +79,7 @@ void FrontBurner::add_to(Tally& tally, const SpreadProblem& problem, const Ignit
     }
   }
   outcome.spot_fires[0] = count_spot_fires(tally, problem, ignition.number);
-  if (options_.keep_arrivals) keep_arrivals(tally, problem, ignition.number);
+  if (options_.keep_arrivals) keep_arrivals(tally, problem, ignition);
   outcome.finish({&ignition, 1});
 }
 
@@ -97,7 +97,7 @@ std::uint32_t FrontBurner::count_spot_fires(Tally& tally, const SpreadProblem& p
   return spot_fires;
 }
 
-void FrontBurner::keep_arrivals(Tally& tally, const SpreadProblem& problem, std::int64_t fire) const {
+void FrontBurner::keep_arrivals(Tally& tally, const SpreadProblem& problem, const Ignition& ignition) const {
   const FireWindow& window = front_->window();
   Box extent;
   for (const FireWindow::BurnedTile& tile : window.burned_tiles())
@@ -105,7 +105,7 @@ void FrontBurner::keep_arrivals(Tally& tally, const SpreadProblem& problem, std:
   Raster<float> minutes(extent, no_data_value);
   for (const FireWindow::BurnedTile& tile : window.burned_tiles())
     tile.for_each_burned([&](Cell cell) { minutes[cell] = problem.minutes_of(window.arrival(cell)); });
-  tally.arrivals.push_back({fire, std::move(minutes)});
+  tally.arrivals.push_back(problem.arrival_times(ignition, std::move(minutes)));
 }
 
 }  // namespace burnscape

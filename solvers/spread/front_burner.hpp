@@ -29,7 +29,7 @@ class FrontBurner {
   void add_to(Tally& tally, const SpreadProblem& problem, const Ignition& ignition);
   /// Also lists their embers, if arrival times are kept.
   std::uint32_t count_spot_fires(Tally& tally, const SpreadProblem& problem, std::int64_t fire) const;
-  void keep_arrivals(Tally& tally, const SpreadProblem& problem, std::int64_t fire) const;
+  void keep_arrivals(Tally& tally, const SpreadProblem& problem, const Ignition& ignition) const;
 
   SpreadSettings settings_;
   LandTiles& land_;

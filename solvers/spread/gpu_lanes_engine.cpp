@@ -45,8 +45,7 @@ struct GpuLaunch {
                                                      .weight = problem.weight});
     for (int lane = 0; lane < std::ssize(batch); ++lane) {
       for (std::size_t index = 0; index < batch[lane].cells.size(); ++index) {
-        const std::uint32_t delay =
-            std::min(problem.ticks_within(batch[lane].delay_s(index)), told.at_ignition);
+        const std::uint32_t delay = std::min(problem.departure_tick(batch[lane], index), told.at_ignition);
         seeds.push_back({batch[lane].cells[index], lane, told.at_ignition - delay});
       }
       told.ember_keys[lane] = problem.ember_key(batch[lane].number);

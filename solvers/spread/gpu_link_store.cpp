@@ -61,7 +61,8 @@ void GpuLinkStore<Tick>::build(TileKey key, GpuTileParts<Tick> parts, GpuMetrics
   const StencilTables tables{stencils_.data(), shapes_.data(), pieces_.data()};
   const std::uint32_t limit =
       std::min<std::uint32_t>(problem.duration_ticks(), std::numeric_limits<Tick>::max() - 1);
-  gpu_.launch(BuildLinks<Tick>{staging.metrics(), tables, limit, cells, parts, staging.flames()},
+  gpu_.launch(BuildLinks<Tick>{staging.metrics(), tables, problem.acceleration, limit, cells, parts,
+                               staging.flames()},
               {{0, 0, max_links, gpu_tile_cells}}, staging.stream());
 }
 

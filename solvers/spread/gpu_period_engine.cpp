@@ -94,6 +94,7 @@ class GpuPeriodEngine final : public SpreadEngine {
       stepper_ = make_gpu_period_stepper(gpu_, gpu_bytes_, options_.products.has_flames() || problem.spots());
     terms_ = {.with_flames = options_.products.has_flames(),
               .spotting = problem.spotting,
+              .acceleration = problem.acceleration,
               .grid = problem.landscape->grid().box()};
     ignite(group, problem);
     for (const Period& period : problem.periods_to_end(group.front().front().number)) {
@@ -124,8 +125,7 @@ class GpuPeriodEngine final : public SpreadEngine {
       for (const Ignition& ignition : batch) {
         GrowingFire& fire = fires_.emplace_back(GrowingFire{.ember_key = problem.ember_key(ignition.number)});
         for (std::size_t index = 0; index < ignition.cells.size(); ++index)
-          fire.pending_ignitions.push_back(
-              {ignition.cells[index], problem.ticks_within(ignition.delay_s(index))});
+          fire.pending_ignitions.push_back({ignition.cells[index], problem.departure_tick(ignition, index)});
       }
     }
     reach_ = std::max(first_reach, reach_ / 2);

@@ -33,10 +33,11 @@ class LanesAccumulator : SettledBatch<Tick> {
   void keep_arrivals() {
     for (int lane = 0; lane < std::ssize(batch); ++lane) {
       if ((outcome_.is_fire >> lane & 1) == 0) continue;
-      tally_.arrivals.push_back({batch[lane].number, tabulate_burned(visited(), [&](Cell cell) {
-                                   const Tick left = window.lanes_at(cell)->left[lane];
-                                   return left > 0 ? minutes_of(left) : no_data_value;
-                                 })});
+      const auto minutes_at = [&](Cell cell) {
+        const Tick left = window.lanes_at(cell)->left[lane];
+        return left > 0 ? minutes_of(left) : no_data_value;
+      };
+      tally_.arrivals.push_back(problem.arrival_times(batch[lane], tabulate_burned(visited(), minutes_at)));
     }
   }
 

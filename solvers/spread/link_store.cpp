@@ -11,8 +11,11 @@ namespace burnscape {
 /// neighbouring tiles cross the same cells.
 class LinkBuilder {
  public:
-  LinkBuilder(LandTiles& land, bool with_flames, bool spots)
-      : with_flames_(with_flames), spots_(spots), field_(land, with_flames || spots), timer_(with_flames) {}
+  LinkBuilder(LandTiles& land, bool with_flames, const SpreadSettings& settings)
+      : with_flames_(with_flames),
+        spots_(settings.spots()),
+        field_(land, with_flames || spots_),
+        timer_(settings.acceleration, with_flames) {}
 
   template <class Tick>
   LinkTile<Tick> build(Box box, const SpreadProblem& problem, std::size_t kept_bytes) {
@@ -113,8 +116,7 @@ std::size_t LinkStore<Tick>::max_tile_bytes() const {
 template <class Tick>
 LinkTile<Tick> LinkStore<Tick>::build(Cell place, int scenario) {
   std::unique_lock lock(idle_mutex_);
-  if (idle_.empty())
-    idle_.push_back(std::make_shared<LinkBuilder>(land_, with_flames_, problems_.front().spots()));
+  if (idle_.empty()) idle_.push_back(std::make_shared<LinkBuilder>(land_, with_flames_, problems_.front()));
   const std::shared_ptr<LinkBuilder> builder = std::move(idle_.back());
   idle_.pop_back();
   const std::size_t kept_bytes = builder_bytes_ / std::max<std::size_t>(builders_, 1);

@@ -54,7 +54,7 @@ class PeriodAccumulator : GrownBatch {
   void keep_arrivals(int lane) {
     Raster<float> minutes(extent_of(fires[lane]), no_data_value);
     for (const BurnedCell& cell : fires[lane].burned) minutes[cell_of(cell)] = problem.minutes_of(cell.tick);
-    tally_.arrivals.push_back({batch[lane].number, std::move(minutes)});
+    tally_.arrivals.push_back(problem.arrival_times(batch[lane], std::move(minutes)));
   }
 
   void count_spot_fires(int lane) {

@@ -19,6 +19,27 @@ std::uint32_t SpreadSettings::ticks_within(double seconds) const {
   return static_cast<std::uint32_t>(ticks);
 }
 
+void SpreadSettings::accelerate() {
+  acceleration = {static_cast<float>(line_lag_s / tick_s()),
+                  static_cast<float>(fuel_patch_m / landscape->grid().cell_m)};
+  spotting.delay_ticks += ticks_within(point_lag_s);
+}
+
+std::uint32_t SpreadProblem::departure_tick(const Ignition& ignition, std::size_t cell) const {
+  const double delay_s = ignition.delay_s(cell);
+  if (!acceleration.is_on() || !ignition.is_point(cell)) return ticks_within(delay_s);
+  return ticks_within(std::max(delay_s, std::min(delay_s + point_lag_s, duration_s)));
+}
+
+ArrivalTimes SpreadProblem::arrival_times(const Ignition& ignition, Raster<float> minutes) const {
+  for (std::size_t index = 0; acceleration.is_on() && index < ignition.cells.size(); ++index) {
+    const Cell cell = ignition.cells[index];
+    if (minutes.box().contains(cell) && minutes[cell] != no_data_value)
+      minutes[cell] = std::min(minutes[cell], minutes_of(ticks_within(ignition.delay_s(index))));
+  }
+  return {ignition.number, std::move(minutes)};
+}
+
 SpreadProblem SpreadProblem::under(const Conditions& weather) const {
   return {
       {*this}, sources, scenario, duration_s, weight, links_from, false, weather, sources->behavior(weather)};
@@ -38,16 +59,11 @@ void SpreadProblem::for_each_head_fire(
     const Raster<LandCell>& land, Box cells,
     const std::function<void(const CellSite&, const HeadFire&)>& visit) const {
   const HeadFires fires_of = head_fires(cells);
-  for (Cell first{0, cells.north}; first.row < cells.south; ++first.row) {
-    for (first.column = cells.west; first.column < cells.east; first.column += run_cells) {
-      const int count = std::min(run_cells, cells.east - first.column);
-      LandRun run;
-      for (int lane = 0; lane < count; ++lane) run.set(lane, land[{first.column + lane, first.row}]);
-      const BehaviorRun found = fires_of(first, run);
-      for (int lane = 0; lane < count; ++lane)
-        visit(site_at(first, run, found.wind_20ft_ms, lane), fire_at(found.fires, lane));
-    }
-  }
+  for_each_run(land, cells, [&](Cell first, const LandRun& run, int count) {
+    const BehaviorRun found = fires_of(first, run);
+    for (int lane = 0; lane < count; ++lane)
+      visit(site_at(first, run, found.wind_20ft_ms, lane), fire_at(found.fires, lane));
+  });
 }
 
 void SpreadProblem::require_few_enough_ticks() const {

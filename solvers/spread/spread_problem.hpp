@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/spread/acceleration.hpp"
 #include "kernels/spread/flame_parameters.hpp"
 #include "solvers/behavior/behavior.hpp"
 #include "tally/accumulate.hpp"
@@ -26,7 +27,10 @@ struct SpreadSettings {
   Spotting spotting;
   double cell_per_tick_ms = standard_cell_per_tick_ms;
   std::optional<WeatherSpreads> vary;  ///< Set if each fire draws its own weather.
+  Acceleration acceleration;
 
+  /// Makes fronts accelerate. Spot fires start from points, and so gain that lag.
+  void accelerate();
   [[nodiscard]] bool varies() const { return vary.has_value(); }
   [[nodiscard]] MetricTerms metric_terms() const {
     return {landscape->grid().cell_m, cell_per_tick_ms, spots()};
@@ -69,6 +73,12 @@ struct SpreadProblem : SpreadSettings {
   /// Visits the cells of a box that `land` covers.
   void for_each_head_fire(const Raster<LandCell>& land, Box cells,
                           const std::function<void(const CellSite&, const HeadFire&)>& visit) const;
+
+  /// Returns the tick at which fire leaves one of an ignition's cells. Under acceleration a point lags, but
+  /// not beyond the duration, so that it still burns.
+  [[nodiscard]] std::uint32_t departure_tick(const Ignition& ignition, std::size_t cell) const;
+  /// Returns a fire's arrival times, in which its points have the times of their ignition, without that lag.
+  [[nodiscard]] ArrivalTimes arrival_times(const Ignition& ignition, Raster<float> minutes) const;
 
   [[nodiscard]] std::uint32_t duration_ticks() const { return ticks_within(duration_s); }
   [[nodiscard]] bool fits_narrow_lanes() const { return is_narrow(duration_s); }

@@ -6,7 +6,7 @@
 namespace burnscape {
 
 /// Returns the source that cuts each scenario of a table into periods, by the case's stream, wind series and
-/// burn period. Unless the behaviour model `reads_air`, a change of temperature or humidity starts no new
+/// burn period. Unless a model `reads_air`, a change of temperature or humidity starts no new
 /// period. `weather` must outlive the source.
 WeatherSource tabled_weather(const ScenarioTable& scenarios, const Weather& weather, bool reads_air);
 

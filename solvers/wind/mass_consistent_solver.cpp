@@ -15,11 +15,6 @@ constexpr double min_headroom_m = 1000;
 /// WindNinja's lid clears the summit by this many mesh spacings: (1.3^20 - 1) / (1.3 - 1) / 400.
 constexpr double windninja_headroom = 1.575413648;
 
-/// Returns f = 2 Omega |sin(latitude)|. It stays above 0 at the equator, as the layer's depth divides by it.
-double coriolis_per_s(const WindJob& job) {
-  return std::max(1.4544e-4 * std::fabs(math::toward(job.landscape.latitude_deg()).x), 1e-8);
-}
-
 }  // namespace
 
 Air air_over(const MeshTerrain& terrain, const WindJob& job) {
@@ -41,14 +36,22 @@ Air air_over(const MeshTerrain& terrain, const WindJob& job) {
   return air;
 }
 
-Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const Raster<Vec2f>& guess_ms,
+Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const FirstGuess& guess,
                            const WindJob& job) {
   const double height_m = job.input_height_m();
-  const double coriolis = coriolis_per_s(job);
-  return tabulate(columns, [&](Cell column) {
-    return Inflow{guess_ms[column],
-                  make_profile(ground[column].roughness, height_m, length(guess_ms[column]), coriolis)};
+  const double coriolis = job.coriolis_per_s();
+  return tabulate(columns, [&](Cell column) -> Inflow {
+    const Vec2f wind_ms = guess.wind_ms[column];
+    const Roughness roughness = ground[column].roughness;
+    if (guess.thermal.box().empty())
+      return {wind_ms, make_profile(roughness, height_m, length(wind_ms), coriolis)};
+    return {wind_ms, make_profile(roughness, height_m, guess.thermal[column].stability),
+            guess.thermal[column].flow};
   });
+}
+
+double WindJob::coriolis_per_s() const {
+  return std::max(1.4544e-4 * std::fabs(math::toward(landscape.latitude_deg()).x), 1e-8);
 }
 
 double WindJob::input_height_m() const {
@@ -72,11 +75,14 @@ MassConsistentSolver::MassConsistentSolver(Communicator& comm, const RowPartitio
       air_(air_over(terrain, job)),
       part_(comm, executor, partition, job.inputs.mesh.columns, mesh_levels) {}
 
-std::vector<Raster<Vec2f>> MassConsistentSolver::solve(const Raster<Vec2f>& guess_ms,
+std::vector<Raster<Vec2f>> MassConsistentSolver::solve(const FirstGuess& guess,
                                                        std::span<const double> heights_m) {
-  std::vector<Raster<Vec2f>> fields(heights_m.size(), Raster<Vec2f>(guess_ms.box()));
-  if (std::ranges::all_of(guess_ms.values(), [](Vec2f wind) { return wind == Vec2f{}; })) return fields;
-  const Answer answer = recall_or_compute(guess_ms, heights_m);
+  std::vector<Raster<Vec2f>> fields(heights_m.size(), Raster<Vec2f>(guess.wind_ms.box()));
+  if (std::ranges::all_of(guess.wind_ms.values(), [](Vec2f wind) { return wind == Vec2f{}; }) &&
+      std::ranges::all_of(guess.thermal.values(),
+                          [](const ThermalColumn& column) { return column.flow.rise_ms == 0; }))
+    return fields;
+  const Answer answer = recall_or_compute(guess, heights_m);
   statistics_.residual = std::max(statistics_.residual, answer.residual);
   const Vec2f* next = answer.velocities_ms.data();
   for (Raster<Vec2f>& field : fields) {
@@ -86,41 +92,40 @@ std::vector<Raster<Vec2f>> MassConsistentSolver::solve(const Raster<Vec2f>& gues
   return fields;
 }
 
-std::uint64_t MassConsistentSolver::key_of(const Raster<Vec2f>& guess_ms,
-                                           std::span<const double> heights_m) const {
+std::uint64_t MassConsistentSolver::key_of(const FirstGuess& guess, std::span<const double> heights_m) const {
   Digest digest;
   digest.add(numerics_version).add(job_.choice.solver);
   digest.add(job_.settings.conventions).add(job_.settings.tolerance);
   digest.add(air_.spacing_m).add(air_.lid_m).add(air_.stability);
-  digest.add(job_.input_height_m()).add(coriolis_per_s(job_));
-  digest.add(guess_ms.box().width()).add(heights_m.size());
+  digest.add(job_.input_height_m()).add(job_.coriolis_per_s());
+  digest.add(guess.wind_ms.box().width()).add(heights_m.size());
   for (const double height_m : heights_m) digest.add(height_m);
-  for_each_cell(guess_ms.box(), [&](Cell column) {
+  for_each_cell(guess.wind_ms.box(), [&](Cell column) {
     const MeshGround& here = ground()[column];
-    digest.add(guess_ms[column]).add(Vec2f{here.elevation_m, here.roughness.height_m});
+    digest.add(guess.wind_ms[column]).add(Vec2f{here.elevation_m, here.roughness.height_m});
     digest.add(Vec2f{here.roughness.displacement_m, here.roughness.length_m});
   });
-  return digest.value();
+  return digest.add_bytes(std::as_bytes(guess.thermal.values())).value();
 }
 
-MassConsistentSolver::Answer MassConsistentSolver::recall_or_compute(const Raster<Vec2f>& guess_ms,
+MassConsistentSolver::Answer MassConsistentSolver::recall_or_compute(const FirstGuess& guess,
                                                                      std::span<const double> heights_m) {
   // PETSc's answer depends on its options and on the ranks, and a cross-check must really solve.
   if (job_.cache == nullptr || job_.choice.cross_check || job_.choice.solver == WindSolver::petsc)
-    return compute(guess_ms, heights_m);
+    return compute(guess, heights_m);
   Communicator& comm = part_.comm();
-  const std::uint64_t key = key_of(guess_ms, heights_m);
+  const std::uint64_t key = key_of(guess, heights_m);
   // A cache entry holds the velocities and then the residual, whose 8 bytes are stored as one more Vec2f.
   std::vector<Vec2f> entry;
   on_root(comm, [&] { entry = from_bytes<Vec2f>(job_.cache->find(key)); });
   entry = broadcast(comm, entry);
-  if (entry.size() == heights_m.size() * guess_ms.values().size() + 1) {
+  if (entry.size() == heights_m.size() * guess.wind_ms.values().size() + 1) {
     ++statistics_.reused;
     const auto residual = std::bit_cast<double>(entry.back());
     entry.pop_back();
     return {residual, std::move(entry)};
   }
-  Answer answer = compute(guess_ms, heights_m);
+  Answer answer = compute(guess, heights_m);
   on_root(comm, [&] {
     entry = answer.velocities_ms;
     entry.push_back(std::bit_cast<Vec2f>(answer.residual));
@@ -129,7 +134,7 @@ MassConsistentSolver::Answer MassConsistentSolver::recall_or_compute(const Raste
   return answer;
 }
 
-MassConsistentSolver::Answer MassConsistentSolver::compute(const Raster<Vec2f>& guess_ms,
+MassConsistentSolver::Answer MassConsistentSolver::compute(const FirstGuess& guess,
                                                            std::span<const double> heights_m) {
   agree_on_errors(part_.comm(), job_.before_solve);
   if (!system_) {
@@ -137,10 +142,11 @@ MassConsistentSolver::Answer MassConsistentSolver::compute(const Raster<Vec2f>& 
     linear_ = std::make_unique<LinearSolve>(part_, *system_, job_.choice);
   }
   const Executor& executor = part_.executor();
-  const Raster<Inflow> host_inflow = inflow_over(part_.layout().own(1, 1), ground(), guess_ms, job_);
+  const Raster<Inflow> host_inflow = inflow_over(part_.layout().own(1, 1), ground(), guess, job_);
   const Buffer<Inflow> inflow_buffer = executor.upload(host_inflow.values());
   const View<const Inflow> inflow{inflow_buffer.data(), host_inflow.box()};
-  Solution solution = linear_->solve(system_->load(inflow), job_.settings.tolerance, statistics_, observer_);
+  Solution solution = linear_->solve(system_->load(inflow, !guess.thermal.box().empty()),
+                                     job_.settings.tolerance, statistics_, observer_);
   part_.fill_halo(solution.potential);
 
   const SolvedAir solved{part_.layout(), system_->air(), inflow, solution.potential.data(),

@@ -2,7 +2,7 @@
 
 #include "model/wind_inputs.hpp"
 #include "solvers/wind/linear_solve.hpp"
-#include "solvers/wind/mesh_terrain.hpp"
+#include "solvers/wind/slope_flow.hpp"
 
 namespace burnscape {
 
@@ -23,6 +23,15 @@ struct WindJob {
   /// Returns the input wind's height above the vegetation: the tallest station's if there are stations, or
   /// else that of the user's grids if there are any, or else `weather.wind_height`.
   [[nodiscard]] double input_height_m() const;
+  /// Returns f = 2 Omega |sin(latitude)|. It stays above 0 at the equator, as the layer's depth divides by
+  /// it.
+  [[nodiscard]] double coriolis_per_s() const;
+};
+
+/// A FirstGuess is the wind from which a solve starts.
+struct FirstGuess {
+  const Raster<Vec2f>& wind_ms;   ///< At the input height, on the grid's axes.
+  Raster<ThermalColumn> thermal;  ///< Empty in neutral air.
 };
 
 /// Turns first guesses over one terrain into winds that conserve mass, by the model in assembly_kernels.hpp.
@@ -36,10 +45,10 @@ class MassConsistentSolver {
   [[nodiscard]] const WindStatistics& statistics() const { return statistics_; }
 
   /// Returns the wind at each of `heights_m` above the vegetation. Vectors are on the grid's axes.
-  std::vector<Raster<Vec2f>> solve(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
+  std::vector<Raster<Vec2f>> solve(const FirstGuess& guess, std::span<const double> heights_m);
   /// Returns the wind at the job's output height.
-  Raster<Vec2f> solve(const Raster<Vec2f>& guess_ms) {
-    return std::move(solve(guess_ms, {&job_.output_height_m, 1}).front());
+  Raster<Vec2f> solve(const Raster<Vec2f>& guess_ms, Raster<ThermalColumn> thermal = {}) {
+    return std::move(solve({guess_ms, std::move(thermal)}, {&job_.output_height_m, 1}).front());
   }
 
  private:
@@ -48,9 +57,9 @@ class MassConsistentSolver {
     std::vector<Vec2f> velocities_ms;  ///< The field for each height, one after another.
   };
 
-  [[nodiscard]] std::uint64_t key_of(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m) const;
-  Answer recall_or_compute(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
-  Answer compute(const Raster<Vec2f>& guess_ms, std::span<const double> heights_m);
+  [[nodiscard]] std::uint64_t key_of(const FirstGuess& guess, std::span<const double> heights_m) const;
+  Answer recall_or_compute(const FirstGuess& guess, std::span<const double> heights_m);
+  Answer compute(const FirstGuess& guess, std::span<const double> heights_m);
 
   const WindJob& job_;
   const MeshTerrain& terrain_;
@@ -68,7 +77,7 @@ class MassConsistentSolver {
 Air air_over(const MeshTerrain& terrain, const WindJob& job);
 
 /// Gives each column's first guess its vertical profile.
-Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const Raster<Vec2f>& guess_ms,
+Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const FirstGuess& guess,
                            const WindJob& job);
 
 /// Returns the first guess on the grid's axes: the user's wind grids if there are any, or else the open wind.

@@ -28,9 +28,7 @@ double vegetation_height_m(const LandCell& land, std::span<const FuelModel> cust
 
 /// Returns WindNinja's roughness for a class of vegetation or, from a cell's own, d = 0.75 h and z0 = 0.1 h.
 Roughness roughness_of(const LandCell& land, Vegetation vegetation, std::span<const FuelModel> custom_fuels) {
-  if (vegetation == Vegetation::grass) return {0, 0, 0.01F};
-  if (vegetation == Vegetation::brush) return {2.3F, 1.8F, 0.43F};
-  if (vegetation == Vegetation::trees) return {15.4F, 12, 1};
+  if (vegetation != Vegetation::from_landscape) return typical_roughness(vegetation);
   const auto height_m = static_cast<float>(vegetation_height_m(land, custom_fuels));
   return {height_m, 0.75F * height_m, 0.1F * height_m};
 }
@@ -139,6 +137,11 @@ void fill_unmapped(Raster<MeshGround>& ground) {
 }
 
 }  // namespace
+
+Roughness typical_roughness(Vegetation vegetation) {
+  if (vegetation == Vegetation::grass) return {0, 0, 0.01F};
+  return vegetation == Vegetation::trees ? Roughness{15.4F, 12, 1} : Roughness{2.3F, 1.8F, 0.43F};
+}
 
 Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings) {
   const double spacing_m = settings.mesh_m.value_or(std::max(usual_mesh_m, landscape.cell_m));

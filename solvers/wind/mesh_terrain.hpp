@@ -22,6 +22,9 @@ struct MeshTerrain {
   float tallest_m = 0;  ///< The tallest vegetation among those cells.
 };
 
+/// Returns WindNinja's roughness for a class of vegetation. A landscape's own mix counts as brush.
+Roughness typical_roughness(Vegetation vegetation);
+
 /// Returns the mesh's columns as a grid, with a column at the centre of each pixel. It covers the landscape,
 /// except that WindNinja's mesh starts at the south-west and leaves out strips narrower than a column.
 Grid wind_mesh_for(const Grid& landscape, const WindSettings& settings);

@@ -186,7 +186,7 @@ class StationMatcher {
   Trial solve(const Winds& inputs) {
     for (std::size_t station = 0; station < probes_.size(); ++station)
       probes_[station].input_ms = wind_at(inputs, station);
-    std::vector<Raster<Vec2f>> fields = solver_.solve(inverse_distance_guess(probes_, mesh_), heights_m_);
+    std::vector<Raster<Vec2f>> fields = solver_.solve({inverse_distance_guess(probes_, mesh_)}, heights_m_);
     Winds shortfall;
     for (const Probe& probe : probes_) {
       const Raster<Vec2f>& field =

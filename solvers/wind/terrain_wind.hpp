@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/wind/field_recipe.hpp"
 #include "solvers/wind/mass_consistent_solver.hpp"
 
 namespace burnscape {
@@ -11,11 +12,11 @@ double speed_ratio(double from_height_m, double to_height_m);
 WindField find_wind(Communicator& comm, const RowPartition& partition, const Executor& executor,
                     const WindJob& job, Observer& observer);
 
-/// Collective. Calls `take` with a field for each open wind, which is a wind before the terrain alters it. If
-/// the job has stations or grids, those set the wind instead. All the solves share one matrix, and each
+/// Collective. Calls `take` with a field for each recipe. If
+/// the job has stations or grids, those set the wind. All the solves share one matrix, and each
 /// field's statistics include those of the fields before it.
 void find_winds(Communicator& comm, const RowPartition& partition, const Executor& executor,
-                const WindJob& job, std::span<const Vec2> open_winds_ms,
+                const WindJob& job, std::span<const FieldRecipe> recipes,
                 const std::function<void(const WindField&)>& take, Observer& observer);
 
 }  // namespace burnscape

@@ -11,8 +11,8 @@ constexpr double basis_speed_ms = 30 * units::km_per_hour;
 }  // namespace
 
 WindBasis::WindBasis(std::optional<Vec2> only_ms)
-    : solves_(only_ms ? std::vector{*only_ms} : std::vector<Vec2>{{basis_speed_ms, 0}, {0, basis_speed_ms}}) {
-}
+    : solves_(only_ms ? std::vector{FieldRecipe{*only_ms}}
+                      : std::vector{FieldRecipe{{basis_speed_ms, 0}}, FieldRecipe{{0, basis_speed_ms}}}) {}
 
 std::vector<WindTerm> WindBasis::terms_of(Vec2 wind_ms) const {
   if (solves_.size() == 1) return {WindTerm{}};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/wind_field.hpp"
+#include "solvers/wind/field_recipe.hpp"
 
 namespace burnscape {
 
@@ -14,12 +15,12 @@ class WindBasis {
   explicit WindBasis(std::optional<Vec2> only_ms);
 
   /// Returns the open winds to solve for. `WindTerm::field` is an index into them.
-  [[nodiscard]] const std::vector<Vec2>& solves() const { return solves_; }
+  [[nodiscard]] const std::vector<FieldRecipe>& solves() const { return solves_; }
   /// Returns the solved fields, and their factors, that add up to a wind.
   [[nodiscard]] std::vector<WindTerm> terms_of(Vec2 wind_ms) const;
 
  private:
-  std::vector<Vec2> solves_;
+  std::vector<FieldRecipe> solves_;
 };
 
 }  // namespace burnscape

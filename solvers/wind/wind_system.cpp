@@ -61,11 +61,12 @@ WindSystem::WindSystem(const MeshPart& part, const Air& air)
       ground_m_(part.executor().upload(air.ground_m.values())),
       sigma_(part.executor().upload<double>(air.sigma)),
       air_{{ground_m_.data(), air.ground_m.box()}, sigma_.data(), air.spacing_m, air.lid_m},
+      gauss_offset_(air.gauss_offset),
       level_integrals_(part.executor().upload<LevelIntegrals>(integrate_levels(air))),
       ground_integrals_(integrate_ground(part, air_, air.gauss_offset)),
       matrix_(part, ground(), levels()) {}
 
-Buffer<double> WindSystem::load(View<const Inflow> inflow) const {
+Buffer<double> WindSystem::load(View<const Inflow> inflow, bool has_slope_flow) const {
   const NodeLayout& layout = part_.layout();
   Buffer<float> east_ms = part_.make_vector<float>();
   Buffer<float> south_ms = part_.make_vector<float>();
@@ -73,6 +74,7 @@ Buffer<double> WindSystem::load(View<const Inflow> inflow) const {
                        FillInflow{layout, air_, inflow, east_ms.data(), south_ms.data()});
   Buffer<double> result = part_.make_vector<double>();
   part_.run_on_unknowns(AssembleLoad{ground(), levels(), east_ms.data(), south_ms.data(), result.data()});
+  if (has_slope_flow) part_.run_on_unknowns(AddRiseLoad{layout, air_, inflow, gauss_offset_, result.data()});
   return result;
 }
 

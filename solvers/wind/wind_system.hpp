@@ -41,7 +41,7 @@ class WindSystem {
   [[nodiscard]] const Vdspm& matrix() const { return matrix_; }
   [[nodiscard]] const AirView& air() const { return air_; }
   /// Returns the right-hand side for a first guess, which must cover both halo rows.
-  [[nodiscard]] Buffer<double> load(View<const Inflow> inflow) const;
+  [[nodiscard]] Buffer<double> load(View<const Inflow> inflow, bool has_slope_flow = false) const;
 
   /// These return the integrals whose products make up the matrix. `ground` covers both halo rows.
   [[nodiscard]] GroundIntegrals<const double> ground() const {
@@ -54,6 +54,7 @@ class WindSystem {
   Buffer<float> ground_m_;
   Buffer<double> sigma_;
   AirView air_;
+  double gauss_offset_;
   Buffer<LevelIntegrals> level_integrals_;
   Buffer<double> ground_integrals_;
   Vdspm matrix_;

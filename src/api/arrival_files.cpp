@@ -1,3 +1,4 @@
+#include "api/observed_score.hpp"
 #include "api/run_files.hpp"
 #include "comm/collectives.hpp"
 #include "io/report/progression_picture.hpp"
@@ -15,8 +16,9 @@ struct ArrivalWriter {
   const Inputs& inputs;
   const Burned& burned;
   std::vector<FireRecord> fires;
-  Box extent;            ///< This box holds every fire.
-  Raster<float> median;  ///< The root keeps an ensemble's median arrival here, for its isochrones.
+  Box extent;  ///< This box holds every fire.
+  Raster<float>
+      median;  ///< The root keeps an ensemble's median arrival here, for its isochrones and its score.
 
   /// Calls `visit` on the root with each fire's number and its arrival times in minutes.
   void for_each_fire(const std::function<void(int, const Raster<float>&)>& visit) const {
@@ -53,9 +55,10 @@ struct ArrivalWriter {
     std::unique_ptr<GeoTiff<float>> probabilities;
     std::unique_ptr<GeoTiff<float>> percentiles;
     on_root(comm, [&] {
+      median = Raster<float>(extent);
+      if (burned.folder.empty()) return;
       probabilities = open("burn_probability_by_time.tif", output.times_s.size());
       percentiles = open("arrival_percentiles.tif", output.percentiles.size());
-      median = Raster<float>(extent);
     });
     const std::size_t row_bytes = sizeof(float) * fires.size() * std::max(extent.width(), 1);
     const int rows =
@@ -64,9 +67,14 @@ struct ArrivalWriter {
       const Box strip{extent.west, north, extent.east, std::min(north + rows, extent.south)};
       EnsembleArrivals arrivals(comm.is_root() ? strip : Box{}, static_cast<int>(fires.size()));
       for_each_fire([&](int member, const Raster<float>& minutes) { arrivals.add(member, minutes); });
-      on_root(comm, [&] { write_strip(arrivals, *probabilities, *percentiles); });
+      on_root(comm, [&] {
+        arrivals.sort();
+        median.paste(arrivals.percentile(50));
+        if (probabilities) write_strip(arrivals, *probabilities, *percentiles);
+      });
     }
     on_root(comm, [&] {
+      if (!probabilities) return;
       for (int band = 1; const double time_s : output.times_s)
         probabilities->describe(fmt::format("probability of burning within {:g} h", time_s / units::hour), "",
                                 band++);
@@ -78,8 +86,8 @@ struct ArrivalWriter {
     });
   }
 
-  void write_strip(EnsembleArrivals& arrivals, GeoTiff<float>& probabilities, GeoTiff<float>& percentiles) {
-    arrivals.sort();
+  void write_strip(EnsembleArrivals& arrivals, GeoTiff<float>& probabilities,
+                   GeoTiff<float>& percentiles) const {
     for (int band = 1; const double time_s : inputs.settings.output.times_s) {
       Raster<float> shares = arrivals.probability_by(static_cast<float>(time_s / units::minute));
       std::ranges::replace(shares.values(), 0.0F, no_data_value);
@@ -87,7 +95,17 @@ struct ArrivalWriter {
     }
     for (int band = 1; const double percent : inputs.settings.output.percentiles)
       percentiles.write(arrivals.percentile(percent), band++);
-    median.paste(arrivals.percentile(50));
+  }
+
+  [[nodiscard]] std::vector<Agreement> score_against_observed() const {
+    std::vector<Agreement> scores;
+    const auto take = [&](int /*fire*/, const Raster<float>& minutes) {
+      scores = score(minutes, inputs.observed, inputs.scenarios[0].duration_s);
+      if (!burned.folder.empty())
+        draw_agreement(inputs, minutes, scores.back(), burned.folder / "agreement.png");
+    };
+    inputs.settings.weather.ensemble ? on_root(comm, [&] { take(0, median); }) : for_each_fire(take);
+    return scores;
   }
 
   void write_isochrones() const {
@@ -121,12 +139,16 @@ struct ArrivalWriter {
 
 }  // namespace
 
-void write_arrival_files(Communicator& comm, const Inputs& inputs, const Burned& burned,
-                         const std::vector<FireRecord>& fires) {
+std::vector<Agreement> use_arrival_times(Communicator& comm, const Inputs& inputs, const Burned& burned,
+                                         const std::vector<FireRecord>& fires) {
+  const Case& settings = inputs.settings;
+  const bool has_files = !burned.folder.empty();
+  if (!has_files && !settings.output.observed) return {};
   ArrivalWriter writer{comm, inputs, burned, broadcast(comm, fires)};
-  writer.scan(inputs.settings.output.arrival_time);
-  if (inputs.settings.weather.ensemble) writer.write_ensemble_maps();
-  if (inputs.settings.isochrone_s() > 0) writer.write_isochrones();
+  writer.scan(has_files && settings.output.arrival_time);
+  if (settings.weather.ensemble) writer.write_ensemble_maps();
+  if (has_files && settings.isochrone_s() > 0) writer.write_isochrones();
+  return settings.output.observed ? writer.score_against_observed() : std::vector<Agreement>();
 }
 
 }  // namespace burnscape

@@ -16,7 +16,8 @@ struct BehaviorMap {
   bool averages = true;  ///< The overviews may average the values, which is wrong for classes and angles.
 };
 
-constexpr std::array<BehaviorMap, 6> behavior_maps{{
+/// The last three are made only under `weather.conditioning`.
+constexpr std::array<BehaviorMap, 9> all_behavior_maps{{
     {"spread_rate", &BehaviorCell::rate_m_min, "head-fire spread rate along the slope", "m/min"},
     {"spread_direction", &BehaviorCell::direction_deg, "direction that the head moves toward", "degree",
      false},
@@ -24,12 +25,18 @@ constexpr std::array<BehaviorMap, 6> behavior_maps{{
     {"fireline_intensity", &BehaviorCell::intensity_kw_m, "fireline intensity", "kW/m"},
     {"flame_length", &BehaviorCell::flame_length_m, "flame length", "m"},
     {"fire_type", &BehaviorCell::type, "0 none, 1 surface, 2 passive crown, 3 active crown", "", false},
+    {"dead_1h", &BehaviorCell::dead_1h_pct, "conditioned 1 h dead fuel moisture", "percent"},
+    {"dead_10h", &BehaviorCell::dead_10h_pct, "conditioned 10 h dead fuel moisture", "percent"},
+    {"dead_100h", &BehaviorCell::dead_100h_pct, "conditioned 100 h dead fuel moisture", "percent"},
 }};
 
 }  // namespace
 
 Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& output) {
   inputs.require_purpose(Purpose::behavior);
+  const DeadMoistures dead =
+      inputs.local && inputs.local->conditioned ? inputs.local->conditioned(inputs.first_weather()) : nullptr;
+  const std::span behavior_maps(all_behavior_maps.data(), all_behavior_maps.size() - (dead ? 0 : 3));
   std::vector<std::string> names(behavior_maps.size());
   std::ranges::transform(behavior_maps, names.begin(),
                          [](const BehaviorMap& map) { return std::string(map.stem) + ".tif"; });
@@ -62,7 +69,7 @@ Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& outpu
       folder.empty() ? maps[map.stem].paste(tile) : files[index++].write(tile);
     }
   };
-  map_behavior(context.comm, problem, inputs.scan.data_mask, context.resources.backend.threads(), write,
+  map_behavior(context.comm, problem, dead, inputs.scan.data_mask, context.resources.backend.threads(), write,
                context.observer);
   on_root(context.comm, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
   transaction.publish();

@@ -26,6 +26,8 @@ bool holds_finished_run(Context& context, const Inputs& inputs, const OutputOpti
 /// opens its own inputs.
 CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::string& sizes_path,
                             const RunOptions& options = {});
+/// Fits `fire.rate_factors.all` so that the case's one fire best overlaps `output.observed`.
+RateCalibration calibrate_rate(Context& context, LoadedCase loaded, const OutputOptions& output = {});
 
 /// Solves the wind at the case's output height. The inputs must be for Purpose::wind.
 WindResult wind(Context& context, const Inputs& inputs, const WindOptions& options = {});

@@ -164,8 +164,8 @@ CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::stri
   on_root(context.comm, [&] { sizes_ha = read_fire_sizes({sizes_path, ""}); });
   burn_longest(loaded.settings);
   const OutputSettings idle = std::exchange(loaded.settings.output, {});
-  if (idle.arrival_time || !idle.flame_breaks_m.empty() || idle.assets || idle.target_error ||
-      idle.isochrone_s > 0)
+  if (idle.arrival_time || !idle.flame_breaks_m.empty() || idle.assets || idle.observed ||
+      idle.target_error || idle.isochrone_s > 0)
     context.observer.warn(idle.setting + " does not act in a calibration, which makes no maps");
   const Inputs inputs = open_inputs(context, std::move(loaded));
   inputs.require_purpose(Purpose::run);

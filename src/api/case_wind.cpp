@@ -7,26 +7,62 @@
 #include "comm/collectives.hpp"
 #include "io/weather/station_file.hpp"
 #include "io/weather/wind_grids.hpp"
+#include "solvers/wind/diurnal_basis.hpp"
 #include "solvers/wind/station_wind.hpp"
-#include "solvers/wind/wind_basis.hpp"
 
 namespace burnscape {
 namespace {
+
+/// Replaces a wind's fields with those of heated and cooled ground. A case with one weather solves that
+/// directly.
+void add_slope_winds(const Inputs& inputs, bool has_one_wind, CaseWind& wind) {
+  // A day's hours draw on five pairs and about ten slope winds.
+  constexpr int fields_in_a_day = 22;
+  const Case& settings = inputs.settings;
+  const Conditions first = inputs.first_weather();
+  bool is_steady = true;
+  inputs.for_each_weather(
+      [&](const Conditions& now) { is_steady = is_steady && now.time_s == first.time_s; });
+  const auto basis =
+      std::make_shared<DiurnalBasis>(inputs.sun_path(), first, is_steady, settings.weather.wind_height_m,
+                                     typical_roughness(settings.wind.vegetation));
+  if (has_one_wind && is_steady && (inputs.purpose != Purpose::run || !settings.weather.stream)) {
+    const SurfaceWeather surface = basis->surface_weather_of(first);
+    wind.fields = {{open_wind_ms(first), surface}, {{}, surface, FieldRecipe::Kind::slope_flow}};
+    wind.slope_terms_of = [](const Conditions& /*now*/) { return std::vector{WindTerm{1}}; };
+    return;
+  }
+  std::set<std::pair<double, double>> seen;
+  inputs.for_each_weather([&](const Conditions& now) {
+    if (seen.emplace(now.time_s, length(open_wind_ms(now))).second)
+      basis->include(now, settings.weather.vary.has_value());
+  });
+  wind.fields = basis->solves();
+  wind.most_cached_fields = fields_in_a_day;
+  wind.terms_of = std::bind_front(&DiurnalBasis::wind_terms_of, basis);
+  wind.slope_terms_of = std::bind_front(&DiurnalBasis::slope_terms_of, basis);
+}
 
 CaseWind wind_from_weather(const Inputs& inputs) {
   const Vec2 first_ms = open_wind_ms(inputs.first_weather());
   bool is_only = inputs.purpose != Purpose::run || !inputs.settings.weather.vary;
   inputs.for_each_weather([&](const Conditions& now) { is_only = is_only && open_wind_ms(now) == first_ms; });
   const WindBasis basis(is_only ? std::optional(first_ms) : std::nullopt);
-  return {.open_winds_ms = basis.solves(),
-          .terms_of = [basis](const Conditions& now) { return basis.terms_of(open_wind_ms(now)); },
-          .speed_of = [](const Conditions& now) { return length(open_wind_ms(now)); },
-          // The speed-up hardly depends on the speed, and is the same in opposite winds.
-          .speedup_class_of =
-              [](const Conditions& now) {
-                return static_cast<int>(math::bearing_deg(open_wind_ms(now)) / 22.5) % 8;
-              },
-          .unsolved = uniform_wind_20ft(inputs.settings.weather)};
+  CaseWind wind{.fields = basis.solves(),
+                .terms_of = [basis](const Conditions& now) { return basis.terms_of(open_wind_ms(now)); },
+                .speed_of = [](const Conditions& now) { return length(open_wind_ms(now)); },
+                // The speed-up hardly depends on the speed, and is the same in opposite winds.
+                .speedup_class_of =
+                    [](const Conditions& now) {
+                      return static_cast<int>(math::bearing_deg(open_wind_ms(now)) / 22.5) % 8;
+                    },
+                .unsolved = uniform_wind_20ft(inputs.settings.weather)};
+  if (inputs.settings.wind.diurnal) add_slope_winds(inputs, is_only, wind);
+  if (inputs.settings.wind.lee) {
+    wind.exposure_field = wind.field_count();
+    wind.fields.push_back({.kind = FieldRecipe::Kind::exposure});
+  }
+  return wind;
 }
 
 std::set<int> wind_numbers_in_use(const Inputs& inputs) {
@@ -42,7 +78,7 @@ CaseWind wind_with_fields(const std::set<int>& in_use) {
         {static_cast<int>(std::ranges::lower_bound(numbers, now.wind_grid) - numbers.begin()),
          now.perturbation.speed_factor, math::toward(now.perturbation.turn_deg)}};
   };
-  return {.open_winds_ms = std::vector<Vec2>(in_use.size()), .terms_of = terms_of};
+  return {.fields = std::vector<FieldRecipe>(in_use.size()), .terms_of = terms_of};
 }
 
 CaseWind wind_from_stations(const Inputs& inputs, const InputFile& file, Observer& observer) {

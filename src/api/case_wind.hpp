@@ -17,9 +17,13 @@ struct CaseWind {
   /// These two hold the sets of stations and the grids that some weather uses, by `Conditions::wind_grid`.
   std::map<int, std::vector<Station>> stations;
   std::map<int, WindRasters> rasters;
-  std::vector<Vec2> open_winds_ms;  ///< Each field has an open wind, which is 0 where files give the wind.
+  std::vector<FieldRecipe> fields;    ///< Their open winds are 0 where files give the wind.
+  std::optional<int> exposure_field;  ///< Set under `wind.lee`.
+  /// Readers keep so many fields in memory. A wind is the sum of two, and threads may read different winds.
+  int most_cached_fields = 4;
 
   std::function<std::vector<WindTerm>(const Conditions&)> terms_of;
+  std::function<std::vector<WindTerm>(const Conditions&)> slope_terms_of;  ///< Empty without `wind.diurnal`.
   /// Samples the user's grids for a field. It is empty for the other kinds.
   std::function<GivenWind(const Grid& mesh, int field)> sample_given;
   /// Returns the speed against which the terrain's speed-up is measured. It is empty for the user's grids.
@@ -31,9 +35,10 @@ struct CaseWind {
 
   [[nodiscard]] bool has_mesh() const { return !mesh.box().empty(); }
   [[nodiscard]] bool is_from_files() const { return !stations.empty() || !rasters.empty(); }
-  [[nodiscard]] int field_count() const { return static_cast<int>(open_winds_ms.size()); }
+  [[nodiscard]] int field_count() const { return static_cast<int>(fields.size()); }
+  [[nodiscard]] int cached_fields() const { return std::min(field_count(), most_cached_fields); }
   /// Returns the memory that a rank needs to read the solved fields.
-  [[nodiscard]] std::size_t reading_bytes() const { return blend_bytes(patches, field_count()); }
+  [[nodiscard]] std::size_t reading_bytes() const { return blend_bytes(patches, cached_fields()); }
 };
 
 /// Opens the wind's files, and chooses its kind and its mesh. As a step of `open_inputs`, it adds the grids

@@ -82,6 +82,12 @@ void describe_landscape(const InputFile& file, CaseDraft& draft, std::vector<std
     draft.set(key, "");
     to_do.push_back(fmt::format("{} (the landscape has no canopy layers)", key));
   }
+  for (const char* key : {"weather.conditioning", "wind.diurnal"}) {
+    if (!grid.crs_wkt.empty() || stated_latitude_deg(stack.front()) || !draft.has(key)) continue;
+    draft.set(key, "");
+    draft.set("weather.cloud_cover", "");
+    to_do.push_back(fmt::format("{} (the landscape states no CRS and no latitude)", key));
+  }
   if (!draft.has("ignitions.random") && !draft.has("ignitions.file") && !draft.has("ignitions.grid")) {
     draft.set("ignitions.every",
               fmt::format("{:.0f}", std::ceil(std::sqrt(static_cast<double>(grid.box().area())) / 100)),
@@ -93,13 +99,16 @@ void fill_in_the_rest(CaseDraft& draft) {
   const auto stand_in = [&](const char* key, const char* value, const std::string& meaning) {
     if (!draft.has(key)) draft.set(key, value, "a stand-in: " + meaning);
   };
-  if (!draft.has("weather.stream")) {
+  if (!draft.has("weather.stream") && !draft.has("wind.grids")) {
     stand_in("weather.wind_speed", "30 km/h", "at 20 ft above the vegetation");
     stand_in("weather.wind_from", "270", "degrees, or a compass point");
   }
   stand_in("weather.moisture", "{dead_1h: 4, dead_10h: 5, dead_100h: 6, live_herb: 40, live_woody: 70}",
            "percent, or FILE.fms");
   stand_in("weather.duration", "6 h", "of each fire");
+  // An imported run keeps the other program's wind, so that the two can be compared.
+  if (!draft.has("wind.model"))
+    draft.set("wind.lee", "true", "less wind behind steep ground; it needs the terrain model");
   draft.suggest("landscape.resolution", "90 m", "coarser cells, for a quick look");
   draft.suggest("landscape.barriers", "roads.shp", "ground that cannot burn");
   draft.suggest("weather.scenarios", "scenarios.csv", "many weathers, with weights");

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "api/burnscape.hpp"
+#include "base/hash.hpp"
 #include "comm/collectives.hpp"
 #include "io/landscape/unit_checks.hpp"
 #include "model/periods.hpp"
@@ -201,6 +202,7 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
                                  context.resources.backend.threads(), context.stop, observer);
     check_scan(inputs, observer);
     inputs.raster_digest = scan_local_sources(context, inputs);
+    open_conditioning(inputs, observer);
     return inputs.scan;
   };
   if (inputs.purpose == Purpose::run) {
@@ -213,6 +215,9 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
     inputs.wind.patches = lay_out_patches(inputs.wind.mesh, settings.wind, relief_m);
     inputs.raster_digest += scan_wind_files(context, inputs);
   }
+  if (settings.wind.diurnal || (inputs.local && inputs.local->conditioned))
+    inputs.raster_digest += Digest().add(inputs.sun_path().latitude_deg).value();
+  open_observed(context, inputs);
   warn_of_idle_keys(inputs, observer);
   return inputs;
 }

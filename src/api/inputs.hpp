@@ -5,6 +5,8 @@
 #include "io/case/case_reader.hpp"
 #include "io/landscape/input_watch.hpp"
 #include "io/landscape/raster_landscape.hpp"
+#include "model/observed_fire.hpp"
+#include "model/sun.hpp"
 
 namespace burnscape {
 
@@ -26,14 +28,18 @@ struct Inputs : LoadedCase {
   std::shared_ptr<const LocalSources> local;
   CaseWind wind;
   LandscapeScan scan;
-  CaseFires fires;                  ///< There are fires only for Purpose::run.
-  std::uint64_t raster_digest = 0;  ///< This fingerprints the rasters of moisture, formulas and wind.
+  CaseFires fires;        ///< There are fires only for Purpose::run.
+  ObservedFire observed;  ///< Only the root has the fire of `output.observed`.
+  /// This fingerprints the rasters of moisture, formulas and wind, the observed fire and the sun's path.
+  std::uint64_t raster_digest = 0;
 
   [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
   /// Visits the weather of each period of each scenario; outside a run, only the weather at the start.
   void for_each_weather(const std::function<void(const Conditions&)>& visit) const;
   /// Returns the weather of a scenario's first period; outside a run, the weather at its start.
   [[nodiscard]] Conditions first_weather(int scenario = 0) const;
+  /// Throws if the landscape does not say where it is.
+  [[nodiscard]] SunPath sun_path() const;
   /// Throws unless the inputs were opened for this purpose.
   void require_purpose(Purpose needed) const;
 };
@@ -48,5 +54,9 @@ void hold_memory(MemoryPlan& memory, std::size_t bytes, const std::string& what,
 std::shared_ptr<const LocalSources> open_local_sources(Case& settings, const Grid& grid, MemoryPlan& memory);
 /// Collective. Validates those rasters in the bands that the case uses, and returns their fingerprint.
 std::uint64_t scan_local_sources(Context& context, const Inputs& inputs);
+/// Adds `weather.conditioning` to the local sources, once the landscape has been scanned.
+void open_conditioning(Inputs& inputs, Observer& observer);
+/// Collective. Reads `output.observed`, once the fires are known.
+void open_observed(Context& context, Inputs& inputs);
 
 }  // namespace burnscape

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "analysis/agreement.hpp"
 #include "io/checkpoint/json_file.hpp"
 #include "io/results/fire_list.hpp"
 #include "io/results/result_file.hpp"
@@ -28,6 +29,7 @@ struct RunResult {
   std::vector<Asset> assets;
   ResultHeading heading;  ///< The heading lists the maps' fields, and holds the resolved case.
   std::optional<double> relative_error;
+  std::vector<Agreement> scores;  ///< The root has these, against `output.observed`, for each of its times.
   PhaseSeconds seconds;
   Json summary;  ///< This is the content of summary.json.
 
@@ -51,6 +53,14 @@ struct CalibrationResult {
   double ks_distance = 0;  ///< This is the Kolmogorov-Smirnov distance between the two sets of sizes.
   double mean_ha = 0;
   double historical_mean_ha = 0;
+};
+
+/// A RateCalibration is the factor on all spread rates with which a fire best matches an observed one. Only
+/// the root has the scores.
+struct RateCalibration {
+  double factor = 1;
+  std::vector<Agreement> scores;  ///< With that factor, at each time of the observations.
+  Agreement before;               ///< With the case's own factor, at the last of those times.
 };
 
 /// A WindResult describes a solved wind.

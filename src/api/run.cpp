@@ -1,4 +1,5 @@
 #include "api/burnscape.hpp"
+#include "api/observed_score.hpp"
 #include "api/run_files.hpp"
 #include "api/summary.hpp"
 #include "comm/collectives.hpp"
@@ -29,6 +30,7 @@ Json summary_of_run(Context& context, const Inputs& inputs, const Burned& burned
   if (estimator.is_annual()) summary["seasons"] = std::llround(estimator.total);
   if (result.relative_error) summary["relative_error"] = *result.relative_error;
   if (inputs.settings.fire.spot_probability > 0) summary["spot_fires"] = result.totals.spot_fires;
+  if (!result.scores.empty()) summary["observed"] = summary_of(inputs, result.scores);
   summary.update(summary_of(context, burned.seconds, burned.wind.statistics, burned.wind.speedup));
   summary["numerics"] = burned.numerics;
   summary["seconds"]["checkpoint"] = burned.checkpoint_s;

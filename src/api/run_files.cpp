@@ -136,6 +136,7 @@ std::vector<std::string> run_output_names(const Inputs& inputs) {
   if (settings.weather.ensemble)
     names.insert(names.end(), {"burn_probability_by_time.tif", "arrival_percentiles.tif"});
   if (settings.isochrone_s() > 0) names.insert(names.end(), {"isochrones.gpkg", "progression.png"});
+  if (settings.output.observed) names.emplace_back("agreement.png");
   if (lists.embers) names.emplace_back("embers.csv");
   if (lists.assets) names.insert(names.end(), {"assets.csv", "asset_hits.csv"});
   return names;
@@ -172,15 +173,14 @@ void reduce_results(Context& context, const Inputs& inputs, const Burned& burned
   const Estimator estimator = inputs.fires.estimator(burned.passes, totals.weight);
   result.heading = {totals.fires, totals.weight, broadcast(context.comm, resolved_case(inputs.settings)),
                     estimator, map_fields(inputs.settings.output, estimator)};
-  if (burned.folder.empty()) return reduction.keep_maps();
   try {
-    reduction.write_maps();
+    burned.folder.empty() ? reduction.keep_maps() : reduction.write_maps();
   } catch (const Hdf5Error& error) {
     throw Hdf5Error(
         fmt::format("cannot write {} ({})", (burned.folder / "result.h5").string(), error.what()));
   }
   if (inputs.settings.keeps_arrivals())
-    write_arrival_files(context.comm, inputs, burned, reduction.with_arrivals);
+    result.scores = use_arrival_times(context.comm, inputs, burned, reduction.with_arrivals);
 }
 
 std::vector<std::string> draw_maps(Context& context, const Inputs& inputs,

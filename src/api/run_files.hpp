@@ -21,9 +21,10 @@ inline constexpr int small_picture_px = 500;
 /// burn_probability.png.
 std::vector<std::string> draw_maps(Context& context, const Inputs& inputs,
                                    const std::filesystem::path& folder, const ResultHeading& heading);
-/// Collective. Writes the files that are made from arrival times. The root lists the fires, as in fires.csv.
-void write_arrival_files(Communicator& comm, const Inputs& inputs, const Burned& burned,
-                         const std::vector<FireRecord>& fires);
+/// Collective. Writes the files that are made from arrival times, if there is a folder. The root lists the
+/// fires, as in fires.csv, and gets the scores against any observed fire.
+std::vector<Agreement> use_arrival_times(Communicator& comm, const Inputs& inputs, const Burned& burned,
+                                         const std::vector<FireRecord>& fires);
 /// Writes report.html from the files that are already staged. Only the root calls this.
 void write_run_report(const Context& context, const Inputs& inputs, const Burned& burned,
                       const RunResult& result, std::span<const std::string> map_pictures);

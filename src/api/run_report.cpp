@@ -70,6 +70,21 @@ struct RunReport {
                                                   format_duration(inputs.settings.isochrone_s()) + " apart.");
   }
 
+  void add_agreement() {
+    if (result.scores.empty()) return;
+    page.heading("Against the observed fire");
+    page.picture(bytes_of("agreement.png"),
+                 "The overlap is the area in both fires, divided by the area in either.");
+    Rows rows{{"After", "Overlap", "Simulated over observed area", "Only observed", "Only simulated"}};
+    const auto area = [&](std::int64_t cells) {
+      return fmt::format("{:.1f} ha", static_cast<double>(cells) * cell_ha);
+    };
+    for (const Agreement& one : result.scores)
+      rows.push_back({format_duration(one.time_s), fmt::format("{:.2f}", one.overlap()),
+                      fmt::format("{:.2f}", one.area_ratio()), area(one.missed), area(one.spurious)});
+    page.table(rows);
+  }
+
   void add_periods() {
     Scenario forecast = inputs.scenarios[0];
     forecast.perturbation = {};
@@ -237,6 +252,7 @@ void write_run_report(const Context& context, const Inputs& inputs, const Burned
   report.add_overview();
   report.add_maps(map_pictures);
   report.add_progression();
+  report.add_agreement();
   report.add_assets();
   report.add_weather();
   report.add_fires();

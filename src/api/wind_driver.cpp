@@ -4,6 +4,7 @@
 
 #include "api/memory_stores.hpp"
 #include "base/hash.hpp"
+#include "base/memo.hpp"
 #include "comm/collectives.hpp"
 #include "io/checkpoint/durable_files.hpp"
 #include "io/checkpoint/wind_folder_cache.hpp"
@@ -12,6 +13,8 @@
 
 namespace burnscape {
 namespace {
+
+constexpr std::size_t kept_wind_recipes = 256;
 
 /// Returns one weather's wind from each class of speed-up.
 std::vector<WeatherWind> sample_winds(const Inputs& inputs) {
@@ -70,8 +73,8 @@ MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
   const PatchStore store(*patches_,
                          Digest().add(case_id_of(context_.comm, inputs_)).add(numerics_version).value(),
                          source.patches);
-  PatchedWindJob job{whole,          source.sample_given, scan.data_mask,      store,
-                     inputs_.memory, context_.stop,       source.open_winds_ms};
+  PatchedWindJob job{whole,          source.sample_given, scan.data_mask, store,
+                     inputs_.memory, context_.stop,       source.fields,  source.cached_fields()};
   for (const auto& [number, stations] : source.stations) job.stations.push_back(stations);
   job.before_store = [&] { inputs_.watch.require_unchanged(); };
   // Each phase may use the whole budget, so the memory that one has freed must go back to the system.
@@ -82,7 +85,7 @@ MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
   const Speedup speedup = wind.speedup.emplace(
       measure_speedup(context_.comm, store, wanted_patches(source.patches, whole, scan.data_mask, reach),
                       sample_winds(inputs_)));
-  if (speedup.suspect_share > 0 && !settings.wind.max_speedup)
+  if (speedup.suspect_share > 0 && !settings.wind.max_speedup && !settings.wind.lee)
     context_.observer.warn(fmt::format(
         "the terrain speeds the wind up by as much as {0:.1f} times, and by over {1:g} times on {2:.2g}% of "
         "the cells; measured speed-ups are less, so consider a cap, as in `wind.max_speedup: {1:g}`",
@@ -91,9 +94,11 @@ MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
 }
 
 MeshWind WindDriver::under(MeshWind wind, const Conditions& weather) const {
-  wind.terms = inputs_.wind.terms_of(weather);
+  const CaseWind& source = inputs_.wind;
+  wind.recipe = {source.terms_of(weather), source.exposure_field, open_wind_ms(weather)};
   if (const std::optional<double> cap = inputs_.settings.wind.max_speedup)
-    wind.max_speed_ms = *cap * inputs_.wind.speed_of(weather);
+    wind.recipe.max_speed_ms = *cap * source.speed_of(weather);
+  if (source.slope_terms_of) wind.recipe.slope_terms = source.slope_terms_of(weather);
   return wind;
 }
 
@@ -106,10 +111,13 @@ FireWind WindDriver::for_fires(std::optional<int> reach) {
   // A budget that cannot hold the solved wind is refused before the solve.
   memory_beside_wind(inputs_);
   const MeshWind wind = solve(units::standard_wind_height, reach);
+  // Weighing the fields of slope winds takes longer than reading a tile, so each weather's recipe is kept.
+  const auto known = std::make_shared<Memo<Conditions, MeshWind>>(kept_wind_recipes);
   const auto on_mesh = [this, wind](const Conditions& now) { return under(wind, now); };
-  return {
-      [this, on_mesh](Box cells, const Conditions& now) { return on_mesh(now).over(cells, inputs_.grid()); },
-      on_mesh, wind.statistics, wind.speedup};
+  return {[this, known, on_mesh](Box cells, const Conditions& now) {
+            return known->find(now, [&] { return on_mesh(now); })->over(cells, inputs_.grid());
+          },
+          on_mesh, wind.statistics, wind.speedup};
 }
 
 }  // namespace burnscape

@@ -74,6 +74,13 @@ Vector load(const Value* first) {
   return values;
 }
 
+/// Returns the vector of `value_at(cell)`.
+template <class ValueAt>
+Ints each_cell(ValueAt value_at) {
+  return Ints{value_at(0), value_at(1), value_at(2), value_at(3),
+              value_at(4), value_at(5), value_at(6), value_at(7)};
+}
+
 /// Swaps the rows and columns of a square of values.
 inline void transpose(Floats (&rows)[run_cells]) {
   Floats pairs[run_cells];

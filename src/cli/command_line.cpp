@@ -132,10 +132,11 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
       "To begin:\n  burnscape init ridge.lcp > ridge.yaml\n  burnscape check ridge.yaml\n  burnscape run "
       "ridge.yaml\n\nThe exit status is 0 when done, 2 for bad input, 75 when stopped early and resumable, "
       "and otherwise 1.");
-  app.add_subcommand("init",
-                     "Print a commented case for a landscape, or for a run file of Randig, FConstMTT or MTT")
+  app.add_subcommand(
+         "init",
+         "Print a commented case for a landscape, or for a run file of FARSITE, FlamMap, MTT or Randig")
       ->callback([&] { flags.command = Command::init; })
-      ->add_option("file", flags.source.path, "The landscape or the run file")
+      ->add_option("file", flags.source.path, "The landscape, the run file or a command file")
       ->type_name("FILE")
       ->required();
   CLI::App& run =
@@ -147,10 +148,12 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
                  "Burn one fire of the output folder's fires.csv again, alone, into fire-N/ there")
       ->type_name("N");
   CLI::App& calibrate =
-      add_command(app, flags, Command::calibrate, "calibrate", "Fit burn durations to historical fire sizes");
-  calibrate.add_option("--sizes", flags.sizes_path, "A CSV with a column area_ha or acres")
-      ->type_name("FILE")
-      ->required();
+      add_command(app, flags, Command::calibrate, "calibrate",
+                  "Fit durations to past fires' sizes, or the rate factor to output.observed");
+  calibrate
+      .add_option("--sizes", flags.sizes_path,
+                  "A CSV with a column area_ha or acres, to which durations are fitted")
+      ->type_name("FILE");
   add_run_options(calibrate, flags, "Finish within this time, with fewer fires if need be");
   add_submit_options(add_command(app, flags, Command::submit, "submit",
                                  "Size a SLURM job to meet a deadline, and submit it"),

@@ -26,16 +26,32 @@ std::string describe_done(const fs::path& folder) {
   return folder.string() + " already holds this case, done; --overwrite runs it again";
 }
 
+std::string describe(const Agreement& agreement) {
+  return fmt::format("an overlap of {:.2f}, and {:.2f} times its area", agreement.overlap(),
+                     agreement.area_ratio());
+}
+
+std::string describe(const RateCalibration& fit, const fs::path& folder) {
+  return fmt::format(
+      "A rate factor of {0:g} fits the observed fire best, with {1}.\nThe case as it stands has {2}.\n"
+      "Use it with --set fire.rate_factors.all={0:g}, or run {3}",
+      fit.factor, describe(fit.scores.back()), describe(fit.before), (folder / "calibrated.yaml").string());
+}
+
 std::string describe(const RunResult& result, double total_s) {
   if (result.was_done) return describe_done(result.folder);
   const FireTotals& totals = result.totals;
+  const std::string agreement =
+      result.scores.empty()
+          ? ""
+          : "Against the observed fire: " + describe(result.scores.back()) + "; see agreement.png.\n";
   return fmt::format(
-      "{} burned {}, {:.1f} ha each on average; {} reached the edge.\n{} in all: {}.\n"
+      "{} burned {}, {:.1f} ha each on average; {} reached the edge.\n{}{} in all: {}.\n"
       "The map of {} probability is {}, and report.html there describes the run.",
       counted(totals.fires, "fire"), counted(totals.burned_cells, "cell"),
       static_cast<double>(totals.burned_cells) / static_cast<double>(totals.fires) *
           result.grid.cell_area_ha(),
-      with_thousands(totals.reached_edge), format_duration(total_s), describe(result.seconds),
+      with_thousands(totals.reached_edge), agreement, format_duration(total_s), describe(result.seconds),
       result.heading.estimator.kind(), (result.folder / "burn_probability.png").string());
 }
 
@@ -186,6 +202,8 @@ void carry_out(Context& context, Console& console, Flags flags, const std::vecto
       return console.report(describe(result, context.since_start.seconds()));
     }
     case Command::calibrate:
+      if (flags.sizes_path.empty())
+        return console.report(describe(calibrate_rate(context, load(Purpose::run), output), output.folder));
       return console.report(
           describe(calibrate(context, load(Purpose::run), flags.sizes_path, flags.run), output.folder));
     case Command::wind: {

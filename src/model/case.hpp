@@ -22,7 +22,7 @@ namespace burnscape {
 
 /// Raise this whenever a change to the arithmetic can change a count. Solved winds of another version are not
 /// reused, and a run's summary names every version that burned its fires.
-inline constexpr int numerics_version = 2;
+inline constexpr int numerics_version = 3;
 
 enum class North { geographic, grid };
 
@@ -106,6 +106,8 @@ struct WindSettings {
   double tolerance = 1e-3;
   double stability = 1;
   std::optional<double> max_speedup;  ///< The cap on a column's wind, as a multiple of the weather's.
+  bool diurnal = false;
+  bool lee = false;
   std::optional<InputFile> stations;
   std::optional<WindGridFiles> grids;
   std::string setting;
@@ -156,7 +158,10 @@ struct FireSettings {
   FireConventions conventions = FireConventions::flammap;
   std::optional<CrownMethod> crown;  ///< Unset until the landscape's layers are known.
   double spot_probability = 0;
-  std::map<int, double> rate_factors;  ///< The factor on each fuel model's surface rate.
+  double spot_delay_s = 0;
+  bool accelerates = false;
+  std::map<int, double> rate_factors;      ///< The factor on each fuel model's surface rate.
+  std::optional<double> all_rates_factor;  ///< A further factor on those rates, and on those of formulas.
   std::vector<SpreadFormula> formulas;
   std::vector<FormulaLayer> layers;
   std::string setting;
@@ -169,6 +174,7 @@ struct OutputSettings {
   bool arrival_time = false;
   std::vector<double> flame_breaks_m;  ///< The limits of the classes, rising; empty for no flame lengths.
   std::optional<InputFile> assets;
+  std::optional<InputFile> observed;
   std::optional<double> target_error;  ///< The relative error at which to stop, as a fraction.
   std::optional<double> isochrone_s;   ///< The interval, or 0 for none. See `Case::isochrone_s`.
   std::vector<double> times_s;         ///< The rising times by which an ensemble's probability is mapped.
@@ -192,7 +198,7 @@ struct Case {
   GivenKeys given_keys;
 
   [[nodiscard]] bool keeps_arrivals() const {
-    return output.arrival_time || output.isochrone_s > 0 || weather.ensemble;
+    return output.arrival_time || output.isochrone_s > 0 || output.observed || weather.ensemble;
   }
   /// Returns the interval between isochrones, or 0 for none. By default they come with arrival times.
   [[nodiscard]] double isochrone_s() const {

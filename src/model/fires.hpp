@@ -22,12 +22,23 @@ struct FeatureCell {
 /// An Ignition is the start of one fire: a point, a line or an area. Its number is the fire's id.
 struct Ignition {
   std::int64_t number = 0;
-  std::vector<Cell> cells;  ///< There is at least one, and all lie on the grid.
+  std::vector<Cell> cells;  ///< There is at least one, and all lie on the grid, in row-major order.
   int scenario = 0;
   /// When each cell ignites, after the scenario's start. It is empty if all ignite at once.
   std::vector<double> delays_s;
 
   [[nodiscard]] double delay_s(std::size_t cell) const { return delays_s.empty() ? 0 : delays_s[cell]; }
+
+  /// Returns whether a cell touches no other, and so is a point, not part of a line or an area.
+  [[nodiscard]] bool is_point(std::size_t index) const {
+    const auto place_of = [](Cell cell) { return std::pair(cell.row, cell.column); };
+    const Cell own = cells[index];
+    std::ptrdiff_t near = 0;
+    for (int row = own.row - 1; row <= own.row + 1; ++row)
+      near += std::ranges::upper_bound(cells, std::pair(row, own.column + 1), {}, place_of) -
+              std::ranges::lower_bound(cells, std::pair(row, own.column - 1), {}, place_of);
+    return near == 1;
+  }
 
   /// Returns the cell that represents the ignition in tables.
   [[nodiscard]] Cell origin() const { return cells[cells.size() / 2]; }

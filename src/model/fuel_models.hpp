@@ -60,6 +60,14 @@ struct Moisture {
   friend auto operator<=>(const Moisture&, const Moisture&) = default;
 };
 
+/// BySize holds a value for each size class of dead fuel.
+template <class Real>
+struct BySize {
+  Real dead_1h{};
+  Real dead_10h{};
+  Real dead_100h{};
+};
+
 inline constexpr std::array moisture_members{&Moisture::dead_1h, &Moisture::dead_10h, &Moisture::dead_100h,
                                              &Moisture::live_herb, &Moisture::live_woody};
 

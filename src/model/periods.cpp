@@ -2,29 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/hash.hpp"
 
 namespace burnscape {
 namespace {
 
-int row_at(const Timetable& table, double timestamp_s) {
-  return static_cast<int>(
-             std::upper_bound(table.timestamps_s.begin() + 1, table.timestamps_s.end(), timestamp_s) -
-             table.timestamps_s.begin()) -
-         1;
-}
-
 Conditions weather_at(double timestamp_s, const Scenario& scenario, const Weather& weather) {
   Conditions now{scenario.wind_speed_ms, scenario.wind_from_deg, scenario.moisture, scenario.perturbation,
                  weather.air};
+  if (weather.has_slope_winds) now.cloud_cover = weather.cloud_cover;
+  if (weather.has_slope_winds || weather.follows_clock()) now.time_s = scenario.start_s.value_or(0);
   if (weather.wind_series) {
-    const int number = row_at(*weather.wind_series, timestamp_s);
+    const int number = weather.wind_series->row_at(timestamp_s);
     now.wind_grid = weather.wind_series->grids[number];
     if (weather.has_bands) now.band = number;
   }
   if (!weather.stream) return now;
-  const int number = row_at(*weather.stream, timestamp_s);
+  const int number = weather.stream->row_at(timestamp_s);
   const StreamRow& row = weather.stream->rows[number];
   if (weather.has_bands) now.band = number;
   if (weather.stream->has_wind) {
@@ -36,12 +32,32 @@ Conditions weather_at(double timestamp_s, const Scenario& scenario, const Weathe
   }
   if (row.air.temperature_c) now.air.temperature_c = row.air.temperature_c;
   if (row.air.humidity_pct) now.air.humidity_pct = row.air.humidity_pct;
+  if (weather.has_slope_winds) now.cloud_cover = row.cloud_cover.value_or(weather.cloud_cover);
   return now;
 }
 
 /// Returns the time from a timestamp until the clock next shows `clock_s`, which is in (0, 1 day].
 double time_until(double clock_s, double timestamp_s) {
   return units::day * (std::floor((timestamp_s - clock_s) / units::day) + 1) + clock_s - timestamp_s;
+}
+
+/// Returns the times from a timestamp until a burn period next begins, and until one next ends. Fire spreads
+/// if the end comes no later.
+BurnPeriod until_burn_period(const Weather& weather, double timestamp_s) {
+  if (const std::optional<BurnPeriod> daily = weather.burn_period)
+    return {time_until(daily->begin_s, timestamp_s), time_until(daily->end_s, timestamp_s)};
+  const std::vector<BurnPeriod>& dated = weather.dated_burn_periods;
+  if (dated.empty()) return {INFINITY, INFINITY};
+  const auto next = std::ranges::upper_bound(dated, timestamp_s, {}, &BurnPeriod::end_s);
+  if (next == dated.end()) return {std::numeric_limits<double>::max(), INFINITY};
+  return {next->begin_s > timestamp_s ? next->begin_s - timestamp_s : INFINITY, next->end_s - timestamp_s};
+}
+
+/// Returns the time until the next hour, if the weather follows the clock. Hours count from the stream's
+/// first row, as many stations report at some minutes past.
+double time_to_next_hour(const Weather& weather, double timestamp_s) {
+  if (!weather.stream || !weather.follows_clock()) return INFINITY;
+  return units::hour - std::fmod(timestamp_s - weather.stream->timestamps_s.front(), units::hour);
 }
 
 /// Returns the time until a table's next row begins, or infinity after its last.
@@ -80,16 +96,17 @@ std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather)
   for (double begin_s = 0; begin_s < scenario.duration_s;) {
     // Timestamps are whole seconds, so these sums are exact.
     const double timestamp_s = scenario.start_s.value_or(0) + begin_s;
-    const double to_begin_s =
-        weather.burn_period ? time_until(weather.burn_period->begin_s, timestamp_s) : INFINITY;
-    const double to_end_s =
-        weather.burn_period ? time_until(weather.burn_period->end_s, timestamp_s) : INFINITY;
-    const double end_s =
-        std::min(scenario.duration_s,
-                 begin_s + std::min({to_begin_s, to_end_s, time_to_next_row(weather.stream, timestamp_s),
-                                     time_to_next_row(weather.wind_series, timestamp_s)}));
-    if (to_end_s <= to_begin_s)
-      append_period(periods, {begin_s, end_s, weather_at(timestamp_s, scenario, weather)});
+    const BurnPeriod until = until_burn_period(weather, timestamp_s);
+    const double to_hour_s = time_to_next_hour(weather, timestamp_s);
+    const double end_s = std::min(scenario.duration_s,
+                                  begin_s + std::min({until.begin_s, until.end_s, to_hour_s,
+                                                      time_to_next_row(weather.stream, timestamp_s),
+                                                      time_to_next_row(weather.wind_series, timestamp_s)}));
+    if (until.end_s <= until.begin_s) {
+      Conditions now = weather_at(timestamp_s, scenario, weather);
+      if (weather.follows_clock()) now.time_s = timestamp_s + to_hour_s - units::hour / 2;
+      append_period(periods, {begin_s, end_s, now});
+    }
     begin_s = end_s;
   }
   return periods;

@@ -18,7 +18,8 @@ struct Period {
 void append_period(std::vector<Period>& periods, const Period& next);
 
 /// Returns the periods within a scenario's duration and the daily burn period, joining neighbours whose
-/// weather is equal. The weather's files must cover that time.
+/// weather is equal. The weather's files must cover that time. Weather that follows the clock has the time of
+/// the middle of its hour.
 std::vector<Period> periods_of(const Scenario& scenario, const Weather& weather);
 
 /// Returns the weather at a scenario's start, even if that is outside the burn period.

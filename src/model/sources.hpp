@@ -22,15 +22,25 @@ using MoistureMaps = std::array<Raster<double>, moisture_members.size()>;
 /// A MoistureSource returns the moistures that vary from cell to cell, over a box within the grid.
 using MoistureSource = std::function<MoistureMaps(Box cells, const Conditions&)>;
 
+struct LandRun;
+struct MoistureRun;
+/// DeadMoistures returns the dead moistures of a run of cells in one weather, with that weather's
+/// perturbation.
+using DeadMoistures = std::function<MoistureRun(const LandRun&)>;
+/// A DeadMoistureSource gives moistures that follow from each cell's own ground and canopy, and so need no
+/// raster. They replace all other dead moistures. The source must outlive what it returns.
+using DeadMoistureSource = std::function<DeadMoistures(const Conditions&)>;
+
 /// A LayerSource returns one band of a user's raster over a box within the grid, with NaN where it has no
 /// data.
 using LayerSource = std::function<Raster<double>(Box cells, int band)>;
 
-/// LocalSources are a case's opened moisture rasters, formulas and formula layers.
+/// LocalSources are a case's opened moisture rasters, formulas and formula layers, and its conditioning.
 struct LocalSources {
   std::array<LayerSource, moisture_members.size()> moistures;  ///< Each gives fractions, or is empty.
   std::vector<LayerSource> layers;                             ///< In the order of `fire.layers`.
   FormulaSet formulas;
+  DeadMoistureSource conditioned;  ///< Empty without `weather.conditioning`.
 };
 
 }  // namespace burnscape

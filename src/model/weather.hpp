@@ -21,7 +21,7 @@ inline constexpr double hottest_c = 65;
 
 constexpr double celsius_of(double fahrenheit) { return (fahrenheit - 32) / 1.8; }
 
-/// An AirState holds the temperature and relative humidity, which only formulas read.
+/// An AirState holds the temperature and relative humidity.
 struct AirState {
   std::optional<double> temperature_c;
   std::optional<double> humidity_pct;
@@ -49,10 +49,10 @@ struct Conditions {
   AirState air;
   int wind_grid = 0;  ///< The number of the wind grid or set of station reports, as in `WindSeries::grids`.
   int band = 0;       ///< The band to read from layers that have one for each period.
+  /// The time on the case's clock, if slope winds or the fuels' moisture depend on it, and otherwise 0.
+  double time_s = 0;
+  double cloud_cover = 0;  ///< A fraction. It is set only for slope winds.
 
-  [[nodiscard]] Conditions without_wind() const {
-    return {0, 0, moisture, {1, 0, perturbation.dead_moisture_factor}, air, 0, band};
-  }
   friend auto operator<=>(const Conditions&, const Conditions&) = default;
 };
 
@@ -86,6 +86,12 @@ struct Timetable {
   std::vector<int> lines;            ///< Each row's line in the file, for messages.
   std::vector<Gap> gaps;
 
+  /// Returns the row that holds at a time, which is the first for any time before it.
+  [[nodiscard]] int row_at(double timestamp_s) const {
+    return static_cast<int>(std::upper_bound(timestamps_s.begin() + 1, timestamps_s.end(), timestamp_s) -
+                            timestamps_s.begin()) -
+           1;
+  }
   /// Returns when the last row ends. It lasts as long as the row before it, or an hour if it is the only one.
   [[nodiscard]] double end_s() const {
     return timestamps_s.back() +
@@ -99,15 +105,20 @@ struct StreamRow {
   double wind_from_deg = 0;
   Moisture moisture = inherited_moisture;
   AirState air;
+  std::optional<double> rain_cm;      ///< The rain until the next row.
+  std::optional<double> cloud_cover;  ///< A fraction.
 };
 
-/// A WeatherStream is weather over time, as read from a .wxs or a table. All rows state the same quantities.
+/// A WeatherStream is weather over time, as read from a .wxs or a table. All rows state the same quantities,
+/// except that any may lack its rain or its cloud cover.
 struct WeatherStream : Timetable {
   std::vector<StreamRow> rows;
   bool has_wind = true;
   std::optional<double> wind_height_m;  ///< Set if the file states it.
   /// The custom of the file's format, used if the case states none.
   std::optional<double> usual_wind_height_m;
+  std::optional<double> elevation_m;  ///< The station's, if the file states it.
+  std::vector<Gap> air_gaps;          ///< The gaps in temperature and humidity, which are not among `gaps`.
 };
 
 /// A WindSeries says which of the user's wind grids, or which set of station reports, holds from each time.
@@ -120,6 +131,16 @@ struct WindSeries : Timetable {
 struct BurnPeriod {
   double begin_s = 0;
   double end_s = 0;
+};
+
+/// Conditioning says how dead fuel moistures follow from a station's weather.
+struct Conditioning {
+  bool is_on = false;
+  std::optional<WeatherStream> stream;  ///< Set if the weather is not that in which the fires burn.
+  std::optional<double> start_s;        ///< When the sticks start, if not at the stream's first row.
+  std::optional<double> end_s;          ///< If this is set, the moistures of this time are held throughout.
+
+  [[nodiscard]] bool is_hourly() const { return is_on && !end_s; }
 };
 
 /// WeatherSpreads are the standard deviations of Perturbations: of the turn, and of the logarithms of the two
@@ -154,11 +175,25 @@ struct Weather {
   std::optional<WeatherStream> stream;
   std::optional<WindSeries> wind_series;
   std::optional<BurnPeriod> burn_period;
+  /// These take the place of `burn_period`. Their times are timestamps, in order, and do not overlap.
+  std::vector<BurnPeriod> dated_burn_periods;
+  Conditioning conditioning;
+  std::optional<double> station_elevation_m;
+  double cloud_cover = 0;        ///< A fraction, for rows that state none.
+  bool has_slope_winds = false;  ///< This repeats `WindSettings::diurnal`.
   std::optional<Ensemble> ensemble;
   std::optional<WeatherSpreads> vary;
   bool has_bands = false;  ///< Some layer has a band for each row of the stream or, without one, of the .atm.
 
-  [[nodiscard]] bool changes() const { return stream || wind_series || burn_period; }
+  [[nodiscard]] bool changes() const { return stream || wind_series || has_burn_periods(); }
+  [[nodiscard]] bool has_burn_periods() const { return burn_period || !dated_burn_periods.empty(); }
+  [[nodiscard]] bool needs_sun() const { return conditioning.is_on || has_slope_winds; }
+  /// Returns whether each hour is a period of its own, even if the stream's rows are alike.
+  [[nodiscard]] bool follows_clock() const { return stream && (conditioning.is_hourly() || has_slope_winds); }
+  /// Returns the stream from which fuels are conditioned. There must be one.
+  [[nodiscard]] const WeatherStream& conditioning_stream() const {
+    return conditioning.stream ? conditioning.stream.value() : stream.value();
+  }
   [[nodiscard]] double longest_duration_s() const {
     return scenarios.empty() ? duration_s : std::ranges::max(scenarios, {}, &Scenario::duration_s).duration_s;
   }

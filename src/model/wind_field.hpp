@@ -69,25 +69,26 @@ struct Speedup {
   double suspect_share = 0;  ///< The share of mapped columns above `suspect`, in the weather with the most.
 };
 
+/// A WindRecipe makes one weather's wind from solved fields. The members act in this order.
+struct WindRecipe {
+  std::vector<WindTerm> terms{WindTerm{}};
+  std::optional<int> exposure_field;   ///< If this is set, steep ground shelters the wind, as in lee.hpp.
+  Vec2 open_wind_ms;                   ///< The wind from which it shelters.
+  std::optional<double> max_speed_ms;  ///< A faster wind keeps its direction, and is slowed to this.
+  std::vector<WindTerm>
+      slope_terms;  ///< Slope winds do not come from the weather's wind, and are added last.
+};
+
 /// A MeshWind is a wind too large to hold, read a box of columns at a time as a sum of solved fields.
 struct MeshWind {
   Grid mesh;
   /// Any thread may call `read_sum`.
   std::function<WindField(Box columns, std::span<const WindTerm> terms)> read_sum;
   WindStatistics statistics;
-  std::vector<WindTerm> terms{WindTerm{}};
-  std::optional<double> max_speed_ms;  ///< A faster wind keeps its direction, and is slowed to this.
+  WindRecipe recipe;
   std::optional<Speedup> speedup;
 
-  [[nodiscard]] WindField read(Box columns) const {
-    WindField field = read_sum(columns, terms);
-    if (!max_speed_ms) return field;
-    for (Vec2f& velocity : field.velocity_ms.values()) {
-      const double speed_ms = length(widen(velocity));
-      if (speed_ms > *max_speed_ms) velocity = narrow(*max_speed_ms / speed_ms * widen(velocity));
-    }
-    return field;
-  }
+  [[nodiscard]] WindField read(Box columns) const;
 
   /// Returns the wind over a box of a landscape's cells, which may reach beyond its grid.
   [[nodiscard]] SurfaceWind over(Box cells, const Grid& landscape) const {

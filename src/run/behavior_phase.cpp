@@ -28,7 +28,22 @@ BehaviorCell behavior_of(const HeadFire& fire, const LandCell& land) {
           static_cast<float>(type_of(fire))};
 }
 
-std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, Box box, int threads) {
+void add_moistures(const DeadMoistures& conditioned, const Raster<LandCell>& land, Box part,
+                   View<BehaviorCell> cells) {
+  for_each_run(land, part, [&](Cell first, const LandRun& run, int count) {
+    const MoistureRun dead = conditioned(run);
+    for (int lane = 0; lane < count; ++lane) {
+      if (run.has_data()[lane] == 0) continue;
+      BehaviorCell& cell = cells[{first.column + lane, first.row}];
+      cell.dead_1h_pct = 100 * dead.dead_1h[lane];
+      cell.dead_10h_pct = 100 * dead.dead_10h[lane];
+      cell.dead_100h_pct = 100 * dead.dead_100h[lane];
+    }
+  });
+}
+
+std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, const DeadMoistures& conditioned,
+                                        Box box, int threads) {
   if (box.empty()) return {};
   const Raster<LandCell> land = problem.landscape->read(box);
   std::vector<BehaviorCell> cells(box.area());
@@ -39,13 +54,15 @@ std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, Box box, i
     problem.for_each_head_fire(land, part, [&](const CellSite& site, const HeadFire& fire) {
       cells[box.index_of(site.cell)] = behavior_of(fire, site.land);
     });
+    if (conditioned) add_moistures(conditioned, land, part, {cells.data(), box});
   });
   return cells;
 }
 
 }  // namespace
 
-void map_behavior(Communicator& comm, const SpreadProblem& problem, const DataMask& data_mask, int threads,
+void map_behavior(Communicator& comm, const SpreadProblem& problem, const DeadMoistures& conditioned,
+                  const DataMask& data_mask, int threads,
                   const std::function<void(View<const BehaviorCell>)>& write, Observer& observer) {
   const TileOwners owners(problem.landscape->grid().box(), comm.size());
   const auto tile_of = [&](int rank, std::int64_t round) {
@@ -54,7 +71,8 @@ void map_behavior(Communicator& comm, const SpreadProblem& problem, const DataMa
   };
   for (std::int64_t round = 0; round < owners.rounds(); ++round) {
     std::vector<BehaviorCell> cells;
-    agree_on_errors(comm, [&] { cells = behavior_over(problem, tile_of(comm.rank(), round), threads); });
+    agree_on_errors(
+        comm, [&] { cells = behavior_over(problem, conditioned, tile_of(comm.rank(), round), threads); });
     // Ranks send a few at a time, so that the root holds no more than a few tiles.
     for (int first = 0; first < comm.size(); first += senders_at_once) {
       const Range senders{first, std::min(first + senders_at_once, comm.size())};

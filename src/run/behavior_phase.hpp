@@ -17,12 +17,16 @@ struct BehaviorCell {
   float length_to_breadth;
   float intensity_kw_m;
   float flame_length_m;
-  float type;  ///< A FireType.
+  float type;                         ///< A FireType.
+  float dead_1h_pct = no_data_value;  ///< These three are set only under conditioning.
+  float dead_10h_pct = no_data_value;
+  float dead_100h_pct = no_data_value;
 };
 
 /// Collective. Computes each cell's head fire for `burnscape behavior`. Every rank computes its own storage
-/// tiles, and the root passes each that has data to `write`.
-void map_behavior(Communicator& comm, const SpreadProblem& problem, const DataMask& data_mask, int threads,
+/// tiles, and the root passes each that has data to `write`. `conditioned` may be empty.
+void map_behavior(Communicator& comm, const SpreadProblem& problem, const DeadMoistures& conditioned,
+                  const DataMask& data_mask, int threads,
                   const std::function<void(View<const BehaviorCell>)>& write, Observer& observer);
 
 }  // namespace burnscape

@@ -7,9 +7,9 @@
 namespace burnscape {
 namespace {
 
-/// Four patches meet at a corner, a wind is the sum of two fields, and threads may read different winds.
+/// Four patches meet at a corner, and threads may be at different corners.
 std::int64_t cached_patches(const PatchLayout& layout, int fields) {
-  return std::min<std::int64_t>(6, layout.patches().area()) * std::min(fields, 4);
+  return std::min<std::int64_t>(6, layout.patches().area()) * fields;
 }
 constexpr std::size_t bytes_per_column = 2 * sizeof(Vec2f) + 1;
 

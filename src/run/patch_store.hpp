@@ -31,7 +31,8 @@ class PatchStore {
 /// A PatchState says whether a patch can be read. A patch that no fire is near may be left unsolved.
 enum class PatchState : std::uint8_t { no_land, unsolved, solved };
 
-/// Returns a function that reads the blend of the patches through a small cache. That function throws
+/// Returns a function that reads the blend of the patches through a cache of a few patches, each
+/// with up to so many `fields`. That function throws
 /// UnsolvedWind for columns that need an unsolved patch.
 decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, int fields);
 

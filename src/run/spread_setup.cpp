@@ -10,7 +10,7 @@ SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscap
                            WindSource wind, const std::shared_ptr<const LocalSources>& local) {
   const FireSettings& fire = settings.fire;
   const MoistureSource moisture = local ? raster_moisture(*local) : MoistureSource();
-  return {
+  SpreadProblem problem{
       {.landscape = &landscape,
        .method = fire.method,
        .automaton = fire.automaton,
@@ -21,6 +21,9 @@ SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscap
           std::move(weather), std::move(wind), make_behavior_source(settings, landscape, moisture, local)}),
       0,
       settings.weather.duration_s};
+  problem.spotting.delay_ticks = problem.ticks_within(fire.spot_delay_s);
+  if (fire.accelerates) problem.accelerate();
+  return problem;
 }
 
 }  // namespace
@@ -36,7 +39,8 @@ SpreadProblems make_spread_problems(const Case& settings, const ScenarioTable& s
                                     const LandscapeSource& landscape, WindSource wind,
                                     const std::shared_ptr<const LocalSources>& local) {
   const SpreadProblem common = case_problem(
-      settings, landscape, tabled_weather(scenarios, settings.weather, !settings.fire.formulas.empty()),
+      settings, landscape,
+      tabled_weather(scenarios, settings.weather, !settings.fire.formulas.empty() || settings.wind.diurnal),
       std::move(wind), local);
   const auto make = [common, scenarios, weighted](int number) {
     SpreadProblem problem = common;

@@ -50,7 +50,7 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
                            Cell patch, std::vector<FieldMisfit>& misfits, Observer& observer) {
   std::optional<WindStatistics> kept;
   on_root(group, [&] {
-    for (int number = 0; number < std::ssize(job.open_winds_ms) && (number == 0 || kept); ++number) {
+    for (int number = 0; number < std::ssize(job.fields) && (number == 0 || kept); ++number) {
       const std::optional<WindField> field = job.store.find(patch, number);
       kept = field ? std::optional(field->statistics) : std::nullopt;
     }
@@ -76,7 +76,7 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
   };
   // Open winds share one solver. Each of the user's grids, and each set of stations, is a first guess of its
   // own.
-  while (number < std::ssize(job.open_winds_ms)) {
+  while (number < std::ssize(job.fields)) {
     if (job.sample_given)
       agree_on_errors(group, [&] { inputs.given = job.sample_given(inputs.mesh, number); });
     if (!job.stations.empty()) inputs.stations = job.stations[number];
@@ -84,7 +84,7 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
     find_winds(group, RowPartition(split_rows(inputs.mesh.rows, group.size())), executor,
                {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
                 whole.cache, whole.elevations_m, [&] { job.stop_condition.throw_if_met(); }},
-               std::span(job.open_winds_ms).subspan(number, shares_solver ? std::dynamic_extent : 1), keep,
+               std::span(job.fields).subspan(number, shares_solver ? std::dynamic_extent : 1), keep,
                observer);
   }
   return statistics;
@@ -184,13 +184,11 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
     agree_on_errors(comm, [&] {
       if (first + own >= wanted.size()) return;
       own_sum.add(solve_patch(group, executor, job, wanted[first + own], misfits,
-                              wanted.size() * job.open_winds_ms.size() == 1 ? observer : quiet));
+                              wanted.size() * job.fields.size() == 1 ? observer : quiet));
     });
     observer.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
   }
-  MeshWind wind{job.whole.inputs.mesh,
-                blend_of(job.store, std::move(states), static_cast<int>(job.open_winds_ms.size())),
-                {}};
+  MeshWind wind{job.whole.inputs.mesh, blend_of(job.store, std::move(states), job.fields_in_cache), {}};
   for (const WindStatistics& statistics : all_gather_one(comm, own_sum)) wind.statistics.add(statistics);
   report_misfits(comm, job, misfits, wind.statistics, observer);
   return wind;

@@ -38,7 +38,8 @@ struct PatchedWindJob {
   PatchStore store;
   const MemoryPlan& memory;
   const StopCondition& stop_condition;
-  std::vector<Vec2> open_winds_ms;             ///< One for each field.
+  std::vector<FieldRecipe> fields;
+  int fields_in_cache = 1;                     ///< How many fields of a patch its readers keep in memory.
   std::vector<std::vector<Station>> stations;  ///< Each field's stations, if the case has any.
   /// A rank calls this before it stores a solve. It throws if the solve must not be kept.
   std::function<void()> before_store = [] {};

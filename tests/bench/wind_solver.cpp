@@ -145,7 +145,7 @@ void bench(Communicator& comm, const std::string& what, int threads, const CaseT
   }
   const Vec2 velocity_ms = wind_velocity_ms(settings.weather.wind_speed_ms, settings.weather.wind_from_deg);
   const Raster<Inflow> inflow =
-      inflow_over(terrain.ground.box(), terrain.ground, first_guess(terrain.ground, job, velocity_ms), job);
+      inflow_over(terrain.ground.box(), terrain.ground, {first_guess(terrain.ground, job, velocity_ms)}, job);
   compare_solvers(part, system, system.load(inflow.view()), settings.wind.tolerance);
 }
 

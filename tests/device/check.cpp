@@ -122,7 +122,7 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   Case settings;
   settings.weather.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}};
   settings.weather.scenarios = {{1, 14, 250, 1800}, {3, 9, 100, 1800, {0.06, 0.07, 0.08, 0.5, 0.8}}};
-  settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3};
+  settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3, .accelerates = true};
   const ScenarioTable scenarios(settings.weather);
   const SpreadProblems problems =
       make_spread_problems(settings, scenarios, true, *landscape, uniform_wind_20ft(settings.weather));
@@ -161,6 +161,7 @@ void fires_through_periods(Gpu* gpu) {
   for (const double turn_deg : {0, 70}) {
     SpreadProblem steady = dry_problem(*landscape, 45, 30, units::hour, CrownMethod::finney);
     steady.spotting = {1U << 29};
+    if (turn_deg > 0) steady.accelerate();
     const SpreadProblem turning = with_turning_wind(steady, 4, turn_deg);
     const BurnOptions options{.keep_arrivals = true, .products = {{.flames = 0, .count = 2}, {1, {150}}}};
     const Tally found =

@@ -44,6 +44,35 @@ class Peers : public SharedDataTest {
     return near / cells;
   }
 
+  /// Runs a command on case.yaml, with the results in the scratch folder itself.
+  void run_own(const char* command, const Words& settings) {
+    Words words{command, "case.yaml", "-o", ".", "--overwrite"};
+    for (const std::string& setting : settings) words.insert(words.end(), {"--set", setting});
+    ASSERT_TRUE(succeeded(run_burnscape(scratch, words)));
+  }
+
+  void import_run(const std::string& name) {
+    scratch.write("case.yaml", run_burnscape(scratch, {"init", data(name)}).output);
+  }
+
+  /// Returns the RMS error of the last wind's speed at the masts that lie on its mesh, and expects so many.
+  double error_at(const std::vector<std::pair<Vec2, double>>& masts, int expected_count) {
+    const Grid mesh = read_grid(scratch / "wind_speed.tif");
+    const Raster<double> speed = read_raster(scratch / "wind_speed.tif");
+    double squares = 0;
+    int count = 0;
+    for (const auto& [point, measured] : masts) {
+      const Vec2 place = mesh.place_of(point);
+      const Cell column{static_cast<int>(std::floor(place.x)), static_cast<int>(std::floor(place.y))};
+      if (!mesh.box().contains(column)) continue;
+      squares += std::pow(speed[column] - measured, 2);
+      ++count;
+    }
+    EXPECT_EQ(count, expected_count);
+    std::cout << "RMSE " << std::sqrt(squares / count) << '\n';
+    return std::sqrt(squares / count);
+  }
+
   Scratch scratch;
 };
 
@@ -198,20 +227,115 @@ TEST_F(Peers, WindMatchesWindNinjaUnderItsConventions) {
 }
 
 TEST_F(Peers, WindIsNearTheMastsOnAskervein) {
-  run("wind", "wind-askervein.yaml");
-  const Grid mesh = read_grid(scratch / "wind_speed.tif");
-  const Raster<double> speed = read_raster(scratch / "wind_speed.tif");
-  std::istringstream masts(read_file(data("askervein/points.asc")));
-  double squares = 0;
-  int count = 0;
+  std::istringstream lines(read_file(data("askervein/points.asc")));
+  std::vector<std::pair<Vec2, double>> masts;
   Vec2 point;
-  for (double measured = 0, distance = 0; masts >> point.x >> point.y >> measured >> distance; ++count) {
-    const Vec2 place = mesh.place_of(point);
-    squares += std::pow(speed[{static_cast<int>(place.x), static_cast<int>(place.y)}] - measured, 2);
+  for (double measured = 0, distance = 0; lines >> point.x >> point.y >> measured >> distance;)
+    masts.emplace_back(point, measured);
+  run("wind", "wind-askervein.yaml");
+  EXPECT_LE(error_at(masts, 40), 1.865);
+  run("wind", "wind-askervein.yaml", "wind.lee=true");
+  EXPECT_LE(error_at(masts, 40), 1.67);
+}
+
+TEST_F(Peers, WindWithALeeIsNearerThanWindNinjasToTheMastsOnBigSouthernButte) {
+  scratch.write("case.yaml", concat("landscape: {elevation: ", data("wind/big_butte/dem.tif"), R"(}
+weather: {wind_height: 3.3 m}
+wind: {mesh: 60 m, vegetation: grass, output_height: 3.3 m}
+)"));
+  std::map<std::string, double> mean_errors;
+  for (const auto& [sector, on_map] : {std::pair("southwest", 34), {"northeast", 36}}) {
+    std::string text = read_file(data("wind/big-butte-masts") / concat(sector, ".csv"));
+    std::ranges::replace(text, ',', ' ');
+    std::istringstream lines(text.substr(text.find('\n')));
+    std::vector<std::pair<Vec2, double>> masts;
+    Words open_wind;
+    std::string name;
+    Vec2 point;
+    for (double speed = 0, from = 0, readings = 0;
+         lines >> name >> point.x >> point.y >> speed >> from >> readings;) {
+      masts.emplace_back(point, speed);
+      if (name == "R2")
+        open_wind = {concat("weather.wind_speed=", speed, " m/s"), concat("weather.wind_from=", from)};
+    }
+    for (const char* setting : {"wind.lee=true", "wind.conventions=windninja"}) {
+      run_own("wind", {open_wind.at(0), open_wind.at(1), setting});
+      mean_errors[setting] += error_at(masts, on_map) / 2;
+    }
   }
-  ASSERT_EQ(count, 40);
-  std::cout << "RMSE " << std::sqrt(squares / count) << '\n';
-  EXPECT_LE(std::sqrt(squares / count), 1.865);
+  EXPECT_LE(mean_errors["wind.lee=true"], 0.92 * mean_errors["wind.conventions=windninja"]);
+}
+
+TEST_F(Peers, SlopeWindsMatchWindNinjasByDayAndByNight) {
+  scratch.write("case.yaml", concat("landscape: {elevation: ", data("wind/missoula/dem.tif"), R"(}
+north: grid
+weather: {wind_speed: 2 m/s, wind_from: 222.830656, utc_offset: -6}
+wind: {conventions: windninja, mesh: 200 m, vegetation: trees, diurnal: true}
+)"));
+  const auto theirs = [](const std::string& name) {
+    return read_wind(data("wind/diurnal") / (name + "_speed.tif"),
+                     data("wind/diurnal") / (name + "_from.tif"));
+  };
+  for (const auto& [name, clock, celsius] : {std::tuple("day", "14:00", 30), {"night", "03:00", 12}}) {
+    run_own("wind",
+            {concat("weather.start=2020-08-15 ", clock), concat("weather.temperature=", celsius, " C")});
+    const double share =
+        relative_rms(read_wind(scratch / "wind_speed.tif", scratch / "wind_from.tif"), theirs(name)) /
+        relative_rms(theirs("off"), theirs(name));
+    std::cout << name << ": " << share << " of the effect\n";
+    EXPECT_LE(share, 0.035);
+  }
+}
+
+TEST_F(Peers, ConditionedMoisturesAndRatesMatchFlamMaps) {
+  import_run("dead-fuel-moisture/flammap/2427464Cmd.txt");
+  run_own("behavior", {});
+  const auto theirs = [](const std::string& name) {
+    return read_raster(data("dead-fuel-moisture/flammap") / ("test_" + name + ".tif"));
+  };
+  const Raster<double> rates = theirs("SPREADRATE");
+  const auto where_burning = [&](const Raster<double>& map) {
+    std::vector<double> values;
+    for_each_cell(rates.box(), [&](Cell cell) {
+      if (rates[cell] > 0) values.push_back(map[cell]);
+    });
+    return values;
+  };
+  for (const auto& [hours, bound] : {std::pair(1, 0.47), {10, 0.66}, {100, 0.55}}) {
+    const std::vector<double> found = where_burning(read_raster(scratch / concat("dead_", hours, "h.tif")));
+    const std::vector<double> expected = where_burning(theirs(concat("FUELMOISTURE", hours)));
+    const double squares =
+        std::inner_product(found.begin(), found.end(), expected.begin(), 0.0, std::plus<>(),
+                           [](double ours, double fraction) { return std::pow(ours - 100 * fraction, 2); });
+    EXPECT_LE(std::sqrt(squares / static_cast<double>(found.size())), bound) << hours;
+  }
+  const auto median_of = [&](const Raster<double>& map) {
+    std::vector<double> values = where_burning(map);
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+  };
+  EXPECT_NEAR(median_of(read_raster(scratch / "spread_rate.tif")) / median_of(rates), 1, 0.014);
+}
+
+TEST_F(Peers, AFireOfFourDaysMatchesAConvergedFarsite) {
+  import_run("farsite-runs/command.txt");
+  const Words plain{"weather.conditioning=false", "fire.acceleration=false"};
+  for (const auto& [name, settings, least_overlap, most_area] :
+       {std::tuple("arrival_time_15m.tif", Words{}, 0.92, 1.05),
+        {"arrival_time_plain_15m.tif", plain, 0.94, 1.06},
+        {"arrival_time_surface_15m.tif", {plain[0], plain[1], "fire.crown=none"}, 0.97, 1.02}}) {
+    run_own("run", settings);
+    const Raster<double> ours = read_raster(scratch / "arrival_time.tif");
+    const Raster<double> theirs = read_raster(data("farsite-runs") / name);
+    const auto area_of = [](const Raster<double>& map) {
+      return static_cast<double>(
+          std::ranges::count_if(map.values(), [](double minutes) { return minutes >= 0; }));
+    };
+    std::cout << name << ": " << area_of(ours) / area_of(theirs) << ", " << overlap(ours, theirs) << '\n';
+    EXPECT_GE(overlap(ours, theirs), least_overlap) << name;
+    EXPECT_THAT(area_of(ours) / area_of(theirs), ::testing::AllOf(::testing::Ge(1), ::testing::Le(most_area)))
+        << name;
+  }
 }
 
 TEST_F(Peers, AnAtmFromAnotherMachineIsRead) {

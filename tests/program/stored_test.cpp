@@ -79,9 +79,9 @@ TEST_F(StoredCheckpoint, OfFormatOneResumesOnEitherBackEnd) {
     EXPECT_THAT(run("out", {}, {}, {.on_shim = on_shim}), HasSubstr("resuming"));
     EXPECT_EQ(read_summary(scratch / "out")["backend"], on_shim ? "cuda" : "cpu");
     EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
-    EXPECT_EQ(read_summary(scratch / "out")["numerics"], nlohmann::json({1, 2}));
+    EXPECT_EQ(read_summary(scratch / "out")["numerics"], nlohmann::json({1, 3}));
   }
-  EXPECT_EQ(read_summary(scratch / "whole")["numerics"], nlohmann::json::array({2}));
+  EXPECT_EQ(read_summary(scratch / "whole")["numerics"], nlohmann::json::array({3}));
 }
 
 TEST_F(StoredCheckpoint, OfFormatOneHasNoChecksumButLostFiresAreDetected) {

@@ -54,7 +54,9 @@ Schema schema_of(const Binding& binding, bool lists_required = false) {
   if (binding.entry) return {{"type", "object"}, {"additionalProperties", schema_of(*binding.entry, true)}};
   if (!binding.declare) return schema_of_value(binding);
   static const std::regex link(R"(\[([^\]]*)\]\([^)]*\))");
-  Schema section{{"type", binding.read ? Schema{"string", "number", "object"} : Schema{"object", "null"}},
+  Schema section{{"type", binding.type == ValueType::flag ? Schema{"boolean", "object"}
+                          : binding.read                  ? Schema{"string", "number", "object"}
+                                                          : Schema{"object", "null"}},
                  {"additionalProperties", false}};
   for (const Key& key : KeyList(binding)) {
     Schema part{{"description", std::regex_replace(key.description, link, "$1")}};

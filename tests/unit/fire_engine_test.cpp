@@ -39,6 +39,7 @@ TEST(FireEngine, EveryChoiceEqualsTheHeapOnRandomLandscapesAtEveryVectorWidth) {
         dry_problem(*landscape, below(70), below(360), seed % 3 == 0 ? 70000 : 600 + below(20000),
                     seed % 4 < 2 ? CrownMethod::finney : CrownMethod::none);
     problem.spotting = {seed % 4 == 1 ? 1U << 28 : 0};
+    if (seed >= 7) problem.accelerate();
     const Box grid = landscape->grid().box();
     std::vector<FeatureCell> ignited(60);
     for (FeatureCell& one : ignited) one = {below(40), {below(grid.east), below(grid.south)}};
@@ -62,6 +63,7 @@ TEST(FireEngine, CuttingSteadyWeatherIntoPeriodsChangesNothing) {
     SpreadProblem steady = dry_problem(*landscape, 15.0 * static_cast<double>(seed + 1), 77, 3 * units::hour,
                                        CrownMethod::finney);
     steady.spotting = {seed % 2 == 1 ? 1U << 28 : 0};
+    if (seed >= 2) steady.accelerate();
     const IgnitionLattice ignitions(grid, IgnitionsEvery{23});
     const BurnOptions options{1, true, with_flames};
     const Tally expected = burn_all(*make_heap_engine(steady, options), ignitions);

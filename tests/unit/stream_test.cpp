@@ -211,22 +211,29 @@ TEST(Ensemble, MembersHaveTheStatedSpread) {
   for (const double sum : squares) EXPECT_NEAR(sum / 10000, 1, 0.05);
 }
 
-TEST_F(Stream, ValuesThatDoNotActAreNamedOnceIfAnyIsGiven) {
-  using ::testing::ElementsAre;
-  using ::testing::EndsWith;
-  const std::string metric = "RAWS_UNITS: Metric\n";
-  read("dry.wxs", "RAWS_ELEVATION: 0\n" + metric +
-                      "2013 4 12 1200 25 30 0.00 9 60 0\n2013 4 12 1300 25 30 M 9 60 -999\n");
-  read("clear.wnd", "METRIC\n4 12 1200 9 60 0\n4 12 1300 9 60\n");
-  EXPECT_THAT(notes, ElementsAre());
-  read("wet.wxs", "RAWS_ELEVATION: 500\n" + metric +
-                      "2013 4 12 1200 25 30 0.2 9 60 80\n2013 4 12 1300 25 30 1 9 60 90\n");
-  read("rain.wxs", metric + "2013 4 12 1200 25 30 0.2 9 60 0\n");
-  read("cloudy.wnd", "METRIC\n4 12 1200 9 60 40\n");
-  EXPECT_THAT(
-      notes, ElementsAre(EndsWith("wet.wxs has values that do not act: cloud cover, rain, station elevation"),
-                         EndsWith("rain.wxs has values that do not act: rain"),
-                         EndsWith("cloudy.wnd has values that do not act: cloud cover")));
+TEST_F(Stream, RainCloudAndElevationAreReadInEachFilesUnits) {
+  const auto expect_sky = [](const WeatherStream& stream, std::optional<double> elevation_m) {
+    EXPECT_NEAR(stream.rows[0].rain_cm.value_or(0), 0.254, 1e-9);
+    EXPECT_NEAR(stream.rows[0].cloud_cover.value_or(0), 0.75, 1e-9);
+    EXPECT_NEAR(stream.elevation_m.value_or(0), elevation_m.value_or(0), 1e-9);
+    EXPECT_EQ(stream.rows[1].rain_cm, std::nullopt);
+    EXPECT_EQ(stream.rows[1].cloud_cover, std::nullopt);
+  };
+  const std::string blank = "2013 4 12 1300 25 30 M 9 60 -999\n";
+  expect_sky(
+      read("a.wxs", "RAWS_ELEVATION: 500\nRAWS_UNITS: Metric\n2013 4 12 1200 25 30 2.54 9 60 75\n" + blank),
+      500);
+  expect_sky(
+      read("b.wxs", "RAWS_ELEVATION: 500\nRAWS_UNITS: English\n2013 4 12 1200 25 30 0.1 9 60 75\n" + blank),
+      152.4);
+  expect_sky(
+      read("c.csv", "time,Precipitation (in),cloud_okta\n2013-04-12 12:00,0.1,6\n2013-04-12 13:00,,CLR\n"),
+      {});
+  expect_sky(
+      read("d.csv",
+           "latitude,elevation,utc_offset_seconds\n47,812,0\n\ntime,precipitation (mm),cloud_cover (%)\n"
+           "2013-04-12T12:00,2.54,75\n2013-04-12T13:00,NaN,NaN\n"),
+      812);
   EXPECT_EQ(warnings, "");
 }
 

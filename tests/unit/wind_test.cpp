@@ -10,7 +10,7 @@
 namespace burnscape {
 namespace {
 
-struct WindRecipe {
+struct WindTrial {
   double speed_ms = 8;
   double from_deg = 250;
   WindSettings settings;
@@ -19,7 +19,7 @@ struct WindRecipe {
   int threads = 1;
 };
 
-WindField solve(const LandscapeSource& landscape, const WindRecipe& recipe) {
+WindField solve(const LandscapeSource& landscape, const WindTrial& recipe) {
   const Weather weather{.wind_speed_ms = recipe.speed_ms, .wind_from_deg = recipe.from_deg};
   WindField result;
   run_as_thread_ranks(recipe.ranks, [&](Communicator& comm) {
@@ -71,7 +71,7 @@ TEST(WindSolve, WindSpeedsUpOverAHillAndGoesRoundIt) {
 
 TEST(WindSolve, PreconditionersAgree) {
   const auto hills = synthetic::patchy_landscape({90, 70});
-  WindRecipe recipe{.settings = {.tolerance = 1e-8}};
+  WindTrial recipe{.settings = {.tolerance = 1e-8}};
   WindField quicker = solve(*hills, recipe);
   for (const WindSolver solver : {WindSolver::column, WindSolver::jacobi}) {
     recipe.solver = solver;
