@@ -121,13 +121,13 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   const Box grid = landscape->grid().box();
   Case settings;
   settings.weather.moisture = {{0, {0.03, 0.04, 0.05, 0.4, 0.6}}};
-  settings.weather.scenarios = {{1, 14, 250, 1800}, {3, 9, 100, 1800, {0.06, 0.07, 0.08, 0.5, 0.8}}};
+  settings.weather.scenarios = {{1, 14, 250, 3000}, {3, 9, 100, 3000, {0.06, 0.07, 0.08, 0.5, 0.8}}};
   settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3, .accelerates = true};
   const ScenarioTable scenarios(settings.weather);
   const SpreadProblems problems =
       make_spread_problems(settings, scenarios, true, *landscape, uniform_wind_20ft(settings.weather));
   const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
-  const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
+  const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {600, 1500, 3000}}};
   const IgnitionLattice ignitions(grid, IgnitionsEvery{15});
   const auto burn = [&](SpreadEngine& engine) {
     std::int64_t turn = 0;
