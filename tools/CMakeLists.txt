@@ -1,5 +1,5 @@
-add_library(burnscape_synthetic synthetic/landscapes.cpp)
-target_link_libraries(burnscape_synthetic PUBLIC burnscape_model)
+add_library(burnscape_synthetic synthetic/landscapes.cpp synthetic/records.cpp)
+target_link_libraries(burnscape_synthetic PUBLIC burnscape_solvers_climate)
 
 if(NOT BURNSCAPE_NUMERICS_ONLY)
   add_executable(make-example synthetic/make_example.cpp)
@@ -9,5 +9,6 @@ if(NOT BURNSCAPE_NUMERICS_ONLY)
   add_executable(plot-scaling plot_scaling.cpp)
   target_link_libraries(plot-scaling PRIVATE burnscape_io_report)
   # These programs spend their time in the libraries, so their own code is compiled for a quick build.
-  set_property(TARGET make-example make-landscape plot-scaling APPEND PROPERTY COMPILE_OPTIONS -O0)
+  set_property(TARGET make-example plot-scaling APPEND PROPERTY COMPILE_OPTIONS -O0)
+  set_property(TARGET make-landscape APPEND PROPERTY COMPILE_OPTIONS -O1)
 endif()

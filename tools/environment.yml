@@ -11,6 +11,7 @@ dependencies:
   - hdf5=*=mpi_openmpi*
   - libgdal-core
   - libgdal-netcdf
+  - libtiff
   - petsc=*=real*
   - yaml-cpp
   - libhwy

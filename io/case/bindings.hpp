@@ -33,6 +33,7 @@ struct Unit {
 };
 inline constexpr Unit metres{1, " m", Dimension::length};
 inline constexpr Unit kilometres{1000, " km", Dimension::length};
+inline constexpr Unit hectares{units::hectare, " ha", Dimension::area};
 inline constexpr Unit km_per_hour{units::km_per_hour, " km/h", Dimension::speed};
 inline constexpr Unit minutes{units::minute, " min", Dimension::time};
 inline constexpr Unit percent{units::percent, "%"};

@@ -26,6 +26,9 @@ void wind_keys(KeyList& key, KeyContext context);
 void ignitions_keys(KeyList& key, KeyContext context);
 void fire_keys(KeyList& key, KeyContext context);
 void output_keys(KeyList& key, KeyContext context);
+void history_keys(KeyList& key, KeyContext context);
+/// The part of `fire` that acts under `history`. It is declared with that section.
+void containment_keys(KeyList& key, Containment& containment);
 
 /// Reads the times of the user's winds, gives every scenario its start, and refuses a scenario that the
 /// weather's files do not cover.

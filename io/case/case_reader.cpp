@@ -59,10 +59,11 @@ void top_level_keys(KeyList& key, KeyContext context) {
     return as::section([context, declare](KeyList& own) { declare(own, context); }, std::move(shorthand));
   };
   const auto read_stack = [&settings](const Setting& file) {
-    settings.landscape = {.stack = file.file(), .setting = file.where()};
+    if (settings.given_keys.contains("landscape"))
+      settings.landscape = {.stack = file.file(), .setting = file.where()};
   };
   key("landscape", section(landscape_keys, {.read = read_stack}), "The terrain, fuel and canopy.")
-      .required_if(true, "ridge.lcp");
+      .required_if(context.purpose != Purpose::climate, "ridge.lcp");
   key("north", as::choice(settings.north, north_choices), "What inputs and outputs mean by north.");
   key("seed", as::whole_number(settings.seed, 0), "Seeds every random draw.");
   key("weather", section(weather_keys), "The open wind, the fuel moisture and the time to burn.");
@@ -71,7 +72,13 @@ void top_level_keys(KeyList& key, KeyContext context) {
       .printed_if(settings.ignitions.pattern.index() != 0);
   key("fire", section(fire_keys), "How fires spread.");
   key("output", section(output_keys), "The products that a run adds to burn probability.");
+  key("history", section(history_keys), "The records from which [seasons are drawn](seasons.md).")
+      .printed_if(settings.history.is_on);
   key.read_last = {"weather", "ignitions", "output"};
+  // `history` is read before `weather`, and must know whether that has zones.
+  key.before_reading = [&settings](const Setting& top) {
+    if (const auto zones = top["weather"].find("zones")) settings.given_keys[zones->key()] = zones->where();
+  };
 }
 
 }  // namespace
@@ -91,7 +98,8 @@ std::string read_case_text(const std::string& path) { return read_text({path, ""
 Purpose purpose_of(const CaseText& source) {
   const Setting top = load_case_document(source.path, source.text, source.overrides);
   const Setting weather = top["weather"];
-  if (top.find("ignitions") || weather.find("duration") || weather.find("end") || weather.find("scenarios"))
+  if (top.find("ignitions") || top.find("history") || weather.find("duration") || weather.find("end") ||
+      weather.find("scenarios"))
     return Purpose::run;
   return weather.find("moisture") || top["fire"].find("formulas") ? Purpose::behavior : Purpose::wind;
 }

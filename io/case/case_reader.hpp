@@ -8,8 +8,9 @@
 
 namespace burnscape {
 
-/// The command for which a case is read. Each purpose needs all the keys that those before it need.
-enum class Purpose { wind, behavior, run };
+/// The command for which a case is read. `climate` needs only `history`. Each other purpose needs all the
+/// keys that those before it need.
+enum class Purpose { wind, behavior, run, climate };
 
 /// The text of a case file, and the changes that --set makes to it.
 struct CaseText {

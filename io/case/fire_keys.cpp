@@ -161,6 +161,10 @@ void fire_keys(KeyList& key, KeyContext context) {
       "Makes a front [take time to speed up](models.md#acceleration), as in FARSITE.")
       .allowed_if(fire.method == travel_time || !fire.accelerates, "under fire.method: travel-time")
       .printed_if(fire.accelerates);
+  key("containment", as::section([&fire](KeyList& own) { containment_keys(own, fire.containment); }),
+      "[What ends a fire](seasons.md#how-a-fire-burns).")
+      .allowed_if(settings.given_keys.contains("history"), "with history")
+      .printed_if(settings.history.is_on);
   key("rate_factors", bind_rate_factors(fire, settings.landscape),
       "Multiplies a fuel model's surface rate of spread, and so its intensity, by 0 to 20. `all` is a "
       "further factor on every model and formula.");

@@ -59,6 +59,7 @@ void ignitions_keys(KeyList& key, KeyContext context) {
   const auto [random, is_random] = pattern_or_spare<RandomIgnitions>(ignitions, key);
   const auto print_grid = [](IgnitionGrid size) { return fmt::format("{}x{}", size.columns, size.rows); };
   const bool has_seasons = random.seasons > 0;
+  const bool has_history = context.settings.history.is_on;
   key("every", as::whole_number(every.cells, 1, max_side), "A fire in every Nth row and column.")
       .printed_if(is_every);
   key("grid", as::custom(grid, read_ignition_grid, print_grid, {"as in `91x88`"}),
@@ -73,16 +74,21 @@ void ignitions_keys(KeyList& key, KeyContext context) {
   key("seasons", as::whole_number(random.seasons, 1, max_seasons), "The number of seasons of random fires.")
       .printed_if(has_seasons);
   key("fires_per_season", as::number(random.fires_per_season, 1e-6, 1e6), "A season's mean number of fires.")
-      .required_if(has_seasons, "3.5")
+      .required_if(has_seasons && !has_history, "3.5")
       .allowed_if(has_seasons, "with ignitions.seasons")
+      .object_if(has_history, refuse, "the record under history gives the number of fires; remove this key")
       .object_if(static_cast<double>(random.seasons) * random.fires_per_season > max_random_fires, refuse,
                  "the seasons would bring more than the limit of " + counted(max_random_fires, "fire"))
-      .printed_if(has_seasons);
+      .printed_if(has_seasons && !has_history);
   key("density", as::dataset(random.density), "A raster, to which the density of fires is proportional.")
       .allowed_if(is_random, "with ignitions.random or seasons");
   key("only", as::whole_number(ignitions.only, 0), "Burns just the fire that has this `id` in `fires.csv`.");
   key.after_reading = [&ignitions, context](const Setting& section) {
-    if (context.purpose != Purpose::run || ignitions.pattern.index() != 0) return;
+    if (context.purpose != Purpose::run) return;
+    if (context.settings.history.is_on && !section.find("seasons"))
+      throw InputError(section.where() +
+                       " needs a number of seasons under history, as in `ignitions: {seasons: 10000}`");
+    if (ignitions.pattern.index() != 0) return;
     throw InputError(
         section.where() +
         " is missing; add one of every, grid, file, random and seasons, as in `ignitions: {every: 5}`");

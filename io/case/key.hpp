@@ -28,6 +28,7 @@ struct Binding {
   Reader read;       ///< Sets the member. For a section with fixed keys it reads only the shorthand.
   Declarer declare;  ///< Lists a section's keys. It runs again after each is read, to update conditions.
   std::shared_ptr<const Binding> entry;  ///< Describes the values of a section whose keys the user names.
+  bool is_list = false;                  ///< The entries have no keys, but are the items of a list.
 };
 
 /// A Key is one declared key. Its conditions are plain values. Those that require or refuse the key see the

@@ -31,11 +31,11 @@ double read_target_error(const Setting& setting) {
   return setting.percentage(0.01, 100);
 }
 
-double read_isochrone_s(const Setting& setting, const Weather& weather) {
+double read_isochrone_s(const Setting& setting, const Case& settings) {
   constexpr int max_isochrones = 1000;
-  const double longest_s = weather.longest_duration_s();
+  const double longest_s = settings.weather.longest_duration_s();
   if (setting.text().find_first_of("0123456789") == std::string::npos)
-    return setting.flag() ? round_interval_s(longest_s, usual_isochrones) : 0;
+    return setting.flag() ? settings.usual_isochrone_s() : 0;
   const double interval_s = setting.quantity(Dimension::time, "1 min", "366 d");
   if (interval_s < longest_s / max_isochrones)
     setting.reject("the limit is " + counted(max_isochrones, "isochrone") + " a fire; use a longer interval");
@@ -75,6 +75,8 @@ void output_keys(KeyList& key, KeyContext context) {
   const bool is_travel_time = fire.method == FireMethod::travel_time;
   const char* if_travel_time = "under fire.method: travel-time";
   key("arrival_time", as::flag(output.arrival_time), "Writes `arrival_time.tif`, for up to 256 fires.");
+  key("fires", as::flag(output.lists_fires), "Writes `fires.csv`, which `--replay` reads.")
+      .printed_if(!output.lists_fires);
   const auto read_breaks = [&fire](const Setting& setting) { return read_flame_breaks(setting, fire); };
   key("flame_length",
       as::custom(output.flame_breaks_m, read_breaks, list_printer(as::metres), {"flag or list"}, any),
@@ -88,8 +90,8 @@ void output_keys(KeyList& key, KeyContext context) {
   key("target_error", as::custom(output.target_error, read_target_error, as::percent, {"0.01%", "100%"}),
       "The error at which the run [stops early](hazard.md#errors).")
       .allowed_if(is_travel_time, if_travel_time);
-  const auto read_interval = [&weather](const Setting& setting) {
-    return read_isochrone_s(setting, weather);
+  const auto read_interval = [context](const Setting& setting) {
+    return read_isochrone_s(setting, context.settings);
   };
   const auto print_interval = [](double time_s) { return time_s > 0 ? as::minutes(time_s) : "false"; };
   key("isochrones", as::custom(output.isochrone_s, read_interval, print_interval, {"flag or interval"}, any),

@@ -37,7 +37,7 @@ std::optional<YAML::Node> print_value(const Binding& binding, Audience audience)
     std::optional<YAML::Node> node = print_value(key.binding, audience);
     if (!node) continue;
     if (key.is_inline || node->IsSequence()) node->SetStyle(YAML::EmitterStyle::Flow);
-    section[key.name] = *node;
+    binding.is_list ? section.push_back(*node) : void(section[key.name] = *node);
   }
   return section;
 }

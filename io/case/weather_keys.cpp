@@ -179,6 +179,7 @@ void complete_weather(const Setting& section, KeyContext context) {
   auto [settings, purpose, observer] = context;
   Weather& weather = settings.weather;
   settle_open_wind(section, settings.wind, weather, observer);
+  if (settings.history.is_on && purpose == Purpose::run) weather.duration_s = days_in_season * units::day;
   if (settings.fire.formulas.empty() &&
       (weather.air.humidity_pct || (weather.air.temperature_c && !settings.wind.diurnal)))
     observer.warn(
@@ -201,20 +202,25 @@ void weather_keys(KeyList& key, KeyContext context) {
   Case& settings = context.settings;
   Weather& weather = settings.weather;
   const bool is_run = context.purpose == Purpose::run;
-  const bool burns = context.purpose != Purpose::wind;
-  // In a run with scenarios, the rows may give what these keys leave out.
-  const bool stands_alone = !is_run || !settings.given_keys.contains("weather.scenarios");
+  const bool burns = is_run || context.purpose == Purpose::behavior;
+  const bool has_history = settings.history.is_on;
+  // In a run, scenarios or records may give what these keys leave out.
+  const bool stands_alone = is_run ? !settings.given_keys.contains("weather.scenarios") && !has_history
+                                   : context.purpose != Purpose::climate;
+  const bool states_wind = !has_history || settings.given_keys.contains("weather.wind_speed");
   const bool has_own_wind = !wind_is_from_files(settings.wind, weather);
   const bool has_atm = settings.wind.grids && settings.wind.grids->index;
   key("wind_speed", as::quantity(weather.wind_speed_ms, as::km_per_hour, "0 km/h", "400 km/h"),
       "The speed of the open wind.")
       .required_if(stands_alone && has_own_wind, "30 km/h")
-      .printed_if(has_own_wind);
+      .printed_if(has_own_wind && states_wind);
   key("wind_from", as::custom(weather.wind_from_deg, &Setting::direction_deg, as::digits, {"direction"}),
       "The direction from which the open wind blows.")
       .by_default("required, except in a calm")
-      .required_if(stands_alone && has_own_wind && weather.wind_speed_ms > 0, "270")
-      .printed_if(has_own_wind);
+      .required_if((stands_alone || has_history) && has_own_wind && weather.wind_speed_ms > 0, "270")
+      .object_if(!states_wind, refuse,
+                 "under history it needs weather.wind_speed; add that, or remove this key")
+      .printed_if(has_own_wind && states_wind);
   key("wind_height", bind_wind_height(weather.wind_height_m, settings.wind.model),
       "The height of the open wind above the vegetation.")
       .by_default("20 ft")
@@ -235,12 +241,13 @@ void weather_keys(KeyList& key, KeyContext context) {
                "on crown fire, which needs the canopy layers and a fire.crown other than none");
   key("duration", as::quantity(weather.duration_s, as::minutes, "1 s", "366 d"), "How long each fire burns.")
       .required_if(stands_alone && is_run && !settings.given_keys.contains("weather.end"), "10 h")
-      .printed_if(weather.duration_s > 0);
+      .printed_if(weather.duration_s > 0 && !has_history);
   key("scenarios", as::file(weather.scenario_file), "A CSV of weighted [scenarios](#scenarios).");
-  key("zones", as::dataset(weather.zones), "A raster that gives each place its own scenarios.")
-      .object_if(
-          !weather.scenario_file, refuse,
-          "it chooses among the rows of weather.scenarios, so name a file of those or remove this key");
+  key("zones", as::dataset(weather.zones),
+      "A raster that gives each place its own scenarios, or its own `history`.")
+      .object_if(!weather.scenario_file && !has_history, refuse,
+                 "it chooses among the rows of weather.scenarios or the records of history, so add one of "
+                 "those or remove this key");
   timeline_keys(key, context);
   air_keys(key, settings);
   conditioning_keys(key, context);
@@ -255,6 +262,11 @@ void weather_keys(KeyList& key, KeyContext context) {
       .allowed_if(settings.fire.method != FireMethod::automaton,
                   "under fire.method: travel-time or level-set")
       .printed_if(weather.vary.has_value());
+  for (Key& own : key)
+    own.object_if(is_run && has_history &&
+                      is_among(own.name, {"duration", "scenarios", "stream", "start", "end", "burn_period",
+                                          "conditioning", "ensemble"}),
+                  refuse, "under history the record gives each fire's days and weather; remove this key");
   key.after_reading = [context](const Setting& section) { complete_weather(section, context); };
 }
 

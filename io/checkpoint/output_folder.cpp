@@ -15,9 +15,11 @@ namespace fs = std::filesystem;
 constexpr const char* record_name = ".burnscape.json";
 constexpr int record_format_version = 1;
 
-/// Returns whether two commands' files can conflict. Later runs read a calibration's, so those stay apart.
+/// Returns whether two commands' files can conflict. Later runs read those of a calibration or a climate, so
+/// those stay apart.
 bool are_related(const std::string& command, const std::string& other) {
-  return (command == "calibrate") == (other == "calibrate");
+  const auto is_apart = [](const std::string& name) { return name == "calibrate" || name == "climate"; };
+  return command == other || (!is_apart(command) && !is_apart(other));
 }
 
 bool is_present(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }

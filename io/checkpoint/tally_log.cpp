@@ -16,24 +16,27 @@ static_assert(std::endian::native == std::endian::little, "the logs' format is l
 
 /// Readers take a range of ignition numbers at a time, and short entries let them skip the rest.
 constexpr std::size_t records_per_entry = 4096;
+constexpr std::size_t scars_per_entry = 1024;
 
 /// A tile of `planes` holds a layer's sums, or as layer -1 the counts, in as many byte planes as its largest
 /// needs. Version 1 of the checkpoint has `counts` and `layer` in its place, which hold whole rows.
-enum class Kind : std::int16_t { counts, records, arrival, layer, planes };
+enum class Kind : std::int16_t { counts, records, arrival, layer, planes, scars };
 
 /// An entry is an EntryHeader followed by `bytes` of content: records, or a raster compressed by zlib.
 struct EntryHeader {
   Kind kind = Kind::counts;
-  std::int16_t number = 0;  ///< The number of the accumulator layer, or the kind of record.
+  std::int16_t number =
+      0;  ///< The number of the accumulator layer, the kind of record, or the count of scars.
   std::int32_t stage_end = 0;
   Box box;          ///< The cells of a raster.
-  Range ignitions;  ///< The ignitions of the records, or the one whose arrival times these are.
+  Range ignitions;  ///< The ignitions of the records, the one whose arrival times these are, or the scars'
+                    ///< seasons.
   std::uint64_t bytes = 0;
   std::uint64_t seal = 0;  ///< The digest of this header and the content.
 };
 static_assert(sizeof(EntryHeader) == 56);
 static_assert(sizeof(FireRecord) == 32 && sizeof(AssetHit) == 16 && sizeof(EmberRecord) == 32 &&
-              sizeof(AreaRecord) == 24);
+              sizeof(AreaRecord) == 24 && sizeof(CourseRecord) == 24 && sizeof(SeasonScar) == 140);
 
 std::uint64_t seal_of(EntryHeader header, std::span<const std::byte> content) {
   header.seal = 0;
@@ -59,6 +62,27 @@ Bytes entry_of(const Raster<Value>& sums, int layer, int stage_end) {
   append(entry, {Kind::planes, static_cast<std::int16_t>(layer), stage_end, sums.box()},
          deflated(std::as_bytes(std::span(planes))));
   return entry;
+}
+
+/// Appends an entry for each run of scars that share a storage tile, in order of season.
+void append_scars(Bytes& log, std::vector<SeasonScar> scars, int stage_end) {
+  const auto tile_of = [](const SeasonScar& scar) {
+    return std::pair(scar.storage_tile().row, scar.storage_tile().column);
+  };
+  std::ranges::sort(scars, {}, [&](const SeasonScar& scar) { return std::pair(tile_of(scar), scar.season); });
+  for (std::span<const SeasonScar> left = scars; !left.empty();) {
+    const std::span<const SeasonScar> in_tile =
+        std::ranges::equal_range(left, tile_of(left.front()), {}, tile_of);
+    const std::span<const SeasonScar> run = in_tile.first(std::min(in_tile.size(), scars_per_entry));
+    append(log,
+           {Kind::scars,
+            static_cast<std::int16_t>(run.size()),
+            stage_end,
+            storage_tiling.cells_of(run.front().storage_tile()),
+            {run.front().season, run.back().season + 1}},
+           deflated(std::as_bytes(run)));
+    left = left.subspan(run.size());
+  }
 }
 
 struct Entry {
@@ -114,10 +138,16 @@ struct Entry {
   }
 };
 
-/// Returns the key by which tiles are sorted. Burn counts come first, as layer -1.
+constexpr int scar_layer = -2;
+
+/// Returns the key by which tiles are sorted: their north, their west and their layer. Burn counts are layer
+/// -1.
 std::tuple<int, int, int> place_of(const Entry& entry) {
-  return {entry.header.kind == Kind::counts ? -1 : entry.header.number, entry.header.box.north,
-          entry.header.box.west};
+  const EntryHeader& header = entry.header;
+  return {header.box.north, header.box.west,
+          header.kind == Kind::scars    ? scar_layer
+          : header.kind == Kind::counts ? -1
+                                        : header.number};
 }
 
 class LoggedTally final : public StoredTally {
@@ -136,23 +166,38 @@ class LoggedTally final : public StoredTally {
         const Kind kind = entry.header.kind;
         (kind == Kind::records || kind == Kind::arrival ? others_ : tiles_).push_back(entry);
         if (kind == Kind::records) record_bytes_ += static_cast<std::int64_t>(entry.header.bytes);
-        ignition_end_ = std::max(ignition_end_, entry.header.ignitions.end);
+        if (kind != Kind::scars) ignition_end_ = std::max(ignition_end_, entry.header.ignitions.end);
       }
     }
     std::ranges::sort(tiles_, {}, place_of);
   }
 
+  [[nodiscard]] bool holds(Cell tile) const override {
+    const Box box = storage_tiling.cells_of(tile);
+    const auto first =
+        std::ranges::lower_bound(tiles_, std::tuple(box.north, box.west, scar_layer), {}, place_of);
+    return first != tiles_.end() && first->header.box == box;
+  }
   std::optional<CountTiles::Tile> counts(Cell tile) override { return sum_of<std::uint32_t>(-1, tile); }
   std::optional<LayerTiles::Tile> layer(int number, Cell tile) override {
     return sum_of<std::uint64_t>(number, tile);
   }
 
+  std::vector<SeasonScar> scars(Cell tile, Range seasons) override {
+    std::vector<SeasonScar> found;
+    for (const Entry& entry : entries_of(scar_layer, tile)) {
+      if (!overlap(entry.header.ignitions, seasons)) continue;
+      std::vector<SeasonScar> held(entry.header.number);
+      std::ranges::copy_if(entry.inflate_into(std::span(held)), std::back_inserter(found),
+                           [&](const SeasonScar& scar) { return seasons.contains(scar.season); });
+    }
+    return found;
+  }
+
   Records records(Range ignitions) override {
     Records found;
     for (const Entry& entry : others_) {
-      const Range held = entry.header.ignitions;
-      if (entry.header.kind != Kind::records || held.end <= ignitions.begin || held.begin >= ignitions.end)
-        continue;
+      if (entry.header.kind != Kind::records || !overlap(entry.header.ignitions, ignitions)) continue;
       const Bytes content = entry.content();
       for_each_list([&]<class Record>(int kind, std::vector<Record> Records::* list) {
         if (kind != entry.header.number) return;
@@ -176,20 +221,25 @@ class LoggedTally final : public StoredTally {
   [[nodiscard]] std::int64_t ignition_end() const override { return ignition_end_; }
 
  private:
+  static bool overlap(Range one, Range other) { return one.end > other.begin && one.begin < other.end; }
+
+  [[nodiscard]] std::span<const Entry> entries_of(int layer, Cell tile) const {
+    const Box box = storage_tiling.cells_of(tile);
+    return std::ranges::equal_range(tiles_, std::tuple(box.north, box.west, layer), {}, place_of);
+  }
+
   template <class Value>
   std::optional<Raster<Value>> sum_of(int layer, Cell tile) {
-    const Box box = storage_tiling.cells_of(tile);
-    const auto pieces =
-        std::ranges::equal_range(tiles_, std::tuple(layer, box.north, box.west), {}, place_of);
+    const std::span<const Entry> pieces = entries_of(layer, tile);
     if (pieces.empty()) return std::nullopt;
-    Raster<Value> sum(box);
+    Raster<Value> sum(storage_tiling.cells_of(tile));
     for (const Entry& piece : pieces) piece.add_to(sum.values());
     return sum;
   }
 
   std::vector<TallyLog> logs_;
   std::int64_t record_bytes_ = 0;
-  std::vector<Entry> tiles_;  ///< These are sorted by layer, and then in row-major order.
+  std::vector<Entry> tiles_;  ///< These are in row-major order, and then in order of layer.
   std::vector<Entry> others_;
   std::int64_t ignition_end_ = 0;
 };
@@ -212,6 +262,8 @@ Bytes log_entries_of(const Tally& tally, int stage_end, int threads) {
   for (const auto& [fire, minutes] : tally.arrivals)
     append(log, {Kind::arrival, 0, stage_end, minutes.box(), {fire, fire + 1}},
            deflated(std::as_bytes(minutes.values())));
+
+  append_scars(log, tally.scars, stage_end);
 
   Records sorted = tally;
   sorted.sort();

@@ -42,12 +42,14 @@ Raster<Vec2f> NorthField::over(Box cells) const {
   return north;
 }
 
-Vec2 centre_in_degrees(const Grid& grid) {
-  const Transformation to_degrees = transformation(crs_of(grid), geographic_base(crs_of(grid)));
-  const Vec2 centre =
-      transformed(to_degrees, grid.point_at(grid.columns / 2.0, grid.rows / 2.0)).value_or(Vec2{0, 45});
+Vec2 in_degrees(const Transformation& to_degrees, Vec2 point) {
+  const Vec2 place = transformed(to_degrees, point).value_or(Vec2{0, 45});
   // Rounding keeps the last bits of PROJ's arithmetic out of the results.
-  return {std::round(centre.x * 1e4) / 1e4, std::round(centre.y * 1e4) / 1e4};
+  return {std::round(place.x * 1e4) / 1e4, std::round(place.y * 1e4) / 1e4};
+}
+
+Vec2 centre_in_degrees(const Grid& grid) {
+  return in_degrees(transformation(crs_of(grid), geographic_base(crs_of(grid))), grid.centre());
 }
 
 }  // namespace burnscape

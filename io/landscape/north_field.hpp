@@ -25,6 +25,8 @@ class NorthField {
   double samples_per_cell_ = 1;
 };
 
+/// Returns a point's longitude and latitude, or 0 and 45 if the transformation is null or undefined there.
+Vec2 in_degrees(const Transformation& to_degrees, Vec2 point);
 /// Returns the longitude and latitude of the middle of a grid that has a CRS.
 Vec2 centre_in_degrees(const Grid& grid);
 

@@ -79,7 +79,7 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
   const North aspect_north = settings.aspect_north.value_or(north);
   const bool needs_geography = north == North::geographic || aspect_north == North::geographic;
   if (!grid_.crs_wkt.empty()) {
-    latitude_deg_ = centre_in_degrees(grid_).y;
+    to_degrees_ = transformation(crs_of(grid_), geographic_base(crs_of(grid_)));
     const NorthField geographic =
         needs_geography ? NorthField(grid_, geographic_base(crs_of(grid_))) : NorthField();
     if (north == North::geographic) north_ = geographic;
@@ -94,6 +94,11 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
         layers_.grid_file().path +
         " states no CRS, so directions are measured from grid north; add a .prj, or set `north: grid`");
   }
+}
+
+double RasterLandscape::latitude_at(Vec2 point) const {
+  const std::scoped_lock lock(reading_);
+  return in_degrees(to_degrees_, point).y;
 }
 
 std::optional<GlobePosition> RasterLandscape::position() const {

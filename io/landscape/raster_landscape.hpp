@@ -26,7 +26,7 @@ class RasterLandscape final : public LandscapeSource {
   [[nodiscard]] const Grid& grid() const override { return grid_; }
   [[nodiscard]] Raster<LandCell> read(Box box) const override;
   [[nodiscard]] bool is_void(Box box) const override;
-  [[nodiscard]] double latitude_deg() const override { return latitude_deg_; }
+  [[nodiscard]] double latitude_at(Vec2 point) const override;
   [[nodiscard]] std::span<const FuelModel> custom_fuels() const override { return custom_fuels_; }
 
   /// Returns nothing for a landscape that has no CRS and states no latitude.
@@ -54,7 +54,7 @@ class RasterLandscape final : public LandscapeSource {
   NorthField north_;  ///< The north from which the case measures directions.
   NorthField aspect_north_;
   bool has_one_north_ = true;
-  double latitude_deg_ = LandscapeSource::latitude_deg();
+  Transformation to_degrees_;  ///< Null for a landscape without a CRS.
   mutable std::mutex reading_;
 };
 

@@ -53,6 +53,20 @@ double round_step(double value) {
   return value >= 2 * decade ? 2 * decade : decade;
 }
 
+Chart size_chart(double distance, std::vector<Vec2> historical, std::vector<Vec2> simulated) {
+  return {fmt::format("Share of fires no larger (KS distance {:.3f})", distance),
+          "hectares",
+          {{"historical", ink, std::move(historical)}, {"simulated", simulated_red, std::move(simulated)}},
+          true};
+}
+
+void Chart::save_png(const std::filesystem::path& path) const {
+  constexpr Box frame{0, 0, 900, 560};
+  Canvas canvas(frame.east, frame.south);
+  draw(canvas, frame);
+  canvas.save_png(path);
+}
+
 void Chart::draw(Drawing& canvas, Box place) const {
   std::vector<Vec2> all;
   for (const Series& one : series) all.insert(all.end(), one.points.begin(), one.points.end());

@@ -23,7 +23,16 @@ struct Chart {
 
   /// Draws the chart within `place`. At least one series must have a point.
   void draw(Drawing& canvas, Box place) const;
+  /// Saves the chart as a picture of its own.
+  void save_png(const std::filesystem::path& path) const;
 };
+
+/// Simulated figures have this colour beside a record's, which are in `ink`.
+inline constexpr Colour simulated_red{208, 52, 48};
+
+/// Returns a calibration's chart of two cumulative distributions of size, and their Kolmogorov-Smirnov
+/// distance.
+Chart size_chart(double distance, std::vector<Vec2> historical, std::vector<Vec2> simulated);
 
 /// Rounds a positive value down to 1, 2 or 5 times a power of ten.
 double round_step(double value);

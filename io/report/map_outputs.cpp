@@ -1,29 +1,41 @@
 #include "io/report/map_outputs.hpp"
 
+#include <mutex>
+
+#include "comm/collectives.hpp"
 #include "io/report/map_picture.hpp"
-#include "io/results/geotiff.hpp"
+#include "io/results/shared_geotiffs.hpp"
 
 namespace burnscape {
 namespace {
 
-/// Copies fields that share a file from result.h5 to the bands of that GeoTIFF.
+/// Copies fields from result.h5 to the bands of their GeoTIFFs.
 template <class Value>
-void copy_fields(const MapExport& job, const std::vector<MapField>& fields) {
-  GeoTiff<Value> file(job.folder / fields.front().file, job.grid,
-                      {.bands = static_cast<int>(fields.size()), .threads = job.threads});
-  file.set_metadata("BURN_PROBABILITY", job.heading.estimator.kind());
-  for (int band = 1; const MapField& field : fields) file.describe(field.meaning, field.unit, band++);
-  for (int band = 1; const MapField& field : fields) {
-    const ResultField<Value> source(job.folder / "result.h5", field.dataset);
-    file.write_band(band++, [&](Box box) {
-      job.stop_condition.throw_if_met();
-      const Cell tile = storage_tiling.tile_of({box.west, box.north});
-      const TileFacts facts = job.data_mask.tiles()[tile];
-      if (!facts.any_mapped) return Raster<Value>();
-      return facts.all_mapped && job.has_sums[tile] == 0 ? Raster<Value>(box) : source.read(box);
-    });
+void copy_fields(Communicator& comm, const MapExport& job, const std::vector<MapField>& fields) {
+  SharedGeoTiffs<Value> copies{.grid = job.grid, .threads = job.threads};
+  for (const MapField& field : fields) {
+    if (copies.files.empty() || copies.files.back().path.filename() != field.file)
+      copies.files.push_back({.path = job.folder / field.file,
+                              .metadata = {{"BURN_PROBABILITY", job.heading.estimator.kind()}}});
+    copies.files.back().bands.push_back({field.meaning, field.unit});
   }
-  file.close();
+  // HDF5 serves one thread at a time. Each open field has a cache, so only the last is kept open.
+  std::mutex reading;
+  std::optional<ResultField<Value>> source;
+  std::int64_t open_band = -1;
+  copies.tiles_at = [&](Box box, Range bands) -> std::vector<Raster<Value>> {
+    job.stop_condition.throw_if_met();
+    const Cell tile = storage_tiling.tile_of({box.west, box.north});
+    const TileFacts facts = job.data_mask.tiles()[tile];
+    if (!facts.any_mapped) return {};
+    if (facts.all_mapped && job.has_sums[tile] == 0) return {Raster<Value>(box)};
+    const std::scoped_lock lock(reading);
+    if (!source || open_band != bands.begin)
+      source.emplace(job.folder / "result.h5", fields[bands.begin].dataset);
+    open_band = bands.begin;
+    return {source->read(box)};
+  };
+  copies.write(comm);
 }
 
 /// Grows each positive pixel to 5 by 5, because a single pixel would not be seen.
@@ -44,30 +56,17 @@ std::vector<MapField> bands_of(const std::string& file, std::vector<MapField> fi
 
 }  // namespace
 
-void MapExport::write_counts() const {
+void MapExport::write_geotiffs(Communicator& comm) const {
+  copy_fields<float>(comm, *this, heading.fields);
   copy_fields<std::uint32_t>(
-      *this, {{.dataset = "burn_count", .file = "burn_count.tif", .meaning = "fires that burned the cell"}});
-  // Some file systems have no symbolic links.
-  std::error_code no_link;
-  std::filesystem::create_symlink("result.h5", folder / "result.nc", no_link);
-  if (no_link) std::filesystem::copy_file(folder / "result.h5", folder / "result.nc");
-}
-
-void MapExport::write_geotiffs(int rank, int ranks) const {
-  // Each file in turn, from the largest, goes to the rank that has the fewest bands so far.
-  std::vector<std::vector<MapField>> files;
-  for (const std::string& file : files_of(heading.fields)) files.push_back(bands_of(file, heading.fields));
-  std::ranges::sort(files, std::greater<>(), &std::vector<MapField>::size);
-  std::vector<std::size_t> bands(ranks);
-  const auto is_own = [&](std::size_t more_bands) {
-    const auto least = std::ranges::min_element(bands);
-    *least += more_bands;
-    return least - bands.begin() == rank;
-  };
-  for (const std::vector<MapField>& fields : files) {
-    if (is_own(fields.size())) copy_fields<float>(*this, fields);
-  }
-  if (is_own(1)) write_counts();
+      comm, *this,
+      {{.dataset = "burn_count", .file = "burn_count.tif", .meaning = "fires that burned the cell"}});
+  on_root(comm, [&] {
+    // Some file systems have no symbolic links.
+    std::error_code no_link;
+    std::filesystem::create_symlink("result.h5", folder / "result.nc", no_link);
+    if (no_link) std::filesystem::copy_file(folder / "result.h5", folder / "result.nc");
+  });
 }
 
 Canvas draw_field(const std::filesystem::path& folder, const Grid& grid, const ResultHeading& heading,

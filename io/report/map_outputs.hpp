@@ -10,8 +10,7 @@
 
 namespace burnscape {
 
-/// Converts a folder's result.h5 to GeoTIFFs, a tile at a time. No call is collective, and
-/// different ranks may write different files at once.
+/// Converts a folder's result.h5 to GeoTIFFs, a tile at a time.
 struct MapExport {
   std::filesystem::path folder;
   const Grid& grid;
@@ -22,12 +21,8 @@ struct MapExport {
   const Raster<std::uint8_t>&
       has_sums;  ///< For each storage tile, 0 if every field is 0 wherever it has data.
 
-  /// Writes one rank's share of the GeoTIFFs.
-  void write_geotiffs(int rank, int ranks) const;
-
- private:
-  /// Writes burn_count.tif, and links result.nc to result.h5.
-  void write_counts() const;
+  /// Collective. Also links result.nc to result.h5.
+  void write_geotiffs(Communicator& comm) const;
 };
 
 /// Draws one of a heading's fields from an overview of its GeoTIFF, which must have been written already.

@@ -2,7 +2,7 @@
 
 #include "base/curve.hpp"
 #include "base/math.hpp"
-#include "io/results/geotiff.hpp"
+#include "io/results/shared_geotiffs.hpp"
 #include "io/tables/text_output.hpp"
 
 namespace burnscape {
@@ -34,27 +34,22 @@ void write_ascii_grid(const std::filesystem::path& path, const Grid& grid, Raste
 
 }  // namespace
 
-float write_wind_rasters(const std::filesystem::path& folder, const MeshWind& wind) {
-  GeoTiff<float> speeds(folder / "wind_speed.tif", wind.mesh);
-  GeoTiff<float> directions(folder / "wind_from.tif", wind.mesh, {.averages = false});
-  speeds.describe("wind speed", "m/s");
-  directions.describe("direction that the wind blows from", "degree");
-  float fastest_ms = 0;
-  for_each_tile_along_curve(wind.mesh.box(), storage_tiling, [&](Box columns) {
+float write_wind_rasters(Communicator& comm, int threads, const std::filesystem::path& folder,
+                         const MeshWind& wind) {
+  const auto tiles_at = [&](Box columns, Range /*bands*/) {
     const WindField field = wind.read(columns);
     const auto masked = [&](auto value_of) {
       return tabulate(columns, [&](Cell column) {
         return field.mapped[column] != 0 ? value_of(field.on_case_axes(column)) : no_data_value;
       });
     };
-    const Raster<float> speed_ms = masked([](Vec2 velocity) { return static_cast<float>(length(velocity)); });
-    fastest_ms = std::max(fastest_ms, std::ranges::max(speed_ms.values()));
-    speeds.write(speed_ms);
-    directions.write(masked(from_deg));
-  });
-  speeds.close();
-  directions.close();
-  return fastest_ms;
+    return std::vector{masked([](Vec2 velocity) { return static_cast<float>(length(velocity)); }),
+                       masked(from_deg)};
+  };
+  const std::vector<RasterFile> files{
+      {folder / "wind_speed.tif", {{"wind speed", "m/s"}}},
+      {folder / "wind_from.tif", {{"direction that the wind blows from", "degree"}}, false}};
+  return SharedGeoTiffs<float>{wind.mesh, files, tiles_at, true, threads}.write(comm).front();
 }
 
 Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& hillshade,

@@ -2,13 +2,15 @@
 
 #include <filesystem>
 
+#include "comm/communicator.hpp"
 #include "io/report/map_picture.hpp"
 #include "model/wind_field.hpp"
 
 namespace burnscape {
 
-/// Writes wind_speed.tif and wind_from.tif, and returns the highest speed in m/s.
-float write_wind_rasters(const std::filesystem::path& folder, const MeshWind& wind);
+/// Collective. Writes wind_speed.tif and wind_from.tif, and returns the highest speed in m/s on the root.
+float write_wind_rasters(Communicator& comm, int threads, const std::filesystem::path& folder,
+                         const MeshWind& wind);
 
 /// Draws the wind's speed and arrows over hillshade. Ground where the wind was not solved stays uncoloured.
 Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& hillshade,

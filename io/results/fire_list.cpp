@@ -3,10 +3,12 @@
 #include <cpl_string.h>
 #include <fmt/format.h>
 
+#include "comm/collectives.hpp"
 #include "io/landscape/gdal_access.hpp"
 #include "io/tables/table.hpp"
 #include "io/tables/text_file.hpp"
 #include "io/tables/text_output.hpp"
+#include "model/fire_course.hpp"
 
 namespace burnscape {
 namespace {
@@ -19,64 +21,93 @@ std::string as_text_cell(std::string text) {
 
 }  // namespace
 
-FireLists::FireLists(const std::filesystem::path& folder, const Grid& grid, const ScenarioTable& scenarios,
-                     ListContents contents)
-    : grid_(grid), scenarios_(scenarios), contents_(std::move(contents)) {
+FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, const Grid& grid,
+                     const ScenarioTable& scenarios, ListContents contents)
+    : comm_(comm), grid_(grid), scenarios_(scenarios), contents_(std::move(contents)) {
   const auto open = [&](List& list, const char* name, std::string_view header) {
-    list.file.open(list.path = folder / name);
+    list.path = folder / name;
+    if (!comm.is_root()) return;
+    list.file.open(list.path);
     list.file << header << '\n';
   };
-  open(fires_, "fires.csv",
-       fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}{}",
-                   contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
-                   contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : "",
-                   contents_.draws_of ? ",wind_speed_factor,wind_turn_deg,moisture_factor" : ""));
+  if (contents_.fires)
+    open(fires_, "fires.csv",
+         fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}{}{}{}",
+                     contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
+                     contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : "",
+                     contents_.draws_of ? ",wind_speed_factor,wind_turn_deg,moisture_factor" : "",
+                     contents_.zones ? ",zone" : "",
+                     contents_.courses ? ",start_day,burn_days,ended_by" : ""));
   if (contents_.assets) open(hits_, "asset_hits.csv", "fire,asset");
   if (contents_.embers)
     open(embers_, "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");
+  if (contents_.seasons) open(seasons_, "seasons.csv", "season,fires,area_ha");
 }
 
-void FireLists::write_row(const FireRecord& fire, std::ptrdiff_t assets_hit) {
+void FireLists::add_row(std::int64_t number, const FireRecord& fire, const CourseRecord* course,
+                        std::ptrdiff_t assets_hit) {
   const Vec2 place = grid_.centre_of(fire.origin);
-  std::string row =
-      fmt::format("{},{:.2f},{:.2f},{},{:.10g},{},{:.4f},{},{}", written_, place.x, place.y, fire.scenario(),
-                  scenarios_[fire.scenario()].duration_s / units::minute, fire.cells,
+  std::string& rows = fires_.rows;
+  const double duration_s = course != nullptr ? course->burn_s : scenarios_[fire.scenario()].duration_s;
+  rows +=
+      fmt::format("{},{:.2f},{:.2f},{},{:.10g},{},{:.4f},{},{}", number, place.x, place.y, fire.scenario(),
+                  duration_s / units::minute, fire.cells,
                   static_cast<double>(fire.cells) * grid_.cell_area_ha(), fire.reached_edge, fire.ignition);
   if (contents_.weights)
-    row += fmt::format(",{:.6g}", static_cast<double>(scenarios_.weight(fire.scenario())) / whole_weight);
-  if (contents_.season_of) row += fmt::format(",{}", contents_.season_of(fire.ignition));
-  if (contents_.spot_fires) row += fmt::format(",{}", fire.spot_fires);
-  if (contents_.assets) row += fmt::format(",{}", assets_hit);
+    rows += fmt::format(",{:.6g}", static_cast<double>(scenarios_.weight(fire.scenario())) / whole_weight);
+  if (contents_.season_of) rows += fmt::format(",{}", contents_.season_of(fire.ignition));
+  if (contents_.spot_fires) rows += fmt::format(",{}", fire.spot_fires);
+  if (contents_.assets) rows += fmt::format(",{}", assets_hit);
   if (contents_.draws_of) {
     const Perturbation drawn = contents_.draws_of(fire.ignition);
-    row += fmt::format(",{:.7g},{:.7g},{:.7g}", drawn.speed_factor, drawn.turn_deg + 0.0,
-                       drawn.dead_moisture_factor);
+    rows += fmt::format(",{:.7g},{:.7g},{:.7g}", drawn.speed_factor, drawn.turn_deg + 0.0,
+                        drawn.dead_moisture_factor);
   }
-  fires_.file << row << '\n';
+  if (course != nullptr && contents_.zones) rows += fmt::format(",{}", course->zone);
+  if (course != nullptr)
+    rows +=
+        fmt::format(",{},{},{}", course->start_day + 1, course->burn_days, ending_names.at(course->ending));
+  rows += '\n';
 }
 
-void FireLists::add(const Records& records) {
-  for (const FireRecord& fire : records.fires) {
+void FireLists::add(const Records& records, std::span<const SeasonTotal> seasons) {
+  const std::vector<std::int64_t> counts = all_gather_one(comm_, std::ssize(records.fires));
+  std::int64_t number = std::accumulate(counts.begin(), counts.begin() + comm_.rank(), written_);
+  written_ = std::accumulate(counts.begin(), counts.end(), written_);
+  for (std::size_t index = 0; const FireRecord& fire : records.fires) {
     const auto hits = std::ranges::equal_range(records.hits, fire.ignition, {}, &AssetHit::ignition);
-    write_row(fire, std::ssize(hits));
-    for (const AssetHit& hit : hits) hits_.file << fmt::format("{},{}\n", written_, hit.asset);
+    if (contents_.fires)
+      add_row(number, fire, contents_.courses ? &records.courses.at(index++) : nullptr, std::ssize(hits));
+    for (const AssetHit& hit : hits) hits_.rows += fmt::format("{},{}\n", number, hit.asset);
     for (const EmberRecord& ember :
          std::ranges::equal_range(records.embers, fire.ignition, {}, &EmberRecord::ignition)) {
       const Vec2 from = grid_.centre_of(ember.from);
       const Vec2 to = grid_.centre_of(ember.to);
-      embers_.file << fmt::format("{},{:.2f},{:.2f},{:.2f},{:.2f},{:.2f},{:.2f},{:.0f}\n", written_, from.x,
+      embers_.rows += fmt::format("{},{:.2f},{:.2f},{:.2f},{:.2f},{:.2f},{:.2f},{:.0f}\n", number, from.x,
                                   from.y, ember.launch_min, to.x, to.y, ember.landing_min, length(to - from));
     }
-    ++written_;
+    ++number;
   }
-  // Closing throws the error of a failed write, so a full disk is reported at once.
-  if (!fires_.file || !hits_.file || !embers_.file) close();
+  for (const SeasonTotal& season : seasons)
+    seasons_.rows += fmt::format("{},{},{:.4f}\n", season.season, season.fires,
+                                 static_cast<double>(season.cells) * grid_.cell_area_ha());
+  for (List* list : {&fires_, &hits_, &embers_, &seasons_}) {
+    const std::string rows = std::exchange(list->rows, {});
+    if (list->path.empty()) continue;
+    pass_to_root(comm_, std::as_bytes(std::span(rows)), [&](std::span<const std::byte> bytes) {
+      // Closing throws the error of a failed write, so a full disk is reported at once.
+      if (!list->file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)))
+        finish_writing(list->file, list->path);
+    });
+  }
 }
 
 void FireLists::close() {
-  for (List* list : {&fires_, &hits_, &embers_}) {
-    if (!list->path.empty()) finish_writing(list->file, list->path);
-  }
+  on_root(comm_, [&] {
+    for (List* list : {&fires_, &hits_, &embers_, &seasons_}) {
+      if (!list->path.empty()) finish_writing(list->file, list->path);
+    }
+  });
 }
 
 void write_asset_list(const std::filesystem::path& path, std::span<const Asset> assets, const Grid& grid,
@@ -98,8 +129,18 @@ void write_asset_list(const std::filesystem::path& path, std::span<const Asset> 
 
 FireRecord find_listed_fire(const std::filesystem::path& path, std::int64_t fire) {
   const InputFile file{path.string(), ""};
+  require_file(file);
+  // The list may be too long to hold, so only the header and the rows that begin with the number are kept.
+  std::ifstream lines(path);
+  std::string text;
+  const std::string start = std::to_string(fire);
+  for (std::string line; std::getline(lines, line);) {
+    if (text.empty() ||
+        (line.starts_with(start) && std::isdigit(static_cast<unsigned char>(line[start.size()])) == 0))
+      text += std::string(trimmed(line)) + '\n';
+  }
   Table table(
-      file, [](const Header& header) { return header.find({"fire"}) && header.find({"id"}); },
+      file, text, [](const Header& header) { return header.find({"fire"}) && header.find({"id"}); },
       "the columns fire and id");
   const auto whole = [&](const char* column) {
     return std::llround(table.number(table.column(column), 0, 1e16));

@@ -4,45 +4,56 @@
 #include <fstream>
 #include <functional>
 
+#include "comm/communicator.hpp"
 #include "model/scenarios.hpp"
 #include "tally/estimator.hpp"
+#include "tally/fire_statistics.hpp"
 
 namespace burnscape {
 
-/// Selects the optional columns of fires.csv, and the optional files embers.csv and asset_hits.csv.
+/// Selects a run's lists, and the optional columns of fires.csv.
 struct ListContents {
+  bool fires = true;
   bool weights = false;
   std::function<std::int64_t(std::int64_t id)> season_of;  ///< Empty if the case has no seasons.
   bool spot_fires = false;
   bool embers = false;
   bool assets = false;
   std::function<Perturbation(std::int64_t id)> draws_of;  ///< Empty unless each fire draws its weather.
+  bool courses = false;
+  bool zones = false;
+  bool seasons = false;
 };
 
-/// Writes fires.csv and the files that refer to its rows, some fires at a time.
+/// Writes fires.csv, the files that refer to its rows, and seasons.csv, some fires at a time. Every call is
+/// collective: each rank prints the rows of its own fires, and the root appends them.
 class FireLists {
  public:
-  FireLists(const std::filesystem::path& folder, const Grid& grid, const ScenarioTable& scenarios,
-            ListContents contents);
+  FireLists(Communicator& comm, const std::filesystem::path& folder, const Grid& grid,
+            const ScenarioTable& scenarios, ListContents contents);
 
-  /// Appends a row for each fire. The hits and embers of `records` must be sorted by ignition.
-  void add(const Records& records);
+  /// Appends each rank's rows, in rank order. The records must be sorted.
+  void add(const Records& records, std::span<const SeasonTotal> seasons);
   void close();
 
  private:
   struct List {
     std::filesystem::path path;  ///< Empty if the file is not wanted.
     std::ofstream file;
+    std::string rows;  ///< This rank's rows that are still to be appended.
   };
 
-  void write_row(const FireRecord& fire, std::ptrdiff_t assets_hit);
+  void add_row(std::int64_t number, const FireRecord& fire, const CourseRecord* course,
+               std::ptrdiff_t assets_hit);
 
+  Communicator& comm_;
   const Grid& grid_;
   const ScenarioTable& scenarios_;
   ListContents contents_;
   List fires_;
   List hits_;
   List embers_;
+  List seasons_;
   std::int64_t written_ = 0;
 };
 
@@ -51,7 +62,8 @@ struct Asset {
   std::string name;
   std::optional<Cell> place;  ///< Empty if the asset lies off the grid.
   std::int64_t fires = 0;     ///< The number of fires that reached it.
-  std::uint64_t weight = 0;   ///< The summed weight of those fires.
+  std::uint64_t weight =
+      0;  ///< The summed weight of those fires or, under `history`, the number of their seasons.
 };
 
 void write_asset_list(const std::filesystem::path& path, std::span<const Asset> assets, const Grid& grid,

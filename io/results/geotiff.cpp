@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "io/results/colour_ramp.hpp"
+#include "io/results/overviews.hpp"
 #include "io/tables/text_output.hpp"
 
 namespace burnscape {
@@ -12,6 +13,9 @@ namespace {
 
 template <class Value>
 constexpr GDALDataType gdal_type = std::is_same_v<Value, float> ? GDT_Float32 : GDT_UInt32;
+
+template <class Value>
+constexpr const char* predictor_of = std::is_integral_v<Value> ? "2" : "1";
 
 /// Reads or writes a box of a band, and returns whether that succeeded.
 template <class Value>
@@ -25,37 +29,8 @@ bool transfer(GDALRWFlag direction, GDALRasterBand& band, const Raster<Value>& v
 
 Box box_of(GDALRasterBand& band) { return {0, 0, band.GetXSize(), band.GetYSize()}; }
 
-/// Writes `fine` into `coarse` at half the resolution: the mean, or the first, of each 2 by 2 valid cells.
-template <class Value>
-void halve(const Raster<Value>& fine, bool averages, Raster<Value>& coarse) {
-  const Box box = fine.box();
-  const Box pixels = Tiling{2}.tiles_over(box);
-  for (int row = pixels.north; row < pixels.south; ++row) {
-    const Value* upper = &fine[{box.west, 2 * row}];
-    const Value* lower = 2 * row + 1 < box.south ? upper + box.width() : nullptr;
-    Value* pixel = &coarse[{pixels.west, row}];
-    for (int west = 0; west < box.width(); west += 2, ++pixel) {
-      double sum = 0;
-      int count = 0;
-      const auto add = [&](const Value* line, int column) {
-        if (line == nullptr || column == box.width() || line[column] == no_data<Value> ||
-            (count > 0 && !averages))
-          return;
-        sum += line[column];
-        ++count;
-      };
-      add(upper, west);
-      add(upper, west + 1);
-      add(lower, west);
-      add(lower, west + 1);
-      if (count > 0)
-        *pixel =
-            static_cast<Value>((count == 4 ? sum / 4 : sum / count) + (std::is_integral_v<Value> ? 0.5 : 0));
-    }
-  }
-}
+}  // namespace
 
-/// Writes a style for QGIS that colours the first band from 0, which is transparent, up to `highest`.
 void write_qgis_style(const std::filesystem::path& raster, double highest) {
   if (highest <= 0) highest = 1;
   std::ofstream file(style_path_of(raster));
@@ -75,8 +50,6 @@ void write_qgis_style(const std::filesystem::path& raster, double highest) {
   file << "</colorrampshader></rastershader></rasterrenderer></pipe></qgis>\n";
   finish_writing(file, style_path_of(raster));
 }
-
-}  // namespace
 
 std::filesystem::path style_path_of(std::filesystem::path raster) { return raster.replace_extension(".qml"); }
 
@@ -100,9 +73,8 @@ GeoTiff<Value>::GeoTiff(const std::filesystem::path& path, const Grid& grid, con
       written_(choices.bands, std::vector<bool>(tiles_.area())) {
   prepare_gdal();
   CPLStringList options(CSLTokenizeString("TILED=YES COMPRESS=DEFLATE ZLEVEL=1 BIGTIFF=YES INTERLEAVE=BAND"));
-  options.SetNameValue("PREDICTOR", std::is_integral_v<Value> ? "2" : "1");
+  options.SetNameValue("PREDICTOR", predictor_of<Value>);
   options.SetNameValue("SPARSE_OK", choices.sparse ? "YES" : "NO");
-  if (choices.threads > 1) options.SetNameValue("NUM_THREADS", std::to_string(choices.threads).c_str());
   dataset_.reset(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
       path.c_str(), grid.columns, grid.rows, choices.bands, gdal_type<Value>, options.List()));
   require_written(path_, dataset_ != nullptr);
@@ -121,12 +93,7 @@ template <class Value>
 void GeoTiff<Value>::write(const Raster<Value>& values, int band) {
   if (values.box().empty()) return;
   require_written(path_, transfer(GF_Write, *dataset_->GetRasterBand(band), values));
-  Value highest = highest_;
-  const std::span<const Value> all = values.values();
-#pragma omp simd reduction(max : highest)
-  for (std::size_t index = 0; index < all.size(); ++index)
-    highest = math::max<Value>(highest, all[index] == no_data<Value> ? 0 : all[index]);
-  highest_ = highest;
+  highest_ = std::max(highest_, highest_of(values));
   for_each_cell(storage_tiling.tiles_over(values.box()),
                 [&](Cell tile) { written_[band - 1][tiles_.index_of(tile)] = true; });
 }
@@ -154,35 +121,25 @@ Raster<Value> GeoTiff<Value>::build_overview(int band, int level, Cell tile, con
 template <class Value>
 void GeoTiff<Value>::build_overviews(int band, const TileAt& full_tile) {
   std::vector<int> factors;
-  for (int factor = 2; factor / 2 < std::max(tiles_.width(), tiles_.height()); factor *= 2)
-    factors.push_back(factor);
-  const int levels = static_cast<int>(factors.size());
+  const int levels = overview_count(box_of(*dataset_->GetRasterBand(1)));
+  for (int level = 1; level <= levels; ++level) factors.push_back(1 << level);
+  // SharedGeoTiffs packs an overview's tiles as it does the raster's, whatever the user has set for GDAL.
+  const CPLConfigOptionSetter side("GDAL_TIFF_OVR_BLOCKSIZE", std::to_string(storage_tiling.side).c_str(),
+                                   false);
+  const CPLConfigOptionSetter compression("COMPRESS_OVERVIEW", "DEFLATE", false);
+  const CPLConfigOptionSetter predictor("PREDICTOR_OVERVIEW", predictor_of<Value>, false);
+  const CPLConfigOptionSetter interleave("INTERLEAVE_OVERVIEW", "BAND", false);
   // With resampling "NONE", GDAL only makes room for the overviews.
   if (dataset_->GetRasterBand(1)->GetOverviewCount() < levels)
     require_written(path_, GDALBuildOverviews(dataset_.get(), "NONE", levels, factors.data(), 0, nullptr,
                                               nullptr, nullptr) == CE_None);
   build_overview(band, levels, {}, full_tile);
-  written_[band - 1].clear();
-}
-
-template <class Value>
-void GeoTiff<Value>::write_band(int band, const TileAt& tile_at) {
-  build_overviews(band, [&](Box box) {
-    Raster<Value> values = tile_at(box);
-    write(values, band);
-    // A block that stayed in GDAL's cache would be compressed by whichever thread next needs the room.
-    const Cell tile = storage_tiling.tile_of({box.west, box.north});
-    require_written(path_, values.box().empty() ||
-                               dataset_->GetRasterBand(band)->FlushBlock(tile.column, tile.row) == CE_None);
-    return values;
-  });
 }
 
 template <class Value>
 void GeoTiff<Value>::close() {
   CPLErrorReset();
   for (int band = 1; band <= options_.bands; ++band) {
-    if (written_[band - 1].empty()) continue;
     build_overviews(band, [&](Box box) {
       if (!written_[band - 1][tiles_.index_of(storage_tiling.tile_of({box.west, box.north}))])
         return Raster<Value>();

@@ -18,6 +18,9 @@ inline constexpr float no_data<float> = no_data_value;
 /// Returns the path at which QGIS looks for a raster's style.
 std::filesystem::path style_path_of(std::filesystem::path raster);
 
+/// Writes a style for QGIS that colours the first band from 0, which is transparent, up to `highest`.
+void write_qgis_style(const std::filesystem::path& raster, double highest);
+
 /// Throws a RunError with GDAL's last error, unless a step in writing the file at `path` succeeded.
 void require_written(const std::filesystem::path& path, bool succeeded);
 /// Saves a raster with the named GDAL driver. `option` is a creation option, such as "ZLEVEL=2", or null.
@@ -29,7 +32,6 @@ struct GeoTiffOptions {
   int bands = 1;
   bool averages = true;  ///< If false, as for directions and classes, overviews sample instead of averaging.
   bool sparse = false;   ///< Leaves out the tiles that were never written.
-  int threads = 1;       ///< The number of threads that compress.
 };
 
 /// A compressed, tiled BigTIFF with overviews, written a box at a time. Unwritten cells are nodata.
@@ -42,14 +44,12 @@ class GeoTiff {
   void describe(const std::string& name, const std::string& unit, int band = 1);
   void set_metadata(const char* key, const char* value) { dataset_->SetMetadataItem(key, value); }
   void write(const Raster<Value>& values, int band = 1);
-  /// A TileAt returns the values of one storage tile's box, or an empty raster if it has none.
-  using TileAt = std::function<Raster<Value>(Box)>;
-  /// Writes a whole band and its overviews, which saves reading it back.
-  void write_band(int band, const TileAt& tile_at);
-  /// Builds the remaining overviews, and writes a style for QGIS. Throws if anything could not be written.
+  /// Builds the overviews, and writes a style for QGIS. Throws if anything could not be written.
   void close();
 
  private:
+  /// A TileAt returns the values of one storage tile's box, or an empty raster if it has none.
+  using TileAt = std::function<Raster<Value>(Box)>;
   /// Writes one tile of an overview, and the finer tiles under it. Level 0 is the raster itself. Returns the
   /// tile's values, or an empty raster if nothing was written there.
   Raster<Value> build_overview(int band, int level, Cell tile, const TileAt& full_tile);
@@ -60,7 +60,7 @@ class GeoTiff {
   GDALDatasetUniquePtr dataset_;
   Box tiles_;
   Value highest_ = 0;
-  /// Whether each tile of each band has been written. A band's list is emptied when it has its overviews.
+  /// Whether each tile of each band has been written.
   std::vector<std::vector<bool>> written_;
 };
 

@@ -55,11 +55,10 @@ std::vector<MapField> map_fields(const OutputSettings& output, const Estimator& 
   const bool annual = estimator.is_annual();
   const std::string probability =
       annual ? "annual burn probability" : "conditional burn probability, given one of the case's fires";
-  std::vector<MapField> fields{{"burn_probability", "burn_probability.tif",
-                                annual ? "Annual burn probability" : "Conditional burn probability",
-                                probability, "", where_burned([=](const TileSums& sums, Cell cell) {
-                                  return estimator.probability(estimator.weight_at(sums, cell));
-                                })}};
+  std::vector<MapField> fields{
+      {"burn_probability", "burn_probability.tif",
+       annual ? "Annual burn probability" : "Conditional burn probability", probability, "",
+       where_burned([=](const TileSums& sums, Cell cell) { return estimator.probability_at(sums, cell); })}};
   if (estimator.has_errors()) {
     fields.push_back({"standard_error", "standard_error.tif", "Standard error",
                       "standard error of the " + probability, "",

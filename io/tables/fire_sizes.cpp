@@ -8,18 +8,17 @@ namespace {
 constexpr std::size_t min_sizes = 5;
 constexpr std::size_t max_sizes = 200'000;
 
-/// Returns the index of the column of areas, and the size of its unit in square metres.
+}  // namespace
+
 std::optional<std::pair<std::size_t, double>> area_column(const Header& header) {
   if (const auto column = header.find({"area_ha", "size_ha", "area_(ha)", "size_(ha)", "hectares", "ha"}))
     return std::pair(*column, units::hectare);
-  if (const auto column =
-          header.find({"area_acres", "size_acres", "area_(acres)", "size_(acres)", "area_ac", "acres"}))
+  if (const auto column = header.find({"area_acres", "size_acres", "area_(acres)", "size_(acres)", "area_ac",
+                                       "acres", "fire_size", "gis_acres", "burnbndac"}))
     return std::pair(*column, units::acre);
   if (const auto column = header.find({"area_km2", "size_km2"})) return std::pair(*column, 1e6);
   return std::nullopt;
 }
-
-}  // namespace
 
 std::vector<double> read_fire_sizes(const InputFile& file) {
   const auto has_areas = [](const Header& header) { return area_column(header).has_value(); };

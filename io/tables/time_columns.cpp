@@ -48,8 +48,8 @@ bool TimeColumns::are_in(const Header& header) { return columns_in(header).date.
 TimeColumns::TimeColumns(const Table& table, DayOrder usual_order)
     : TimeColumns(table, columns_in(table.header()), usual_order) {}
 
-TimeColumns::TimeColumns(const Table& table, std::size_t timestamps)
-    : TimeColumns(table, {.date = timestamps}, DayOrder::unknown) {}
+TimeColumns::TimeColumns(const Table& table, std::size_t timestamps, DayOrder usual_order)
+    : TimeColumns(table, {.date = timestamps}, usual_order) {}
 
 TimeColumns::TimeColumns(Table table, Columns columns, DayOrder usual_order)
     : columns_(columns), counts_hours_(columns.clock.has_value()) {

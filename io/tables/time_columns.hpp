@@ -15,7 +15,7 @@ class TimeColumns {
   /// Both constructors scan the remaining rows to learn whether days or months come first, and whether the
   /// time of day is in whole hours. `usual_order` applies if no row shows the order.
   explicit TimeColumns(const Table& table, DayOrder usual_order = DayOrder::unknown);
-  TimeColumns(const Table& table, std::size_t timestamps);
+  TimeColumns(const Table& table, std::size_t timestamps, DayOrder usual_order = DayOrder::unknown);
 
   [[nodiscard]] std::vector<ColumnIndex> used() const;
   /// Returns whether the table's current row has no date.

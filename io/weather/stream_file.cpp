@@ -33,12 +33,8 @@ class TableReader {
   Observations read(Observer& observer) {
     Observations result{{{table_.file()}}};
     bool has_row = table_.next_row();
-    std::vector<std::string> unit_row;
-    if (has_row && is_unit_row()) {
-      for (std::size_t column = 0; column < header_.names().size(); ++column)
-        unit_row.emplace_back(table_.text(column));
-      has_row = table_.next_row();
-    }
+    const std::vector<std::string> unit_row = has_row ? units_in_row(table_) : std::vector<std::string>();
+    if (!unit_row.empty()) has_row = table_.next_row();
     find_columns(unit_row);
     result.stream.elevation_m = elevation_m_;
     result.stream.has_wind = from_.has_value();
@@ -52,17 +48,6 @@ class TableReader {
   }
 
  private:
-  /// Returns whether the current row holds the columns' units: it has no date and no number.
-  [[nodiscard]] bool is_unit_row() const {
-    for (std::size_t column = 0; column < header_.names().size(); ++column) {
-      const std::string_view text = table_.text(column);
-      if (parse_number(text, true) ||
-          std::ranges::count_if(text, [](unsigned char letter) { return std::isdigit(letter) != 0; }) > 3)
-        return false;
-    }
-    return true;
-  }
-
   void find_columns(std::span<const std::string> unit_row) {
     if (!own_speed_.exists()) speed_ = find_column(Quantity::wind_speed, table_, unit_row);
     from_ = find_column(Quantity::wind_from, table_, unit_row, speed_ ? speed_->height_m : std::nullopt);

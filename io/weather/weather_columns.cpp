@@ -21,8 +21,13 @@ struct QuantityNames {
   std::vector<ColumnUnit> units;
 };
 
+const std::vector<ColumnUnit> temperature_units{
+    {{"c", "degc", "celsius"}}, {{"f", "degf", "fahrenheit"}, 1 / 1.8, 32}, {{"k", "kelvin"}, 1, 273.15}};
+const std::vector<ColumnUnit> rain_units{
+    {{"mm", "millimeters", "mmh"}, 0.1}, {{"cm"}}, {{"in", "inch", "inches"}, 2.54}};
+
 /// The quantities are in the order of `Quantity`.
-const std::array<QuantityNames, 6> quantity_names{{
+const std::array<QuantityNames, 9> quantity_names{{
     {"wind_speed_kmh (or _mph, _ms)",
      {"windspeed", "windspd", "wspd", "ws", "sknt", "wind", "speed"},
      {{{"kmh", "kph", "kmhr", "kmph", "kmh1", "kilometershour"}, units::km_per_hour},
@@ -34,17 +39,21 @@ const std::array<QuantityNames, 6> quantity_names{{
      {{{"", "deg", "degree", "degrees"}}, {{"10sdeg", "10sofdeg", "tensofdegrees"}, 10}}},
     {"temperature_c (or _f)",
      {"temperature", "temp", "airtemperature", "airtemp", "tmp", "t"},
-     {{{"c", "degc", "celsius"}}, {{"f", "degf", "fahrenheit"}, 1 / 1.8, 32}, {{"k", "kelvin"}, 1, 273.15}}},
+     temperature_units},
     {"humidity_pct", {"humidity", "rh", "relativehumidity", "relhum", "relh"}, {{{"", "pct", "percent"}}}},
     {"rain_mm (or _in)",
-     {"precipitation", "precip", "precipamount", "hourlyprecip", "hrlypcp", "prcp", "rainfall", "rain"},
-     {{{"mm", "millimeters", "mmh"}, 0.1}, {{"cm"}}, {{"in", "inch", "inches"}, 2.54}}},
+     {"precipitation", "precip", "precipamount", "hourlyprecip", "hrlypcp", "hrra", "prcp", "rainfall",
+      "rain"},
+     rain_units},
     {"cloud_cover_pct",
      {"cloudcover", "cloudcov", "clouds", "cloud"},
      {{{"", "pct", "percent"}}, {{"okta", "oktas"}, 12.5}}},
+    {"rain_total_mm (or _in)", {"raintotal", "precipaccum", "accumprecip", "cumulativerain"}, rain_units},
+    {"tmax_c (or _f)", {"tmax", "maxt", "tempmax", "maxtemp"}, temperature_units},
+    {"tmin_c (or _f)", {"tmin", "mint", "tempmin", "mintemp"}, temperature_units},
 }};
 
-const std::array<WeatherProvider, 7> providers{{
+const std::array<WeatherProvider, 8> providers{{
     // Prometheus and Burn-P3, and tables that go with the Canadian fire weather codes.
     {"hourly", {"kmh", "", "c", "", "mm", ""}, 10, DayOrder::day_first},
     {"ffmc", {"kmh", "", "c", "", "mm", ""}, 10},
@@ -53,6 +62,8 @@ const std::array<WeatherProvider, 7> providers{{
     {"climateidentifier", {"kmh", "10sdeg", "c", "", "mm", ""}, 10},
     // FW21, in whose files RAWS give the wind at 20 ft.
     {"snowflag", {"mph", "", "f", "", "in", ""}, units::standard_wind_height},
+    // FireFamilyPlus's listings.
+    {"mxrh", {"mph", "", "f", "", "in", ""}, units::standard_wind_height, DayOrder::month_first},
     // Synoptic and MesoWest, which give their units in a row under the header.
     {"*set1", {"", "", "", "", "", ""}, {}, DayOrder::month_first},
     // NASA's POWER.
@@ -106,7 +117,10 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
                                          std::optional<double> height_m) {
   const QuantityNames& known = quantity_names[static_cast<std::size_t>(quantity)];
   const std::vector<std::string>& headings = table.header().names();
-  const char* usual_unit = provider_of(table.header()).units[static_cast<std::size_t>(quantity)];
+  const Quantity alike = quantity == Quantity::rain_total  ? Quantity::rain
+                         : quantity > Quantity::rain_total ? Quantity::temperature
+                                                           : quantity;
+  const char* usual_unit = provider_of(table.header()).units[static_cast<std::size_t>(alike)];
   ColumnIndex without_unit;
   for (const std::string_view name : known.names) {
     std::vector<WeatherColumn> found;
@@ -127,12 +141,23 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
       });
   }
   // Many cases read only the wind, so an unclear column for anything else need not stop a run.
-  if (quantity == Quantity::rain || quantity == Quantity::cloud_cover) return std::nullopt;
+  if (alike == Quantity::rain || quantity == Quantity::cloud_cover) return std::nullopt;
   const bool is_wind = quantity == Quantity::wind_speed || quantity == Quantity::wind_from;
   if (without_unit && (is_wind || std::ranges::count(known.names, headings[*without_unit]) > 0))
     throw FileError(table.file(), " has the column {} with no unit that is known; name it {}",
                     headings[*without_unit], known.example);
   return std::nullopt;
+}
+
+std::vector<std::string> units_in_row(const Table& table) {
+  std::vector<std::string> units;
+  for (std::size_t column = 0; column < table.header().names().size(); ++column) {
+    const std::string& text = units.emplace_back(table.text(column));
+    if (parse_number(text, true) ||
+        std::ranges::count_if(text, [](unsigned char letter) { return std::isdigit(letter) != 0; }) > 3)
+      return {};
+  }
+  return units;
 }
 
 bool is_missing_mark(std::string_view text) {

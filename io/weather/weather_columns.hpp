@@ -8,12 +8,22 @@
 /// This file knows the names and units with which stations and weather services head their columns.
 namespace burnscape {
 
-enum class Quantity { wind_speed, wind_from, temperature, humidity, rain, cloud_cover };
+enum class Quantity {
+  wind_speed,
+  wind_from,
+  temperature,
+  humidity,
+  rain,
+  cloud_cover,
+  rain_total,
+  highest_temperature,
+  lowest_temperature
+};
 
 /// A WeatherProvider holds the conventions that a weather service's tables follow without stating them.
 struct WeatherProvider {
   const char* sign = "";  ///< The `squeezed_name` of a column that only it has. "*" matches any prefix.
-  std::array<const char*, 6> units{"", "", "", "", "", ""};  ///< Default units, in the order of Quantity.
+  std::array<const char*, 6> units{"", "", "", "", "", ""};  ///< Default units of the first six Quantities.
   std::optional<double> wind_height_m;
   DayOrder day_order = DayOrder::unknown;
 };
@@ -35,6 +45,10 @@ struct WeatherColumn {
 std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
                                          std::span<const std::string> unit_row,
                                          std::optional<double> height_m = {});
+
+/// Returns the values of a table's current row if they are the columns' units, which have no date and no
+/// number.
+std::vector<std::string> units_in_row(const Table& table);
 
 /// Returns whether a value marks a missing observation, as an empty field, M, NA and -9999 do.
 bool is_missing_mark(std::string_view text);

@@ -81,6 +81,9 @@ struct Spotting {
   std::uint32_t threshold = 0;    ///< The probability of an ember from a torching cell, times 2^32.
   std::uint32_t delay_ticks = 0;  ///< The time from an ember's landing until its fire spreads.
 
+  static std::uint32_t threshold_of(double probability) {
+    return static_cast<std::uint32_t>(probability * UINT32_MAX);
+  }
   BURNSCAPE_HD static std::uint32_t key_of(Cell cell) {
     return static_cast<std::uint32_t>(CounterRng().add(cell).value());
   }

@@ -38,7 +38,7 @@ class CaseBehaviors {
                                              [&] { return fuels_.drying_table_in(now); });
       return {ConditionedRothermel{*table, options_, &fuels_.conditioned}, table};
     }
-    const auto table = tables_.find({now.moisture, now.perturbation.dead_moisture_factor},
+    const auto table = tables_.find({now.moisture, now.perturbation.dead_moisture_factor, now.moisture_table},
                                     [&] { return fuels_.table_in(now); });
     const MappedRothermel mapped{{*table, options_}, &fuels_};
     if (has_formulas) return {Formula{mapped, local_.get()}, table};
@@ -50,7 +50,7 @@ class CaseBehaviors {
   CaseFuels fuels_;
   FireOptions options_;
   std::shared_ptr<const LocalSources> local_;
-  Memo<std::pair<Moisture, double>, std::vector<Fuel>> tables_{kept_fuel_tables};
+  Memo<std::tuple<Moisture, double, const MoistureTable*>, std::vector<Fuel>> tables_{kept_fuel_tables};
   Memo<std::pair<double, double>, std::vector<DryingFuel>> drying_tables_{kept_fuel_tables / 4};
 };
 

@@ -76,7 +76,8 @@ RothermelByCell::RothermelByCell(Rothermel by_table, const CaseFuels& fuels, Box
       conditioned_(fuels.conditioned ? fuels.conditioned(conditions) : DeadMoistures()) {}
 
 Moisture RothermelByCell::moisture_at(const CellSite& site, int code) const {
-  const MoistureTable& table = fuels_.moistures;
+  const MoistureTable& table =
+      conditions_.moisture_table != nullptr ? *conditions_.moisture_table : fuels_.moistures;
   const auto listed = table.find(table.contains(code) ? code : 0);
   Moisture moisture = listed != table.end() ? listed->second : Moisture{NAN, NAN, NAN, NAN, NAN};
   for (std::size_t index = 0; index < maps_.size(); ++index) {

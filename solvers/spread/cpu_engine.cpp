@@ -18,7 +18,8 @@ struct CpuCaches {
       : land(*problems.front().landscape, std::min(options.cache_bytes / 4, most_land_bytes)),
         narrow_links(problems, land, lanes_bytes(problems, options), options.products.has_flames()),
         wide_links(problems, land, lanes_bytes(problems, options), options.products.has_flames()),
-        front_bytes(options.cache_bytes / 4 / options.threads) {}
+        // Fires that have courses never burn in lanes, so the fronts get that share too.
+        front_bytes(options.cache_bytes / 4 * (problems.front().has_courses ? 3 : 1) / options.threads) {}
 
   static std::size_t lanes_bytes(const SpreadProblems& problems, const BurnOptions& options) {
     return options.cache_bytes / (problems.has_both_lane_widths() ? 4 : 2);

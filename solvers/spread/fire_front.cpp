@@ -1,6 +1,7 @@
 #include "solvers/spread/fire_front.hpp"
 
 #include "kernels/device/simd_target.hpp"
+#include "model/fire_course.hpp"
 
 namespace burnscape {
 namespace {
@@ -52,6 +53,7 @@ std::optional<double> FireFront::burn(const SpreadProblem& problem, std::span<co
   crossings_.clear();
   pending_.clear();
   landed_.clear();
+  daily_cells_.clear();
   for (std::size_t index = 0; index < ignition.cells.size(); ++index)
     pending_.push_back({ignition.cells[index], problem.departure_tick(ignition, index)});
   window_.centre_on(ignition.origin());
@@ -62,6 +64,8 @@ std::optional<double> FireFront::burn(const SpreadProblem& problem, std::span<co
       now_ = begin_ = problem.ticks_within(period.begin_s);
       end_ = problem.ticks_within(period.end_s);
       cells_at_clearing_.reset();
+      spotting_.threshold = period.spot_probability ? Spotting::threshold_of(*period.spot_probability)
+                                                    : problem.spotting.threshold;
       is_last_period_ = &period == &periods.back();
       queue_.begin_at(begin_);
       run_vectorised([&] {
@@ -72,6 +76,9 @@ std::optional<double> FireFront::burn(const SpreadProblem& problem, std::span<co
       run_vectorised([&] { spread(); });
       if (!is_last_period_) run_vectorised([&] { keep_late_links(); });
       keep_late_embers();
+      if (!ignition.course) continue;
+      daily_cells_.push_back(window_.keep_first(ignition.course->max_cells));
+      if (daily_cells_.back() >= ignition.course->max_cells) break;
     }
   } catch (const OutOfMemory&) {
     return (now_ + 1.0) / (problem.duration_ticks() + 1.0);

@@ -35,6 +35,9 @@ class FireFront {
   [[nodiscard]] MetricField& field() { return field_; }
   /// Returns the last fire's embers that came down within the duration, whether or not they started a fire.
   [[nodiscard]] std::span<const PendingIgnition> embers() const { return landed_; }
+  /// If the last fire had a course, returns its cells after each period, up to that in which it met its size
+  /// limit.
+  [[nodiscard]] std::span<const std::int64_t> daily_cells() const { return daily_cells_; }
 
  private:
   static constexpr std::uint16_t no_link = UINT16_MAX;
@@ -129,6 +132,7 @@ class FireFront {
   std::vector<PendingIgnition>
       thrown_;  ///< The period's embers, with those of times that were later improved.
   std::vector<PendingIgnition> landed_;
+  std::vector<std::int64_t> daily_cells_;
 };
 
 }  // namespace burnscape

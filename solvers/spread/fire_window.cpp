@@ -75,6 +75,28 @@ void FireWindow::grow_to(Cell cell) {
   }
 }
 
+std::int64_t FireWindow::keep_first(std::int64_t max_cells) {
+  std::int64_t cells = 0;
+  for (const BurnedTile& tile : burned_) {
+    for (const std::uint32_t row : tile.rows) cells += std::popcount(row);
+  }
+  if (cells <= max_cells) return cells;
+  std::vector<std::uint32_t> ticks;
+  for (const BurnedTile& tile : burned_)
+    tile.for_each_burned([&](Cell cell) { ticks.push_back(arrival(cell)); });
+  std::ranges::nth_element(ticks, ticks.begin() + max_cells - 1);
+  for (BurnedTile& tile : burned_) {
+    BurnedTile(tile).for_each_burned([&](Cell cell) {
+      if (arrival(cell) <= ticks[max_cells - 1]) return;
+      *inverted_arrival(cell) = 0;
+      if (keeps_flames_) flames(cell) = {};
+      tile.rows[cell.row & (land_tile_side - 1)] &= ~(1U << (cell.column & (land_tile_side - 1)));
+      --cells;
+    });
+  }
+  return cells;
+}
+
 void FireWindow::clear() {
   for (const BurnedTile& tile : burned_) {
     const Box cells = land_tiling.cells_of(tile.place);

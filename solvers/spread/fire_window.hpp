@@ -66,6 +66,9 @@ class FireWindow {
     }
   };
   [[nodiscard]] std::span<const BurnedTile> burned_tiles() const { return burned_; }
+  /// Forgets all but the first `max_cells` that burned, and any that tie with the last of those. Returns how
+  /// many are left. If it forgets any, the fire cannot go on.
+  std::int64_t keep_first(std::int64_t max_cells);
   /// Empties the window. Every cell with an arrival time must have been marked as burned.
   void clear();
 

@@ -1,5 +1,6 @@
 #include "solvers/spread/front_burner.hpp"
 
+#include "model/fire_course.hpp"
 #include "solvers/spread/batch_outcome.hpp"
 
 namespace burnscape {
@@ -27,7 +28,7 @@ bool FrontBurner::burn(const SpreadProblem& problem, const FireBatch& batch, boo
   std::vector<Period> periods;
   while (fires_done_ < batch.size()) {
     const Ignition& ignition = batch[fires_done_];
-    if (periods.empty() || problem.varies()) periods = problem.periods_to_end(ignition.number);
+    if (periods.empty() || problem.varies()) periods = problem.periods_of(ignition);
     if (!front_) front_ = std::make_unique<FireFront>(settings_, land_, options_);
     if (const std::optional<double> share = front_->burn(problem, periods, ignition, limits)) {
       share_burned_ = *share;
@@ -80,7 +81,27 @@ void FrontBurner::add_to(Tally& tally, const SpreadProblem& problem, const Ignit
   }
   outcome.spot_fires[0] = count_spot_fires(tally, problem, ignition.number);
   if (options_.keep_arrivals) keep_arrivals(tally, problem, ignition);
+  if (ignition.course) add_course(tally, ignition.number, *ignition.course);
   outcome.finish({&ignition, 1});
+}
+
+void FrontBurner::add_course(Tally& tally, std::int64_t fire, const FireCourse& course) const {
+  static_assert(scar_tiling.side == land_tile_side);
+  const std::span<const std::int64_t> cells = front_->daily_cells();
+  const FireEnding ending = cells.back() >= course.max_cells ? FireEnding::size_limit : course.ending;
+  CourseRecord record{fire, course.zone, static_cast<std::int16_t>(course.start_day),
+                      0,    0,           static_cast<std::int32_t>(ending)};
+  for (std::size_t day = 0; day < cells.size(); ++day) {
+    const Period& period = course.periods[day];
+    if (period.end_s > period.begin_s) ++record.burn_days;
+    record.burn_s += static_cast<std::int32_t>(std::lround(period.end_s - period.begin_s));
+    if (options_.products.daily_areas)
+      tally.areas.push_back({fire, std::llround(period.begin_s / units::day), cells[day]});
+  }
+  tally.courses.push_back(record);
+  if (!options_.products.season_scars) return;
+  for (const FireWindow::BurnedTile& tile : front_->window().burned_tiles())
+    tally.scars.push_back({course.season, tile.place, tile.rows});
 }
 
 std::uint32_t FrontBurner::count_spot_fires(Tally& tally, const SpreadProblem& problem,

@@ -27,6 +27,7 @@ class FrontBurner {
 
  private:
   void add_to(Tally& tally, const SpreadProblem& problem, const Ignition& ignition);
+  void add_course(Tally& tally, std::int64_t fire, const FireCourse& course) const;
   /// Also lists their embers, if arrival times are kept.
   std::uint32_t count_spot_fires(Tally& tally, const SpreadProblem& problem, std::int64_t fire) const;
   void keep_arrivals(Tally& tally, const SpreadProblem& problem, const Ignition& ignition) const;

@@ -33,7 +33,9 @@ struct BurnOptions {
   Heartbeat heartbeat = [](std::int64_t /*cells*/) {};
 
   void spill_if_full(Tally& tally) const {
-    if (tally.bytes() <= tally_bytes / threads) return;
+    // Scars come with every fire, so a limit of their own keeps memory from growing with the seasons.
+    constexpr std::size_t max_scars = 16'384;
+    if (tally.bytes() <= tally_bytes / threads && tally.scars.size() <= max_scars) return;
     spill(tally);
     const std::int64_t left_to_cpu = tally.batches_left_to_cpu;
     tally = {};

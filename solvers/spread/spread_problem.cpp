@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "kernels/spread/links.hpp"
+#include "model/fire_course.hpp"
 
 namespace burnscape {
 
@@ -28,7 +29,8 @@ void SpreadSettings::accelerate() {
 std::uint32_t SpreadProblem::departure_tick(const Ignition& ignition, std::size_t cell) const {
   const double delay_s = ignition.delay_s(cell);
   if (!acceleration.is_on() || !ignition.is_point(cell)) return ticks_within(delay_s);
-  return ticks_within(std::max(delay_s, std::min(delay_s + point_lag_s, duration_s)));
+  const double end_s = ignition.course ? ignition.course->periods.front().end_s : duration_s;
+  return ticks_within(std::max(delay_s, std::min(delay_s + point_lag_s, end_s)));
 }
 
 ArrivalTimes SpreadProblem::arrival_times(const Ignition& ignition, Raster<float> minutes) const {
@@ -49,6 +51,14 @@ std::vector<Period> SpreadProblem::periods_to_end(std::int64_t fire) const {
   std::vector<Period> periods =
       changes ? sources->weather(scenario) : std::vector<Period>{{0, duration_s, conditions}};
   if (periods.back().end_s < duration_s) periods.push_back({duration_s, duration_s, periods.back().weather});
+  return varied(std::move(periods), fire);
+}
+
+std::vector<Period> SpreadProblem::periods_of(const Ignition& fire) const {
+  return fire.course ? varied(fire.course->periods, fire.number) : periods_to_end(fire.number);
+}
+
+std::vector<Period> SpreadProblem::varied(std::vector<Period> periods, std::int64_t fire) const {
   if (!vary) return periods;
   const Perturbation drawn = draw_for_fire(*vary, seed, fire);
   for (Period& period : periods) period.weather.perturbation = drawn;

@@ -28,10 +28,12 @@ struct SpreadSettings {
   double cell_per_tick_ms = standard_cell_per_tick_ms;
   std::optional<WeatherSpreads> vary;  ///< Set if each fire draws its own weather.
   Acceleration acceleration;
+  bool has_courses = false;  ///< Each fire brings its own periods, in `Ignition::course`.
 
   /// Makes fronts accelerate. Spot fires start from points, and so gain that lag.
   void accelerate();
-  [[nodiscard]] bool varies() const { return vary.has_value(); }
+  /// Returns whether the fires of one batch burn in different weathers.
+  [[nodiscard]] bool varies() const { return vary || has_courses; }
   [[nodiscard]] MetricTerms metric_terms() const {
     return {landscape->grid().cell_m, cell_per_tick_ms, spots()};
   }
@@ -64,6 +66,8 @@ struct SpreadProblem : SpreadSettings {
   /// Returns the periods of the fire with an id. If the last burn period ends before the duration does, an
   /// empty period follows, to ignite the cells whose time comes in between.
   [[nodiscard]] std::vector<Period> periods_to_end(std::int64_t fire) const;
+  /// Returns a fire's course if it has one, and otherwise `periods_to_end`.
+  [[nodiscard]] std::vector<Period> periods_of(const Ignition& fire) const;
   /// Returns this problem in the steady weather of one period.
   [[nodiscard]] SpreadProblem under(const Conditions& weather) const;
   [[nodiscard]] SurfaceWind wind(Box cells) const { return sources->wind(cells, conditions); }
@@ -84,6 +88,9 @@ struct SpreadProblem : SpreadSettings {
   [[nodiscard]] bool fits_narrow_lanes() const { return is_narrow(duration_s); }
   /// Throws InputError unless the duration and a link together fit 32 bits, as changing weather needs.
   void require_few_enough_ticks() const;
+
+  /// Returns periods in the weather that a fire draws under `vary`.
+  [[nodiscard]] std::vector<Period> varied(std::vector<Period> periods, std::int64_t fire) const;
 };
 
 /// SpreadProblems are a case's problems, indexed by scenario. They all have the same SpreadSettings. Each is

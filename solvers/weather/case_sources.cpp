@@ -18,7 +18,8 @@ MoistureSource raster_moisture(const LocalSources& local) {
   return [rasters = local.moistures](Box cells, const Conditions& conditions) {
     MoistureMaps maps;
     for (std::size_t index = 0; index < maps.size(); ++index) {
-      if (rasters[index] && conditions.moisture.*moisture_members[index] == inherited)
+      if (rasters[index] && conditions.moisture_table == nullptr &&
+          conditions.moisture.*moisture_members[index] == inherited)
         maps[index] = rasters[index](cells, conditions.band);
     }
     return maps;

@@ -22,7 +22,7 @@ Air air_over(const MeshTerrain& terrain, const WindJob& job) {
           stretched_levels(mesh_levels, level_growth), job.inputs.mesh.cell_m};
   air.stability = job.settings.stability;
   const auto own = std::ranges::minmax(air.ground_m.values());
-  const auto [lowest, highest] = job.elevations_m.value_or(std::pair(own.min, own.max));
+  const auto [lowest, highest] = job.surroundings.value_or(ElevationRange{own.min, own.max});
   const double over_instruments_m =
       3 * (std::max(job.input_height_m(), job.output_height_m) + terrain.tallest_m);
   if (job.settings.conventions == WindConventions::windninja) {
@@ -51,7 +51,8 @@ Raster<Inflow> inflow_over(Box columns, const Raster<MeshGround>& ground, const 
 }
 
 double WindJob::coriolis_per_s() const {
-  return std::max(1.4544e-4 * std::fabs(math::toward(landscape.latitude_deg()).x), 1e-8);
+  const Vec2 middle = (surroundings ? inputs.mesh : landscape.grid()).centre();
+  return std::max(1.4544e-4 * std::fabs(math::toward(landscape.latitude_at(middle)).x), 1e-8);
 }
 
 double WindJob::input_height_m() const {

@@ -15,8 +15,8 @@ struct WindJob {
   double output_height_m = units::standard_wind_height;  ///< The height above the vegetation.
   SolverChoice choice;
   WindCache* cache = nullptr;  ///< Earlier solves, if any are kept. Only rank 0's cache is used.
-  /// The lowest and highest ground of all the patches. They share one lid, as the wind depends on its height.
-  std::optional<std::pair<float, float>> elevations_m;
+  /// If the mesh is one patch of several, this is the ground round it, which sets its lid.
+  std::optional<ElevationRange> surroundings;
   /// Every rank calls this before each solve, which it may prevent by throwing an ExpectedError.
   std::function<void()> before_solve = [] {};
 

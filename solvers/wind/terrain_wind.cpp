@@ -8,10 +8,11 @@ namespace {
 /// Returns the field that `shelter` reads.
 Raster<Vec2f> exposure_of(const Raster<MeshGround>& ground, const WindJob& job) {
   constexpr double usual_wind_ms = 8;
+  const double coriolis = job.coriolis_per_s();
   return tabulate(ground.box(), [&](Cell column) {
     const Roughness roughness = ground[column].roughness;
     return Vec2f{ground[column].elevation_m,
-                 make_profile(roughness, job.input_height_m(), usual_wind_ms, job.coriolis_per_s())
+                 make_profile(roughness, job.input_height_m(), usual_wind_ms, coriolis)
                      .at(roughness.height_m + job.output_height_m)};
   });
 }
@@ -30,11 +31,6 @@ Raster<Vec2f> follow_recipe(const FieldRecipe& recipe, MassConsistentSolver& sol
 }
 
 }  // namespace
-
-double speed_ratio(double from_height_m, double to_height_m) {
-  const auto over_20ft = [](double height_m) { return height_m > 8 ? 1.15 : 1; };
-  return over_20ft(to_height_m) / over_20ft(from_height_m);
-}
 
 WindField find_wind(Communicator& comm, const RowPartition& partition, const Executor& executor,
                     const WindJob& job, Observer& observer) {

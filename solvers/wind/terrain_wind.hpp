@@ -5,9 +5,6 @@
 
 namespace burnscape {
 
-/// Returns the ratio of wind speeds at two heights, each 20 ft or 10 m. The wind at 10 m is 15% faster.
-double speed_ratio(double from_height_m, double to_height_m);
-
 /// Collective. Calls `find_winds` for the weather's own wind. The pilot uses this; a run does not.
 WindField find_wind(Communicator& comm, const RowPartition& partition, const Executor& executor,
                     const WindJob& job, Observer& observer);

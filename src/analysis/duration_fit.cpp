@@ -69,9 +69,14 @@ void DurationFit::add(int step, double size, double weight) { by_step_[step][bin
 DurationMix DurationFit::fit() const {
   const std::size_t steps = by_step_.size();
   const Histogram wanted = cumulative(historical_);
+  std::vector<double> totals(steps);
+  std::ranges::transform(by_step_, totals.begin(), [](const Histogram& bins) {
+    return std::accumulate(bins.begin(), bins.end(), 0.0);
+  });
   std::vector<Histogram> errors(steps);
   for (std::size_t step = 0; step < steps; ++step) {
-    errors[step] = cumulative(by_step_[step]);
+    // A step whose fires are all too small to count is as far from the record as can be.
+    errors[step] = totals[step] > 0 ? cumulative(by_step_[step]) : Histogram(wanted.size(), 10);
     // The few large fires burn most of the ground, so errors among them count for more.
     std::ranges::transform(errors[step], wanted, errors[step].begin(), [](double found, double share) {
       return (found - share) / std::sqrt(1 + rarest_share - share);
@@ -96,6 +101,13 @@ DurationMix DurationFit::fit() const {
       chosen = trial;
     }
     if (chosen.size() < trial.size()) break;
+  }
+  // The weights so far are shares of the fires that count. A step that has fewer of those needs more weight.
+  if (totals.front() < totals.back() * (1 - 1e-9)) {
+    std::ranges::transform(best.weights, totals, best.weights.begin(),
+                           [](double weight, double total) { return total > 0 ? weight / total : 0; });
+    const double sum = std::accumulate(best.weights.begin(), best.weights.end(), 0.0);
+    for (double& weight : best.weights) weight /= sum;
   }
   const Histogram found = mixed(best.weights);
   for (std::size_t bin = 0; bin < found.size(); ++bin)

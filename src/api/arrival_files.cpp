@@ -115,7 +115,12 @@ struct ArrivalWriter {
     std::unique_ptr<ProgressionPicture> picture;
     const auto add = [&](int fire, const Raster<float>& minutes) {
       const Scenario& scenario = inputs.scenarios[fires[fire].scenario()];
-      file->add(fire, minutes, times_within(scenario.duration_s, interval_s), scenario.start_s);
+      double duration_s = scenario.duration_s;
+      // A fire of a synthetic season has a duration of its own.
+      if (inputs.seasons && !minutes.box().empty())
+        duration_s =
+            interval_s * (1 + std::floor(std::ranges::max(minutes.values()) * units::minute / interval_s));
+      file->add(fire, minutes, times_within(duration_s, interval_s), scenario.start_s);
       picture->add(minutes);
     };
     on_root(comm, [&] {

@@ -1,7 +1,7 @@
 #include "api/burnscape.hpp"
 #include "api/wind_driver.hpp"
-#include "comm/collectives.hpp"
-#include "io/results/geotiff.hpp"
+#include "base/threads.hpp"
+#include "io/results/shared_geotiffs.hpp"
 #include "run/behavior_phase.hpp"
 
 namespace burnscape {
@@ -49,31 +49,34 @@ Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& outpu
                           inputs.first_weather(), inputs.local);
 
   context.observer.begin(Phase::behavior, "mapping fire behaviour");
-  Maps maps;
-  std::vector<GeoTiff<float>> files;
-  on_root(context.comm, [&] {
-    for (const BehaviorMap& map : behavior_maps) {
-      if (folder.empty()) {
-        maps[map.stem] = Raster<float>(inputs.grid().box(), no_data_value);
-      } else {
-        files
-            .emplace_back(folder / names[files.size()], inputs.grid(),
-                          GeoTiffOptions{.averages = map.averages})
-            .describe(map.name, map.unit);
-      }
-    }
-  });
-  const auto write = [&](View<const BehaviorCell> cells) {
-    for (std::size_t index = 0; const BehaviorMap& map : behavior_maps) {
-      const Raster<float> tile = tabulate(cells.box, [&](Cell cell) { return cells[cell].*map.member; });
-      folder.empty() ? maps[map.stem].paste(tile) : files[index++].write(tile);
-    }
+  const auto tiles_at = [&](Box box, Range /*bands*/) {
+    std::vector<Raster<float>> tiles;
+    if (!inputs.scan.data_mask.any_mapped(box)) return tiles;
+    const Raster<BehaviorCell> cells = behavior_over(problem, dead, box);
+    for (const BehaviorMap& map : behavior_maps)
+      tiles.push_back(tabulate(box, [&](Cell cell) { return cells[cell].*map.member; }));
+    return tiles;
   };
-  map_behavior(context.comm, problem, dead, inputs.scan.data_mask, context.resources.backend.threads(), write,
-               context.observer);
-  on_root(context.comm, [&] { std::ranges::for_each(files, &GeoTiff<float>::close); });
+  const int threads = context.resources.backend.threads();
+  if (folder.empty()) {
+    const Box grid = inputs.grid().box();
+    const Box tiles = storage_tiling.tiles_over(grid);
+    Maps maps;
+    for (const BehaviorMap& map : behavior_maps) maps[map.stem] = Raster<float>(grid, no_data_value);
+    parallel_for(threads, tiles.area(), [&](std::int64_t index) {
+      for (std::size_t band = 0; const Raster<float>& tile : tiles_at(
+                                     intersection(storage_tiling.cells_of(tiles.cell_at(index)), grid), {}))
+        maps.at(behavior_maps[band++].stem).paste(tile);
+    });
+    return maps;
+  }
+  SharedGeoTiffs<float> rasters{inputs.grid(), {},      tiles_at,
+                                true,          threads, [&](double done) { context.observer.advance(done); }};
+  for (const BehaviorMap& map : behavior_maps)
+    rasters.files.push_back({folder / names[rasters.files.size()], {{map.name, map.unit}}, map.averages});
+  rasters.write(context.comm);
   transaction.publish();
-  return maps;
+  return {};
 }
 
 }  // namespace burnscape

@@ -23,11 +23,19 @@ RunResult replay(Context& context, LoadedCase loaded, std::int64_t fire, RunOpti
 /// Returns whether a folder holds this run, finished. Throws if `run` would refuse the folder.
 bool holds_finished_run(Context& context, const Inputs& inputs, const OutputOptions& output);
 /// Fits a mix of durations to the historical fire sizes in a CSV file. It changes the case's durations, so it
-/// opens its own inputs.
+/// opens its own inputs. Fires below `min_size_m2` are left out on both sides.
 CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::string& sizes_path,
-                            const RunOptions& options = {});
+                            const RunOptions& options = {}, double min_size_m2 = 0);
+/// Fits `fire.rate_factors.all` and the two chances of `fire.containment` to the fire sizes of a case's
+/// `history`.
+SeasonCalibration calibrate_seasons(Context& context, LoadedCase loaded, const SizeOptions& sizes = {},
+                                    const OutputOptions& output = {});
 /// Fits `fire.rate_factors.all` so that the case's one fire best overlaps `output.observed`.
 RateCalibration calibrate_rate(Context& context, LoadedCase loaded, const OutputOptions& output = {});
+
+/// Fits a case's `history`, and returns the content of climate.json, which sets the record beside synthetic
+/// seasons.
+Json climate(Context& context, const LoadedCase& loaded, const OutputOptions& output = {});
 
 /// Solves the wind at the case's output height. The inputs must be for Purpose::wind.
 WindResult wind(Context& context, const Inputs& inputs, const WindOptions& options = {});

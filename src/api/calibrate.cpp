@@ -60,8 +60,13 @@ std::vector<double> durations_to_try(double longest_s) {
 class Calibration {
  public:
   /// No fire is smaller than a cell, so smaller historical ones are taken to be one.
-  Calibration(const Inputs& inputs, const std::vector<double>& durations_s, std::vector<double> sizes_ha)
-      : inputs_(inputs), durations_s_(durations_s), historical_fires_(std::ssize(sizes_ha)), fit_({}, 0) {
+  Calibration(const Inputs& inputs, const std::vector<double>& durations_s, std::vector<double> sizes_ha,
+              double min_ha)
+      : inputs_(inputs),
+        durations_s_(durations_s),
+        min_ha_(min_ha),
+        historical_fires_(std::ssize(sizes_ha)),
+        fit_({}, 0) {
     for (double& size_ha : sizes_ha) {
       raised_ += size_ha < cell_ha_ ? 1 : 0;
       size_ha = std::max(size_ha, cell_ha_);
@@ -79,10 +84,10 @@ class Calibration {
       for (const AreaRecord& area :
            std::ranges::equal_range(records.areas, fire.ignition, {}, &AreaRecord::ignition)) {
         const double size_ha = static_cast<double>(area.cells) * cell_ha_;
+        if (size_ha < min_ha_) continue;
         fit_.add(static_cast<int>(area.step), size_ha, weight);
-        summed_ha_[area.step] += weight * size_ha;
+        sums_[area.step] = sums_[area.step] + weight * Vec2{1, size_ha};
       }
-      weight_ += weight;
     }
   }
 
@@ -91,15 +96,19 @@ class Calibration {
     if (fires_ == 0)
       throw InputError(inputs_.settings.ignitions.setting +
                        " starts no fire on burnable ground, so there is nothing to fit");
+    if (sums_[durations_s_.size() - 1].x == 0)
+      throw InputError("no simulated fire reaches --min-size; lower it, or use a longer weather.duration");
     const DurationMix mix = fit_.fit();
     CalibrationResult result{.fires = fires_,
                              .historical_fires = historical_fires_,
                              .ks_distance = mix.distance,
                              .historical_mean_ha = historical_mean_ha_};
+    Vec2 mixed;
     for (std::size_t step = 0; step < durations_s_.size(); ++step) {
       if (mix.weights[step] == 0) continue;
       result.weight_by_duration_s[durations_s_[step]] = mix.weights[step];
-      result.mean_ha += mix.weights[step] * summed_ha_[step] / weight_;
+      mixed = mixed + mix.weights[step] * sums_[step];
+      result.mean_ha = mixed.y / mixed.x;
       for (Scenario row : inputs_.scenarios.rows()) {
         row.weight *= mix.weights[step];
         row.duration_s = durations_s_[step];
@@ -127,30 +136,20 @@ class Calibration {
                     {"mean_ha", result.mean_ha},
                     {"historical_mean_ha", historical_mean_ha_}});
     write_json(folder / "calibration.json", summary);
-    draw(mix).save_png(folder / "calibration.png");
+    size_chart(mix.distance, fit_.historical_curve(), fit_.simulated_curve(mix.weights))
+        .save_png(folder / "calibration.png");
     return result;
   }
 
  private:
-  [[nodiscard]] Canvas draw(const DurationMix& mix) const {
-    constexpr Box frame{0, 0, 900, 560};
-    Canvas canvas(frame.east, frame.south);
-    Chart{fmt::format("Share of fires no larger (KS distance {:.3f})", mix.distance),
-          "hectares",
-          {{"historical", ink, fit_.historical_curve()},
-           {"simulated", {208, 52, 48}, fit_.simulated_curve(mix.weights)}},
-          true}
-        .draw(canvas, frame);
-    return canvas;
-  }
-
   const Inputs& inputs_;
   const std::vector<double>& durations_s_;
+  double min_ha_;  ///< Smaller fires are left out.
   double cell_ha_ = inputs_.grid().cell_area_ha();
   std::int64_t historical_fires_;
   double historical_mean_ha_ = 0;
-  std::array<double, max_area_steps> summed_ha_{};
-  double weight_ = 0;
+  std::array<Vec2, max_area_steps>
+      sums_{};  ///< At each step, the fires' weight, and their weighted hectares.
   std::int64_t raised_ = 0;
   std::int64_t fires_ = 0;
   DurationFit fit_;
@@ -159,9 +158,16 @@ class Calibration {
 }  // namespace
 
 CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::string& sizes_path,
-                            const RunOptions& options) {
+                            const RunOptions& options, double min_size_m2) {
+  if (loaded.settings.history.is_on)
+    throw InputError(loaded.path + " has a history, whose fires have no one duration; use calibrate_seasons");
+  const double min_ha = min_size_m2 / units::hectare * (1 - 1e-8);
   std::vector<double> sizes_ha;
-  on_root(context.comm, [&] { sizes_ha = read_fire_sizes({sizes_path, ""}); });
+  on_root(context.comm, [&] {
+    sizes_ha = read_fire_sizes({sizes_path, ""});
+    std::erase_if(sizes_ha, [&](double size_ha) { return size_ha < min_ha; });
+    if (sizes_ha.empty()) throw InputError(sizes_path + " has no fire as large as --min-size; lower that");
+  });
   burn_longest(loaded.settings);
   const OutputSettings idle = std::exchange(loaded.settings.output, {});
   if (idle.arrival_time || !idle.flame_breaks_m.empty() || idle.assets || idle.observed ||
@@ -173,7 +179,7 @@ CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::stri
   products.area_times_s = durations_to_try(inputs.settings.weather.duration_s);
   OutputTransaction transaction(context.comm, inputs, options.output, "calibrate",
                                 {"scenarios.csv", "calibration.png", "calibration.json"});
-  Calibration calibration(inputs, products.area_times_s, std::move(sizes_ha));
+  Calibration calibration(inputs, products.area_times_s, std::move(sizes_ha), min_ha);
   CalibrationResult result;
   burn_and_publish(context, inputs, options, products, transaction, [&](Burned& burned) {
     context.observer.begin(Phase::fit, "fitting the durations");

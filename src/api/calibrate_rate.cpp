@@ -75,15 +75,12 @@ struct Hindcast {
 };
 
 void draw_rate_fit(const RateFit& fit, const std::filesystem::path& path) {
-  constexpr Box frame{0, 0, 900, 560};
   std::vector<Vec2> points;
   for (const auto& [factor, overlap] : fit.scores) points.push_back({factor, overlap});
-  Canvas canvas(frame.east, frame.south);
   Chart{fmt::format("Overlap with the observed fire (best at a factor of {:g})", fit.factor),
         "factor on all spread rates",
         {{"overlap", ink, points}}}
-      .draw(canvas, frame);
-  canvas.save_png(path);
+      .save_png(path);
 }
 
 }  // namespace

@@ -1,10 +1,12 @@
 #include "api/case_fires.hpp"
 
+#include <ctime>
+
 #include "api/inputs.hpp"
 #include "base/hash.hpp"
 #include "comm/collectives.hpp"
 #include "io/landscape/ignition_file.hpp"
-#include "io/landscape/resampled_layer.hpp"
+#include "io/landscape/ignition_rasters.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "plan/listed_fires.hpp"
@@ -16,7 +18,7 @@ namespace {
 constexpr std::int64_t max_arrival_bands = 256;
 constexpr std::int64_t max_listed_fires = 100'000'000'000;
 /// Every rank holds the IgnitionList, which takes this much for each cell while it is being built.
-constexpr std::size_t bytes_per_feature_cell = 170;
+constexpr std::size_t bytes_per_feature_cell = 190;
 /// This is a row and its entries in the indexes of the table, the plan and the outputs.
 constexpr std::size_t bytes_per_scenario = sizeof(Scenario) + 60;
 
@@ -35,18 +37,6 @@ ZoneMap open_zones(const InputFile& file, const Grid& grid, const ScenarioTable&
   };
 }
 
-std::function<Raster<double>(Box)> open_density(const InputFile& file, const Grid& grid) {
-  return [layer = std::make_shared<ResampledLayer>(file, grid, ResampledLayer::Kind::amounts)](Box tile) {
-    Raster<double> density = *layer->tile_around({tile.west, tile.north});
-    for (double& value : density.values()) {
-      if (value < 0 || std::isinf(value))
-        throw FileError(layer->file(), " has a density of {:.10g}; declare that value as nodata", value);
-      if (std::isnan(value)) value = 0;
-    }
-    return density;
-  };
-}
-
 /// A FireSetup holds the steps of `open_fires`, and what they share.
 struct FireSetup {
   Context& context;
@@ -54,6 +44,7 @@ struct FireSetup {
   const LandscapeSource& landscape;
   const ScenarioTable& scenarios;
   MemoryPlan& memory;
+  std::shared_ptr<const Seasons> seasons;
   CaseFires fires;
   std::int64_t named = 0;  ///< The case names so many ignitions, on the map or off it.
   const Grid& grid = landscape.grid();
@@ -118,7 +109,10 @@ struct FireSetup {
   void choose_products() {
     if (const auto* random = std::get_if<RandomIgnitions>(&ignitions.pattern);
         random != nullptr && !ignitions.only)
-      fires.sampling = random->seasons > 0 ? Sampling::seasons : Sampling::drawn;
+      fires.sampling = seasons               ? Sampling::history
+                       : random->seasons > 0 ? Sampling::seasons
+                                             : Sampling::drawn;
+    fires.products.season_scars = fires.sampling == Sampling::history;
     const bool listed = fires.sampling == Sampling::listed && !ignitions.only;
     SumLayers& layers = fires.products.layers;
     if (listed && settings.weather.scenario_file) layers.weight = layers.count++;
@@ -154,12 +148,29 @@ struct FireSetup {
                                                settings.seed);
   }
 
+  void plan_seasons(LandscapeScan& scan) {
+    // One fire is found by its id, with no need to count the others.
+    const std::vector<std::int64_t> counts =
+        ignitions.only ? std::vector<std::int64_t>(seasons->parts.size(), 1)
+                       : count_season_fires(context.comm, seasons->climate, fires.seasons,
+                                            context.resources.backend.threads(), context.stop);
+    scan.burnable_fires = fires.count = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
+    if (fires.count == 0) throw InputError(ignitions.setting + " brings no fire; use more seasons");
+    for (const std::vector<ZonePart>& parts : seasons->parts) {
+      for (const ZonePart& part : parts) {
+        if (part.burnable_density > 0) scan.data_mask.tiles()[part.tile].ignited = true;
+      }
+    }
+    fires.digest = fingerprint_of(*seasons);
+    fires.plan = std::make_unique<SeasonFires>(seasons, fires.seasons, counts, settings.fire.containment);
+  }
+
   void plan_drawn(LandscapeScan& scan, const RandomIgnitions& random) {
     fires.calendar = SeasonCalendar(random.seasons, random.fires_per_season, settings.seed);
     fires.count = random.seasons > 0 ? fires.calendar.fires_in_first(random.seasons) : random.fires;
     if (fires.count == 0) throw InputError(ignitions.setting + " brings no fire; use more seasons");
     const std::string what = "the list of " + counted(fires.count, "random fire");
-    const std::size_t drawing_bytes = drawing_bytes_per_fire * fires.count;
+    const std::size_t drawing_bytes = fires.drawing_bytes = drawing_bytes_per_fire * fires.count;
     memory.require(&MemoryPlan::room, min_room_bytes + drawing_bytes, what,
                    "ignitions.every, which takes no memory");
     const std::size_t cache_bytes =
@@ -232,22 +243,22 @@ void warn_of_assets(const std::vector<Asset>& assets, std::int64_t burnable, Obs
 
 Estimator CaseFires::estimator(int passes, std::uint64_t total_weight) const {
   const double share = plan->share(passes);
-  const auto whole = static_cast<double>(sampling == Sampling::seasons ? calendar.seasons() : count);
+  const auto whole = static_cast<double>(seasons > 0 ? seasons : count);
   return {sampling, products.layers,
           sampling == Sampling::listed ? static_cast<double>(total_weight) : std::round(share * whole), share,
           is_weighted() ? double{whole_weight} : 1};
 }
 
 CaseFires open_fires(Context& context, const Case& settings, const LandscapeSource& landscape,
-                     const ScenarioTable& scenarios, MemoryPlan& memory,
-                     const std::function<LandscapeScan&(const ScanTargets&)>& scan) {
+                     const ScenarioTable& scenarios, std::shared_ptr<const Seasons> seasons,
+                     MemoryPlan& memory, const std::function<LandscapeScan&(const ScanTargets&)>& scan) {
   hold_memory(memory,
               bytes_per_scenario * scenarios.size() + (settings.weather.zones ? ResampledLayer::bytes : 0),
               "this table of scenarios", "fewer of them");
-  FireSetup setup{context, settings, landscape, scenarios, memory};
+  FireSetup setup{context, settings, landscape, scenarios, memory, std::move(seasons)};
   CaseFires& fires = setup.fires;
   agree_on_errors(context.comm, [&] {
-    if (settings.weather.zones)
+    if (settings.weather.zones && !setup.seasons)
       fires.zones = open_zones(*settings.weather.zones, landscape.grid(), scenarios);
   });
   setup.place_ignitions();
@@ -256,7 +267,15 @@ CaseFires open_fires(Context& context, const Case& settings, const LandscapeSour
 
   LandscapeScan& found = scan({fires.ignitions.get(), fires.zones, &scenarios, fires.asset_cells.get()});
   const auto* random = std::get_if<RandomIgnitions>(&settings.ignitions.pattern);
-  random != nullptr ? setup.plan_drawn(found, *random) : setup.plan_listed(found);
+  const std::clock_t start = std::clock();
+  if (random == nullptr) {
+    setup.plan_listed(found);
+  } else {
+    fires.seasons = random->seasons;
+    setup.seasons ? setup.plan_seasons(found) : setup.plan_drawn(found, *random);
+  }
+  found.core_seconds +=
+      static_cast<double>(sum_over_ranks(context.comm, std::clock() - start)) / CLOCKS_PER_SEC;
   if (settings.ignitions.only) setup.keep_only(*settings.ignitions.only, found.data_mask);
   setup.require_few_enough(found);
   if (fires.asset_cells)

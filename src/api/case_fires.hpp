@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/context.hpp"
+#include "api/case_seasons.hpp"
 #include "io/results/fire_list.hpp"
 #include "model/cell_index.hpp"
 #include "plan/drawn_fires.hpp"
@@ -13,7 +13,9 @@ namespace burnscape {
 struct CaseFires {
   std::unique_ptr<IgnitionSource> ignitions;  ///< This is null if the fires are drawn at random.
   ZoneMap zones;
-  SeasonCalendar calendar;
+  std::int64_t seasons = 0;
+  SeasonCalendar calendar;        ///< This is empty except for Poisson seasons.
+  std::size_t drawing_bytes = 0;  ///< Drawing the fires took this much of each rank's room.
   std::unique_ptr<FirePlan> plan;
   std::int64_t count = 0;
   std::uint64_t digest = 0;  ///< This fingerprints the ignitions and the assets.
@@ -31,8 +33,9 @@ struct CaseFires {
 
 /// Collective. Reads the ignitions and assets, calls `scan` to find the ground under them, and then lists or
 /// draws the fires. It takes their memory from `memory`, and marks their tiles in the scan's data mask.
+/// `seasons` is null except under `history`.
 CaseFires open_fires(Context& context, const Case& settings, const LandscapeSource& landscape,
-                     const ScenarioTable& scenarios, MemoryPlan& memory,
-                     const std::function<LandscapeScan&(const ScanTargets&)>& scan);
+                     const ScenarioTable& scenarios, std::shared_ptr<const Seasons> seasons,
+                     MemoryPlan& memory, const std::function<LandscapeScan&(const ScanTargets&)>& scan);
 
 }  // namespace burnscape

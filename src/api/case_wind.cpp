@@ -151,6 +151,12 @@ CaseWind choose_wind(Inputs& inputs, Observer& observer) {
   if (settings.model == WindModel::terrain) settings.mesh_m = wind.mesh.cell_m;
   // The relief is not known yet, but this refuses before the scan a mesh that is too large on flat ground.
   wind.patches = lay_out_patches(wind.mesh, settings, 0);
+  if (inputs.seasons) {
+    // Seasons burn a storage tile at a time, and their fires reach beyond it.
+    const auto across =
+        2 + static_cast<std::int64_t>(2 * storage_tiling.side * inputs.grid().cell_m / settings.patch_m);
+    wind.most_cached_patches = std::clamp<std::int64_t>(across * across, wind.most_cached_patches, 36);
+  }
   return wind;
 }
 

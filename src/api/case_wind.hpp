@@ -21,6 +21,8 @@ struct CaseWind {
   std::optional<int> exposure_field;  ///< Set under `wind.lee`.
   /// Readers keep so many fields in memory. A wind is the sum of two, and threads may read different winds.
   int most_cached_fields = 4;
+  /// They keep so many patches of each. Four meet at a corner, and threads may be at different corners.
+  std::int64_t most_cached_patches = 6;
 
   std::function<std::vector<WindTerm>(const Conditions&)> terms_of;
   std::function<std::vector<WindTerm>(const Conditions&)> slope_terms_of;  ///< Empty without `wind.diurnal`.
@@ -36,9 +38,12 @@ struct CaseWind {
   [[nodiscard]] bool has_mesh() const { return !mesh.box().empty(); }
   [[nodiscard]] bool is_from_files() const { return !stations.empty() || !rasters.empty(); }
   [[nodiscard]] int field_count() const { return static_cast<int>(fields.size()); }
-  [[nodiscard]] int cached_fields() const { return std::min(field_count(), most_cached_fields); }
+  [[nodiscard]] std::int64_t cached_patches() const {
+    return std::min(field_count(), most_cached_fields) *
+           std::min(patches.patches().area(), most_cached_patches);
+  }
   /// Returns the memory that a rank needs to read the solved fields.
-  [[nodiscard]] std::size_t reading_bytes() const { return blend_bytes(patches, cached_fields()); }
+  [[nodiscard]] std::size_t reading_bytes() const { return blend_bytes(patches, cached_patches()); }
 };
 
 /// Opens the wind's files, and chooses its kind and its mesh. As a step of `open_inputs`, it adds the grids

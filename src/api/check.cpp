@@ -43,7 +43,7 @@ JobNeeds measure_job(const Resources& resources, const Inputs& inputs) {
     pilot_fires(make_spread_problems(settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
                                      inputs.wind.unsolved, inputs.local),
                 *fires.plan, fires.products, memory, size);
-  return {size, memory.overhead() - resources.memory.overhead(),
+  return {size, memory.overhead() - resources.memory.overhead() + fires.drawing_bytes,
           [size, patches = inputs.wind.patches](const MemoryPlan& plan, int max_ranks) {
             return size.wind_patches > 0 ? ranks_for_patch(patches, WindModel::terrain, plan, max_ranks) : 1;
           }};

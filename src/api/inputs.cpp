@@ -1,5 +1,7 @@
 #include "api/inputs.hpp"
 
+#include <set>
+
 #include <fmt/ranges.h>
 
 #include "api/burnscape.hpp"
@@ -51,10 +53,11 @@ void fill_in_defaults(Case& settings, Purpose purpose, const RasterLandscape& la
   if (fire.crown != CrownMethod::none && !has_canopy)
     throw InputError(fire.setting + ".crown needs canopy_cover, canopy_height, canopy_base_height and " +
                      "canopy_bulk_density; add those layers, or set `crown: none`");
-  if (fire.spot_probability > 0 && fire.crown == CrownMethod::none)
-    throw InputError(fire.setting +
-                     ".spotting cannot act, as embers come from torching and crowning trees; " +
-                     (has_canopy ? "set fire.crown" : "add the canopy layers") + ", or remove it");
+  if (settings.spot_probability() > 0 && fire.crown == CrownMethod::none)
+    throw InputError(
+        (fire.spot_probability > 0 ? fire.setting : settings.history.common.setting + ".classes") +
+        ".spotting cannot act, as embers come from torching and crowning trees; " +
+        (has_canopy ? "set fire.crown" : "add the canopy layers") + ", or remove it");
 }
 
 /// Outside a run the table has one row, the weather section itself.
@@ -83,19 +86,28 @@ void require_known_fuels(const Inputs& inputs) {
 
 void require_moistures(const Inputs& inputs) {
   const Weather& weather = inputs.settings.weather;
-  bool is_stated = true;
+  std::set<const MoistureTable*> tables;
   inputs.for_each_weather([&](const Conditions& now) {
-    for (const auto member : moisture_members) is_stated = is_stated && now.moisture.*member != inherited;
+    const bool is_stated = std::ranges::none_of(
+        moisture_members, [&](auto member) { return now.moisture.*member == inherited; });
+    if (now.moisture_table != nullptr || !weather.moisture.empty() || !is_stated)
+      tables.insert(now.moisture_table != nullptr ? now.moisture_table : &weather.moisture);
   });
-  if (weather.moisture.contains(0) || (weather.moisture.empty() && is_stated)) return;
   for (const auto& [fuel, cells] : inputs.scan.fuel_cells) {
-    if (is_non_burnable(fuel) || fuel >= first_formula_fuel || weather.moisture.contains(fuel)) continue;
-    if (!weather.moisture_file)
-      throw InputError(
-          fmt::format("{} has fuel model {}, for which there is no formula; add weather.moisture",
-                      inputs.settings.landscape.setting, fuel));
-    throw FileError(*weather.moisture_file,
-                    " has no line for fuel model {}; add one, or a line for model 0 as the default", fuel);
+    for (const MoistureTable* table : tables) {
+      if (is_non_burnable(fuel) || fuel >= first_formula_fuel || table->contains(fuel) || table->contains(0))
+        continue;
+      constexpr const char* fix = "add one, or a line for model 0 as the default";
+      if (table != &weather.moisture)
+        throw InputError(
+            fmt::format("{}.classes names a moisture file that has no line for fuel model {}; {}",
+                        inputs.settings.history.common.setting, fuel, fix));
+      if (!weather.moisture_file)
+        throw InputError(
+            fmt::format("{} has fuel model {}, for which there is no formula; add weather.moisture",
+                        inputs.settings.landscape.setting, fuel));
+      throw FileError(*weather.moisture_file, " has no line for fuel model {}; {}", fuel, fix);
+    }
   }
 }
 
@@ -138,12 +150,14 @@ void warn_of_idle_keys(const Inputs& inputs, Observer& observer) {
 
 void Inputs::for_each_weather(const std::function<void(const Conditions&)>& visit) const {
   if (purpose != Purpose::run) return visit(first_weather());
+  if (seasons) return seasons->climate.for_each_weather(visit);
   for (const Scenario& scenario : scenarios.rows()) {
     for (const Period& period : periods_of(scenario, settings.weather)) visit(period.weather);
   }
 }
 
 Conditions Inputs::first_weather(int scenario) const {
+  if (seasons) return seasons->climate.typical_weather();
   return purpose == Purpose::run ? periods_of(scenarios[scenario], settings.weather).front().weather
                                  : weather_at_start(scenarios[scenario], settings.weather);
 }
@@ -177,6 +191,7 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
   Inputs inputs{std::move(loaded), context.resources.memory};
   Case& settings = inputs.settings;
   Observer& observer = context.observer;
+  if (inputs.purpose == Purpose::climate) inputs.require_purpose(Purpose::run);
   agree_on_errors(context.comm, [&] {
     inputs.watch = watch_inputs(settings);
     inputs.landscape = std::make_unique<RasterLandscape>(settings.landscape, settings.north, observer);
@@ -188,6 +203,13 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
     inputs.scenarios = scenarios_of(settings.weather, inputs.purpose);
     if (inputs.purpose != Purpose::wind)
       inputs.local = open_local_sources(settings, inputs.grid(), inputs.memory);
+    limit_raster_cache(inputs.memory.raster_cache());
+  });
+  if (settings.history.is_on && inputs.purpose == Purpose::run) {
+    inputs.seasons = open_seasons(context, settings, inputs.landscape.get(), true);
+    hold_memory(inputs.memory, bytes_of(*inputs.seasons), "the records of history", "fewer zones");
+  }
+  agree_on_errors(context.comm, [&] {
     inputs.wind = choose_wind(inputs, observer);
     const Box grid = inputs.grid().box();
     hold_memory(inputs.memory,
@@ -206,7 +228,8 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
     return inputs.scan;
   };
   if (inputs.purpose == Purpose::run) {
-    inputs.fires = open_fires(context, settings, *inputs.landscape, inputs.scenarios, inputs.memory, scan);
+    inputs.fires = open_fires(context, settings, *inputs.landscape, inputs.scenarios, inputs.seasons,
+                              inputs.memory, scan);
   } else {
     scan({.scenarios = &inputs.scenarios});
   }

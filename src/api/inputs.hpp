@@ -25,6 +25,7 @@ struct Inputs : LoadedCase {
   InputWatch watch;
   std::unique_ptr<const RasterLandscape> landscape;
   ScenarioTable scenarios;
+  std::shared_ptr<const Seasons> seasons;  ///< This is null except in a run under `history`.
   std::shared_ptr<const LocalSources> local;
   CaseWind wind;
   LandscapeScan scan;
@@ -36,7 +37,8 @@ struct Inputs : LoadedCase {
   [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
   /// Visits the weather of each period of each scenario; outside a run, only the weather at the start.
   void for_each_weather(const std::function<void(const Conditions&)>& visit) const;
-  /// Returns the weather of a scenario's first period; outside a run, the weather at its start.
+  /// Returns the weather of a scenario's first period; outside a run, the weather at its start; under
+  /// `history`, a typical one.
   [[nodiscard]] Conditions first_weather(int scenario = 0) const;
   /// Throws if the landscape does not say where it is.
   [[nodiscard]] SunPath sun_path() const;

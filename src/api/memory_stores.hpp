@@ -41,6 +41,17 @@ class MemoryCheckpointLog final : public CheckpointLog, public StoredTally {
   void roll_back() override { uncommitted_ = {}; }
   void require_current() const override {}
 
+  [[nodiscard]] bool holds(Cell tile) const override {
+    return whole_.counts.holds(tile) ||
+           std::ranges::any_of(whole_.layers, [&](const auto& layer) { return layer.second.holds(tile); });
+  }
+  std::vector<SeasonScar> scars(Cell tile, Range seasons) override {
+    std::vector<SeasonScar> found;
+    std::ranges::copy_if(whole_.scars, std::back_inserter(found), [&](const SeasonScar& scar) {
+      return scar.storage_tile() == tile && seasons.contains(scar.season);
+    });
+    return found;
+  }
   std::optional<CountTiles::Tile> counts(Cell tile) override {
     return whole_.counts.read(storage_tiling.cells_of(tile));
   }

@@ -22,6 +22,12 @@ struct RunOptions {
   double checkpoint_every_s = 300;
 };
 
+/// SizeOptions say which past fires a calibration matches.
+struct SizeOptions {
+  std::string sizes_path;  ///< A CSV of sizes. Under `history` it may be empty, for the record's own.
+  std::optional<double> min_size_m2;  ///< Smaller fires are left out, past and simulated alike.
+};
+
 /// WindOptions are the options of `wind`.
 struct WindOptions {
   OutputOptions output;

@@ -45,12 +45,17 @@ std::uint64_t case_id_of(Communicator& comm, const Inputs& inputs) {
 
 OutputTransaction::OutputTransaction(Communicator& comm, const Inputs& inputs, const OutputOptions& output,
                                      const std::string& command, std::vector<std::string> files)
+    : OutputTransaction(comm, inputs.watch, output,
+                        {command, fmt::format("{:016x}", case_id_of(comm, inputs)),
+                         ignition_id_of(inputs.fires, command), with_styles(std::move(files))}) {}
+
+OutputTransaction::OutputTransaction(Communicator& comm, const InputWatch& watch, const OutputOptions& output,
+                                     Work work)
     : comm_(comm),
-      watch_(inputs.watch),
+      watch_(watch),
       folder_(output.folder),
       overwrite_(output.overwrite),
-      work_{command, fmt::format("{:016x}", case_id_of(comm, inputs)), ignition_id_of(inputs.fires, command),
-            with_styles(std::move(files))} {
+      work_(std::move(work)) {
   if (folder_.empty() && comm.size() > 1)
     throw InputError("several ranks need an output folder; name one, or use one rank");
   if (folder_.empty()) return;
@@ -76,7 +81,8 @@ OutputTransaction::FolderState OutputTransaction::inspect() const {
   std::optional<Checkpoint> saved;
   bool is_other = false;
   try {
-    saved = read_checkpoint(folder_);
+    // A climate's files have nothing to do with a run, finished or not.
+    if (work_.command != "climate") saved = read_checkpoint(folder_);
     is_other = saved && (saved->case_id != work_.case_id ||
                          (!work_.ignition_id.empty() && saved->ignition_id != work_.ignition_id));
   } catch (const ExpectedError&) {

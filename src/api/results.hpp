@@ -63,6 +63,18 @@ struct RateCalibration {
   Agreement before;               ///< With the case's own factor, at the last of those times.
 };
 
+/// A SeasonCalibration is the rate factor and the containment with which synthetic seasons best match a
+/// record.
+struct SeasonCalibration {
+  double factor = 1;
+  double containment_probability = 0;
+  double after_spread = 0;
+  double ks_distance = 0;
+  double min_size_ha = 0;  ///< Only fires of at least this size count, in the distance and in the areas.
+  double hectares_per_season = 0;
+  double historical_hectares_per_season = 0;
+};
+
 /// A WindResult describes a solved wind.
 struct WindResult {
   Grid mesh;

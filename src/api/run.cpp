@@ -29,7 +29,20 @@ Json summary_of_run(Context& context, const Inputs& inputs, const Burned& burned
                {"passes_in_case", inputs.fires.plan->passes()}};
   if (estimator.is_annual()) summary["seasons"] = std::llround(estimator.total);
   if (result.relative_error) summary["relative_error"] = *result.relative_error;
-  if (inputs.settings.fire.spot_probability > 0) summary["spot_fires"] = result.totals.spot_fires;
+  if (inputs.settings.spot_probability() > 0) summary["spot_fires"] = result.totals.spot_fires;
+  if (estimator.sampling == Sampling::history) {
+    const PastSeasons past = past_seasons_of(inputs.seasons->climate, inputs.settings.history);
+    const auto simulated = [](const Moments& moments, double unit) {
+      return Json{{"mean", unit * moments.mean()}, {"standard_error", unit * moments.standard_error()}};
+    };
+    summary["history"] = {
+        {"record",
+         {{"fires_per_season", past.fires_per_season}, {"area_ha_per_season", past.hectares_per_season}}},
+        {"simulated",
+         {{"fires_per_season", simulated(result.statistics.fires_per_season(), 1)},
+          {"area_ha_per_season",
+           simulated(result.statistics.cells_per_season(), inputs.grid().cell_area_ha())}}}};
+  }
   if (!result.scores.empty()) summary["observed"] = summary_of(inputs, result.scores);
   summary.update(summary_of(context, burned.seconds, burned.wind.statistics, burned.wind.speedup));
   summary["numerics"] = burned.numerics;
@@ -91,6 +104,10 @@ RunResult run(Context& context, const Inputs& inputs, const RunOptions& options)
 }
 
 RunResult replay(Context& context, LoadedCase loaded, std::int64_t fire, RunOptions options) {
+  if (!loaded.settings.output.lists_fires)
+    throw InputError(
+        "--replay reads fires.csv, which output.fires leaves out; burn one fire with --set "
+        "ignitions.only=ID");
   FireRecord listed;
   on_root(context.comm, [&] { listed = find_listed_fire(options.output.folder / "fires.csv", fire); });
   listed = broadcast_one(context.comm, listed);

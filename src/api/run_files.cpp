@@ -7,23 +7,10 @@
 #include "io/report/map_picture.hpp"
 #include "io/results/geotiff.hpp"
 #include "io/tables/text_output.hpp"
-#include "model/periods.hpp"
 #include "run/reduction.hpp"
 
 namespace burnscape {
 namespace {
-
-ListContents list_contents_of(const Inputs& inputs) {
-  const CaseFires& fires = inputs.fires;
-  const bool spots = inputs.settings.fire.spot_probability > 0;
-  const bool embers = spots && inputs.settings.keeps_arrivals();
-  ListContents contents{fires.is_weighted(), {}, spots, embers, fires.asset_cells != nullptr};
-  if (fires.calendar.seasons() > 0)
-    contents.season_of = [&fires](std::int64_t id) { return fires.calendar.season_of(id); };
-  if (const std::optional<WeatherSpreads> spreads = inputs.settings.weather.vary)
-    contents.draws_of = std::bind_front(draw_for_fire, *spreads, inputs.settings.seed);
-  return contents;
-}
 
 /// A Reduction adds up the ranks' tallies, into files or into the result. Every call is collective.
 struct Reduction {
@@ -35,42 +22,14 @@ struct Reduction {
   const std::filesystem::path& folder = burned.folder;
   StopCondition stop = context.stop.without_deadline();  ///< A late map is better than none.
   int threads = context.resources.backend.threads();
-  std::vector<FireRecord> with_arrivals;
-
-  void list_fires() {
-    std::optional<FireLists> lists;
-    on_root(comm, [&] {
-      if (!folder.empty()) lists.emplace(folder, inputs.grid(), inputs.scenarios, list_contents_of(inputs));
-    });
-    result.assets = inputs.fires.assets;
-    stream_records(comm, *burned.tally, [&](const Records& records) {
-      stop.throw_if_met();
-      if (lists) lists->add(records);
-      for (const FireRecord& fire : records.fires) {
-        const std::uint64_t weight =
-            inputs.fires.is_weighted() ? inputs.scenarios.weight(fire.scenario()) : 1;
-        result.statistics.add(fire, weight);
-        for (const AssetHit& hit :
-             std::ranges::equal_range(records.hits, fire.ignition, {}, &AssetHit::ignition)) {
-          ++result.assets[hit.asset].fires;
-          result.assets[hit.asset].weight += weight;
-        }
-        if (inputs.settings.keeps_arrivals()) with_arrivals.push_back(fire);
-      }
-    });
-    on_root(comm, [&] {
-      if (lists) lists->close();
-    });
-    result.totals = broadcast_one(comm, result.statistics.totals());
-  }
 
   /// Hands `take` the sums of each of this rank's tiles, with a raster that is 1 where a cell has data.
   void reduce_maps(const std::function<void(const TileSums&, const Raster<std::uint8_t>&)>& take) {
     const DataMask& data_mask = inputs.scan.data_mask;
     const Estimator& estimator = result.heading.estimator;
     ErrorSums errors;
-    reduce_tiles(comm, *burned.tally, data_mask, estimator.layers.count, threads,
-                 [&](const TileSums& sums, double done) {
+    reduce_tiles(comm, *burned.tally, data_mask, {estimator.layers.count, estimator.scarred_seasons()},
+                 threads, [&](const TileSums& sums, double done) {
                    Raster<std::uint8_t> mapped;
                    agree_on_errors(comm, [&] {
                      stop.throw_if_met();
@@ -116,7 +75,7 @@ struct Reduction {
     for (const Cell tile : all_gather(comm, own_tiles_with_sums)) has_sums[tile] = 1;
     const MapExport maps{folder,         inputs.grid(), inputs.scan.data_mask, stop, threads,
                          result.heading, has_sums};
-    agree_on_errors(comm, [&] { maps.write_geotiffs(comm.rank(), comm.size()); });
+    maps.write_geotiffs(comm);
     on_root(comm, [&] {
       if (!result.assets.empty())
         write_asset_list(folder / "assets.csv", result.assets, inputs.grid(), result.heading.estimator);
@@ -130,8 +89,10 @@ std::vector<std::string> run_output_names(const Inputs& inputs) {
   const Case& settings = inputs.settings;
   const ListContents lists = list_contents_of(inputs);
   std::vector<std::string> names = files_of(map_fields(settings.output, inputs.fires.estimator(1)));
-  names.insert(names.end(), {"result.h5", "result.nc", "burn_count.tif", "burn_probability.png", "fires.csv",
+  names.insert(names.end(), {"result.h5", "result.nc", "burn_count.tif", "burn_probability.png",
                              "report.html", "summary.json"});
+  if (lists.fires) names.insert(names.end() - 2, "fires.csv");
+  if (lists.seasons) names.emplace_back("seasons.csv");
   if (settings.output.arrival_time) names.emplace_back("arrival_time.tif");
   if (settings.weather.ensemble)
     names.insert(names.end(), {"burn_probability_by_time.tif", "arrival_percentiles.tif"});
@@ -149,6 +110,7 @@ std::string caption_of(const Inputs& inputs, const ResultHeading& heading) {
       heading.estimator.is_annual()
           ? "from " + counted(std::llround(heading.estimator.total), "season") + ", with " + fires
           : "given one of " + fires;
+  if (inputs.seasons) return text;
   if (inputs.settings.weather.ensemble)
     return fmt::format("within {:.4g} h, over {} of an ensemble", only.duration_s / units::hour,
                        counted(heading.fires, "member"));
@@ -163,7 +125,7 @@ std::string caption_of(const Inputs& inputs, const ResultHeading& heading) {
 
 void reduce_results(Context& context, const Inputs& inputs, const Burned& burned, RunResult& result) {
   Reduction reduction{context, inputs, burned, result};
-  reduction.list_fires();
+  const std::vector<FireRecord> with_arrivals = sum_up_fires(context, inputs, burned, result);
   const FireTotals& totals = result.totals;
   if (burned.passes == inputs.fires.plan->passes() && totals.fires != inputs.fires.count)
     throw RunError(fmt::format(
@@ -180,7 +142,7 @@ void reduce_results(Context& context, const Inputs& inputs, const Burned& burned
         fmt::format("cannot write {} ({})", (burned.folder / "result.h5").string(), error.what()));
   }
   if (inputs.settings.keeps_arrivals())
-    result.scores = use_arrival_times(context.comm, inputs, burned, reduction.with_arrivals);
+    result.scores = use_arrival_times(context.comm, inputs, burned, with_arrivals);
 }
 
 std::vector<std::string> draw_maps(Context& context, const Inputs& inputs,

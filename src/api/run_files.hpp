@@ -11,6 +11,12 @@ std::vector<std::string> run_output_names(const Inputs& inputs);
 /// Returns a phrase that says what the probabilities are of, such as "given one of 900 fires of 3 h".
 std::string caption_of(const Inputs& inputs, const ResultHeading& heading);
 
+ListContents list_contents_of(const Inputs& inputs);
+/// Collective. Writes the lists of fires, if there is a folder, and fills in the result's totals, statistics
+/// and assets. If the fires keep their arrival times, it returns them on the root, in order.
+std::vector<FireRecord> sum_up_fires(Context& context, const Inputs& inputs, const Burned& burned,
+                                     RunResult& result);
+
 /// Collective. Fills in the result's totals and heading. It writes every file but the summary and the report
 /// or, if there is no folder, keeps the maps in the result. It stops the run if the tally holds no fire.
 void reduce_results(Context& context, const Inputs& inputs, const Burned& burned, RunResult& result);

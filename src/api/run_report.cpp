@@ -2,6 +2,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "analysis/containment_fit.hpp"
 #include "api/run_files.hpp"
 #include "io/report/html_page.hpp"
 #include "io/report/map_outputs.hpp"
@@ -12,7 +13,7 @@ namespace burnscape {
 namespace {
 
 constexpr std::size_t max_table_rows = 20;
-constexpr Colour red{208, 52, 48};
+constexpr Colour red = simulated_red;
 constexpr Colour grey{150, 150, 155};
 
 using Rows = std::vector<std::vector<std::string>>;
@@ -139,7 +140,7 @@ struct RunReport {
     if (burned.wind.on_mesh) {
       const std::string which =
           (scenarios.size() > 1 ? fmt::format("in scenario {}, ", heaviest.front()) : "") +
-          (weather.changes() ? "at first, " : "");
+          (weather.changes() ? "at first, " : "") + (inputs.seasons ? "when it prevails, " : "");
       page.picture(draw_wind(burned.wind.on_mesh(inputs.first_weather(heaviest.front())), inputs.grid(),
                              inputs.scan.hillshade.reduced_toward(small_picture_px), which + "at 20 ft",
                              small_picture_px)
@@ -148,6 +149,7 @@ struct RunReport {
     } else {
       page.paragraph("The wind is the same everywhere.");
     }
+    if (inputs.seasons) return add_classes();
     if (weather.changes()) add_periods();
     if (weather.ensemble) return;
     if (const std::optional<WeatherSpreads> vary = weather.vary)
@@ -175,6 +177,57 @@ struct RunReport {
     page.table(rows);
   }
 
+  void add_classes() {
+    page.paragraph(
+        "Fires spread on the days whose index reaches a class, each day in a wind drawn for its month. "
+        "`burnscape climate` sets the synthetic weather beside the record.");
+    Rows rows{{"Zone", "From an index of", "Spread a day", "1 h moisture"}};
+    for (const ZoneClimate& zone : inputs.seasons->climate.zones()) {
+      for (const BurnClass& burning : zone.classes) {
+        const double moisture = burning.fuels.moisture.dead_1h;
+        rows.push_back({zone.zone != other_zones                ? std::to_string(zone.zone)
+                        : inputs.settings.history.zones.empty() ? "all"
+                                                                : "others",
+                        fmt::format("{:.1f}", burning.lowest_index), format_duration(burning.burn_s),
+                        moisture != inherited ? fmt::format("{:.1f}%", 100 * moisture) : "as in the case"});
+      }
+      if (rows.size() > max_table_rows) break;
+    }
+    page.table(rows);
+  }
+
+  void add_record() {
+    if (estimator.sampling != Sampling::history) return;
+    page.heading("Against the fire record");
+    const PastSeasons past = past_seasons_of(inputs.seasons->climate, inputs.settings.history);
+    const Moments& fires = result.statistics.fires_per_season();
+    const Moments& cells = result.statistics.cells_per_season();
+    const auto hectares = [](double area) { return with_thousands(std::llround(area)) + " ha"; };
+    page.table({{"", "Record", "Simulated", "Standard error"},
+                {"Large fires a year", fmt::format("{:.4g}", past.fires_per_season),
+                 fmt::format("{:.4g}", fires.mean()), fmt::format("{:.2g}", fires.standard_error())},
+                {"Area a year", hectares(past.hectares_per_season), hectares(cells.mean() * cell_ha),
+                 hectares(cells.standard_error() * cell_ha)},
+                {"Largest fire", hectares(past.sizes.back().x),
+                 hectares(static_cast<double>(result.totals.largest_cells) * cell_ha), ""}});
+    page.paragraph(
+        "The errors are those of the simulated means, with the season as the unit of sampling. A cell that "
+        "two fires of one season burn counts twice in the area, and once in the map.");
+    SizeSample simulated = scaled(result.statistics.size_curve(), cell_ha, 1);
+    for (double below = 0; Vec2 & size : simulated) size.y -= std::exchange(below, size.y);
+    const double min_ha = std::max(past.large_fire_ha, cell_ha);
+    Chart chart{"% of large fires no larger",
+                "hectares",
+                {{"record", ink, scaled(size_curve_above(past.sizes, min_ha), 1, 100)},
+                 {"simulated", red, scaled(size_curve_above(simulated, min_ha), 1, 100)}},
+                true};
+    std::erase_if(chart.series, [](const Chart::Series& series) { return series.points.empty(); });
+    if (!chart.series.empty())
+      page.chart(
+          chart,
+          fmt::format("Fires of at least {:.4g} ha. `burnscape calibrate` brings the two together.", min_ha));
+  }
+
   void add_wind_directions() {
     constexpr int sectors = 16;
     std::vector<Vec2> shares(sectors);
@@ -199,7 +252,7 @@ struct RunReport {
               {with_thousands(totals.fires), fmt::format("{:.1f} ha", means.back().y),
                fmt::format("{:.1f} ha", static_cast<double>(totals.largest_cells) * cell_ha),
                with_thousands(totals.reached_edge)}};
-    if (inputs.settings.fire.spot_probability > 0) {
+    if (inputs.settings.spot_probability() > 0) {
       rows[0].emplace_back("Spot fires");
       rows[1].push_back(with_thousands(totals.spot_fires));
     }
@@ -251,6 +304,7 @@ void write_run_report(const Context& context, const Inputs& inputs, const Burned
   RunReport report{context, inputs, burned, result};
   report.add_overview();
   report.add_maps(map_pictures);
+  report.add_record();
   report.add_progression();
   report.add_agreement();
   report.add_assets();

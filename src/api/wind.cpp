@@ -42,8 +42,8 @@ WindResult wind(Context& context, const Inputs& inputs, const WindOptions& optio
   }
 
   context.observer.begin(Phase::write, "writing the wind");
+  result.fastest_ms = write_wind_rasters(context.comm, context.resources.backend.threads(), folder, solved);
   on_root(context.comm, [&] {
-    result.fastest_ms = write_wind_rasters(folder, solved);
     const std::string caption = fmt::format("{:.3g} m above the vegetation", settings.output_height_m);
     draw_wind(solved, inputs.grid(), inputs.scan.hillshade, caption).save_png(folder / "wind.png");
     if (atm) write_atm(folder, solved, inputs.grid(), *atm);

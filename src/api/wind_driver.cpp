@@ -69,12 +69,12 @@ MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
   whole.choice = {options_.solver, options_.cross_check,
                   [](MeshPart& part, const Vdspm& matrix) { return make_petsc_solver(part, matrix); }};
   whole.cache = options_.output.wind_cache;
-  if (source.patches.patches().area() > 1) whole.elevations_m = {scan.lowest_m, scan.highest_m};
   const PatchStore store(*patches_,
                          Digest().add(case_id_of(context_.comm, inputs_)).add(numerics_version).value(),
                          source.patches);
-  PatchedWindJob job{whole,          source.sample_given, scan.data_mask, store,
-                     inputs_.memory, context_.stop,       source.fields,  source.cached_fields()};
+  PatchedWindJob job{whole,         source.sample_given,     scan.data_mask,
+                     store,         inputs_.memory,          context_.stop,
+                     source.fields, source.cached_patches(), &scan.tile_elevations};
   for (const auto& [number, stations] : source.stations) job.stations.push_back(stations);
   job.before_store = [&] { inputs_.watch.require_unchanged(); };
   // Each phase may use the whole budget, so the memory that one has freed must go back to the system.

@@ -16,17 +16,6 @@ constexpr std::size_t max_timestamp_length = 60;
 
 int integer_of(const std::string& digits) { return static_cast<int>(parse_number(digits).value_or(0)); }
 
-/// Returns 1 to 12 for an English month's name or at least its first three letters, and otherwise 0.
-int month_named(const std::string& word) {
-  constexpr std::array<std::string_view, 12> names{"january",   "february", "march",    "april",
-                                                   "may",       "june",     "july",     "august",
-                                                   "september", "october",  "november", "december"};
-  for (int month = 0; month < 12; ++month) {
-    if (word.size() >= 3 && names[month].starts_with(word)) return month + 1;
-  }
-  return 0;
-}
-
 std::optional<double> parse_date(const std::string& first, const std::string& second,
                                  const std::string& third, DayOrder order) {
   const int named = month_named(second);
@@ -42,10 +31,6 @@ std::optional<double> parse_date(const std::string& first, const std::string& se
   if (order != DayOrder::unknown) return order == DayOrder::day_first ? day_first : month_first;
   if (day_first && month_first && day_first != month_first) return std::nullopt;
   return day_first ? day_first : month_first;
-}
-
-std::chrono::year_month_day date_of(double timestamp_s) {
-  return std::chrono::sys_days(std::chrono::days(static_cast<int>(std::floor(timestamp_s / units::day))));
 }
 
 std::string two_digits(std::int64_t number) { return concat(number < 10 ? "0" : "", number); }
@@ -128,17 +113,44 @@ std::string format_clock(double clock_s) {
 
 std::string format_timestamp(double timestamp_s) {
   const double rounded_s = std::round(timestamp_s);
-  const std::chrono::year_month_day date = date_of(rounded_s);
-  return concat(year_of(rounded_s), "-", two_digits(static_cast<unsigned>(date.month())), "-",
-                two_digits(static_cast<unsigned>(date.day())), " ",
-                format_clock(rounded_s - units::day * std::floor(rounded_s / units::day)));
+  return format_date(date_at(rounded_s)) + " " + format_clock(rounded_s - units::day * date_at(rounded_s));
 }
 
 std::string format_zone(double zone_s) {
   return zone_s == 0 ? "UTC" : concat(zone_s > 0 ? "UTC+" : "UTC", zone_s / units::hour);
 }
 
-int year_of(double timestamp_s) { return static_cast<int>(date_of(timestamp_s).year()); }
+int year_of(double timestamp_s) { return date_of(date_at(timestamp_s)).year; }
+
+int month_named(const std::string& word) {
+  constexpr std::array<std::string_view, 12> names{"january",   "february", "march",    "april",
+                                                   "may",       "june",     "july",     "august",
+                                                   "september", "october",  "november", "december"};
+  for (int month = 0; month < 12; ++month) {
+    if (word.size() >= 3 && names[month].starts_with(word)) return month + 1;
+  }
+  return 0;
+}
+
+int date_at(double timestamp_s) { return static_cast<int>(std::floor(timestamp_s / units::day)); }
+
+CivilDate date_of(int date) {
+  const std::chrono::year_month_day civil = std::chrono::sys_days(std::chrono::days(date));
+  return {static_cast<int>(civil.year()), static_cast<int>(static_cast<unsigned>(civil.month())),
+          static_cast<int>(static_cast<unsigned>(civil.day()))};
+}
+
+std::string format_date(int date) {
+  const CivilDate civil = date_of(date);
+  return concat(civil.year, "-", two_digits(civil.month), "-", two_digits(civil.day));
+}
+
+int day_of_year(int date) { return date + 1 - date_at(midnight_of(date_of(date).year, 1, 1).value_or(0)); }
+
+int season_day_of(CivilDate date) {
+  constexpr std::array days_before{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+  return days_before[date.month - 1] + (date.month == 2 ? std::min(date.day, 28) : date.day) - 1;
+}
 
 double round_interval_s(double duration_s, int max_parts) {
   for (const double minutes : {10, 30, 60, 120, 180, 360, 720, 1440, 7 * 1440}) {

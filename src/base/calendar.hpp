@@ -39,6 +39,28 @@ std::string format_clock(double clock_s);
 /// Formats an offset from UTC as "UTC", "UTC-7" or "UTC+5.5".
 std::string format_zone(double zone_s);
 int year_of(double timestamp_s);
+/// Returns 1 to 12 for an English month's name in lower case, or at least its first three letters, and
+/// otherwise 0.
+int month_named(const std::string& word);
+
+/// A `date` counts days from 1 January 1970.
+int date_at(double timestamp_s);
+struct CivilDate {
+  int year = 1970;
+  int month = 1;
+  int day = 1;
+};
+CivilDate date_of(int date);
+/// Formats a date as "2013-04-26".
+std::string format_date(int date);
+/// Returns 1 for 1 January.
+int day_of_year(int date);
+
+/// A season is a calendar year without a leap day. Its days count from 0, and so are also the dates of 1970.
+inline constexpr int days_in_season = 365;
+/// These give 29 February the day of the 28th.
+int season_day_of(CivilDate date);
+inline int season_day_of(int date) { return season_day_of(date_of(date)); }
 
 /// Returns the shortest round interval (10 min to 31 days) that cuts a duration into `max_parts` or fewer.
 double round_interval_s(double duration_s, int max_parts);

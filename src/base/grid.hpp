@@ -27,6 +27,7 @@ struct Grid {
   [[nodiscard]] Vec2 place_of(Vec2 point) const {
     return {(point.x - north_west.x) / cell_m, (north_west.y - point.y) / cell_m};
   }
+  [[nodiscard]] Vec2 centre() const { return point_at(columns / 2.0, rows / 2.0); }
   [[nodiscard]] Vec2 centre_of(Cell cell) const { return point_at(cell.column + 0.5, cell.row + 0.5); }
   /// Returns a box of this grid's cells as a grid of its own.
   [[nodiscard]] Grid part(Box cells) const {

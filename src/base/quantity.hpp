@@ -6,7 +6,7 @@
 
 namespace burnscape {
 
-enum class Dimension { length, speed, time, density, memory };
+enum class Dimension { length, area, speed, time, density, memory };
 
 /// Returns the SI size of a unit as people spell it ("km/h", "KPH", "feet"), or nothing if it is unknown.
 std::optional<double> parse_unit(std::string_view text, Dimension dimension);

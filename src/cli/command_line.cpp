@@ -92,16 +92,20 @@ CLI::App& add_command(CLI::App& app, Flags& flags, Command kind, const std::stri
         ->check(CLI::ExistingDirectory)
         ->type_name("DIR");
   if (kind == Command::check) return command;
-  add_choice(command, "--backend", flags.backend,
-             {{"auto", BackendChoice::automatic}, {"cpu", BackendChoice::cpu}, {"cuda", BackendChoice::cuda}},
-             "Where to compute (default: auto, a GPU if there is one)");
+  const bool computes = kind != Command::climate;
+  if (computes)
+    add_choice(
+        command, "--backend", flags.backend,
+        {{"auto", BackendChoice::automatic}, {"cpu", BackendChoice::cpu}, {"cuda", BackendChoice::cuda}},
+        "Where to compute (default: auto, a GPU if there is one)");
   command
       .add_option_function<std::string>(
           "-o,--output", [&flags](const std::string& folder) { flags.run.output.folder = folder; },
           "The output folder (default: <case name>-out)")
       ->type_name("DIR");
-  command.add_option("--wind-cache", flags.wind_cache, "Keep wind solves in a folder, and reuse them")
-      ->type_name("DIR");
+  if (computes)
+    command.add_option("--wind-cache", flags.wind_cache, "Keep wind solves in a folder, and reuse them")
+        ->type_name("DIR");
   command.add_flag("--overwrite", flags.run.output.overwrite,
                    "Start afresh, and replace the folder's results");
   return command;
@@ -147,19 +151,23 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
   run.add_option("--replay", flags.replay,
                  "Burn one fire of the output folder's fires.csv again, alone, into fire-N/ there")
       ->type_name("N");
-  CLI::App& calibrate =
-      add_command(app, flags, Command::calibrate, "calibrate",
-                  "Fit durations to past fires' sizes, or the rate factor to output.observed");
+  CLI::App& calibrate = add_command(
+      app, flags, Command::calibrate, "calibrate",
+      "Fit durations or a history's containment to past fires' sizes, or the rate factor to output.observed");
   calibrate
-      .add_option("--sizes", flags.sizes_path,
+      .add_option("--sizes", flags.sizes.sizes_path,
                   "A CSV with a column area_ha or acres, to which durations are fitted")
       ->type_name("FILE");
+  add_quantity(calibrate, "--min-size", flags.sizes.min_size_m2, Dimension::area, "100acres",
+               "Leave out smaller fires, past and simulated alike");
   add_run_options(calibrate, flags, "Finish within this time, with fewer fires if need be");
   add_submit_options(add_command(app, flags, Command::submit, "submit",
                                  "Size a SLURM job to meet a deadline, and submit it"),
                      flags);
   add_command(app, flags, Command::check, "check",
               "Validate a case, print what was understood, and estimate time, memory and disk");
+  add_command(app, flags, Command::climate, "climate",
+              "Work out a history's fire danger, and set the record beside synthetic seasons");
   CLI::App& wind = add_command(app, flags, Command::wind, "wind", "Write only the wind field");
   add_choice(wind, "--solver", flags.wind.solver,
              {{"multigrid", WindSolver::multigrid},
@@ -181,7 +189,8 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty())
       throw InputError(
-          "name a command: init, run, check, submit, calibrate, wind or behavior; see `burnscape --help`");
+          "name a command: init, run, check, submit, calibrate, climate, wind or behavior; see `burnscape "
+          "--help`");
     throw InputError(fmt::format("{}; see `burnscape {} --help`", error.what(),
                                  app.get_subcommands().front()->get_name()));
   }

@@ -8,7 +8,7 @@
 
 namespace burnscape {
 
-enum class Command { run, check, wind, behavior, table, submit, calibrate, init };
+enum class Command { run, check, wind, behavior, table, submit, calibrate, init, climate };
 
 /// Flags hold what the command line asked for. docs/commands.md describes each of them.
 struct Flags {
@@ -23,7 +23,7 @@ struct Flags {
   std::optional<double> memory_bytes;
   std::optional<double> deadline_s;
   std::optional<std::int64_t> replay;
-  std::string sizes_path;
+  SizeOptions sizes;
   std::string confinement;
   std::string description_folder;
   std::string progress_path;

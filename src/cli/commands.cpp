@@ -66,6 +66,50 @@ std::string describe(const CalibrationResult& fit, const fs::path& folder) {
       fit.historical_mean_ha, fs::absolute(folder / "scenarios.csv").string());
 }
 
+std::string describe(const SeasonCalibration& fit, const fs::path& folder) {
+  return fmt::format(
+      "A rate factor of {:g} fits the record best, with a containment of {:g} on quiet days and {:g} after "
+      "spread.\n"
+      "Among fires of at least {:.4g} ha, the Kolmogorov-Smirnov distance is {:.3f}, and {} ha burn in a "
+      "season, for a "
+      "historical {} ha.\nRun {}",
+      fit.factor, fit.containment_probability, fit.after_spread, fit.min_size_ha, fit.ks_distance,
+      with_thousands(std::llround(fit.hectares_per_season)),
+      with_thousands(std::llround(fit.historical_hectares_per_season)),
+      (folder / "calibrated.yaml").string());
+}
+
+std::string calibrate_command(Context& context, LoadedCase loaded, const Flags& flags) {
+  const OutputOptions& output = flags.run.output;
+  const SizeOptions& sizes = flags.sizes;
+  if (loaded.settings.history.is_on)
+    return describe(calibrate_seasons(context, std::move(loaded), sizes, output), output.folder);
+  if (!sizes.sizes_path.empty())
+    return describe(
+        calibrate(context, std::move(loaded), sizes.sizes_path, flags.run, sizes.min_size_m2.value_or(0)),
+        output.folder);
+  if (sizes.min_size_m2)
+    throw InputError("--min-size acts only with --sizes, or on a case that has a history");
+  return describe(calibrate_rate(context, std::move(loaded), output), output.folder);
+}
+
+std::string describe_climate(const Json& found, const fs::path& folder) {
+  const auto number = [](const Json& root, const char* path) {
+    return root.at(Json::json_pointer(path)).get<double>();
+  };
+  std::string text =
+      found.contains("all_zones")
+          ? ""
+          : fmt::format("The index's percentiles 80, 90 and 97 are {:.1f}, {:.1f} and {:.1f}.\n",
+                        number(found, "/percentiles/80"), number(found, "/percentiles/90"),
+                        number(found, "/percentiles/97"));
+  if (const Json& whole = found.value("all_zones", found); whole["record"].contains("fires_per_season"))
+    text += fmt::format("The record has {:.4g} large fires a year, and the synthetic seasons have {:.4g}.\n",
+                        number(whole, "/record/fires_per_season/mean"),
+                        number(whole, "/simulated/fires_per_season/mean"));
+  return text + "See " + (folder / "climate.png").string() + ", and daily.csv and climate.json there.";
+}
+
 std::string describe(const WindResult& result) {
   const WindStatistics& done = result.statistics;
   std::string text = fmt::format("{} x {} columns of {:g} m, {} in {}{}; the fastest wind is {:.1f} m/s.\n",
@@ -115,6 +159,9 @@ std::string describe_job(const Context& context, const Inputs& inputs, const Che
   if (inputs.purpose == Purpose::run) {
     text += fmt::format("# fires: {}, of which {} start on fuel\n", with_thousands(inputs.fires.count),
                         with_thousands(std::min(inputs.fires.count, inputs.scan.burnable_fires)));
+    if (inputs.seasons)
+      text += fmt::format("# seasons: {}, from {}\n", with_thousands(inputs.fires.seasons),
+                          counted(inputs.seasons->climate.zone_count(), "record"));
     if (weather.changes())
       text += fmt::format("# periods: {} in the first scenario\n",
                           periods_of(inputs.scenarios[0], weather).size());
@@ -202,10 +249,10 @@ void carry_out(Context& context, Console& console, Flags flags, const std::vecto
       return console.report(describe(result, context.since_start.seconds()));
     }
     case Command::calibrate:
-      if (flags.sizes_path.empty())
-        return console.report(describe(calibrate_rate(context, load(Purpose::run), output), output.folder));
+      return console.report(calibrate_command(context, load(Purpose::run), flags));
+    case Command::climate:
       return console.report(
-          describe(calibrate(context, load(Purpose::run), flags.sizes_path, flags.run), output.folder));
+          describe_climate(climate(context, load(Purpose::climate), output), output.folder));
     case Command::wind: {
       const WindResult result = wind(context, open_inputs(context, load(Purpose::wind)), flags.wind);
       return console.report(fmt::format("{}{} in all. The wind is in {}", describe(result),

@@ -71,6 +71,11 @@ Value max_over_ranks(Communicator& comm, Value own) {
 /// throws the error of the lowest such rank, so that none is left waiting.
 void agree_on_errors(Communicator& comm, const std::function<void()>& local_work);
 
+/// Hands `take`, on the root, each rank's bytes in rank order, unless they are none. The root holds one
+/// rank's at a time. If `take` throws an ExpectedError, every rank throws it.
+void pass_to_root(Communicator& comm, std::span<const std::byte> own,
+                  const std::function<void(std::span<const std::byte>)>& take);
+
 /// Runs work on the root alone. If the work throws an ExpectedError, every rank throws it.
 void on_root(Communicator& comm, const std::function<void()>& work);
 

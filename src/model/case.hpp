@@ -16,6 +16,7 @@
 #include "base/units.hpp"
 #include "model/formulas.hpp"
 #include "model/fuel_models.hpp"
+#include "model/history.hpp"
 #include "model/weather.hpp"
 
 namespace burnscape {
@@ -125,7 +126,8 @@ struct IgnitionFile {
   bool together = false;
 };
 
-/// Random fires: a fixed number, or a Poisson number in each of several seasons.
+/// Random fires: a fixed number, or in each of several seasons a Poisson number, or as many as `history`
+/// brings.
 struct RandomIgnitions {
   std::int64_t fires = 0;
   std::int64_t seasons = 0;
@@ -164,6 +166,7 @@ struct FireSettings {
   std::optional<double> all_rates_factor;  ///< A further factor on those rates, and on those of formulas.
   std::vector<SpreadFormula> formulas;
   std::vector<FormulaLayer> layers;
+  Containment containment;
   std::string setting;
 };
 
@@ -172,6 +175,7 @@ inline constexpr int usual_isochrones = 24;
 
 struct OutputSettings {
   bool arrival_time = false;
+  bool lists_fires = true;
   std::vector<double> flame_breaks_m;  ///< The limits of the classes, rising; empty for no flame lengths.
   std::optional<InputFile> assets;
   std::optional<InputFile> observed;
@@ -195,15 +199,22 @@ struct Case {
   IgnitionSettings ignitions;
   FireSettings fire;
   OutputSettings output;
+  History history;
   GivenKeys given_keys;
 
+  /// Returns the highest probability of an ember in any weather.
+  [[nodiscard]] double spot_probability() const {
+    return std::max(fire.spot_probability, history.spot_probability());
+  }
   [[nodiscard]] bool keeps_arrivals() const {
     return output.arrival_time || output.isochrone_s > 0 || output.observed || weather.ensemble;
   }
   /// Returns the interval between isochrones, or 0 for none. By default they come with arrival times.
   [[nodiscard]] double isochrone_s() const {
-    return output.isochrone_s.value_or(
-        keeps_arrivals() ? round_interval_s(weather.longest_duration_s(), usual_isochrones) : 0);
+    return output.isochrone_s.value_or(keeps_arrivals() ? usual_isochrone_s() : 0);
+  }
+  [[nodiscard]] double usual_isochrone_s() const {
+    return history.is_on ? units::day : round_interval_s(weather.longest_duration_s(), usual_isochrones);
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/raster.hpp"
@@ -19,6 +20,8 @@ struct FeatureCell {
   friend bool operator==(const FeatureCell&, const FeatureCell&) = default;
 };
 
+struct FireCourse;
+
 /// An Ignition is the start of one fire: a point, a line or an area. Its number is the fire's id.
 struct Ignition {
   std::int64_t number = 0;
@@ -26,6 +29,7 @@ struct Ignition {
   int scenario = 0;
   /// When each cell ignites, after the scenario's start. It is empty if all ignite at once.
   std::vector<double> delays_s;
+  std::shared_ptr<const FireCourse> course;  ///< The fire's own days, under `history`.
 
   [[nodiscard]] double delay_s(std::size_t cell) const { return delays_s.empty() ? 0 : delays_s[cell]; }
 

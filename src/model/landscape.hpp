@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <utility>
 
 #include "base/grid.hpp"
@@ -36,6 +37,16 @@ struct LandCell {
   Vec2f north{0, 1};  ///< The unit vector from which the case's directions are measured.
 };
 
+/// An ElevationRange spans the ground of some cells. By default it spans none.
+struct ElevationRange {
+  float lowest_m = std::numeric_limits<float>::max();
+  float highest_m = std::numeric_limits<float>::lowest();
+
+  void include(ElevationRange more) {
+    *this = {std::min(lowest_m, more.lowest_m), std::max(highest_m, more.highest_m)};
+  }
+};
+
 /// A LandscapeSource supplies a landscape box by box. A cell's value never depends on the box that was asked
 /// for.
 class LandscapeSource {
@@ -47,8 +58,8 @@ class LandscapeSource {
   [[nodiscard]] virtual Raster<LandCell> read(Box box) const = 0;
   /// Returns true only if it is known, without reading, that no cell of the box has data.
   [[nodiscard]] virtual bool is_void(Box /*box*/) const { return false; }
-  /// Returns the latitude of the grid's centre, which sets the depth of the wind's boundary layer.
-  [[nodiscard]] virtual double latitude_deg() const { return 45; }
+  /// Returns the latitude of a point on the map, which sets the depth of the wind's boundary layer there.
+  [[nodiscard]] virtual double latitude_at(Vec2 /*point*/) const { return 45; }
   /// Returns the user's own fuel models, which override standard models of the same number.
   [[nodiscard]] virtual std::span<const FuelModel> custom_fuels() const { return {}; }
 };

@@ -12,6 +12,7 @@ struct Period {
   double begin_s = 0;
   double end_s = 0;
   Conditions weather;
+  std::optional<double> spot_probability;  ///< Set if it is not the case's own.
 };
 
 /// Appends a period, or joins it to the last if that has the same weather and ends where it begins.

@@ -60,6 +60,7 @@ Moisture moisture_in(const Conditions& conditions, Moisture base) {
 }
 
 MoistureTable moistures_in(const Conditions& conditions, MoistureTable base) {
+  if (conditions.moisture_table != nullptr) base = *conditions.moisture_table;
   if (base.empty() && conditions.moisture.dead_1h != inherited) base[0] = conditions.moisture;
   for (auto& [model, moisture] : base) moisture = moisture_in(conditions, moisture);
   return base;

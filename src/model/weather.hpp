@@ -52,6 +52,8 @@ struct Conditions {
   /// The time on the case's clock, if slope winds or the fuels' moisture depend on it, and otherwise 0.
   double time_s = 0;
   double cloud_cover = 0;  ///< A fraction. It is set only for slope winds.
+  /// If this is not null, it takes the place of the case's moistures, whether table or rasters.
+  const MoistureTable* moisture_table = nullptr;
 
   friend auto operator<=>(const Conditions&, const Conditions&) = default;
 };

@@ -17,6 +17,12 @@ namespace burnscape {
 /// Returns a wind's velocity, on the axes from which its direction is measured.
 inline Vec2 wind_velocity_ms(double speed_ms, double from_deg) { return -speed_ms * math::toward(from_deg); }
 
+/// Returns the ratio of wind speeds at two heights, each 20 ft or 10 m. The wind at 10 m is 15% faster.
+inline double speed_ratio(double from_height_m, double to_height_m) {
+  const auto over_20ft = [](double height_m) { return height_m > 8 ? 1.15 : 1; };
+  return over_20ft(to_height_m) / over_20ft(from_height_m);
+}
+
 /// Returns the weather's wind over flat, open ground, with an ensemble member's perturbation.
 inline Vec2 open_wind_ms(const Conditions& now) {
   return wind_velocity_ms(now.wind_speed_ms * now.perturbation.speed_factor,

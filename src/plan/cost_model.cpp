@@ -57,11 +57,13 @@ PhaseSeconds estimate_seconds(const JobSize& job, int ranks, int threads) {
 }
 
 double estimate_write_seconds(WriteCost cost, std::int64_t cells, double fires, int ranks) {
-  // Ranks share the writing of result.h5, but one rank writes each GeoTIFF.
-  const double per_cell = packs_per_result_cell * cost.fields / ranks +
-                          packs_per_geotiff_cell * std::ceil(1.0 * cost.fields / ranks);
-  return cost.pack_s_per_cell * (packs_for_picture * (cost.fields - 1) +
-                                 per_cell * static_cast<double>(cells) + packs_per_fire * fires);
+  // Ranks share all but the pictures, and the share of the GeoTIFFs that is their coarser overviews.
+  constexpr double root_share = 0.02;
+  const double per_cell =
+      cost.fields * (packs_per_result_cell / ranks + packs_per_geotiff_cell * (root_share + 1.0 / ranks));
+  return cost.pack_s_per_cell *
+         (packs_for_picture * (cost.fields - 1) + per_cell * static_cast<double>(cells) +
+          packs_per_fire * fires * (root_share + 1.0 / ranks));
 }
 
 double estimate_memory_bytes(const JobSize& job, const MemoryPlan& memory, int ranks, int threads) {

@@ -27,11 +27,9 @@ DrawnFires::DrawnFires(std::vector<DrawnFire> fires, const SeasonCalendar& calen
   const std::int64_t whole = by_season ? calendar.seasons() : std::ssize(fires_);
   // Passes end on whole seasons, because stopping at a count of fires would bias a map that is cut short.
   const std::int64_t min_end = by_season ? 1 : min_fires_in_pass;
-  for (std::int64_t end = whole; ends_.empty() || (end >= min_end && end >= whole / 4096); end = end * 5 / 6)
+  for (const std::int64_t end : growing_passes(whole, min_end))
     ends_.push_back({by_season ? calendar.fires_in_first(end) : end,
                      static_cast<double>(end) / static_cast<double>(whole)});
-  ends_.emplace_back();
-  std::ranges::reverse(ends_);
   for (int place = 0; const int scenario : scenarios.burning_order()) place_in_order_[scenario] = place++;
 }
 

@@ -33,14 +33,28 @@ int next_stage_end(const FirePlan& plan, int done, int goal, double seconds_left
   return passes_within(plan, done, goal, plan.share(done) + fitting);
 }
 
-std::unique_ptr<FirePlan> plan_only(FirePlan& whole, std::int64_t id) {
-  const std::int64_t tasks = whole.open_stage({0, whole.passes()});
+std::optional<Ignition> FirePlan::find_fire(std::int64_t id) {
+  const std::int64_t tasks = open_stage({0, passes()});
   for (std::int64_t task = 0; task < tasks; ++task) {
-    for (const Ignition& fire : whole.batch_at(task)) {
-      if (fire.number == id) return std::make_unique<SingleFire>(fire);
+    for (const Ignition& fire : batch_at(task)) {
+      if (fire.number == id) return fire;
     }
   }
-  return nullptr;
+  return std::nullopt;
+}
+
+std::vector<std::int64_t> growing_passes(std::int64_t whole, std::int64_t fewest) {
+  std::vector<std::int64_t> ends;
+  for (std::int64_t end = whole; ends.empty() || (end >= fewest && end >= whole / 4096); end = end * 5 / 6)
+    ends.push_back(end);
+  ends.push_back(0);
+  std::ranges::reverse(ends);
+  return ends;
+}
+
+std::unique_ptr<FirePlan> plan_only(FirePlan& whole, std::int64_t id) {
+  std::optional<Ignition> fire = whole.find_fire(id);
+  return fire ? std::make_unique<SingleFire>(std::move(*fire)) : nullptr;
 }
 
 }  // namespace burnscape

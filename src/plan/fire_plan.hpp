@@ -21,7 +21,13 @@ class FirePlan {
   virtual std::int64_t open_stage(Range passes) = 0;
   /// Returns the fires, which may be none, of a task of the open stage. Any thread may call this.
   [[nodiscard]] virtual FireBatch batch_at(std::int64_t task) const = 0;
+  /// Returns the fire with an id, if there is one. This may open another stage.
+  [[nodiscard]] virtual std::optional<Ignition> find_fire(std::int64_t id);
 };
+
+/// Returns where passes end, from 0 to `whole`, if each adds a fifth more and the first holds at least
+/// `fewest`.
+std::vector<std::int64_t> growing_passes(std::int64_t whole, std::int64_t fewest);
 
 /// Returns the most passes, up to `goal`, that hold at most `share` of the case, but at least `done + 1`.
 int passes_within(const FirePlan& plan, int done, int goal, double share);

@@ -13,7 +13,9 @@ constexpr std::size_t thread_bytes = 14'000'000;
 }  // namespace
 
 MemoryPlan::MemoryPlan(std::size_t budget_bytes, int threads, std::size_t held_bytes)
-    : budget_(budget_bytes), overhead_(program_bytes + threads * thread_bytes + held_bytes) {}
+    : budget_(budget_bytes),
+      overhead_(program_bytes + threads * thread_bytes + held_bytes),
+      threads_(threads) {}
 
 MemoryPlan MemoryPlan::holding(std::size_t more_bytes) const {
   MemoryPlan result = *this;

@@ -24,7 +24,9 @@ class MemoryPlan {
   [[nodiscard]] std::size_t room() const { return spare() - raster_cache(); }
 
   /// While fires burn, the room is shared among cached links, tallies and the engines' windows.
-  [[nodiscard]] std::size_t links() const { return std::min(room() / 3, max_link_bytes); }
+  [[nodiscard]] std::size_t links() const {
+    return std::min(room() / 3, max_link_bytes_per_thread * threads_);
+  }
   [[nodiscard]] std::size_t tallies() const { return std::min(room() / 10, max_cached_bytes); }
   [[nodiscard]] std::size_t windows() const { return room() - links() - tallies(); }
 
@@ -37,12 +39,13 @@ class MemoryPlan {
  private:
   /// Caches larger than these save no further time.
   static constexpr std::size_t max_cached_bytes = 256'000'000;
-  static constexpr std::size_t max_link_bytes = 1'000'000'000;
+  static constexpr std::size_t max_link_bytes_per_thread = 1'000'000'000;
 
   [[nodiscard]] std::size_t spare() const { return budget_ > overhead_ ? budget_ - overhead_ : 0; }
 
   std::size_t budget_;
   std::size_t overhead_;
+  std::size_t threads_;
 };
 
 /// This allows for the CUDA driver's use of host memory, which has not been measured.

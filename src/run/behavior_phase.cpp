@@ -1,14 +1,9 @@
 #include "run/behavior_phase.hpp"
 
-#include "base/threads.hpp"
-#include "comm/collectives.hpp"
 #include "model/fires.hpp"
-#include "plan/decomposition.hpp"
 
 namespace burnscape {
 namespace {
-
-constexpr int senders_at_once = 8;
 
 BehaviorCell behavior_of(const HeadFire& fire, const LandCell& land) {
   if (land.ground == Ground::no_data) {
@@ -28,9 +23,9 @@ BehaviorCell behavior_of(const HeadFire& fire, const LandCell& land) {
           static_cast<float>(type_of(fire))};
 }
 
-void add_moistures(const DeadMoistures& conditioned, const Raster<LandCell>& land, Box part,
-                   View<BehaviorCell> cells) {
-  for_each_run(land, part, [&](Cell first, const LandRun& run, int count) {
+void add_moistures(const DeadMoistures& conditioned, const Raster<LandCell>& land,
+                   Raster<BehaviorCell>& cells) {
+  for_each_run(land, land.box(), [&](Cell first, const LandRun& run, int count) {
     const MoistureRun dead = conditioned(run);
     for (int lane = 0; lane < count; ++lane) {
       if (run.has_data()[lane] == 0) continue;
@@ -42,53 +37,16 @@ void add_moistures(const DeadMoistures& conditioned, const Raster<LandCell>& lan
   });
 }
 
-std::vector<BehaviorCell> behavior_over(const SpreadProblem& problem, const DeadMoistures& conditioned,
-                                        Box box, int threads) {
-  if (box.empty()) return {};
-  const Raster<LandCell> land = problem.landscape->read(box);
-  std::vector<BehaviorCell> cells(box.area());
-  constexpr Tiling parts{64};
-  const Box places = parts.tiles_over(box);
-  parallel_for(threads, places.area(), [&](std::int64_t index) {
-    const Box part = intersection(parts.cells_of(places.cell_at(index)), box);
-    problem.for_each_head_fire(land, part, [&](const CellSite& site, const HeadFire& fire) {
-      cells[box.index_of(site.cell)] = behavior_of(fire, site.land);
-    });
-    if (conditioned) add_moistures(conditioned, land, part, {cells.data(), box});
-  });
-  return cells;
-}
-
 }  // namespace
 
-void map_behavior(Communicator& comm, const SpreadProblem& problem, const DeadMoistures& conditioned,
-                  const DataMask& data_mask, int threads,
-                  const std::function<void(View<const BehaviorCell>)>& write, Observer& observer) {
-  const TileOwners owners(problem.landscape->grid().box(), comm.size());
-  const auto tile_of = [&](int rank, std::int64_t round) {
-    const Box tile = owners.tile(rank, round);
-    return data_mask.any_mapped(tile) ? tile : Box{};
-  };
-  for (std::int64_t round = 0; round < owners.rounds(); ++round) {
-    std::vector<BehaviorCell> cells;
-    agree_on_errors(
-        comm, [&] { cells = behavior_over(problem, conditioned, tile_of(comm.rank(), round), threads); });
-    // Ranks send a few at a time, so that the root holds no more than a few tiles.
-    for (int first = 0; first < comm.size(); first += senders_at_once) {
-      const Range senders{first, std::min(first + senders_at_once, comm.size())};
-      const std::vector<BehaviorCell> arrived =
-          gather_to_root(comm, senders.contains(comm.rank()) ? cells : std::vector<BehaviorCell>());
-      on_root(comm, [&] {
-        const BehaviorCell* next = arrived.data();
-        for (int rank = first; rank < senders.end; ++rank) {
-          const Box box = tile_of(rank, round);
-          if (!box.empty()) write({next, box});
-          next += box.area();
-        }
-      });
-    }
-    observer.advance(static_cast<double>(round + 1) / static_cast<double>(owners.rounds()));
-  }
+Raster<BehaviorCell> behavior_over(const SpreadProblem& problem, const DeadMoistures& conditioned, Box box) {
+  const Raster<LandCell> land = problem.landscape->read(box);
+  Raster<BehaviorCell> cells(box);
+  problem.for_each_head_fire(land, box, [&](const CellSite& site, const HeadFire& fire) {
+    cells[site.cell] = behavior_of(fire, site.land);
+  });
+  if (conditioned) add_moistures(conditioned, land, cells);
+  return cells;
 }
 
 }  // namespace burnscape

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <functional>
-
-#include "base/observer.hpp"
-#include "comm/communicator.hpp"
-#include "model/data_mask.hpp"
 #include "solvers/spread/spread_problem.hpp"
 
 namespace burnscape {
@@ -23,10 +18,7 @@ struct BehaviorCell {
   float dead_100h_pct = no_data_value;
 };
 
-/// Collective. Computes each cell's head fire for `burnscape behavior`. Every rank computes its own storage
-/// tiles, and the root passes each that has data to `write`. `conditioned` may be empty.
-void map_behavior(Communicator& comm, const SpreadProblem& problem, const DeadMoistures& conditioned,
-                  const DataMask& data_mask, int threads,
-                  const std::function<void(View<const BehaviorCell>)>& write, Observer& observer);
+/// Computes each cell's head fire over a box, for `burnscape behavior`. `conditioned` may be empty.
+Raster<BehaviorCell> behavior_over(const SpreadProblem& problem, const DeadMoistures& conditioned, Box box);
 
 }  // namespace burnscape

@@ -131,6 +131,7 @@ class Scanner {
     }
   }
 
+  [[nodiscard]] ElevationRange elevations() const { return {lowest_m_, highest_m_}; }
   [[nodiscard]] TileFacts facts_of(Box tile) const {
     return {mapped_cells_ > 0, mapped_cells_ == tile.area(), ignited_};
   }
@@ -196,18 +197,15 @@ class Scanner {
   std::uint64_t ignition_digest_ = 0;
 };
 
-/// Gives every rank the facts of all tiles, and the root all the hillshade's pixels. This is collective.
-void share_findings(Communicator& comm, const TileOwners& owners, DataMask& data_mask, Hillshade& hillshade) {
-  const std::span<TileFacts> tiles = data_mask.tiles().values();
-  std::vector<TileFacts> own(owners.rounds());
+/// Gives every rank the values of all tiles, of which each has filled in its own. This is collective.
+template <class Value>
+void share_tiles(Communicator& comm, const TileOwners& owners, std::span<Value> tiles) {
+  std::vector<Value> own(owners.rounds());
   for (std::size_t index = comm.rank(); index < tiles.size(); index += comm.size())
     own[index / comm.size()] = tiles[index];
-  const std::vector<TileFacts> all = all_gather(comm, own);
+  const std::vector<Value> all = all_gather(comm, own);
   for (std::int64_t index = 0; index < std::ssize(tiles); ++index)
     tiles[index] = all[owners.gathered_at(index)];
-
-  hillshade.add(
-      gather_to_root(comm, comm.is_root() ? std::vector<Hillshade::Pixel>() : hillshade.mapped_pixels()));
 }
 
 }  // namespace
@@ -230,6 +228,7 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
   const std::clock_t start = std::clock();
   Scanner sum;
   DataMask data_mask(grid);
+  Raster<ElevationRange> elevations(data_mask.tiles().box());
   Hillshade hillshade(grid);
   std::mutex mutex;
   const auto scan_tile = [&](std::int64_t round) {
@@ -248,13 +247,18 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
     sum.add(scanner);
     hillshade.add(pixels);
     data_mask.tiles()[storage_tiling.tile_of({tile.west, tile.north})] = facts;
+    elevations[storage_tiling.tile_of({tile.west, tile.north})] = scanner.elevations();
     if (facts.any_mapped && !facts.all_mapped) data_mask.keep_outline(land);
     observer.advance(static_cast<double>(round) / static_cast<double>(owners.rounds()));
   };
   agree_on_errors(comm, [&] { parallel_for(threads, owners.rounds(), scan_tile); });
   const std::clock_t ticks = sum_over_ranks(comm, std::clock() - start);
-  share_findings(comm, owners, data_mask, hillshade);
+  share_tiles(comm, owners, data_mask.tiles().values());
+  share_tiles(comm, owners, elevations.values());
+  hillshade.add(
+      gather_to_root(comm, comm.is_root() ? std::vector<Hillshade::Pixel>() : hillshade.mapped_pixels()));
   LandscapeScan scan = sum.total(comm);
+  scan.tile_elevations = std::move(elevations);
   scan.core_seconds = static_cast<double>(ticks) / CLOCKS_PER_SEC;
   scan.data_mask = std::move(data_mask);
   scan.hillshade = std::move(hillshade);

@@ -23,6 +23,7 @@ struct LandscapeScan {
   std::map<int, std::int64_t> unknown_cells;  ///< The number of cells of each code that is no fuel model.
   float lowest_m = 0;
   float highest_m = 0;
+  Raster<ElevationRange> tile_elevations;  ///< For each storage tile.
   CanopyRanges canopy;
   std::int64_t ignitions = 0;       ///< The ignitions that lie on mapped ground, and in a zone.
   std::int64_t fires = 0;           ///< Each of those ignitions counts once for each scenario of its zone.

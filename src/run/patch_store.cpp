@@ -7,10 +7,6 @@
 namespace burnscape {
 namespace {
 
-/// Four patches meet at a corner, and threads may be at different corners.
-std::int64_t cached_patches(const PatchLayout& layout, int fields) {
-  return std::min<std::int64_t>(6, layout.patches().area()) * fields;
-}
 constexpr std::size_t bytes_per_column = 2 * sizeof(Vec2f) + 1;
 
 /// Returns the parts of a field, in the order in which a cache entry stores them.
@@ -26,10 +22,10 @@ WindField calm_over(Box columns) {
 
 class Blend {
  public:
-  Blend(PatchStore store, Raster<PatchState> states, int fields)
+  Blend(PatchStore store, Raster<PatchState> states, std::int64_t cached)
       : store_(std::move(store)),
         states_(std::move(states)),
-        patches_(cached_patches(store_.layout(), fields), [this](Cell patch, int number) {
+        patches_(cached, [this](Cell patch, int number) {
           std::optional<WindField> field = store_.find(patch, number);
           if (!field) throw RunError("a solved patch of the wind has gone from the output folder; run again");
           return std::move(*field);
@@ -94,13 +90,13 @@ std::optional<WindField> PatchStore::find(Cell patch, int number) const {
   return field;
 }
 
-decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, int fields) {
-  return std::bind_front(&Blend::read, std::make_shared<Blend>(std::move(store), std::move(states), fields));
+decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, std::int64_t cached) {
+  return std::bind_front(&Blend::read, std::make_shared<Blend>(std::move(store), std::move(states), cached));
 }
 
-std::size_t blend_bytes(const PatchLayout& layout, int fields) {
+std::size_t blend_bytes(const PatchLayout& layout, std::int64_t cached) {
   // A patch that is being read is held twice.
-  return (cached_patches(layout, fields) + 2) * bytes_per_column * layout.widest().area();
+  return (cached + 2) * bytes_per_column * layout.widest().area();
 }
 
 }  // namespace burnscape

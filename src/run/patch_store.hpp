@@ -31,12 +31,11 @@ class PatchStore {
 /// A PatchState says whether a patch can be read. A patch that no fire is near may be left unsolved.
 enum class PatchState : std::uint8_t { no_land, unsolved, solved };
 
-/// Returns a function that reads the blend of the patches through a cache of a few patches, each
-/// with up to so many `fields`. That function throws
-/// UnsolvedWind for columns that need an unsolved patch.
-decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, int fields);
+/// Returns a function that reads the blend of the patches through a cache of so many, in which each field of
+/// a patch counts as one. That function throws UnsolvedWind for columns that need an unsolved patch.
+decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, std::int64_t cached);
 
 /// Returns the memory that the function from `blend_of` needs.
-std::size_t blend_bytes(const PatchLayout& layout, int fields = 1);
+std::size_t blend_bytes(const PatchLayout& layout, std::int64_t cached);
 
 }  // namespace burnscape

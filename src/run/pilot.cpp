@@ -10,6 +10,8 @@ namespace burnscape {
 namespace {
 
 constexpr int max_candidates = 100'000;
+/// Under `history`, each candidate costs the drawing of its zone's seasons.
+constexpr int max_drawn_candidates = 24;
 constexpr std::size_t max_samples = 96;
 /// Batches of large fires are slow and vary most, so a longer job gets a longer pilot.
 constexpr double shortest_pilot_s = 1.5;
@@ -24,9 +26,10 @@ struct Samples {
   double batches_on_land = 0;      ///< An estimate for the whole case.
 };
 
-Samples sample_batches(FirePlan& plan) {
+Samples sample_batches(FirePlan& plan, bool draws_on_demand) {
   const std::int64_t count = plan.open_stage({0, plan.passes()});
-  const std::int64_t candidates = std::min<std::int64_t>(count, max_candidates);
+  const std::int64_t candidates =
+      std::min<std::int64_t>(count, draws_on_demand ? max_drawn_candidates : max_candidates);
   std::vector<std::int64_t> on_land;
   for (std::int64_t candidate = 0; candidate < candidates; ++candidate) {
     const std::int64_t index = candidate * count / candidates;
@@ -57,7 +60,7 @@ double link_seconds_per_cell(const SpreadProblems& problems, const Products& pro
 
 void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products& products,
                  const MemoryPlan& memory, JobSize& size) {
-  const Samples samples = sample_batches(plan);
+  const Samples samples = sample_batches(plan, problems.front().has_courses);
   BurnOptions options = options_within(memory, 1);
   options.tally_bytes = SIZE_MAX;
   options.products = products;

@@ -1,5 +1,6 @@
 #include "run/reduction.hpp"
 
+#include "base/floats.hpp"
 #include "base/threads.hpp"
 #include "comm/collectives.hpp"
 #include "plan/decomposition.hpp"
@@ -7,72 +8,174 @@
 namespace burnscape {
 namespace {
 
-/// In one exchange a rank sends to at most this many ranks, which bounds the memory of what it receives.
-constexpr int peers_per_exchange = 32;
-constexpr double max_ids_in_chunk = 1 << 18;
-constexpr double usual_chunk_bytes = 8e6;
+/// In one exchange a rank sends and receives about this many layers of tiles, which bounds its memory.
+constexpr int layers_per_exchange = 32;
+constexpr std::int64_t seasons_per_exchange = 1024;
+/// The chunks of records that all ranks take in one round hold about this much together.
+constexpr double usual_round_bytes = 8e6;
+constexpr double max_units_in_chunk = 1 << 18;
 
-/// Returns the sum, over all ranks, of what `read` gives for the tile that this rank owns in a round, or
-/// nothing if no rank has any.
-template <class Value, class Read>
-std::optional<Raster<Value>> reduce_tile(Communicator& comm, const TileOwners& owners, std::int64_t round,
-                                         Box owned, Read read) {
-  const auto read_for = [&](int rank) {
-    const Box tile = owners.tile(rank, round);
-    return tile.empty() ? std::nullopt : read(storage_tiling.tile_of({tile.west, tile.north}));
-  };
-  if (comm.size() == 1) return read_for(0);
-  std::optional<Raster<Value>> sum;
-  agree_on_errors(comm, [&] { sum = read_for(comm.rank()); });
-  for (int first = 1; first < comm.size(); first += peers_per_exchange) {
-    std::vector<Bytes> outgoing(comm.size());
-    agree_on_errors(comm, [&] {
-      for (int ahead = first; ahead < std::min(first + peers_per_exchange, comm.size()); ++ahead) {
-        const int peer = (comm.rank() + ahead) % comm.size();
-        if (const auto values = read_for(peer)) outgoing[peer] = to_bytes(values->values());
+/// A TileRound is one round of a reduction, in which each rank owns one tile. Only the ranks that hold sums
+/// in a tile send anything to its owner.
+class TileRound {
+ public:
+  TileRound(Communicator& comm, const StoredTally& own, const TileOwners& owners, std::int64_t round,
+            int peers_at_once)
+      : comm_(comm), owners_(owners), round_(round) {
+    struct Route {
+      int from;
+      int to;
+    };
+    std::vector<Route> routes;
+    for (int ahead = 1; ahead < comm.size(); ++ahead) {
+      const int peer = (comm.rank() + ahead) % comm.size();
+      if (!owners.tile(peer, round).empty() && own.holds(tile_of(peer)))
+        routes.push_back({comm.rank(), peer});
+    }
+    // Every rank makes the same schedule: a route takes the first exchange in which both its ends have room.
+    std::vector<std::vector<Route>> loads;
+    for (const Route& route : all_gather(comm, routes)) {
+      std::size_t turn = 0;
+      while (turn < loads.size() &&
+             std::max(loads[turn][route.from].from, loads[turn][route.to].to) >= peers_at_once)
+        ++turn;
+      if (turn == loads.size()) {
+        loads.emplace_back(comm.size(), Route{});
+        receivers_.emplace_back();
       }
-    });
-    for (const Bytes& message : comm.all_to_all_bytes(std::move(outgoing))) {
-      if (message.empty()) continue;
-      if (!sum) sum.emplace(storage_tiling.cells_of(storage_tiling.tile_of({owned.west, owned.north})));
-      std::ranges::transform(sum->values(), from_bytes<Value>(message), sum->values().begin(), std::plus<>());
+      ++loads[turn][route.from].from;
+      ++loads[turn][route.to].to;
+      if (route.from == comm.rank()) receivers_[turn].push_back(route.to);
     }
   }
-  return sum;
+
+  [[nodiscard]] Cell tile_of(int rank) const {
+    const Box box = owners_.tile(rank, round_);
+    return storage_tiling.tile_of({box.west, box.north});
+  }
+
+  /// Sends each owner what `read` gives for its tile, and passes `take` what the other ranks have sent here.
+  void exchange(const std::function<Bytes(Cell tile)>& read,
+                const std::function<void(std::span<const std::byte>)>& take) const {
+    for (const std::vector<int>& peers : receivers_) {
+      std::vector<Bytes> outgoing(comm_.size());
+      agree_on_errors(comm_, [&] {
+        for (const int peer : peers) outgoing[peer] = read(tile_of(peer));
+      });
+      for (const Bytes& message : comm_.all_to_all_bytes(std::move(outgoing))) {
+        if (!message.empty()) take(message);
+      }
+    }
+  }
+
+ private:
+  Communicator& comm_;
+  const TileOwners& owners_;
+  std::int64_t round_;
+  std::vector<std::vector<int>> receivers_;  ///< The ranks to which this one sends, in each exchange.
+};
+
+/// Returns one rank's sums over a whole storage tile.
+TileSums read_sums(StoredTally& own, Cell tile, int layers, int threads) {
+  const Box box = storage_tiling.cells_of(tile);
+  TileSums sums{{}, std::vector<Raster<std::uint64_t>>(layers)};
+  parallel_for(threads, layers + 1, [&](std::int64_t layer) {
+    const auto keep = [&]<class Value>(std::optional<Raster<Value>> found, Raster<Value>& sum) {
+      sum = found ? std::move(*found) : Raster<Value>(box);
+    };
+    layer == layers ? keep(own.counts(tile), sums.counts)
+                    : keep(own.layer(static_cast<int>(layer), tile), sums.layers[layer]);
+  });
+  return sums;
 }
 
-/// Returns the part of a tile's sums that lies in a box.
-template <class Value>
-Raster<Value> cropped(std::optional<Raster<Value>> sums, Box box) {
-  if (sums && sums->box() == box) return std::move(*sums);
-  Raster<Value> part(box);
-  if (sums) part.paste(*sums);
-  return part;
+void for_each_raster(auto& sums, auto visit) {
+  visit(sums.counts);
+  for (auto& layer : sums.layers) visit(layer);
+}
+
+/// Adds to each cell the number of seasons whose scars cover it.
+void count_seasons(std::vector<SeasonScar>& scars, Raster<std::uint32_t>& seasons) {
+  const auto key_of = [](const SeasonScar& scar) {
+    return std::tuple(scar.season, scar.tile.row, scar.tile.column);
+  };
+  std::ranges::sort(scars, {}, key_of);
+  for (auto next = scars.begin(); next != scars.end();) {
+    SeasonScar all = *next;
+    for (; next != scars.end() && key_of(*next) == key_of(all); ++next)
+      std::ranges::transform(all.rows, next->rows, all.rows.begin(), std::bit_or<>());
+    const Box cells = scar_tiling.cells_of(all.tile);
+    for (int row = 0; row < scar_tiling.side; ++row)
+      for_each_bit(all.rows[row], [&](int column) { ++seasons[{cells.west + column, cells.north + row}]; });
+  }
+}
+
+/// Collective. Returns the sums of the tile that this rank owns in a round, over the box `owned`.
+TileSums reduce_tile(Communicator& comm, StoredTally& own, const TileRound& round, Box owned,
+                     TileContents contents, int threads) {
+  const Cell tile = round.tile_of(comm.rank());
+  TileSums sums{{}, std::vector<Raster<std::uint64_t>>(contents.layers), true};
+  const auto read_own = [&] {
+    if (std::exchange(sums.are_zero, false)) sums = read_sums(own, tile, contents.layers, threads);
+  };
+  agree_on_errors(comm, [&] {
+    if (!owned.empty() && own.holds(tile)) read_own();
+  });
+  const auto pack = [&](Cell other) {
+    Bytes message;
+    const TileSums held = read_sums(own, other, contents.layers, threads);
+    for_each_raster(held, [&](const auto& raster) {
+      const std::span<const std::byte> bytes = std::as_bytes(raster.values());
+      message.insert(message.end(), bytes.begin(), bytes.end());
+    });
+    return message;
+  };
+  round.exchange(pack, [&](std::span<const std::byte> message) {
+    read_own();
+    for_each_raster(sums, [&]<class Value>(Raster<Value>& sum) {
+      const std::size_t bytes = sum.values().size_bytes();
+      std::ranges::transform(sum.values(), from_bytes<Value>(message.first(bytes)), sum.values().begin(),
+                             std::plus<>());
+      message = message.subspan(bytes);
+    });
+  });
+  const auto crop = [&]<class Value>(Raster<Value>& sum) {
+    if (sum.box() == owned) return;
+    Raster<Value> part(owned);
+    part.paste(sum);
+    sum = std::move(part);
+  };
+  for_each_raster(sums, crop);
+
+  if (contents.seasons > 0) sums.seasons = Raster<std::uint32_t>(owned);
+  for (std::int64_t first = 0; first < contents.seasons; first += seasons_per_exchange) {
+    const Range seasons{first, first + seasons_per_exchange};
+    std::vector<SeasonScar> scars;
+    agree_on_errors(comm, [&] {
+      if (!owned.empty()) scars = own.scars(tile, seasons);
+    });
+    round.exchange([&](Cell other) { return to_bytes(own.scars(other, seasons)); },
+                   [&](std::span<const std::byte> message) {
+                     std::ranges::copy(from_bytes<SeasonScar>(message), std::back_inserter(scars));
+                   });
+    count_seasons(scars, sums.seasons);
+  }
+  return sums;
 }
 
 }  // namespace
 
-void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, int layers, int threads,
-                  const std::function<void(const TileSums&, double)>& take) {
+void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, TileContents contents,
+                  int threads, const std::function<void(const TileSums&, double)>& take) {
   const TileOwners owners(data_mask.grid(), comm.size());
   for (std::int64_t round = 0; round < owners.rounds(); ++round) {
     Box owned = owners.tile(comm.rank(), round);
     if (!data_mask.any_mapped(owned)) owned = {};
     if (sum_over_ranks(comm, owned.area()) == 0) continue;
-    TileSums sums{{}, std::vector<Raster<std::uint64_t>>(layers)};
-    std::atomic<bool> any = false;
-    const auto reduce_into = [&]<class Value>(Raster<Value>& sum, auto read) {
-      std::optional<Raster<Value>> found = reduce_tile<Value>(comm, owners, round, owned, read);
-      if (found) any = true;
-      sum = cropped(std::move(found), owned);
-    };
-    // Only a lone rank sends no messages, and so may use its threads.
-    parallel_for(comm.size() == 1 ? threads : 1, layers + 1, [&](std::int64_t layer) {
-      if (layer == layers) return reduce_into(sums.counts, [&](Cell tile) { return own.counts(tile); });
-      reduce_into(sums.layers[layer], [&](Cell tile) { return own.layer(static_cast<int>(layer), tile); });
-    });
-    sums.are_zero = !any;
-    take(sums, static_cast<double>(round) / static_cast<double>(owners.rounds()));
+    const TileRound routes(comm, own, owners, round,
+                           std::max(1, layers_per_exchange / (contents.layers + 1)));
+    take(reduce_tile(comm, own, routes, owned, contents, threads),
+         static_cast<double>(round) / static_cast<double>(owners.rounds()));
   }
 }
 
@@ -83,7 +186,7 @@ void ErrorSums::add(const TileSums& sums, const Estimator& estimator) {
   for_each_cell(sums.counts.box(), [&](Cell cell) {
     if (sums.counts[cell] == 0) return;
     errors += estimator.standard_error(sums, cell);
-    probabilities += estimator.probability(estimator.weight_at(sums, cell));
+    probabilities += estimator.probability_at(sums, cell);
   });
   errors_ += static_cast<Sum>(errors * 0x1p56);
   probabilities_ += static_cast<Sum>(probabilities * 0x1p56);
@@ -98,23 +201,44 @@ double ErrorSums::ratio(Communicator& comm) const {
 double relative_error(Communicator& comm, StoredTally& own, const DataMask& data_mask,
                       const Estimator& estimator) {
   ErrorSums sums;
-  reduce_tiles(comm, own, data_mask, 1 + std::max(estimator.layers.weight, estimator.layers.squares), 1,
-               [&](const TileSums& tile, double /*fraction_done*/) { sums.add(tile, estimator); });
+  reduce_tiles(comm, own, data_mask,
+               {1 + std::max(estimator.layers.weight, estimator.layers.squares), estimator.scarred_seasons()},
+               1, [&](const TileSums& tile, double /*fraction_done*/) { sums.add(tile, estimator); });
   return sums.ratio(comm);
 }
 
-void stream_records(Communicator& comm, StoredTally& own, const std::function<void(const Records&)>& take) {
-  const std::int64_t end = max_over_ranks(comm, own.ignition_end());
+void share_records(Communicator& comm, StoredTally& own, std::int64_t unit, std::int64_t min_units,
+                   const std::function<void(Range units, const Records&)>& take) {
+  const std::int64_t end = std::max(min_units, (max_over_ranks(comm, own.ignition_end()) + unit - 1) / unit);
   const auto bytes = static_cast<double>(1 + sum_over_ranks(comm, own.record_bytes()));
   const auto chunk = static_cast<std::int64_t>(
-      std::clamp(usual_chunk_bytes / bytes * static_cast<double>(end), 1.0, max_ids_in_chunk));
-  for (std::int64_t first = 0; first < end; first += chunk) {
+      std::clamp(std::ceil(std::min(1.0, usual_round_bytes / bytes) * static_cast<double>(end) / comm.size()),
+                 1.0, max_units_in_chunk));
+  for (std::int64_t first = 0; first < end; first += chunk * comm.size()) {
     Records records;
-    agree_on_errors(comm, [&] { records = own.records({first, first + chunk}); });
-    for_each_list([&](int /*kind*/, auto list) { records.*list = gather_to_root(comm, records.*list); });
+    agree_on_errors(comm,
+                    [&] { records = own.records({first * unit, (first + chunk * comm.size()) * unit}); });
+    for_each_list([&]<class Record>(int /*kind*/, std::vector<Record> Records::* list) {
+      if (comm.size() == 1) return;
+      std::vector<Bytes> outgoing(comm.size());
+      for (const Record& record : std::exchange(records.*list, {})) {
+        Bytes& message = outgoing[(record.ignition / unit - first) / chunk];
+        std::ranges::copy(std::as_bytes(std::span(&record, 1)), std::back_inserter(message));
+      }
+      for (const Bytes& message : comm.all_to_all_bytes(std::move(outgoing)))
+        std::ranges::copy(from_bytes<Record>(message), std::back_inserter(records.*list));
+    });
     records.sort();
-    on_root(comm, [&] { take(records); });
+    const std::int64_t begin = std::min(end, first + chunk * comm.rank());
+    take({begin, std::min(end, begin + chunk)}, records);
   }
+}
+
+void stream_records(Communicator& comm, StoredTally& own, const std::function<void(const Records&)>& take) {
+  share_records(comm, own, 1, 0, [&](Range /*units*/, Records records) {
+    for_each_list([&](int /*kind*/, auto list) { records.*list = gather_to_root(comm, records.*list); });
+    on_root(comm, [&] { take(records); });
+  });
 }
 
 Raster<float> gather_arrival(Communicator& comm, StoredTally& own, std::int64_t ignition) {

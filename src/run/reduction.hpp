@@ -10,14 +10,26 @@
 // These functions add up the ranks' stored tallies, a bounded piece at a time. All are collective.
 namespace burnscape {
 
+/// TileContents say what to add up beside the counts.
+struct TileContents {
+  int layers = 0;
+  std::int64_t seasons = 0;  ///< The number of seasons whose scars are counted.
+};
+
 /// Passes `take` the sums of each of this rank's storage tiles that has data, in rounds that all ranks take
 /// together. A rank with no such tile in a round gets sums over an empty box.
-void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, int layers, int threads,
-                  const std::function<void(const TileSums& sums, double fraction_done)>& take);
+void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mask, TileContents contents,
+                  int threads, const std::function<void(const TileSums& sums, double fraction_done)>& take);
 
 /// Returns the map's summed standard error over its summed probability. The number of ranks changes no bit.
 double relative_error(Communicator& comm, StoredTally& own, const DataMask& data_mask,
                       const Estimator& estimator);
+
+/// Deals the records out among the ranks, in rounds that all take together. A unit is a range of `unit` ids,
+/// and there are at least `min_units`. In a round each rank gets the next few units, which may be none, and
+/// their records in order.
+void share_records(Communicator& comm, StoredTally& own, std::int64_t unit, std::int64_t min_units,
+                   const std::function<void(Range units, const Records&)>& take);
 
 /// Passes all records to `take` on the root, in order, in chunks that never split one fire's records.
 void stream_records(Communicator& comm, StoredTally& own, const std::function<void(const Records&)>& take);

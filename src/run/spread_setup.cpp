@@ -15,7 +15,7 @@ SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscap
        .method = fire.method,
        .automaton = fire.automaton,
        .seed = settings.seed,
-       .spotting = {static_cast<std::uint32_t>(fire.spot_probability * UINT32_MAX)},
+       .spotting = {Spotting::threshold_of(fire.spot_probability)},
        .vary = settings.weather.vary},
       std::make_shared<const FireSources>(FireSources{
           std::move(weather), std::move(wind), make_behavior_source(settings, landscape, moisture, local)}),
@@ -42,6 +42,12 @@ SpreadProblems make_spread_problems(const Case& settings, const ScenarioTable& s
       settings, landscape,
       tabled_weather(scenarios, settings.weather, !settings.fire.formulas.empty() || settings.wind.diurnal),
       std::move(wind), local);
+  if (settings.history.is_on) {
+    SpreadProblem seasonal = common;
+    seasonal.has_courses = seasonal.changes = true;
+    seasonal.spotting.threshold = Spotting::threshold_of(settings.spot_probability());
+    return seasonal;
+  }
   const auto make = [common, scenarios, weighted](int number) {
     SpreadProblem problem = common;
     problem.scenario = number;

@@ -59,6 +59,9 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
 
   const WindJob& whole = job.whole;
   WindInputs inputs{whole.inputs.mesh.part(job.store.layout().columns_of(patch))};
+  std::optional<ElevationRange> surroundings;
+  if (job.store.layout().patches().area() > 1)
+    surroundings = ground_around(inputs.mesh, whole.landscape.grid(), *job.tile_elevations);
   const bool shares_solver = !job.sample_given && job.stations.empty();
 
   WindStatistics statistics;
@@ -83,7 +86,7 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
     so_far = statistics;
     find_winds(group, RowPartition(split_rows(inputs.mesh.rows, group.size())), executor,
                {whole.landscape, whole.weather, whole.settings, inputs, whole.output_height_m, whole.choice,
-                whole.cache, whole.elevations_m, [&] { job.stop_condition.throw_if_met(); }},
+                whole.cache, surroundings, [&] { job.stop_condition.throw_if_met(); }},
                std::span(job.fields).subspan(number, shares_solver ? std::dynamic_extent : 1), keep,
                observer);
   }
@@ -120,6 +123,23 @@ PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, doub
                             "; use a larger one"));
   }
   return layout;
+}
+
+ElevationRange ground_around(const Grid& patch, const Grid& landscape,
+                             const Raster<ElevationRange>& tile_elevations) {
+  constexpr double full_reach_m = 50e3;
+  constexpr double fading = 0.005;
+  const Box own = cells_meeting(patch, landscape);
+  ElevationRange range;
+  for_each_cell(tile_elevations.box(), [&](Cell tile) {
+    const Box box = storage_tiling.cells_of(tile);
+    const Vec2 gap{1.0 * std::max({0, box.west - own.east, own.west - box.east}),
+                   1.0 * std::max({0, box.north - own.south, own.north - box.south})};
+    const auto faded_m =
+        static_cast<float>(fading * std::max(0.0, length(gap) * landscape.cell_m - full_reach_m));
+    range.include({tile_elevations[tile].lowest_m + faded_m, tile_elevations[tile].highest_m - faded_m});
+  });
+  return range;
 }
 
 bool has_land(const PatchLayout& layout, Cell patch, const Grid& mesh, const Grid& landscape,
@@ -188,7 +208,7 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
     });
     observer.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
   }
-  MeshWind wind{job.whole.inputs.mesh, blend_of(job.store, std::move(states), job.fields_in_cache), {}};
+  MeshWind wind{job.whole.inputs.mesh, blend_of(job.store, std::move(states), job.cached_patches), {}};
   for (const WindStatistics& statistics : all_gather_one(comm, own_sum)) wind.statistics.add(statistics);
   report_misfits(comm, job, misfits, wind.statistics, observer);
   return wind;

@@ -14,6 +14,12 @@ WindSource uniform_wind_20ft(const Weather& weather);
 /// Divides the wind mesh into overlapping patches, for ground whose elevations span `relief_m`.
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m);
 
+/// Returns the range of the ground that sets a patch's lid. The wind depends on the lid's height, so
+/// neighbouring patches need nearly the same: all ground within 50 km counts in full, and 5 m less for each
+/// further km.
+ElevationRange ground_around(const Grid& patch, const Grid& landscape,
+                             const Raster<ElevationRange>& tile_elevations);
+
 /// Returns whether any cell with data may take its wind from a patch.
 bool has_land(const PatchLayout& layout, Cell patch, const Grid& mesh, const Grid& landscape,
               const DataMask& data_mask);
@@ -39,8 +45,9 @@ struct PatchedWindJob {
   const MemoryPlan& memory;
   const StopCondition& stop_condition;
   std::vector<FieldRecipe> fields;
-  int fields_in_cache = 1;                     ///< How many fields of a patch its readers keep in memory.
-  std::vector<std::vector<Station>> stations;  ///< Each field's stations, if the case has any.
+  std::int64_t cached_patches = 1;  ///< Its readers keep so many in memory, counting each field of a patch.
+  const Raster<ElevationRange>* tile_elevations = nullptr;  ///< It may be null if there is one patch.
+  std::vector<std::vector<Station>> stations;               ///< Each field's stations, if the case has any.
   /// A rank calls this before it stores a solve. It throws if the solve must not be kept.
   std::function<void()> before_store = [] {};
 };

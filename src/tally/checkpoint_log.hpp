@@ -20,10 +20,14 @@ class StoredTally {
  public:
   virtual ~StoredTally() = default;
 
+  /// Returns false if it is known, without reading, that a storage tile has no sums.
+  [[nodiscard]] virtual bool holds(Cell tile) const = 0;
   /// These two return the sums of a storage tile, or nothing if they are all 0. Threads may call them at
   /// once.
   virtual std::optional<CountTiles::Tile> counts(Cell tile) = 0;
   virtual std::optional<LayerTiles::Tile> layer(int number, Cell tile) = 0;
+  /// Returns the scars of some seasons in a storage tile, in any order.
+  virtual std::vector<SeasonScar> scars(Cell tile, Range seasons) = 0;
   /// Returns the records of a range of fires, in any order.
   virtual Records records(Range ignitions) = 0;
   [[nodiscard]] virtual std::int64_t record_bytes() const = 0;

@@ -32,6 +32,8 @@ struct Products {
   FlameBreaks breaks;
   const FeatureCells* assets = nullptr;
   std::vector<double> area_times_s;  ///< When a calibration wants each fire's area, rising to the duration.
+  bool season_scars = false;         ///< These two act on fires that have a course.
+  bool daily_areas = false;
 
   [[nodiscard]] bool has_flames() const { return layers.flames >= 0; }
 };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <tuple>
 #include <vector>
 
+#include "base/grid.hpp"
 #include "model/fires.hpp"
 
 namespace burnscape {
@@ -58,9 +60,36 @@ struct EmberRecord {
 /// An AreaRecord is a fire's size at one of the times that a calibration tries.
 struct AreaRecord {
   std::int64_t ignition = 0;
-  std::int64_t step = 0;  ///< An index into `Products::area_times_s`.
+  std::int64_t step =
+      0;  ///< An index into `Products::area_times_s` or, for daily areas, the days since the start.
   std::int64_t cells = 0;
   friend bool operator==(const AreaRecord&, const AreaRecord&) = default;
+};
+
+/// A CourseRecord says how one fire of a synthetic season went.
+struct CourseRecord {
+  std::int64_t ignition = 0;
+  std::int32_t zone = 0;
+  std::int16_t start_day = 0;
+  std::int16_t burn_days = 0;
+  std::int32_t burn_s = 0;  ///< The time for which it spread, over all those days.
+  std::int32_t ending = 0;  ///< A FireEnding.
+  friend bool operator==(const CourseRecord&, const CourseRecord&) = default;
+};
+
+inline constexpr Tiling scar_tiling{32};
+
+/// A SeasonScar has a bit for each cell of a small tile that one fire burned. Fires of one season burn on
+/// different ranks and at different times, so their scars are kept, to count the seasons in which each cell
+/// burned.
+struct SeasonScar {
+  std::int32_t season = 0;
+  Cell tile;
+  std::array<std::uint32_t, scar_tiling.side> rows{};
+
+  [[nodiscard]] Cell storage_tile() const {
+    return Tiling{storage_tiling.side / scar_tiling.side}.tile_of(tile);
+  }
 };
 
 /// Records hold one list of each kind of record.
@@ -69,6 +98,7 @@ struct Records {
   std::vector<AssetHit> hits;
   std::vector<EmberRecord> embers;
   std::vector<AreaRecord> areas;
+  std::vector<CourseRecord> courses;
 
   /// Sorts each list by fire, and one fire's records in a fixed order, so that the order of burning leaves no
   /// trace.
@@ -83,6 +113,7 @@ void for_each_list(Visit&& visit) {
   visit(1, &Records::hits);
   visit(2, &Records::embers);
   visit(3, &Records::areas);
+  visit(4, &Records::courses);
 }
 
 }  // namespace burnscape

@@ -34,6 +34,7 @@ template class SumTiles<std::uint64_t>;
 
 void Records::sort() {
   std::ranges::sort(fires, {}, &FireRecord::ignition);
+  std::ranges::sort(courses, {}, &CourseRecord::ignition);
   std::ranges::sort(hits, {}, [](const AssetHit& hit) { return std::pair(hit.ignition, hit.asset); });
   std::ranges::sort(embers, {}, [](const EmberRecord& ember) {
     return std::tuple(ember.ignition, ember.launch_min, ember.from.row, ember.from.column);
@@ -42,7 +43,7 @@ void Records::sort() {
 }
 
 std::size_t Tally::bytes() const {
-  std::size_t total = counts.bytes();
+  std::size_t total = counts.bytes() + 3 * std::span(scars).size_bytes();
   // A list is copied when it grows, and again when it is sorted for storage.
   for_each_list([&](int /*kind*/, auto list) { total += 3 * std::span(this->*list).size_bytes(); });
   for (const auto& [number, layer] : layers) total += layer.bytes();
@@ -57,6 +58,7 @@ void Tally::add(Tally&& other) {
   batches_left_to_cpu += taken.batches_left_to_cpu;
   for_each_list(
       [&](int /*kind*/, auto list) { std::ranges::copy(taken.*list, std::back_inserter(this->*list)); });
+  scars.insert(scars.end(), taken.scars.begin(), taken.scars.end());
   std::ranges::move(taken.arrivals, std::back_inserter(arrivals));
 }
 

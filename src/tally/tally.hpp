@@ -28,6 +28,7 @@ class SumTiles {
     return tiles_.size() * sizeof(Value) * storage_tiling.cells_of(Cell{}).area();
   }
 
+  [[nodiscard]] bool holds(Cell tile) const { return tiles_.contains({tile.row, tile.column}); }
   /// Returns the sums over any box.
   [[nodiscard]] Tile read(Box box) const;
   template <class Visit>
@@ -47,6 +48,7 @@ struct Tally : Records {
   CountTiles counts;
   std::map<int, LayerTiles> layers;  ///< Keyed by the indices in `SumLayers`.
   std::vector<ArrivalTimes> arrivals;
+  std::vector<SeasonScar> scars;
   std::int64_t batches_left_to_cpu = 0;  ///< The batches that did not fit a GPU's memory.
 
   [[nodiscard]] std::size_t bytes() const;
@@ -58,7 +60,8 @@ struct Tally : Records {
 struct TileSums {
   Raster<std::uint32_t> counts;
   std::vector<Raster<std::uint64_t>> layers;
-  bool are_zero = false;  ///< It is known, without looking, that they are all 0.
+  bool are_zero = false;          ///< It is known, without looking, that they are all 0.
+  Raster<std::uint32_t> seasons;  ///< Under `history`, the number of seasons in which each cell burned.
 };
 
 }  // namespace burnscape

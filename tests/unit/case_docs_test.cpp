@@ -51,6 +51,7 @@ Schema schema_of_value(const Binding& binding) {
 
 /// The schema lists required keys only where they are required in every case.
 Schema schema_of(const Binding& binding, bool lists_required = false) {
+  if (binding.is_list) return {{"type", "array"}, {"items", schema_of(*binding.entry, true)}};
   if (binding.entry) return {{"type", "object"}, {"additionalProperties", schema_of(*binding.entry, true)}};
   if (!binding.declare) return schema_of_value(binding);
   static const std::regex link(R"(\[([^\]]*)\]\([^)]*\))");
@@ -100,8 +101,9 @@ std::string rows_of(const Binding& section, const std::string& prefix, bool deep
     rows += fmt::format("| `{}` | {} | {} | {} |\n", name, describe_range(key.binding), describe_default(key),
                         key.description);
     if (deep)
-      rows += key.binding.entry ? rows_of(*key.binding.entry, name + ".CODE.", deep)
-                                : rows_of(key.binding, name + ".", deep);
+      rows += key.binding.entry
+                  ? rows_of(*key.binding.entry, name + (key.binding.is_list ? "[]." : ".CODE."), deep)
+                  : rows_of(key.binding, name + ".", deep);
   }
   return std::regex_replace(rows, std::regex("  "), " ");
 }

@@ -10,6 +10,7 @@
 #include "plan/listed_fires.hpp"
 #include "plan/memory_plan.hpp"
 #include "plan/patch_layout.hpp"
+#include "run/wind_phase.hpp"
 #include "tests/support/replay.hpp"
 
 namespace burnscape {
@@ -208,6 +209,18 @@ TEST(LoadBalancer, CopesWithMoreRanksThanBatches) {
   std::vector<int> taken(3);
   EXPECT_DOUBLE_EQ(simulate({5, 5, 5}, 7, taken), 5);
   EXPECT_EQ(taken, std::vector<int>(3, 1));
+}
+
+TEST(WindLid, FollowsTheNearbyGroundAndChangesSlowly) {
+  const Grid nation{17000, 1024, 270, {}, ""};
+  Raster<ElevationRange> tiles(storage_tiling.tiles_over(nation.box()), {100, 300});
+  tiles[{0, 0}].highest_m = 4000;
+  const auto highest_at = [&](int west) {
+    return ground_around(nation.part({west, 0, west + 185, 185}), nation, tiles).highest_m;
+  };
+  EXPECT_EQ(highest_at(400), 4000);
+  EXPECT_EQ(highest_at(4000), 300);
+  for (int west = 0; west < 4000; west += 150) EXPECT_LT(highest_at(west) - highest_at(west + 150), 210);
 }
 
 }  // namespace

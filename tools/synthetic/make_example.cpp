@@ -1,8 +1,10 @@
-// Writes the two rasters of inputs/example.yaml.
+// Writes the two rasters of inputs/example.yaml, and the two records of inputs/seasons.yaml.
 #include <iostream>
 
 #include "io/results/geotiff.hpp"
+#include "io/tables/text_output.hpp"
 #include "tools/synthetic/landscapes.hpp"
+#include "tools/synthetic/records.hpp"
 
 namespace burnscape {
 namespace {
@@ -61,6 +63,10 @@ void write_example(const std::filesystem::path& folder) {
   };
   write("elevation.tif", "synthetic elevation, m", &CoastCell::elevation_m);
   write("land_cover.tif", "synthetic CORINE class", &CoastCell::corine_code);
+  const synthetic::RecordFiles records =
+      synthetic::record_files({.years = 12, .fires_per_year = 3, .median_fire_ha = 60});
+  write_text(folder / "daily_weather.csv", records.weather);
+  write_text(folder / "past_fires.csv", records.fires);
 }
 
 }  // namespace

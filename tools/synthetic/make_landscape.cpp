@@ -5,12 +5,14 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include "base/curve.hpp"
 #include "base/threads.hpp"
 #include "io/checkpoint/durable_files.hpp"
 #include "io/results/geotiff.hpp"
 #include "io/tables/text_output.hpp"
 #include "model/case.hpp"
 #include "tools/synthetic/landscapes.hpp"
+#include "tools/synthetic/records.hpp"
 
 namespace burnscape {
 namespace {
@@ -25,7 +27,53 @@ weather:
 ignitions: {every: 10}
 )";
 
-void write_landscape(const std::filesystem::path& folder, const synthetic::Patchwork& recipe) {
+constexpr const char* seasons_text =
+    R"(# Synthetic: the landscape in zones, each with a generated weather record and fire record.
+landscape: landscape.tif
+weather: {zones: zones.tif}
+ignitions: {seasons: 20}
+output: {flame_length: true}
+history:
+  zones:
+)";
+
+/// Writes zones.tif, which has blocks with wavy borders, each zone's records, and seasons.yaml.
+void write_zones(const std::filesystem::path& folder, const Grid& grid, Cell blocks) {
+  const Vec2 size{1.0 * grid.columns / blocks.column, 1.0 * grid.rows / blocks.row};
+  GeoTiff<std::uint32_t> file(folder / "zones.tif", grid, {.averages = false});
+  file.describe("synthetic weather zone", "");
+  for_each_tile_along_curve(grid.box(), storage_tiling, [&](Box box) {
+    const auto block_at = [](double place, int count) {
+      return std::clamp(static_cast<int>(place), 0, count - 1);
+    };
+    const Raster<double> eastward = tabulate({0, box.north, 1, box.south}, [&](Cell cell) {
+      return synthetic::noise(7, {0.5, cell.row / size.y}, 0.7, 2);
+    });
+    const Raster<double> southward = tabulate({box.west, 0, box.east, 1}, [&](Cell cell) {
+      return synthetic::noise(17, {cell.column / size.x, 0.5}, 0.7, 2);
+    });
+    file.write(tabulate(box, [&](Cell cell) -> std::uint32_t {
+      return 1 + block_at(cell.column / size.x + 0.2 * eastward[{0, cell.row}], blocks.column) +
+             blocks.column * block_at(cell.row / size.y + 0.2 * southward[{cell.column, 0}], blocks.row);
+    }));
+  });
+  file.close();
+  make_folder(folder / "records");
+  std::string text = seasons_text;
+  for_each_cell({0, 0, blocks.column, blocks.row}, [&, zone = 0](Cell block) mutable {
+    const synthetic::RecordFiles records = synthetic::record_files(
+        {.place_km = grid.cell_m / 1000 * Vec2{block.column * size.x, block.row * size.y},
+         .fires_per_year = 12,
+         .median_fire_ha = 600});
+    write_text(folder / fmt::format("records/weather-{}.csv", ++zone), records.weather);
+    write_text(folder / fmt::format("records/fires-{}.csv", zone), records.fires);
+    text +=
+        fmt::format("    {0}: {{weather: records/weather-{0}.csv, fires: records/fires-{0}.csv}}\n", zone);
+  });
+  write_text(folder / "seasons.yaml", text);
+}
+
+void write_landscape(const std::filesystem::path& folder, const synthetic::Patchwork& recipe, Cell zones) {
   const std::unique_ptr<LandscapeSource> landscape = synthetic::patchy_landscape(recipe);
   limit_raster_cache(200'000'000);
   // The landscape is centred near the middle of the conterminous United States, in its Albers projection.
@@ -50,14 +98,14 @@ void write_landscape(const std::filesystem::path& folder, const synthetic::Patch
   });
   file.close();
   write_text(folder / "case.yaml", case_text);
+  if (zones.column > 0) write_zones(folder, grid, zones);
 }
 
 }  // namespace
 }  // namespace burnscape
 
 int main(int argc, char** argv) try {
-  CLI::App app("Writes landscape.tif, a synthetic landscape of 30 m cells, and case.yaml for it.",
-               "make-landscape");
+  CLI::App app("Writes landscape.tif, a synthetic landscape, and case.yaml for it.", "make-landscape");
   std::string folder;
   burnscape::synthetic::Patchwork recipe;
   app.add_option("folder", folder)->required();
@@ -65,8 +113,13 @@ int main(int argc, char** argv) try {
   app.add_option("rows", recipe.rows)->required()->check(CLI::Range(1, 1'000'000));
   app.add_option("--seed", recipe.seed)->capture_default_str();
   app.add_option("--relief", recipe.relief_m, "In metres")->capture_default_str()->check(CLI::Range(0, 8000));
+  app.add_option("--cell", recipe.cell_m, "In metres")->capture_default_str()->check(CLI::Range(1, 1000));
+  std::pair<int, int> zones;
+  app.add_option("--zones", zones,
+                 "Also write seasons.yaml, with so many columns and rows of zones and their records")
+      ->check(CLI::Range(1, 40));
   CLI11_PARSE(app, argc, argv);
-  burnscape::write_landscape(folder, recipe);
+  burnscape::write_landscape(folder, recipe, {zones.first, zones.second});
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
