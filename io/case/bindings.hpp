@@ -38,6 +38,15 @@ inline constexpr Unit km_per_hour{units::km_per_hour, " km/h", Dimension::speed}
 inline constexpr Unit minutes{units::minute, " min", Dimension::time};
 inline constexpr Unit percent{units::percent, "%"};
 
+/// Returns a function that prints a list of numbers, or nothing for an empty list.
+inline auto list_printer(Unit unit) {
+  return [unit](const std::vector<double>& values) {
+    std::vector<std::string> items(values.size());
+    std::ranges::transform(values, items.begin(), unit);
+    return items.empty() ? Binding::Value() : Binding::Value(items);
+  };
+}
+
 /// Reads any unit of the same dimension as `unit`.
 Binding quantity(auto& member, Unit unit, const char* lowest, const char* highest) {
   const auto read = [=](const Setting& setting) { return setting.quantity(unit.dimension, lowest, highest); };
@@ -113,6 +122,26 @@ Binding entries(const char* example, const Binding& entry, auto read, const Decl
     for (const auto& [key, value] : setting.pairs(example)) read(key, value);
   };
   return {{}, {fmt::format("as in `{}`", example)}, {}, read_all, list, std::make_shared<Binding>(entry)};
+}
+
+/// A list of 1 to `most` sections, each with the keys that `declare(key, item)` lists.
+template <class Item>
+Binding list_of(std::vector<Item>& items, auto declare, std::size_t most, const char* example) {
+  const auto bind = [declare](Item& item) {
+    return section([declare, &item](KeyList& key) { declare(key, item); });
+  };
+  const auto read = [&items, bind, most, example](const Setting& list) {
+    if (!list.is_list() || list.items().empty() || list.items().size() > most)
+      list.reject(fmt::format("list 1 to {} of them, as in {}", most, example));
+    items.clear();
+    GivenKeys ignored;
+    for (const Setting& item : list.items()) read_value(bind(items.emplace_back()), item, ignored);
+  };
+  const auto print = [&items, bind](KeyList& key) {
+    for (Item& item : items) key("", bind(item)).printed_on_one_line();
+  };
+  const Binding any = section([declare](KeyList& key) { declare(key, key.spare<Item>()); });
+  return {{}, {"list"}, {}, read, print, std::make_shared<Binding>(any), true};
 }
 
 /// Gives an optional section its defaults if it is empty, so that keys can be bound to its members.

@@ -27,6 +27,8 @@ void ignitions_keys(KeyList& key, KeyContext context);
 void fire_keys(KeyList& key, KeyContext context);
 void output_keys(KeyList& key, KeyContext context);
 void history_keys(KeyList& key, KeyContext context);
+void risk_keys(KeyList& key, KeyContext context);  ///< The part of `output` that says what fires harm.
+Binding bind_treatments(std::vector<Treatment>& treatments);
 /// The part of `fire` that acts under `history`. It is declared with that section.
 void containment_keys(KeyList& key, Containment& containment);
 
@@ -40,6 +42,9 @@ void complete_conditioning(const Setting& section, Weather& weather, Observer& o
 /// Only the terrain model has a wind profile. The others take 20 ft and 10 m, whose ratio is conventional.
 bool suits_wind_model(double height_m, WindModel model);
 Binding bind_wind_height(double& height_m, WindModel model);
+
+/// Returns the breaks of 2, 4, 6, 8 and 12 ft. Refuses the setting if some fuel has no flame length.
+std::vector<double> usual_flame_breaks(const Setting& setting, const FireSettings& fire);
 
 /// Returns the words in a case's formulas, in lower case. The names that the formulas use are among them.
 std::set<std::string> words_in_formulas(const FireSettings& fire);

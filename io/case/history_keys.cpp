@@ -52,26 +52,15 @@ void class_keys(KeyList& key, DangerClass& own) {
 }
 
 Binding bind_classes(std::vector<DangerClass>& classes) {
-  const auto bind = [](DangerClass& own) {
-    return as::section([&own](KeyList& key) { class_keys(key, own); });
-  };
-  const auto read = [&classes, bind](const Setting& list) {
-    if (!list.is_list() || list.items().empty() || list.items().size() > max_classes)
-      list.reject(fmt::format(
-          "list 1 to {} classes, as in [{{percentile: 80, burn: 1 h}}, {{percentile: 90, burn: 3 h}}]",
-          max_classes));
-    classes.clear();
-    GivenKeys ignored;
-    for (const Setting& item : list.items()) read_value(bind(classes.emplace_back()), item, ignored);
+  Binding binding = as::list_of(classes, class_keys, max_classes,
+                                "[{percentile: 80, burn: 1 h}, {percentile: 90, burn: 3 h}]");
+  binding.read = [&classes, read_items = binding.read](const Setting& list) {
+    read_items(list);
     std::ranges::sort(classes, {}, &DangerClass::percentile);
     if (std::ranges::adjacent_find(classes, {}, &DangerClass::percentile) != classes.end())
       list.reject("two classes have the same percentile; keep one");
   };
-  const auto print = [&classes, bind](KeyList& key) {
-    for (DangerClass& own : classes) key("", bind(own)).printed_on_one_line();
-  };
-  const Binding any = as::section([](KeyList& key) { class_keys(key, key.spare<DangerClass>()); });
-  return {{}, {"list"}, {}, read, print, std::make_shared<Binding>(any), true};
+  return binding;
 }
 
 /// Binds a file that may have one further key beside it, as in {file: erc.csv, column: ERC_Y}.

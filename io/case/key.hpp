@@ -29,6 +29,7 @@ struct Binding {
   Declarer declare;  ///< Lists a section's keys. It runs again after each is read, to update conditions.
   std::shared_ptr<const Binding> entry;  ///< Describes the values of a section whose keys the user names.
   bool is_list = false;                  ///< The entries have no keys, but are the items of a list.
+  std::shared_ptr<const Binding> other_form;  ///< A section that a case may write in place of the list.
 };
 
 /// A Key is one declared key. Its conditions are plain values. Those that require or refuse the key see the

@@ -93,6 +93,8 @@ void landscape_keys(KeyList& key, KeyContext context) {
       "Turns the fuel layer's codes into models: `corine`, `corine-index` or a CSV of `code,fuel_model`.");
   key("custom_fuels", as::file(landscape.custom_fuels_file), "An `.fmd` file of fuel models.");
   key("barriers", as::dataset(landscape.barriers), "A vector file, whose features become bare ground.");
+  key("treatments", bind_treatments(landscape.treatments),
+      "[Changes of fuel and canopy](losses.md#treatments), applied in order.");
   key("resolution", as::quantity(landscape.resolution_m, as::metres, "0.1 m", "100 km"),
       "The cell size, if it is not to be that of the grid.");
   key("crs", as::custom(landscape.crs, read_crs, as::unless_empty, {"as in `EPSG:32632`"}),

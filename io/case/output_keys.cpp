@@ -5,12 +5,16 @@
 namespace burnscape {
 namespace {
 
+void require_intensities(const Setting& setting, const FireSettings& fire) {
+  for (const SpreadFormula& formula : fire.formulas) {
+    if (!formula.intensity)
+      setting.reject(fmt::format("the formula for {} gives no intensity; add one", formula.code));
+  }
+}
+
 std::vector<double> read_flame_breaks(const Setting& setting, const FireSettings& fire) {
   std::vector<double> breaks_m;
-  if (!setting.is_list()) {
-    if (!setting.flag()) return breaks_m;
-    for (const double feet : {2, 4, 6, 8, 12}) breaks_m.push_back(feet * units::foot);
-  }
+  if (!setting.is_list()) return setting.flag() ? usual_flame_breaks(setting, fire) : breaks_m;
   for (const Setting& item : setting.items()) {
     const double length_m = item.quantity(Dimension::length, "5 cm", "200 m");
     if (!breaks_m.empty() && length_m < breaks_m.back() + 0.02)
@@ -19,10 +23,7 @@ std::vector<double> read_flame_breaks(const Setting& setting, const FireSettings
   }
   if (breaks_m.empty() || breaks_m.size() > max_flame_breaks)
     setting.reject(fmt::format("give 1 to {} breaks, as in [1 m, 2.5 m]", max_flame_breaks));
-  for (const SpreadFormula& formula : fire.formulas) {
-    if (!formula.intensity)
-      setting.reject(fmt::format("the formula for {} gives no intensity; add one", formula.code));
-  }
+  require_intensities(setting, fire);
   return breaks_m;
 }
 
@@ -42,15 +43,6 @@ double read_isochrone_s(const Setting& setting, const Case& settings) {
   return interval_s;
 }
 
-/// Returns a function that prints a list of numbers, or nothing for an empty list.
-auto list_printer(as::Unit unit) {
-  return [unit](const std::vector<double>& values) {
-    std::vector<std::string> items(values.size());
-    std::ranges::transform(values, items.begin(), unit);
-    return items.empty() ? Binding::Value() : Binding::Value(items);
-  };
-}
-
 /// Binds a list, or a single value. The list is sorted, and repeats are dropped.
 Binding bind_sorted_list(std::vector<double>& member, auto read_item, as::Unit unit, const char* range) {
   const auto read = [read_item](const Setting& setting) {
@@ -62,10 +54,15 @@ Binding bind_sorted_list(std::vector<double>& member, auto read_item, as::Unit u
       setting.reject(fmt::format("give 1 to {} values", max_bands));
     return std::vector<double>(values.begin(), values.end());
   };
-  return as::custom(member, read, list_printer(unit), {range}, Binding::Type::any);
+  return as::custom(member, read, as::list_printer(unit), {range}, Binding::Type::any);
 }
 
 }  // namespace
+
+std::vector<double> usual_flame_breaks(const Setting& setting, const FireSettings& fire) {
+  require_intensities(setting, fire);
+  return {2 * units::foot, 4 * units::foot, 6 * units::foot, 8 * units::foot, 12 * units::foot};
+}
 
 void output_keys(KeyList& key, KeyContext context) {
   constexpr Binding::Type any = Binding::Type::any;
@@ -79,11 +76,10 @@ void output_keys(KeyList& key, KeyContext context) {
       .printed_if(!output.lists_fires);
   const auto read_breaks = [&fire](const Setting& setting) { return read_flame_breaks(setting, fire); };
   key("flame_length",
-      as::custom(output.flame_breaks_m, read_breaks, list_printer(as::metres), {"flag or list"}, any),
+      as::custom(output.flame_breaks_m, read_breaks, as::list_printer(as::metres), {"flag or list"}, any),
       "Maps [flame length classes](hazard.md#flame-lengths). It is off by default.")
       .allowed_if(is_travel_time || output.flame_breaks_m.empty(), if_travel_time);
-  key("assets", as::dataset(output.assets), "A CSV or a vector file of [assets](hazard.md#assets).")
-      .allowed_if(is_travel_time, if_travel_time);
+  risk_keys(key, context);
   key("observed", as::dataset(output.observed),
       "A real fire's perimeters or raster, to [score one fire](hindcast.md#scoring-against-a-real-fire) "
       "against.");
@@ -108,6 +104,13 @@ void output_keys(KeyList& key, KeyContext context) {
   key("percentiles", bind_sorted_list(output.percentiles, read_percentile, {1, ""}, "list of 0.1 to 100"),
       "The percentiles of arrival time that are mapped. By default they are `[10, 50, 90]`.")
       .allowed_if(weather.ensemble.has_value(), "with weather.ensemble");
+  key("units", as::choice(output.us_units, {{"metric", false}, {"us", true}}),
+      "The units of the report and the pictures.")
+      .by_default("`metric`")
+      .printed_if(output.us_units);
+  key("title", as::custom(output.title, &Setting::text, as::unless_empty, {"text"}),
+      "The title of the report.")
+      .by_default("the case file's name");
   key.after_reading = [&output, &weather](const Setting& section) {
     output.setting = section.where();
     if (weather.ensemble && output.percentiles.empty()) output.percentiles = {10, 50, 90};

@@ -51,7 +51,8 @@ void Setting::allow_only(const std::vector<std::string>& keys) const {
 
 std::vector<Setting> Setting::items() const {
   std::vector<Setting> items;
-  for (const YAML::Node& item : node_) items.emplace_back(source_, item, key_, line_);
+  for (const YAML::Node& item : node_)
+    items.emplace_back(source_, item, key_, item.IsMap() ? item.Mark().line + 1 : line_);
   return items;
 }
 

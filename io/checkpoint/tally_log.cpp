@@ -36,7 +36,9 @@ struct EntryHeader {
 };
 static_assert(sizeof(EntryHeader) == 56);
 static_assert(sizeof(FireRecord) == 32 && sizeof(AssetHit) == 16 && sizeof(EmberRecord) == 32 &&
-              sizeof(AreaRecord) == 24 && sizeof(CourseRecord) == 24 && sizeof(SeasonScar) == 140);
+              sizeof(AreaRecord) == 24 && sizeof(CourseRecord) == 24 && sizeof(SeasonScar) == 144 &&
+              sizeof(ValueRecord) == 16 && sizeof(DistrictRecord) == 24 && sizeof(FootprintRecord) == 144 &&
+              sizeof(PairRecord) == 32);
 
 std::uint64_t seal_of(EntryHeader header, std::span<const std::byte> content) {
   header.seal = 0;

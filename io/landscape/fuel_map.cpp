@@ -13,10 +13,6 @@ namespace {
 
 constexpr int corine_no_data_index = 48;  // CORINE's rasters number the 44 classes from 1, and no data as 48.
 
-bool is_fuel_model(int number, std::span<const FuelModel> custom) {
-  return is_non_burnable(number) || find_fuel_model(number, FireConventions::flammap, custom) != nullptr;
-}
-
 Table open_table(const FuelMapSettings& settings) {
   const auto is_header = [](const Header& header) {
     return header.find({"code"}) && header.find({"fuel_model"});
@@ -42,6 +38,10 @@ std::map<int, std::string> column_of(const GDALRasterAttributeTable& table, int 
 }
 
 }  // namespace
+
+bool is_fuel_model(int number, std::span<const FuelModel> custom) {
+  return is_non_burnable(number) || find_fuel_model(number, FireConventions::flammap, custom) != nullptr;
+}
 
 std::optional<int> fuel_model_named(std::string_view name) {
   // Scott and Burgan (2005) number each fuel type from a base of its own: GR2 is 100 + 2.

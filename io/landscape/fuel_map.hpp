@@ -9,6 +9,9 @@
 
 namespace burnscape {
 
+/// Returns whether a number is that of a standard model, of a custom one, or of ground that cannot burn.
+bool is_fuel_model(int number, std::span<const FuelModel> custom);
+
 /// Returns the fuel model that a class's name stands for: "GR2", "TL3 (183)", "FBFM10", "Water" or "102".
 std::optional<int> fuel_model_named(std::string_view name);
 

@@ -7,14 +7,6 @@
 namespace burnscape {
 namespace {
 
-/// Returns the cell under a point or, for a point off the grid, a cell just beyond the edge.
-Cell cell_under(const Grid& grid, Vec2 point) {
-  const auto index = [&](double metres, int size) {
-    return static_cast<int>(std::fmin(std::fmax(std::floor(metres / grid.cell_m), -1), size));
-  };
-  return {index(point.x - grid.north_west.x, grid.columns), index(grid.north_west.y - point.y, grid.rows)};
-}
-
 /// A FeatureRasterizer collects ignited cells. For each feature, set its start, ignite it, then end it.
 class FeatureRasterizer {
  public:
@@ -67,6 +59,8 @@ class FeatureRasterizer {
     }
   }
 
+  void add_amount(double amount) { result_.amounts.push_back(amount); }
+
   void end_feature(std::string_view name) {
     if (delay_s_ > 0 || !result_.delays_s.empty()) {
       result_.delays_s.resize(first_cell_);
@@ -81,12 +75,7 @@ class FeatureRasterizer {
 
  private:
   void ignite_shape(OGRGeometry& shape) {
-    OGREnvelope extent;
-    shape.getEnvelope(&extent);
-    const Box cells = intersection(hull(Box::of(cell_under(grid_, {extent.MinX, extent.MaxY})),
-                                        Box::of(cell_under(grid_, {extent.MaxX, extent.MinY}))),
-                                   grid_.box());
-
+    const Box cells = intersection(cells_around(shape, grid_), grid_.box());
     constexpr Tiling canvases{4096};
     for_each_cell(canvases.tiles_over(cells), [&](Cell tile) {
       const Raster<std::uint8_t> touched =
@@ -127,12 +116,25 @@ void read_start(const OGRFeature& feature, const InputFile& file, FeatureRasteri
   }
 }
 
-void read_point_table(const InputFile& file, const Grid& grid, FeatureRasterizer& rasterizer,
-                      Observer& observer) {
+double read_amount(const OGRFeature& feature, const InputFile& file, const std::string& name) {
+  const int field = feature.GetFieldIndex(name.c_str());
+  if (field < 0) throw FileError(file, " has no field {}; check `field`", name);
+  const std::string_view text = trimmed(feature.GetFieldAsString(field));
+  const std::optional<double> amount = parse_number(text);
+  if (!amount || *amount < 0)
+    throw FileError(file, ", feature {}: {} is '{}'; give an amount of 0 or more", feature.GetFID(), name,
+                    text.substr(0, 60));
+  return *amount;
+}
+
+void read_point_table(const InputFile& file, const Grid& grid, const std::string& amount_field,
+                      FeatureRasterizer& rasterizer, Observer& observer) {
   if (!file.layer.empty()) throw FileError(file, " is a table, and has no layers; remove `layer`");
   Table table(file, PointColumns::are_in, PointColumns::description);
   PointColumns columns(table.header(), file, grid, observer);
   const ColumnIndex name = table.header().find({"name", "id"});
+  const ColumnIndex amount =
+      amount_field.empty() ? ColumnIndex() : table.column(Header({amount_field}).names().front());
   ColumnIndex start_column;
   double start_unit_s = 0;
   for (const auto& [field, unit_s] : start_names) {
@@ -148,29 +150,32 @@ void read_point_table(const InputFile& file, const Grid& grid, FeatureRasterizer
                                       : rasterizer.start_after(start_unit_s * table.number(*start_column));
       if (!fault.empty()) table.reject(*start_column, fault);
     }
+    if (amount) rasterizer.add_amount(table.number(*amount, 0));
     if (const std::optional<Vec2> point = columns.read(table)) rasterizer.ignite(*point);
   }
 }
 
-void read_vector_layer(LayerOnGrid& layer, const InputFile& file, FeatureRasterizer& rasterizer) {
+void read_vector_layer(LayerOnGrid& layer, const InputFile& file, const std::string& amount_field,
+                       FeatureRasterizer& rasterizer) {
   while (const OGRFeatureUniquePtr feature = layer.next()) {
     if (rasterizer.reads_starts()) read_start(*feature, file, rasterizer);
     if (OGRGeometry* shape = feature->GetGeometryRef()) rasterizer.ignite(*shape);
-    const int name = feature->GetFieldIndex(feature->GetFieldIndex("name") >= 0 ? "name" : "id");
-    rasterizer.end_feature(name >= 0 ? feature->GetFieldAsString(name) : "");
+    if (!amount_field.empty()) rasterizer.add_amount(read_amount(*feature, file, amount_field));
+    rasterizer.end_feature(name_of(*feature));
   }
 }
 
 }  // namespace
 
 IgnitionFeatures read_ignition_file(const InputFile& file, const Grid& grid, Observer& observer,
-                                    bool with_names, std::optional<FireClock> clock) {
+                                    bool with_names, std::optional<FireClock> clock,
+                                    const std::string& amount_field) {
   FeatureRasterizer rasterizer(grid, with_names, std::move(clock));
-  if (is_among(extension_of(file), {".csv", ".tsv", ".txt"})) {
-    read_point_table(file, grid, rasterizer, observer);
+  if (is_point_table(file)) {
+    read_point_table(file, grid, amount_field, rasterizer, observer);
   } else {
     for (LayerOnGrid& layer : layers_on_grid(file, grid, observer))
-      read_vector_layer(layer, file, rasterizer);
+      read_vector_layer(layer, file, amount_field, rasterizer);
   }
   return rasterizer.take();
 }

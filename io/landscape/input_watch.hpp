@@ -15,6 +15,7 @@ class InputWatch {
   /// Records the state of a dataset's files, including those that a mosaic names. Call it before they are
   /// read. A dataset that cannot be opened is left for its reader to report.
   void add(const InputFile& file, unsigned kind);
+  void add(const InputWatch& other) { stamps_.insert(other.stamps_.begin(), other.stamps_.end()); }
 
   /// Throws a RunError that names the file, if any has been written, replaced or removed since `add`.
   void require_unchanged() const;

@@ -104,17 +104,6 @@ Perimeters read_perimeters(const InputFile& file, const Grid& grid, FireClock& c
   return read;
 }
 
-Box cells_around(const OGRGeometry& shape, const Grid& grid) {
-  OGREnvelope extent;
-  shape.getEnvelope(&extent);
-  const auto cell_at = [&](Vec2 point) {
-    const Vec2 place = grid.place_of(point);
-    return Box::of({static_cast<int>(std::clamp<double>(std::floor(place.x), -1, grid.columns)),
-                    static_cast<int>(std::clamp<double>(std::floor(place.y), -1, grid.rows))});
-  };
-  return hull(cell_at({extent.MinX, extent.MaxY}), cell_at({extent.MaxX, extent.MinY}));
-}
-
 ObservedFire fire_of_perimeters(const Perimeters& read, const InputFile& file, const Grid& grid,
                                 std::int64_t max_cells, Observer& observer) {
   Box extent;
@@ -180,17 +169,10 @@ ObservedFire fire_of_raster(const InputFile& file, const Grid& grid, double dura
 
 ObservedFire read_observed_fire(const InputFile& file, const Grid& grid, FireClock clock, double interval_s,
                                 std::int64_t max_cells, Observer& observer) {
-  require_file(file);
-  bool has_shapes = false;
-  try {
-    for (const DatasetPart& part : open_parts(file, GDAL_OF_VECTOR))
-      has_shapes = has_shapes || part.dataset->GetLayerCount() > 0;
-  } catch (const FileError&) {
-    has_shapes = false;
-  }
-  ObservedFire fire = has_shapes ? fire_of_perimeters(read_perimeters(file, grid, clock, observer), file,
-                                                      grid, max_cells, observer)
-                                 : fire_of_raster(file, grid, clock.duration_s, interval_s, max_cells);
+  ObservedFire fire =
+      holds_features(file)
+          ? fire_of_perimeters(read_perimeters(file, grid, clock, observer), file, grid, max_cells, observer)
+          : fire_of_raster(file, grid, clock.duration_s, interval_s, max_cells);
   if (std::ranges::all_of(fire.minutes.values(), [](float minutes) { return minutes == no_data_value; }))
     throw FileError(file, " has no burned ground on the landscape; check its coordinates and its CRS");
   return fire;

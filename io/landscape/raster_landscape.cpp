@@ -71,11 +71,16 @@ Vec2 toward_aspect(double aspect_deg) {
 RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north, Observer& observer)
     : layers_(settings, observer),
       custom_fuels_(settings.custom_fuels),
-      fuel_map_(settings, layer(Layer::fuel) != nullptr ? layer(Layer::fuel)->band() : nullptr, observer) {
+      fuel_map_(settings, layer(Layer::fuel) != nullptr ? layer(Layer::fuel)->band() : nullptr, observer),
+      treatments_(settings, layers_, observer) {
   if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr)
     throw InputError(
         fmt::format("{} has no fuel layer to act on; add landscape.fuel", settings.fuel_map.file.setting));
-  if (settings.barriers) barriers_ = std::make_unique<Barriers>(*settings.barriers, grid_, observer);
+  if (settings.barriers) {
+    barriers_ = std::make_unique<ShapeMask>(*settings.barriers, grid_, Coverage::touched, "", observer);
+    if (!barriers_->meets_grid())
+      observer.warn(settings.barriers->path + " has no barrier on the landscape; check its CRS");
+  }
   const North aspect_north = settings.aspect_north.value_or(north);
   const bool needs_geography = north == North::geographic || aspect_north == North::geographic;
   if (!grid_.crs_wkt.empty()) {
@@ -138,7 +143,11 @@ bool RasterLandscape::is_void(Box box) const {
          (layers_(Layer::fuel) && layers_(Layer::fuel)->is_void(box));
 }
 
-Raster<LandCell> RasterLandscape::read(Box box) const {
+void RasterLandscape::count_treated(Box box, std::span<std::int64_t> changed) const {
+  if (treatments_.are_near(box)) std::ignore = read(box, changed);
+}
+
+Raster<LandCell> RasterLandscape::read(Box box, std::span<std::int64_t> treated) const {
   Raster<LandCell> land(box);
   const Box inside = intersection(box, grid_.box());
   if (inside.empty()) return land;
@@ -155,6 +164,7 @@ Raster<LandCell> RasterLandscape::read(Box box) const {
   for (const Layer kind : all_layers)
     if (const LayerReader* reader = layers_(kind)) reader->decode(layers(kind));
   fill(land, inside, layers);
+  treatments_.apply(land, inside, treated);
   const Raster<std::uint8_t> barred = barriers_ ? barriers_->read(inside) : Raster<std::uint8_t>();
   for_each_cell(barred.box(), [&](Cell cell) {
     if (barred[cell] != 0 && land[cell].ground == Ground::mapped && !is_non_burnable(land[cell].fuel))

@@ -3,10 +3,10 @@
 #include <mutex>
 
 #include "base/observer.hpp"
-#include "io/landscape/barriers.hpp"
 #include "io/landscape/fuel_map.hpp"
 #include "io/landscape/landscape_layers.hpp"
 #include "io/landscape/north_field.hpp"
+#include "io/landscape/treatments.hpp"
 #include "model/landscape.hpp"
 
 namespace burnscape {
@@ -24,10 +24,13 @@ class RasterLandscape final : public LandscapeSource {
   RasterLandscape(const LandscapeSettings& settings, North north, Observer& observer);
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
-  [[nodiscard]] Raster<LandCell> read(Box box) const override;
+  [[nodiscard]] Raster<LandCell> read(Box box) const override { return read(box, {}); }
   [[nodiscard]] bool is_void(Box box) const override;
   [[nodiscard]] double latitude_at(Vec2 point) const override;
   [[nodiscard]] std::span<const FuelModel> custom_fuels() const override { return custom_fuels_; }
+
+  /// Adds to each treatment's place in `changed` the number of a box's cells that it changes.
+  void count_treated(Box box, std::span<std::int64_t> changed) const;
 
   /// Returns nothing for a landscape that has no CRS and states no latitude.
   [[nodiscard]] std::optional<GlobePosition> position() const;
@@ -42,6 +45,7 @@ class RasterLandscape final : public LandscapeSource {
  private:
   using Layers = PerLayer<Raster<double>>;
 
+  [[nodiscard]] Raster<LandCell> read(Box box, std::span<std::int64_t> treated) const;
   /// Fills some cells from decoded layers, which cover just those cells. Only the elevation may have a
   /// margin.
   void fill(Raster<LandCell>& land, Box cells, const Layers& layers) const;
@@ -50,7 +54,8 @@ class RasterLandscape final : public LandscapeSource {
   const Grid& grid_ = layers_.grid();
   std::vector<FuelModel> custom_fuels_;
   FuelMap fuel_map_;
-  std::unique_ptr<Barriers> barriers_;
+  Treatments treatments_;
+  std::unique_ptr<ShapeMask> barriers_;
   NorthField north_;  ///< The north from which the case measures directions.
   NorthField aspect_north_;
   bool has_one_north_ = true;

@@ -19,12 +19,21 @@ ResampledLayer::ResampledLayer(InputFile file, const Grid& grid, Kind kind, int 
 Raster<double> ResampledLayer::build(Cell tile, int band) {
   const std::scoped_lock lock(reading_);
   const InputBand& source = bands_[band];
+  // A sum of stored numbers cannot be unpacked, so totals are unpacked before they are summed.
+  const bool sums = kind_ == Kind::totals || kind_ == Kind::pixels;
+  const auto pixels = [&source, kind = kind_](Box box) {
+    if (kind == Kind::pixels) return Raster<double>(box, 1);
+    return kind == Kind::totals ? source.unpacked(source.read(box)) : source.read(box);
+  };
   if (!aligned_ || aligned_band_ != band)
-    aligned_ = std::make_unique<AlignedBand>(
-        [&source](Box pixels) { return source.read(pixels); }, frame_, grid_,
-        kind_ == Kind::classes || frame_.coincides_with(grid_) ? "near" : "average", file_);
+    aligned_ = std::make_unique<AlignedBand>(pixels, frame_, grid_,
+                                             kind_ == Kind::classes || frame_.coincides_with(grid_) ? "near"
+                                             : sums                                                 ? "sum"
+                                                    : "average",
+                                             file_);
   aligned_band_ = band;
-  return source.unpacked(aligned_->read(intersection(storage_tiling.cells_of(tile), grid_.box())));
+  Raster<double> values = aligned_->read(intersection(storage_tiling.cells_of(tile), grid_.box()));
+  return sums ? values : source.unpacked(std::move(values));
 }
 
 Raster<double> ResampledLayer::read(Box box, int band) {

@@ -10,7 +10,9 @@ namespace burnscape {
 /// whole storage tiles, so a value does not depend on the box that was asked for. It is thread-safe.
 class ResampledLayer {
  public:
-  enum class Kind { classes, amounts };  ///< Classes take the nearest pixel, and amounts are averaged.
+  /// Classes take the nearest pixel, amounts are averaged, and totals are shared out so that their sum is
+  /// kept. `pixels` gives the number of the raster's pixels that make up each cell.
+  enum class Kind { classes, amounts, totals, pixels };
   static constexpr std::size_t cached_tiles = 16;
   static constexpr std::size_t bytes =
       (cached_tiles + 4) * sizeof(double) * storage_tiling.side * storage_tiling.side;

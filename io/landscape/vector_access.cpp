@@ -41,9 +41,24 @@ void LayerOnGrid::restrict_to(const Grid& part) {
   layer_->ResetReading();
 }
 
+// The driver's own filter would hand the text to a database, whose dialect and functions differ by format.
+void LayerOnGrid::keep_only(const std::string& where) {
+  filter_ = std::make_shared<OGRFeatureQuery>();
+  CPLErrorReset();
+  if (filter_->Compile(layer_, where.c_str()) == OGRERR_NONE) return;
+  std::vector<std::string> fields;
+  const OGRFeatureDefn& definition = *layer_->GetLayerDefn();
+  fields.reserve(definition.GetFieldCount());
+  for (int field = 0; field < definition.GetFieldCount(); ++field)
+    fields.emplace_back(definition.GetFieldDefn(field)->GetNameRef());
+  throw FileError(file_, " cannot be filtered by {} ({}); put text in single quotes, and use its fields: {}",
+                  where, gdal_error(), fmt::join(fields, ", "));
+}
+
 OGRFeatureUniquePtr LayerOnGrid::next() {
   CPLErrorReset();
   OGRFeatureUniquePtr feature(layer_->GetNextFeature());
+  while (feature && filter_ && filter_->Evaluate(feature.get()) == 0) feature.reset(layer_->GetNextFeature());
   if (CPLGetLastErrorType() >= CE_Failure)
     throw FileError(file_, " is truncated or damaged ({}); copy or export it again", gdal_error());
   OGRGeometry* shape = feature ? feature->GetGeometryRef() : nullptr;
@@ -73,6 +88,37 @@ std::vector<LayerOnGrid> layers_on_grid(const InputFile& file, const Grid& grid,
         fmt::format("{} has {} layers, and all are used: {}; to choose one, add `layer: NAME` beside `file`",
                     file.path, layers.size(), fmt::join(names, ", ")));
   return layers;
+}
+
+bool is_point_table(const InputFile& file) { return is_among(extension_of(file), {".csv", ".tsv", ".txt"}); }
+
+bool holds_features(const InputFile& file) {
+  require_file(file);
+  try {
+    return std::ranges::any_of(open_parts(file, GDAL_OF_VECTOR),
+                               [](const DatasetPart& part) { return part.dataset->GetLayerCount() > 0; });
+  } catch (const FileError&) {
+    return false;
+  }
+}
+
+std::string name_of(const OGRFeature& feature) {
+  const int name = feature.GetFieldIndex(feature.GetFieldIndex("name") >= 0 ? "name" : "id");
+  return name >= 0 ? feature.GetFieldAsString(name) : "";
+}
+
+Cell cell_under(const Grid& grid, Vec2 point) {
+  const auto index = [&](double metres, int size) {
+    return static_cast<int>(std::fmin(std::fmax(std::floor(metres / grid.cell_m), -1), size));
+  };
+  return {index(point.x - grid.north_west.x, grid.columns), index(grid.north_west.y - point.y, grid.rows)};
+}
+
+Box cells_around(const OGRGeometry& shape, const Grid& grid) {
+  OGREnvelope extent;
+  shape.getEnvelope(&extent);
+  return hull(Box::of(cell_under(grid, {extent.MinX, extent.MaxY})),
+              Box::of(cell_under(grid, {extent.MaxX, extent.MinY})));
 }
 
 Raster<std::uint8_t> rasterise(std::span<OGRGeometry* const> shapes, const Grid& grid, Box box,

@@ -70,14 +70,18 @@ void Canvas::darken(Box box) {
                 [&](Cell pixel) { pixels_[pixel] = (pixels_[pixel] >> 1U) & 0x7f7f7fU; });
 }
 
-void Canvas::line(const std::vector<Vec2>& points, double thickness, Colour colour) {
+void Canvas::lines(const std::vector<std::vector<Vec2>>& all, double thickness, Colour colour, Box within) {
   const CairoContext context = context_on(pixels_, colour);
+  cairo_rectangle(context.get(), within.west, within.north, within.width(), within.height());
+  cairo_clip(context.get());
   cairo_set_line_width(context.get(), thickness);
   cairo_set_line_cap(context.get(), CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join(context.get(), CAIRO_LINE_JOIN_ROUND);
-  if (!points.empty()) cairo_move_to(context.get(), points.front().x, points.front().y);
-  for (const Vec2 point : points) cairo_line_to(context.get(), point.x, point.y);
-  cairo_stroke(context.get());
+  for (const std::vector<Vec2>& points : all) {
+    if (!points.empty()) cairo_move_to(context.get(), points.front().x, points.front().y);
+    for (const Vec2 point : points) cairo_line_to(context.get(), point.x, point.y);
+    cairo_stroke(context.get());
+  }
 }
 
 void Canvas::text(Vec2 at, const std::string& words, double size_px) {

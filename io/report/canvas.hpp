@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/raster.hpp"
-#include "io/results/colour_ramp.hpp"
+#include "model/map_classes.hpp"
 
 namespace burnscape {
 
@@ -34,7 +34,11 @@ class Canvas final : public Drawing {
   void fill(Box box, Colour colour);
   /// Halves the brightness of the pixels in a box.
   void darken(Box box);
-  void line(const std::vector<Vec2>& points, double thickness, Colour colour) override;
+  void line(const std::vector<Vec2>& points, double thickness, Colour colour) override {
+    lines({points}, thickness, colour, pixels_.box());
+  }
+  /// Draws the parts of some lines that lie within a box.
+  void lines(const std::vector<std::vector<Vec2>>& all, double thickness, Colour colour, Box within);
   void text(Vec2 at, const std::string& words, double size_px) override;
 
   void save_png(const std::filesystem::path& path) const;

@@ -1,4 +1,5 @@
 #include "io/report/chart.hpp"
+#include "io/report/display_units.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +12,7 @@ namespace {
 constexpr Colour grid_colour{225, 225, 228};
 constexpr double label_px = 14;
 
-std::string tick_label(double value) { return fmt::format("{:.10g}", value); }
+std::string tick_label(double value) { return in_digits(value, 10); }
 
 /// An axis whose ticks are round numbers that span the data.
 class Axis {
@@ -47,12 +48,6 @@ class Axis {
 
 }  // namespace
 
-double round_step(double value) {
-  const double decade = std::pow(10, std::floor(std::log10(value)));
-  if (value >= 5 * decade) return 5 * decade;
-  return value >= 2 * decade ? 2 * decade : decade;
-}
-
 Chart size_chart(double distance, std::vector<Vec2> historical, std::vector<Vec2> simulated) {
   return {fmt::format("Share of fires no larger (KS distance {:.3f})", distance),
           "hectares",
@@ -69,7 +64,8 @@ void Chart::save_png(const std::filesystem::path& path) const {
 
 void Chart::draw(Drawing& canvas, Box place) const {
   std::vector<Vec2> all;
-  for (const Series& one : series) all.insert(all.end(), one.points.begin(), one.points.end());
+  const auto is_gap = [](Vec2 point) { return std::isnan(point.x); };
+  for (const Series& one : series) std::ranges::remove_copy_if(one.points, std::back_inserter(all), is_gap);
   const auto [left, right] = std::ranges::minmax(all, {}, &Vec2::x);
   const auto [bottom, top] = std::ranges::minmax(all, {}, &Vec2::y);
   const Axis across(left.x, right.x, logarithmic_x);
@@ -104,7 +100,11 @@ void Chart::draw(Drawing& canvas, Box place) const {
   Vec2 key{static_cast<double>(frame.west), place.north + 54.0};
   for (Series one : series) {
     for (Vec2& point : one.points) point = pixel_of(point);
-    canvas.line(one.points, 2.5, one.colour);
+    for (auto first = one.points.begin(); first != one.points.end();) {
+      const auto last = std::find_if(first, one.points.end(), is_gap);
+      canvas.line({first, last}, 2.5, one.colour);
+      first = std::find_if_not(last, one.points.end(), is_gap);
+    }
     canvas.line({key, key + Vec2{20, 0}}, 2.5, one.colour);
     canvas.text(key + Vec2{28, 5}, one.name, label_px);
     key.x += 50 + text_width(one.name, label_px);

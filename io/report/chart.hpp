@@ -12,8 +12,9 @@ struct Chart {
   struct Series {
     std::string name;
     Colour colour;
-    std::vector<Vec2> points;
+    std::vector<Vec2> points;  ///< The line is broken at each `gap`.
   };
+  static constexpr Vec2 gap{NAN, NAN};
 
   std::string title;
   std::string x_name;
@@ -33,8 +34,5 @@ inline constexpr Colour simulated_red{208, 52, 48};
 /// Returns a calibration's chart of two cumulative distributions of size, and their Kolmogorov-Smirnov
 /// distance.
 Chart size_chart(double distance, std::vector<Vec2> historical, std::vector<Vec2> simulated);
-
-/// Rounds a positive value down to 1, 2 or 5 times a power of ten.
-double round_step(double value);
 
 }  // namespace burnscape

@@ -21,9 +21,9 @@ CloseUp::CloseUp(const LandscapeSource& landscape, const Hillshade& whole, Box b
   });
 }
 
-MapPicture CloseUp::picture() const {
+MapPicture CloseUp::picture(const MapFurniture& furniture) const {
   constexpr int picture_px = 900;
-  return {grid_, hillshade_, picture_px};
+  return {grid_, hillshade_, furniture, picture_px};
 }
 
 }  // namespace burnscape

@@ -18,8 +18,8 @@ class CloseUp {
   [[nodiscard]] Cell pixel_of(Cell cell) const {
     return hillshade_.sampling().tile_of({cell.column - frame_.west, cell.row - frame_.north});
   }
-  /// The CloseUp must outlive the picture.
-  [[nodiscard]] MapPicture picture() const;
+  /// The CloseUp and the furniture must outlive the picture.
+  [[nodiscard]] MapPicture picture(const MapFurniture& furniture) const;
 
  private:
   Box frame_;

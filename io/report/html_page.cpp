@@ -11,16 +11,32 @@ namespace {
 
 constexpr const char* style = R"(
 body { font: 16px/1.45 system-ui, sans-serif; color: #28282d; background: #fff; max-width: 1320px; margin: 2em auto; padding: 0 1em }
-h2 { border-bottom: 1px solid #ddd; margin-top: 1.8em }
+h1 { font-size: 2.1em; margin-bottom: .2em; overflow-wrap: anywhere }
+h2 { border-bottom: 1px solid #ddd; margin-top: 1.8em; break-after: avoid }
 p { max-width: 52em }
-figure { display: inline-block; vertical-align: top; margin: 0 1em 1em 0; width: 640px; max-width: 100% }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(13em, 1fr)); gap: 1em; margin: 1.5em 0 }
+.figures div { border-top: 3px solid #d03430; padding-top: .4em; break-inside: avoid }
+.figures dt { font-weight: 600 }
+.figures dd { margin: 0; color: #555; font-size: 14px }
+.figures dt + dd { font-size: 1.9em; color: inherit; line-height: 1.3 }
+figure { display: inline-block; vertical-align: top; margin: 0 1em 1em 0; width: 640px; max-width: 100%; break-inside: avoid }
 figure:first-of-type { width: auto; display: block }
 img, svg { max-width: 100%; height: auto }
 figcaption { color: #555; font-size: 14px }
 table { border-collapse: collapse; margin: 1em 0 }
-th, td { text-align: left; padding: 2px 2em 2px 0; border-bottom: 1px solid #eee; font-variant-numeric: tabular-nums }
-pre { background: #f5f5f2; padding: 1em; overflow-x: auto }
+tr { break-inside: avoid }
+th, td { text-align: right; padding: 2px 0 2px 2em; border-bottom: 1px solid #eee; font-variant-numeric: tabular-nums }
+th:first-child, td:first-child { text-align: left; padding-left: 0; overflow-wrap: anywhere }
+pre { background: #f5f5f2; padding: 1em; white-space: pre-wrap; overflow-wrap: anywhere; font-size: 13px }
 .warning { background: #fff3d6; border-left: 4px solid #e9a100; padding: .5em 1em }
+@page { margin: 16mm }
+@media print {
+  body { font-size: 10pt; margin: 0; padding: 0 }
+  .figures dd, figcaption { font-size: 8.5pt }
+  figure { width: 48%; margin-right: 1% }
+  img { max-height: 150mm }
+  pre { font-size: 7.5pt }
+}
 )";
 
 std::string escaped(const std::string& text) {
@@ -57,7 +73,15 @@ void HtmlPage::paragraph(const std::string& text) { body_ += element("p", text);
 void HtmlPage::warning(const std::string& text) { body_ += element("p", text, R"( class="warning")"); }
 void HtmlPage::listing(const std::string& text) { body_ += element("pre", text); }
 
-void HtmlPage::table(const std::vector<std::vector<std::string>>& rows) {
+void HtmlPage::key_figures(const std::vector<KeyFigure>& figures) {
+  body_ += R"(<dl class="figures">)";
+  for (const KeyFigure& one : figures)
+    body_ +=
+        "<div>" + element("dt", one.name) + element("dd", one.value) + element("dd", one.meaning) + "</div>";
+  body_ += "</dl>\n";
+}
+
+void HtmlPage::table(const TableRows& rows) {
   body_ += "<table>";
   for (const std::vector<std::string>& row : rows) {
     body_ += "<tr>";

@@ -6,6 +6,15 @@
 
 namespace burnscape {
 
+/// A KeyFigure is one of the few numbers with which a report opens.
+struct KeyFigure {
+  std::string name;
+  std::string value;
+  std::string meaning;
+};
+
+using TableRows = std::vector<std::vector<std::string>>;
+
 /// A self-contained web page, with no script and no link. Every string is escaped, so users' text is safe.
 class HtmlPage {
  public:
@@ -16,8 +25,9 @@ class HtmlPage {
   void warning(const std::string& text);
   /// Adds preformatted text.
   void listing(const std::string& text);
+  void key_figures(const std::vector<KeyFigure>& figures);
   /// Adds a table whose first row names the columns.
-  void table(const std::vector<std::vector<std::string>>& rows);
+  void table(const TableRows& rows);
   /// Embeds the bytes of a PNG file. Consecutive pictures and charts stand side by side where they fit.
   void picture(const std::string& png, const std::string& caption);
   void chart(const Chart& chart, const std::string& caption);

@@ -16,7 +16,8 @@ void copy_fields(Communicator& comm, const MapExport& job, const std::vector<Map
   for (const MapField& field : fields) {
     if (copies.files.empty() || copies.files.back().path.filename() != field.file)
       copies.files.push_back({.path = job.folder / field.file,
-                              .metadata = {{"BURN_PROBABILITY", job.heading.estimator.kind()}}});
+                              .metadata = {{"BURN_PROBABILITY", job.heading.estimator.kind()}},
+                              .gain_is_good = field.gain_is_good});
     copies.files.back().bands.push_back({field.meaning, field.unit});
   }
   // HDF5 serves one thread at a time. Each open field has a cache, so only the last is kept open.
@@ -38,13 +39,14 @@ void copy_fields(Communicator& comm, const MapExport& job, const std::vector<Map
   copies.write(comm);
 }
 
-/// Grows each positive pixel to 5 by 5, because a single pixel would not be seen.
-Raster<float> as_dots(const Raster<float>& values) {
+/// Grows each pixel that is not 0 to a square, because a single pixel would not be seen.
+Raster<float> as_dots(const Raster<float>& values, int radius) {
+  const auto size_of = [](float value) { return value == no_data_value ? 0 : std::fabs(value); };
   Raster<float> dots = values;
   for_each_cell(values.box(), [&](Cell pixel) {
-    if (values[pixel] <= 0) return;
-    for_each_cell(intersection(Box::of(pixel).grown(2), values.box()),
-                  [&](Cell near) { dots[near] = std::max(dots[near], values[pixel]); });
+    if (size_of(values[pixel]) == 0) return;
+    for_each_cell(intersection(Box::of(pixel).grown(radius), values.box()),
+                  [&](Cell near) { dots[near] = std::ranges::max(dots[near], values[pixel], {}, size_of); });
   });
   return dots;
 }
@@ -58,6 +60,7 @@ std::vector<MapField> bands_of(const std::string& file, std::vector<MapField> fi
 
 void MapExport::write_geotiffs(Communicator& comm) const {
   copy_fields<float>(comm, *this, heading.fields);
+  if (!with_counts) return;
   copy_fields<std::uint32_t>(
       comm, *this,
       {{.dataset = "burn_count", .file = "burn_count.tif", .meaning = "fires that burned the cell"}});
@@ -69,17 +72,26 @@ void MapExport::write_geotiffs(Communicator& comm) const {
   });
 }
 
-Canvas draw_field(const std::filesystem::path& folder, const Grid& grid, const ResultHeading& heading,
-                  const MapField& field, const Hillshade& hillshade, const std::string& caption,
-                  int longest_side_px) {
+Canvas draw_field(const std::filesystem::path& folder, const MapPicture& picture,
+                  const ResultHeading& heading, const MapField& field, const std::string& caption) {
   const std::vector<MapField> bands = bands_of(field.file, heading.fields);
   const auto band = 1 + std::ranges::find(bands, field.dataset, &MapField::dataset) - bands.begin();
-  const Legend legend = field.unit.empty() ? Legend{field.title, caption, "%", 100}
-                                           : Legend{field.title, caption, field.unit == "m" ? " m" : ""};
-  const Raster<float> values =
-      read_overview(folder / field.file, hillshade.sampling().side, static_cast<int>(band));
-  return MapPicture(grid, hillshade, longest_side_px)
-      .draw(field.is_scattered ? as_dots(values) : values, legend);
+  const DisplayUnit unit = field.unit.empty()  ? in_percent
+                           : field.unit == "m" ? picture.units().length()
+                                               : DisplayUnit{};
+  auto [values, range] =
+      read_overview(folder / field.file, picture.cells_per_pixel(), static_cast<int>(band));
+  const auto coloured = std::ranges::count_if(
+      values.values(), [](float value) { return value != 0 && value != no_data_value; });
+  if (field.is_scattered && coloured < values.box().area() / 50) {
+    values = as_dots(values, 2);
+    // An overview's pixel is the mean of its cells, and a dot should show the one cell that has a value.
+    for (float& value : values.values())
+      value *= value == no_data_value
+                   ? 1
+                   : static_cast<float>(picture.cells_per_pixel() * picture.cells_per_pixel());
+  }
+  return picture.draw(values, {field.title, caption, unit}, classes_of(range.times(unit.factor)));
 }
 
 }  // namespace burnscape

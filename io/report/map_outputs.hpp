@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/stop_condition.hpp"
-#include "io/report/canvas.hpp"
+#include "io/report/map_picture.hpp"
 #include "io/results/result_file.hpp"
 #include "model/data_mask.hpp"
 #include "model/hillshade.hpp"
@@ -21,13 +21,14 @@ struct MapExport {
   const Raster<std::uint8_t>&
       has_sums;  ///< For each storage tile, 0 if every field is 0 wherever it has data.
 
-  /// Collective. Also links result.nc to result.h5.
+  bool with_counts = true;  ///< Also writes burn_count.tif, and links result.nc to result.h5.
+
+  /// Collective.
   void write_geotiffs(Communicator& comm) const;
 };
 
 /// Draws one of a heading's fields from an overview of its GeoTIFF, which must have been written already.
-Canvas draw_field(const std::filesystem::path& folder, const Grid& grid, const ResultHeading& heading,
-                  const MapField& field, const Hillshade& hillshade, const std::string& caption,
-                  int longest_side_px);
+Canvas draw_field(const std::filesystem::path& folder, const MapPicture& picture,
+                  const ResultHeading& heading, const MapField& field, const std::string& caption);
 
 }  // namespace burnscape

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "io/report/canvas.hpp"
+#include "io/report/display_units.hpp"
 #include "model/hillshade.hpp"
 
 namespace burnscape {
@@ -13,8 +14,7 @@ inline constexpr int full_picture_px = 1100;
 struct Legend {
   std::string title;
   std::string caption;
-  std::string unit;   ///< The suffix of each number on the colour bar.
-  double factor = 1;  ///< Converts the field's values to that unit.
+  DisplayUnit unit;
 };
 
 /// A MapClass is one entry of a legend of classes.
@@ -23,32 +23,52 @@ struct MapClass {
   Colour colour;
 };
 
-/// Draws a field in a colour ramp over hillshade. The hillshade must outlive this object.
+/// An Overlay is a set of features that are drawn over a map, in map coordinates. A line of one point is a
+/// dot.
+struct Overlay {
+  std::string label;
+  Colour colour;
+  std::vector<std::vector<Vec2>> lines;
+};
+
+/// MapFurniture is what every map of a case carries beside its values.
+struct MapFurniture {
+  DisplayUnits units;
+  Vec2 north{0, 1};  ///< Geographic north, on the grid's axes.
+  std::vector<Overlay> overlays;
+};
+
+/// Draws a field in classes over hillshade, with a title, a legend, a scale bar and a north arrow. The
+/// hillshade and the furniture must outlive this object.
 class MapPicture {
  public:
   /// A small landscape is enlarged by a whole factor, up to `longest_side_px`.
-  MapPicture(const Grid& grid, const Hillshade& hillshade, int longest_side_px = full_picture_px);
+  MapPicture(Grid grid, const Hillshade& hillshade, const MapFurniture& furniture,
+             int longest_side_px = full_picture_px);
 
-  /// Returns the map with its title, colour bar and scale bar. `values` has one value for each pixel of the
-  /// hillshade. A value of 0 or less leaves the ground uncoloured.
-  [[nodiscard]] Canvas draw(const Raster<float>& values, const Legend& legend) const;
-  /// The same for classes, which `numbers` counts from 1.
+  /// `values` has one value for each pixel of the hillshade, and 0 leaves the ground uncoloured. `classes`
+  /// are in the legend's unit. By default they are chosen for these values.
+  [[nodiscard]] Canvas draw(const Raster<float>& values, const Legend& legend,
+                            std::vector<ValueClass> classes = {}) const;
+  /// The same for named classes, which `numbers` counts from 1.
   [[nodiscard]] Canvas draw(const Raster<std::uint8_t>& numbers, const Legend& legend,
                             const std::vector<MapClass>& classes) const;
 
   /// Converts a position in cells from the grid's north-west corner to pixels on the canvas of `draw`.
   [[nodiscard]] Vec2 place_of(Vec2 cells) const;
+  [[nodiscard]] int cells_per_pixel() const { return sampling_.side; }
+  [[nodiscard]] DisplayUnits units() const { return furniture_.units; }
 
  private:
-  /// Returns all but the legend, for which it leaves `legend_width_px`. `paint(pixel, ground)` gives a
-  /// colour.
-  template <class Paint>
-  [[nodiscard]] Canvas draw_map(const Legend& legend, int legend_width_px, Paint paint) const;
+  void draw_overlays(Canvas& canvas) const;
+  void draw_legend(Canvas& canvas, const std::vector<MapClass>& classes) const;
   void draw_scale_bar(Canvas& canvas) const;
+  void draw_north_arrow(Canvas& canvas, Vec2 middle) const;
 
-  double cell_m_;
+  Grid grid_;
   Tiling sampling_;
   const Raster<Shade>& shades_;
+  const MapFurniture& furniture_;
   int zoom_;   ///< The side of a hillshade pixel, in canvas pixels.
   Box frame_;  ///< The map's place on the canvas.
 };

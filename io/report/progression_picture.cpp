@@ -21,9 +21,17 @@ void ProgressionPicture::add(const Raster<float>& minutes) {
   });
 }
 
-Canvas ProgressionPicture::draw(const std::string& caption) const {
-  const MapPicture picture = ground_.picture();
-  Canvas canvas = picture.draw(hours_, {"Progression", caption, " h"});
+Canvas ProgressionPicture::draw(const MapFurniture& furniture, const std::string& caption) const {
+  constexpr int most_classes = 12;
+  const MapPicture picture = ground_.picture(furniture);
+  const double interval_h = interval_s_ / units::hour;
+  const double bands = std::max(1.0, std::round(std::ranges::max(hours_.values()) / interval_h));
+  const double in_class = std::ceil(bands / most_classes);
+  const DisplayUnit unit =
+      std::fmod(4 * in_class * interval_h, 1) == 0 ? DisplayUnit{" h"} : DisplayUnit{" min", 60};
+  Canvas canvas = picture.draw(
+      hours_, {"Progression", caption, unit},
+      even_classes(unit.factor * in_class * interval_h, static_cast<int>(std::ceil(bands / in_class))));
   const double side = ground_.hillshade().sampling().side;
   const auto corner = [&](int column, int row) {
     const Vec2 place = picture.place_of({side * column, side * row});

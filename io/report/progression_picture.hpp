@@ -12,7 +12,7 @@ class ProgressionPicture {
 
   /// Adds one fire's arrival times. Cells that did not burn hold `no_data_value`.
   void add(const Raster<float>& minutes);
-  [[nodiscard]] Canvas draw(const std::string& caption) const;
+  [[nodiscard]] Canvas draw(const MapFurniture& furniture, const std::string& caption) const;
 
  private:
   CloseUp ground_;

@@ -49,11 +49,12 @@ float write_wind_rasters(Communicator& comm, int threads, const std::filesystem:
   const std::vector<RasterFile> files{
       {folder / "wind_speed.tif", {{"wind speed", "m/s"}}},
       {folder / "wind_from.tif", {{"direction that the wind blows from", "degree"}}, false}};
-  return SharedGeoTiffs<float>{wind.mesh, files, tiles_at, true, threads}.write(comm).front();
+  return static_cast<float>(
+      SharedGeoTiffs<float>{wind.mesh, files, tiles_at, true, threads}.write(comm).front().highest);
 }
 
 Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& hillshade,
-                 const std::string& caption, int longest_side_px) {
+                 const MapFurniture& furniture, const std::string& caption, int longest_side_px) {
   const Box pixels = hillshade.shades().box();
   const Tiling sampling = hillshade.sampling();
   const int apart = std::max(1, std::max(pixels.width(), pixels.height()) / arrows_across);
@@ -79,8 +80,8 @@ Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& h
   });
   double fastest_ms = 0;
   for (const auto& [cells, velocity] : arrows) fastest_ms = std::max(fastest_ms, length(velocity));
-  const MapPicture picture(landscape, hillshade, longest_side_px);
-  Canvas canvas = picture.draw(speeds_ms, {"Wind", caption, " m/s"});
+  const MapPicture picture(landscape, hillshade, furniture, longest_side_px);
+  Canvas canvas = picture.draw(speeds_ms, {"Wind", caption, furniture.units.speed()});
   const double spacing_px =
       picture.place_of({static_cast<double>(apart) * sampling.side, 0}).x - picture.place_of({}).x;
   for (const auto& [cells, velocity] : arrows)

@@ -14,7 +14,8 @@ float write_wind_rasters(Communicator& comm, int threads, const std::filesystem:
 
 /// Draws the wind's speed and arrows over hillshade. Ground where the wind was not solved stays uncoloured.
 Canvas draw_wind(const MeshWind& wind, const Grid& landscape, const Hillshade& hillshade,
-                 const std::string& caption, int longest_side_px = full_picture_px);
+                 const MapFurniture& furniture, const std::string& caption,
+                 int longest_side_px = full_picture_px);
 
 /// The units of a FARSITE .atm file: mph at 20 ft (english), or km/h at 10 m (metric).
 enum class AtmUnits { english, metric };

@@ -1,6 +1,5 @@
 #include "io/results/fire_list.hpp"
 
-#include <cpl_string.h>
 #include <fmt/format.h>
 
 #include "comm/collectives.hpp"
@@ -11,15 +10,6 @@
 #include "model/fire_course.hpp"
 
 namespace burnscape {
-namespace {
-
-/// Quotes text for CSV. An apostrophe goes before text that a spreadsheet would run as a formula.
-std::string as_text_cell(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  return take_string(CPLEscapeString(text.data(), static_cast<int>(text.size()), CPLES_CSV));
-}
-
-}  // namespace
 
 FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, const Grid& grid,
                      const ScenarioTable& scenarios, ListContents contents)
@@ -32,20 +22,23 @@ FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, co
   };
   if (contents_.fires)
     open(fires_, "fires.csv",
-         fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}{}{}{}",
+         fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}{}{}{}{}",
                      contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
                      contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : "",
                      contents_.draws_of ? ",wind_speed_factor,wind_turn_deg,moisture_factor" : "",
-                     contents_.zones ? ",zone" : "",
-                     contents_.courses ? ",start_day,burn_days,ended_by" : ""));
+                     contents_.zones ? ",zone" : "", contents_.courses ? ",start_day,burn_days,ended_by" : "",
+                     contents_.values ? ",value_change" : ""));
   if (contents_.assets) open(hits_, "asset_hits.csv", "fire,asset");
   if (contents_.embers)
     open(embers_, "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");
   if (contents_.seasons) open(seasons_, "seasons.csv", "season,fires,area_ha");
+  if (contents_.perimeters)
+    perimeters_.emplace(comm, folder / "perimeters.gpkg", grid, static_cast<bool>(contents_.season_of));
 }
 
-void FireLists::add_row(std::int64_t number, const FireRecord& fire, const CourseRecord* course,
-                        std::ptrdiff_t assets_hit) {
+void FireLists::add_row(std::int64_t number, const FireRecord& fire, const Records& records) {
+  const CourseRecord* course =
+      contents_.courses ? records_of(records.courses, fire.ignition).data() : nullptr;
   const Vec2 place = grid_.centre_of(fire.origin);
   std::string& rows = fires_.rows;
   const double duration_s = course != nullptr ? course->burn_s : scenarios_[fire.scenario()].duration_s;
@@ -57,7 +50,7 @@ void FireLists::add_row(std::int64_t number, const FireRecord& fire, const Cours
     rows += fmt::format(",{:.6g}", static_cast<double>(scenarios_.weight(fire.scenario())) / whole_weight);
   if (contents_.season_of) rows += fmt::format(",{}", contents_.season_of(fire.ignition));
   if (contents_.spot_fires) rows += fmt::format(",{}", fire.spot_fires);
-  if (contents_.assets) rows += fmt::format(",{}", assets_hit);
+  if (contents_.assets) rows += fmt::format(",{}", records_of(records.hits, fire.ignition).size());
   if (contents_.draws_of) {
     const Perturbation drawn = contents_.draws_of(fire.ignition);
     rows += fmt::format(",{:.7g},{:.7g},{:.7g}", drawn.speed_factor, drawn.turn_deg + 0.0,
@@ -67,6 +60,7 @@ void FireLists::add_row(std::int64_t number, const FireRecord& fire, const Cours
   if (course != nullptr)
     rows +=
         fmt::format(",{},{},{}", course->start_day + 1, course->burn_days, ending_names.at(course->ending));
+  if (contents_.values) rows += fmt::format(",{:.10g}", value_change_of(records, fire.ignition));
   rows += '\n';
 }
 
@@ -74,13 +68,15 @@ void FireLists::add(const Records& records, std::span<const SeasonTotal> seasons
   const std::vector<std::int64_t> counts = all_gather_one(comm_, std::ssize(records.fires));
   std::int64_t number = std::accumulate(counts.begin(), counts.begin() + comm_.rank(), written_);
   written_ = std::accumulate(counts.begin(), counts.end(), written_);
-  for (std::size_t index = 0; const FireRecord& fire : records.fires) {
-    const auto hits = std::ranges::equal_range(records.hits, fire.ignition, {}, &AssetHit::ignition);
-    if (contents_.fires)
-      add_row(number, fire, contents_.courses ? &records.courses.at(index++) : nullptr, std::ssize(hits));
-    for (const AssetHit& hit : hits) hits_.rows += fmt::format("{},{}\n", number, hit.asset);
-    for (const EmberRecord& ember :
-         std::ranges::equal_range(records.embers, fire.ignition, {}, &EmberRecord::ignition)) {
+  for (const FireRecord& fire : records.fires) {
+    if (contents_.fires) add_row(number, fire, records);
+    if (perimeters_)
+      perimeters_->outline(
+          {number, fire.ignition, contents_.season_of ? contents_.season_of(fire.ignition) : 0, fire.cells},
+          records_of(records.footprints, fire.ignition));
+    for (const AssetHit& hit : records_of(records.hits, fire.ignition))
+      hits_.rows += fmt::format("{},{}\n", number, hit.asset);
+    for (const EmberRecord& ember : records_of(records.embers, fire.ignition)) {
       const Vec2 from = grid_.centre_of(ember.from);
       const Vec2 to = grid_.centre_of(ember.to);
       embers_.rows += fmt::format("{},{:.2f},{:.2f},{:.2f},{:.2f},{:.2f},{:.2f},{:.0f}\n", number, from.x,
@@ -88,6 +84,7 @@ void FireLists::add(const Records& records, std::span<const SeasonTotal> seasons
     }
     ++number;
   }
+  if (perimeters_) perimeters_->flush();
   for (const SeasonTotal& season : seasons)
     seasons_.rows += fmt::format("{},{},{:.4f}\n", season.season, season.fires,
                                  static_cast<double>(season.cells) * grid_.cell_area_ha());
@@ -103,6 +100,7 @@ void FireLists::add(const Records& records, std::span<const SeasonTotal> seasons
 }
 
 void FireLists::close() {
+  if (perimeters_) perimeters_->close();
   on_root(comm_, [&] {
     for (List* list : {&fires_, &hits_, &embers_, &seasons_}) {
       if (!list->path.empty()) finish_writing(list->file, list->path);

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "comm/communicator.hpp"
+#include "io/results/perimeter_file.hpp"
 #include "model/scenarios.hpp"
 #include "tally/estimator.hpp"
 #include "tally/fire_statistics.hpp"
@@ -23,6 +24,8 @@ struct ListContents {
   bool courses = false;
   bool zones = false;
   bool seasons = false;
+  bool values = false;
+  bool perimeters = false;
 };
 
 /// Writes fires.csv, the files that refer to its rows, and seasons.csv, some fires at a time. Every call is
@@ -43,8 +46,7 @@ class FireLists {
     std::string rows;  ///< This rank's rows that are still to be appended.
   };
 
-  void add_row(std::int64_t number, const FireRecord& fire, const CourseRecord* course,
-               std::ptrdiff_t assets_hit);
+  void add_row(std::int64_t number, const FireRecord& fire, const Records& records);
 
   Communicator& comm_;
   const Grid& grid_;
@@ -54,6 +56,7 @@ class FireLists {
   List hits_;
   List embers_;
   List seasons_;
+  std::optional<PerimeterFile> perimeters_;
   std::int64_t written_ = 0;
 };
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "io/results/colour_ramp.hpp"
 #include "io/results/overviews.hpp"
 #include "io/tables/text_output.hpp"
+#include "model/map_classes.hpp"
 
 namespace burnscape {
 namespace {
@@ -31,24 +31,33 @@ Box box_of(GDALRasterBand& band) { return {0, 0, band.GetXSize(), band.GetYSize(
 
 }  // namespace
 
-void write_qgis_style(const std::filesystem::path& raster, double highest) {
-  if (highest <= 0) highest = 1;
+void write_qgis_style(const std::filesystem::path& raster, const ValueRange& range) {
+  const std::vector<ValueClass> classes = classes_of(ValueRange::from_text(range.text()));
   std::ofstream file(style_path_of(raster));
   file << fmt::format(R"(<!DOCTYPE qgis>
 <qgis version="3.22" styleCategories="Symbology"><pipe>
-<rasterrenderer type="singlebandpseudocolor" band="1" opacity="0.85" classificationMin="0" classificationMax="{:.7g}">
-<rastershader><colorrampshader colorRampType="INTERPOLATED">
+<rasterrenderer type="singlebandpseudocolor" band="1" opacity="0.85" classificationMin="{:.7g}" classificationMax="{:.7g}">
+<rasterTransparency><singleValuePixelList><pixelListEntry min="0" max="0" percentTransparent="100"/></singleValuePixelList></rasterTransparency>
+<rastershader><colorrampshader colorRampType="DISCRETE">
 )",
-                      highest);
-  const auto add = [&](double share, Colour colour, int alpha) {
-    file << fmt::format(R"(<item value="{0:.7g}" label="{0:.3g}" color="#{1:06x}" alpha="{2}"/>{3})",
-                        highest * share, colour.packed(), alpha, '\n');
-  };
-  add(0, ramp_colours.front(), 0);
-  for (double stop = 0; const Colour colour : ramp_colours)
-    add(std::max(1e-6, stop++ / (ramp_colours.size() - 1)), colour, 255);
+                      classes.front().from, classes.back().to);
+  // A float may lie a little above the round limit that it stands for.
+  for (const ValueClass& one : classes)
+    file << fmt::format(R"(<item value="{:.9g}" label="{:.7g} to {:.7g}" color="#{:06x}" alpha="255"/>{})",
+                        one.to + 1e-6 * std::fabs(one.to), one.from, one.to, one.colour.packed(), '\n');
   file << "</colorrampshader></rastershader></rasterrenderer></pipe></qgis>\n";
   finish_writing(file, style_path_of(raster));
+}
+
+void store_ranges(const std::filesystem::path& raster, std::span<const ValueRange> ranges) {
+  CPLErrorReset();
+  GDALDatasetUniquePtr dataset(GDALDataset::Open(raster.c_str(), GDAL_OF_RASTER | GDAL_OF_UPDATE));
+  require_written(raster, dataset != nullptr);
+  for (int band = 1; const ValueRange& range : ranges)
+    dataset->GetRasterBand(band++)->SetMetadataItem(ValueRange::item, range.text().c_str());
+  dataset.reset();
+  require_written(raster, CPLGetLastErrorType() < CE_Failure);
+  write_qgis_style(raster, ranges.front());
 }
 
 std::filesystem::path style_path_of(std::filesystem::path raster) { return raster.replace_extension(".qml"); }
@@ -70,6 +79,7 @@ GeoTiff<Value>::GeoTiff(const std::filesystem::path& path, const Grid& grid, con
     : path_(path),
       options_(choices),
       tiles_(storage_tiling.tiles_over(grid.box())),
+      ranges_(choices.bands),
       written_(choices.bands, std::vector<bool>(tiles_.area())) {
   prepare_gdal();
   CPLStringList options(CSLTokenizeString("TILED=YES COMPRESS=DEFLATE ZLEVEL=1 BIGTIFF=YES INTERLEAVE=BAND"));
@@ -93,7 +103,7 @@ template <class Value>
 void GeoTiff<Value>::write(const Raster<Value>& values, int band) {
   if (values.box().empty()) return;
   require_written(path_, transfer(GF_Write, *dataset_->GetRasterBand(band), values));
-  highest_ = std::max(highest_, highest_of(values));
+  ranges_[band - 1].add(values.values(), no_data<Value>);
   for_each_cell(storage_tiling.tiles_over(values.box()),
                 [&](Cell tile) { written_[band - 1][tiles_.index_of(tile)] = true; });
 }
@@ -150,13 +160,13 @@ void GeoTiff<Value>::close() {
   }
   dataset_.reset();
   require_written(path_, CPLGetLastErrorType() < CE_Failure);
-  write_qgis_style(path_, highest_);
+  if (!options_.is_layout) store_ranges(path_, ranges_);
 }
 
 template class GeoTiff<float>;
 template class GeoTiff<std::uint32_t>;
 
-Raster<float> read_overview(const std::filesystem::path& path, int cells, int band) {
+Overview read_overview(const std::filesystem::path& path, int cells, int band) {
   const GDALDatasetUniquePtr dataset(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER));
   require_written(path, dataset != nullptr);
   GDALRasterBand& full = *dataset->GetRasterBand(band);
@@ -164,7 +174,9 @@ Raster<float> read_overview(const std::filesystem::path& path, int cells, int ba
       cells == 1 ? full : *full.GetOverview(std::countr_zero(static_cast<unsigned>(cells)) - 1);
   Raster<float> values(box_of(layer));
   require_written(path, transfer(GF_Read, layer, values));
-  return values;
+  const char* range = full.GetMetadataItem(ValueRange::item);
+  require_written(path, range != nullptr);
+  return {std::move(values), ValueRange::from_text(range)};
 }
 
 }  // namespace burnscape

@@ -6,6 +6,7 @@
 
 #include "io/landscape/gdal_access.hpp"
 #include "model/fires.hpp"
+#include "model/map_classes.hpp"
 
 namespace burnscape {
 
@@ -18,8 +19,10 @@ inline constexpr float no_data<float> = no_data_value;
 /// Returns the path at which QGIS looks for a raster's style.
 std::filesystem::path style_path_of(std::filesystem::path raster);
 
-/// Writes a style for QGIS that colours the first band from 0, which is transparent, up to `highest`.
-void write_qgis_style(const std::filesystem::path& raster, double highest);
+/// Writes a style for QGIS that colours the first band by its classes, and leaves 0 transparent.
+void write_qgis_style(const std::filesystem::path& raster, const ValueRange& range);
+/// Stores each band's range in a finished GeoTIFF, and writes its style.
+void store_ranges(const std::filesystem::path& raster, std::span<const ValueRange> ranges);
 
 /// Throws a RunError with GDAL's last error, unless a step in writing the file at `path` succeeded.
 void require_written(const std::filesystem::path& path, bool succeeded);
@@ -32,6 +35,7 @@ struct GeoTiffOptions {
   int bands = 1;
   bool averages = true;  ///< If false, as for directions and classes, overviews sample instead of averaging.
   bool sparse = false;   ///< Leaves out the tiles that were never written.
+  bool is_layout = false;  ///< Its tiles, its ranges and its style are added after it is closed.
 };
 
 /// A compressed, tiled BigTIFF with overviews, written a box at a time. Unwritten cells are nodata.
@@ -59,12 +63,18 @@ class GeoTiff {
   GeoTiffOptions options_;
   GDALDatasetUniquePtr dataset_;
   Box tiles_;
-  Value highest_ = 0;
+  std::vector<ValueRange> ranges_;
   /// Whether each tile of each band has been written.
   std::vector<std::vector<bool>> written_;
 };
 
+/// An Overview is a reduced copy of a band, with the range of the band itself.
+struct Overview {
+  Raster<float> values;
+  ValueRange range;
+};
+
 /// Reads the overview whose pixels are `cells` wide. `cells` is a power of two; 1 reads the raster itself.
-Raster<float> read_overview(const std::filesystem::path& path, int cells, int band = 1);
+Overview read_overview(const std::filesystem::path& path, int cells, int band = 1);
 
 }  // namespace burnscape

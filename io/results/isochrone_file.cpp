@@ -2,32 +2,17 @@
 
 #include <utility>
 
-#include <ogrsf_frmts.h>
-
 #include "base/calendar.hpp"
 #include "base/units.hpp"
-#include "io/results/geotiff.hpp"
 #include "io/results/outline.hpp"
+#include "model/fires.hpp"
 
 namespace burnscape {
 
 IsochroneFile::IsochroneFile(std::filesystem::path path, Grid grid)
-    : path_(std::move(path)), grid_(std::move(grid)) {
-  prepare_gdal();
-  dataset_.reset(
-      GetGDALDriverManager()->GetDriverByName("GPKG")->Create(path_.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
-  require_written(path_, dataset_ != nullptr);
-  OGRSpatialReference crs = crs_of(grid_);
-  if (crs.IsEmpty()) crs.SetLocalCS("Undefined Cartesian SRS");
-  layer_ = dataset_->CreateLayer("isochrones", &crs, wkbMultiPolygon);
-  require_written(path_, layer_ != nullptr);
-  for (const auto& [name, type] :
-       {std::pair("fire", OFTInteger), {"minutes", OFTReal}, {"time", OFTString}, {"area_ha", OFTReal}}) {
-    OGRFieldDefn field(name, type);
-    require_written(path_, layer_->CreateField(&field) == OGRERR_NONE);
-  }
-  require_written(path_, dataset_->StartTransaction() == OGRERR_NONE);
-}
+    : grid_(std::move(grid)),
+      file_(std::move(path), grid_,
+            {{"fire", OFTInteger}, {"minutes", OFTReal}, {"time", OFTString}, {"area_ha", OFTReal}}) {}
 
 void IsochroneFile::add(int fire, const Raster<float>& minutes, std::span<const double> times_s,
                         std::optional<double> start_s) {
@@ -52,21 +37,13 @@ void IsochroneFile::add(int fire, const Raster<float>& minutes, std::span<const 
                      first.row + 1});
     }
     if (cells == 0) return;
-    OGRFeature feature(layer_->GetLayerDefn());
-    feature.SetGeometryDirectly(outline_of(std::move(burned), grid_).release());
-    feature.SetField("fire", fire);
-    feature.SetField("minutes", time_s / units::minute);
-    if (start_s) feature.SetField("time", format_timestamp(*start_s + time_s).c_str());
-    feature.SetField("area_ha", static_cast<double>(cells) * grid_.cell_area_ha());
-    require_written(path_, layer_->CreateFeature(&feature) == OGRERR_NONE);
+    file_.add(outline_of(std::move(burned), grid_), [&](OGRFeature& feature) {
+      feature.SetField("fire", fire);
+      feature.SetField("minutes", time_s / units::minute);
+      if (start_s) feature.SetField("time", format_timestamp(*start_s + time_s).c_str());
+      feature.SetField("area_ha", static_cast<double>(cells) * grid_.cell_area_ha());
+    });
   }
-}
-
-void IsochroneFile::close() {
-  require_written(path_, dataset_->CommitTransaction() == OGRERR_NONE);
-  CPLErrorReset();
-  dataset_.reset();
-  require_written(path_, CPLGetLastErrorType() < CE_Failure);
 }
 
 }  // namespace burnscape

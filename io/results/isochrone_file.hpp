@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/raster.hpp"
-#include "io/landscape/gdal_access.hpp"
+#include "io/results/polygon_file.hpp"
 
 namespace burnscape {
 
@@ -18,13 +18,11 @@ class IsochroneFile {
   /// between cell centres. If the start's timestamp `start_s` is given, each polygon also gets a date.
   void add(int fire, const Raster<float>& minutes, std::span<const double> times_s,
            std::optional<double> start_s);
-  void close();
+  void close() { file_.close(); }
 
  private:
-  std::filesystem::path path_;
   Grid grid_;
-  GDALDatasetUniquePtr dataset_;
-  OGRLayer* layer_ = nullptr;
+  PolygonFile file_;
 };
 
 }  // namespace burnscape

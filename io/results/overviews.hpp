@@ -44,15 +44,4 @@ void halve(const Raster<Value>& fine, bool averages, Raster<Value>& coarse) {
   }
 }
 
-/// Returns the highest of 0 and a raster's values, apart from nodata.
-template <class Value>
-Value highest_of(const Raster<Value>& values) {
-  Value highest = 0;
-  const std::span<const Value> all = values.values();
-#pragma omp simd reduction(max : highest)
-  for (std::size_t index = 0; index < all.size(); ++index)
-    highest = math::max<Value>(highest, all[index] == no_data<Value> ? 0 : all[index]);
-  return highest;
-}
-
 }  // namespace burnscape

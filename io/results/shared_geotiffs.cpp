@@ -21,7 +21,7 @@ struct TileNote {
   Cell tile;
   bool is_packed =
       true;  ///< If not, the bytes are the tile's values, from which the root makes higher levels.
-  double highest = 0;
+  ValueRange range;
   std::size_t bytes = 0;
 };
 
@@ -68,7 +68,8 @@ template <class Value>
 class RawTiff {
  public:
   RawTiff(const RasterFile& file, const Grid& grid) : path_(file.path) {
-    GeoTiff<Value> empty(path_, grid, {.bands = static_cast<int>(file.bands.size()), .sparse = true});
+    GeoTiff<Value> empty(path_, grid,
+                         {.bands = static_cast<int>(file.bands.size()), .sparse = true, .is_layout = true});
     for (const auto& [key, value] : file.metadata) empty.set_metadata(key.c_str(), value.c_str());
     for (int band = 1; const auto& [name, unit] : file.bands) empty.describe(name, unit, band++);
     empty.close();
@@ -128,7 +129,7 @@ class SharedWriter {
       list_blocks(job.bands_together ? Range{0, std::ssize(bands_)} : Range{group, group + 1}, levels_, {});
   }
 
-  std::vector<Value> write() {
+  std::vector<ValueRange> write() {
     on_root(comm_, [&] {
       for (const RasterFile& file : job_.files) tiffs_.emplace_back(file, job_.grid);
     });
@@ -149,10 +150,17 @@ class SharedWriter {
       for (int band = 0; band < std::ssize(bands_); ++band) finish_overviews(band);
       for (std::size_t file = 0; file < tiffs_.size(); ++file) {
         tiffs_[file].close(packer_.uniform(no_data<Value>));
-        write_qgis_style(job_.files[file].path, highest_[file]);
+        std::vector<ValueRange> ranges;
+        for (BandState& state : bands_) {
+          state.range.gain_is_good = job_.files[state.file].gain_is_good;
+          if (std::cmp_equal(state.file, file)) ranges.push_back(state.range);
+        }
+        store_ranges(job_.files[file].path, ranges);
       }
     });
-    return highest_;
+    std::vector<ValueRange> ranges(bands_.size());
+    std::ranges::transform(bands_, ranges.begin(), &BandState::range);
+    return ranges;
   }
 
  private:
@@ -164,6 +172,7 @@ class SharedWriter {
     int file = 0;
     int band = 0;                       ///< Its number within the file, from 0.
     std::map<int, Raster<Value>> open;  ///< On the root, the tile of each higher level that is being filled.
+    ValueRange range;
   };
 
   [[nodiscard]] Box box_at(int level, Cell tile) const {
@@ -200,9 +209,11 @@ class SharedWriter {
       for (int index = 0; index < std::ssize(fine); ++index)
         halve_into(values[index], box, fine[index], bands.begin + index);
     });
-    for (int band = static_cast<int>(bands.begin); const Raster<Value>& one : values)
-      add_tile(message, {band++, level, tile, true, level == 0 ? static_cast<double>(highest_of(one)) : 0},
-               packer_.pack(one));
+    for (int band = static_cast<int>(bands.begin); const Raster<Value>& one : values) {
+      TileNote note{band++, level, tile};
+      if (level == 0) note.range.add(one.values(), no_data<Value>);
+      add_tile(message, note, packer_.pack(one));
+    }
     return values;
   }
 
@@ -211,11 +222,11 @@ class SharedWriter {
       const TileNote note = from_bytes<TileNote>(message.first(sizeof(TileNote))).front();
       const std::span<const std::byte> content = message.subspan(sizeof note, note.bytes);
       message = message.subspan(sizeof note + note.bytes);
-      const BandState& state = bands_[note.band];
+      BandState& state = bands_[note.band];
       for (; !job_.bands_together && finished_bands_ < note.band; ++finished_bands_)
         finish_overviews(finished_bands_);
       if (note.is_packed) {
-        highest_[state.file] = std::max(highest_[state.file], static_cast<Value>(note.highest));
+        state.range.add(note.range);
         tiffs_[state.file].append(state.band, note.level, note.tile, content);
       } else {
         Raster<Value> values(box_at(note.level, note.tile));
@@ -255,14 +266,14 @@ class SharedWriter {
   std::vector<Block> blocks_;
   TilePacker<Value> packer_;
   std::deque<RawTiff<Value>> tiffs_;
-  std::vector<Value> highest_ = std::vector<Value>(job_.files.size());
+
   int finished_bands_ = 0;
 };
 
 }  // namespace
 
 template <class Value>
-std::vector<Value> SharedGeoTiffs<Value>::write(Communicator& comm) const {
+std::vector<ValueRange> SharedGeoTiffs<Value>::write(Communicator& comm) const {
   // Ranks may have different numbers of threads, and must agree on the rounds.
   SharedGeoTiffs agreed = *this;
   agreed.threads = -max_over_ranks(comm, -threads);

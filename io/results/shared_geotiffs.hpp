@@ -18,6 +18,7 @@ struct RasterFile {
   std::vector<Band> bands;
   bool averages = true;  ///< As in GeoTiffOptions.
   std::map<std::string, std::string> metadata;
+  bool gain_is_good = false;  ///< As in ValueRange.
 };
 
 /// SharedGeoTiffs writes whole GeoTIFFs on all ranks and threads. They work out and compress the tiles and
@@ -34,8 +35,8 @@ struct SharedGeoTiffs {
   int threads = 1;
   std::function<void(double fraction_done)> advance = [](double /*fraction_done*/) {};
 
-  /// Collective. Returns each file's highest value, on the root.
-  std::vector<Value> write(Communicator& comm) const;
+  /// Collective. Returns each band's range, on the root.
+  std::vector<ValueRange> write(Communicator& comm) const;
 };
 
 }  // namespace burnscape

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cpl_string.h>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 
 #include "base/errors.hpp"
 
@@ -20,6 +22,14 @@ inline void write_text(const std::filesystem::path& path, std::string_view text)
   std::ofstream file(path);
   file << text;
   finish_writing(file, path);
+}
+
+/// Quotes text for CSV. An apostrophe goes before text that a spreadsheet would run as a formula.
+inline std::string as_text_cell(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  const std::unique_ptr<char, decltype(&VSIFree)> quoted(
+      CPLEscapeString(text.data(), static_cast<int>(text.size()), CPLES_CSV), VSIFree);
+  return quoted.get();
 }
 
 }  // namespace burnscape

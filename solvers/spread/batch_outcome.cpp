@@ -13,14 +13,16 @@ void BatchOutcome::open_tile(Cell cell) {
   CountTiles::Tile& counts = tally_.counts.around(cell);
   tile_ = counts.box();
   counts_ = counts.values().data();
-  layers_.resize(plan_.layers.count);
-  // The layer of sources is summed where fires start, so it needs no tile wherever they spread.
-  for (int layer = 0; layer < plan_.layers.count; ++layer) {
+  if (effects_) effects_->open_tile(cell);
+  // The layers of sources and of reaches are summed elsewhere, so they need no tile wherever fires spread.
+  layers_.resize(plan_.layers.reaches >= 0 ? plan_.layers.reaches : plan_.layers.count);
+  for (int layer = 0; layer < std::ssize(layers_); ++layer) {
     if (layer != plan_.layers.sources) layers_[layer] = tally_.layers[layer].around(cell).values().data();
   }
 }
 
 void BatchOutcome::finish(std::span<const Ignition> fires) const {
+  if (effects_) effects_->finish(fires, is_fire, cells, problem_.weight.weight, tally_);
   for (std::size_t lane = 0; lane < fires.size(); ++lane) {
     if ((is_fire >> lane & 1) == 0) continue;
     const Ignition& fire = fires[lane];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/spread/fire_effects.hpp"
 #include "solvers/spread/spread_problem.hpp"
 #include "tally/tally.hpp"
 
@@ -14,6 +15,7 @@ class BatchOutcome {
   BatchOutcome(const SpreadProblem& problem, const Products& products, Tally& tally)
       : problem_(problem), tally_(tally), plan_(sum_plan_of(problem, products)) {
     fire_sums.resize(std::size_t{batch_lanes} * plan_.fire_sums());
+    if (products.has_effects()) effects_ = std::make_unique<FireEffects>(products);
   }
 
   std::uint32_t is_fire = 0;  ///< The ignitions that lie on the map. The others get no record.
@@ -24,6 +26,8 @@ class BatchOutcome {
   std::vector<unsigned long long> fire_sums;         ///< Indexed by sum * batch_lanes + lane.
 
   [[nodiscard]] const SumPlan& plan() const { return plan_; }
+  /// Returns whether `add` has anything to do.
+  [[nodiscard]] bool wants_cells() const { return plan_.wants_any() || effects_; }
 
   /// Makes the storage tile that holds a cell the current one. It is cheap while the tile stays the same.
   void move_to(Cell cell) {
@@ -35,6 +39,7 @@ class BatchOutcome {
   template <class Tick, int lanes>
   void add(const CellBurn<Tick, lanes>& burn, int first_lane = 0) {
     accumulate(burn, problem_.weight, plan_, Sums{tile_, layers_.data(), fire_sums.data(), first_lane});
+    if (effects_) effects_->add(burn, first_lane);
   }
   /// Counts and adds a cell that one fire burned, for the engines that hold fires apart.
   void add_one(int lane, Cell cell, std::uint32_t arrival, std::uint32_t flame_cm, std::uint32_t earlier) {
@@ -72,6 +77,7 @@ class BatchOutcome {
   Box tile_;
   std::uint32_t* counts_ = nullptr;
   std::vector<std::uint64_t*> layers_;
+  std::unique_ptr<FireEffects> effects_;
 };
 
 }  // namespace burnscape

@@ -109,9 +109,9 @@ std::uint32_t FrontBurner::count_spot_fires(Tally& tally, const SpreadProblem& p
   const FireWindow& window = front_->window();
   std::uint32_t spot_fires = 0;
   for (const PendingIgnition& ember : front_->embers()) {
-    if (!window.has_burned(ember.cell) || window.arrival(ember.cell) != ember.tick) continue;
-    ++spot_fires;
-    if (options_.keep_arrivals)
+    const bool has_caught = window.has_burned(ember.cell) && window.arrival(ember.cell) == ember.tick;
+    if (has_caught) ++spot_fires;
+    if (options_.products.ember_landings || (has_caught && options_.keep_arrivals))
       tally.embers.push_back(
           {fire, ember.from, ember.cell, problem.minutes_of(ember.launch), problem.minutes_of(ember.tick)});
   }

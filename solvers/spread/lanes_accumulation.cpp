@@ -43,9 +43,9 @@ class LanesAccumulator : SettledBatch<Tick> {
 
   void count_spot_fires() {
     const auto count = [&](int lane, Cell from, Ember ember, Tick left) {
-      if (window.lanes_at(ember.landing)->left[lane] != left) return;
-      ++outcome_.spot_fires[lane];
-      if (options.keep_arrivals)
+      const bool has_caught = window.lanes_at(ember.landing)->left[lane] == left;
+      if (has_caught) ++outcome_.spot_fires[lane];
+      if (products_.ember_landings || (has_caught && options.keep_arrivals))
         tally_.embers.push_back(
             {batch[lane].number, from, ember.landing, minutes_of(left + ember.ticks), minutes_of(left)});
     };
@@ -90,7 +90,7 @@ class LanesAccumulator : SettledBatch<Tick> {
     LaneTotals totals;
     window.for_each_burned_row([&](Cell west_end, std::uint64_t burned, const Links& links) {
       outcome_.move_to(west_end);
-      if (outcome_.plan().wants_any()) run_vectorised([&] { sum_row(west_end, burned, links); });
+      if (outcome_.wants_cells()) run_vectorised([&] { sum_row(west_end, burned, links); });
       kernels.count(window.lanes_at(west_end), burned, links.on_edge[west_end.row % link_tile_side],
                     outcome_.count_at(west_end), totals);
     });

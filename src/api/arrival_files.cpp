@@ -1,3 +1,4 @@
+#include "api/map_furniture.hpp"
 #include "api/observed_score.hpp"
 #include "api/run_files.hpp"
 #include "comm/collectives.hpp"
@@ -135,8 +136,8 @@ struct ArrivalWriter {
       const std::optional<double> start_s =
           inputs.settings.weather.scenario_file ? std::nullopt : inputs.settings.weather.start_s;
       picture
-          ->draw(fmt::format("{} arrival, in hours after {}", is_ensemble ? "median" : "first",
-                             start_s ? format_timestamp(*start_s) : "the start"))
+          ->draw(furniture_of(inputs), fmt::format("{} arrival, after {}", is_ensemble ? "median" : "first",
+                                                   start_s ? format_timestamp(*start_s) : "the start"))
           .save_png(burned.folder / "progression.png");
     });
   }

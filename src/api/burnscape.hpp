@@ -18,6 +18,9 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers = true)
 
 /// Solves the wind and burns the fires. An unfinished run in the output folder is resumed.
 RunResult run(Context& context, const Inputs& inputs, const RunOptions& options = {});
+/// Burns the first case's fires in each of the others too, and writes the differences to the output folder,
+/// which it needs. An unfinished comparison there is resumed.
+Comparison compare(Context& context, std::vector<LoadedCase> cases, const RunOptions& options);
 /// Burns row `fire` of the output folder's fires.csv again, alone, into the subfolder fire-N.
 RunResult replay(Context& context, LoadedCase loaded, std::int64_t fire, RunOptions options);
 /// Returns whether a folder holds this run, finished. Throws if `run` would refuse the folder.

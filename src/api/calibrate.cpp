@@ -170,8 +170,8 @@ CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::stri
   });
   burn_longest(loaded.settings);
   const OutputSettings idle = std::exchange(loaded.settings.output, {});
-  if (idle.arrival_time || !idle.flame_breaks_m.empty() || idle.assets || idle.observed ||
-      idle.target_error || idle.isochrone_s > 0)
+  if (idle.arrival_time || !idle.flame_breaks_m.empty() || idle.assets || idle.observed || idle.districts ||
+      idle.perimeters || idle.target_error || idle.isochrone_s > 0)
     context.observer.warn(idle.setting + " does not act in a calibration, which makes no maps");
   const Inputs inputs = open_inputs(context, std::move(loaded));
   inputs.require_purpose(Purpose::run);

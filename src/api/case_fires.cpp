@@ -11,6 +11,7 @@
 #include "plan/ignition_list.hpp"
 #include "plan/listed_fires.hpp"
 #include "run/fire_draw.hpp"
+#include "run/tile_survey.hpp"
 
 namespace burnscape {
 namespace {
@@ -98,12 +99,56 @@ struct FireSetup {
     IgnitionFeatures read = read_features(file, true, "points for the assets");
     if (read.ignited.empty())
       throw FileError(file, " has no asset on the landscape; check its coordinates and its CRS");
-    fires.asset_cells = std::make_unique<CellIndex>(std::move(read.ignited));
-    fires.products.assets = fires.asset_cells.get();
-    if (!context.comm.is_root()) return;
+    fires.asset_cells = std::make_unique<CellIndex>(read.ignited);
     for (std::string& name : read.names) fires.assets.push_back({std::move(name)});
-    for (const Ignition& asset : fires.asset_cells->features())
-      fires.assets[asset.number].place = asset.origin();
+    for (const Ignition& asset : fires.asset_cells->features()) {
+      fires.asset_places.push_back(asset.origin());
+      if (context.comm.is_root()) fires.assets[asset.number].place = asset.origin();
+    }
+    if (settings.output.asset_reach_m > 0) {
+      std::ranges::copy(cells_within_reach(file), std::back_inserter(read.ignited));
+      fires.asset_cells = std::make_unique<CellIndex>(std::move(read.ignited));
+    }
+    fires.products.assets = fires.asset_cells.get();
+  }
+
+  /// Collective. Returns the cells within reach of those cells of the assets that cannot burn.
+  std::vector<FeatureCell> cells_within_reach(const InputFile& file) {
+    const double reach = reach_in_cells(settings.output.asset_reach_m, file, grid);
+    const CellIndex& assets = *fires.asset_cells;
+    const auto find_sites = [&](Box tile) {
+      std::vector<FeatureCell> sites = assets.cells_within(tile);
+      const Raster<LandCell> land = sites.empty() ? Raster<LandCell>() : landscape.read(tile.grown(1));
+      const auto is_site = [&](Cell cell) {
+        return land[cell].ground == Ground::mapped && is_non_burnable(land[cell].fuel);
+      };
+      // A site that its asset's other sites surround reaches nothing that they do not.
+      std::erase_if(sites, [&](const FeatureCell& own) {
+        return !is_site(own.cell) ||
+               std::ranges::count_if(assets.cells_within(Box::of(own.cell).grown(1)),
+                                     [&](const FeatureCell& near) {
+                                       return near.ignition == own.ignition && is_site(near.cell);
+                                     }) == 9;
+      });
+      return sites;
+    };
+    DataMask everywhere(grid.box());
+    for (TileFacts& tile : everywhere.tiles().values()) tile.any_mapped = true;
+    const auto sites =
+        survey_tiles(context.comm, everywhere, context.resources.backend.threads(), context.stop, find_sites);
+    const int rows = columns_within(reach, 0);
+    hold_memory(memory, 3 * sizeof(FeatureCell) * sites.size() * Box::of({}).grown(rows).area(),
+                "the ground within reach of " + file.path, "a shorter reach");
+    std::vector<FeatureCell> cells;
+    for (const auto& site : sites) {
+      const auto [asset, centre] = site.value;
+      for_each_cell(intersection(Box::of(centre).grown(rows), grid.box()), [&, number = asset,
+                                                                            middle = centre](Cell cell) {
+        if (std::abs(cell.column - middle.column) <= columns_within(reach, cell.row - middle.row))
+          cells.push_back({number, cell});
+      });
+    }
+    return cells;
   }
 
   void choose_products() {
@@ -235,7 +280,8 @@ void warn_of_assets(const std::vector<Asset>& assets, std::int64_t burnable, Obs
                   " lie off the map, and have no probability");
   if (placed > burnable)
     observer.warn(with_thousands(placed - burnable) + of_all +
-                  " lie wholly on ground that cannot burn, so no fire hits them; buffer them to count the "
+                  " lie wholly on ground that cannot burn, so no fire hits them; give them a `reach`, or a "
+                  "longer one, to count the "
                   "fires that come near");
 }
 
@@ -251,7 +297,8 @@ Estimator CaseFires::estimator(int passes, std::uint64_t total_weight) const {
 
 CaseFires open_fires(Context& context, const Case& settings, const LandscapeSource& landscape,
                      const ScenarioTable& scenarios, std::shared_ptr<const Seasons> seasons,
-                     MemoryPlan& memory, const std::function<LandscapeScan&(const ScanTargets&)>& scan) {
+                     MemoryPlan& memory, const std::function<LandscapeScan&(const ScanTargets&)>& scan,
+                     bool plans_fires) {
   hold_memory(memory,
               bytes_per_scenario * scenarios.size() + (settings.weather.zones ? ResampledLayer::bytes : 0),
               "this table of scenarios", "fewer of them");
@@ -261,11 +308,12 @@ CaseFires open_fires(Context& context, const Case& settings, const LandscapeSour
     if (settings.weather.zones && !setup.seasons)
       fires.zones = open_zones(*settings.weather.zones, landscape.grid(), scenarios);
   });
-  setup.place_ignitions();
+  if (plans_fires) setup.place_ignitions();
   if (settings.output.assets) setup.read_assets(*settings.output.assets);
   setup.choose_products();
 
   LandscapeScan& found = scan({fires.ignitions.get(), fires.zones, &scenarios, fires.asset_cells.get()});
+  if (!plans_fires) return std::move(fires);
   const auto* random = std::get_if<RandomIgnitions>(&settings.ignitions.pattern);
   const std::clock_t start = std::clock();
   if (random == nullptr) {

@@ -23,7 +23,8 @@ struct CaseFires {
   Sampling sampling = Sampling::listed;
   Products products;
   std::unique_ptr<CellIndex> asset_cells;
-  std::vector<Asset> assets;  ///< Only the root has the assets' names and places.
+  std::vector<Asset> assets;       ///< Only the root has the assets' names and places.
+  std::vector<Cell> asset_places;  ///< Every rank has the places of those that are on the grid.
 
   [[nodiscard]] bool is_weighted() const { return products.layers.weight >= 0; }
   /// Returns the estimator for the first `passes`. Listed fires need their `total_weight`, which is known
@@ -33,9 +34,11 @@ struct CaseFires {
 
 /// Collective. Reads the ignitions and assets, calls `scan` to find the ground under them, and then lists or
 /// draws the fires. It takes their memory from `memory`, and marks their tiles in the scan's data mask.
-/// `seasons` is null except under `history`.
+/// `seasons` is null except under `history`. Without `plans_fires`, it finds only the assets and the
+/// products.
 CaseFires open_fires(Context& context, const Case& settings, const LandscapeSource& landscape,
                      const ScenarioTable& scenarios, std::shared_ptr<const Seasons> seasons,
-                     MemoryPlan& memory, const std::function<LandscapeScan&(const ScanTargets&)>& scan);
+                     MemoryPlan& memory, const std::function<LandscapeScan&(const ScanTargets&)>& scan,
+                     bool plans_fires);
 
 }  // namespace burnscape

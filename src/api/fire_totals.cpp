@@ -1,3 +1,4 @@
+#include "api/risk_totals.hpp"
 #include "api/run_files.hpp"
 #include "comm/collectives.hpp"
 #include "model/periods.hpp"
@@ -14,41 +15,64 @@ struct AssetTotal {
   std::int64_t last_season = -1;
 };
 
-/// A FireSummer adds up the records that come to one rank. Under `history` those are whole seasons.
+/// A FireSummer adds up the records that come to one rank. If there are seasons, those are whole seasons.
 struct FireSummer {
   const Inputs& inputs;
-  bool by_season = inputs.fires.sampling == Sampling::history;
-  std::int64_t unit = by_season ? inputs.seasons->climate.ids_per_season() : 1;
+  RecordUnits units;
+  bool by_season = units.count > 0;
+  double cell_ha = inputs.grid().cell_area_ha();
   FireStatistics statistics;
+  RiskByFire risk;
   std::map<std::int64_t, AssetTotal> assets;
   std::vector<FireRecord> with_arrivals;
 
   /// Returns the totals of each season, if the units are seasons.
-  std::vector<SeasonTotal> add(Range units, const Records& records) {
+  std::vector<SeasonTotal> add(Range own, const Records& records) {
     std::vector<SeasonTotal> seasons;
-    for (std::int64_t season = units.begin; by_season && season < units.end; ++season)
+    for (std::int64_t season = own.begin; by_season && season < own.end; ++season)
       seasons.push_back({season});
     for (const FireRecord& fire : records.fires) {
-      const std::uint64_t weight = inputs.fires.is_weighted() ? inputs.scenarios.weight(fire.scenario()) : 1;
-      const std::int64_t sampled = fire.ignition / unit;
+      const std::uint64_t weight = inputs.weight_of(fire);
+      const std::int64_t unit = units.unit_of(fire.ignition);
+      // The fires of a Poisson season are independent of each other, and those of a synthetic one are not.
+      const std::int64_t sampled = inputs.fires.sampling == Sampling::history ? unit : fire.ignition;
       statistics.add(fire, weight, sampled);
-      for (const AssetHit& hit :
-           std::ranges::equal_range(records.hits, fire.ignition, {}, &AssetHit::ignition)) {
+      risk.add(fire, weight, records);
+      for (const AssetHit& hit : records_of(records.hits, fire.ignition)) {
         AssetTotal& total = assets.try_emplace(hit.asset, AssetTotal{hit.asset}).first->second;
         ++total.fires;
         if (std::exchange(total.last_season, sampled) != sampled) total.weight += weight;
       }
       if (inputs.settings.keeps_arrivals()) with_arrivals.push_back(fire);
-      if (!by_season) continue;
-      ++seasons[sampled - units.begin].fires;
-      seasons[sampled - units.begin].cells += fire.cells;
+      const double change = value_change_of(records, fire.ignition);
+      if (by_season) {
+        SeasonTotal& season = seasons[unit - own.begin];
+        season = {unit, season.fires + 1, season.cells + fire.cells, season.value_change + change};
+      } else if (inputs.exposure) {
+        risk.add_sampled(static_cast<double>(fire.cells) * cell_ha, change, weight);
+      }
     }
-    for (const SeasonTotal& season : seasons) statistics.add(season);
+    for (const SeasonTotal& season : seasons) {
+      statistics.add(season);
+      risk.add_sampled(static_cast<double>(season.cells) * cell_ha, season.value_change, 1);
+    }
     return seasons;
   }
 };
 
 }  // namespace
+
+RecordUnits record_units_of(const Inputs& inputs, int passes) {
+  const Estimator estimator = inputs.fires.estimator(passes);
+  if (!estimator.is_annual()) return {};
+  const std::int64_t seasons = std::llround(estimator.total);
+  if (const SeasonCalendar& calendar = inputs.fires.calendar; !inputs.seasons)
+    return {seasons, [&calendar](std::int64_t season) { return calendar.fires_in_first(season); },
+            [&calendar](std::int64_t id) { return calendar.season_of(id); }};
+  const std::int64_t ids = inputs.seasons->climate.ids_per_season();
+  return {seasons, [ids](std::int64_t season) { return season * ids; },
+          [ids](std::int64_t id) { return id / ids; }};
+}
 
 ListContents list_contents_of(const Inputs& inputs) {
   const CaseFires& fires = inputs.fires;
@@ -61,7 +85,9 @@ ListContents list_contents_of(const Inputs& inputs) {
                         .assets = fires.asset_cells != nullptr,
                         .courses = settings.history.is_on,
                         .zones = settings.history.is_on && settings.weather.zones,
-                        .seasons = fires.sampling == Sampling::history};
+                        .seasons = fires.sampling == Sampling::history,
+                        .values = !settings.output.values.empty(),
+                        .perimeters = settings.output.perimeters};
   if (inputs.seasons) {
     contents.season_of = [ids = inputs.seasons->climate.ids_per_season()](std::int64_t id) {
       return id / ids;
@@ -81,18 +107,19 @@ std::vector<FireRecord> sum_up_fires(Context& context, const Inputs& inputs, con
   std::optional<FireLists> lists;
   if (!burned.folder.empty())
     lists.emplace(comm, burned.folder, inputs.grid(), inputs.scenarios, list_contents_of(inputs));
-  FireSummer own{inputs};
-  share_records(comm, *burned.tally, own.unit, inputs.fires.estimator(burned.passes).scarred_seasons(),
-                [&](Range units, const Records& records) {
-                  agree_on_errors(comm, [&] { stop.throw_if_met(); });
-                  const std::vector<SeasonTotal> seasons = own.add(units, records);
-                  if (lists) lists->add(records, seasons);
-                });
+  FireSummer own{inputs, record_units_of(inputs, burned.passes)};
+  share_records(comm, *burned.tally, own.units, [&](Range units, const Records& records) {
+    agree_on_errors(comm, [&] { stop.throw_if_met(); });
+    const std::vector<SeasonTotal> seasons = own.add(units, records);
+    if (lists) lists->add(records, seasons);
+  });
   if (lists) lists->close();
 
   for (const FireStatistics& part : gather_to_root(comm, std::vector{own.statistics}))
     result.statistics.add(part);
   result.totals = broadcast_one(comm, result.statistics.totals());
+  own.risk.finish(comm, inputs, inputs.fires.estimator(burned.passes, result.totals.weight).total,
+                  result.risk);
   result.assets = inputs.fires.assets;
   std::vector<AssetTotal> totals;
   totals.reserve(own.assets.size());

@@ -26,11 +26,13 @@ InputWatch watch_inputs(const Case& settings) {
   for (const FormulaLayer& layer : settings.fire.layers) rasters.push_back(layer.file);
   if (const auto* random = std::get_if<RandomIgnitions>(&settings.ignitions.pattern))
     rasters.push_back(random->density);
+  for (const ValueSettings& value : settings.output.values) rasters.emplace_back(value.file);
   InputWatch watch;
   for (const std::optional<InputFile>& file : rasters) {
     if (file) watch.add(*file, GDAL_OF_RASTER);
   }
   if (settings.landscape.barriers) watch.add(*settings.landscape.barriers, GDAL_OF_VECTOR);
+  for (const Treatment& treatment : settings.landscape.treatments) watch.add(treatment.file, GDAL_OF_VECTOR);
   return watch;
 }
 
@@ -229,10 +231,12 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
   };
   if (inputs.purpose == Purpose::run) {
     inputs.fires = open_fires(context, settings, *inputs.landscape, inputs.scenarios, inputs.seasons,
-                              inputs.memory, scan);
+                              inputs.memory, scan, !inputs.is_alternative);
+    open_exposure(context, inputs);
   } else {
     scan({.scenarios = &inputs.scenarios});
   }
+  measure_treatments(context, inputs);
   if (inputs.wind.has_mesh()) {
     const float relief_m = inputs.scan.highest_m - inputs.scan.lowest_m;
     inputs.wind.patches = lay_out_patches(inputs.wind.mesh, settings.wind, relief_m);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/case_exposure.hpp"
 #include "api/case_fires.hpp"
 #include "api/case_wind.hpp"
 #include "io/case/case_reader.hpp"
@@ -15,6 +16,7 @@ struct LoadedCase {
   std::string path;
   Purpose purpose = Purpose::run;
   Case settings;
+  bool is_alternative = false;  ///< It is compared with a base, and burns the base's fires, so it plans none.
 };
 
 /// Inputs are a case that has been validated down to its last cell, with the defaults that depend on the
@@ -29,12 +31,17 @@ struct Inputs : LoadedCase {
   std::shared_ptr<const LocalSources> local;
   CaseWind wind;
   LandscapeScan scan;
-  CaseFires fires;        ///< There are fires only for Purpose::run.
-  ObservedFire observed;  ///< Only the root has the fire of `output.observed`.
+  CaseFires fires;                          ///< There are fires only for Purpose::run.
+  std::unique_ptr<CaseExposure> exposure;   ///< This is null without values and areas.
+  std::vector<std::int64_t> treated_cells;  ///< The number that each treatment changed.
+  ObservedFire observed;                    ///< Only the root has the fire of `output.observed`.
   /// This fingerprints the rasters of moisture, formulas and wind, the observed fire and the sun's path.
   std::uint64_t raster_digest = 0;
 
   [[nodiscard]] const Grid& grid() const { return landscape->grid(); }
+  [[nodiscard]] std::uint64_t weight_of(const FireRecord& fire) const {
+    return fires.is_weighted() ? scenarios.weight(fire.scenario()) : 1;
+  }
   /// Visits the weather of each period of each scenario; outside a run, only the weather at the start.
   void for_each_weather(const std::function<void(const Conditions&)>& visit) const;
   /// Returns the weather of a scenario's first period; outside a run, the weather at its start; under

@@ -1,5 +1,6 @@
 #include "api/observed_score.hpp"
 
+#include "api/map_furniture.hpp"
 #include "base/hash.hpp"
 #include "comm/collectives.hpp"
 #include "io/landscape/observed_file.hpp"
@@ -66,10 +67,9 @@ void draw_agreement(const Inputs& inputs, const Raster<float>& minutes, const Ag
     classes[ground.pixel_of(cell)] |= (has_burned(inputs.observed.minutes, cell, agreement.time_s) ? 1 : 0) |
                                       (has_burned(minutes, cell, agreement.time_s) ? 2 : 0);
   });
-  const auto label = [&](const char* name, std::int64_t cells) {
-    return fmt::format(
-        "{}, {} ha", name,
-        with_thousands(std::llround(static_cast<double>(cells) * inputs.grid().cell_area_ha())));
+  const MapFurniture furniture = furniture_of(inputs);
+  const auto label = [&](const std::string& name, std::int64_t cells) {
+    return name + ", " + furniture.units.area()(static_cast<double>(cells) * inputs.grid().cell_area_ha());
   };
   const std::optional<double> start_s = inputs.scenarios[0].start_s;
   const std::string caption =
@@ -77,7 +77,7 @@ void draw_agreement(const Inputs& inputs, const Raster<float>& minutes, const Ag
                   start_s ? "at " + format_timestamp(*start_s + agreement.time_s)
                           : "after " + format_duration(agreement.time_s),
                   inputs.settings.weather.ensemble ? ", for the ensemble's median" : "");
-  ground.picture()
+  ground.picture(furniture)
       .draw(classes, {"Simulated and observed fire", caption},
             {{label("Only observed", agreement.missed), {40, 110, 200}},
              {label("Only simulated", agreement.spurious), {240, 140, 30}},

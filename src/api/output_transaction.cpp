@@ -47,7 +47,7 @@ OutputTransaction::OutputTransaction(Communicator& comm, const Inputs& inputs, c
                                      const std::string& command, std::vector<std::string> files)
     : OutputTransaction(comm, inputs.watch, output,
                         {command, fmt::format("{:016x}", case_id_of(comm, inputs)),
-                         ignition_id_of(inputs.fires, command), with_styles(std::move(files))}) {}
+                         ignition_id_of(inputs.fires, command), std::move(files)}) {}
 
 OutputTransaction::OutputTransaction(Communicator& comm, const InputWatch& watch, const OutputOptions& output,
                                      Work work)
@@ -56,6 +56,7 @@ OutputTransaction::OutputTransaction(Communicator& comm, const InputWatch& watch
       folder_(output.folder),
       overwrite_(output.overwrite),
       work_(std::move(work)) {
+  work_.files = with_styles(work_.files);
   if (folder_.empty() && comm.size() > 1)
     throw InputError("several ranks need an output folder; name one, or use one rank");
   if (folder_.empty()) return;
@@ -63,7 +64,7 @@ OutputTransaction::OutputTransaction(Communicator& comm, const InputWatch& watch
     const FolderLock lock(folder_);
     const FolderState seen = inspect();
     is_done_ = seen.is_done;
-    is_done_ ? seen.results.require_unaltered("run") : seen.results.require_writable();
+    is_done_ ? seen.results.require_unaltered(work_.command) : seen.results.require_writable();
     folder_was_there_ = fs::exists(folder_);
   });
   is_done_ = broadcast_one(comm_, is_done_ ? 1 : 0) != 0;
@@ -97,7 +98,8 @@ OutputTransaction::FolderState OutputTransaction::inspect() const {
   if (is_other) saved.reset();
   const OutputFolder results(folder_, work_,
                              overwrite_ || (saved && saved->overwrites && !work_.ignition_id.empty()));
-  const bool is_finished = work_.command == "run" && !overwrite_ && !saved && results.holds_finished("run");
+  const bool is_finished = (work_.command == "run" || work_.command == "compare") && !overwrite_ && !saved &&
+                           results.holds_finished(work_.command);
   return {results, saved, is_other, is_finished};
 }
 

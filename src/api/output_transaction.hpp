@@ -17,7 +17,7 @@ class OutputTransaction {
   /// Refuses a folder that cannot be written or that, without `overwrite`, holds other work. Changes nothing.
   OutputTransaction(Communicator& comm, const Inputs& inputs, const OutputOptions& output,
                     const std::string& command, std::vector<std::string> files);
-  /// This is for work that has no landscape. The watch must outlive the transaction.
+  /// This is for work that has no landscape, or several. The watch must outlive the transaction.
   OutputTransaction(Communicator& comm, const InputWatch& watch, const OutputOptions& output, Work work);
   /// Removes any files that were staged and never published.
   ~OutputTransaction();

@@ -7,6 +7,7 @@
 #include "io/checkpoint/json_file.hpp"
 #include "io/results/fire_list.hpp"
 #include "io/results/result_file.hpp"
+#include "io/results/risk_tables.hpp"
 #include "model/wind_field.hpp"
 #include "plan/cost_model.hpp"
 #include "tally/checkpoint_log.hpp"
@@ -27,6 +28,7 @@ struct RunResult {
   FireTotals totals;
   FireStatistics statistics;  ///< Only the root has the statistics and the assets.
   std::vector<Asset> assets;
+  RiskFigures risk;       ///< Only the root has these too.
   ResultHeading heading;  ///< The heading lists the maps' fields, and holds the resolved case.
   std::optional<double> relative_error;
   std::vector<Agreement> scores;  ///< The root has these, against `output.observed`, for each of its times.
@@ -42,6 +44,32 @@ struct RunResult {
   [[nodiscard]] Raster<float> read_map(const std::string& field, Box box) const;
   /// Returns the number of fires that burned each cell of a box.
   [[nodiscard]] Raster<std::uint32_t> read_counts(Box box) const;
+};
+
+/// A ComparedMeasure is the mean of one measure in the base and in another case: for a season if there are
+/// seasons, and otherwise for a fire.
+struct ComparedMeasure {
+  std::string name;
+  double base = 0;
+  double other = 0;
+  double difference = 0;
+  double standard_error = 0;  ///< That of the difference, from the pairs.
+};
+
+/// A Comparison is what `compare` found.
+struct Comparison {
+  struct Other {
+    std::string name;
+    std::int64_t fires_burned_again = 0;
+    std::vector<ComparedMeasure> measures;
+  };
+
+  std::filesystem::path folder;
+  bool was_done = false;  ///< The folder already held this comparison, and the members below are not set.
+  std::int64_t fires = 0;
+  bool is_annual = false;
+  std::vector<Other> others;
+  Json summary;
 };
 
 /// A CalibrationResult is a mix of durations that was fitted to historical sizes. Only the root has it.

@@ -1,8 +1,11 @@
 #include "api/burnscape.hpp"
+#include "api/map_furniture.hpp"
 #include "api/observed_score.hpp"
 #include "api/run_files.hpp"
+#include "api/run_report.hpp"
 #include "api/summary.hpp"
 #include "comm/collectives.hpp"
+#include "io/tables/text_output.hpp"
 
 namespace burnscape {
 namespace {
@@ -42,6 +45,13 @@ Json summary_of_run(Context& context, const Inputs& inputs, const Burned& burned
          {{"fires_per_season", simulated(result.statistics.fires_per_season(), 1)},
           {"area_ha_per_season",
            simulated(result.statistics.cells_per_season(), inputs.grid().cell_area_ha())}}}};
+  }
+  if (!result.risk.values.empty()) summary["net_value_change"] = result.risk.values.front().expected;
+  for (std::size_t index = 0; const Treatment& treatment : inputs.settings.landscape.treatments) {
+    const std::int64_t cells = inputs.treated_cells[index++];
+    summary["treatments"].push_back({{"name", describe(treatment)},
+                                     {"cells_changed", cells},
+                                     {"area_ha", static_cast<double>(cells) * inputs.grid().cell_area_ha()}});
   }
   if (!result.scores.empty()) summary["observed"] = summary_of(inputs, result.scores);
   summary.update(summary_of(context, burned.seconds, burned.wind.statistics, burned.wind.speedup));
@@ -90,9 +100,16 @@ RunResult run(Context& context, const Inputs& inputs, const RunOptions& options)
     reduce_results(context, inputs, burned, result);
     warn_if_nothing_spread(inputs, result.totals, context.observer);
     if (has_files) {
-      const std::vector<std::string> pictures = draw_maps(context, inputs, burned.folder, result.heading);
+      MapFurniture furniture;
+      agree_on_errors(context.comm, [&] { furniture = furniture_of(inputs); });
+      const std::vector<std::string> pictures =
+          draw_maps(context, inputs, burned.folder, result.heading, caption_of(inputs, result.heading),
+                    [&](std::size_t /*field*/) -> const MapFurniture& { return furniture; });
       burned.seconds.write = writing.seconds();
-      on_root(context.comm, [&] { write_run_report(context, inputs, burned, result, pictures); });
+      on_root(context.comm, [&] {
+        write_text(burned.folder / "burn_probability.png", pictures.front());
+        write_run_report(context, inputs, burned, result, furniture, pictures);
+      });
     }
     burned.seconds.write = writing.seconds();
     result.seconds = burned.seconds;

@@ -29,6 +29,7 @@ struct RunDriver {
   const Products& products;
   CheckpointLog& checkpoint_log;
   std::function<std::shared_ptr<StoredTally>(int passes)> open_tally;
+  const EngineChooser& choose_engine;
   const std::filesystem::path& folder = options.output.folder;
   WindDriver winds{context, inputs, {options.output}, folder.empty() ? folder : checkpoint_folder(folder)};
   FirePlan& plan = *inputs.fires.plan;
@@ -95,12 +96,14 @@ struct RunDriver {
       const SpreadProblems problems =
           make_spread_problems(inputs.settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
                                burned.wind.at_20ft, inputs.local);
-      const FireEnd end = burn_passes(
-          context.comm, context.resources.backend,
-          {problems, plan, goal, products, inputs.settings.keeps_arrivals(), memory_beside_wind(inputs),
-           context.stop, options.checkpoint_every_s, [this](int passes) { return seconds_to_write(passes); },
-           [this] { inputs.watch.require_unchanged(); }},
-          checkpoint_log, context.observer);
+      const FireEnd end =
+          burn_passes(context.comm, context.resources.backend,
+                      {problems, plan, goal, products, inputs.settings.keeps_arrivals() && !choose_engine,
+                       memory_beside_wind(inputs), context.stop, options.checkpoint_every_s,
+                       [this](int passes) { return seconds_to_write(passes); },
+                       [this] { inputs.watch.require_unchanged(); },
+                       choose_engine ? choose_engine(problems, burned.wind, reach) : EngineMaker()},
+                      checkpoint_log, context.observer);
       burned.seconds.fire += phase.lap();
       if (end != FireEnd::wind_unsolved) return end;
     }
@@ -117,11 +120,12 @@ struct RunDriver {
 
 bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& options,
                       const Products& products, OutputTransaction& transaction,
-                      const std::function<void(Burned&)>& finish) {
+                      const std::function<void(Burned&)>& finish, const EngineChooser& choose_engine) {
   const std::filesystem::path& folder = options.output.folder;
   if (folder.empty()) {
     auto log = std::make_shared<MemoryCheckpointLog>();
-    RunDriver driver{context, inputs, options, products, *log, [&](int /*passes*/) { return log; }};
+    RunDriver driver{context,      inputs, options, products, *log, [&](int /*passes*/) { return log; },
+                     choose_engine};
     finish(driver.burn());
     return true;
   }
@@ -129,7 +133,7 @@ bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& 
   if (log == nullptr) return false;
   try {
     const auto open_tally = [&](int passes) { return log->open_tally(passes); };
-    RunDriver driver{context, inputs, options, products, *log, open_tally};
+    RunDriver driver{context, inputs, options, products, *log, open_tally, choose_engine};
     if (log->holds_work()) context.observer.note("resuming from the checkpoint in " + folder.string());
     Burned& burned = driver.burn();
     burned.checkpoint_s = max_over_ranks(context.comm, log->seconds_spent());
@@ -145,8 +149,15 @@ bool burn_and_publish(Context& context, const Inputs& inputs, const RunOptions& 
   return true;
 }
 
+std::shared_ptr<ValueChanges> value_changes_of(const Inputs& inputs, const Estimator& estimator) {
+  if (inputs.settings.output.values.empty()) return nullptr;
+  return std::make_shared<ValueChanges>(*inputs.exposure, estimator);
+}
+
 WriteCost write_cost_of(const Inputs& inputs) {
-  const std::size_t fields = map_fields(inputs.settings.output, inputs.fires.estimator(1)).size();
+  const Estimator estimator = inputs.fires.estimator(1);
+  const std::size_t fields =
+      map_fields(inputs.settings.output, estimator, value_changes_of(inputs, estimator)).size();
   return {static_cast<int>(fields) + (inputs.fires.is_weighted() ? 2 : 1), measure_pack_seconds()};
 }
 

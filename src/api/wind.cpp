@@ -1,6 +1,7 @@
 #include <mpi.h>
 
 #include "api/burnscape.hpp"
+#include "api/map_furniture.hpp"
 #include "api/summary.hpp"
 #include "api/wind_driver.hpp"
 #include "comm/collectives.hpp"
@@ -44,8 +45,9 @@ WindResult wind(Context& context, const Inputs& inputs, const WindOptions& optio
   context.observer.begin(Phase::write, "writing the wind");
   result.fastest_ms = write_wind_rasters(context.comm, context.resources.backend.threads(), folder, solved);
   on_root(context.comm, [&] {
-    const std::string caption = fmt::format("{:.3g} m above the vegetation", settings.output_height_m);
-    draw_wind(solved, inputs.grid(), inputs.scan.hillshade, caption).save_png(folder / "wind.png");
+    const MapFurniture furniture = furniture_of(inputs);
+    const std::string caption = furniture.units.length()(settings.output_height_m) + " above the vegetation";
+    draw_wind(solved, inputs.grid(), inputs.scan.hillshade, furniture, caption).save_png(folder / "wind.png");
     if (atm) write_atm(folder, solved, inputs.grid(), *atm);
   });
   seconds.write = phase.lap();

@@ -38,8 +38,11 @@ MemoryPlan memory_beside_wind(const Inputs& inputs) {
 }
 
 WindDriver::WindDriver(Context& context, const Inputs& inputs, WindOptions options,
-                       const std::filesystem::path& folder)
-    : context_(context), inputs_(inputs), options_(std::move(options)) {
+                       const std::filesystem::path& folder, const Inputs* ground)
+    : context_(context),
+      inputs_(inputs),
+      ground_(ground != nullptr ? *ground : inputs),
+      options_(std::move(options)) {
   const bool solves = inputs.settings.wind.model == WindModel::terrain;
   if (!solves && (options_.cross_check || options_.solver != WindSolver::multigrid))
     throw InputError(inputs.settings.wind.setting +
@@ -61,11 +64,11 @@ WindDriver::WindDriver(Context& context, const Inputs& inputs, WindOptions optio
 MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
   const Case& settings = inputs_.settings;
   const CaseWind& source = inputs_.wind;
-  const LandscapeScan& scan = inputs_.scan;
+  const LandscapeScan& scan = ground_.scan;
   const bool solves = settings.wind.model == WindModel::terrain;
   if (solves) context_.observer.begin(Phase::wind, "solving the wind");
   const WindInputs mesh{source.mesh};
-  WindJob whole{*inputs_.landscape, settings.weather, settings.wind, mesh, height_m};
+  WindJob whole{*ground_.landscape, settings.weather, settings.wind, mesh, height_m};
   whole.choice = {options_.solver, options_.cross_check,
                   [](MeshPart& part, const Vdspm& matrix) { return make_petsc_solver(part, matrix); }};
   whole.cache = options_.output.wind_cache;
@@ -73,10 +76,10 @@ MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
                          Digest().add(case_id_of(context_.comm, inputs_)).add(numerics_version).value(),
                          source.patches);
   PatchedWindJob job{whole,         source.sample_given,     scan.data_mask,
-                     store,         inputs_.memory,          context_.stop,
+                     store,         ground_.memory,          context_.stop,
                      source.fields, source.cached_patches(), &scan.tile_elevations};
   for (const auto& [number, stations] : source.stations) job.stations.push_back(stations);
-  job.before_store = [&] { inputs_.watch.require_unchanged(); };
+  job.before_store = [&] { ground_.watch.require_unchanged(); };
   // Each phase may use the whole budget, so the memory that one has freed must go back to the system.
   malloc_trim(0);
   MeshWind wind = solve_patches(context_.comm, context_.resources.backend, job, reach, context_.observer);

@@ -20,8 +20,9 @@ MemoryPlan memory_beside_wind(const Inputs& inputs);
 class WindDriver {
  public:
   /// Solved patches are kept in `folder`/wind, which all ranks must see, or in memory if `folder` is empty.
-  WindDriver(Context& context, const Inputs& inputs, WindOptions options,
-             const std::filesystem::path& folder);
+  /// With a `ground`, the wind is solved over that case's landscape, and near its fires.
+  WindDriver(Context& context, const Inputs& inputs, WindOptions options, const std::filesystem::path& folder,
+             const Inputs* ground = nullptr);
   WindDriver(const WindDriver&) = delete;
   WindDriver& operator=(const WindDriver&) = delete;
 
@@ -37,6 +38,7 @@ class WindDriver {
 
   Context& context_;
   const Inputs& inputs_;
+  const Inputs& ground_;
   WindOptions options_;
   std::unique_ptr<WindCache> patches_;
 };

@@ -151,6 +151,14 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
   run.add_option("--replay", flags.replay,
                  "Burn one fire of the output folder's fires.csv again, alone, into fire-N/ there")
       ->type_name("N");
+  CLI::App& compare =
+      add_command(app, flags, Command::compare, "compare",
+                  "Burn the same fires on a base and on other cases, and write the differences");
+  compare.add_option("others", flags.other_cases, "The cases to compare with the first")
+      ->type_name("OTHER.yaml")
+      ->required();
+  compare.get_option("--output")->description("The output folder (default: <case name>-compare)");
+  add_run_options(compare, flags, "Finish within this time, with fewer fires if need be");
   CLI::App& calibrate = add_command(
       app, flags, Command::calibrate, "calibrate",
       "Fit durations or a history's containment to past fires' sizes, or the rate factor to output.observed");
@@ -189,7 +197,8 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
   } catch (const CLI::ParseError& error) {
     if (app.get_subcommands().empty())
       throw InputError(
-          "name a command: init, run, check, submit, calibrate, climate, wind or behavior; see `burnscape "
+          "name a command: init, run, compare, check, submit, calibrate, climate, wind or behavior; see "
+          "`burnscape "
           "--help`");
     throw InputError(fmt::format("{}; see `burnscape {} --help`", error.what(),
                                  app.get_subcommands().front()->get_name()));
@@ -198,7 +207,8 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
     throw InputError("name a case file, or a table with --table");
   if (!flags.table_path.empty()) flags.command = Command::table;
   if (flags.run.output.folder.empty())
-    flags.run.output.folder = std::filesystem::path(flags.source.path).stem().string() + "-out";
+    flags.run.output.folder = std::filesystem::path(flags.source.path).stem().string() +
+                              (flags.command == Command::compare ? "-compare" : "-out");
   return flags;
 }
 

@@ -8,12 +8,13 @@
 
 namespace burnscape {
 
-enum class Command { run, check, wind, behavior, table, submit, calibrate, init, climate };
+enum class Command { run, check, wind, behavior, table, submit, calibrate, init, climate, compare };
 
 /// Flags hold what the command line asked for. docs/commands.md describes each of them.
 struct Flags {
   Command command = Command::run;
   CaseText source;
+  std::vector<std::string> other_cases;  ///< The cases that `compare` sets beside `source`.
   RunOptions run;    ///< Every command that writes a folder takes its output options from here.
   WindOptions wind;  ///< The output options here are not set.
   std::string wind_cache;

@@ -55,6 +55,29 @@ std::string describe(const RunResult& result, double total_s) {
       result.heading.estimator.kind(), (result.folder / "burn_probability.png").string());
 }
 
+std::string compare_command(Context& context, const Flags& flags) {
+  std::vector<LoadedCase> cases{load_case(context, flags.source)};
+  for (const std::string& path : flags.other_cases) {
+    CaseText source = flags.source;
+    source.path = path;
+    cases.push_back(load_case(context, source));
+  }
+  const Comparison result = compare(context, std::move(cases), flags.run);
+  if (result.was_done) return describe_done(result.folder);
+  std::string text;
+  for (const Comparison::Other& other : result.others) {
+    text += fmt::format("{}: {} of {} burned again.\n", other.name, with_thousands(other.fires_burned_again),
+                        counted(result.fires, "fire"));
+    for (const ComparedMeasure& one : other.measures)
+      text += fmt::format(
+          "  {} a {}: from {:.5g} to {:.5g}, a difference of {:.4g} with a standard error of {:.2g}\n",
+          one.name, result.is_annual ? "season" : "fire", one.base, one.other, one.difference,
+          one.standard_error);
+  }
+  return fmt::format("{}{} in all. See {}", text, format_duration(context.since_start.seconds()),
+                     (result.folder / "report.html").string());
+}
+
 std::string describe(const CalibrationResult& fit, const fs::path& folder) {
   std::string text;
   for (const auto& [duration_s, weight] : fit.weight_by_duration_s)
@@ -248,6 +271,8 @@ void carry_out(Context& context, Console& console, Flags flags, const std::vecto
                                    : run(context, open_inputs(context, load(Purpose::run)), flags.run);
       return console.report(describe(result, context.since_start.seconds()));
     }
+    case Command::compare:
+      return console.report(compare_command(context, flags));
     case Command::calibrate:
       return console.report(calibrate_command(context, load(Purpose::run), flags));
     case Command::climate:

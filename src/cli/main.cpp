@@ -24,7 +24,8 @@ ExitStatus run_program(int argc, char** argv) {
     console.events() = EventFile(flags->events_path);
     on_root(world, [&] { console.events().open(); });
     require_one_world(world.size());
-    const bool runs = flags->command == Command::run || flags->command == Command::calibrate;
+    const bool runs = flags->command == Command::run || flags->command == Command::calibrate ||
+                      flags->command == Command::compare;
     if (!runs) release_stop_signals();
     agree_on_errors(world, [] {
       if (const char* target = std::getenv("BURNSCAPE_SIMD")) use_simd_target(target);

@@ -17,6 +17,7 @@
 #include "model/formulas.hpp"
 #include "model/fuel_models.hpp"
 #include "model/history.hpp"
+#include "model/risk_settings.hpp"
 #include "model/weather.hpp"
 
 namespace burnscape {
@@ -79,6 +80,7 @@ struct LandscapeSettings {
   std::optional<InputFile> custom_fuels_file;
   std::vector<FuelModel> custom_fuels;
   std::optional<InputFile> barriers;
+  std::vector<Treatment> treatments;
   std::optional<double> resolution_m;
   std::string crs;                 ///< The projection to work in, or empty for the grid's own.
   std::vector<int> formula_codes;  ///< The fuel code of each of `FireSettings::formulas`, in order.
@@ -178,6 +180,14 @@ struct OutputSettings {
   bool lists_fires = true;
   std::vector<double> flame_breaks_m;  ///< The limits of the classes, rising; empty for no flame lengths.
   std::optional<InputFile> assets;
+  double asset_reach_m = 0;
+  std::vector<ValueSettings> values;  ///< Under `value_table`, these are made from it.
+  std::optional<ValueTable> value_table;
+  std::optional<InputFile> districts;  ///< The key is `areas`.
+  bool perimeters = false;
+  double min_perimeter_m2 = 0;
+  bool us_units = false;
+  std::string title;
   std::optional<InputFile> observed;
   std::optional<double> target_error;  ///< The relative error at which to stop, as a fraction.
   std::optional<double> isochrone_s;   ///< The interval, or 0 for none. See `Case::isochrone_s`.

@@ -24,6 +24,8 @@ struct CanopyOf {
   Real height_m{};
   Real base_height_m{};
   Real bulk_density_kg_m3{};
+
+  friend bool operator==(const CanopyOf&, const CanopyOf&) = default;
 };
 using Canopy = CanopyOf<float>;
 
@@ -35,6 +37,8 @@ struct LandCell {
   Vec2f gradient;  ///< Points uphill; its length is rise over run.
   Canopy canopy;
   Vec2f north{0, 1};  ///< The unit vector from which the case's directions are measured.
+
+  friend bool operator==(const LandCell&, const LandCell&) = default;
 };
 
 /// An ElevationRange spans the ground of some cells. By default it spans none.

@@ -166,6 +166,10 @@ std::unique_ptr<SpreadEngine> Backend::make_engine(const SpreadProblems& problem
     return make_level_set_engine(problems, std::move(options));
   }
   if (!gpu_) return make_cpu_engine(problems, options);
+  if (options.products.has_effects()) {
+    observer.note("the fires burn on the CPU: values, areas, perimeters and comparisons have no GPU kernels");
+    return make_cpu_engine(problems, options);
+  }
   if (problems.front().varies()) {
     observer.note("the fires burn on the CPU: a GPU's engines need fires that share their weather");
     return make_cpu_engine(problems, options);

@@ -57,7 +57,8 @@ class FirePhase {
     options.spill = [this](const Tally& tally) { checkpoint_log_.append(tally, state_.stage_end, 1); };
     options.heartbeat = [this](std::int64_t cells) { heartbeat(cells); };
     options.products = job.products;
-    engine_ = backend.make_engine(job.problems, options, observer);
+    engine_ =
+        job.make_engine ? job.make_engine(options) : backend.make_engine(job.problems, options, observer);
   }
 
   FireEnd burn() {

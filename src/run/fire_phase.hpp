@@ -13,6 +13,9 @@ namespace burnscape {
 /// `interrupted` are `out_of_time` and `signalled` for a batch that did not finish within its grace period.
 enum class FireEnd : int { complete, out_of_time, signalled, overdue, interrupted, wind_unsolved };
 
+/// An EngineMaker returns the engine that burns a job's fires.
+using EngineMaker = std::function<std::unique_ptr<SpreadEngine>(const BurnOptions&)>;
+
 /// A FireJob holds the inputs of the fire phase.
 struct FireJob {
   SpreadProblems problems;
@@ -27,6 +30,7 @@ struct FireJob {
   std::function<double(int passes)> seconds_to_write;
   /// The root calls this before each commit. It throws if what has burned must not be kept.
   std::function<void()> before_commit = [] {};
+  EngineMaker make_engine;  ///< If this is empty, the back end chooses one for `problems`.
 };
 
 /// Returns the options that keep a spread engine within a rank's memory budget.

@@ -131,6 +131,7 @@ class Scanner {
     }
   }
 
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
   [[nodiscard]] ElevationRange elevations() const { return {lowest_m_, highest_m_}; }
   [[nodiscard]] TileFacts facts_of(Box tile) const {
     return {mapped_cells_ > 0, mapped_cells_ == tile.area(), ignited_};
@@ -229,6 +230,7 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
   Scanner sum;
   DataMask data_mask(grid);
   Raster<ElevationRange> elevations(data_mask.tiles().box());
+  Raster<std::uint64_t> digests(elevations.box());
   Hillshade hillshade(grid);
   std::mutex mutex;
   const auto scan_tile = [&](std::int64_t round) {
@@ -248,6 +250,7 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
     hillshade.add(pixels);
     data_mask.tiles()[storage_tiling.tile_of({tile.west, tile.north})] = facts;
     elevations[storage_tiling.tile_of({tile.west, tile.north})] = scanner.elevations();
+    digests[storage_tiling.tile_of({tile.west, tile.north})] = scanner.digest();
     if (facts.any_mapped && !facts.all_mapped) data_mask.keep_outline(land);
     observer.advance(static_cast<double>(round) / static_cast<double>(owners.rounds()));
   };
@@ -255,10 +258,12 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
   const std::clock_t ticks = sum_over_ranks(comm, std::clock() - start);
   share_tiles(comm, owners, data_mask.tiles().values());
   share_tiles(comm, owners, elevations.values());
+  share_tiles(comm, owners, digests.values());
   hillshade.add(
       gather_to_root(comm, comm.is_root() ? std::vector<Hillshade::Pixel>() : hillshade.mapped_pixels()));
   LandscapeScan scan = sum.total(comm);
   scan.tile_elevations = std::move(elevations);
+  scan.tile_digests = std::move(digests);
   scan.core_seconds = static_cast<double>(ticks) / CLOCKS_PER_SEC;
   scan.data_mask = std::move(data_mask);
   scan.hillshade = std::move(hillshade);

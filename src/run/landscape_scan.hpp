@@ -32,9 +32,10 @@ struct LandscapeScan {
   /// The digests cover the values read, so they do not depend on how the files store them.
   std::uint64_t landscape_digest = 0;
   std::uint64_t ignition_digest = 0;
-  double core_seconds = 0;  ///< The processor time of the scan, over all ranks and threads.
-  DataMask data_mask;       ///< The mask has outlines only for this rank's own tiles.
-  Hillshade hillshade;      ///< The hillshade is complete only on the root.
+  Raster<std::uint64_t> tile_digests;  ///< Each storage tile's part of `landscape_digest`.
+  double core_seconds = 0;             ///< The processor time of the scan, over all ranks and threads.
+  DataMask data_mask;                  ///< The mask has outlines only for this rank's own tiles.
+  Hillshade hillshade;                 ///< The hillshade is complete only on the root.
 
   [[nodiscard]] std::int64_t burnable_cells() const;
   /// Returns the number of cells in the storage tiles that have any data.

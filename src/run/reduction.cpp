@@ -1,6 +1,5 @@
 #include "run/reduction.hpp"
 
-#include "base/floats.hpp"
 #include "base/threads.hpp"
 #include "comm/collectives.hpp"
 #include "plan/decomposition.hpp"
@@ -94,19 +93,26 @@ void for_each_raster(auto& sums, auto visit) {
   for (auto& layer : sums.layers) visit(layer);
 }
 
-/// Adds to each cell the number of seasons whose scars cover it.
-void count_seasons(std::vector<SeasonScar>& scars, Raster<std::uint32_t>& seasons) {
+/// Adds to each cell the number of seasons whose scars cover it and, in a comparison, the number in which
+/// only the base's or only another case's do.
+void count_seasons(std::vector<SeasonScar>& scars, PairLayers pairs, TileSums& sums) {
   const auto key_of = [](const SeasonScar& scar) {
     return std::tuple(scar.season, scar.tile.row, scar.tile.column);
   };
   std::ranges::sort(scars, {}, key_of);
+  std::vector<ScarRows> burned(1 + pairs.alternatives);
   for (auto next = scars.begin(); next != scars.end();) {
-    SeasonScar all = *next;
-    for (; next != scars.end() && key_of(*next) == key_of(all); ++next)
-      std::ranges::transform(all.rows, next->rows, all.rows.begin(), std::bit_or<>());
-    const Box cells = scar_tiling.cells_of(all.tile);
-    for (int row = 0; row < scar_tiling.side; ++row)
-      for_each_bit(all.rows[row], [&](int column) { ++seasons[{cells.west + column, cells.north + row}]; });
+    const SeasonScar& first = *next;
+    std::ranges::fill(burned, ScarRows{});
+    for (; next != scars.end() && key_of(*next) == key_of(first); ++next)
+      std::ranges::transform(burned[next->series], next->rows, burned[next->series].begin(), std::bit_or<>());
+    for_each_scarred(first.tile, burned[0], [&](Cell cell) { ++sums.seasons[cell]; });
+    for (int other = 0; other < pairs.alternatives; ++other) {
+      for_each_scarred(first.tile, without(burned[1 + other], burned[0]),
+                       [&](Cell cell) { ++sums.layers[PairLayers::gained(other)][cell]; });
+      for_each_scarred(first.tile, without(burned[0], burned[1 + other]),
+                       [&](Cell cell) { ++sums.layers[PairLayers::lost(other)][cell]; });
+    }
   }
 }
 
@@ -158,7 +164,7 @@ TileSums reduce_tile(Communicator& comm, StoredTally& own, const TileRound& roun
                    [&](std::span<const std::byte> message) {
                      std::ranges::copy(from_bytes<SeasonScar>(message), std::back_inserter(scars));
                    });
-    count_seasons(scars, sums.seasons);
+    count_seasons(scars, contents.pairs, sums);
   }
   return sums;
 }
@@ -207,22 +213,25 @@ double relative_error(Communicator& comm, StoredTally& own, const DataMask& data
   return sums.ratio(comm);
 }
 
-void share_records(Communicator& comm, StoredTally& own, std::int64_t unit, std::int64_t min_units,
+void share_records(Communicator& comm, StoredTally& own, const RecordUnits& units,
                    const std::function<void(Range units, const Records&)>& take) {
-  const std::int64_t end = std::max(min_units, (max_over_ranks(comm, own.ignition_end()) + unit - 1) / unit);
+  const std::int64_t id_end = max_over_ranks(comm, own.ignition_end());
+  const std::int64_t end = std::max(units.count, id_end > 0 ? units.unit_of(id_end - 1) + 1 : 0);
   const auto bytes = static_cast<double>(1 + sum_over_ranks(comm, own.record_bytes()));
   const auto chunk = static_cast<std::int64_t>(
       std::clamp(std::ceil(std::min(1.0, usual_round_bytes / bytes) * static_cast<double>(end) / comm.size()),
                  1.0, max_units_in_chunk));
   for (std::int64_t first = 0; first < end; first += chunk * comm.size()) {
     Records records;
-    agree_on_errors(comm,
-                    [&] { records = own.records({first * unit, (first + chunk * comm.size()) * unit}); });
+    agree_on_errors(comm, [&] {
+      records =
+          own.records({units.first_id(first), units.first_id(std::min(end, first + chunk * comm.size()))});
+    });
     for_each_list([&]<class Record>(int /*kind*/, std::vector<Record> Records::* list) {
       if (comm.size() == 1) return;
       std::vector<Bytes> outgoing(comm.size());
       for (const Record& record : std::exchange(records.*list, {})) {
-        Bytes& message = outgoing[(record.ignition / unit - first) / chunk];
+        Bytes& message = outgoing[(units.unit_of(record.ignition) - first) / chunk];
         std::ranges::copy(std::as_bytes(std::span(&record, 1)), std::back_inserter(message));
       }
       for (const Bytes& message : comm.all_to_all_bytes(std::move(outgoing)))
@@ -235,7 +244,7 @@ void share_records(Communicator& comm, StoredTally& own, std::int64_t unit, std:
 }
 
 void stream_records(Communicator& comm, StoredTally& own, const std::function<void(const Records&)>& take) {
-  share_records(comm, own, 1, 0, [&](Range /*units*/, Records records) {
+  share_records(comm, own, {}, [&](Range /*units*/, Records records) {
     for_each_list([&](int /*kind*/, auto list) { records.*list = gather_to_root(comm, records.*list); });
     on_root(comm, [&] { take(records); });
   });

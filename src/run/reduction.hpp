@@ -6,6 +6,7 @@
 #include "model/data_mask.hpp"
 #include "tally/checkpoint_log.hpp"
 #include "tally/estimator.hpp"
+#include "tally/paired_estimator.hpp"
 
 // These functions add up the ranks' stored tallies, a bounded piece at a time. All are collective.
 namespace burnscape {
@@ -14,6 +15,8 @@ namespace burnscape {
 struct TileContents {
   int layers = 0;
   std::int64_t seasons = 0;  ///< The number of seasons whose scars are counted.
+  PairLayers
+      pairs;  ///< In a comparison, the seasons that each other case gains and loses are added to these.
 };
 
 /// Passes `take` the sums of each of this rank's storage tiles that has data, in rounds that all ranks take
@@ -25,10 +28,16 @@ void reduce_tiles(Communicator& comm, StoredTally& own, const DataMask& data_mas
 double relative_error(Communicator& comm, StoredTally& own, const DataMask& data_mask,
                       const Estimator& estimator);
 
-/// Deals the records out among the ranks, in rounds that all take together. A unit is a range of `unit` ids,
-/// and there are at least `min_units`. In a round each rank gets the next few units, which may be none, and
-/// their records in order.
-void share_records(Communicator& comm, StoredTally& own, std::int64_t unit, std::int64_t min_units,
+/// RecordUnits divide the ids of fires into consecutive ranges, each of which is a season or a single id.
+struct RecordUnits {
+  std::int64_t count = 0;  ///< There are at least so many.
+  std::function<std::int64_t(std::int64_t unit)> first_id = std::identity();
+  std::function<std::int64_t(std::int64_t id)> unit_of = std::identity();
+};
+
+/// Deals the records out among the ranks, in rounds that all take together. In a round each rank gets the
+/// next few units, which may be none, and their records in order.
+void share_records(Communicator& comm, StoredTally& own, const RecordUnits& units,
                    const std::function<void(Range units, const Records&)>& take);
 
 /// Passes all records to `take` on the root, in order, in chunks that never split one fire's records.

@@ -1,6 +1,7 @@
 #include "service/result_map.hpp"
 
 #include "io/landscape/raster_frame.hpp"
+#include "model/map_classes.hpp"
 #include "service/http_error.hpp"
 #include "service/json_text.hpp"
 
@@ -33,21 +34,22 @@ struct Band {
     return result;
   }
 
-  /// Returns the band's maximum. A large raster is sampled through an overview.
-  [[nodiscard]] double highest() const {
-    const int level = std::max(0, values->GetOverviewCount() - 2);
-    const Raster<double> coarse =
-        read({0, 0, (values->GetXSize() >> level) + 1, (values->GetYSize() >> level) + 1}, level);
-    double maximum = 0;
-    for (const double value : coarse.values()) maximum = std::fmax(maximum, value);
-    return maximum;
+  /// Returns the range that the band has stored. Release 1 stored none, so then the whole band is read.
+  [[nodiscard]] ValueRange range() const {
+    if (const char* stored = values->GetMetadataItem(ValueRange::item)) return ValueRange::from_text(stored);
+    ValueRange found;
+    const Box all{0, 0, values->GetXSize(), values->GetYSize()};
+    for_each_cell(storage_tiling.tiles_over(all), [&](Cell tile) {
+      found.add<double>(read_box(*values, intersection(storage_tiling.cells_of(tile), all), {}).values(),
+                        values->GetNoDataValue());
+    });
+    return found;
   }
 };
 
 }  // namespace
 
 std::string map_layers(const Job& job, const JobFolder& folder) {
-  constexpr int max_bands = 24;
   if (job.state != JobState::finished) throw HttpError(404, "the job has no map");
   std::vector<std::string> names = job.outputs;
   std::erase_if(names, [](const std::string& name) { return !name.ends_with(".tif"); });
@@ -57,16 +59,22 @@ std::string map_layers(const Job& job, const JobFolder& folder) {
                      {"rows", job.estimate.rows},
                      {"ground_cells_per_pixel", job.estimate.cells_per_pixel}};
   for (const std::string& name : names) {
-    for (int number = 1, bands = 1; number <= bands; ++number) {
-      const Band band(folder.results() / name, number);
-      bands = std::min(band.file->GetRasterCount(), max_bands);
+    Band band(folder.results() / name, 1);
+    for (int number = 1; number <= band.file->GetRasterCount(); ++number) {
+      band.values = band.file->GetRasterBand(number);
+      const ValueRange range = band.range();
+      nlohmann::json classes;
+      for (const ValueClass& one : classes_of(range))
+        classes.push_back(
+            {{"from", one.from}, {"to", one.to}, {"colour", fmt::format("#{:06x}", one.colour.packed())}});
       map["levels"] = band.values->GetOverviewCount() + 1;
       map["cell_m"] = grid_of(*band.file, {}).cell_m;
       map["layers"].push_back({{"file", name},
                                {"band", number},
                                {"meaning", band.values->GetDescription()},
                                {"unit", band.values->GetUnitType()},
-                               {"highest", band.highest()}});
+                               {"highest", range.highest},
+                               {"classes", classes}});
     }
   }
   return json_text(map);

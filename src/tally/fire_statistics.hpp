@@ -23,6 +23,7 @@ struct SeasonTotal {
   std::int64_t season = 0;
   std::int64_t fires = 0;
   std::int64_t cells = 0;
+  double value_change = 0;
 };
 
 /// FireStatistics summarises any number of fires in a fixed amount of memory.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "model/fires.hpp"
@@ -17,6 +18,9 @@ struct SumLayers {
   /// it.
   int flames = -1;
   int sources = -1;  ///< For the fires that started in the cell, weight times the number of assets hit.
+  /// For each reach of a value and each class of flame length, the weight of the fires whose worst flame
+  /// within that reach was of the class. Few cells have these layers, and they come last.
+  int reaches = -1;
   int count = 0;
 };
 
@@ -26,6 +30,8 @@ struct FlameBreaks {
   std::uint16_t cm[max_flame_breaks]{};
 };
 
+class ExposureTiles;
+
 /// Products are what a run wants of its fires beyond their counts.
 struct Products {
   SumLayers layers;
@@ -34,8 +40,13 @@ struct Products {
   std::vector<double> area_times_s;  ///< When a calibration wants each fire's area, rising to the duration.
   bool season_scars = false;         ///< These two act on fires that have a course.
   bool daily_areas = false;
+  ExposureTiles* exposure = nullptr;                ///< The values and the districts, if there are any.
+  std::optional<std::int64_t> min_footprint_cells;  ///< Fires of this size or more keep their footprints.
+  bool ember_landings = false;  ///< Lists every ember that came down, whether or not it started a fire.
 
   [[nodiscard]] bool has_flames() const { return layers.flames >= 0; }
+  /// Returns whether any product needs each fire's own cells, which only the CPU's engines show.
+  [[nodiscard]] bool has_effects() const { return exposure != nullptr || min_footprint_cells; }
 };
 
 }  // namespace burnscape

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <tuple>
 #include <vector>
@@ -77,7 +78,58 @@ struct CourseRecord {
   friend bool operator==(const CourseRecord&, const CourseRecord&) = default;
 };
 
+/// A ValueRecord is the net change in value that one fire made, where that is not 0.
+struct ValueRecord {
+  std::int64_t ignition = 0;
+  double change = 0;
+  friend bool operator==(const ValueRecord&, const ValueRecord&) = default;
+};
+
+/// A DistrictRecord says that a fire burned in a district, or began in it.
+struct DistrictRecord {
+  std::int64_t ignition = 0;
+  std::int64_t cells = 0;
+  std::int32_t district = 0;
+  std::int32_t began_here = 0;
+  friend bool operator==(const DistrictRecord&, const DistrictRecord&) = default;
+};
+
+/// A PairRecord is what a fire did when it was burned again in another case of a comparison.
+struct PairRecord {
+  std::int64_t ignition = 0;
+  std::int64_t cells = 0;
+  double value_change = 0;
+  std::int32_t alternative = 0;  ///< The other case's number, from 0.
+  std::int32_t assets_hit = 0;
+  friend bool operator==(const PairRecord&, const PairRecord&) = default;
+};
+
 inline constexpr Tiling scar_tiling{32};
+/// ScarRows have a bit for each cell of a small tile.
+using ScarRows = std::array<std::uint32_t, scar_tiling.side>;
+
+/// Visits the cells of a small tile whose bits are set.
+template <class Visit>
+void for_each_scarred(Cell tile, const ScarRows& rows, Visit&& visit) {
+  const Box cells = scar_tiling.cells_of(tile);
+  for (int row = 0; row < scar_tiling.side; ++row) {
+    for (std::uint32_t bits = rows[row]; bits != 0; bits &= bits - 1)
+      visit(Cell{cells.west + std::countr_zero(bits), cells.north + row});
+  }
+}
+
+inline ScarRows without(ScarRows rows, const ScarRows& others) {
+  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] &= ~others[row];
+  return rows;
+}
+
+/// A FootprintRecord holds the cells that a fire burned in one small tile.
+struct FootprintRecord {
+  std::int64_t ignition = 0;
+  Cell tile;
+  ScarRows rows{};
+  friend bool operator==(const FootprintRecord&, const FootprintRecord&) = default;
+};
 
 /// A SeasonScar has a bit for each cell of a small tile that one fire burned. Fires of one season burn on
 /// different ranks and at different times, so their scars are kept, to count the seasons in which each cell
@@ -85,7 +137,8 @@ inline constexpr Tiling scar_tiling{32};
 struct SeasonScar {
   std::int32_t season = 0;
   Cell tile;
-  std::array<std::uint32_t, scar_tiling.side> rows{};
+  ScarRows rows{};
+  std::int32_t series = 0;  ///< In a comparison, 0 for the base, and from 1 for the other cases.
 
   [[nodiscard]] Cell storage_tile() const {
     return Tiling{storage_tiling.side / scar_tiling.side}.tile_of(tile);
@@ -99,6 +152,10 @@ struct Records {
   std::vector<EmberRecord> embers;
   std::vector<AreaRecord> areas;
   std::vector<CourseRecord> courses;
+  std::vector<ValueRecord> changes;
+  std::vector<DistrictRecord> districts;
+  std::vector<FootprintRecord> footprints;
+  std::vector<PairRecord> pairs;
 
   /// Sorts each list by fire, and one fire's records in a fixed order, so that the order of burning leaves no
   /// trace.
@@ -114,6 +171,21 @@ void for_each_list(Visit&& visit) {
   visit(2, &Records::embers);
   visit(3, &Records::areas);
   visit(4, &Records::courses);
+  visit(5, &Records::changes);
+  visit(6, &Records::districts);
+  visit(7, &Records::footprints);
+  visit(8, &Records::pairs);
+}
+
+/// Returns one fire's records from a sorted list.
+template <class Record>
+std::span<const Record> records_of(const std::vector<Record>& list, std::int64_t ignition) {
+  return std::ranges::equal_range(list, ignition, {}, &Record::ignition);
+}
+
+inline double value_change_of(const Records& sorted, std::int64_t ignition) {
+  const std::span<const ValueRecord> found = records_of(sorted.changes, ignition);
+  return found.empty() ? 0 : found.front().change;
 }
 
 }  // namespace burnscape

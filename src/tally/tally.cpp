@@ -40,6 +40,14 @@ void Records::sort() {
     return std::tuple(ember.ignition, ember.launch_min, ember.from.row, ember.from.column);
   });
   std::ranges::sort(areas, {}, [](const AreaRecord& area) { return std::pair(area.ignition, area.step); });
+  std::ranges::sort(changes, {}, &ValueRecord::ignition);
+  std::ranges::sort(districts, {},
+                    [](const DistrictRecord& one) { return std::pair(one.ignition, one.district); });
+  std::ranges::sort(footprints, {}, [](const FootprintRecord& one) {
+    return std::tuple(one.ignition, one.tile.row, one.tile.column);
+  });
+  std::ranges::sort(pairs, {},
+                    [](const PairRecord& one) { return std::pair(one.ignition, one.alternative); });
 }
 
 std::size_t Tally::bytes() const {

@@ -10,7 +10,6 @@ namespace burnscape::test {
 namespace {
 
 using ::testing::HasSubstr;
-using SeasonRows = std::vector<std::map<std::string, std::string>>;
 
 /// The case has slow fires on flat grassland of four tiles, under generated records.
 class SeasonsFromRecords : public CaseTest {
@@ -32,21 +31,6 @@ ignitions: {seasons: 60}
 )");
   }
 
-  SeasonRows rows(const std::string& path) {
-    std::istringstream lines(read_file(scratch / path));
-    SeasonRows found;
-    Words names;
-    for (std::string line; std::getline(lines, line);) {
-      std::istringstream fields(line);
-      const bool is_header = names.empty();
-      if (!is_header) found.emplace_back();
-      std::size_t column = 0;
-      for (std::string field; std::getline(fields, field, ',');)
-        is_header ? names.push_back(field) : void(found.back()[names.at(column++)] = field);
-    }
-    return found;
-  }
-
   Words zoned() {
     scratch.write_raster("zones.tif", grid, {[](Cell cell) { return cell.column < 150 ? 3 : 8; }});
     return {"weather.zones=zones.tif", "history.zones={8: {weather: weather1.csv, fires: fires1.csv}}"};
@@ -64,7 +48,7 @@ TEST_F(SeasonsFromRecords, TheMapIsTheShareOfSeasonsInWhichArrivalTimesReachACel
       {"ignitions.seasons=25", "ignitions.density=density.tif",
        "output={arrival_time: true, assets: home.csv}"},
       {}, {.ranks = 2});
-  const SeasonRows fires = rows("out/fires.csv");
+  const CsvRows fires = rows("out/fires.csv");
   Raster<std::set<std::string>> seasons(grid.box());
   Raster<double> counts(grid.box());
   for (int fire = 0; fire < std::ssize(fires); ++fire) {
@@ -98,7 +82,7 @@ TEST_F(SeasonsFromRecords, AFireEqualsOneInASteadyWindForItsHoursOfSpread) {
   scratch.write("dry.fms", "0 4 5 6 40 70\n");
   run("out", {"history.winds=winds.csv", "history.classes=[{percentile: 80, burn: 2 h, moisture: dry.fms}]",
               "ignitions.seasons=5"});
-  const SeasonRows fires = rows("out/fires.csv");
+  const CsvRows fires = rows("out/fires.csv");
   const auto& fire =
       *std::ranges::max_element(fires, {}, [](const auto& row) { return std::stoi(row.at("burn_days")); });
   ASSERT_GT(std::stoi(fire.at("burn_days")), 2);
@@ -114,14 +98,14 @@ TEST_F(SeasonsFromRecords, AFireEqualsOneInASteadyWindForItsHoursOfSpread) {
 TEST_F(SeasonsFromRecords, MoreSeasonsAndOtherFuelKeepTheFiresAndAReplayRepeatsOne) {
   run("few", {"ignitions.seasons=10"});
   run("many");
-  const SeasonRows few = rows("few/fires.csv");
-  const SeasonRows many = rows("many/fires.csv");
-  EXPECT_EQ(few, SeasonRows(many.begin(), many.begin() + std::ssize(few)));
+  const CsvRows few = rows("few/fires.csv");
+  const CsvRows many = rows("many/fires.csv");
+  EXPECT_EQ(few, CsvRows(many.begin(), many.begin() + std::ssize(few)));
   scratch.write_raster("treated.tif", grid, {[](Cell cell) {
                          return cell.row < 20 ? 98 : cell.column < 99 ? 181 : 102;
                        }});
   run("treated", {"landscape.fuel=treated.tif"});
-  const SeasonRows treated = rows("treated/fires.csv");
+  const CsvRows treated = rows("treated/fires.csv");
   ASSERT_EQ(treated.size(), many.size());
   for (std::size_t fire = 0; fire < many.size(); ++fire) {
     for (const char* column : {"id", "x", "y", "start_day", "burn_days"})
@@ -193,8 +177,8 @@ TEST_F(SeasonsFromRecords, ClimateNeedsOnlyTheHistoryAndItsIndexGivesTheSameFire
   run("out", {"history.latitude=42"});
   run("index",
       {"history.weather=", "history.index=out/daily.csv", "weather={wind_speed: 15 km/h, wind_from: W}"});
-  const SeasonRows expected = rows("out/fires.csv");
-  const SeasonRows found = rows("index/fires.csv");
+  const CsvRows expected = rows("out/fires.csv");
+  const CsvRows found = rows("index/fires.csv");
   ASSERT_EQ(found.size(), expected.size());
   for (std::size_t fire = 0; fire < found.size(); ++fire)
     ASSERT_EQ(found[fire].at("duration_min"), expected[fire].at("duration_min"));

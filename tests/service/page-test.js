@@ -48,7 +48,7 @@ try {
   await press('Submit')
   await page.getByRole('heading', { name: 'case.yaml' }).waitFor()
   await page.getByLabel('Layer').selectOption({ index: 2 })
-  await page.getByLabel('Legend').getByText('0 m', { exact: true }).waitFor()
+  await page.getByLabel('Legend').getByText(/^0 m to /).waitFor()
   const scale = await page.locator('.leaflet-control-scale').innerHTML()
   await press('Zoom in')
   await page.waitForFunction((before) => document.querySelector('.leaflet-control-scale').innerHTML !== before, scale)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <sstream>
 #include <thread>
 #include <utility>
 
@@ -149,6 +150,21 @@ std::string CaseTest::run(const std::string& folder, const Words& settings, cons
   const Outcome outcome = run_burnscape(scratch, command(folder, settings, more), launch);
   EXPECT_TRUE(succeeded(outcome));
   return outcome.errors;
+}
+
+CsvRows CaseTest::rows(const std::string& path) const {
+  std::istringstream lines(read_file(scratch / path));
+  CsvRows found;
+  Words names;
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream fields(line);
+    const bool is_header = names.empty();
+    if (!is_header) found.emplace_back();
+    std::size_t column = 0;
+    for (std::string field; std::getline(fields, field, ',');)
+      is_header ? names.push_back(field) : void(found.back()[names.at(column++)] = field);
+  }
+  return found;
 }
 
 std::string CaseTest::refusal(const Words& settings) {

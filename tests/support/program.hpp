@@ -66,6 +66,8 @@ Path program_path();
 Path source_folder();
 
 using Words = std::vector<std::string>;
+/// CsvRows hold the cells of each row of a table, by the names of their columns.
+using CsvRows = std::vector<std::map<std::string, std::string>>;
 
 /// This fixture runs the scratch folder's case.yaml, on one thread by default. Each of `settings` is passed
 /// with --set, and `more` holds further arguments.
@@ -81,6 +83,9 @@ class CaseTest : public virtual ::testing::Test {
                                    int band = 1) const {
     return read_raster(scratch / folder / (name + ".tif"), band);
   }
+
+  /// Reads a CSV file that has no quoted commas.
+  [[nodiscard]] CsvRows rows(const std::string& path) const;
 
   Scratch scratch;
 };

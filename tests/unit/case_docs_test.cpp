@@ -51,6 +51,11 @@ Schema schema_of_value(const Binding& binding) {
 
 /// The schema lists required keys only where they are required in every case.
 Schema schema_of(const Binding& binding, bool lists_required = false) {
+  if (binding.other_form) {
+    Binding list = binding;
+    list.other_form = nullptr;
+    return {{"anyOf", {schema_of(list), schema_of(*binding.other_form, true)}}};
+  }
   if (binding.is_list) return {{"type", "array"}, {"items", schema_of(*binding.entry, true)}};
   if (binding.entry) return {{"type", "object"}, {"additionalProperties", schema_of(*binding.entry, true)}};
   if (!binding.declare) return schema_of_value(binding);
@@ -100,7 +105,7 @@ std::string rows_of(const Binding& section, const std::string& prefix, bool deep
     const std::string name = prefix + key.name;
     rows += fmt::format("| `{}` | {} | {} | {} |\n", name, describe_range(key.binding), describe_default(key),
                         key.description);
-    if (deep)
+    if (deep || key.binding.is_list)
       rows += key.binding.entry
                   ? rows_of(*key.binding.entry, name + (key.binding.is_list ? "[]." : ".CODE."), deep)
                   : rows_of(key.binding, name + ".", deep);

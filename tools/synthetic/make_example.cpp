@@ -1,6 +1,7 @@
 // Writes the two rasters of inputs/example.yaml, and the two records of inputs/seasons.yaml.
 #include <iostream>
 
+#include "base/hash.hpp"
 #include "io/results/geotiff.hpp"
 #include "io/tables/text_output.hpp"
 #include "tools/synthetic/landscapes.hpp"
@@ -63,6 +64,17 @@ void write_example(const std::filesystem::path& folder) {
   };
   write("elevation.tif", "synthetic elevation, m", &CoastCell::elevation_m);
   write("land_cover.tif", "synthetic CORINE class", &CoastCell::corine_code);
+  GeoTiff<float> habitat(folder / "habitat.tif", grid);
+  habitat.describe("synthetic habitat, ha", "");
+  std::string homes = "x,y\n";
+  habitat.write(tabulate(grid.box(), [&](Cell cell) {
+    const int cover = coast_at(cell).corine_code;
+    if (cover == 112 && Digest().add(cell).fraction() < 0.15)
+      homes += concat(grid.centre_of(cell).x, ",", grid.centre_of(cell).y, "\n");
+    return cover == 311 ? static_cast<float>(grid.cell_area_ha()) : 0;
+  }));
+  habitat.close();
+  write_text(folder / "homes.csv", homes);
   const synthetic::RecordFiles records =
       synthetic::record_files({.years = 12, .fires_per_year = 3, .median_fire_ha = 60});
   write_text(folder / "daily_weather.csv", records.weather);

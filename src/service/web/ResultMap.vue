@@ -2,7 +2,7 @@
 import L from 'leaflet'
 import { onMounted, onUnmounted, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { type JobMap, type MapLayer, read, request } from './api'
-import { boundsOf, rampCss, ValueTiles } from './mapTiles'
+import { boundsOf,  ValueTiles } from './mapTiles'
 
 const props = defineProps<{ id: string }>()
 const emit = defineEmits<{ failed: [failure: unknown] }>()
@@ -19,7 +19,7 @@ let cursor: L.LatLng | undefined
 function formatValue(value: number, { unit, meaning }: MapLayer): string {
   const isShare = unit === '' && meaning.includes('probability')
   const number = (isShare ? 100 * value : value).toLocaleString(undefined, { maximumSignificantDigits: isShare ? 3 : 5 })
-  return isShare ? `${number}%` : `${number} ${unit}`
+  return isShare ? `${number}%` : `${number} ${unit.startsWith('percent of') ? '' : unit}`.trim()
 }
 
 /** Shows the value under the cursor. One request is in flight at a time, and the last is for where the cursor stops. */
@@ -74,10 +74,9 @@ onUnmounted(() => {
         <option v-for="one in facts.layers" :key="one.file + one.band" :value="one">{{ one.file }}: {{ one.meaning }}</option>
       </select>
     </label>
-    <div aria-label="Legend">
-      <div class="ramp" :style="{ background: rampCss }" />
-      <div class="ticks"><span v-for="share in [0, 0.5, 1]" :key="share">{{ formatValue(share * layer.highest, layer) }}</span></div>
-    </div>
+    <ul aria-label="Legend" class="classes">
+      <li v-for="one in layer.classes" :key="one.to" :style="{ borderColor: one.colour }">{{ formatValue(one.from, layer) }} to {{ formatValue(one.to, layer) }}</li>
+    </ul>
   </div>
   <div ref="frame" class="map" />
   <output>{{ readout || 'Point at the map for a cell’s value.' }}</output>

@@ -23,12 +23,20 @@ export interface Worker {
   flavour: { cores: number; gpus: number; memory_mb: number }
 }
 
+/** A class of a map holds the values above `from` and up to `to`. Its colour is written as #rrggbb. */
+export interface ValueClass {
+  from: number
+  to: number
+  colour: string
+}
+
 export interface MapLayer {
   file: string
   band: number
   meaning: string
   unit: string
   highest: number
+  classes: ValueClass[]
 }
 
 export interface JobMap {
