@@ -39,14 +39,18 @@ void copy_fields(Communicator& comm, const MapExport& job, const std::vector<Map
   copies.write(comm);
 }
 
-/// Grows each pixel that is not 0 to a square, because a single pixel would not be seen.
-Raster<float> as_dots(const Raster<float>& values, int radius) {
+/// Grows the pixels whose size is above `least` to squares, if they are so few that they would not be seen.
+/// An overview's pixel is the mean of `cells` cells, and its dot shows their sum, as if one cell held it all.
+Raster<float> with_dots(const Raster<float>& values, double least, int cells) {
   const auto size_of = [](float value) { return value == no_data_value ? 0 : std::fabs(value); };
+  const auto is_dot = [&](float value) { return size_of(value) * static_cast<float>(cells) > least; };
   Raster<float> dots = values;
+  if (std::ranges::count_if(values.values(), is_dot) > values.box().area() / 50) return dots;
   for_each_cell(values.box(), [&](Cell pixel) {
-    if (size_of(values[pixel]) == 0) return;
-    for_each_cell(intersection(Box::of(pixel).grown(radius), values.box()),
-                  [&](Cell near) { dots[near] = std::ranges::max(dots[near], values[pixel], {}, size_of); });
+    if (!is_dot(values[pixel])) return;
+    for_each_cell(intersection(Box::of(pixel).grown(2), values.box()), [&](Cell near) {
+      dots[near] = std::ranges::max(dots[near], values[pixel] * static_cast<float>(cells), {}, size_of);
+    });
   });
   return dots;
 }
@@ -81,16 +85,9 @@ Canvas draw_field(const std::filesystem::path& folder, const MapPicture& picture
                                                : DisplayUnit{};
   auto [values, range] =
       read_overview(folder / field.file, picture.cells_per_pixel(), static_cast<int>(band));
-  const auto coloured = std::ranges::count_if(
-      values.values(), [](float value) { return value != 0 && value != no_data_value; });
-  if (field.is_scattered && coloured < values.box().area() / 50) {
-    values = as_dots(values, 2);
-    // An overview's pixel is the mean of its cells, and a dot should show the one cell that has a value.
-    for (float& value : values.values())
-      value *= value == no_data_value
-                   ? 1
-                   : static_cast<float>(picture.cells_per_pixel() * picture.cells_per_pixel());
-  }
+  if (field.is_scattered)
+    values = with_dots(values, std::max(range.highest, -range.lowest) / 50,
+                       picture.cells_per_pixel() * picture.cells_per_pixel());
   return picture.draw(values, {field.title, caption, unit}, classes_of(range.times(unit.factor)));
 }
 

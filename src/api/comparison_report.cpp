@@ -37,12 +37,12 @@ struct MeasureText {
   /// A change in a net loss is given as that of the loss, so that less is better for every measure.
   [[nodiscard]] KeyFigure key_figure(const std::string& other) const {
     const bool is_loss = is_value && measure.base < 0;
-    const double sign = is_loss ? -1 : 1;
+    const double sign = is_loss ? -0.01 : 1;
     return {other + ": " + lower_case(is_loss ? "Expected loss" : name()),
             measure.base != 0 ? with_sign(measure.difference / measure.base, in_percent, 2)
                               : with_sign(measure.difference, unit),
-            fmt::format("From {} to {}: {}.", unit(sign * measure.base, 4), unit(sign * measure.other, 4),
-                        verdict())};
+            fmt::format("From {} to {}{}: {}.", unit(sign * measure.base, 4), unit(sign * measure.other, 4),
+                        is_loss ? " whole units of value" : "", verdict())};
   }
 };
 

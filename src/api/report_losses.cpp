@@ -15,8 +15,9 @@ void RunReport::add_loss_figures(std::vector<KeyFigure>& figures) const {
   const double change = result.risk.values.front().expected;
   figures.push_back({(change > 0 ? "Expected benefit " : "Expected loss ") + per_sample,
                      in_digits(std::fabs(change) / 100),
-                     "Losses and benefits together, in whole units of value: destroying an amount of 1, with "
-                     "a weight of 1, loses 1."});
+                     "In whole units of value, after weights, with losses and benefits together. That is a "
+                     "net value change of " +
+                         in_digits(change) + "."});
 }
 
 void RunReport::add_values() {
@@ -62,7 +63,8 @@ void RunReport::add_assets() {
   for (const int number :
        largest_first(result.assets.size(), [&](int one) { return result.assets[one].weight; })) {
     const Asset& asset = result.assets[number];
-    rows.push_back({asset.name, std::to_string(number), with_thousands(asset.fires),
+    rows.push_back({asset.name.empty() ? "unnamed" : asset.name, std::to_string(number),
+                    with_thousands(asset.fires),
                     in_percent(estimator.probability(static_cast<double>(asset.weight)))});
   }
   page.table(rows);

@@ -102,9 +102,15 @@ RunResult run(Context& context, const Inputs& inputs, const RunOptions& options)
     if (has_files) {
       MapFurniture furniture;
       agree_on_errors(context.comm, [&] { furniture = furniture_of(inputs); });
+      // The assets' dots would hide the losses, which lie in the same cells.
+      MapFurniture without_assets = furniture;
+      std::erase_if(without_assets.overlays,
+                    [](const Overlay& overlay) { return overlay.label == "Assets"; });
       const std::vector<std::string> pictures =
           draw_maps(context, inputs, burned.folder, result.heading, caption_of(inputs, result.heading),
-                    [&](std::size_t /*field*/) -> const MapFurniture& { return furniture; });
+                    [&](std::size_t field) -> const MapFurniture& {
+                      return result.heading.fields[field].gain_is_good ? without_assets : furniture;
+                    });
       burned.seconds.write = writing.seconds();
       on_root(context.comm, [&] {
         write_text(burned.folder / "burn_probability.png", pictures.front());

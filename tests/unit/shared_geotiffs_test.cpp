@@ -39,8 +39,8 @@ TEST(SharedGeoTiffs, HoldWhatGdalsOwnWriterGivesOnEveryLevel) {
     });
     for (int level = 0; level <= overview_count(grid.box()); ++level) {
       for (const int band : {1, 2})
-        EXPECT_TRUE(read_overview(scratch / "shared.tif", 1 << level, band) ==
-                    read_overview(scratch / "plain.tif", 1 << level, band))
+        EXPECT_TRUE(read_overview(scratch / "shared.tif", 1 << level, band).values ==
+                    read_overview(scratch / "plain.tif", 1 << level, band).values)
             << level;
     }
     EXPECT_EQ(read_file(scratch / "shared.qml"), read_file(scratch / "plain.qml"));

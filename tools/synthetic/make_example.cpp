@@ -69,7 +69,10 @@ void write_example(const std::filesystem::path& folder) {
   std::string homes = "x,y\n";
   habitat.write(tabulate(grid.box(), [&](Cell cell) {
     const int cover = coast_at(cell).corine_code;
-    if (cover == 112 && Digest().add(cell).fraction() < 0.15)
+    // The homes stand along the inland edge of the towns.
+    const auto is_wild = [](int code) { return code > 310 && code < 330; };
+    if (cover == 112 && is_wild(coast_at({cell.column, cell.row - 2}).corine_code) &&
+        Digest().add(cell).fraction() < 0.5)
       homes += concat(grid.centre_of(cell).x, ",", grid.centre_of(cell).y, "\n");
     return cover == 311 ? static_cast<float>(grid.cell_area_ha()) : 0;
   }));
