@@ -28,7 +28,15 @@ void fire_keys(KeyList& key, KeyContext context);
 void output_keys(KeyList& key, KeyContext context);
 void history_keys(KeyList& key, KeyContext context);
 void risk_keys(KeyList& key, KeyContext context);  ///< The part of `output` that says what fires harm.
-Binding bind_treatments(std::vector<Treatment>& treatments);
+Binding bind_treatments(LandscapeSettings& landscape);
+
+/// These declare the keys of the Canadian system in `weather`, `fire`, `output` and `history`.
+void fire_code_keys(KeyList& key, KeyContext context);
+void fbp_stand_key(KeyList& key, Case& settings);
+void intensity_key(KeyList& key, Case& settings);
+void spread_day_keys(KeyList& key, KeyContext context);
+/// Under the Canadian system, refuses some of a section's keys, and leaves them out of the resolved case.
+void refuse_under_fbp(KeyList& keys, const Case& settings, std::initializer_list<std::string_view> names);
 /// The part of `fire` that acts under `history`. It is declared with that section.
 void containment_keys(KeyList& key, Containment& containment);
 

@@ -73,7 +73,7 @@ void top_level_keys(KeyList& key, KeyContext context) {
   key("fire", section(fire_keys), "How fires spread.");
   key("output", section(output_keys), "The products that a run adds to burn probability.");
   key("history", section(history_keys), "The records from which [seasons are drawn](seasons.md).")
-      .printed_if(settings.history.is_on);
+      .printed_if(settings.has_courses());
   key.read_last = {"weather", "ignitions", "output"};
   // `history` is read before `weather`, and must know whether that has zones.
   key.before_reading = [&settings](const Setting& top) {

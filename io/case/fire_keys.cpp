@@ -20,6 +20,7 @@ Binding bind_rate_factors(FireSettings& fire, const LandscapeSettings& landscape
   std::map<int, double>& factors = fire.rate_factors;
   const auto read = [&](const Setting& key, const Setting& factor) {
     if (lower_case(key.text()) == "all") return as::number(fire.all_rates_factor, 0, 20).read(factor);
+    if (landscape.is_fbp) key.reject("under landscape.fuel_system: fbp, only `all` has a factor");
     const int number = static_cast<int>(key.whole_number(1, highest_fuel_number));
     if (find_fuel_model(number, FireConventions::flammap, landscape.custom_fuels) == nullptr)
       key.reject("no fuel model that burns has that number");
@@ -163,7 +164,8 @@ void fire_keys(KeyList& key, KeyContext context) {
       .printed_if(fire.accelerates);
   key("containment", as::section([&fire](KeyList& own) { containment_keys(own, fire.containment); }),
       "[What ends a fire](seasons.md#how-a-fire-burns).")
-      .allowed_if(settings.given_keys.contains("history"), "with history")
+      .allowed_if(settings.given_keys.contains("history") && !settings.landscape.is_fbp,
+                  "with a history of weather and fire records")
       .printed_if(settings.history.is_on);
   key("rate_factors", bind_rate_factors(fire, settings.landscape),
       "Multiplies a fuel model's surface rate of spread, and so its intensity, by 0 to 20. `all` is a "
@@ -175,6 +177,8 @@ void fire_keys(KeyList& key, KeyContext context) {
     layers.object_if(!words.contains(layer.name), Key::Response::warn,
                      "has " + layer.name + ", which no formula uses");
   key("formulas", bind_formulas(fire), "[Spread models of your own](forecast.md#formulas), by fuel code.");
+  fbp_stand_key(key, settings);
+  refuse_under_fbp(key, settings, {"conventions", "crown", "spotting", "layers", "formulas"});
   key.after_reading = [&fire, &landscape = settings.landscape](const Setting& section) {
     fire.setting = section.where();
     for (const SpreadFormula& formula : fire.formulas) landscape.formula_codes.push_back(formula.code);

@@ -159,9 +159,13 @@ Binding bind_zones(History& history) {
 
 void complete_history(const Setting& section, KeyContext context) {
   History& history = context.settings.history;
-  history.is_on = section.is_section();
-  if (!history.is_on && context.purpose != Purpose::climate) return;
-  if (!history.common.has_index() && history.zones.empty())
+  history.is_on = section.is_section() && !history.days;
+  if (!section.is_section() && context.purpose != Purpose::climate) return;
+  if (history.is_on && context.settings.landscape.is_fbp)
+    throw InputError(section.where() +
+                     " has records whose index and classes belong to Rothermel's model; under fuel_system: "
+                     "fbp, use history.days");
+  if (!history.days && !history.common.has_index() && history.zones.empty())
     throw InputError(section.where() +
                      " has no weather record; add one of weather, index and frisk, as in `history: {weather: "
                      "station.fw21}`");
@@ -186,6 +190,7 @@ void history_keys(KeyList& key, KeyContext context) {
       .allowed_if(
           context.purpose == Purpose::climate || context.settings.given_keys.contains("weather.zones"),
           "with weather.zones");
+  spread_day_keys(key, context);
   key.after_reading = [context](const Setting& section) { complete_history(section, context); };
 }
 
@@ -195,7 +200,7 @@ void containment_keys(KeyList& key, Containment& containment) {
   key("quiet_days", as::whole_number(containment.quiet_days, 1, days_in_season),
       "So many such days in a row end it.");
   key("after_spread", as::number(containment.after_spread, 0, 1),
-      "The chance that a day of spread is a fire's last.");
+      "The chance that a day of spread is a fire's last, once it is large.");
   key("size_limit", as::quantity(containment.size_limit_m2, as::hectares, "1 ha", "1000000000 ha"),
       "A fire stops at this size.");
 }

@@ -49,7 +49,13 @@ void layer_keys(KeyList& key, Layer layer, Case& settings) {
 }
 
 Binding bind_layer(Layer layer, Case& settings) {
-  const auto read = [layer](const Setting& setting) { return read_constant_or_file(layer, setting); };
+  const auto read = [layer, &settings](const Setting& setting) {
+    const std::optional<int> type =
+        layer == Layer::fuel && settings.landscape.is_fbp ? fbp_fuel_named(setting.text()) : std::nullopt;
+    if (const std::optional<int> code = code_of_fbp_fuel(type.value_or(-1)))
+      return LayerSettings{{"", setting.where()}, static_cast<double>(*code)};
+    return read_constant_or_file(layer, setting);
+  };
   const auto print_constant = [layer](const LayerSettings& source) -> Binding::Value {
     if (!source.file.path.empty()) return {};
     const LayerUnit stated = source.unit.value_or(LayerUnit{});
@@ -82,6 +88,10 @@ std::string read_crs(const Setting& setting) {
 
 void landscape_keys(KeyList& key, KeyContext context) {
   LandscapeSettings& landscape = context.settings.landscape;
+  key("fuel_system", as::choice(landscape.is_fbp, {{"rothermel", false}, {"fbp", true}}),
+      "Rothermel's fuel models, or [the Canadian fuel types](canada.md).")
+      .by_default("`rothermel`")
+      .printed_if(landscape.is_fbp);
   key("file", as::dataset(landscape.stack), "A stack of layers. A layer named below replaces its band.");
   for (std::size_t index = 0; index < layer_count; ++index) {
     key(layer_names[index], bind_layer(static_cast<Layer>(index), context.settings),
@@ -90,16 +100,25 @@ void landscape_keys(KeyList& key, KeyContext context) {
         .printed_on_one_line();
   }
   key("fuel_map", as::custom(landscape.fuel_map, read_map_name, print_map_name, {"name or file"}),
-      "Turns the fuel layer's codes into models: `corine`, `corine-index` or a CSV of `code,fuel_model`.");
+      "Turns the fuel layer's codes into models: `corine`, `corine-index`, a CSV of `code,fuel_model` or an "
+      "FBP lookup table.");
   key("custom_fuels", as::file(landscape.custom_fuels_file), "An `.fmd` file of fuel models.");
   key("barriers", as::dataset(landscape.barriers), "A vector file, whose features become bare ground.");
-  key("treatments", bind_treatments(landscape.treatments),
+  key("treatments", bind_treatments(landscape),
       "[Changes of fuel and canopy](losses.md#treatments), applied in order.");
   key("resolution", as::quantity(landscape.resolution_m, as::metres, "0.1 m", "100 km"),
       "The cell size, if it is not to be that of the grid.");
   key("crs", as::custom(landscape.crs, read_crs, as::unless_empty, {"as in `EPSG:32632`"}),
       "The projection to work in, if it is not to be that of the grid.");
-  key.after_reading = [&landscape](const Setting& section) {
+  refuse_under_fbp(
+      key, context.settings,
+      {"canopy_cover", "canopy_height", "canopy_base_height", "canopy_bulk_density", "custom_fuels"});
+  key.after_reading = [&landscape, &settings = context.settings](const Setting& section) {
+    settings.weather.wind_height_m = settings.fire_wind_height_m();
+    if (landscape.is_fbp && landscape.fuel_map.kind != FuelMapKind::none &&
+        landscape.fuel_map.kind != FuelMapKind::file)
+      section["fuel_map"].reject(
+          "it gives Rothermel's fuel models; under fuel_system: fbp, name a lookup table");
     landscape.setting = section.where();
     if (landscape.custom_fuels_file) landscape.custom_fuels = read_fuel_file(*landscape.custom_fuels_file);
   };

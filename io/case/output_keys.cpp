@@ -80,6 +80,7 @@ void output_keys(KeyList& key, KeyContext context) {
       "Maps [flame length classes](hazard.md#flame-lengths). It is off by default.")
       .allowed_if(is_travel_time || output.flame_breaks_m.empty(), if_travel_time);
   risk_keys(key, context);
+  intensity_key(key, context.settings);
   key("observed", as::dataset(output.observed),
       "A real fire's perimeters or raster, to [score one fire](hindcast.md#scoring-against-a-real-fire) "
       "against.");

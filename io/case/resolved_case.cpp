@@ -50,6 +50,10 @@ std::string print_case(Case settings, Audience audience) {
          "\n";
 }
 
+void add_codes(const FireCodes& codes, Digest& digest) {
+  if (codes != FireCodes{}) digest.add_bytes(std::as_bytes(std::span(&codes, 1)));
+}
+
 void add_stream(const WeatherStream& stream, bool with_sky, Digest& digest) {
   digest.add_bytes(std::as_bytes(std::span(stream.timestamps_s)));
   for (const StreamRow& row : stream.rows) {
@@ -58,6 +62,7 @@ void add_stream(const WeatherStream& stream, bool with_sky, Digest& digest) {
         .add(row.air.temperature_c.value_or(0))
         .add(row.air.humidity_pct.value_or(0));
     for (const MoistureClass& kind : moisture_classes) digest.add(row.moisture.*kind.member);
+    add_codes(row.codes, digest);
     if (with_sky) digest.add(row.rain_cm.value_or(0)).add(row.cloud_cover.value_or(-1));
   }
 }
@@ -86,9 +91,12 @@ std::uint64_t settings_digest(const Case& settings) {
   for (const Scenario& row : settings.weather.scenarios) {
     digest.add(row.weight).add(row.wind_speed_ms).add(row.wind_from_deg).add(row.duration_s).add(row.zone);
     for (const MoistureClass& kind : moisture_classes) digest.add(row.moisture.*kind.member);
+    add_codes(row.codes, digest);
     if (const std::optional<double> start_s = row.start_s) digest.add(*start_s);
   }
   add_timetables(settings.weather, digest);
+  if (settings.history.days) digest.add(settings.history.days->fingerprint());
+  if (const std::optional<Vec2> place = settings.weather.foliage_place) digest.add(narrow(*place));
   for (const FuelModel& model : settings.landscape.custom_fuels) {
     digest.add(model.number).add(model.dynamic);
     for (const double value :

@@ -105,7 +105,7 @@ void read_end(const Setting& end, Weather& weather) {
 /// such values, so a warning would be noise.
 std::string unread_values(const WeatherStream& stream, const Case& settings) {
   const Conditioning& conditioning = settings.weather.conditioning;
-  if (conditioning.is_on && !conditioning.stream) return "";
+  if ((conditioning.is_on && !conditioning.stream) || settings.landscape.is_fbp) return "";
   const auto any_row = [&](auto test) { return std::ranges::any_of(stream.rows, test); };
   std::vector<const char*> names;
   if (stream.rows.front().air != AirState() && settings.fire.formulas.empty())
@@ -137,8 +137,8 @@ void read_timeline(const Setting& section, Case& settings, Observer& observer) {
   const std::optional<Setting> file = section.find("stream");
   std::optional<Observations> observations;
   if (file) {
-    observations =
-        read_observations(file->file(), start ? std::optional(start->wall_s) : std::nullopt, observer);
+    observations = read_observations(file->file(), start ? std::optional(start->wall_s) : std::nullopt,
+                                     observer, settings.landscape.is_fbp);
     keep_zone_of_own_stream(*observations, start, weather, observer);
   }
   if (start) weather.start_s = weather.clock.timestamp_of(*start);
@@ -146,6 +146,10 @@ void read_timeline(const Setting& section, Case& settings, Observer& observer) {
   WeatherStream& stream =
       weather.stream.emplace(stream_of(std::move(*observations), weather.clock, observer));
   if (!weather.start_s) weather.start_s = stream.timestamps_s.front();
+  if (settings.landscape.is_fbp && stream.rows.front().moisture != inherited_moisture)
+    throw FileError(
+        stream.file,
+        " has fuel moistures, which belong to Rothermel's model; under fuel_system: fbp, remove them");
   if (!stream.has_wind || (!wind.stations && !wind.grids)) return;
   stream.has_wind = false;
   observer.warn(fmt::format("the wind of {} does not act: wind.{} sets the wind", stream.file.path,

@@ -6,19 +6,22 @@ namespace {
 
 constexpr std::size_t max_treatments = 100;
 
-int read_fuel_model(const Setting& setting) {
+int read_fuel_model(const Setting& setting, bool is_fbp) {
   if (parse_number(setting.text())) return static_cast<int>(setting.whole_number(0, INT32_MAX));
-  const std::optional<int> model = fuel_model_named(setting.text());
-  if (!model) setting.reject("give a fuel model's number or code, as in 183 or TL3");
+  const std::optional<int> model = is_fbp ? code_of_fbp_fuel(fbp_fuel_named(setting.text()).value_or(-1))
+                                          : fuel_model_named(setting.text());
+  if (!model)
+    setting.reject(is_fbp ? "give an FBP fuel type, as in D-1"
+                          : "give a fuel model's number or code, as in 183 or TL3");
   return *model;
 }
 
-Binding bind_treated_fuel(Treatment& treatment) {
+Binding bind_treated_fuel(Treatment& treatment, bool is_fbp) {
   Binding binding{.type = Binding::Type::any, .range = {"model, or as in `{165: 183}`"}};
-  binding.read = [&treatment](const Setting& setting) {
-    if (!setting.is_section()) return void(treatment.fuel = read_fuel_model(setting));
+  binding.read = [&treatment, is_fbp](const Setting& setting) {
+    if (!setting.is_section()) return void(treatment.fuel = read_fuel_model(setting, is_fbp));
     for (const auto& [from, to] : setting.pairs("{165: 183}")) {
-      if (!treatment.fuel_changes.emplace(read_fuel_model(from), read_fuel_model(to)).second)
+      if (!treatment.fuel_changes.emplace(read_fuel_model(from, is_fbp), read_fuel_model(to, is_fbp)).second)
         from.reject("that model is given twice; keep one");
     }
   };
@@ -52,12 +55,13 @@ void canopy_rule_keys(KeyList& key, CanopyRule& rule, Layer layer) {
   };
 }
 
-void treatment_keys(KeyList& key, Treatment& treatment) {
+void treatment_keys(KeyList& key, Treatment& treatment, bool is_fbp) {
   key("file", as::path_of(treatment.file), "A vector file.").required_if(true, "units.gpkg");
   key("layer", as::layer_of(treatment.file), "The layer to read.");
   key("where", as::custom(treatment.where, &Setting::text, as::unless_empty, {"text"}),
       "An OGR attribute filter, as in `phase = 1`.");
-  key("fuel", bind_treated_fuel(treatment), "The model of every burnable cell, or what each model becomes.");
+  key("fuel", bind_treated_fuel(treatment, is_fbp),
+      "The model of every burnable cell, or what each model becomes.");
   for (auto index = static_cast<std::size_t>(Layer::cover); CanopyRule & rule : treatment.canopy) {
     const auto declare = [&rule, layer = static_cast<Layer>(index)](KeyList& own) {
       canopy_rule_keys(own, rule, layer);
@@ -73,8 +77,11 @@ void treatment_keys(KeyList& key, Treatment& treatment) {
 
 }  // namespace
 
-Binding bind_treatments(std::vector<Treatment>& treatments) {
-  return as::list_of(treatments, treatment_keys, max_treatments, "[{file: units.gpkg, fuel: 183}]");
+Binding bind_treatments(LandscapeSettings& landscape) {
+  return as::list_of(
+      landscape.treatments,
+      [&landscape](KeyList& key, Treatment& one) { treatment_keys(key, one, landscape.is_fbp); },
+      max_treatments, "[{file: units.gpkg, fuel: 183}]");
 }
 
 }  // namespace burnscape

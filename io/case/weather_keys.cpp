@@ -23,7 +23,7 @@ std::vector<std::string> streamed_moistures(const Weather& weather) {
 
 /// With formulas, moisture is needed only if the landscape has other fuels too, which is checked later.
 bool needs_moisture(const Case& settings) {
-  return settings.fire.formulas.empty() &&
+  return settings.fire.formulas.empty() && !settings.landscape.is_fbp &&
          streamed_moistures(settings.weather).size() < moisture_classes.size();
 }
 
@@ -160,7 +160,8 @@ ScenarioDefaults scenario_defaults(const Setting& section, const Case& settings,
           if_given(weather.duration_s > 0, weather.duration_s),
           !weather.moisture.empty() || !needs_moisture(settings) || purpose != Purpose::run,
           weather.zones.has_value(),
-          from_files};
+          from_files,
+          settings.landscape.is_fbp};
 }
 
 void require_time_and_temperature(const WindSettings& wind, const Weather& weather) {
@@ -173,6 +174,18 @@ void require_time_and_temperature(const WindSettings& wind, const Weather& weath
     throw InputError(
         wind.setting +
         ".diurnal needs the air's temperature; add weather.temperature, or a column to weather.stream");
+}
+
+/// Gives each zone of Burn-P3's tables a scenario, which lasts as long as the longest fire.
+void take_spread_days(const SpreadDays& days, const Setting& section, Weather& weather) {
+  const std::set<int> zones = days.zones();
+  if (zones.empty() == weather.zones.has_value())
+    throw InputError(section.where() +
+                     (weather.zones
+                          ? ".zones needs a zone column in a table of history; add one"
+                          : ".zones is missing, and history has a table with zones; name their raster"));
+  weather.duration_s = days.most_days() * units::day;
+  for (const int zone : zones) weather.scenarios.emplace_back(weather.own_scenario()).zone = zone;
 }
 
 void complete_weather(const Setting& section, KeyContext context) {
@@ -189,6 +202,8 @@ void complete_weather(const Setting& section, KeyContext context) {
     weather.scenarios = read_scenario_file(*weather.scenario_file,
                                            scenario_defaults(section, settings, purpose), weather.clock);
   place_scenarios(section, settings.wind, weather, observer);
+  if (const auto& days = settings.history.days; days && purpose == Purpose::run)
+    take_spread_days(*days, section, weather);
   if (settings.wind.diurnal) require_time_and_temperature(settings.wind, weather);
   complete_conditioning(section, weather, observer);
   if (weather.ensemble)
@@ -203,7 +218,8 @@ void weather_keys(KeyList& key, KeyContext context) {
   Weather& weather = settings.weather;
   const bool is_run = context.purpose == Purpose::run;
   const bool burns = is_run || context.purpose == Purpose::behavior;
-  const bool has_history = settings.history.is_on;
+  const bool has_history = settings.has_courses();
+  const bool is_fbp = settings.landscape.is_fbp;
   // In a run, scenarios or records may give what these keys leave out.
   const bool stands_alone = is_run ? !settings.given_keys.contains("weather.scenarios") && !has_history
                                    : context.purpose != Purpose::climate;
@@ -223,7 +239,7 @@ void weather_keys(KeyList& key, KeyContext context) {
       .printed_if(has_own_wind && states_wind);
   key("wind_height", bind_wind_height(weather.wind_height_m, settings.wind.model),
       "The height of the open wind above the vegetation.")
-      .by_default("20 ft")
+      .by_default("20 ft, or under `fbp` 10 m")
       .object_if(has_atm, warn, "does not act: an .atm states its own height")
       .printed_if(!has_atm);
   const std::vector<std::string> streamed = streamed_moistures(weather);
@@ -237,8 +253,9 @@ void weather_keys(KeyList& key, KeyContext context) {
       .printed_on_one_line();
   // The resolved case always states the default, and reading it back should not warn.
   key("foliar_moisture", as::percentage(weather.foliar_moisture, 30, 300), "The moisture of tree foliage.")
-      .acts_if(settings.fire.crown != CrownMethod::none || !burns || weather.foliar_moisture == 1,
-               "on crown fire, which needs the canopy layers and a fire.crown other than none");
+      .acts_if(settings.fire.crown != CrownMethod::none || !burns || weather.foliar_moisture == 1 || is_fbp,
+               "on crown fire, which needs the canopy layers and a fire.crown other than none")
+      .printed_if(!is_fbp || settings.given_keys.contains("weather.foliar_moisture"));
   key("duration", as::quantity(weather.duration_s, as::minutes, "1 s", "366 d"), "How long each fire burns.")
       .required_if(stands_alone && is_run && !settings.given_keys.contains("weather.end"), "10 h")
       .printed_if(weather.duration_s > 0 && !has_history);
@@ -262,6 +279,11 @@ void weather_keys(KeyList& key, KeyContext context) {
       .allowed_if(settings.fire.method != FireMethod::automaton,
                   "under fire.method: travel-time or level-set")
       .printed_if(weather.vary.has_value());
+  fire_code_keys(key, context);
+  refuse_under_fbp(key, settings, {"moisture", "conditioning", "station_elevation"});
+  for (Key& own : key)
+    own.object_if(is_run && settings.history.days && is_among(own.name, {"wind_speed", "wind_from", "codes"}),
+                  refuse, "history.days gives each day's wind and codes; remove this key");
   for (Key& own : key)
     own.object_if(is_run && has_history &&
                       is_among(own.name, {"duration", "scenarios", "stream", "start", "end", "burn_period",

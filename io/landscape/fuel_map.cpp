@@ -7,6 +7,7 @@
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/corine_table.hpp"
 #include "io/tables/table.hpp"
+#include "model/fbp_fuels.hpp"
 
 namespace burnscape {
 namespace {
@@ -86,6 +87,10 @@ std::map<int, std::string> class_names_of(const InputBand& band) {
 FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Observer& observer) {
   const FuelMapSettings& settings = landscape.fuel_map;
   const std::span<const FuelModel> custom = landscape.custom_fuels;
+  if (landscape.is_fbp) {
+    read_fbp_codes(settings);
+    return;
+  }
   std::unordered_map<int, int> by_formula;
   for (int fuel = first_formula_fuel; const int code : landscape.formula_codes) by_formula[code] = fuel++;
   if (settings.kind == FuelMapKind::none) {
@@ -111,6 +116,32 @@ FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Obse
     if (settings.kind == FuelMapKind::corine_index) code = model ? index : corine_no_data_index;
     if (models_.try_emplace(code, model).first->second != model)
       table.reject(code_column, "an earlier row gives it another model, so keep one");
+  }
+}
+
+void FuelMap::read_fbp_codes(const FuelMapSettings& settings) {
+  for (int code = 0; settings.kind == FuelMapKind::none && code <= highest_fbp_code; ++code) {
+    if (const std::optional<int> fuel = fbp_fuel_of_code(code)) models_[code] = fuel;
+  }
+  if (settings.kind == FuelMapKind::none) return;
+  const auto code_in = [](const Header& header) { return header.find({"grid_value", "code", "id"}); };
+  const auto type_in = [](const Header& header) { return header.find({"fuel_type", "fuel_model"}); };
+  Table table(
+      settings.file, [&](const Header& header) { return code_in(header) && type_in(header); },
+      "the columns grid_value and fuel_type");
+  const std::size_t code_column = code_in(table.header()).value_or(0);
+  const std::size_t type_column = type_in(table.header()).value_or(0);
+  const ColumnIndex description = table.header().find({"descriptive_name"});
+  while (table.next_row()) {
+    std::optional<int> fuel = fbp_fuel_named(table.text(type_column));
+    if (!fuel && lower_case(table.text(type_column)) != "nodata")
+      table.reject(type_column,
+                   "use an FBP fuel type, as in C-2, O-1a or M-1 (40 PC), or Non-fuel or nodata");
+    // The standard table tells water from other ground that cannot burn only by its description.
+    if (fuel && is_non_burnable(*fuel) && description && lower_case(table.text(*description)) == "water")
+      fuel = fbp_fuel_named("water");
+    if (models_.try_emplace(table.whole_number(code_column), fuel).first->second != fuel)
+      table.reject(code_column, "an earlier row gives it another type, so keep one");
   }
 }
 

@@ -30,6 +30,8 @@ class FuelMap {
   void classify(int code, LandCell& land) const;
 
  private:
+  /// Without a table, the codes are those of the standard one.
+  void read_fbp_codes(const FuelMapSettings& settings);
   void follow_class_names(const InputBand* band, const LandscapeSettings& landscape, Observer& observer);
 
   std::unordered_map<int, std::optional<int>> models_;  ///< By code; nothing means no data.

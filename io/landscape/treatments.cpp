@@ -25,6 +25,13 @@ bool treat(const Treatment& rules, LandCell& land) {
 
 Treatment with_cell_fuels(Treatment treatment, const LandscapeSettings& settings) {
   const auto number_of = [&](int code) {
+    if (settings.is_fbp) {
+      if (const std::optional<int> fuel = fbp_fuel_of_code(code)) return *fuel;
+      throw FileError(
+          treatment.file,
+          " is treated with fuel {}, which is no FBP type; use a name, as in D-1, or its standard code",
+          code);
+    }
     const std::vector<int>& codes = settings.formula_codes;
     if (const auto found = std::ranges::find(codes, code); found != codes.end())
       return first_formula_fuel + static_cast<int>(found - codes.begin());

@@ -82,7 +82,7 @@ Canvas draw_field(const std::filesystem::path& folder, const MapPicture& picture
   const auto band = 1 + std::ranges::find(bands, field.dataset, &MapField::dataset) - bands.begin();
   const DisplayUnit unit = field.unit.empty()  ? in_percent
                            : field.unit == "m" ? picture.units().length()
-                                               : DisplayUnit{};
+                                               : DisplayUnit{field.unit == "kW/m" ? " kW/m" : ""};
   auto [values, range] =
       read_overview(folder / field.file, picture.cells_per_pixel(), static_cast<int>(band));
   if (field.is_scattered)

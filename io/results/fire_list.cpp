@@ -26,7 +26,10 @@ FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, co
                      contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
                      contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : "",
                      contents_.draws_of ? ",wind_speed_factor,wind_turn_deg,moisture_factor" : "",
-                     contents_.zones ? ",zone" : "", contents_.courses ? ",start_day,burn_days,ended_by" : "",
+                     contents_.zones ? ",zone" : "",
+                     contents_.fire_seasons ? ",fire_season,burn_days"
+                     : contents_.courses    ? ",start_day,burn_days,ended_by"
+                                            : "",
                      contents_.values ? ",value_change" : ""));
   if (contents_.assets) open(hits_, "asset_hits.csv", "fire,asset");
   if (contents_.embers)
@@ -57,9 +60,14 @@ void FireLists::add_row(std::int64_t number, const FireRecord& fire, const Recor
                         drawn.dead_moisture_factor);
   }
   if (course != nullptr && contents_.zones) rows += fmt::format(",{}", course->zone);
-  if (course != nullptr)
+  if (course != nullptr && contents_.fire_seasons) {
+    const std::vector<std::string>& names = *contents_.fire_seasons;
+    rows += fmt::format(",{},{}", names.empty() ? "all" : as_text_cell(names[course->start_day]),
+                        course->burn_days);
+  } else if (course != nullptr) {
     rows +=
         fmt::format(",{},{},{}", course->start_day + 1, course->burn_days, ending_names.at(course->ending));
+  }
   if (contents_.values) rows += fmt::format(",{:.10g}", value_change_of(records, fire.ignition));
   rows += '\n';
 }

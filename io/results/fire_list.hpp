@@ -26,6 +26,8 @@ struct ListContents {
   bool seasons = false;
   bool values = false;
   bool perimeters = false;
+  std::optional<std::vector<std::string>>
+      fire_seasons;  ///< Set if fires draw their days from Burn-P3's tables.
 };
 
 /// Writes fires.csv, the files that refer to its rows, and seasons.csv, some fires at a time. Every call is

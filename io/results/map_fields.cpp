@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/stopwatch.hpp"
 #include "io/tables/deflate.hpp"
+#include "model/flame_breaks.hpp"
 
 namespace burnscape {
 namespace {
@@ -20,37 +21,76 @@ auto where_burned(Value value) {
   };
 }
 
-/// Adds the mean flame length and the probability of each flame-length class. The first flame layer sums
-/// weight times length in cm; layer n after it sums the weight of the fires whose flames reach break n.
+/// A ClassedMeasure is flame length or intensity.
+struct ClassedMeasure {
+  std::string stem;
+  std::string name;
+  std::string subject;  ///< What a class is of, as in "Flames of 1 to 2 m".
+  std::string unit;
+  int sum_layer;
+  double unit_of_sum;
+  std::vector<double> breaks;  ///< In `unit`.
+  std::vector<int> breaks_cm;
+  bool is_shown_in_feet = false;
+};
+
+/// Adds a measure's mean, and the probability of each of its classes. Layer n after the first flame layer
+/// sums the weight of the fires whose flames reach the tally's break n.
+void add_class_fields(const ClassedMeasure& measure, const std::vector<int>& tallied_cm,
+                      const Estimator& estimator, std::vector<MapField>& fields) {
+  const auto mean = [estimator, layer = measure.sum_layer, unit = measure.unit_of_sum](const TileSums& sums,
+                                                                                       Cell cell) {
+    return unit * static_cast<double>(sums.layers[layer][cell]) / estimator.weight_at(sums, cell);
+  };
+  fields.push_back({"conditional_" + measure.stem, "conditional_" + measure.stem + ".tif",
+                    "Conditional " + measure.name, "mean " + measure.name + ", given that the cell burns",
+                    measure.unit, where_burned(mean)});
+  const int breaks = static_cast<int>(measure.breaks.size());
+  const auto layer_of = [&](int index) {
+    if (index < 0 || index == breaks) return -1;
+    return estimator.layers.flames + 1 +
+           static_cast<int>(std::ranges::find(tallied_cm, measure.breaks_cm[index]) - tallied_cm.begin());
+  };
+  for (int index = 0; index <= breaks; ++index) {
+    const auto range_in = [&](double size, const std::string& unit) {
+      const auto digits = [&](double value) {
+        return value < 1000 * size ? fmt::format("{:.3g}", value / size)
+                                   : with_thousands(std::llround(value / size));
+      };
+      const std::string lowest = digits(index > 0 ? measure.breaks[index - 1] : 0);
+      return index < breaks ? fmt::format("{} to {} {}", lowest, digits(measure.breaks[index]), unit)
+                            : fmt::format("{} {} or more", lowest, unit);
+    };
+    const auto probability = [estimator, from = layer_of(index - 1), to = layer_of(index)](
+                                 const TileSums& sums, Cell cell) {
+      const double whole = estimator.weight_at(sums, cell);
+      const auto reaching = [&](int layer) { return static_cast<double>(sums.layers[layer][cell]); };
+      return ((from >= 0 ? reaching(from) : whole) - (to >= 0 ? reaching(to) : 0)) / whole;
+    };
+    const std::string range = range_in(1, measure.unit);
+    fields.push_back(
+        {fmt::format("{}_probability_{}", measure.stem, index + 1), measure.stem + "_probability.tif",
+         measure.subject + " of " + (measure.is_shown_in_feet ? range_in(units::foot, "ft") : range),
+         fmt::format("conditional probability of {} of {}, given that the cell burns",
+                     lower_case(measure.subject), range),
+         "", where_burned(probability)});
+  }
+}
+
 void add_flame_fields(const OutputSettings& output, const Estimator& estimator,
                       std::vector<MapField>& fields) {
-  const std::vector<double>& breaks_m = output.flame_breaks_m;
-  const int layer = estimator.layers.flames;
-  const int breaks = static_cast<int>(breaks_m.size());
-  const auto mean_m = [=](const TileSums& sums, Cell cell) {
-    return 0.01 * static_cast<double>(sums.layers[layer][cell]) / estimator.weight_at(sums, cell);
-  };
-  fields.push_back({"conditional_flame_length", "conditional_flame_length.tif", "Conditional flame length",
-                    "mean flame length, given that the cell burns", "m", where_burned(mean_m)});
-  for (int index = 0; index <= breaks; ++index) {
-    const double lowest_m = index > 0 ? breaks_m[index - 1] : 0;
-    const auto range_in = [&](double unit_m, const char* unit) {
-      return index < breaks
-                 ? fmt::format("{:.3g} to {:.3g} {}", lowest_m / unit_m, breaks_m[index] / unit_m, unit)
-                 : fmt::format("{:.3g} {} or more", lowest_m / unit_m, unit);
-    };
-    const std::string range = range_in(1, "m");
-    const auto probability = [=](const TileSums& sums, Cell cell) {
-      const double whole = estimator.weight_at(sums, cell);
-      const auto reaching = [&](int number) {
-        return static_cast<double>(sums.layers[layer + number][cell]);
-      };
-      return ((index > 0 ? reaching(index) : whole) - (index < breaks ? reaching(index + 1) : 0)) / whole;
-    };
-    fields.push_back({fmt::format("flame_length_probability_{}", index + 1), "flame_length_probability.tif",
-                      "Flames of " + (output.us_units ? range_in(units::foot, "ft") : range),
-                      "conditional probability of flames of " + range + ", given that the cell burns", "",
-                      where_burned(probability)});
+  ClassedMeasure flames{
+      "flame_length", "flame length", "Flames", "m", estimator.layers.flames, 0.01, output.flame_breaks_m, {},
+      output.us_units};
+  std::ranges::transform(flames.breaks, std::back_inserter(flames.breaks_cm), flame_break_cm);
+  ClassedMeasure intensity{"intensity", "fireline intensity",       "Intensities",
+                           "kW/m",      estimator.layers.intensity, 1};
+  for (const double break_w_m : output.intensity_breaks_w_m) {
+    intensity.breaks.push_back(break_w_m / 1000);
+    intensity.breaks_cm.push_back(intensity_break_cm(break_w_m));
+  }
+  for (const ClassedMeasure& measure : {flames, intensity}) {
+    if (!measure.breaks.empty()) add_class_fields(measure, tallied_breaks_cm(output), estimator, fields);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "io/tables/quantity_column.hpp"
 #include "io/tables/time_columns.hpp"
+#include "io/weather/code_columns.hpp"
 #include "io/weather/moisture_file.hpp"
 #include "io/weather/observations.hpp"
 
@@ -50,16 +51,19 @@ class ScenarioReader {
   /// Rejects unknown columns, since a misspelt one would leave every row with the case's default.
   void require_known_columns() const {
     std::vector<ColumnIndex> known{start_, weight_, from_, zone_, speed_.index(), duration_.index()};
-    for (const MoistureClass& kind : moisture_classes) known.push_back(column_of(kind, table_.header()));
+    for (const MoistureClass& kind : moisture_classes)
+      known.push_back(defaults_.is_fbp ? std::nullopt : column_of(kind, table_.header()));
+    std::ranges::copy(codes_.used(), std::back_inserter(known));
     for (const char* remark : {"name", "label", "id", "scenario", "note", "notes", "comment", "comments",
                                "remarks", "description"})
       known.push_back(table_.header().find({remark}));
     if (const std::vector<std::string> others = table_.header().unused_names(known); !others.empty()) {
       throw FileError(file_,
                       " has the unknown or repeated column {}; use weight, wind_speed_kmh (or _mph, _ms), "
-                      "wind_from_deg, duration_min (or _h), dead_1h, dead_10h, dead_100h, live_herb, "
-                      "live_woody, zone, start, and name for your own words",
-                      others.front());
+                      "wind_from_deg, duration_min (or _h), {}, zone, start, and name for your own words",
+                      others.front(),
+                      defaults_.is_fbp ? "ffmc, bui (or dmc and dc)"
+                                       : "dead_1h, dead_10h, dead_100h, live_herb, live_woody");
     }
   }
 
@@ -95,6 +99,7 @@ class ScenarioReader {
               : inherit(defaults_.has_moisture ? std::optional(inherited) : std::nullopt, kind.name);
     }
     if (starts_ && is_filled(start_)) row.start_s = clock_.timestamp_of(starts_->read(table_));
+    row.codes = codes_.read(table_);
     if (zone_) row.zone = table_.whole_number(*zone_);
     return row;
   }
@@ -110,6 +115,7 @@ class ScenarioReader {
   ColumnIndex zone_ = table_.header().find({"zone"});
   ColumnIndex start_ = table_.header().find({"start", "start_time"});
   std::optional<TimeColumns> starts_;
+  CodeColumns codes_{defaults_.is_fbp ? table_.header() : Header()};
 };
 
 }  // namespace
@@ -142,6 +148,11 @@ std::string scenario_file_text(const std::vector<Scenario>& scenarios, const Wea
     add_column(kind.name, states_it, [&](const Scenario& row) {
       return states_it(row) ? digits(row.moisture.*kind.member / units::percent) : "";
     });
+  }
+  for (const auto& [name, member] : {std::pair("ffmc", &FireCodes::ffmc), {"bui", &FireCodes::bui}}) {
+    const auto states_it = [of = member](const Scenario& row) { return row.codes.*of != inherited; };
+    add_column(name, states_it,
+               [&, of = member](const Scenario& row) { return states_it(row) ? digits(row.codes.*of) : ""; });
   }
   add_column(
       "start", [&](const Scenario& row) { return row.start_s != weather.start_s; },

@@ -14,6 +14,7 @@ struct ScenarioDefaults {
   bool has_moisture = false;
   bool has_zones = false;
   bool wind_is_from_files = false;
+  bool is_fbp = false;  ///< Rows have fire weather codes in place of moistures.
 };
 
 /// Reads a CSV with a row for each weather scenario and its weight.

@@ -2,6 +2,7 @@
 
 #include "io/tables/quantity_column.hpp"
 #include "io/tables/time_columns.hpp"
+#include "io/weather/code_columns.hpp"
 #include "io/weather/moisture_file.hpp"
 #include "io/weather/weather_columns.hpp"
 
@@ -22,13 +23,14 @@ std::optional<double> above_table(const InputFile& file, const std::string& text
 
 class TableReader {
  public:
-  TableReader(const InputFile& file, std::string text)
+  TableReader(const InputFile& file, std::string text, bool reads_codes)
       : zone_s_(above_table(file, text, "utc_offset_seconds", -12 * units::hour, 14 * units::hour)),
         elevation_m_(above_table(file, text, "elevation", -11000, 9000)),
         table_(
             file, std::move(text),
             [](const Header& header) { return TimeColumns::are_in(header) && header.names().size() > 1; },
-            "the column time, and the weather's") {}
+            "the column time, and the weather's"),
+        codes_(reads_codes ? header_ : Header()) {}
 
   Observations read(Observer& observer) {
     Observations result{{{table_.file()}}};
@@ -71,6 +73,7 @@ class TableReader {
   void warn_of_unused_columns(Observer& observer) const {
     std::vector<ColumnIndex> used = times_.used();
     used.push_back(own_speed_.index());
+    std::ranges::copy(codes_.used(), std::back_inserter(used));
     for (const std::optional<WeatherColumn>& column :
          {speed_, from_, temperature_, humidity_, rain_, cloud_}) {
       if (column) used.emplace_back(column->index);
@@ -119,6 +122,7 @@ class TableReader {
     Observation row{times_.read(table_), table_.line()};
     if (!row.time.zone_s) row.time.zone_s = zone_s_;
     if (from_) read_wind(*from_, row);
+    row.weather.codes = codes_.read(table_);
     for (const MoistureClass& kind : moisture_classes) {
       if (const auto column = column_of(kind, header_))
         row.weather.moisture.*kind.member =
@@ -136,6 +140,7 @@ class TableReader {
   std::optional<double> elevation_m_;
   Table table_;
   const Header& header_ = table_.header();
+  CodeColumns codes_;
   WeatherProvider provider_ = provider_of(header_);
   TimeColumns times_{table_, provider_.day_order};
   QuantityColumn own_speed_{header_, {"wind_speed"}, Dimension::speed};  ///< Burnscape's own speed column.
@@ -149,11 +154,12 @@ class TableReader {
 
 }  // namespace
 
-Observations read_observations(const InputFile& file, std::optional<double> start_s, Observer& observer) {
+Observations read_observations(const InputFile& file, std::optional<double> start_s, Observer& observer,
+                               bool reads_codes) {
   std::string text = read_text(file, std::size_t{128} << 20);
   if (std::optional<Observations> farsite = read_farsite_weather(file, text, start_s, observer))
     return std::move(*farsite);
-  return TableReader(file, std::move(text)).read(observer);
+  return TableReader(file, std::move(text), reads_codes).read(observer);
 }
 
 }  // namespace burnscape

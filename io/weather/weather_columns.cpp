@@ -42,8 +42,8 @@ const std::array<QuantityNames, 9> quantity_names{{
      temperature_units},
     {"humidity_pct", {"humidity", "rh", "relativehumidity", "relhum", "relh"}, {{{"", "pct", "percent"}}}},
     {"rain_mm (or _in)",
-     {"precipitation", "precip", "precipamount", "hourlyprecip", "hrlypcp", "hrra", "prcp", "rainfall",
-      "rain"},
+     {"precipitation", "precip", "precipamount", "hourlyprecip", "hrlypcp", "hrra", "prcp", "prec",
+      "rainfall", "rain"},
      rain_units},
     {"cloud_cover_pct",
      {"cloudcover", "cloudcov", "clouds", "cloud"},
@@ -53,10 +53,12 @@ const std::array<QuantityNames, 9> quantity_names{{
     {"tmin_c (or _f)", {"tmin", "mint", "tempmin", "mintemp"}, temperature_units},
 }};
 
-const std::array<WeatherProvider, 8> providers{{
+const std::array<WeatherProvider, 10> providers{{
     // Prometheus and Burn-P3, and tables that go with the Canadian fire weather codes.
     {"hourly", {"kmh", "", "c", "", "mm", ""}, 10, DayOrder::day_first},
     {"ffmc", {"kmh", "", "c", "", "mm", ""}, 10},
+    {"hffmc", {"kmh", "", "c", "", "mm", ""}, 10},
+    {"finefuelmoisturecode", {"kmh", "", "c", "", "mm", ""}, 10},
     // Environment Canada's hourly download, and its API.
     {"climateid", {"kmh", "10sdeg", "c", "", "mm", ""}, 10},
     {"climateidentifier", {"kmh", "10sdeg", "c", "", "mm", ""}, 10},

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "kernels/behavior/fbp.hpp"
 #include "kernels/behavior/rothermel.hpp"
 #include "model/surface_wind.hpp"
 
@@ -21,7 +22,7 @@ namespace burnscape {
 /// A variant of the models that run on both back ends, and of any others. The list also makes their
 /// launchers.
 template <class... Others>
-using DeviceModelOr = std::variant<Rothermel, Others...>;
+using DeviceModelOr = std::variant<Rothermel, Fbp, Others...>;
 
 template <class Model>
 concept DeviceModel = std::is_constructible_v<DeviceModelOr<>, Model>;

@@ -28,6 +28,7 @@ void pair_fire_members(auto& run, auto& fire, auto visit) {
   visit(run.crowning_intensity_w_m, fire.crowning_intensity_w_m);
   visit(run.crown_fraction, fire.crown_fraction);
   visit(run.back_rate_ms, fire.back_rate_ms);
+  visit(run.byram_flames, fire.byram_flames);
 }
 
 inline HeadFire fire_at(const FireRun& run, int cell) {

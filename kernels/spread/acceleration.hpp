@@ -13,7 +13,7 @@ namespace burnscape {
 inline constexpr double line_lag_s = units::minute / 0.3;
 /// A fire from a point has an a of 0.115 until its perimeter is 20 m, and so lags by 4 minutes at 50 m/min,
 /// and by 7 at 1 m/min. This lag stands for all rates.
-inline constexpr double point_lag_s = 6 * units::minute;
+inline constexpr double usual_point_lag_s = 6 * units::minute;
 /// A fast front leaves a patch of faster fuel before it has sped up. So it loses no more than it would by
 /// keeping its old rate for this length of patch.
 inline constexpr double fuel_patch_m = 60;

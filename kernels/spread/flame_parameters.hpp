@@ -13,12 +13,13 @@ struct FlameShape {
   Real crown_cm{};                       ///< The head's flame length as a crown fire, by Thomas's relation.
   Real torching_square = each<Real>(2);  ///< The crowns ignite where (local rate / head rate)^2 reaches this.
   Real off_focus{};  ///< (k - 1) / e^2 of the TravelTimeMetric; 0 for an ignition at the focus.
+  Real crown_power = each<Real>(1.0F / 3);  ///< Half the power of intensity in the crown fire's relation.
 
   /// Returns the flame length, from 1 to 65,535 cm, of a front that moves at a share of the head's rate.
   /// Intensity is proportional to that rate.
   [[nodiscard]] BURNSCAPE_HD IntsOf<Real> flame_cm(Real square_of_share) const {
     const MaskOf<Real> crowns = square_of_share >= torching_square;
-    const Real power = (crowns ? each<Real>(1.0F / 3) : each<Real>(0.23F)) * math::rough_log(square_of_share);
+    const Real power = (crowns ? crown_power : each<Real>(0.23F)) * math::rough_log(square_of_share);
     const Real length_cm = (crowns ? crown_cm : surface_cm) * math::rough_exp(power);
     return truncated(at_most(at_least(length_cm + 0.5F, 1), 65535));
   }
@@ -46,6 +47,11 @@ BURNSCAPE_HD FlameShape<Real> make_flame_shape(const HeadFireOf<Real>& fire) {
   if (!any(fire.crowns)) return shape;
   const Real torching = fire.crowning_intensity_w_m / fire.surface_intensity_w_m;
   shape.crown_cm = fire.crowns ? 100 * crown_flame_m(fire.intensity_w_m) : shape.crown_cm;
+  if (any(fire.byram_flames)) {
+    shape.crown_cm =
+        fire.crowns && fire.byram_flames ? 100 * surface_flame_m(fire.intensity_w_m) : shape.crown_cm;
+    shape.crown_power = fire.crowns && fire.byram_flames ? each<Real>(0.23F) : shape.crown_power;
+  }
   shape.torching_square = fire.crowns ? torching * torching : shape.torching_square;
   return shape;
 }

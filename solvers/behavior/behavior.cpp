@@ -75,6 +75,12 @@ HeadFires Behavior::over(Box cells, const Conditions& conditions, SurfaceWind wi
 BehaviorSource make_behavior_source(const Case& settings, const LandscapeSource& landscape,
                                     const MoistureSource& moisture,
                                     const std::shared_ptr<const LocalSources>& local) {
+  if (settings.landscape.is_fbp)
+    return [&settings, local, grid = landscape.grid().box()](const Conditions& conditions) -> Behavior {
+      const auto weather = std::make_shared<const FbpWeather>(settings, conditions);
+      if (settings.fire.layers.empty()) return {weather->model, weather};
+      return {MappedFbp{weather.get(), &settings, local.get(), grid}, weather};
+    };
   const auto behaviors = std::make_shared<CaseBehaviors>(
       CaseFuels{landscape, settings.fire, settings.weather.moisture, moisture,
                 local ? local->conditioned : DeadMoistureSource()},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/behavior/device_models.hpp"
+#include "solvers/behavior/fbp_weather.hpp"
 #include "solvers/behavior/host_models.hpp"
 
 namespace burnscape {
@@ -17,7 +18,7 @@ using HeadFires = std::function<BehaviorRun(Cell first, const LandRun& land)>;
 
 /// A Behavior is a case's behaviour model, prepared for one weather.
 struct Behavior {
-  DeviceModelOr<MappedRothermel, ConditionedRothermel, Formula> model;
+  DeviceModelOr<MappedRothermel, ConditionedRothermel, Formula, MappedFbp> model;
   std::shared_ptr<const void> table;  ///< Keeps the memory of the model's `table` alive.
 
   /// Returns the head fires of a box, which may reach beyond the grid. The Behavior must outlive them.
@@ -28,7 +29,7 @@ struct Behavior {
 /// in wind share one Behavior. Any thread may call it. The source must outlive what it returns.
 using BehaviorSource = std::function<Behavior(const Conditions&)>;
 
-/// Chooses a case's behaviour model. `local` may be null.
+/// Chooses a case's behaviour model. `local` may be null. The settings must outlive the source.
 BehaviorSource make_behavior_source(const Case& settings, const LandscapeSource& landscape,
                                     const MoistureSource& moisture,
                                     const std::shared_ptr<const LocalSources>& local);

@@ -83,8 +83,10 @@ FireCourse Climate::course_of(int zone, std::int64_t season, const ZoneSeason& d
       course.periods.push_back(
           {begin_s, begin_s + burning.burn_s, weather_on(day, burning), burning.spot_probability});
     }
-    const bool is_contained = CounterRng(crews).add(day).fraction() <
-                              (reached > 0 ? containment.after_spread : containment.probability);
+    const double drawn_by_crews = CounterRng(crews).add(day).fraction();
+    if (reached > 0 && drawn_by_crews < containment.after_spread)
+      course.held_after = std::min(course.held_after, course.periods.size() - 1);
+    const bool is_contained = reached == 0 && drawn_by_crews < containment.probability;
     if (!is_contained && quiet_days < containment.quiet_days) continue;
     course.ending = is_contained ? FireEnding::contained : FireEnding::quiet_days;
     break;

@@ -26,7 +26,11 @@ std::vector<WindShare> cumulative_winds(std::span<const WindShare> table, int mo
 }  // namespace
 
 ZoneClimate::ZoneClimate(int code, const RecordSettings& settings, ZoneRecord read, double spot_probability)
-    : zone(code), record(std::move(read)), index(record.days), occurrence(fit_occurrence(record)) {
+    : zone(code),
+      large_fire_m2(settings.large_fire_m2),
+      record(std::move(read)),
+      index(record.days),
+      occurrence(fit_occurrence(record)) {
   std::ranges::transform(record.days, std::back_inserter(sorted_indices_), &DangerDay::index);
   std::ranges::sort(sorted_indices_);
   for (const DangerClass& stated : settings.classes) {

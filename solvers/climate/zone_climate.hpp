@@ -23,6 +23,7 @@ struct ZoneClimate {
   ZoneClimate(int code, const RecordSettings& settings, ZoneRecord read, double spot_probability = 0);
 
   int zone;
+  double large_fire_m2;
   ZoneRecord record;
   IndexModel index;
   std::optional<Occurrence> occurrence;

@@ -73,10 +73,15 @@ class alignas(64) CpuWorker {
   [[nodiscard]] double square_duration() const { return problem_.duration_s * problem_.duration_s; }
 
   [[nodiscard]] EngineChoice choose() const {
+    const double cells_per_fire = std::max(1.0, cells_per_square_s_ * square_duration());
+    // Where seasons' fires lie close enough for lanes, a tile meets each of their few weathers again and
+    // again.
+    if (problem_.repeats_weather && choose_engine(batch_, true, cells_per_fire) == EngineChoice::lanes)
+      return EngineChoice::shared_front;
     if (problem_.varies()) return EngineChoice::lone_front;
     if (forced_)
       return *forced_ == EngineChoice::lanes && problem_.changes ? EngineChoice::shared_front : *forced_;
-    return choose_engine(batch_, !problem_.changes, std::max(1.0, cells_per_square_s_ * square_duration()));
+    return choose_engine(batch_, !problem_.changes, cells_per_fire);
   }
 
   bool attempt(std::size_t max_bytes) {

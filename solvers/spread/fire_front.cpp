@@ -78,7 +78,9 @@ std::optional<double> FireFront::burn(const SpreadProblem& problem, std::span<co
       keep_late_embers();
       if (!ignition.course) continue;
       daily_cells_.push_back(window_.keep_first(ignition.course->max_cells));
-      if (daily_cells_.back() >= ignition.course->max_cells) break;
+      if (daily_cells_.back() >= ignition.course->max_cells ||
+          ignition.course->is_held(daily_cells_.size() - 1, daily_cells_.back()))
+        break;
     }
   } catch (const OutOfMemory&) {
     return (now_ + 1.0) / (problem.duration_ticks() + 1.0);

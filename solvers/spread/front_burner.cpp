@@ -88,7 +88,9 @@ void FrontBurner::add_to(Tally& tally, const SpreadProblem& problem, const Ignit
 void FrontBurner::add_course(Tally& tally, std::int64_t fire, const FireCourse& course) const {
   static_assert(scar_tiling.side == land_tile_side);
   const std::span<const std::int64_t> cells = front_->daily_cells();
-  const FireEnding ending = cells.back() >= course.max_cells ? FireEnding::size_limit : course.ending;
+  const FireEnding ending = cells.back() >= course.max_cells                 ? FireEnding::size_limit
+                            : course.is_held(cells.size() - 1, cells.back()) ? FireEnding::contained
+                                                                             : course.ending;
   CourseRecord record{fire, course.zone, static_cast<std::int16_t>(course.start_day),
                       0,    0,           static_cast<std::int32_t>(ending)};
   for (std::size_t day = 0; day < cells.size(); ++day) {

@@ -23,18 +23,33 @@ std::uint32_t SpreadSettings::ticks_within(double seconds) const {
 void SpreadSettings::accelerate() {
   acceleration = {static_cast<float>(line_lag_s / tick_s()),
                   static_cast<float>(fuel_patch_m / landscape->grid().cell_m)};
-  spotting.delay_ticks += ticks_within(point_lag_s);
+  spotting.delay_ticks += ticks_within(usual_point_lag_s);
 }
 
 std::uint32_t SpreadProblem::departure_tick(const Ignition& ignition, std::size_t cell) const {
   const double delay_s = ignition.delay_s(cell);
-  if (!acceleration.is_on() || !ignition.is_point(cell)) return ticks_within(delay_s);
+  if (!lags_at_points() || !ignition.is_point(cell)) return ticks_within(delay_s);
   const double end_s = ignition.course ? ignition.course->periods.front().end_s : duration_s;
-  return ticks_within(std::max(delay_s, std::min(delay_s + point_lag_s, end_s)));
+  double lag_s = usual_point_lag_s;
+  if (point_lag_s && delay_s < end_s) {
+    const std::vector<Period> periods = periods_of(ignition);
+    const auto first =
+        std::ranges::upper_bound(periods.begin(), periods.end() - 1, delay_s, {}, &Period::end_s);
+    const Cell point = ignition.cells[cell];
+    // The wind is interpolated over whole runs.
+    const Box run = Box{point.column / run_cells * run_cells, point.row,
+                        (point.column / run_cells + 1) * run_cells, point.row + 1};
+    under(first->weather)
+        .for_each_head_fire(landscape->read(run), run, [&](const CellSite& site, const HeadFire& fire) {
+          if (site.cell == point)
+            lag_s = std::max(0.0, first->begin_s - delay_s) + point_lag_s(site.land, fire, end_s - delay_s);
+        });
+  }
+  return ticks_within(std::max(delay_s, std::min(delay_s + lag_s, end_s)));
 }
 
 ArrivalTimes SpreadProblem::arrival_times(const Ignition& ignition, Raster<float> minutes) const {
-  for (std::size_t index = 0; acceleration.is_on() && index < ignition.cells.size(); ++index) {
+  for (std::size_t index = 0; lags_at_points() && index < ignition.cells.size(); ++index) {
     const Cell cell = ignition.cells[index];
     if (minutes.box().contains(cell) && minutes[cell] != no_data_value)
       minutes[cell] = std::min(minutes[cell], minutes_of(ticks_within(ignition.delay_s(index))));

@@ -28,10 +28,16 @@ struct SpreadSettings {
   double cell_per_tick_ms = standard_cell_per_tick_ms;
   std::optional<WeatherSpreads> vary;  ///< Set if each fire draws its own weather.
   Acceleration acceleration;
-  bool has_courses = false;  ///< Each fire brings its own periods, in `Ignition::course`.
+
+  bool has_courses = false;      ///< Each fire brings its own periods, in `Ignition::course`.
+  bool repeats_weather = false;  ///< Those periods draw on a few weathers, whose links are worth keeping.
+  /// Returns how far a fire from a point falls behind a steady one in some seconds, under a behaviour model
+  /// that has its own acceleration.
+  std::function<double(const LandCell&, const HeadFire&, double seconds)> point_lag_s;
 
   /// Makes fronts accelerate. Spot fires start from points, and so gain that lag.
   void accelerate();
+  [[nodiscard]] bool lags_at_points() const { return acceleration.is_on() || point_lag_s; }
   /// Returns whether the fires of one batch burn in different weathers.
   [[nodiscard]] bool varies() const { return vary || has_courses; }
   [[nodiscard]] MetricTerms metric_terms() const {

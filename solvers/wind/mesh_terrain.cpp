@@ -6,6 +6,7 @@
 #include "base/gap_filling.hpp"
 #include "base/threads.hpp"
 #include "comm/collectives.hpp"
+#include "model/fbp_fuels.hpp"
 
 namespace burnscape {
 namespace {
@@ -16,6 +17,7 @@ constexpr double max_columns_a_side = 1e8;
 /// Returns the vegetation's height by WindNinja's rule: the canopy, a fixed height or the fuel bed's depth.
 double vegetation_height_m(const LandCell& land, std::span<const FuelModel> custom_fuels) {
   if (land.canopy.cover >= 0.05F && land.canopy.height_m > 0) return land.canopy.height_m;
+  if (land.fuel >= first_fbp_fuel) return fbp_height_m(land.fuel);
   if (land.fuel == 90) return 0.00230769;  // Bare.
   if (land.fuel == 91) return 5;           // Urban.
   if (land.fuel == 92) return 0.00076923;  // Snow.

@@ -40,6 +40,8 @@ struct Ending {
   int spread_days = 0;  ///< This and `quiet_days` count the days before that day.
   int quiet_days = 0;
   std::optional<int> quiet_days_to_grow;  ///< The quiet days before the next, if there is one.
+  bool was_large = false;  ///< These say whether it could be held before that day, and after it.
+  bool is_large = false;
 };
 
 /// Returns the powers of a chance, for up to a year of days.
@@ -71,11 +73,18 @@ SizeMatch fit_containment(std::span<const FireGrowth> fires, double burned_after
   for (const FireGrowth& fire : fires) {
     for (int spread_days = 0; const FireGrowth::Day& day : fire.days) {
       if (spread_days > 0) endings.back().quiet_days_to_grow = day.quiet_days_before;
-      endings.push_back({day.size_ha, spread_days++, day.quiet_days_before});
+      const bool was_large = spread_days > 0 && endings.back().is_large;
+      endings.push_back({day.size_ha,
+                         spread_days++,
+                         day.quiet_days_before,
+                         {},
+                         was_large,
+                         day.size_ha >= fire.large_ha * (1 - 1e-8)});
     }
   }
   std::ranges::sort(endings, {}, [](const Ending& one) {
-    return std::tie(one.size_ha, one.spread_days, one.quiet_days, one.quiet_days_to_grow);
+    return std::tie(one.size_ha, one.spread_days, one.quiet_days, one.quiet_days_to_grow, one.was_large,
+                    one.is_large);
   });
   const std::vector<Vec2> wanted = size_curve_above(record, min_ha);
   const double wanted_ha = season_of(fires_above(record, min_ha)).y;
@@ -85,10 +94,12 @@ SizeMatch fit_containment(std::span<const FireGrowth> fires, double burned_after
     const std::vector<double> spread = powers_of((1 - after_spread) / (1 - burned_after_spread));
     SizeSample sample;
     for (const Ending& one : endings) {
-      const double grows =
-          one.quiet_days_to_grow ? quiet[*one.quiet_days_to_grow] * spread[one.spread_days + 1] : 0;
-      sample.push_back({one.size_ha, (quiet[one.quiet_days] * spread[one.spread_days] - grows) *
-                                         fires_per_season / static_cast<double>(fires.size())});
+      const double grows = one.quiet_days_to_grow ? quiet[*one.quiet_days_to_grow] *
+                                                        spread[one.is_large ? one.spread_days + 1 : 0]
+                                                  : 0;
+      sample.push_back(
+          {one.size_ha, (quiet[one.quiet_days] * spread[one.was_large ? one.spread_days : 0] - grows) *
+                            fires_per_season / static_cast<double>(fires.size())});
     }
     const Vec2 season = season_of(fires_above(sample, min_ha));
     SizeMatch match{probability,

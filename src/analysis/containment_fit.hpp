@@ -23,6 +23,7 @@ struct FireGrowth {
   };
 
   std::vector<Day> days;
+  double large_ha = 0;  ///< Below this size it cannot be held, as in `FireCourse::held_after`.
 };
 
 /// A SizeMatch says how well simulated seasons match the record, among the fires above a size.

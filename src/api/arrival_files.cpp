@@ -118,7 +118,7 @@ struct ArrivalWriter {
       const Scenario& scenario = inputs.scenarios[fires[fire].scenario()];
       double duration_s = scenario.duration_s;
       // A fire of a synthetic season has a duration of its own.
-      if (inputs.seasons && !minutes.box().empty())
+      if (inputs.settings.has_courses() && !minutes.box().empty())
         duration_s =
             interval_s * (1 + std::floor(std::ranges::max(minutes.values()) * units::minute / interval_s));
       file->add(fire, minutes, times_within(duration_s, interval_s), scenario.start_s);

@@ -16,8 +16,7 @@ struct BehaviorMap {
   bool averages = true;  ///< The overviews may average the values, which is wrong for classes and angles.
 };
 
-/// The last three are made only under `weather.conditioning`.
-constexpr std::array<BehaviorMap, 9> all_behavior_maps{{
+constexpr std::array<BehaviorMap, 6> usual_maps{{
     {"spread_rate", &BehaviorCell::rate_m_min, "head-fire spread rate along the slope", "m/min"},
     {"spread_direction", &BehaviorCell::direction_deg, "direction that the head moves toward", "degree",
      false},
@@ -25,6 +24,12 @@ constexpr std::array<BehaviorMap, 9> all_behavior_maps{{
     {"fireline_intensity", &BehaviorCell::intensity_kw_m, "fireline intensity", "kW/m"},
     {"flame_length", &BehaviorCell::flame_length_m, "flame length", "m"},
     {"fire_type", &BehaviorCell::type, "0 none, 1 surface, 2 passive crown, 3 active crown", "", false},
+}};
+constexpr std::array<BehaviorMap, 2> fbp_maps{{
+    {"crown_fraction_burned", &BehaviorCell::crown_fraction, "crown fraction burned", ""},
+    {"fuel_consumption", &BehaviorCell::consumption_kg_m2, "total fuel consumption", "kg/m2"},
+}};
+constexpr std::array<BehaviorMap, 3> conditioned_maps{{
     {"dead_1h", &BehaviorCell::dead_1h_pct, "conditioned 1 h dead fuel moisture", "percent"},
     {"dead_10h", &BehaviorCell::dead_10h_pct, "conditioned 10 h dead fuel moisture", "percent"},
     {"dead_100h", &BehaviorCell::dead_100h_pct, "conditioned 100 h dead fuel moisture", "percent"},
@@ -36,7 +41,10 @@ Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& outpu
   inputs.require_purpose(Purpose::behavior);
   const DeadMoistures dead =
       inputs.local && inputs.local->conditioned ? inputs.local->conditioned(inputs.first_weather()) : nullptr;
-  const std::span behavior_maps(all_behavior_maps.data(), all_behavior_maps.size() - (dead ? 0 : 3));
+  std::vector behavior_maps(usual_maps.begin(), usual_maps.end());
+  if (inputs.settings.landscape.is_fbp)
+    behavior_maps.insert(behavior_maps.end(), fbp_maps.begin(), fbp_maps.end());
+  if (dead) behavior_maps.insert(behavior_maps.end(), conditioned_maps.begin(), conditioned_maps.end());
   std::vector<std::string> names(behavior_maps.size());
   std::ranges::transform(behavior_maps, names.begin(),
                          [](const BehaviorMap& map) { return std::string(map.stem) + ".tif"; });

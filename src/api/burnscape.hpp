@@ -51,7 +51,8 @@ CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& op
 JobNeeds measure_job(const Resources& resources, const Inputs& inputs);
 
 /// Returns a CSV of fire behaviour, with a row for each row of the CSV file at `path`.
-std::string behavior_table(const std::string& path, FireConventions conventions);
+std::string behavior_table(const std::string& path, FireConventions conventions,
+                           TableSystem system = TableSystem::rothermel);
 /// Returns a commented case for a landscape or a run file, and warns of what it could not carry over.
 std::string draft_case(const std::string& path, Observer& observer);
 

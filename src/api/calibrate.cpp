@@ -159,6 +159,8 @@ class Calibration {
 
 CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::string& sizes_path,
                             const RunOptions& options, double min_size_m2) {
+  if (loaded.settings.history.days)
+    throw InputError(loaded.path + " draws its days from history.spread_days, and so has no duration to fit");
   if (loaded.settings.history.is_on)
     throw InputError(loaded.path + " has a history, whose fires have no one duration; use calibrate_seasons");
   const double min_ha = min_size_m2 / units::hectare * (1 - 1e-8);
@@ -171,7 +173,7 @@ CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::stri
   burn_longest(loaded.settings);
   const OutputSettings idle = std::exchange(loaded.settings.output, {});
   if (idle.arrival_time || !idle.flame_breaks_m.empty() || idle.assets || idle.observed || idle.districts ||
-      idle.perimeters || idle.target_error || idle.isochrone_s > 0)
+      !idle.intensity_breaks_w_m.empty() || idle.perimeters || idle.target_error || idle.isochrone_s > 0)
     context.observer.warn(idle.setting + " does not act in a calibration, which makes no maps");
   const Inputs inputs = open_inputs(context, std::move(loaded));
   inputs.require_purpose(Purpose::run);

@@ -110,7 +110,10 @@ struct SizeTrials {
   [[nodiscard]] std::vector<FireGrowth> growth_of(const Records& records) const {
     std::vector<FireGrowth> fires;
     for (std::int64_t last = -1; const AreaRecord& area : records.areas) {
-      if (std::exchange(last, area.ignition) != area.ignition) fires.emplace_back();
+      if (std::exchange(last, area.ignition) != area.ignition)
+        fires.emplace_back().large_ha =
+            climate.zones()[area.ignition % climate.ids_per_season() / climate.ids_per_zone()].large_fire_m2 /
+            units::hectare;
       std::vector<FireGrowth::Day>& days = fires.back().days;
       days.push_back({static_cast<int>(area.step - std::ssize(days)),
                       static_cast<double>(area.cells) * inputs.grid().cell_area_ha()});

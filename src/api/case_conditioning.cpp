@@ -17,7 +17,7 @@ std::vector<Moisture> starting_moistures(const Case& settings) {
   if (table.empty())
     throw InputError(settings.given_keys.at("weather.conditioning") +
                      " needs the moistures from which its sticks start; add weather.moisture");
-  std::vector<Moisture> starts(fuel_numbers, table.begin()->second);
+  std::vector<Moisture> starts(first_fbp_fuel, table.begin()->second);
   for (int number = 0; number < first_formula_fuel + std::ssize(settings.landscape.formula_codes); ++number) {
     const int code =
         number < first_formula_fuel ? number : settings.landscape.formula_codes[number - first_formula_fuel];

@@ -8,6 +8,7 @@
 #include "io/landscape/district_file.hpp"
 #include "io/landscape/resampled_layer.hpp"
 #include "io/landscape/value_files.hpp"
+#include "model/flame_breaks.hpp"
 #include "run/tile_survey.hpp"
 
 namespace burnscape {
@@ -20,7 +21,13 @@ constexpr double max_reach_cells = 64;
 ValueLayer open_value(Context& context, Inputs& inputs, const ValueSettings& value) {
   ValueLayer layer{value.name};
   const auto add_response = [&](const Response& response) {
-    for (double& change : layer.changes.emplace_back(response.percent)) change *= response.weight;
+    const OutputSettings& output = inputs.settings.output;
+    std::vector<double>& changes = layer.changes.emplace_back(1, response.weight * response.percent.front());
+    for (const int break_cm : tallied_breaks_cm(output)) {
+      const auto passed = std::ranges::upper_bound(output.flame_breaks_m, break_cm, {}, flame_break_cm) -
+                          output.flame_breaks_m.begin();
+      changes.push_back(response.weight * response.percent[passed]);
+    }
   };
   if (value.response_by_code.empty()) add_response(value.response);
   for (const auto& [code, response] : value.response_by_code) add_response(response);

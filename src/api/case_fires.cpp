@@ -7,6 +7,8 @@
 #include "comm/collectives.hpp"
 #include "io/landscape/ignition_file.hpp"
 #include "io/landscape/ignition_rasters.hpp"
+#include "model/flame_breaks.hpp"
+#include "plan/coursed_plan.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "plan/listed_fires.hpp"
@@ -154,9 +156,9 @@ struct FireSetup {
   void choose_products() {
     if (const auto* random = std::get_if<RandomIgnitions>(&ignitions.pattern);
         random != nullptr && !ignitions.only)
-      fires.sampling = seasons               ? Sampling::history
-                       : random->seasons > 0 ? Sampling::seasons
-                                             : Sampling::drawn;
+      fires.sampling = settings.has_courses() && random->seasons > 0 ? Sampling::history
+                       : random->seasons > 0                         ? Sampling::seasons
+                                                                     : Sampling::drawn;
     fires.products.season_scars = fires.sampling == Sampling::history;
     const bool listed = fires.sampling == Sampling::listed && !ignitions.only;
     SumLayers& layers = fires.products.layers;
@@ -164,9 +166,10 @@ struct FireSetup {
     if (listed && settings.output.target_error) layers.squares = layers.count++;
     if (settings.output.assets) layers.sources = layers.count++;
     FlameBreaks& breaks = fires.products.breaks;
-    for (const double break_m : settings.output.flame_breaks_m)
-      breaks.cm[breaks.count++] = static_cast<std::uint16_t>(std::lround(100 * break_m));
+    for (const int break_cm : tallied_breaks_cm(settings.output))
+      breaks.cm[breaks.count++] = static_cast<std::uint16_t>(break_cm);
     if (breaks.count > 0) layers.flames = std::exchange(layers.count, layers.count + 1 + breaks.count);
+    if (!settings.output.intensity_breaks_w_m.empty()) layers.intensity = layers.count++;
   }
 
   void plan_listed(const LandscapeScan& scan) {
@@ -324,6 +327,9 @@ CaseFires open_fires(Context& context, const Case& settings, const LandscapeSour
   }
   found.core_seconds +=
       static_cast<double>(sum_over_ranks(context.comm, std::clock() - start)) / CLOCKS_PER_SEC;
+  if (settings.history.days)
+    fires.plan = std::make_unique<CoursedPlan>(
+        std::move(fires.plan), DayDraws(*settings.history.days, settings.seed), scenarios, fires.calendar);
   if (settings.ignitions.only) setup.keep_only(*settings.ignitions.only, found.data_mask);
   setup.require_few_enough(found);
   if (fires.asset_cells)

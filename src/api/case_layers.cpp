@@ -13,18 +13,18 @@
 namespace burnscape {
 namespace {
 
-LayerSource open_layer(const InputFile& file, bool is_moisture, Weather& weather, const Grid& grid,
-                       MemoryPlan& memory) {
+/// A layer of percentages has the `percent` that one percent should become, and any other layer has none.
+LayerSource open_layer(const InputFile& file, std::optional<double> percent, Weather& weather,
+                       const Grid& grid, MemoryPlan& memory) {
   std::size_t periods = weather.wind_series ? weather.wind_series->timestamps_s.size() : 1;
   if (weather.stream) periods = weather.stream->rows.size();
   hold_memory(memory, ResampledLayer::bytes, file.path, "fewer layers");
   auto layer =
       std::make_shared<ResampledLayer>(file, grid, ResampledLayer::Kind::amounts, static_cast<int>(periods));
   weather.has_bands = weather.has_bands || layer->bands() > 1;
-  // A moisture may be in percent or a fraction, so its unit is parsed as that of canopy cover.
+  // A percentage may be stored as a fraction, so its unit is parsed as that of canopy cover.
   const double factor =
-      is_moisture ? units::percent * parse_layer_unit(Layer::cover, layer->unit()).value_or(LayerUnit{}).scale
-                  : 1;
+      percent ? *percent * parse_layer_unit(Layer::cover, layer->unit()).value_or(LayerUnit{}).scale : 1;
   return [layer, factor](Box cells, int band) {
     Raster<double> values = layer->read(cells, band);
     for (double& value : values.values()) value *= factor;
@@ -47,6 +47,19 @@ void require_moisture(const Raster<double>& fractions, const Raster<LandCell>& l
   });
 }
 
+const FbpStandKey& stand_key_of(const FormulaLayer& layer) {
+  return *std::ranges::find(fbp_stand_keys, layer.name, &FbpStandKey::name);
+}
+
+void require_stand(const Raster<double>& values, const FormulaLayer& layer) {
+  const double highest = stand_key_of(layer).highest;
+  for (const double value : values.values()) {
+    if (value < 0 || value > highest * (1 + 1e-6))
+      throw FileError(layer.file.value_or(InputFile{}),
+                      " has the value {:.10g}; use 0 to {:g}, or declare it as nodata", value, highest);
+  }
+}
+
 std::uint64_t scan_tile(const Inputs& inputs, Box tile, const std::set<int>& bands) {
   const Raster<LandCell> land = inputs.landscape->read(tile);
   Digest digest = Digest().add(Cell{tile.west, tile.north});
@@ -61,7 +74,11 @@ std::uint64_t scan_tile(const Inputs& inputs, Box tile, const std::set<int>& ban
       require_moisture(fractions, land, moisture_classes[index], *file, inputs.grid());
       add(fractions);
     }
-    for (const LayerSource& layer : inputs.local->layers) add(layer(tile, band));
+    for (std::size_t index = 0; const FormulaLayer& layer : inputs.settings.fire.layers) {
+      const Raster<double> values = inputs.local->layers[index++](tile, band);
+      if (inputs.settings.landscape.is_fbp) require_stand(values, layer);
+      add(values);
+    }
   }
   return digest.value();
 }
@@ -79,13 +96,15 @@ std::shared_ptr<const LocalSources> open_local_sources(Case& settings, const Gri
   LocalSources local{.formulas = compile_formulas(settings)};
   for (std::size_t index = 0; index < moisture_classes.size(); ++index) {
     if (const auto& file = settings.weather.moisture_rasters[index])
-      local.moistures[index] = open_layer(*file, true, settings.weather, grid, memory);
+      local.moistures[index] = open_layer(*file, units::percent, settings.weather, grid, memory);
   }
   for (const FormulaLayer& layer : settings.fire.layers) {
-    local.layers.push_back(layer.file ? open_layer(*layer.file, false, settings.weather, grid, memory)
-                                      : [value = layer.constant](Box cells, int /*band*/) {
-                                          return Raster<double>(cells, value);
-                                        });
+    const bool is_percent = settings.landscape.is_fbp && stand_key_of(layer).unit < 1;
+    local.layers.push_back(
+        layer.file
+            ? open_layer(*layer.file, is_percent ? std::optional(1.0) : std::nullopt, settings.weather, grid,
+                         memory)
+            : [value = layer.constant](Box cells, int /*band*/) { return Raster<double>(cells, value); });
   }
   return std::make_shared<const LocalSources>(std::move(local));
 }

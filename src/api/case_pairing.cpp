@@ -24,6 +24,7 @@ Inputs open_compared(Context& context, LoadedCase loaded) {
   output.observed.reset();
   output.target_error.reset();
   output.isochrone_s.reset();
+  output.intensity_breaks_w_m.clear();
   if (output.values.empty()) output.flame_breaks_m.clear();
   const std::optional<InputFile> districts = std::exchange(output.districts, {});
   const bool is_base = !loaded.is_alternative;
@@ -133,17 +134,19 @@ Inputs open_in_turn(Context& context, std::vector<LoadedCase> cases, std::deque<
 PairedCases::PairedCases(Context& context, std::vector<LoadedCase> cases)
     : base(open_in_turn(context, std::move(cases), others)) {
   const auto is_wanted = [](const std::string& key) {
-    return key == "landscape.custom_fuels" || !(key.starts_with("landscape") || key.starts_with("output"));
+    return key == "landscape.custom_fuels" || key == "landscape.fuel_system" ||
+           !(key.starts_with("landscape") || key.starts_with("output"));
   };
   agree_on_errors(context.comm, [&] {
     for (PairedCase& other : others) {
       const std::vector<std::string> keys = differing_keys(base.settings, other.inputs.settings, is_wanted);
       require_pairs(base, other.inputs, keys);
-      other.has_own_weather = base.raster_digest != other.inputs.raster_digest ||
-                              std::ranges::any_of(keys, [](const std::string& key) {
-                                return key == "north" || key.starts_with("wind") ||
-                                       (key.starts_with("weather") && key != "weather.moisture");
-                              });
+      other.has_own_weather =
+          base.raster_digest != other.inputs.raster_digest ||
+          std::ranges::any_of(keys, [](const std::string& key) {
+            return key == "north" || key == "landscape.fuel_system" || key.starts_with("wind") ||
+                   (key.starts_with("weather") && key != "weather.moisture" && key != "weather.codes");
+          });
       if (differ_only_in_cells(base, other.inputs, keys)) {
         other.changed = changed_ground_of(base, other.inputs);
       } else {

@@ -56,7 +56,7 @@ CaseWind wind_from_weather(const Inputs& inputs) {
                     [](const Conditions& now) {
                       return static_cast<int>(math::bearing_deg(open_wind_ms(now)) / 22.5) % 8;
                     },
-                .unsolved = uniform_wind_20ft(inputs.settings.weather)};
+                .unsolved = uniform_wind(inputs.settings.weather, inputs.settings.fire_wind_height_m())};
   if (inputs.settings.wind.diurnal) add_slope_winds(inputs, is_only, wind);
   if (inputs.settings.wind.lee) {
     wind.exposure_field = wind.field_count();

@@ -83,8 +83,8 @@ ListContents list_contents_of(const Inputs& inputs) {
                         .spot_fires = spots,
                         .embers = spots && settings.keeps_arrivals(),
                         .assets = fires.asset_cells != nullptr,
-                        .courses = settings.history.is_on,
-                        .zones = settings.history.is_on && settings.weather.zones,
+                        .courses = settings.has_courses(),
+                        .zones = settings.has_courses() && settings.weather.zones,
                         .seasons = fires.sampling == Sampling::history,
                         .values = !settings.output.values.empty(),
                         .perimeters = settings.output.perimeters};
@@ -95,6 +95,7 @@ ListContents list_contents_of(const Inputs& inputs) {
   } else if (fires.seasons > 0) {
     contents.season_of = [&fires](std::int64_t id) { return fires.calendar.season_of(id); };
   }
+  if (settings.history.days) contents.fire_seasons = settings.history.days->season_names;
   if (const std::optional<WeatherSpreads> spreads = settings.weather.vary)
     contents.draws_of = std::bind_front(draw_for_fire, *spreads, settings.seed);
   return contents;

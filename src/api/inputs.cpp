@@ -51,7 +51,8 @@ void fill_in_defaults(Case& settings, Purpose purpose, const RasterLandscape& la
   const bool has_canopy =
       has(Layer::cover) && has(Layer::height) && has(Layer::base_height) && has(Layer::bulk_density);
   FireSettings& fire = settings.fire;
-  if (!fire.crown) fire.crown = has_canopy ? CrownMethod::finney : CrownMethod::none;
+  if (!fire.crown)
+    fire.crown = has_canopy && !settings.landscape.is_fbp ? CrownMethod::finney : CrownMethod::none;
   if (fire.crown != CrownMethod::none && !has_canopy)
     throw InputError(fire.setting + ".crown needs canopy_cover, canopy_height, canopy_base_height and " +
                      "canopy_bulk_density; add those layers, or set `crown: none`");
@@ -76,6 +77,10 @@ void require_known_fuels(const Inputs& inputs) {
     if (listed.size() < max_listed) listed.push_back(fmt::format("{} ({})", code, counted(cells, "cell")));
   }
   if (unknown.size() > max_listed) listed.emplace_back("and more");
+  if (inputs.settings.landscape.is_fbp)
+    throw FileError(inputs.landscape->layer(Layer::fuel)->file(),
+                    " has unknown fuel codes: {}; give each a row in the lookup table of landscape.fuel_map",
+                    fmt::join(listed, ", "));
   throw FileError(
       inputs.landscape->layer(Layer::fuel)->file(),
       " has unknown fuel codes: {}; {}; or define them in landscape.custom_fuels or fire.formulas",
@@ -121,7 +126,7 @@ void check_scan(const Inputs& inputs, Observer& observer) {
     throw InputError(settings.landscape.setting +
                      " has no cell with both elevation and fuel; check the layers' nodata values");
   if (burns || settings.wind.vegetation == Vegetation::from_landscape) require_known_fuels(inputs);
-  if (burns) require_moistures(inputs);
+  if (burns && !settings.landscape.is_fbp) require_moistures(inputs);
   check_canopy_ranges(inputs.landscape->layers(), inputs.scan.canopy,
                       burns && settings.fire.crown != CrownMethod::none, observer);
 }
@@ -132,7 +137,8 @@ void warn_of_idle_keys(const Inputs& inputs, Observer& observer) {
   const Case& settings = inputs.settings;
   if (std::fabs(settings.wind.output_height_m - units::standard_wind_height) > 1e-6)
     observer.warn(settings.wind.setting +
-                  ".output_height acts only in `burnscape wind`; fires always take the wind at 20 ft");
+                  ".output_height acts only in `burnscape wind`; fires always take the wind at " +
+                  (settings.landscape.is_fbp ? "10 m" : "20 ft"));
   if (settings.output.target_error && settings.ignitions.only)
     observer.warn(settings.output.setting +
                   ".target_error does not act with ignitions.only, which burns one fire");
@@ -153,6 +159,10 @@ void warn_of_idle_keys(const Inputs& inputs, Observer& observer) {
 void Inputs::for_each_weather(const std::function<void(const Conditions&)>& visit) const {
   if (purpose != Purpose::run) return visit(first_weather());
   if (seasons) return seasons->climate.for_each_weather(visit);
+  if (settings.history.days) {
+    for (const WeatherDay& day : settings.history.days->weather) visit(day.weather);
+    return;
+  }
   for (const Scenario& scenario : scenarios.rows()) {
     for (const Period& period : periods_of(scenario, settings.weather)) visit(period.weather);
   }
@@ -160,6 +170,7 @@ void Inputs::for_each_weather(const std::function<void(const Conditions&)>& visi
 
 Conditions Inputs::first_weather(int scenario) const {
   if (seasons) return seasons->climate.typical_weather();
+  if (settings.history.days && purpose == Purpose::run) return settings.history.days->weather.front().weather;
   return purpose == Purpose::run ? periods_of(scenarios[scenario], settings.weather).front().weather
                                  : weather_at_start(scenarios[scenario], settings.weather);
 }
@@ -203,6 +214,7 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
     fill_in_defaults(settings, inputs.purpose, *inputs.landscape);
     warn_of_unused_keys(settings, inputs.purpose, observer);
     inputs.scenarios = scenarios_of(settings.weather, inputs.purpose);
+    open_fire_codes(inputs, observer);
     if (inputs.purpose != Purpose::wind)
       inputs.local = open_local_sources(settings, inputs.grid(), inputs.memory);
     limit_raster_cache(inputs.memory.raster_cache());

@@ -63,6 +63,8 @@ void hold_memory(MemoryPlan& memory, std::size_t bytes, const std::string& what,
 std::shared_ptr<const LocalSources> open_local_sources(Case& settings, const Grid& grid, MemoryPlan& memory);
 /// Collective. Validates those rasters in the bands that the case uses, and returns their fingerprint.
 std::uint64_t scan_local_sources(Context& context, const Inputs& inputs);
+/// Under the Canadian system, works out the stream's codes, and refuses a weather that lacks any.
+void open_fire_codes(Inputs& inputs, Observer& observer);
 /// Adds `weather.conditioning` to the local sources, once the landscape has been scanned.
 void open_conditioning(Inputs& inputs, Observer& observer);
 /// Collective. Reads `output.observed`, once the fires are known.

@@ -39,6 +39,9 @@ struct WindOptions {
   [[nodiscard]] bool uses_petsc() const { return cross_check || solver == WindSolver::petsc; }
 };
 
+/// A TableSystem says which equations `behavior_table` works through.
+enum class TableSystem { rothermel, fbp, fwi };
+
 /// CheckOptions are the options of `check`.
 struct CheckOptions {
   bool enforce_budget = false;           ///< Makes too little memory for the wind an error, not a warning.

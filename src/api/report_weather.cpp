@@ -12,18 +12,26 @@ void RunReport::add_weather() {
   const Weather& weather = inputs.settings.weather;
   const bool from_files = inputs.wind.is_from_files() || (weather.stream && weather.stream->has_wind);
   if (burned.wind.on_mesh) {
+    const std::string height = inputs.settings.landscape.is_fbp ? "10 m" : "20 ft";
     const std::string which =
         (scenarios.size() > 1 ? fmt::format("in scenario {}, ", heaviest.front()) : "") +
-        (weather.changes() ? "at first, " : "") + (inputs.seasons ? "when it prevails, " : "");
+        (weather.changes() ? "at first, " : "") +
+        (inputs.seasons                 ? "when it prevails, "
+         : inputs.settings.history.days ? "on the first listed day, "
+                                        : "");
     page.picture(draw_wind(burned.wind.on_mesh(inputs.first_weather(heaviest.front())), inputs.grid(),
                            inputs.scan.hillshade.reduced_toward(small_picture_px), furniture,
-                           which + "at 20 ft", small_picture_px)
+                           which + "at " + height, small_picture_px)
                      .png(),
-                 "The wind " + which + "20 ft above the vegetation, where fires could reach.");
+                 "The wind " + which + height + " above the vegetation, where fires could reach.");
   } else {
     page.paragraph("The wind is the same everywhere.");
   }
   if (inputs.seasons) return add_classes();
+  if (const auto& days = inputs.settings.history.days)
+    return page.paragraph(
+        fmt::format("Each fire spreads on up to {}, and draws the weather of each from a list of {}.",
+                    counted(days->most_days(), "day"), counted(std::ssize(days->weather), "day")));
   if (weather.changes()) add_periods();
   if (weather.ensemble) return;
   if (const std::optional<WeatherSpreads> vary = weather.vary)

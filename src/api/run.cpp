@@ -33,7 +33,7 @@ Json summary_of_run(Context& context, const Inputs& inputs, const Burned& burned
   if (estimator.is_annual()) summary["seasons"] = std::llround(estimator.total);
   if (result.relative_error) summary["relative_error"] = *result.relative_error;
   if (inputs.settings.spot_probability() > 0) summary["spot_fires"] = result.totals.spot_fires;
-  if (estimator.sampling == Sampling::history) {
+  if (estimator.sampling == Sampling::history && inputs.seasons) {
     const PastSeasons past = past_seasons_of(inputs.seasons->climate, inputs.settings.history);
     const auto simulated = [](const Moments& moments, double unit) {
       return Json{{"mean", unit * moments.mean()}, {"standard_error", unit * moments.standard_error()}};

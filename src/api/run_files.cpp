@@ -110,7 +110,7 @@ std::string caption_of(const Inputs& inputs, const ResultHeading& heading) {
       heading.estimator.is_annual()
           ? "from " + counted(std::llround(heading.estimator.total), "season") + ", with " + fires
           : "given one of " + fires;
-  if (inputs.seasons) return text;
+  if (inputs.settings.has_courses()) return text;
   if (inputs.settings.weather.ensemble)
     return fmt::format("within {:.4g} h, over {} of an ensemble", only.duration_s / units::hour,
                        counted(heading.fires, "member"));

@@ -88,7 +88,7 @@ void RunReport::add_agreement() {
 }
 
 void RunReport::add_record() {
-  if (estimator.sampling != Sampling::history) return;
+  if (estimator.sampling != Sampling::history || !inputs.seasons) return;
   page.heading("Against the fire record");
   const PastSeasons past = past_seasons_of(inputs.seasons->climate, inputs.settings.history);
   const Moments& fires = result.statistics.fires_per_season();
@@ -175,8 +175,10 @@ void write_run_report(const Context& context, const Inputs& inputs, const Burned
   report.add_districts();
   report.add_treatments();
   if (result.heading.estimator.layers.flames >= 0) page.heading("How intense it would be");
-  report.add_maps(
-      [](const MapField& field) { return field.dataset.find("flame_length") != std::string::npos; });
+  report.add_maps([](const MapField& field) {
+    return field.dataset.find("flame_length") != std::string::npos ||
+           field.dataset.find("intensity") != std::string::npos;
+  });
   report.add_record();
   report.add_fires();
   report.add_weather();

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "api/burnscape.hpp"
+#include "api/canadian_tables.hpp"
 #include "io/tables/table.hpp"
 #include "io/weather/moisture_file.hpp"
 #include "solvers/behavior/rothermel_fuels.hpp"
@@ -130,8 +131,11 @@ void fill_crown_row(Row& row, FireConventions conventions) {
 
 }  // namespace
 
-std::string behavior_table(const std::string& path, FireConventions conventions) {
+std::string behavior_table(const std::string& path, FireConventions conventions, TableSystem system) {
   const InputFile file{path, ""};
+  if (system != TableSystem::rothermel && conventions != FireConventions::flammap)
+    throw InputError("--conventions acts only on Rothermel's system");
+  if (system != TableSystem::rothermel) return system == TableSystem::fbp ? fbp_table(file) : fwi_table(file);
   Table table(
       file, [](const Header& header) { return header.find({"fuel_model"}) && header.names().size() > 1; },
       "fuel_model and the other inputs");

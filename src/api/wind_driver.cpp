@@ -113,7 +113,7 @@ FireWind WindDriver::for_fires(std::optional<int> reach) {
   if (!inputs_.wind.has_mesh()) return {inputs_.wind.unsolved};
   // A budget that cannot hold the solved wind is refused before the solve.
   memory_beside_wind(inputs_);
-  const MeshWind wind = solve(units::standard_wind_height, reach);
+  const MeshWind wind = solve(inputs_.settings.fire_wind_height_m(), reach);
   // Weighing the fields of slope winds takes longer than reading a tile, so each weather's recipe is kept.
   const auto known = std::make_shared<Memo<Conditions, MeshWind>>(kept_wind_recipes);
   const auto on_mesh = [this, wind](const Conditions& now) { return under(wind, now); };

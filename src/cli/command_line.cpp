@@ -123,6 +123,11 @@ void add_table_options(CLI::App& behavior, Flags& flags) {
              {{"flammap", FireConventions::flammap}, {"behave", FireConventions::behave}},
              "Whose conventions the table follows (default: flammap)")
       ->needs(table);
+  add_choice(
+      behavior, "--system", flags.table_system,
+      {{"rothermel", TableSystem::rothermel}, {"fbp", TableSystem::fbp}, {"fwi", TableSystem::fwi}},
+      "The table's system: Rothermel's, or the Canadian fire behaviour or fire weather (default: rothermel)")
+      ->needs(table);
 }
 
 }  // namespace

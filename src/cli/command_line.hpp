@@ -34,6 +34,7 @@ struct Flags {
   bool dry_run = false;
   std::string table_path;
   FireConventions table_conventions = FireConventions::flammap;
+  TableSystem table_system = TableSystem::rothermel;
 };
 
 /// Returns nothing if help or the version was asked for, and prints that if `speaks`.

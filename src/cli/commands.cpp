@@ -163,12 +163,14 @@ std::string describe_landscape(const Inputs& inputs, const CheckResult& checked)
   if (inputs.landscape->layer(Layer::fuel) == nullptr) return text;
   std::vector<std::string> shares;
   for (const auto& [fuel, cells] : scan.fuel_cells) {
-    const bool by_formula = fuel >= first_formula_fuel;
-    shares.push_back(
-        fmt::format("{}{} ({:.1f}%)",
-                    by_formula ? inputs.settings.landscape.formula_codes[fuel - first_formula_fuel] : fuel,
-                    by_formula ? " by formula" : "",
-                    100.0 * static_cast<double>(cells) / static_cast<double>(scan.mapped_cells)));
+    const LandscapeSettings& landscape = inputs.settings.landscape;
+    const std::string name =
+        landscape.is_fbp ? name_of_fbp_fuel(fuel)
+        : fuel >= first_formula_fuel
+            ? fmt::format("{} by formula", landscape.formula_codes[fuel - first_formula_fuel])
+            : std::to_string(fuel);
+    shares.push_back(fmt::format(
+        "{} ({:.1f}%)", name, 100.0 * static_cast<double>(cells) / static_cast<double>(scan.mapped_cells)));
   }
   return fmt::format("{}# fuel models: {}\n", text, fmt::join(shares, ", "));
 }
@@ -291,8 +293,9 @@ void carry_out(Context& context, Console& console, Flags flags, const std::vecto
                             output.folder.string());
     }
     case Command::table:
-      return on_root(context.comm,
-                     [&] { fmt::print("{}", behavior_table(flags.table_path, flags.table_conventions)); });
+      return on_root(context.comm, [&] {
+        fmt::print("{}", behavior_table(flags.table_path, flags.table_conventions, flags.table_system));
+      });
     case Command::init:
       return on_root(context.comm, [&] { fmt::print("{}", draft_case(flags.source.path, console)); });
     case Command::check:

@@ -14,6 +14,7 @@
 
 #include "base/calendar.hpp"
 #include "base/units.hpp"
+#include "model/fbp_fuels.hpp"
 #include "model/formulas.hpp"
 #include "model/fuel_models.hpp"
 #include "model/history.hpp"
@@ -73,6 +74,7 @@ struct FuelMapSettings {
 };
 
 struct LandscapeSettings {
+  bool is_fbp = false;  ///< The fuels are those of the Canadian system, and not Rothermel's.
   std::optional<InputFile> stack;
   PerLayer<std::optional<LayerSettings>> layers{};
   std::optional<North> aspect_north;
@@ -167,7 +169,8 @@ struct FireSettings {
   std::map<int, double> rate_factors;      ///< The factor on each fuel model's surface rate.
   std::optional<double> all_rates_factor;  ///< A further factor on those rates, and on those of formulas.
   std::vector<SpreadFormula> formulas;
-  std::vector<FormulaLayer> layers;
+  std::vector<FormulaLayer> layers;  ///< Under the Canadian system, these are the rasters of `fire.fbp`.
+  FbpStand stand;
   Containment containment;
   std::string setting;
 };
@@ -179,6 +182,7 @@ struct OutputSettings {
   bool arrival_time = false;
   bool lists_fires = true;
   std::vector<double> flame_breaks_m;  ///< The limits of the classes, rising; empty for no flame lengths.
+  std::vector<double> intensity_breaks_w_m;  ///< Likewise for fireline intensity.
   std::optional<InputFile> assets;
   double asset_reach_m = 0;
   std::vector<ValueSettings> values;  ///< Under `value_table`, these are made from it.
@@ -212,6 +216,12 @@ struct Case {
   History history;
   GivenKeys given_keys;
 
+  /// Returns whether each fire has days of its own.
+  [[nodiscard]] bool has_courses() const { return history.is_on || history.days; }
+  /// Returns the height above the vegetation at which the behaviour model takes its wind.
+  [[nodiscard]] double fire_wind_height_m() const {
+    return landscape.is_fbp ? 10 : units::standard_wind_height;
+  }
   /// Returns the highest probability of an ember in any weather.
   [[nodiscard]] double spot_probability() const {
     return std::max(fire.spot_probability, history.spot_probability());
@@ -224,7 +234,7 @@ struct Case {
     return output.isochrone_s.value_or(keeps_arrivals() ? usual_isochrone_s() : 0);
   }
   [[nodiscard]] double usual_isochrone_s() const {
-    return history.is_on ? units::day : round_interval_s(weather.longest_duration_s(), usual_isochrones);
+    return has_courses() ? units::day : round_interval_s(weather.longest_duration_s(), usual_isochrones);
   }
 };
 

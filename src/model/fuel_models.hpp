@@ -37,7 +37,9 @@ inline constexpr int highest_fuel_number = 256;
 /// Cells whose fuel code has a formula are numbered from here, in the order of the formulas.
 inline constexpr int first_formula_fuel = highest_fuel_number + 1;
 inline constexpr int max_formulas = 127;
-inline constexpr int fuel_numbers = first_formula_fuel + max_formulas;
+/// The Canadian fuel types are numbered from here; see fbp_fuels.hpp.
+inline constexpr int first_fbp_fuel = first_formula_fuel + max_formulas;
+inline constexpr int fuel_numbers = first_fbp_fuel + 23 * 128;
 
 /// Returns Anderson's 13 models and Scott and Burgan's 40, in order of number.
 std::span<const FuelModel> standard_fuel_models(FireConventions conventions);

@@ -28,6 +28,8 @@ struct HeadFireOf {
   Real crowning_intensity_w_m{};  ///< The surface intensity at which the crowns ignite.
   Real crown_fraction{};          ///< The fraction of the crowns that burns.
   Real back_rate_ms{};  ///< 0 puts the ignition at the ellipse's rear focus, as Rothermel's model does.
+  /// Flame length follows Byram's relation even in the crowns, and so is a measure of intensity alone.
+  MaskOf<Real> byram_flames{};
 };
 using HeadFire = HeadFireOf<float>;
 
@@ -40,7 +42,7 @@ BURNSCAPE_HD FireType type_of(const HeadFire& fire) {
 struct CellSite {
   Cell cell;
   LandCell land;
-  Vec2f wind_20ft_ms;  ///< On the grid's axes.
+  Vec2f wind_20ft_ms;  ///< On the grid's axes. The Canadian system takes it at 10 m.
 };
 
 /// These return flame lengths: 0.45 I^0.46 for surface fire (Byram 1959) and 0.2 I^(2/3) for crown fire
@@ -54,6 +56,13 @@ template <class Real>
 BURNSCAPE_HD Real crown_flame_m(Real intensity_w_m) {
   return float{0.2 * units::foot} *
          math::powf(intensity_w_m * float{units::foot / units::btu}, each<Real>(2.0F / 3));
+}
+/// This is the inverse of `surface_flame_m`, to four digits.
+BURNSCAPE_HD float byram_intensity_kw_m(float flame_cm) {
+  const float feet = flame_cm * float{0.01 / (0.45 * units::foot)};
+  return flame_cm > 0
+             ? float{units::btu / units::foot / 1000} * math::rough_exp(math::rough_log(feet) * (1 / 0.46F))
+             : 0;
 }
 BURNSCAPE_HD float flame_length_m(float intensity_w_m, bool crowns) {
   return crowns ? crown_flame_m(intensity_w_m) : surface_flame_m(intensity_w_m);

@@ -9,6 +9,7 @@
 #include "base/input_file.hpp"
 #include "base/units.hpp"
 #include "model/fuel_models.hpp"
+#include "model/spread_days.hpp"
 
 /// The settings under which seasons are drawn from a weather record and a fire record.
 namespace burnscape {
@@ -51,8 +52,9 @@ struct RecordSettings {
 
 /// History is the case's `history` section.
 struct History {
-  bool is_on = false;
-  RecordSettings common;  ///< The zones that have no entry of their own share these records.
+  bool is_on = false;              ///< Seasons are drawn from records of weather and fires.
+  std::optional<SpreadDays> days;  ///< Or else, each fire draws its days from Burn-P3's tables.
+  RecordSettings common;           ///< The zones that have no entry of their own share these records.
   std::map<int, RecordSettings> zones;
 
   /// Returns the highest probability of an ember that any class states.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/calendar.hpp"
 #include "base/hash.hpp"
 
 namespace burnscape {
@@ -12,6 +13,8 @@ namespace {
 Conditions weather_at(double timestamp_s, const Scenario& scenario, const Weather& weather) {
   Conditions now{scenario.wind_speed_ms, scenario.wind_from_deg, scenario.moisture, scenario.perturbation,
                  weather.air};
+  now.codes = scenario.codes;
+  if (weather.foliage_place && scenario.start_s) now.codes.day_of_year = day_of_year(date_at(timestamp_s));
   if (weather.has_slope_winds) now.cloud_cover = weather.cloud_cover;
   if (weather.has_slope_winds || weather.follows_clock()) now.time_s = scenario.start_s.value_or(0);
   if (weather.wind_series) {
@@ -30,6 +33,7 @@ Conditions weather_at(double timestamp_s, const Scenario& scenario, const Weathe
   for (const auto member : moisture_members) {
     if (row.moisture.*member != inherited) now.moisture.*member = row.moisture.*member;
   }
+  now.codes = row.codes.over(now.codes);
   if (row.air.temperature_c) now.air.temperature_c = row.air.temperature_c;
   if (row.air.humidity_pct) now.air.humidity_pct = row.air.humidity_pct;
   if (weather.has_slope_winds) now.cloud_cover = row.cloud_cover.value_or(weather.cloud_cover);

@@ -25,7 +25,8 @@ ScenarioTable::ScenarioTable(std::span<const Scenario> rows, const Scenario& own
 
   const auto conditions = [&](int number) {
     const Scenario& row = rows_[number];
-    return std::tie(row.wind_speed_ms, row.wind_from_deg, row.moisture, row.start_s, row.perturbation);
+    return std::tie(row.wind_speed_ms, row.wind_from_deg, row.moisture, row.start_s, row.perturbation,
+                    row.codes);
   };
   std::ranges::sort(order, {}, [&](int number) { return std::pair(conditions(number), number); });
   index->longest_alike.resize(rows_.size());

@@ -13,7 +13,8 @@ namespace burnscape {
 /// A WeatherSource returns the periods through which the fires of a scenario spread, in order of time.
 using WeatherSource = std::function<std::vector<Period>(int scenario)>;
 
-/// A WindSource returns the wind at 20 ft. It throws UnsolvedWind for a box whose wind has not been solved.
+/// A WindSource returns the wind at `Case::fire_wind_height_m`. It throws UnsolvedWind for a box whose wind
+/// has not been solved.
 using WindSource = std::function<SurfaceWind(Box cells, const Conditions&)>;
 
 /// MoistureMaps hold fuel moistures as fractions, in the order of `moisture_members`. A class whose raster is

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/geometry.hpp"
 #include "base/input_file.hpp"
 #include "base/units.hpp"
 #include "model/case_clock.hpp"
@@ -27,6 +28,36 @@ struct AirState {
   std::optional<double> humidity_pct;
 
   friend auto operator<=>(const AirState&, const AirState&) = default;
+};
+
+/// FireCodes are the state of the fuels under the Canadian system. Each may be `inherited`.
+struct FireCodes {
+  double ffmc = inherited;
+  double bui = inherited;
+  double day_of_year = inherited;  ///< It decides the foliar moisture.
+  double curing = inherited;       ///< These two take the place of those in the case's FbpStand.
+  double green_up = inherited;
+
+  /// Returns these codes, with those of `base` in place of any that are inherited.
+  [[nodiscard]] FireCodes over(FireCodes base) const {
+    for (const auto member : {&FireCodes::ffmc, &FireCodes::bui, &FireCodes::day_of_year, &FireCodes::curing,
+                              &FireCodes::green_up}) {
+      if (this->*member != inherited) base.*member = this->*member;
+    }
+    return base;
+  }
+  friend auto operator<=>(const FireCodes&, const FireCodes&) = default;
+};
+
+/// StartingCodes are the case's `weather.codes`.
+struct StartingCodes {
+  std::optional<double> ffmc;
+  std::optional<double> bui;
+  std::optional<double> dmc;
+  std::optional<double> dc;
+  double noon_s = 12 * units::hour;  ///< The time on the case's clock at which the daily codes advance.
+
+  [[nodiscard]] FireCodes codes() const;
 };
 
 /// A Perturbation is how the weather of one member of an ensemble, or of one fire under `weather.vary`,
@@ -54,6 +85,7 @@ struct Conditions {
   double cloud_cover = 0;  ///< A fraction. It is set only for slope winds.
   /// If this is not null, it takes the place of the case's moistures, whether table or rasters.
   const MoistureTable* moisture_table = nullptr;
+  FireCodes codes;
 
   friend auto operator<=>(const Conditions&, const Conditions&) = default;
 };
@@ -69,6 +101,7 @@ struct Scenario {
   int zone = 0;
   std::optional<double> start_s;  ///< A timestamp on the case's clock.
   Perturbation perturbation;
+  FireCodes codes;
 
   friend bool operator==(const Scenario&, const Scenario&) = default;
 };
@@ -109,6 +142,7 @@ struct StreamRow {
   AirState air;
   std::optional<double> rain_cm;      ///< The rain until the next row.
   std::optional<double> cloud_cover;  ///< A fraction.
+  FireCodes codes;
 };
 
 /// A WeatherStream is weather over time, as read from a .wxs or a table. All rows state the same quantities,
@@ -167,6 +201,11 @@ struct Weather {
   std::optional<InputFile> moisture_file;
   std::array<std::optional<InputFile>, moisture_members.size()> moisture_rasters;
   double foliar_moisture = 1;  ///< A fraction.
+  std::optional<StartingCodes> codes;
+  std::optional<double> date_s;  ///< The day whose foliar moisture holds, where there is no start.
+  /// Under the Canadian system, foliar moisture follows the date at this latitude and longitude, if this is
+  /// set.
+  std::optional<Vec2> foliage_place;
   AirState air;
   double duration_s = 0;
   std::optional<InputFile> scenario_file;

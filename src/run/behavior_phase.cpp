@@ -19,8 +19,10 @@ BehaviorCell behavior_of(const HeadFire& fire, const LandCell& land) {
           direction_deg,
           fire.length_to_breadth,
           if_known(fire.intensity_w_m / 1000),
-          if_known(flame_length_m(fire.intensity_w_m, fire.crowns)),
-          static_cast<float>(type_of(fire))};
+          if_known(flame_length_m(fire.intensity_w_m, fire.crowns && !fire.byram_flames)),
+          static_cast<float>(type_of(fire)),
+          fire.crown_fraction,
+          fire.rate_ms > 0 ? fire.intensity_w_m / (60'000 * fbp_heat * fire.rate_ms) : 0};
 }
 
 void add_moistures(const DeadMoistures& conditioned, const Raster<LandCell>& land,

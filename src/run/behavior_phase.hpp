@@ -12,7 +12,9 @@ struct BehaviorCell {
   float length_to_breadth;
   float intensity_kw_m;
   float flame_length_m;
-  float type;                         ///< A FireType.
+  float type;                            ///< A FireType.
+  float crown_fraction = no_data_value;  ///< These two are written only under the Canadian system.
+  float consumption_kg_m2 = no_data_value;
   float dead_1h_pct = no_data_value;  ///< These three are set only under conditioning.
   float dead_10h_pct = no_data_value;
   float dead_100h_pct = no_data_value;

@@ -173,8 +173,11 @@ Ignition SeasonFires::ignition_of(int zone, const ZoneSeason& drawn, const Start
   const Climate& climate = seasons_->climate;
   FireCourse course = climate.course_of(zone, start.season, drawn, start.fire, containment_);
   const double cell_m = seasons_->ground.landscape->grid().cell_m;
-  course.max_cells = std::max<std::int64_t>(
-      1, std::llround(std::ceil(containment_.size_limit_m2 / (cell_m * cell_m) - 1e-6)));
+  const auto cells_in = [&](double area_m2) {
+    return std::max<std::int64_t>(1, std::llround(std::ceil(area_m2 / (cell_m * cell_m) - 1e-6)));
+  };
+  course.max_cells = cells_in(containment_.size_limit_m2);
+  course.large_cells = cells_in(climate.zones()[zone].large_fire_m2);
   course.zone = seasons_->parts[zone][start.part].zone;
   return {.number = climate.id_of(zone, start.season, start.fire),
           .cells = {start.cell},

@@ -22,7 +22,8 @@ SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscap
       0,
       settings.weather.duration_s};
   problem.spotting.delay_ticks = problem.ticks_within(fire.spot_delay_s);
-  if (fire.accelerates) problem.accelerate();
+  if (fire.accelerates)
+    settings.landscape.is_fbp ? void(problem.point_lag_s = fbp_point_lag_s) : problem.accelerate();
   return problem;
 }
 
@@ -42,9 +43,10 @@ SpreadProblems make_spread_problems(const Case& settings, const ScenarioTable& s
       settings, landscape,
       tabled_weather(scenarios, settings.weather, !settings.fire.formulas.empty() || settings.wind.diurnal),
       std::move(wind), local);
-  if (settings.history.is_on) {
+  if (settings.has_courses()) {
     SpreadProblem seasonal = common;
     seasonal.has_courses = seasonal.changes = true;
+    seasonal.repeats_weather = settings.history.is_on && !settings.weather.vary;
     seasonal.spotting.threshold = Spotting::threshold_of(settings.spot_probability());
     return seasonal;
   }

@@ -95,9 +95,10 @@ WindStatistics solve_patch(Communicator& group, const Executor& executor, const 
 
 }  // namespace
 
-WindSource uniform_wind_20ft(const Weather& weather) {
-  return [ratio = speed_ratio(weather.wind_height_m, units::standard_wind_height)](
-             Box /*cells*/, const Conditions& now) { return SurfaceWind(ratio * open_wind_ms(now)); };
+WindSource uniform_wind(const Weather& weather, double height_m) {
+  return [ratio = speed_ratio(weather.wind_height_m, height_m)](Box /*cells*/, const Conditions& now) {
+    return SurfaceWind(ratio * open_wind_ms(now));
+  };
 }
 
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m) {

@@ -9,7 +9,7 @@
 namespace burnscape {
 
 /// Returns the source of a wind that is the same everywhere, converted from the case's height to 20 ft.
-WindSource uniform_wind_20ft(const Weather& weather);
+WindSource uniform_wind(const Weather& weather, double height_m = units::standard_wind_height);
 
 /// Divides the wind mesh into overlapping patches, for ground whose elevations span `relief_m`.
 PatchLayout lay_out_patches(const Grid& mesh, const WindSettings& settings, double relief_m);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/head_fire.hpp"
 #include "tally/products.hpp"
 
 /// The one place where burned cells become products. Every engine calls `accumulate`, on both back ends. An
@@ -73,6 +74,13 @@ BURNSCAPE_HD void accumulate(const CellBurn<Tick, lanes>& burn, BatchWeight each
       if (reaching == 0) break;
       sums.add_to_cell(burn.cell, layers.flames + 1 + index, each.weight * reaching);
     }
+  }
+  if (layers.intensity >= 0) {
+    std::uint32_t total_kw_m = 0;
+    for (int lane = 0; lane < lanes; ++lane)
+      total_kw_m += static_cast<std::uint32_t>(
+          at_most(byram_intensity_kw_m(static_cast<float>(burn.flame_cm[lane])), 1e7F) + 0.5F);
+    sums.add_to_cell(burn.cell, layers.intensity, each.weight * total_kw_m);
   }
   for (int lane = 0; lane < lanes && plan.area_steps.count > 0; ++lane) {
     if (burn.left[lane] != 0)

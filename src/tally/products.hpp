@@ -17,7 +17,8 @@ struct SumLayers {
   /// Weight times flame length in cm. Then, for each break, comes a layer of the weight of flames that reach
   /// it.
   int flames = -1;
-  int sources = -1;  ///< For the fires that started in the cell, weight times the number of assets hit.
+  int sources = -1;    ///< For the fires that started in the cell, weight times the number of assets hit.
+  int intensity = -1;  ///< Weight times fireline intensity in kW/m, which follows from Byram's flame length.
   /// For each reach of a value and each class of flame length, the weight of the fires whose worst flame
   /// within that reach was of the class. Few cells have these layers, and they come last.
   int reaches = -1;

@@ -48,7 +48,7 @@ void compare(const std::string& case_path, const std::vector<std::string>& spaci
   Observer quiet;
   const Case settings = read_case({case_path, read_case_text(case_path), {}}, Purpose::run, quiet);
   const RasterLandscape landscape(settings.landscape, settings.north, quiet);
-  const SpreadProblem problem = make_spread_problem(settings, landscape, uniform_wind_20ft(settings.weather));
+  const SpreadProblem problem = make_spread_problem(settings, landscape, uniform_wind(settings.weather));
   const std::unique_ptr<SpreadEngine> heap = make_heap_engine(problem, {});
   fmt::print(
       "Million burned cells a second, links already built.\n\n| every | target | heap | engine | ratio "

@@ -29,7 +29,7 @@ void bench(const CaseText& source, std::int64_t copies) {
   Observer quiet;
   const Case settings = read_case(source, Purpose::run, quiet);
   const RasterLandscape landscape(settings.landscape, settings.north, quiet);
-  const SpreadProblem problem = make_spread_problem(settings, landscape, uniform_wind_20ft(settings.weather));
+  const SpreadProblem problem = make_spread_problem(settings, landscape, uniform_wind(settings.weather));
   const IgnitionLattice ignitions(landscape.grid().box(),
                                   std::get<IgnitionsEvery>(settings.ignitions.pattern));
   const std::int64_t count = ignitions.batch_count();

@@ -125,7 +125,7 @@ void scenarios_embers_flames_and_assets(Gpu* gpu) {
   settings.fire = {.crown = CrownMethod::finney, .spot_probability = 0.3, .accelerates = true};
   const ScenarioTable scenarios(settings.weather);
   const SpreadProblems problems =
-      make_spread_problems(settings, scenarios, true, *landscape, uniform_wind_20ft(settings.weather));
+      make_spread_problems(settings, scenarios, true, *landscape, uniform_wind(settings.weather));
   const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
   const BurnOptions options{.products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {600, 1500, 3000}}};
   const IgnitionLattice ignitions(grid, IgnitionsEvery{15});

@@ -65,7 +65,7 @@ TEST_F(Losses, TheFiresChangesAddUpToTheMapInEveryEngineAndOnAnyRanks) {
 TEST_F(Losses, AValueOrAnAssetWithinReachTakesTheWorstFlameOfAFire) {
   const std::vector<Cell> sites{{town.west, 125}, {town.west + 2, 130}, {town.west + 9, 128}};
   write_points("sites.csv", sites);
-  write_points("start.csv", {{225, 128}});
+  write_points("start.csv", {{241, 128}});
   run("out",
       {"ignitions={file: start.csv}", "output.assets={file: sites.csv, reach: 90 m}",
        fmt::format("output.values=[{{file: sites.csv, field: Worth, reach: 90 m, response: {}}}]", harm)});

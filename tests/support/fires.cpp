@@ -20,8 +20,7 @@ SpreadProblem dry_problem(const LandscapeSource& landscape, double wind_kmh, dou
                       .wind_from_deg = wind_from_deg,
                       .moisture = {{0, {0.04, 0.05, 0.06, 0.4, 0.7}}},
                       .duration_s = duration_s};
-  return make_spread_problem(settings, landscape,
-                             wind ? std::move(wind) : uniform_wind_20ft(settings.weather));
+  return make_spread_problem(settings, landscape, wind ? std::move(wind) : uniform_wind(settings.weather));
 }
 
 HeadFire head_fire_of(const SpreadProblem& problem, Cell cell) {

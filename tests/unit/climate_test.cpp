@@ -255,7 +255,7 @@ TEST_F(RecordFiles, FiresLastAsTheContainmentSays) {
   for (int number = 0; number < 4000; ++number) {
     const FireCourse course =
         climate.course_of(0, number, season, 0, {.probability = 0.2, .after_spread = 0.1});
-    days.add(static_cast<double>(course.periods.size()));
+    days.add(static_cast<double>(std::min(course.periods.size() - 1, course.held_after) + 1));
     ASSERT_EQ(course.periods.back().end_s,
               3 * units::day * static_cast<double>(course.periods.size() - 1) + 3 * units::hour);
   }
@@ -278,6 +278,10 @@ TEST(ContainmentFit, RecoversTheChanceThatMadeARecord) {
   EXPECT_NEAR(match.after_spread, 0.15, 1e-9);
   EXPECT_LT(match.distance, 1e-4);
   EXPECT_NEAR(match.area_ratio, 1, 1e-3);
+  // If a fire cannot be held below 50 ha, those of the first two days all stop on the third.
+  fire.large_ha = 50;
+  record[2].y += record[0].y + record[1].y;
+  EXPECT_LT(fit_containment({&fire, 1}, 0, 4, record, 50).distance, 1e-4);
 }
 
 }  // namespace

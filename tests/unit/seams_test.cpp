@@ -59,7 +59,7 @@ TEST(EngineChoice, IsMadeForEachScenarioAndChangesNoProduct) {
                                   {.weight = 2, .duration_s = 6000, .start_s = 0},
                                   {.weight = 4, .duration_s = 1800, .start_s = 0}};
     const SpreadProblems problems = make_spread_problems(settings, ScenarioTable(settings.weather), true,
-                                                         *landscape, uniform_wind_20ft(settings.weather));
+                                                         *landscape, uniform_wind(settings.weather));
     ASSERT_FALSE(problems[0].changes || problems[2].changes);
     ASSERT_TRUE(problems[1].changes);
     ASSERT_EQ(problems[1].periods_to_end(0).size(), 3);
