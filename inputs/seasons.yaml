@@ -9,6 +9,6 @@ history:
   fires: example/past_fires.csv
   large_fire: 10 ha
 fire:
-  rate_factors: {all: 0.1}
-ignitions: {seasons: 1000}
+  rate_factors: {all: 0.05}
+ignitions: {seasons: 500}
 output: {flame_length: true}

@@ -33,6 +33,7 @@ add_dependencies(unit-tests burnscape)
 file(GLOB program_tests CONFIGURE_DEPENDS program/*.cpp)
 add_test_program(program-tests ${program_tests})
 add_library(no-flock MODULE support/no_flock.cpp)
+set_target_properties(no-flock PROPERTIES CXX_VISIBILITY_PRESET default)
 add_dependencies(program-tests burnscape burnscape-on-shim no-flock)
 target_compile_definitions(program-tests PRIVATE
   BURNSCAPE_NO_FLOCK="$<TARGET_FILE:no-flock>" BURNSCAPE_CMAKE="${CMAKE_COMMAND}" BURNSCAPE_BUILD="${PROJECT_BINARY_DIR}")
@@ -50,14 +51,21 @@ if(BURNSCAPE_SERVER)
   target_link_libraries(bench-placement PRIVATE burnscape_service)
 endif()
 
+if(TARGET burnscape-python)
+  add_test(NAME Python.Package COMMAND Python::Interpreter -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python.Package PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/python;BURNSCAPE_BUILD=${PROJECT_BINARY_DIR}")
+else()
+  add_test(NAME Python.Package COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: the build has no Python package")
+  set_tests_properties(Python.Package PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+endif()
+
 add_library(burnscape_fuzz OBJECT fuzz/parsers.cpp)
 target_link_libraries(burnscape_fuzz PUBLIC burnscape_io_case)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer)
   add_executable(fuzz-parsers)
   target_link_libraries(fuzz-parsers PRIVATE burnscape_fuzz -fsanitize=fuzzer)
 endif()
-
-
 
 add_executable(bench-fire-engine bench/fire_engine.cpp)
 target_link_libraries(bench-fire-engine PRIVATE burnscape_run burnscape_solvers_reference burnscape_io_case burnscape_gpu fmt::fmt)

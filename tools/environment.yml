@@ -30,3 +30,12 @@ dependencies:
   - cpp-httplib
   - sqlitecpp
   - nodejs
+  # The Python package needs these.
+  - python>=3.10
+  - pybind11
+  - xarray
+  - rioxarray
+  - h5netcdf
+  - h5py
+  - pandas
+  - tqdm

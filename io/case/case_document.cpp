@@ -38,8 +38,9 @@ void drop_rival_patterns(YAML::Node& ignitions, const std::string& key) {
 void drop_overruled_keys(YAML::Node& section, const std::string& dotted, const YAML::Node& value) {
   const bool leaves_terrain =
       dotted == "wind.model" && value.IsScalar() && Setting::as_key(value.Scalar()) != "terrain";
-  if (leaves_terrain || dotted == "wind.stations" || dotted == "wind.grids")
-    section.remove(spelling_in(section, "lee"));
+  if (leaves_terrain || dotted == "wind.stations" || dotted == "wind.grids") {
+    for (const char* key : {"lee", "superpose"}) section.remove(spelling_in(section, key));
+  }
   if (dotted == "weather.duration") section.remove(spelling_in(section, "end"));
   if (dotted == "weather.end") section.remove(spelling_in(section, "duration"));
 }

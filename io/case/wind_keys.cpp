@@ -100,6 +100,9 @@ void wind_keys(KeyList& key, KeyContext context) {
   switch_key("diurnal", wind.diurnal,
              "Adds [slope winds](models.md#slope-winds), which need `weather.start` and a temperature.");
   switch_key("lee", wind.lee, "Slows the wind [behind steep ground](models.md#the-lee), and on its crest.");
+  switch_key("superpose", wind.superpose,
+             "Makes even a case's only wind from [the two solves that serve all winds](models.md#wind), so "
+             "that one `--wind-cache` entry serves any weather.");
   solver_key("vegetation",
              as::choice(wind.vegetation, {{"grass", grass}, {"brush", brush}, {"trees", trees}}),
              "Sets the roughness. By default it follows from fuel and canopy, or without fuel is `grass`.");

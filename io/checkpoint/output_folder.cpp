@@ -42,6 +42,13 @@ OutputFolder::OutputFolder(fs::path folder, Work work, bool overwrite)
   }
 }
 
+std::vector<std::string> OutputFolder::files_of(const fs::path& folder, const std::string& command) {
+  const OutputFolder held(folder, {}, true);
+  if (!held.recorded_.contains(command))
+    throw InputError(fmt::format("{} holds no results of `burnscape {}`", folder.string(), command));
+  return held.recorded_.at(command).files;
+}
+
 void OutputFolder::read_record() {
   const Json record = read_json(folder_ / record_name);
   try {

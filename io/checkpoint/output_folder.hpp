@@ -30,6 +30,10 @@ class OutputFolder {
   /// Throws an InputError if one of a command's files has changed since it was written.
   void require_unaltered(const std::string& command) const;
 
+  /// Returns the names of the files that a command has left in a folder. Throws InputError if it has left
+  /// none.
+  static std::vector<std::string> files_of(const std::filesystem::path& folder, const std::string& command);
+
   /// Moves the work's files in from `staging`, and records them.
   void publish(const std::filesystem::path& staging);
 

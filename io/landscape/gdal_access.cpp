@@ -40,7 +40,21 @@ std::vector<std::string> subdatasets_of(GDALDataset& dataset) {
   return paths;
 }
 
+GDALDatasetUniquePtr copy_to_memory(const Grid& grid, GDALDataType type, void* values, GDALDataType given) {
+  GDALDatasetUniquePtr raster(
+      GetGDALDriverManager()->GetDriverByName("MEM")->Create("", grid.columns, grid.rows, 1, type, nullptr));
+  if (!raster || raster->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, values,
+                                                    grid.columns, grid.rows, given, 0, 0, nullptr) != CE_None)
+    throw std::bad_alloc();
+  raster->SetGeoTransform(geotransform_of(grid).data());
+  return raster;
+}
+
+bool gdal_is_shared = false;
+
 }  // namespace
+
+void share_gdal() { gdal_is_shared = true; }
 
 std::string take_string(char* owned) {
   std::string text = owned != nullptr ? owned : "";
@@ -51,7 +65,7 @@ std::string take_string(char* owned) {
 void prepare_gdal() {
   static std::once_flag once;
   std::call_once(once, [] {
-    CPLSetErrorHandler(CPLQuietErrorHandler);
+    if (!gdal_is_shared) CPLSetErrorHandler(CPLQuietErrorHandler);
     // GDAL 3.9 and later would warp a large read as one piece, and a cell would depend on the box read.
     CPLSetConfigOption("GDAL_VRT_WARP_USE_DATASET_RASTERIO", "NO");
     // Conda's PROJ may download datum grids, which would make coordinates depend on the network.
@@ -85,7 +99,7 @@ void confine_gdal() {
 
 void limit_raster_cache(std::size_t bytes) {
   prepare_gdal();
-  GDALSetCacheMax64(static_cast<GIntBig>(bytes));
+  if (!gdal_is_shared) GDALSetCacheMax64(static_cast<GIntBig>(bytes));
 }
 
 std::string gdal_error() {
@@ -144,14 +158,12 @@ Raster<double> read_box(GDALRasterBand& band, Box box, const InputFile& file) {
 }
 
 GDALDatasetUniquePtr in_memory(const Grid& grid, GDALDataType type, std::span<float> values) {
-  GDALDatasetUniquePtr raster(
-      GetGDALDriverManager()->GetDriverByName("MEM")->Create("", grid.columns, grid.rows, 1, type, nullptr));
-  if (!raster ||
-      raster->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows, values.data(), grid.columns,
-                                         grid.rows, GDT_Float32, 0, 0, nullptr) != CE_None)
-    throw std::bad_alloc();
-  raster->SetGeoTransform(geotransform_of(grid).data());
-  return raster;
+  return copy_to_memory(grid, type, values.data(), GDT_Float32);
+}
+
+GDALDatasetUniquePtr in_memory(const Grid& grid, std::span<const double> values) {
+  // GDAL takes one pointer for reading and for writing, and here only reads from it.
+  return copy_to_memory(grid, GDT_Float64, const_cast<double*>(values.data()), GDT_Float64);
 }
 
 }  // namespace burnscape

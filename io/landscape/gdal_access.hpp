@@ -8,6 +8,9 @@ namespace burnscape {
 
 /// Registers GDAL's drivers, once, and silences it: burnscape's own messages quote its errors.
 void prepare_gdal();
+/// Makes `prepare_gdal` and `limit_raster_cache` leave GDAL's error handler and cache as they are, for a
+/// process in which others use GDAL too.
+void share_gdal();
 /// Restricts GDAL to formats that cannot name other files, and denies it the network.
 void confine_gdal();
 void limit_raster_cache(std::size_t bytes);
@@ -36,5 +39,6 @@ std::string take_string(char* owned);
 
 /// Returns a raster in memory, with one band of `type` that holds a value for each cell of the grid.
 GDALDatasetUniquePtr in_memory(const Grid& grid, GDALDataType type, std::span<float> values);
+GDALDatasetUniquePtr in_memory(const Grid& grid, std::span<const double> values);
 
 }  // namespace burnscape

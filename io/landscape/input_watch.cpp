@@ -27,8 +27,13 @@ void InputWatch::add(const InputFile& file, unsigned kind) {
     const InputFile part{paths[index]};
     const std::string extension = extension_of(part);
     if (extension == ".vrt") add(part, kind);
-    if (extension != ".xml" && extension != ".ovr") stamps_.try_emplace(part.path, stamp_of(part.path));
+    if (extension != ".xml" && extension != ".ovr") add(part.path);
   }
+}
+
+bool InputWatch::has_changed() const {
+  return std::ranges::any_of(stamps_,
+                             [](const auto& known) { return stamp_of(known.first) != known.second; });
 }
 
 void InputWatch::require_unchanged() const {

@@ -16,6 +16,10 @@ class InputWatch {
   /// read. A dataset that cannot be opened is left for its reader to report.
   void add(const InputFile& file, unsigned kind);
   void add(const InputWatch& other) { stamps_.insert(other.stamps_.begin(), other.stamps_.end()); }
+  /// Records the state of one file, without opening it.
+  void add(const std::string& path) { stamps_.try_emplace(path, stamp_of(path)); }
+
+  [[nodiscard]] bool has_changed() const;
 
   /// Throws a RunError that names the file, if any has been written, replaced or removed since `add`.
   void require_unchanged() const;

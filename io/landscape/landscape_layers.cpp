@@ -36,15 +36,29 @@ LandscapeLayers::LandscapeLayers(const LandscapeSettings& settings, Observer& ob
     aspect_crs_ = source_of(Layer::aspect).frame.crs;
   if (is_raster(Layer::slope) && is_raster(Layer::elevation)) check_slope(observer);
   check_canopy_labels(observer);
-  assumes_height_ = readers_(Layer::cover) && !readers_(Layer::height);
-  if (assumes_height_) {
-    readers_(Layer::height) =
-        std::make_unique<LayerReader>(Layer::height, LayerSettings{{}, default_canopy_height_m});
-    observer.warn(
-        fmt::format("{} has canopy cover and no canopy_height, so the trees that shelter the fuel are taken "
-                    "to be {:.10g} m tall, as in FlamMap",
-                    settings.setting, default_canopy_height_m));
+  assume_missing_height(settings.setting, observer);
+}
+
+void LandscapeLayers::assume_missing_height(const std::string& setting, Observer& observer) {
+  if (!readers_(Layer::cover) || readers_(Layer::height)) return;
+  assumes_height_ = true;
+  readers_(Layer::height) =
+      std::make_unique<LayerReader>(Layer::height, LayerSettings{{}, default_canopy_height_m});
+  observer.warn(
+      fmt::format("{} has canopy cover and no canopy_height, so the trees that shelter the fuel are taken "
+                  "to be {:.10g} m tall, as in FlamMap",
+                  setting, default_canopy_height_m));
+}
+
+LandscapeLayers LandscapeLayers::with(const LayerArrays& arrays, Observer& observer) const {
+  LandscapeLayers changed = *this;
+  for (const Layer kind : all_layers) {
+    if (const std::optional<LayerArray>& array = arrays(kind))
+      changed.readers_(kind) = reader_of(kind, *array, grid_);
   }
+  if (arrays(Layer::height)) changed.assumes_height_ = false;
+  changed.assume_missing_height("the landscape", observer);
+  return changed;
 }
 
 const LandscapeLayers::Source& LandscapeLayers::source_of(const InputBand& band,

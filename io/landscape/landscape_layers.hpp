@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "base/observer.hpp"
-#include "io/landscape/layer_reader.hpp"
+#include "io/landscape/layer_array.hpp"
 
 namespace burnscape {
 
@@ -11,6 +11,9 @@ namespace burnscape {
 class LandscapeLayers {
  public:
   LandscapeLayers(const LandscapeSettings& settings, Observer& observer);
+
+  /// Returns these layers with arrays in the place of some. The two share the files of the others.
+  [[nodiscard]] LandscapeLayers with(const LayerArrays& arrays, Observer& observer) const;
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   /// Returns the file that set the grid.
@@ -42,6 +45,7 @@ class LandscapeLayers {
   /// Returns a new reader of a layer's band, on another grid or in another unit.
   [[nodiscard]] std::unique_ptr<LayerReader> reopen(Layer kind, const Grid& grid,
                                                     std::optional<LayerUnit> unit = {}) const;
+  void assume_missing_height(const std::string& setting, Observer& observer);
   void check_slope(Observer& observer);
   void check_canopy_labels(Observer& observer);
   void report_resampling(const Source& source, Observer& observer) const;
@@ -51,7 +55,7 @@ class LandscapeLayers {
   bool assumes_height_ = false;
   OGRSpatialReference aspect_crs_;
   std::deque<Source> sources_;
-  PerLayer<std::unique_ptr<LayerReader>> readers_{};
+  PerLayer<std::shared_ptr<const LayerReader>> readers_{};
 };
 
 /// Returns the longitude of a landscape's centre without reading its cells, or nothing if it has no CRS.

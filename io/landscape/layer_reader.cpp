@@ -45,9 +45,12 @@ LayerReader::LayerReader(Layer layer, const LayerSettings& constant)
       constant_(constant.constant),
       unit_{constant.unit.value_or(LayerUnit{}), UnitSource::case_file} {}
 
+LayerReader::LayerReader(Layer layer, InputBand band, BandUnit unit)
+    : layer_(layer), file_(band.file()), band_(std::move(band)), unit_(unit) {}
+
 LayerReader::LayerReader(Layer layer, InputBand band, BandUnit unit, const RasterFrame& frame,
                          const Grid& grid)
-    : layer_(layer), file_(band.file()), band_(std::move(band)), unit_(unit) {
+    : LayerReader(layer, std::move(band), unit) {
   if (frame.coincides_with(grid)) return;
   resampling_ = resampling_of(layer, grid.cell_m > 1.5 * frame.pixel_size_in(crs_of(grid)));
   aligned_ = std::make_unique<AlignedBand>([this](Box pixels) { return read_pixels(pixels); }, frame, grid,

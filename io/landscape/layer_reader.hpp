@@ -10,6 +10,8 @@ namespace burnscape {
 class LayerReader {
  public:
   LayerReader(Layer layer, const LayerSettings& constant);
+  /// The band must lie on the working grid.
+  LayerReader(Layer layer, InputBand band, BandUnit unit);
   LayerReader(Layer layer, InputBand band, BandUnit unit, const RasterFrame& frame, const Grid& grid);
   LayerReader(const LayerReader&) = delete;
   LayerReader& operator=(const LayerReader&) = delete;

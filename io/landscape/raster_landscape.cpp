@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/math.hpp"
+#include "base/threads.hpp"
 #include "io/landscape/band_names.hpp"
 
 namespace burnscape {
@@ -72,7 +73,7 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
     : layers_(settings, observer),
       custom_fuels_(settings.custom_fuels),
       fuel_map_(settings, layer(Layer::fuel) != nullptr ? layer(Layer::fuel)->band() : nullptr, observer),
-      treatments_(settings, layers_, observer) {
+      treatments_(std::make_shared<Treatments>(settings, layers_, observer)) {
   if (settings.fuel_map.kind != FuelMapKind::none && layer(Layer::fuel) == nullptr)
     throw InputError(
         fmt::format("{} has no fuel layer to act on; add landscape.fuel", settings.fuel_map.file.setting));
@@ -84,7 +85,8 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
   const North aspect_north = settings.aspect_north.value_or(north);
   const bool needs_geography = north == North::geographic || aspect_north == North::geographic;
   if (!grid_.crs_wkt.empty()) {
-    to_degrees_ = transformation(crs_of(grid_), geographic_base(crs_of(grid_)));
+    to_degrees_ =
+        std::make_shared<Transformation>(transformation(crs_of(grid_), geographic_base(crs_of(grid_))));
     const NorthField geographic =
         needs_geography ? NorthField(grid_, geographic_base(crs_of(grid_))) : NorthField();
     if (north == North::geographic) north_ = geographic;
@@ -101,9 +103,70 @@ RasterLandscape::RasterLandscape(const LandscapeSettings& settings, North north,
   }
 }
 
+RasterLandscape::RasterLandscape(const RasterLandscape& other, const LayerArrays& arrays, Observer& observer)
+    : layers_(other.layers_.with(arrays, observer)),
+      custom_fuels_(other.custom_fuels_),
+      fuel_map_(other.fuel_map_),
+      treatments_(other.treatments_),
+      barriers_(other.barriers_),
+      north_(other.north_),
+      aspect_north_(other.aspect_north_),
+      has_one_north_(other.has_one_north_),
+      to_degrees_(other.to_degrees_),
+      reading_(other.reading_) {
+  if (arrays(Layer::fuel) && std::ranges::count_if(arrays, &std::optional<LayerArray>::has_value) == 1 &&
+      !other.held_.box().empty())
+    other_fuel_ = &other;
+}
+
+bool RasterLandscape::replace_fuel(Raster<LandCell>& land, Box box) const {
+  if (barriers_ || treatments_->are_near(box)) return false;
+  const Raster<double> codes = read_layer(Layer::fuel, box);
+  double last_code = NAN;
+  LandCell classified;
+  bool has_same_voids = true;
+  for_each_cell(box, [&](Cell cell) {
+    if (std::exchange(last_code, codes[cell]) != codes[cell]) {
+      classified = {};
+      if (!std::isnan(last_code)) fuel_map_.classify(static_cast<int>(last_code), classified);
+    }
+    LandCell& here = land[cell];
+    has_same_voids &= (classified.ground == Ground::no_data) == (here.ground == Ground::no_data);
+    if (here.ground != Ground::no_data)
+      std::tie(here.ground, here.fuel) = std::pair(classified.ground, classified.fuel);
+  });
+  return has_same_voids;
+}
+
+void RasterLandscape::hold(int threads) {
+  Raster<LandCell> cells = other_fuel_ != nullptr ? other_fuel_->held_ : Raster<LandCell>(grid_.box());
+  const Box tiles = storage_tiling.tiles_over(cells.box());
+  parallel_for(threads, tiles.area(), [&](std::int64_t index) {
+    const Box tile = intersection(storage_tiling.cells_of(tiles.cell_at(index)), cells.box());
+    if (other_fuel_ == nullptr || !replace_fuel(cells, tile)) cells.paste(read(tile));
+  });
+  held_ = std::move(cells);
+}
+
+Raster<LandCell> RasterLandscape::read(Box box) const {
+  if (held_.box().empty()) return read(box, {});
+  Raster<LandCell> land(box);
+  land.paste(held_);
+  return land;
+}
+
+Raster<double> RasterLandscape::read_layer(Layer kind, Box box) const {
+  const std::scoped_lock lock(*reading_);
+  Raster<double> values = layers_(kind)->read_stored(box);
+  layers_(kind)->decode(values);
+  if (kind != Layer::slope) return values;
+  for (double& slope : values.values()) slope = std::atan(slope) / math::degree;
+  return values;
+}
+
 double RasterLandscape::latitude_at(Vec2 point) const {
-  const std::scoped_lock lock(reading_);
-  return in_degrees(to_degrees_, point).y;
+  const std::scoped_lock lock(*reading_);
+  return in_degrees(*to_degrees_, point).y;
 }
 
 std::optional<GlobePosition> RasterLandscape::position() const {
@@ -138,13 +201,13 @@ void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Observer& observ
 }
 
 bool RasterLandscape::is_void(Box box) const {
-  const std::scoped_lock lock(reading_);
+  const std::scoped_lock lock(*reading_);
   return layers_(Layer::elevation)->is_void(box) ||
          (layers_(Layer::fuel) && layers_(Layer::fuel)->is_void(box));
 }
 
 void RasterLandscape::count_treated(Box box, std::span<std::int64_t> changed) const {
-  if (treatments_.are_near(box)) std::ignore = read(box, changed);
+  if (treatments_->are_near(box)) std::ignore = read(box, changed);
 }
 
 Raster<LandCell> RasterLandscape::read(Box box, std::span<std::int64_t> treated) const {
@@ -154,7 +217,7 @@ Raster<LandCell> RasterLandscape::read(Box box, std::span<std::int64_t> treated)
   const bool derives_gradient = !layers_(Layer::slope) || !layers_(Layer::aspect);
   Layers layers{};
   {
-    const std::scoped_lock lock(reading_);
+    const std::scoped_lock lock(*reading_);
     for (const Layer kind : all_layers) {
       const int margin = derives_gradient && kind == Layer::elevation ? 1 : 0;
       if (const LayerReader* reader = layers_(kind))
@@ -164,7 +227,7 @@ Raster<LandCell> RasterLandscape::read(Box box, std::span<std::int64_t> treated)
   for (const Layer kind : all_layers)
     if (const LayerReader* reader = layers_(kind)) reader->decode(layers(kind));
   fill(land, inside, layers);
-  treatments_.apply(land, inside, treated);
+  treatments_->apply(land, inside, treated);
   const Raster<std::uint8_t> barred = barriers_ ? barriers_->read(inside) : Raster<std::uint8_t>();
   for_each_cell(barred.box(), [&](Cell cell) {
     if (barred[cell] != 0 && land[cell].ground == Ground::mapped && !is_non_burnable(land[cell].fuel))

@@ -22,9 +22,16 @@ struct GlobePosition {
 class RasterLandscape final : public LandscapeSource {
  public:
   RasterLandscape(const LandscapeSettings& settings, North north, Observer& observer);
+  /// Takes arrays in the place of some of another landscape's layers. That one must outlive it.
+  RasterLandscape(const RasterLandscape& other, const LayerArrays& arrays, Observer& observer);
+
+  /// Reads every cell now, and keeps them all in memory.
+  void hold(int threads);
+  /// Returns a box of a layer, in its unit of `array_units`, before any treatment or barrier.
+  [[nodiscard]] Raster<double> read_layer(Layer kind, Box box) const;
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
-  [[nodiscard]] Raster<LandCell> read(Box box) const override { return read(box, {}); }
+  [[nodiscard]] Raster<LandCell> read(Box box) const override;
   [[nodiscard]] bool is_void(Box box) const override;
   [[nodiscard]] double latitude_at(Vec2 point) const override;
   [[nodiscard]] std::span<const FuelModel> custom_fuels() const override { return custom_fuels_; }
@@ -46,6 +53,9 @@ class RasterLandscape final : public LandscapeSource {
   using Layers = PerLayer<Raster<double>>;
 
   [[nodiscard]] Raster<LandCell> read(Box box, std::span<std::int64_t> treated) const;
+  /// Gives this landscape's fuel to a box of a copy of `other_fuel_`. Returns false if the box must be read
+  /// instead.
+  bool replace_fuel(Raster<LandCell>& land, Box box) const;
   /// Fills some cells from decoded layers, which cover just those cells. Only the elevation may have a
   /// margin.
   void fill(Raster<LandCell>& land, Box cells, const Layers& layers) const;
@@ -54,13 +64,18 @@ class RasterLandscape final : public LandscapeSource {
   const Grid& grid_ = layers_.grid();
   std::vector<FuelModel> custom_fuels_;
   FuelMap fuel_map_;
-  Treatments treatments_;
-  std::unique_ptr<ShapeMask> barriers_;
+  std::shared_ptr<const Treatments> treatments_;
+  std::shared_ptr<ShapeMask> barriers_;
   NorthField north_;  ///< The north from which the case measures directions.
   NorthField aspect_north_;
   bool has_one_north_ = true;
-  Transformation to_degrees_;  ///< Null for a landscape without a CRS.
-  mutable std::mutex reading_;
+  std::shared_ptr<const Transformation> to_degrees_ =
+      std::make_shared<Transformation>();  ///< It holds null for a landscape without a CRS.
+  /// Landscapes that share files share this too.
+  std::shared_ptr<std::mutex> reading_ = std::make_shared<std::mutex>();
+  const RasterLandscape* other_fuel_ =
+      nullptr;             ///< A landscape in memory that differs only in its fuel layer.
+  Raster<LandCell> held_;  ///< This is empty until `hold`.
 };
 
 }  // namespace burnscape

@@ -1,5 +1,7 @@
 #include "io/results/fire_list.hpp"
 
+#include <sstream>
+
 #include <fmt/format.h>
 
 #include "comm/collectives.hpp"
@@ -13,10 +15,15 @@ namespace burnscape {
 
 FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, const Grid& grid,
                      const ScenarioTable& scenarios, ListContents contents)
-    : comm_(comm), grid_(grid), scenarios_(scenarios), contents_(std::move(contents)) {
+    : comm_(comm),
+      grid_(grid),
+      scenarios_(scenarios),
+      contents_(std::move(contents)),
+      has_files_(!folder.empty()) {
   const auto open = [&](List& list, const char* name, std::string_view header) {
     list.path = folder / name;
-    if (!comm.is_root()) return;
+    if (!has_files_) kept_[name] = fmt::format("{}\n", header);
+    if (!has_files_ || !comm.is_root()) return;
     list.file.open(list.path);
     list.file << header << '\n';
   };
@@ -35,7 +42,7 @@ FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, co
   if (contents_.embers)
     open(embers_, "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");
   if (contents_.seasons) open(seasons_, "seasons.csv", "season,fires,area_ha");
-  if (contents_.perimeters)
+  if (contents_.perimeters && has_files_)
     perimeters_.emplace(comm, folder / "perimeters.gpkg", grid, static_cast<bool>(contents_.season_of));
 }
 
@@ -99,6 +106,10 @@ void FireLists::add(const Records& records, std::span<const SeasonTotal> seasons
   for (List* list : {&fires_, &hits_, &embers_, &seasons_}) {
     const std::string rows = std::exchange(list->rows, {});
     if (list->path.empty()) continue;
+    if (!has_files_) {
+      kept_[list->path] += rows;
+      continue;
+    }
     pass_to_root(comm_, std::as_bytes(std::span(rows)), [&](std::span<const std::byte> bytes) {
       // Closing throws the error of a failed write, so a full disk is reported at once.
       if (!list->file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)))
@@ -107,18 +118,19 @@ void FireLists::add(const Records& records, std::span<const SeasonTotal> seasons
   }
 }
 
-void FireLists::close() {
+TextFiles FireLists::close() {
+  if (!has_files_) return std::move(kept_);
   if (perimeters_) perimeters_->close();
   on_root(comm_, [&] {
     for (List* list : {&fires_, &hits_, &embers_, &seasons_}) {
       if (!list->path.empty()) finish_writing(list->file, list->path);
     }
   });
+  return {};
 }
 
-void write_asset_list(const std::filesystem::path& path, std::span<const Asset> assets, const Grid& grid,
-                      const Estimator& estimator) {
-  std::ofstream file(path);
+std::string asset_list(std::span<const Asset> assets, const Grid& grid, const Estimator& estimator) {
+  std::ostringstream file;
   file << "asset,name,x,y,burn_count,burn_probability,probability\n";
   for (std::size_t number = 0; const Asset& asset : assets) {
     file << number++ << ',' << as_text_cell(asset.name);
@@ -130,7 +142,7 @@ void write_asset_list(const std::filesystem::path& path, std::span<const Asset> 
       file << ",,,,,\n";
     }
   }
-  finish_writing(file, path);
+  return std::move(file).str();
 }
 
 FireRecord find_listed_fire(const std::filesystem::path& path, std::int64_t fire) {

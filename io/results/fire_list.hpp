@@ -6,6 +6,7 @@
 
 #include "comm/communicator.hpp"
 #include "io/results/perimeter_file.hpp"
+#include "io/tables/text_output.hpp"
 #include "model/scenarios.hpp"
 #include "tally/estimator.hpp"
 #include "tally/fire_statistics.hpp"
@@ -39,7 +40,8 @@ class FireLists {
 
   /// Appends each rank's rows, in rank order. The records must be sorted.
   void add(const Records& records, std::span<const SeasonTotal> seasons);
-  void close();
+  /// Returns the lists if there is no folder to write them to.
+  TextFiles close();
 
  private:
   struct List {
@@ -60,6 +62,8 @@ class FireLists {
   List seasons_;
   std::optional<PerimeterFile> perimeters_;
   std::int64_t written_ = 0;
+  bool has_files_;
+  TextFiles kept_;
 };
 
 /// One row of assets.csv.
@@ -71,8 +75,8 @@ struct Asset {
       0;  ///< The summed weight of those fires or, under `history`, the number of their seasons.
 };
 
-void write_asset_list(const std::filesystem::path& path, std::span<const Asset> assets, const Grid& grid,
-                      const Estimator& estimator);
+/// Returns the text of assets.csv.
+std::string asset_list(std::span<const Asset> assets, const Grid& grid, const Estimator& estimator);
 
 /// Returns the id and burned cells of the row numbered `fire` in a fires.csv. Throws if there is none.
 FireRecord find_listed_fire(const std::filesystem::path& path, std::int64_t fire);

@@ -174,9 +174,8 @@ ResultWriter::ResultWriter(const Communicator& world, const std::filesystem::pat
   const Hdf5Handle x = make_axis("x", eastings, world.is_root());
   const Hdf5Handle y = make_axis("y", northings, world.is_root());
   for (const MapField& field : heading_.fields)
-    add_field<float>(field.dataset, field.meaning,
-                     field.unit == "m" || field.unit == "kW/m" ? field.unit : "1", grid);
-  add_field<std::uint32_t>("burn_count", "fires that burned the cell", "1", grid);
+    add_field<float>(field.dataset, field.meaning, stored_unit_of(field), grid);
+  add_field<std::uint32_t>("burn_count", count_meaning, "1", grid);
   if (estimator.layers.weight >= 0)
     add_field<std::uint64_t>("burn_weight", "summed weight of those fires, out of total_weight", "1", grid);
   for (const Hdf5Handle& field : datasets_) {

@@ -19,6 +19,12 @@ struct ResultHeading {
   std::vector<MapField> fields;
 };
 
+inline constexpr const char* count_meaning = "fires that burned the cell";
+/// Returns a field's unit as the CF conventions spell it.
+inline std::string stored_unit_of(const MapField& field) {
+  return field.unit == "m" || field.unit == "kW/m" ? field.unit : "1";
+}
+
 /// Writes result.h5, which is also a netCDF-4 file with CF georeferencing. Every call is collective.
 class ResultWriter {
  public:

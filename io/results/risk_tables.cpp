@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "io/tables/text_output.hpp"
-
 namespace burnscape {
 namespace {
 
-void write_value_tables(const RiskFigures& figures, const std::filesystem::path& folder,
-                        const Estimator& estimator) {
+void add_value_tables(const RiskFigures& figures, const Estimator& estimator, TextFiles& tables) {
   std::string text = "value,amount,amount_reached,conditional_value_change,net_value_change,probability\n";
   for (const ValueTotal& value : figures.values) {
     // Amounts of different values have different units, so the total has none.
@@ -17,17 +14,16 @@ void write_value_tables(const RiskFigures& figures, const std::filesystem::path&
                         is_total ? "," : fmt::format("{:.10g},{:.10g}", value.amount, value.exposed),
                         value.conditional, value.expected, estimator.kind());
   }
-  write_text(folder / "values.csv", text);
+  tables["values.csv"] = text;
   text = "measure,threshold,probability\n";
   for (const auto& [name, measure] : {std::pair("area_ha", &figures.area_ha), {"loss", &figures.loss}}) {
     for (const Vec2 point : measure->curve())
       text += fmt::format("{},{:.10g},{:.7g}\n", name, point.x, point.y);
   }
-  write_text(folder / "exceedance.csv", text);
+  tables["exceedance.csv"] = text;
 }
 
-void write_district_tables(const RiskFigures& figures, const std::filesystem::path& folder,
-                           const Estimator& estimator) {
+void add_district_tables(const RiskFigures& figures, const Estimator& estimator, TextFiles& tables) {
   const bool has_flames = estimator.layers.flames >= 0;
   const bool has_values = !figures.values.empty();
   std::string text = fmt::format(
@@ -41,7 +37,7 @@ void write_district_tables(const RiskFigures& figures, const std::filesystem::pa
     if (has_values) text += fmt::format(",{:.10g}", one.value_change);
     text += fmt::format(",{}\n", estimator.kind());
   }
-  write_text(folder / "areas.csv", text);
+  tables["areas.csv"] = text;
   const auto named = [&](int district) {
     return district == RiskFigures::no_district
                ? std::string(",outside")
@@ -50,14 +46,16 @@ void write_district_tables(const RiskFigures& figures, const std::filesystem::pa
   text = "from_area,from_name,to_area,to_name,expected_burned_ha\n";
   for (const auto& [route, hectares] : figures.transmitted_ha)
     text += fmt::format("{},{},{:.7g}\n", named(route.first), named(route.second), hectares);
-  write_text(folder / "area_transmission.csv", text);
+  tables["area_transmission.csv"] = text;
 }
 
 }  // namespace
 
-void RiskFigures::write_tables(const std::filesystem::path& folder, const Estimator& estimator) const {
-  if (!values.empty()) write_value_tables(*this, folder, estimator);
-  if (!districts.empty()) write_district_tables(*this, folder, estimator);
+TextFiles RiskFigures::tables(const Estimator& estimator) const {
+  TextFiles found;
+  if (!values.empty()) add_value_tables(*this, estimator, found);
+  if (!districts.empty()) add_district_tables(*this, estimator, found);
+  return found;
 }
 
 }  // namespace burnscape

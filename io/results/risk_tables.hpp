@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 
+#include "io/tables/text_output.hpp"
 #include "tally/estimator.hpp"
 #include "tally/exceedance.hpp"
 
@@ -41,9 +41,9 @@ struct RiskFigures {
   /// The expected area that fires from one district, or from none, burn in another.
   std::map<std::pair<int, int>, double> transmitted_ha;
 
-  /// Writes values.csv and exceedance.csv if there are values, and areas.csv and area_transmission.csv if
+  /// Returns values.csv and exceedance.csv if there are values, and areas.csv and area_transmission.csv if
   /// there are districts.
-  void write_tables(const std::filesystem::path& folder, const Estimator& estimator) const;
+  [[nodiscard]] TextFiles tables(const Estimator& estimator) const;
 };
 
 }  // namespace burnscape

@@ -5,11 +5,15 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <memory>
 
 #include "base/errors.hpp"
 
 namespace burnscape {
+
+/// TextFiles are the contents of some files, by their names.
+using TextFiles = std::map<std::string, std::string>;
 
 /// Closes a file. Throws RunError if any of it could not be written.
 inline void finish_writing(std::ofstream& file, const std::filesystem::path& path) {

@@ -15,8 +15,8 @@ struct alignas(sizeof(Floats)) MetricRun {
             metrics.b_rows[lane],    metrics.stencil[lane], metrics.flags[lane]};
   }
   [[nodiscard]] FlameShape<float> flames_at(int lane) const {
-    return {flames.eccentricity[lane], flames.surface_cm[lane], flames.crown_cm[lane],
-            flames.torching_square[lane], flames.off_focus[lane]};
+    return {flames.eccentricity[lane],    flames.surface_cm[lane], flames.crown_cm[lane],
+            flames.torching_square[lane], flames.off_focus[lane],  flames.crown_power[lane]};
   }
   /// Returns a bit for each cell whose fire crowns. It needs the flame shapes.
   [[nodiscard]] unsigned crowning_cells() const { return bits_of(flames.crown_cm > 0); }
@@ -84,26 +84,25 @@ class RunTimer {
  private:
   static constexpr int stride = 2 * longest_link + run_cells;
   static constexpr int middle = longest_link * stride + longest_link;
-  static constexpr int terms = 5;
 
   struct alignas(64) Timed {
     Ints ticks;
     Ints flame_cm;
   };
   /// Near holds each term of the metrics or the flame shapes, for all the cells that a run's links can reach.
+  template <class Record, std::size_t terms = sizeof(Record) / sizeof(Floats)>
   struct alignas(64) Near {
     float term[terms][(2 * longest_link + 1) * stride];
 
     void store(int place, auto... values) {
+      static_assert(sizeof...(values) == terms);
       int index = 0;
       (std::memcpy(&term[index++][place], &values, sizeof values), ...);
     }
-    template <class Record>
     [[nodiscard]] Record at(int columns, int rows) const {
-      const auto one = [&](int index) {
-        return load<Floats>(&term[index][middle + rows * stride + columns]);
-      };
-      return {one(0), one(1), one(2), one(3), one(4)};
+      return [&]<std::size_t... index>(std::index_sequence<index...>) {
+        return Record{load<Floats>(&term[index][middle + rows * stride + columns])...};
+      }(std::make_index_sequence<terms>());
     }
   };
 
@@ -112,18 +111,16 @@ class RunTimer {
     metrics_.store(place, metric.a_columns, metric.a_mixed, metric.a_rows, metric.b_columns, metric.b_rows);
     if (with_flames_)
       flames_.store(place, flames.eccentricity, flames.surface_cm, flames.crown_cm, flames.torching_square,
-                    flames.off_focus);
+                    flames.off_focus, flames.crown_power);
   }
 
   void time_shape(int index) {
     const LinkShape shape = table_.shapes[index];
-    const auto metrics_at = [&](int columns, int rows) {
-      return metrics_.at<MetricOf<Floats>>(columns, rows);
-    };
+    const auto metrics_at = [&](int columns, int rows) { return metrics_.at(columns, rows); };
     timed_[index].ticks = link_ticks(shape, table_.pieces.data(), acceleration_, metrics_at);
     if (!with_flames_) return;
     timed_[index].flame_cm =
-        flames_.at<FlameShape<Floats>>(shape.columns, shape.rows)
+        flames_.at(shape.columns, shape.rows)
             .flame_cm<float>(metrics_at(shape.columns, shape.rows), shape.columns, shape.rows);
   }
 
@@ -134,8 +131,8 @@ class RunTimer {
       std::vector<std::uint16_t>(table_.shapes.size());  ///< All 0 between calls.
   std::vector<Timed> timed_ = std::vector<Timed>(table_.shapes.size());
   std::uint16_t shapes_[run_cells * max_links + 1]{};
-  Near metrics_{};
-  Near flames_{};
+  Near<MetricOf<Floats>, 5> metrics_{};  ///< Links need only the terms of A and b.
+  Near<FlameShape<Floats>> flames_{};
 };
 
 }  // namespace burnscape

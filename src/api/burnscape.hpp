@@ -18,6 +18,8 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers = true)
 
 /// Solves the wind and burns the fires. An unfinished run in the output folder is resumed.
 RunResult run(Context& context, const Inputs& inputs, const RunOptions& options = {});
+/// Returns whether a run's results are too large for memory, or include some that are made only as files.
+bool needs_folder(const Inputs& inputs);
 /// Burns the first case's fires in each of the others too, and writes the differences to the output folder,
 /// which it needs. An unfinished comparison there is resumed.
 Comparison compare(Context& context, std::vector<LoadedCase> cases, const RunOptions& options);
@@ -35,6 +37,11 @@ SeasonCalibration calibrate_seasons(Context& context, LoadedCase loaded, const S
                                     const OutputOptions& output = {});
 /// Fits `fire.rate_factors.all` so that the case's one fire best overlaps `output.observed`.
 RateCalibration calibrate_rate(Context& context, LoadedCase loaded, const OutputOptions& output = {});
+/// Does whichever of those three calibrations the case and the options ask for.
+std::variant<CalibrationResult, SeasonCalibration, RateCalibration> calibrate_case(Context& context,
+                                                                                   LoadedCase loaded,
+                                                                                   const SizeOptions& sizes,
+                                                                                   const RunOptions& options);
 
 /// Fits a case's `history`, and returns the content of climate.json, which sets the record beside synthetic
 /// seasons.

@@ -193,4 +193,15 @@ CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::stri
   return result;
 }
 
+std::variant<CalibrationResult, SeasonCalibration, RateCalibration> calibrate_case(
+    Context& context, LoadedCase loaded, const SizeOptions& sizes, const RunOptions& options) {
+  if (loaded.settings.history.is_on)
+    return calibrate_seasons(context, std::move(loaded), sizes, options.output);
+  if (!sizes.sizes_path.empty())
+    return calibrate(context, std::move(loaded), sizes.sizes_path, options, sizes.min_size_m2.value_or(0));
+  if (sizes.min_size_m2)
+    throw InputError("--min-size acts only with --sizes, or on a case that has a history");
+  return calibrate_rate(context, std::move(loaded), options.output);
+}
+
 }  // namespace burnscape

@@ -269,6 +269,7 @@ struct FireSetup {
           fmt::format("{}.{}, for up to {}, and this case has {}; use fewer ignitions, or turn it off",
                       settings.output.setting,
                       settings.output.arrival_time ? "arrival_time writes a band a fire"
+                      : settings.output.observed   ? "observed is compared with each fire"
                                                    : "isochrones are drawn for each fire",
                       max_arrival_bands, counted(fires.count, "fire")));
   }

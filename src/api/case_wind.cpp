@@ -45,7 +45,8 @@ void add_slope_winds(const Inputs& inputs, bool has_one_wind, CaseWind& wind) {
 
 CaseWind wind_from_weather(const Inputs& inputs) {
   const Vec2 first_ms = open_wind_ms(inputs.first_weather());
-  bool is_only = inputs.purpose != Purpose::run || !inputs.settings.weather.vary;
+  bool is_only =
+      !inputs.settings.wind.superpose && (inputs.purpose != Purpose::run || !inputs.settings.weather.vary);
   inputs.for_each_weather([&](const Conditions& now) { is_only = is_only && open_wind_ms(now) == first_ms; });
   const WindBasis basis(is_only ? std::optional(first_ms) : std::nullopt);
   CaseWind wind{.fields = basis.solves(),
@@ -140,6 +141,16 @@ CaseWind wind_from_grids(Inputs& inputs, const WindGridFiles& files, Observer& o
 }
 
 }  // namespace
+
+void CaseWind::add_stations_to(Digest& digest) const {
+  for (const auto& [number, reports] : stations) {
+    if (stations.size() > 1) digest.add(number);
+    for (const Station& station : reports) {
+      digest.add(station.place.x).add(station.place.y).add(station.height_m);
+      digest.add(narrow(station.velocity_ms)).add(station.radius_m);
+    }
+  }
+}
 
 CaseWind choose_wind(Inputs& inputs, Observer& observer) {
   WindSettings& settings = inputs.settings.wind;

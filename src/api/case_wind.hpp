@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/context.hpp"
+#include "base/hash.hpp"
 #include "io/weather/atm_index.hpp"
 #include "run/wind_phase.hpp"
 
@@ -35,6 +36,7 @@ struct CaseWind {
   /// This 20 ft wind needs no solve. It is exact without a mesh, and otherwise good for a pilot.
   WindSource unsolved;
 
+  void add_stations_to(Digest& digest) const;
   [[nodiscard]] bool has_mesh() const { return !mesh.box().empty(); }
   [[nodiscard]] bool is_from_files() const { return !stations.empty() || !rasters.empty(); }
   [[nodiscard]] int field_count() const { return static_cast<int>(fields.size()); }

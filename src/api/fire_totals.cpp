@@ -105,16 +105,14 @@ std::vector<FireRecord> sum_up_fires(Context& context, const Inputs& inputs, con
                                      RunResult& result) {
   Communicator& comm = context.comm;
   const StopCondition stop = context.stop.without_deadline();
-  std::optional<FireLists> lists;
-  if (!burned.folder.empty())
-    lists.emplace(comm, burned.folder, inputs.grid(), inputs.scenarios, list_contents_of(inputs));
+  FireLists lists(comm, burned.folder, inputs.grid(), inputs.scenarios, list_contents_of(inputs));
   FireSummer own{inputs, record_units_of(inputs, burned.passes)};
   share_records(comm, *burned.tally, own.units, [&](Range units, const Records& records) {
     agree_on_errors(comm, [&] { stop.throw_if_met(); });
     const std::vector<SeasonTotal> seasons = own.add(units, records);
-    if (lists) lists->add(records, seasons);
+    lists.add(records, seasons);
   });
-  if (lists) lists->close();
+  result.tables = lists.close();
 
   for (const FireStatistics& part : gather_to_root(comm, std::vector{own.statistics}))
     result.statistics.add(part);

@@ -16,26 +16,6 @@ namespace {
 /// Each storage tile has flags in the data mask, and entries in the indexes of the logs and the outputs.
 constexpr std::size_t bytes_per_tile = 400;
 
-/// Returns a watch on the files that are read a tile at a time. All others are read whole, at the start.
-InputWatch watch_inputs(const Case& settings) {
-  std::vector<std::optional<InputFile>> rasters{settings.landscape.stack, settings.weather.zones};
-  for (const std::optional<LayerSettings>& layer : settings.landscape.layers) {
-    if (layer) rasters.emplace_back(layer->file);
-  }
-  std::ranges::copy(settings.weather.moisture_rasters, std::back_inserter(rasters));
-  for (const FormulaLayer& layer : settings.fire.layers) rasters.push_back(layer.file);
-  if (const auto* random = std::get_if<RandomIgnitions>(&settings.ignitions.pattern))
-    rasters.push_back(random->density);
-  for (const ValueSettings& value : settings.output.values) rasters.emplace_back(value.file);
-  InputWatch watch;
-  for (const std::optional<InputFile>& file : rasters) {
-    if (file) watch.add(*file, GDAL_OF_RASTER);
-  }
-  if (settings.landscape.barriers) watch.add(*settings.landscape.barriers, GDAL_OF_VECTOR);
-  for (const Treatment& treatment : settings.landscape.treatments) watch.add(treatment.file, GDAL_OF_VECTOR);
-  return watch;
-}
-
 void fill_in_defaults(Case& settings, Purpose purpose, const RasterLandscape& landscape) {
   for (std::size_t index = 0; index < layer_count; ++index) {
     if (std::optional<LayerSettings>& layer = settings.landscape.layers[index])
@@ -179,6 +159,25 @@ void Inputs::require_purpose(Purpose needed) const {
   if (purpose != needed) throw InputError(path + " was loaded for another operation; load it for this one");
 }
 
+InputWatch watch_inputs(const Case& settings) {
+  std::vector<std::optional<InputFile>> rasters{settings.landscape.stack, settings.weather.zones};
+  for (const std::optional<LayerSettings>& layer : settings.landscape.layers) {
+    if (layer) rasters.emplace_back(layer->file);
+  }
+  std::ranges::copy(settings.weather.moisture_rasters, std::back_inserter(rasters));
+  for (const FormulaLayer& layer : settings.fire.layers) rasters.push_back(layer.file);
+  if (const auto* random = std::get_if<RandomIgnitions>(&settings.ignitions.pattern))
+    rasters.push_back(random->density);
+  for (const ValueSettings& value : settings.output.values) rasters.emplace_back(value.file);
+  InputWatch watch;
+  for (const std::optional<InputFile>& file : rasters) {
+    if (file) watch.add(*file, GDAL_OF_RASTER);
+  }
+  if (settings.landscape.barriers) watch.add(*settings.landscape.barriers, GDAL_OF_VECTOR);
+  for (const Treatment& treatment : settings.landscape.treatments) watch.add(treatment.file, GDAL_OF_VECTOR);
+  return watch;
+}
+
 void hold_memory(MemoryPlan& memory, std::size_t bytes, const std::string& what,
                  const std::string& otherwise) {
   memory = memory.holding(bytes);
@@ -201,13 +200,20 @@ LoadedCase load_case(Context& context, CaseText source, std::optional<Purpose> p
 }
 
 Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
+  KeptLandscape none;
+  return open_inputs_on(none, context, std::move(loaded), note_layers);
+}
+
+Inputs open_inputs_on(KeptLandscape& kept, Context& context, LoadedCase loaded, bool note_layers) {
   Inputs inputs{std::move(loaded), context.resources.memory};
   Case& settings = inputs.settings;
   Observer& observer = context.observer;
   if (inputs.purpose == Purpose::climate) inputs.require_purpose(Purpose::run);
   agree_on_errors(context.comm, [&] {
     inputs.watch = watch_inputs(settings);
-    inputs.landscape = std::make_unique<RasterLandscape>(settings.landscape, settings.north, observer);
+    inputs.landscape = kept.cells
+                           ? kept.cells
+                           : std::make_shared<RasterLandscape>(settings.landscape, settings.north, observer);
     for (const std::string& line : inputs.landscape->layers().description()) {
       if (note_layers) observer.note(line);
     }
@@ -234,8 +240,10 @@ Inputs open_inputs(Context& context, LoadedCase loaded, bool note_layers) {
     inputs.landscape->advise_on_strips(inputs.memory.raster_cache(), observer);
   });
   const auto scan = [&](const ScanTargets& targets) -> LandscapeScan& {
-    inputs.scan = scan_landscape(context.comm, *inputs.landscape, targets,
-                                 context.resources.backend.threads(), context.stop, observer);
+    inputs.scan = kept.scan ? scan_targets(context.comm, *kept.scan, *inputs.landscape, targets)
+                            : scan_landscape(context.comm, *inputs.landscape, targets,
+                                             context.resources.backend.threads(), context.stop, observer);
+    if (kept.cells && !kept.scan) kept.scan = inputs.scan;
     check_scan(inputs, observer);
     inputs.raster_digest = scan_local_sources(context, inputs);
     open_conditioning(inputs, observer);

@@ -19,13 +19,29 @@ struct LoadedCase {
   bool is_alternative = false;  ///< It is compared with a base, and burns the base's fires, so it plans none.
 };
 
+/// A KeptLandscape is an open landscape that serves one case after another, on one rank.
+struct KeptLandscape {
+  std::shared_ptr<const RasterLandscape> cells;
+  std::optional<LandscapeScan> scan;  ///< The first case fills this in.
+};
+
+/// A KeptWind lets a case take the solved wind of the case before it. By default it keeps nothing.
+struct KeptWind {
+  std::shared_ptr<WindCache> patches;  ///< These belong to this very wind, and may be none yet.
+  bool is_solved = false;              ///< An earlier case has solved them.
+  /// If this is set, the wind is solved over it.
+  std::shared_ptr<const LandscapeSource> ground;
+  std::uint64_t ground_digest = 0;  ///< This is 0 unless that ground differs from the case's.
+};
+
 /// Inputs are a case that has been validated down to its last cell, with the defaults that depend on the
 /// landscape filled in. Only `open_inputs` changes them. Any number of operations may use them, but one at a
 /// time, since the fire plan keeps a cursor.
 struct Inputs : LoadedCase {
   MemoryPlan memory;  ///< This is the rank's budget, less what the inputs hold.
   InputWatch watch;
-  std::unique_ptr<const RasterLandscape> landscape;
+  std::shared_ptr<const RasterLandscape> landscape;
+  KeptWind kept_wind;
   ScenarioTable scenarios;
   std::shared_ptr<const Seasons> seasons;  ///< This is null except in a run under `history`.
   std::shared_ptr<const LocalSources> local;
@@ -52,6 +68,12 @@ struct Inputs : LoadedCase {
   /// Throws unless the inputs were opened for this purpose.
   void require_purpose(Purpose needed) const;
 };
+
+/// Returns a watch on the files that are read a tile at a time. All others are read whole, at the start.
+InputWatch watch_inputs(const Case& settings);
+/// Does the work of `open_inputs` on a landscape that is open already, or without one if `kept.cells` is
+/// null.
+Inputs open_inputs_on(KeptLandscape& kept, Context& context, LoadedCase loaded, bool note_layers);
 
 /// Sets memory aside for the whole run, and throws if too little is left. The message names `what` takes the
 /// memory, and what to use `otherwise`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <mutex>
 
@@ -12,15 +13,25 @@ namespace burnscape {
 /// A MemoryWindCache keeps wind solves for as long as it lives. Threads may read it at once.
 class MemoryWindCache final : public WindCache {
  public:
+  /// Beyond `max_entries`, each new entry replaces the oldest.
+  explicit MemoryWindCache(std::size_t max_entries = SIZE_MAX) : max_entries_(max_entries) {}
+
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
   std::vector<std::byte> find(std::uint64_t key) override {
     return entries_.contains(key) ? entries_.at(key) : std::vector<std::byte>();
   }
   void store(std::uint64_t key, std::span<const std::byte> entry) override {
+    if (!entries_.contains(key)) oldest_first_.push_back(key);
     entries_[key].assign(entry.begin(), entry.end());
+    if (entries_.size() <= max_entries_) return;
+    entries_.erase(oldest_first_.front());
+    oldest_first_.pop_front();
   }
 
  private:
+  std::size_t max_entries_;
   std::map<std::uint64_t, std::vector<std::byte>> entries_;
+  std::deque<std::uint64_t> oldest_first_;
 };
 
 /// A MemoryCheckpointLog adds up what fires burn. As a StoredTally, it holds the passes that are whole.

@@ -33,14 +33,8 @@ std::uint64_t case_id_of(Communicator& comm, const Inputs& inputs) {
   digest.add(settings_digest(inputs.settings)).add(inputs.scan.landscape_digest);
   digest.add(Cell{grid.columns, grid.rows});
   digest.add(grid.cell_m).add(grid.north_west.x).add(grid.north_west.y).add_text(grid.crs_wkt);
-  for (const auto& [number, stations] : inputs.wind.stations) {
-    if (inputs.wind.stations.size() > 1) digest.add(number);
-    for (const Station& station : stations) {
-      digest.add(station.place.x).add(station.place.y).add(station.height_m);
-      digest.add(narrow(station.velocity_ms)).add(station.radius_m);
-    }
-  }
-  return broadcast_one(comm, digest.add(inputs.raster_digest).value());
+  inputs.wind.add_stations_to(digest);
+  return broadcast_one(comm, digest.add(inputs.raster_digest + inputs.kept_wind.ground_digest).value());
 }
 
 OutputTransaction::OutputTransaction(Communicator& comm, const Inputs& inputs, const OutputOptions& output,

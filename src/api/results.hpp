@@ -35,7 +35,9 @@ struct RunResult {
   PhaseSeconds seconds;
   Json summary;  ///< This is the content of summary.json.
 
-  /// A run with no folder keeps its maps here, and its fires' records and arrival times in `tally`.
+  /// A run with no folder keeps its maps and tables here, and its fires' records in `tally`.
+  TextFiles tables;
+  std::vector<Raster<float>> arrival_minutes;  ///< Each covers only the box that its fire reached.
   Maps maps;
   Raster<std::uint32_t> counts;
   std::shared_ptr<StoredTally> tally;

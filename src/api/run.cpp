@@ -89,6 +89,14 @@ bool holds_finished_run(Context& context, const Inputs& inputs, const OutputOpti
   return OutputTransaction(context.comm, inputs, output, "run", run_output_names(inputs)).is_done();
 }
 
+bool needs_folder(const Inputs& inputs) {
+  constexpr double bytes_per_listed_fire = 300;
+  const OutputSettings& output = inputs.settings.output;
+  return inputs.settings.weather.ensemble || output.perimeters || output.isochrone_s.value_or(0) > 0 ||
+         map_bytes_of(inputs) + bytes_per_listed_fire * static_cast<double>(inputs.fires.count) >
+             static_cast<double>(inputs.memory.room()) / 4;
+}
+
 RunResult run(Context& context, const Inputs& inputs, const RunOptions& options) {
   inputs.require_purpose(Purpose::run);
   OutputTransaction transaction(context.comm, inputs, options.output, "run", run_output_names(inputs));

@@ -50,7 +50,7 @@ struct RunDriver {
                       "again to extend them",
                       burned.passes, plan.passes(), 100 * plan.share(burned.passes)));
     // Writing may use the whole budget, so the fires' memory must go back to the system.
-    malloc_trim(0);
+    if (!folder.empty()) malloc_trim(0);
     agree_on_errors(context.comm, [&] { burned.tally = open_tally(burned.passes); });
     return burned;
   }

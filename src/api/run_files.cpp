@@ -1,5 +1,6 @@
 #include "api/run_files.hpp"
 
+#include <cstring>
 #include "api/risk_totals.hpp"
 #include "base/threads.hpp"
 #include "comm/collectives.hpp"
@@ -41,6 +42,9 @@ void keep_maps(Context& context, const Inputs& inputs, const Burned& burned, Til
   reduce_maps(context, inputs, burned, contents,
               [&](const TileSums& sums, const Raster<std::uint8_t>& mapped) {
                 const auto keep = [&](const auto& values, auto& map) {
+                  if (!mapped.box().empty() &&
+                      std::memchr(mapped.values().data(), 0, mapped.values().size()) == nullptr)
+                    return map.paste(values);
                   for_each_cell(mapped.box(), [&](Cell cell) {
                     if (mapped[cell] != 0) map[cell] = values[cell];
                   });
@@ -103,6 +107,14 @@ std::vector<std::string> run_output_names(const Inputs& inputs) {
   return names;
 }
 
+double map_bytes_of(const Inputs& inputs) {
+  const Estimator estimator = inputs.fires.estimator(1);
+  const auto fields =
+      std::ssize(map_fields(inputs.settings.output, estimator, value_changes_of(inputs, estimator)));
+  const std::int64_t bands = fields + 1 + (inputs.settings.output.arrival_time ? inputs.fires.count : 0);
+  return sizeof(float) * static_cast<double>(bands) * static_cast<double>(inputs.grid().box().area());
+}
+
 std::string caption_of(const Inputs& inputs, const ResultHeading& heading) {
   const Scenario& only = inputs.scenarios[0];
   const std::string fires = counted(heading.fires, "fire");
@@ -155,11 +167,16 @@ void reduce_results(Context& context, const Inputs& inputs, const Burned& burned
   if (estimator.has_errors()) result.relative_error = errors.ratio(context.comm);
   risk.finish(context.comm, result.risk);
   on_root(context.comm, [&] {
-    if (burned.folder.empty()) return;
+    result.tables.merge(result.risk.tables(estimator));
     if (!result.assets.empty())
-      write_asset_list(burned.folder / "assets.csv", result.assets, inputs.grid(), estimator);
-    result.risk.write_tables(burned.folder, estimator);
+      result.tables["assets.csv"] = asset_list(result.assets, inputs.grid(), estimator);
+    if (burned.folder.empty()) return;
+    for (const auto& [name, text] : std::exchange(result.tables, {})) write_text(burned.folder / name, text);
   });
+  if (burned.folder.empty() && inputs.settings.output.arrival_time) {
+    for (const FireRecord& fire : with_arrivals)
+      result.arrival_minutes.push_back(gather_arrival(context.comm, *burned.tally, fire.ignition));
+  }
   if (inputs.settings.keeps_arrivals())
     result.scores = use_arrival_times(context.comm, inputs, burned, with_arrivals);
 }

@@ -12,6 +12,8 @@ using TileVisitor = std::function<void(const TileSums&, const Raster<std::uint8_
 
 /// Returns the names of the files that a run of this case writes.
 std::vector<std::string> run_output_names(const Inputs& inputs);
+/// Returns the memory that all the rasters of a run would take.
+double map_bytes_of(const Inputs& inputs);
 /// Returns a phrase that says what the probabilities are of, such as "given one of 900 fires of 3 h".
 std::string caption_of(const Inputs& inputs, const ResultHeading& heading);
 

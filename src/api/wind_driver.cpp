@@ -47,9 +47,9 @@ WindDriver::WindDriver(Context& context, const Inputs& inputs, WindOptions optio
   if (!solves && (options_.cross_check || options_.solver != WindSolver::multigrid))
     throw InputError(inputs.settings.wind.setting +
                      ".model solves nothing, so --solver and --cross-check cannot act; use `model: terrain`");
-  if (folder.empty()) {
+  if (!patches_ && folder.empty()) {
     patches_ = std::make_unique<MemoryWindCache>();
-  } else {
+  } else if (!patches_) {
     patches_ = std::make_unique<WindFolderCache>(folder / "wind");
     if (inputs.wind.has_mesh()) on_root(context.comm, [&] { make_folder(folder / "wind"); });
   }
@@ -68,22 +68,29 @@ MeshWind WindDriver::solve(double height_m, std::optional<int> reach) {
   const bool solves = settings.wind.model == WindModel::terrain;
   if (solves) context_.observer.begin(Phase::wind, "solving the wind");
   const WindInputs mesh{source.mesh};
-  WindJob whole{*ground_.landscape, settings.weather, settings.wind, mesh, height_m};
+  const KeptWind& kept = inputs_.kept_wind;
+  WindJob whole{kept.ground ? *kept.ground : *ground_.landscape, settings.weather, settings.wind, mesh,
+                height_m};
   whole.choice = {options_.solver, options_.cross_check,
                   [](MeshPart& part, const Vdspm& matrix) { return make_petsc_solver(part, matrix); }};
   whole.cache = options_.output.wind_cache;
-  const PatchStore store(*patches_,
-                         Digest().add(case_id_of(context_.comm, inputs_)).add(numerics_version).value(),
-                         source.patches);
+  const PatchStore store(
+      *patches_,
+      kept.patches ? 0 : Digest().add(case_id_of(context_.comm, inputs_)).add(numerics_version).value(),
+      source.patches);
   PatchedWindJob job{whole,         source.sample_given,     scan.data_mask,
                      store,         ground_.memory,          context_.stop,
                      source.fields, source.cached_patches(), &scan.tile_elevations};
   for (const auto& [number, stations] : source.stations) job.stations.push_back(stations);
   job.before_store = [&] { ground_.watch.require_unchanged(); };
   // Each phase may use the whole budget, so the memory that one has freed must go back to the system.
-  malloc_trim(0);
+  if (!kept.is_solved) malloc_trim(0);
   MeshWind wind = solve_patches(context_.comm, context_.resources.backend, job, reach, context_.observer);
-  malloc_trim(0);
+  if (!kept.is_solved) malloc_trim(0);
+  if (kept.is_solved) {
+    wind.statistics.reused += std::exchange(wind.statistics.solves, 0);
+    wind.statistics.iterations = 0;
+  }
   if (!solves || !source.speed_of) return wind;
   const Speedup speedup = wind.speedup.emplace(
       measure_speedup(context_.comm, store, wanted_patches(source.patches, whole, scan.data_mask, reach),

@@ -40,7 +40,7 @@ class WindDriver {
   const Inputs& inputs_;
   const Inputs& ground_;
   WindOptions options_;
-  std::unique_ptr<WindCache> patches_;
+  std::shared_ptr<WindCache> patches_ = inputs_.kept_wind.patches;
 };
 
 }  // namespace burnscape

@@ -102,20 +102,6 @@ std::string describe(const SeasonCalibration& fit, const fs::path& folder) {
       (folder / "calibrated.yaml").string());
 }
 
-std::string calibrate_command(Context& context, LoadedCase loaded, const Flags& flags) {
-  const OutputOptions& output = flags.run.output;
-  const SizeOptions& sizes = flags.sizes;
-  if (loaded.settings.history.is_on)
-    return describe(calibrate_seasons(context, std::move(loaded), sizes, output), output.folder);
-  if (!sizes.sizes_path.empty())
-    return describe(
-        calibrate(context, std::move(loaded), sizes.sizes_path, flags.run, sizes.min_size_m2.value_or(0)),
-        output.folder);
-  if (sizes.min_size_m2)
-    throw InputError("--min-size acts only with --sizes, or on a case that has a history");
-  return describe(calibrate_rate(context, std::move(loaded), output), output.folder);
-}
-
 std::string describe_climate(const Json& found, const fs::path& folder) {
   const auto number = [](const Json& root, const char* path) {
     return root.at(Json::json_pointer(path)).get<double>();
@@ -276,7 +262,8 @@ void carry_out(Context& context, Console& console, Flags flags, const std::vecto
     case Command::compare:
       return console.report(compare_command(context, flags));
     case Command::calibrate:
-      return console.report(calibrate_command(context, load(Purpose::run), flags));
+      return console.report(std::visit([&](const auto& fit) { return describe(fit, output.folder); },
+                                       calibrate_case(context, load(Purpose::run), flags.sizes, flags.run)));
     case Command::climate:
       return console.report(
           describe_climate(climate(context, load(Purpose::climate), output), output.folder));

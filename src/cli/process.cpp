@@ -26,11 +26,6 @@ void note_signal(int signal) {
   stop_asked = true;
 }
 
-double number_in(const char* variable) {
-  const char* text = std::getenv(variable);
-  return text != nullptr ? parse_number(text).value_or(0) : 0;
-}
-
 }  // namespace
 
 const std::atomic<bool>& catch_stop_signals() {
@@ -52,29 +47,14 @@ void release_stop_signals() {
 }
 
 Resources choose_resources(MpiWorld& world, const Flags& flags, Observer& observer) {
-  constexpr double usable_share = 0.85;
-  // Some clusters allot a token amount by default, and do not enforce it.
-  constexpr double min_default_bytes = 400e6;
-  const GroupLimits limits = group_limits();
-  const char* asked = std::getenv("OMP_NUM_THREADS");
-  const int core_share =
-      std::min(world.core_share(), limits.cores.value_or(INT32_MAX) / world.ranks_on_node());
   const int threads =
-      flags.threads > 0
-          ? flags.threads
-          : std::max(1, asked != nullptr ? static_cast<int>(std::strtol(asked, nullptr, 10)) : core_share);
+      flags.threads > 0 ? flags.threads : default_threads(world.core_share(), world.ranks_on_node());
   const bool computes = flags.command != Command::check && flags.command != Command::init &&
                         flags.command != Command::submit && flags.command != Command::table;
   Backend backend(world, world.rank_on_node(), computes ? flags.backend : BackendChoice::cpu, threads,
                   observer);
 
-  double node_bytes = usable_memory_bytes(limits);
-  for (const double mebibytes :
-       {number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * number_in("SLURM_CPUS_ON_NODE")}) {
-    if (mebibytes > 0) node_bytes = std::min(node_bytes, mebibytes * 0x1p20);
-  }
-  const double share =
-      std::ranges::min(all_gather_one(world, std::floor(usable_share * node_bytes / world.ranks_on_node())));
+  const double share = std::ranges::min(all_gather_one(world, memory_share_bytes(world.ranks_on_node())));
   if (!flags.memory_bytes && share < min_default_bytes)
     observer.warn(
         fmt::format("each rank has only {}, and may use up to {}; ask for more memory, or set --memory",

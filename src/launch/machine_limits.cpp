@@ -1,4 +1,5 @@
 #include "launch/machine_limits.hpp"
+#include "base/text.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -51,6 +52,27 @@ double usable_memory_bytes(const GroupLimits& limits) {
   getrlimit(RLIMIT_AS, &address_space);
   return std::min(
       {physical, limits.memory_bytes.value_or(physical), static_cast<double>(address_space.rlim_cur)});
+}
+
+double number_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? parse_number(text).value_or(0) : 0;
+}
+
+int default_threads(int core_share, int ranks_on_node) {
+  if (const char* asked = std::getenv("OMP_NUM_THREADS"))
+    return std::max(1, static_cast<int>(std::strtol(asked, nullptr, 10)));
+  return std::max(1, std::min(core_share, group_limits().cores.value_or(INT32_MAX) / ranks_on_node));
+}
+
+double memory_share_bytes(int ranks_on_node) {
+  constexpr double usable_share = 0.85;
+  double node_bytes = usable_memory_bytes();
+  for (const double mebibytes :
+       {number_in("SLURM_MEM_PER_NODE"), number_in("SLURM_MEM_PER_CPU") * number_in("SLURM_CPUS_ON_NODE")}) {
+    if (mebibytes > 0) node_bytes = std::min(node_bytes, mebibytes * 0x1p20);
+  }
+  return std::floor(usable_share * node_bytes / ranks_on_node);
 }
 
 }  // namespace burnscape

@@ -18,4 +18,14 @@ GroupLimits group_limits(const std::filesystem::path& root = "/");
 /// Returns the machine's memory, or less where a control group or a limit on the address space allows less.
 double usable_memory_bytes(const GroupLimits& limits = group_limits());
 
+/// Returns the number in an environment variable, or 0.
+double number_in(const char* variable);
+
+/// Returns `OMP_NUM_THREADS` or else a rank's share of the cores, within any container's quota.
+int default_threads(int core_share, int ranks_on_node);
+/// Returns a rank's share of the memory that the machine, its control group and SLURM allow.
+double memory_share_bytes(int ranks_on_node);
+/// No default budget is less. Some clusters allot a token amount by default, and do not enforce it.
+inline constexpr double min_default_bytes = 400e6;
+
 }  // namespace burnscape

@@ -113,6 +113,7 @@ struct WindSettings {
   std::optional<double> max_speedup;  ///< The cap on a column's wind, as a multiple of the weather's.
   bool diurnal = false;
   bool lee = false;
+  bool superpose = false;  ///< Even a case's only wind is a sum of the solves that serve all winds.
   std::optional<InputFile> stations;
   std::optional<WindGridFiles> grids;
   std::string setting;

@@ -131,6 +131,11 @@ class Scanner {
     }
   }
 
+  void add_targets(const Raster<LandCell>& land, const ScanTargets& targets) {
+    if (targets.ignitions != nullptr) add_ignitions(land, targets);
+    if (targets.assets != nullptr) add_assets(land, *targets.assets);
+  }
+
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
   [[nodiscard]] ElevationRange elevations() const { return {lowest_m_, highest_m_}; }
   [[nodiscard]] TileFacts facts_of(Box tile) const {
@@ -240,8 +245,7 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
     const Raster<LandCell> land = landscape.read(tile);
     Scanner scanner;
     scanner.add_cells(land);
-    if (targets.ignitions != nullptr) scanner.add_ignitions(land, targets);
-    if (targets.assets != nullptr) scanner.add_assets(land, *targets.assets);
+    scanner.add_targets(land, targets);
     const TileFacts facts = scanner.facts_of(tile);
     const std::vector<Hillshade::Pixel> pixels = hillshade.pixels_of(land);
 
@@ -268,6 +272,32 @@ LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscap
   scan.data_mask = std::move(data_mask);
   scan.hillshade = std::move(hillshade);
   return scan;
+}
+
+LandscapeScan scan_targets(Communicator& comm, LandscapeScan earlier, const LandscapeSource& landscape,
+                           const ScanTargets& targets) {
+  Scanner sum;
+  Raster<TileFacts>& tiles = earlier.data_mask.tiles();
+  for_each_cell(tiles.box(), [&](Cell place) {
+    const Box tile = intersection(storage_tiling.cells_of(place), landscape.grid().box());
+    Box wanted;
+    const auto include = [&](const std::vector<FeatureCell>& cells) {
+      for (const FeatureCell& one : cells) wanted = hull(wanted, Box::of(one.cell));
+    };
+    if (targets.ignitions != nullptr) include(targets.ignitions->cells_within(tile));
+    if (targets.assets != nullptr) include(targets.assets->cells_within(tile));
+    Scanner scanner;
+    if (!wanted.empty()) scanner.add_targets(landscape.read(wanted), targets);
+    tiles[place].ignited = scanner.facts_of(tile).ignited;
+    sum.add(scanner);
+  });
+  const LandscapeScan found = sum.total(comm);
+  earlier.ignitions = found.ignitions;
+  earlier.fires = found.fires;
+  earlier.burnable_fires = found.burnable_fires;
+  earlier.burnable_assets = found.burnable_assets;
+  earlier.ignition_digest = found.ignition_digest;
+  return earlier;
 }
 
 }  // namespace burnscape

@@ -54,4 +54,9 @@ struct ScanTargets {
 LandscapeScan scan_landscape(Communicator& comm, const LandscapeSource& landscape, const ScanTargets& targets,
                              int threads, const StopCondition& stop_condition, Observer& observer);
 
+/// Returns what `scan_landscape` would on one rank, from an earlier scan of the same landscape. It reads only
+/// the tiles that hold targets.
+LandscapeScan scan_targets(Communicator& comm, LandscapeScan earlier, const LandscapeSource& landscape,
+                           const ScanTargets& targets);
+
 }  // namespace burnscape

@@ -88,7 +88,6 @@ TEST_F(Canada, UniformFuelBurnsTheSystemsEllipse) {
           {"--overwrite"});
       const double found = overlap_with(tabled(fuel, wind_kmh, hours), heading_deg);
       EXPECT_GE(found, 0.96) << fuel << " in " << wind_kmh << " km/h toward " << heading_deg;
-      fmt::print("{} {} {}: {:.3f}\n", fuel, wind_kmh, heading_deg, found);
     }
   }
 }
@@ -119,6 +118,13 @@ TEST_F(Canada, MapsOfBehaviourAndIntensityAreThoseOfTheTable) {
   const Cell behind{start.column - 3, start.row};
   EXPECT_NEAR(map("both", "conditional_intensity")[ahead] / std::stod(row.at("HFI")), 1, 0.01);
   EXPECT_NEAR(map("both", "conditional_intensity")[behind] / std::stod(row.at("BFI")), 1, 0.02);
+  // The front's normal rate is the flank's where the ellipse is widest.
+  const int middle = static_cast<int>(
+      (std::stod(tabled("C-2", 20, 4).at("DH")) - std::stod(tabled("C-2", 20, 4).at("DB"))) / 60);
+  const Cell flank{start.column + middle,
+                   start.row + static_cast<int>(std::stod(tabled("C-2", 20, 4).at("DF")) / 30) - 1};
+  EXPECT_NEAR(map("both", "conditional_intensity")[flank] / std::stod(row.at("HFI")),
+              std::stod(row.at("FROS")) / std::stod(row.at("ROS")), 0.05);
   ASSERT_GT(std::stod(row.at("HFI")), 10000);
   EXPECT_EQ(map("both", "intensity_probability", 6)[ahead], 1);
 }

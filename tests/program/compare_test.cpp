@@ -189,8 +189,6 @@ TEST_F(Compare, IntervalsCoverTheDifferenceOfAVeryLongRun) {
   EXPECT_GE(areas_covered, 35);
   ASSERT_GT(cells, 1000);
   EXPECT_NEAR(cells_covered / cells, 0.95, 0.025);
-  fmt::print("covered: {} of {} areas, and {:.3f} of the cells\n", areas_covered, seeds,
-             cells_covered / cells);
 }
 
 }  // namespace

@@ -19,8 +19,9 @@ class Cffdrs : public SharedDataTest {
     const auto any_header = [](const Header& header) { return header.names().size() > 1; };
     return text ? Table({name}, *text, any_header, "") : Table({path_of(name)}, any_header, "");
   }
-  static void expect_close(double found, double expected, const Table& table, const std::string& column) {
-    EXPECT_NEAR(found, expected, 5.1e-4 * std::fabs(expected) + 1.1e-6)
+  static void expect_close(double found, double expected, const Table& table, const std::string& column,
+                           double slack = 0) {
+    EXPECT_NEAR(found, expected, 5.1e-4 * std::fabs(expected) + 1.1e-6 + slack)
         << column << " on line " << table.line() << " of " << table.file().path;
   }
 
@@ -85,7 +86,8 @@ class Cffdrs : public SharedDataTest {
   /// anything.
   static void expect_sweep(const std::string& name,
                            const std::function<std::optional<double>(const Sweep&)>& value_of,
-                           const char* column = nullptr) {
+                           const char* column = nullptr,
+                           const std::function<double(const Sweep&)>& slack = {}) {
     Table table = open(name);
     int compared = 0;
     while (table.next_row()) {
@@ -93,7 +95,7 @@ class Cffdrs : public SharedDataTest {
       if (!value) continue;
       expect_close(*value,
                    table.number(column != nullptr ? table.column(column) : table.header().names().size() - 1),
-                   table, name);
+                   table, name, slack ? slack({table}) : 0);
       ++compared;
     }
     EXPECT_GT(compared, 300) << name;
@@ -143,7 +145,9 @@ TEST_F(Cffdrs, FireBehaviourMatchesTheSweeps) {
                           : std::nullopt;
   });
   expect_sweep("BackRateOfSpread", [&](const Sweep& row) {
-    return if_defined(row, row.cell(row["ffmc"]).burn(fbp_air(row["ffmc"]), {0, row["wsv"]}, {}).back_rate);
+    const double rate = row.cell(row["ffmc"]).burn(fbp_air(row["ffmc"]), {0, row["wsv"]}, {}).back_rate;
+    // The package raises a rate of 0 to 0.000001 before the buildup effect, which stays under 1.3.
+    return rate == 0 && row["backrateofspread"] < 1.3e-6 ? std::nullopt : if_defined(row, rate);
   });
   const auto net_wind = [&](const Sweep& row) -> std::optional<double> {
     const auto along = [&](const char* radians) {
@@ -156,7 +160,8 @@ TEST_F(Cffdrs, FireBehaviourMatchesTheSweeps) {
         row, length(cell.burn(fbp_air(row["ffmc"]), row["ws"] * along("waz"), row["gs"] / 100 * along("saz"))
                         .net_wind_kmh));
   };
-  expect_sweep("Slope", net_wind, "wsv");
+  // The table rounds its input directions too, by up to 0.0005 radians.
+  expect_sweep("Slope", net_wind, "wsv", [](const Sweep& row) { return 5e-4 * row["ws"]; });
   expect_sweep("FoliarMoistureContent", [](const Sweep& row) -> std::optional<double> {
     if (row.table.text(row.table.column("fmco")) != "NA" || row["dj"] == 0 || row["long"] < 0)
       return std::nullopt;
