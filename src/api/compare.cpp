@@ -227,7 +227,8 @@ struct Comparer {
 
 Comparison compare(Context& context, std::vector<LoadedCase> cases, const RunOptions& options) {
   if (options.output.folder.empty()) throw InputError("a comparison needs an output folder");
-  const PairedCases opened(context, std::move(cases));
+  const PairedCases opened =
+      without_deadline(context, options.late_map, [&] { return PairedCases(context, std::move(cases)); });
   Comparer comparer{context, opened, options};
   OutputTransaction transaction(context.comm, opened.base.watch, options.output, comparer.work());
   comparer.result.was_done = !burn_and_publish(context, opened.base, options, opened.base.fires.products,

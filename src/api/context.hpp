@@ -46,4 +46,12 @@ struct Context {
   Stopwatch since_start;  ///< The timings in summaries and reports count from this stopwatch's start.
 };
 
+/// Returns `work()`, during which the context has no deadline if that `is_lifted`.
+auto without_deadline(Context& context, bool is_lifted, auto work) {
+  const auto restore = [before = context.stop](Context* own) { own->stop = before; };
+  const std::unique_ptr<Context, decltype(restore)> restoring(&context, restore);
+  if (is_lifted) context.stop = context.stop.without_deadline();
+  return work();
+}
+
 }  // namespace burnscape

@@ -20,6 +20,7 @@ struct OutputOptions {
 struct RunOptions {
   OutputOptions output;
   double checkpoint_every_s = 300;
+  bool late_map = false;  ///< The first pass burns whatever the deadline, so there is always a map.
 };
 
 /// SizeOptions say which past fires a calibration matches.

@@ -150,7 +150,10 @@ RunResult replay(Context& context, LoadedCase loaded, std::int64_t fire, RunOpti
   settings.ignitions.only = listed.ignition;
   settings.output.arrival_time = true;
   settings.output.target_error.reset();
-  RunResult result = run(context, open_inputs(context, std::move(loaded)), options);
+  RunResult result = run(
+      context,
+      without_deadline(context, options.late_map, [&] { return open_inputs(context, std::move(loaded)); }),
+      options);
   if (!result.was_done && result.totals.burned_cells != listed.cells)
     context.observer.warn("fires.csv says " + counted(listed.cells, "cell") +
                           ", so it is from another case; give the same file and --set options");

@@ -39,7 +39,9 @@ struct RunDriver {
   Burned burned{.seconds = {.read = context.since_start.seconds()}};
 
   Burned& burn() {
-    const FireEnd end = burn_to_target();
+    FireEnd end = options.late_map ? without_deadline(context, true, [this] { return burn_up_to(1); })
+                                   : FireEnd::complete;
+    if (end == FireEnd::complete) end = burn_to_target();
     burned.passes = checkpoint_log.state().whole_passes;
     const bool signalled = end == FireEnd::signalled || end == FireEnd::interrupted;
     if (signalled || burned.passes == 0) StopCondition::throw_stopped(signalled);

@@ -60,6 +60,14 @@ void add_submit_options(CLI::App& submit, Flags& flags) {
   submit.add_flag("--dry-run", flags.dry_run, "Print the batch script, and submit nothing");
 }
 
+void add_confinement(CLI::App& command, Flags& flags) {
+  command
+      .add_option("--confine", flags.confinement,
+                  "For a stranger's case: touch no file outside a folder, and no network")
+      ->check(CLI::ExistingDirectory)
+      ->type_name("DIR");
+}
+
 CLI::App& add_command(CLI::App& app, Flags& flags, Command kind, const std::string& name,
                       const std::string& help) {
   CLI::App& command = *app.add_subcommand(name, help);
@@ -79,16 +87,12 @@ CLI::App& add_command(CLI::App& app, Flags& flags, Command kind, const std::stri
   command.add_flag("-q,--quiet", flags.quiet, "Print only warnings and errors");
   command.add_option("--events", flags.events_path, "Append progress, warnings and errors as JSON lines")
       ->type_name("FILE");
-  if (kind == Command::check || kind == Command::run)
-    command
-        .add_option("--confine", flags.confinement,
-                    "For a stranger's case: touch no file outside a folder, and no network")
-        ->check(CLI::ExistingDirectory)
-        ->type_name("DIR");
+  if (kind == Command::check || kind == Command::run || kind == Command::compare)
+    add_confinement(command, flags);
   if (kind == Command::check)
     command
         .add_option("--describe", flags.description_folder,
-                    "Check it for a run, and write estimate.json and ground.png in a folder")
+                    "Check it for a run, and write what the service needs in a folder")
         ->check(CLI::ExistingDirectory)
         ->type_name("DIR");
   if (kind == Command::check) return command;
@@ -141,10 +145,10 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
       "To begin:\n  burnscape init ridge.lcp > ridge.yaml\n  burnscape check ridge.yaml\n  burnscape run "
       "ridge.yaml\n\nThe exit status is 0 when done, 2 for bad input, 75 when stopped early and resumable, "
       "and otherwise 1.");
-  app.add_subcommand(
-         "init",
-         "Print a commented case for a landscape, or for a run file of FARSITE, FlamMap, MTT or Randig")
-      ->callback([&] { flags.command = Command::init; })
+  CLI::App& init = *app.add_subcommand(
+      "init", "Print a commented case for a landscape, or for a run file of FARSITE, FlamMap, MTT or Randig");
+  add_confinement(init, flags);
+  init.callback([&] { flags.command = Command::init; })
       ->add_option("file", flags.source.path, "The landscape, the run file or a command file")
       ->type_name("FILE")
       ->required();
@@ -164,6 +168,11 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
       ->required();
   compare.get_option("--output")->description("The output folder (default: <case name>-compare)");
   add_run_options(compare, flags, "Finish within this time, with fewer fires if need be");
+  for (CLI::App* command : {&run, &compare})
+    command
+        ->add_flag("--late-map", flags.run.late_map,
+                   "If not one pass of fires fits the deadline, burn one all the same")
+        ->needs("--deadline");
   CLI::App& calibrate = add_command(
       app, flags, Command::calibrate, "calibrate",
       "Fit durations or a history's containment to past fires' sizes, or the rate factor to output.observed");
@@ -178,7 +187,12 @@ std::optional<Flags> parse_command_line(int argc, char** argv, bool speaks) {
                                  "Size a SLURM job to meet a deadline, and submit it"),
                      flags);
   add_command(app, flags, Command::check, "check",
-              "Validate a case, print what was understood, and estimate time, memory and disk");
+              "Validate a case, print what was understood, and estimate time, memory and disk")
+      .add_option("--preview", flags.preview_folder,
+                  "Read only the landscape, and write a picture of its fuels in a folder")
+      ->check(CLI::ExistingDirectory)
+      ->excludes("--describe")
+      ->type_name("DIR");
   add_command(app, flags, Command::climate, "climate",
               "Work out a history's fire danger, and set the record beside synthetic seasons");
   CLI::App& wind = add_command(app, flags, Command::wind, "wind", "Write only the wind field");

@@ -27,6 +27,7 @@ struct Flags {
   SizeOptions sizes;
   std::string confinement;
   std::string description_folder;
+  std::string preview_folder;
   std::string progress_path;
   std::string events_path;
   std::string partition;

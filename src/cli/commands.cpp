@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "api/burnscape.hpp"
+#include "api/page_files.hpp"
 #include "comm/collectives.hpp"
 #include "io/checkpoint/durable_files.hpp"
 #include "io/checkpoint/wind_folder_cache.hpp"
@@ -210,6 +211,8 @@ void check_command(Context& context, Console& console, const Flags& flags) {
                                .rows = inputs.grid().rows,
                                .cells_per_pixel = inputs.scan.hillshade.sampling().side};
     write_json(folder / "estimate.json", nlohmann::json(estimate));
+    write_json(folder / "frame.json", map_frame(inputs));
+    write_text(folder / "resolved.yaml", checked.resolved_case);
   });
 }
 
@@ -254,9 +257,12 @@ void carry_out(Context& context, Console& console, Flags flags, const std::vecto
   const auto load = [&](Purpose purpose) { return load_case(context, flags.source, purpose); };
   switch (flags.command) {
     case Command::run: {
-      const RunResult result = flags.replay
-                                   ? replay(context, load(Purpose::run), *flags.replay, flags.run)
-                                   : run(context, open_inputs(context, load(Purpose::run)), flags.run);
+      const RunResult result =
+          flags.replay ? replay(context, load(Purpose::run), *flags.replay, flags.run)
+                       : run(context,
+                             without_deadline(context, flags.run.late_map,
+                                              [&] { return open_inputs(context, load(Purpose::run)); }),
+                             flags.run);
       return console.report(describe(result, context.since_start.seconds()));
     }
     case Command::compare:
@@ -286,7 +292,8 @@ void carry_out(Context& context, Console& console, Flags flags, const std::vecto
     case Command::init:
       return on_root(context.comm, [&] { fmt::print("{}", draft_case(flags.source.path, console)); });
     case Command::check:
-      return check_command(context, console, flags);
+      return flags.preview_folder.empty() ? check_command(context, console, flags)
+                                          : preview_landscape(context, flags.source, flags.preview_folder);
     case Command::submit:
       return submit_command(context, console, flags, environment);
   }

@@ -3,27 +3,28 @@
 #include <spdlog/spdlog.h>
 
 #include "base/text.hpp"
+#include "io/tables/text_file.hpp"
 #include "service/assets.hpp"
+#include "service/form_routes.hpp"
 #include "service/json_text.hpp"
 #include "service/result_map.hpp"
-#include "service/upload.hpp"
 
 namespace burnscape {
 namespace {
 
 using httplib::Request;
-using httplib::Response;
+using Reply = httplib::Response;
 
 constexpr const char* json_type = "application/json";
 constexpr const char* bytes_type = "application/octet-stream";
-constexpr const char* submission_route = "/api/v1/jobs";
+constexpr const char* api_root = "/api/v1";
 
 /// cpp-httplib applies a request's byte ranges to any response, errors too, so handlers must edit them.
 httplib::Ranges& ranges_of(const Request& request) { return const_cast<Request&>(request).ranges; }
 
 /// Cuts a request's range to the size of its answer, which cpp-httplib 0.11 does not do. A list of ranges
 /// gets the whole answer, as RFC 9110 allows.
-void fit_range(const Request& request, Response& response) {
+void fit_range(const Request& request, Reply& response) {
   httplib::Ranges& ranges = ranges_of(request);
   const auto size = static_cast<ssize_t>(response.content_length_);
   if (ranges.size() != 1 || size == 0) return ranges.clear();
@@ -40,7 +41,7 @@ void fit_range(const Request& request, Response& response) {
 struct Call {
   const ApiContext& context;
   const Request& request;
-  Response& response;
+  Reply& response;
 
   /// Sends text through a content provider, which cpp-httplib does not compress. Compression would take
   /// longer than the rest of the request.
@@ -84,7 +85,7 @@ struct Call {
       throw HttpError(400, "{} must be a whole number from 0 to {}", name, highest);
     return static_cast<int>(value);
   }
-  [[nodiscard]] int band() const { return number("band", 1000, 1); }
+  [[nodiscard]] int band() const { return number("band", 65535, 1); }
   [[nodiscard]] Cell cell(int highest) const { return {number("column", highest), number("row", highest)}; }
 };
 
@@ -95,16 +96,42 @@ struct Route {
   void (*answer)(const Call&);
 };
 
-constexpr std::array<Route, 11> routes{{
+void send_inputs(const Call& call) {
+  nlohmann::json files = nlohmann::json::array();
+  for (const auto& [name, bytes] : files_below(call.folder().inputs()))
+    files.push_back({{"name", name}, {"bytes", bytes}});
+  call.send(json_text(files));
+}
+
+void send_input(const Call& call) {
+  const std::string name = call.request.get_param_value("path");
+  if (!files_below(call.folder().inputs()).contains(name)) throw HttpError(404, "the job has no such input");
+  call.send_file(call.folder().inputs() / name, bytes_type);
+}
+
+void send_map(const Call& call) {
+  const std::string units = call.request.get_param_value("units");
+  if (!is_among(units, {"", "metric", "us"})) throw HttpError(400, "units must be metric or us");
+  call.send(map_layers(call.job(), call.folder(), units == "us"));
+}
+
+void cancel_or_remove(const Call& call) {
+  // A draft may be all that still holds the job's files.
+  if (is_disk_full(call.folder().path)) call.context.drafts.trim(0);
+  call.send(public_json(call.context.board.cancel_or_remove(call.request.matches[1])));
+}
+
+constexpr std::array<Route, 15> routes{{
     {"GET", "/jobs",
      [](const Call& call) {
        call.send(call.context.board.list(call.number("limit", INT32_MAX, INT32_MAX)));
      }},
     {"GET", "/jobs/{id}", [](const Call& call) { call.send(public_json(call.job())); }},
-    {"DELETE", "/jobs/{id}",
-     [](const Call& call) {
-       call.send(public_json(call.context.board.cancel_or_remove(call.request.matches[1])));
-     }},
+    {"DELETE", "/jobs/{id}", cancel_or_remove},
+    {"POST", "/jobs/{id}/cancel",
+     [](const Call& call) { call.send(public_json(call.context.board.cancel(call.request.matches[1]))); }},
+    {"GET", "/jobs/{id}/inputs", send_inputs},
+    {"GET", "/jobs/{id}/input", send_input},
     {"GET", "/jobs/{id}/log",
      [](const Call& call) { call.send(tail_of(call.folder().log()), "text/plain; charset=utf-8"); }},
     {"GET", "/jobs/{id}/files/{name}",
@@ -114,7 +141,7 @@ constexpr std::array<Route, 11> routes{{
        call.response.set_header("Content-Disposition",
                                 fmt::format("attachment; filename={:?}", path.filename().string()));
      }},
-    {"GET", "/jobs/{id}/map", [](const Call& call) { call.send(map_layers(call.job(), call.folder())); }},
+    {"GET", "/jobs/{id}/map", send_map},
     {"GET", "/jobs/{id}/map/ground.png",
      [](const Call& call) { call.send_file(call.folder().path / "ground.png", "image/png"); }},
     {"GET", "/jobs/{id}/map/{name}/tile",
@@ -124,23 +151,23 @@ constexpr std::array<Route, 11> routes{{
      }},
     {"GET", "/jobs/{id}/map/{name}/value",
      [](const Call& call) { call.send(map_value(call.output(), call.band(), call.cell(1'000'000'000))); }},
+    {"GET", "/jobs/{id}/map/{name}/shapes", [](const Call& call) { call.send(map_shapes(call.output())); }},
     {"GET", "/workers", [](const Call& call) { call.send(call.context.board.workers()); }},
     {"GET", "/openapi.json", [](const Call& call) { call.send(std::string(assets().at("openapi.json"))); }},
 }};
 
-void submit(const ApiContext& context, const Request& request, Response& response,
-            const httplib::ContentReader& read) {
+void take_form(const FormRoute& route, const Call& call, const httplib::ContentReader& read) {
+  const auto& [context, request, response] = call;
   ranges_of(request).clear();
   if (!request.is_multipart_form_data())
-    throw HttpError(415, "send a multipart form, with `files` and `deadline`");
-  Upload upload(context.intake.admit(), context.max_upload_bytes);
-  Job job =
-      upload.finish(read([&](const auto& part) { return upload.begin_part(part.name, part.filename); },
-                         [&](const char* bytes, std::size_t size) { return upload.add({bytes, size}); }));
-  context.intake.check(job, upload.folder());
-  Call{context, request, response}.send(public_json(context.board.add(job, upload.folder().path)));
-  response.status = 201;
-  response.set_header("Location", fmt::format("{}/{}", submission_route, job.id));
+    throw HttpError(415, "send a multipart form, with `files` and `{}`", route.fields.front());
+  Upload upload(context.intake.admit(route.path == "/jobs"), context.max_upload_bytes, route.fields);
+  upload.finish(read([&](const auto& part) { return upload.begin_part(part.name, part.filename); },
+                     [&](const char* bytes, std::size_t size) { return upload.add({bytes, size}); }));
+  const FormAnswer answer = route.answer(context, upload);
+  call.send(answer.json);
+  response.status = answer.status;
+  if (!answer.job.empty()) response.set_header("Location", fmt::format("{}/jobs/{}", api_root, answer.job));
 }
 
 /// Compares in constant time, so that the time taken does not reveal how much of a guess is right.
@@ -159,11 +186,15 @@ void check_headers(const ApiContext& context, const Request& request) {
                                             is_same_secret(credentials.substr(7), context.token)))
     throw HttpError(401, "send the server's token, as `Authorization: Bearer TOKEN`");
   const double length = parse_number(request.get_header_value("Content-Length")).value_or(0);
-  if (request.method == "POST" && request.path == submission_route) {
+  const bool is_post = request.method == "POST";
+  if (is_post && std::ranges::any_of(form_routes(), [&](const FormRoute& route) {
+        return request.path == api_root + route.path;
+      })) {
     if (length > static_cast<double>(context.max_upload_bytes)) throw too_large(context.max_upload_bytes);
     if (request.has_header("Content-Encoding"))
       throw HttpError(415, "send the form without Content-Encoding");
-  } else if (request.method != "GET" && request.method != "HEAD" && request.method != "DELETE") {
+  } else if (request.method != "GET" && request.method != "HEAD" && request.method != "DELETE" &&
+             !(is_post && request.path.ends_with("/cancel"))) {
     throw HttpError(405, "that method is not allowed here");
   } else if (length != 0 || request.has_header("Transfer-Encoding")) {
     throw HttpError(413, "that request takes no body");
@@ -192,7 +223,7 @@ HttpError http_error_of(const Request& request, std::exception_ptr failure) try 
   return HttpError(500, "the server failed; see its log");
 }
 
-void send_failure(const Request& request, Response& response, std::exception_ptr failure) {
+void send_failure(const Request& request, Reply& response, std::exception_ptr failure) {
   ranges_of(request).clear();
   response.content_length_ = 0;
   response.content_provider_ = nullptr;
@@ -213,30 +244,39 @@ void add_routes(httplib::Server& server, const ApiContext& context) {
        {"Cache-Control", "no-store"},
        {"Referrer-Policy", "no-referrer"}});
   server.set_exception_handler(send_failure);
-  server.set_pre_routing_handler([&context](const Request& request, Response& /*response*/) {
+  server.set_pre_routing_handler([&context](const Request& request, Reply& /*response*/) {
     check_headers(context, request);
     return httplib::Server::HandlerResponse::Unhandled;
   });
-  server.Post(submission_route,
-              [&context](const Request& request, Response& response, const httplib::ContentReader& read) {
-                submit(context, request, response, read);
-              });
+  for (const FormRoute& route : form_routes())
+    server.Post(api_root + route.path, [&context, &route](const Request& request, Reply& response,
+                                                          const httplib::ContentReader& read) {
+      take_form(route, {context, request, response}, read);
+    });
   const auto handler_of = [&context](void (*answer)(const Call&)) -> httplib::Server::Handler {
-    return [&context, answer](const Request& request, Response& response) {
+    return [&context, answer](const Request& request, Reply& response) {
       answer({context, request, response});
       fit_range(request, response);
     };
   };
   for (const auto& [method, path, answer] : routes) {
     const std::string pattern =
-        "/api/v1" + fmt::format(fmt::runtime(path), fmt::arg("id", "([^/]+)"), fmt::arg("name", "([^/]+)"));
-    method == "GET" ? server.Get(pattern, handler_of(answer)) : server.Delete(pattern, handler_of(answer));
+        api_root + fmt::format(fmt::runtime(path), fmt::arg("id", "([^/]+)"), fmt::arg("name", "([^/]+)"));
+    if (method == "GET") server.Get(pattern, handler_of(answer));
+    if (method == "DELETE") server.Delete(pattern, handler_of(answer));
+    // With a handler that takes no reader, cpp-httplib would wait for a body that `curl -X POST` never sends.
+    if (method == "POST")
+      server.Post(pattern, [handler = handler_of(answer)](const Request& request, Reply& response,
+                                                          const httplib::ContentReader& /*read*/) {
+        handler(request, response);
+      });
   }
   server.Get("/.*", handler_of(send_asset));
 }
 
 std::vector<std::string> api_routes() {
-  std::vector<std::string> names{"POST /jobs"};
+  std::vector<std::string> names;
+  for (const FormRoute& route : form_routes()) names.push_back("POST " + route.path);
   for (const Route& route : routes) names.push_back(fmt::format("{} {}", route.method, route.path));
   return names;
 }

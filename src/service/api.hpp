@@ -2,6 +2,7 @@
 
 #include <httplib.h>
 
+#include "service/drafts.hpp"
 #include "service/intake.hpp"
 #include "service/job_board.hpp"
 
@@ -11,6 +12,7 @@ namespace burnscape {
 struct ApiContext {
   JobBoard& board;
   Intake& intake;
+  Drafts& drafts;
   std::string token;
   std::uint64_t max_upload_bytes = 0;
 };

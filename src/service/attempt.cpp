@@ -17,34 +17,31 @@ Attempt::Attempt(JobFolder job, const std::string& id, int number)
 std::string Attempt::script(const std::string& program, const Job& job, const Flavour& flavour) const {
   // The budget is the worker's memory over 1.1. The rest is for allocations that a budget does not count.
   const double budget_mb = std::floor(flavour.memory_bytes / 1.1e6);
-  return fmt::format(R"sh(#!/bin/sh
+  return fmt::format(
+      R"sh(#!/bin/sh
 cd {inputs} && mkdir ../{stem} || exit 1
 echo "$(date +%s.%N) $$" >../{stem}/begun
 run() {{
-  {program} run --confine .. -o ../results --events ../{stem}/events.jsonl --threads {cores} \
-    --memory {budget}MB --backend {backend} --checkpoint-every {checkpoint}s "$@" -- {name} >>../log 2>&1
+  {program} {command} --confine .. -o ../results --events ../{stem}/events.jsonl --threads {cores} \
+    --memory {budget}MB --backend {backend} --checkpoint-every {checkpoint}s "$@" -- {cases} >>../log 2>&1
 }}
 left_ms=$(({cutoff} - $(date +%s%3N)))
-status=75
-if [ {passes} -gt 1 ] && [ $left_ms -gt 0 ]; then
-  run --deadline "${{left_ms}}e-3s"
-  status=$?
-fi
-# A job of one pass, or one whose first pass missed the deadline, runs to its end without a deadline.
-if [ $status = 75 ]; then
+if [ {passes} -gt 1 ]; then
+  run --late-map --deadline "$((left_ms > 1 ? left_ms : 1))e-3s"
+else
   run
-  status=$?
 fi
+status=$?
 echo "$status $(date +%s.%N)" >../{stem}/ending && mv ../{stem}/ending ../{stem}/ended
 )sh",
-                     fmt::arg("inputs", shell_quoted(job_.inputs())), fmt::arg("stem", stem_),
-                     fmt::arg("program", shell_quoted(program)), fmt::arg("cores", flavour.cores),
-                     fmt::arg("budget", budget_mb),
-                     fmt::arg("backend", flavour.gpus > 0 || flavour.partition.empty() ? "auto" : "cpu"),
-                     fmt::arg("checkpoint", std::clamp(std::round(job.estimated_run_s / 10), 2.0, 300.0)),
-                     fmt::arg("name", shell_quoted(job.name)),
-                     fmt::arg("cutoff", std::llround(1000 * job.cutoff_s)),
-                     fmt::arg("passes", job.estimate.passes));
+      fmt::arg("inputs", shell_quoted(job_.inputs())), fmt::arg("stem", stem_),
+      fmt::arg("program", shell_quoted(program)), fmt::arg("cores", flavour.cores),
+      fmt::arg("budget", budget_mb),
+      fmt::arg("backend", flavour.gpus > 0 || flavour.partition.empty() ? "auto" : "cpu"),
+      fmt::arg("checkpoint", std::clamp(std::round(job.estimated_run_s / 10), 2.0, 300.0)),
+      fmt::arg("command", job.other.empty() ? "run" : "compare"),
+      fmt::arg("cases", shell_quoted(job.name) + (job.other.empty() ? "" : " " + shell_quoted(job.other))),
+      fmt::arg("cutoff", std::llround(1000 * job.cutoff_s)), fmt::arg("passes", job.estimate.passes));
 }
 
 Attempt::Report Attempt::report() const {
@@ -83,6 +80,7 @@ void record_outcome(Job& job, const JobFolder& folder, const Attempt::Report& re
     job.state = JobState::finished;
     job.partial = !summary.value("complete", true);
     job.progress = job.partial ? summary.value("fires", 0.0) / summary.value("fires_in_case", 1.0) : 1;
+    job.burned_fires = summary.value("fires", std::int64_t{0});
     job.error.clear();
     for (const auto& file : std::filesystem::directory_iterator(folder.results())) {
       if (file.is_regular_file() && !file.path().filename().string().starts_with('.'))

@@ -20,18 +20,25 @@ nlohmann::json unless_empty(const std::string& text) {
 }  // namespace
 
 std::string public_json(const Job& job) {
+  const std::int64_t in_case = job.estimate.size.fires;
+  const std::int64_t fires = job.burned_fires > 0 ? job.burned_fires
+                             : job.partial        ? std::llround(job.progress * static_cast<double>(in_case))
+                                                  : in_case;
   return json_text({{"id", job.id},
                     {"name", job.name},
                     {"state", job.state},
                     {"partial", job.partial},
-                    {"progress", std::round(1000 * job.progress) / 1000},
+                    {"progress", job.partial ? job.progress : std::round(1000 * job.progress) / 1000},
                     {"submitted", in_utc(job.submitted_s)},
                     {"deadline", in_utc(job.deadline_s)},
                     {"feasible", job.feasible},
                     {"estimated_finish", in_utc(job.finish_s)},
                     {"estimated_seconds", std::round(10 * job.estimated_run_s) / 10},
                     {"seconds", std::round(10 * job.run_s) / 10},
-                    {"fires", job.estimate.size.fires},
+                    {"fires", fires},
+                    {"fires_in_case", in_case},
+                    {"compared_with", unless_empty(job.other)},
+                    {"warnings", job.warnings},
                     {"attempts", job.attempts},
                     {"worker", unless_empty(job.worker)},
                     {"error", unless_empty(job.error)},

@@ -23,6 +23,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(JobState, {{JobState::assigning, "assigning"},
 struct Job {
   std::string id;
   std::string name;  ///< The path of the case file among the uploaded files.
+  std::string
+      other;  ///< If the job is a comparison, this is the path of the case that is set beside that one.
   JobEstimate estimate;
   double submitted_s = 0;
   double deadline_s = 0;
@@ -33,6 +35,8 @@ struct Job {
   double progress = 0;
   std::string worker;
   std::string error;
+  std::vector<std::string> warnings;
+  std::int64_t burned_fires = 0;  ///< This is 0 until the job has finished, and in the records of release 1.
   std::vector<std::string> outputs;
   double finish_s = 0;  ///< This is an estimate until the job ends.
   double estimated_run_s = 0;

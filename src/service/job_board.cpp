@@ -107,13 +107,31 @@ void JobBoard::update_projections() {
   }
 }
 
-Job JobBoard::add(const Job& job, const std::filesystem::path& files) {
-  const std::scoped_lock lock(mutex_);
+Task JobBoard::fitting_task_of(const Job& job) const {
   Task task = task_of(job);
   if (!fits(task))
     throw HttpError(
         422, "{} needs {} of memory, and no worker has that; use a larger wind.mesh, or a smaller wind.patch",
         job.name, format_size(1.1 * static_cast<double>(job.estimate.least_memory_bytes)));
+  return task;
+}
+
+Job JobBoard::foresee(Job job) {
+  const std::scoped_lock lock(mutex_);
+  const Task task = fitting_task_of(job);
+  Planner trial = planner_;
+  job.feasible = trial.place(task, job.submitted_s);
+  for (const Planner::Projection& projection : trial.projections(job.submitted_s)) {
+    if (projection.id != job.id) continue;
+    job.finish_s = projection.finish_s;
+    job.estimated_run_s = trial.expected_s(task, projection.worker->flavour);
+  }
+  return job;
+}
+
+Job JobBoard::add(const Job& job, const std::filesystem::path& files) {
+  const std::scoped_lock lock(mutex_);
+  Task task = fitting_task_of(job);
   if (planner_.projections(0).size() >= max_live_jobs)
     throw HttpError(429, "the limit is {} live jobs; try again when some have ended", max_live_jobs);
   std::filesystem::rename(files, folder_of(job.id).path);
@@ -136,18 +154,29 @@ Job JobBoard::find(const std::string& id) {
   return entry_of(id).job;
 }
 
+void JobBoard::cancel_live(Entry& entry) {
+  Job& job = entry.job;
+  job.state = JobState::cancelled;
+  job.finish_s = seconds_since_1970();
+  save(entry);
+  if (!job.is_launched) planner_.remove(job.id, job.finish_s);
+}
+
+Job JobBoard::cancel(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = entry_of(id);
+  if (entry.job.is_launched) take_report(entry, attempt_of(entry.job).report(), true);
+  if (entry.job.has_ended()) throw HttpError(409, "the job has ended, and is kept");
+  cancel_live(entry);
+  return entry.job;
+}
+
 Job JobBoard::cancel_or_remove(const std::string& id) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = entry_of(id);
-  Job& job = entry.job;
-  job.is_removed = job.has_ended();
-  if (!job.is_removed) {
-    job.state = JobState::cancelled;
-    job.finish_s = seconds_since_1970();
-  }
-  save(entry);
-  if (!job.is_launched) planner_.remove(id, job.finish_s);
-  return job;
+  entry.job.is_removed = entry.job.has_ended();
+  entry.job.is_removed ? save(entry) : cancel_live(entry);
+  return entry.job;
 }
 
 std::shared_ptr<const std::string> JobBoard::list(std::size_t limit) {
@@ -212,9 +241,13 @@ bool JobBoard::is_stuck(const Job& job) {
 
 void JobBoard::observe(const std::string& id, const Attempt::Report& report, bool is_alive) {
   const std::scoped_lock lock(mutex_);
-  Entry& entry = entries_.at(id);
+  // A request to cancel may have found the attempt over since the caller read its report.
+  if (Entry& entry = entries_.at(id); entry.job.is_launched) take_report(entry, report, is_alive);
+}
+
+void JobBoard::take_report(Entry& entry, const Attempt::Report& report, bool is_alive) {
   Job& job = entry.job;
-  if (report.begun_s && !std::exchange(entry.has_begun, true)) planner_.begin(id, *report.begun_s);
+  if (report.begun_s && !std::exchange(entry.has_begun, true)) planner_.begin(job.id, *report.begun_s);
   if (report.status || !is_alive) return end_attempt(entry, report);
   if (!report.begun_s || job.has_ended()) return;
   job.state = report.events.phase == Phase::write ? JobState::finishing : JobState::running;
@@ -231,6 +264,7 @@ void JobBoard::end_attempt(Entry& entry, const Attempt::Report& report) {
   job.is_launched = entry.has_begun = false;
   if (!job.has_ended()) {
     const bool was_last = job.attempts >= max_attempts;
+    add_warnings(attempt_of(job).file("/events.jsonl"), job.warnings);
     record_outcome(job, folder_of(job.id), report, was_last);
     // A full disk is not the worker's fault, so the worker stays in use and the job is placed again.
     if (job.state != JobState::finished && (report.events.met_full_disk || is_disk_full(data_))) {

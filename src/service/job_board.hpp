@@ -24,6 +24,10 @@ class JobBoard {
   /// Moves a job's files into the data folder, and places the job on a worker.
   Job add(const Job& job, const std::filesystem::path& files);
   Job find(const std::string& id);
+  /// Returns the job as `add` would place it now, and places nothing.
+  Job foresee(Job job);
+  /// Cancels a live job. One that has ended, even unnoticed, stays as it is.
+  Job cancel(const std::string& id);
   /// Cancels a live job, or removes one that has ended.
   Job cancel_or_remove(const std::string& id);
   /// Returns a JSON array of jobs, newest first.
@@ -55,6 +59,10 @@ class JobBoard {
   /// Returns the index of the job's flavour, or of the largest flavour if the job's is not listed.
   [[nodiscard]] int flavour_of(const Job& job) const;
   void restore(Job& job);
+  /// Returns a new job's task, or throws an HttpError if no flavour has the memory for it.
+  [[nodiscard]] Task fitting_task_of(const Job& job) const;
+  void cancel_live(Entry& entry);
+  void take_report(Entry& entry, const Attempt::Report& report, bool is_alive);
   void update_json(Entry& entry);
   /// Stores a job. If that fails, as on a full disk, the job stays in memory and `dispatch` tries again.
   void save(Entry& entry);

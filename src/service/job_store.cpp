@@ -9,9 +9,12 @@
 
 namespace burnscape {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, id, name, estimate, submitted_s, deadline_s, feasible, state, partial,
-                                   progress, worker, error, outputs, finish_s, estimated_run_s, run_s,
-                                   attempts, is_launched, flavour, launched_s, cutoff_s, is_removed)
+// A field that an earlier release did not store takes its default.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Job, id, name, estimate, submitted_s, deadline_s, feasible,
+                                                state, partial, progress, worker, error, outputs, finish_s,
+                                                estimated_run_s, run_s, attempts, is_launched, flavour,
+                                                launched_s, cutoff_s, is_removed, other, warnings,
+                                                burned_fires)
 
 namespace {
 

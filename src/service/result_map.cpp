@@ -1,5 +1,10 @@
 #include "service/result_map.hpp"
 
+#include <fstream>
+
+#include <ogrsf_frmts.h>
+
+#include "base/units.hpp"
 #include "io/landscape/raster_frame.hpp"
 #include "model/map_classes.hpp"
 #include "service/http_error.hpp"
@@ -47,37 +52,81 @@ struct Band {
   }
 };
 
+nlohmann::json legend_of(const ValueRange& range, double unit) {
+  nlohmann::json classes;
+  for (const ValueClass& one : classes_of(range.times(1 / unit)))
+    classes.push_back({{"from", unit * one.from},
+                       {"to", unit * one.to},
+                       {"colour", fmt::format("#{:06x}", one.colour.packed())}});
+  return classes;
+}
+
 }  // namespace
 
-std::string map_layers(const Job& job, const JobFolder& folder) {
+std::string map_layers(const Job& job, const JobFolder& folder, bool us_units) {
   if (job.state != JobState::finished) throw HttpError(404, "the job has no map");
   std::vector<std::string> names = job.outputs;
   std::erase_if(names, [](const std::string& name) { return !name.ends_with(".tif"); });
-  std::ranges::sort(names, {},
-                    [](const std::string& name) { return std::pair(name != "burn_probability.tif", name); });
+  std::ranges::sort(names, {}, [](const std::string& name) {
+    return std::pair(!is_among(name, {"burn_probability.tif", "difference.tif"}), name);
+  });
+  // Release 1 wrote no frame.
+  std::ifstream stored(folder.path / "frame.json");
+  const nlohmann::json frame = stored ? nlohmann::json::parse(stored) : nlohmann::json::object();
+  const auto times_s = frame.value("times_s", std::vector<double>());
   nlohmann::json map{{"columns", job.estimate.columns},
                      {"rows", job.estimate.rows},
-                     {"ground_cells_per_pixel", job.estimate.cells_per_pixel}};
+                     {"ground_cells_per_pixel", job.estimate.cells_per_pixel},
+                     {"start", frame.value("start", nlohmann::json())},
+                     {"overlays", frame.value("overlays", nlohmann::json::array())}};
   for (const std::string& name : names) {
     Band band(folder.results() / name, 1);
     for (int number = 1; number <= band.file->GetRasterCount(); ++number) {
       band.values = band.file->GetRasterBand(number);
       const ValueRange range = band.range();
-      nlohmann::json classes;
-      for (const ValueClass& one : classes_of(range))
-        classes.push_back(
-            {{"from", one.from}, {"to", one.to}, {"colour", fmt::format("#{:06x}", one.colour.packed())}});
+      const bool is_in_feet = us_units && band.values->GetUnitType() == std::string("m");
+      const bool is_by_time = name == "burn_probability_by_time.tif" && number <= std::ssize(times_s);
       map["levels"] = band.values->GetOverviewCount() + 1;
       map["cell_m"] = grid_of(*band.file, {}).cell_m;
-      map["layers"].push_back({{"file", name},
-                               {"band", number},
-                               {"meaning", band.values->GetDescription()},
-                               {"unit", band.values->GetUnitType()},
-                               {"highest", range.highest},
-                               {"classes", classes}});
+      map["layers"].push_back(
+          {{"file", name},
+           {"band", number},
+           {"meaning", band.values->GetDescription()},
+           {"unit", band.values->GetUnitType()},
+           {"highest", range.highest},
+           {"lowest", range.lowest},
+           {"minutes", is_by_time ? nlohmann::json(times_s[number - 1] / units::minute) : nlohmann::json()},
+           {"classes", legend_of(range, is_in_feet ? units::foot : 1)}});
     }
   }
   return json_text(map);
+}
+
+std::string map_shapes(const std::filesystem::path& file) {
+  constexpr int max_points = 200'000;
+  if (file.extension() != ".gpkg") throw HttpError(404, "that output holds no outlines");
+  const Grid grid = grid_of(*Band(file.parent_path() / "burn_probability.tif", 1).file, {});
+  const GDALDatasetUniquePtr dataset = open_dataset({file}, GDAL_OF_VECTOR);
+  OGRLayer& layer = *dataset->GetLayer(0);
+  const int minutes = layer.GetLayerDefn()->GetFieldIndex("minutes");
+  nlohmann::json shapes = nlohmann::json::array();
+  int points = 0;
+  for (const OGRFeatureUniquePtr& feature : layer) {
+    if (points > max_points) break;
+    nlohmann::json lines = nlohmann::json::array();
+    for (const OGRPolygon* polygon : *feature->GetGeometryRef()->toMultiPolygon()) {
+      nlohmann::json& line = lines.emplace_back();
+      for (const OGRPoint& point : *polygon->getExteriorRing()) {
+        const Vec2 place = grid.place_of({point.getX(), point.getY()});
+        line.push_back({std::round(10 * place.x) / 10, std::round(10 * place.y) / 10});
+        ++points;
+      }
+    }
+    shapes.push_back(
+        {{"minutes", minutes >= 0 ? nlohmann::json(feature->GetFieldAsDouble(minutes)) : nlohmann::json()},
+         {"lines", lines}});
+  }
+  return json_text({{"shapes", shapes}, {"total", layer.GetFeatureCount()}});
 }
 
 std::string map_tile(const std::filesystem::path& file, int band, int level, Cell tile) {

@@ -7,8 +7,20 @@
 
 namespace burnscape {
 
+constexpr std::size_t max_message_bytes = 4000;
+
+void add_warnings(const std::filesystem::path& path, std::vector<std::string>& warnings) {
+  constexpr std::size_t max_warnings = 50;
+  std::ifstream file(path);
+  for (std::string line; warnings.size() < max_warnings && std::getline(file, line);) {
+    nlohmann::json event = nlohmann::json::parse(line, nullptr, false);
+    if (!event.is_object() || event["event"] != "warning" || !event["message"].is_string()) continue;
+    const std::string message = event.value("message", "").substr(0, max_message_bytes);
+    if (std::ranges::count(warnings, message) == 0) warnings.push_back(message);
+  }
+}
+
 RunEvents read_events(const std::filesystem::path& path) {
-  constexpr std::size_t max_message_bytes = 4000;
   RunEvents events;
   // The file is polled, so its lines are parsed from the end, only as far as the latest progress.
   for (std::string text = tail_of(path); !text.empty(); text.pop_back()) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/observer.hpp"
 
@@ -19,6 +20,9 @@ struct RunEvents {
 
 /// Reads the events of the last command that wrote to a file. A missing file reports nothing.
 RunEvents read_events(const std::filesystem::path& path);
+
+/// Adds the warnings in an event file to a list, without repeats, up to 50 in all.
+void add_warnings(const std::filesystem::path& path, std::vector<std::string>& warnings);
 
 /// Returns the last bytes of a file, or an empty string if the file cannot be opened.
 std::string tail_of(const std::filesystem::path& path, std::size_t max_bytes = 1 << 20);

@@ -86,7 +86,8 @@ void serve(const ServerOptions& options) {
       on_slurm ? make_slurm_scheduler(environment, flavours) : make_local_scheduler(environment);
   JobBoard board(data, flavours, on_slurm ? Allowance{} : Allowance{.launch_s = 0.5});
   Intake intake(data / "incoming", program, environment, options.jobs_per_minute);
-  const ApiContext context{board, intake, token, static_cast<std::uint64_t>(upload_bytes)};
+  Drafts drafts(data / "drafts");
+  const ApiContext context{board, intake, drafts, token, static_cast<std::uint64_t>(upload_bytes)};
 
   Listener server;
   server.new_task_queue = [] { return new httplib::ThreadPool(96); };

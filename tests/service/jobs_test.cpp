@@ -157,14 +157,17 @@ TEST_F(Service, ASecondServerOrALaterSchemaIsRefused) {
 }
 
 TEST_F(Service, TheDescriptionMatchesTheRoutesAndTheirAnswers) {
-  const std::string job = submit(small_case());
+  const std::string job =
+      submit(small_case("ignitions.*", "ignitions: {grid: 2x2}\noutput: {perimeters: true}"));
   await_state(job, "finished");
   const nlohmann::json api = get("/openapi.json");
   std::vector<std::string> described;
   for (const auto& [path, methods] : api["paths"].items()) {
-    const std::string real = std::regex_replace(std::regex_replace(path, std::regex(R"(/jobs/\{id\})"), job),
-                                                std::regex(R"(\{name\})"), "burn_count.tif") +
-                             "?level=0&column=0&row=0";
+    const std::string real =
+        std::regex_replace(std::regex_replace(path, std::regex(R"(/jobs/\{id\})"), job),
+                           std::regex(R"(\{name\})"),
+                           path.ends_with("shapes") ? "perimeters.gpkg" : "burn_count.tif") +
+        "?level=0&column=0&row=0&path=case.yaml";
     for (const auto& [method, operation] : methods.items()) {
       httplib::Request request;
       request.method = method;
@@ -173,21 +176,19 @@ TEST_F(Service, TheDescriptionMatchesTheRoutesAndTheirAnswers) {
       described.push_back(request.method + " " + path);
       EXPECT_EQ(answer_of(client("open-sesam").send(request)).status, 401) << path;
     }
-    const httplib::Response response = fetch(real);
-    ASSERT_EQ(response.status, 200) << path;
-    const nlohmann::json& content = methods["get"]["responses"]["200"]["content"];
+    if (path.ends_with("cancel")) continue;
+    const bool is_get = methods.contains("get");
+    Files fields{{"from", job.substr(job.rfind('/') + 1)}};
+    if (path == "/init") fields["file"] = "land.tif";
+    const httplib::Response response = is_get ? fetch(real) : post_form(path, fields);
+    ASSERT_EQ(response.status / 100, 2) << path << response.body;
+    const nlohmann::json& content =
+        methods[is_get ? "get" : "post"]["responses"][std::to_string(response.status)]["content"];
     EXPECT_THAT(response.get_header_value("Content-Type"), ::testing::StartsWith(content.begin().key()));
     if (content.contains("application/json"))
       expect_to_fit(nlohmann::json::parse(response.body), content["application/json"]["schema"], api);
   }
   EXPECT_THAT(described, ::testing::UnorderedElementsAreArray(api_routes()));
-}
-
-TEST_F(Service, ThePageWorksInABrowser) {
-  const Outcome outcome =
-      run_burnscape(scratch, {BURNSCAPE_PAGE_TEST, std::to_string(port), token}, {.program = "node"});
-  if (outcome.status == 77) GTEST_SKIP() << "there is no chromium on the PATH";
-  EXPECT_TRUE(succeeded(outcome));
 }
 
 }  // namespace

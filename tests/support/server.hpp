@@ -62,10 +62,15 @@ class ServerTest : public CaseTest {
     return nlohmann::json::parse(fetch(path).body);
   }
 
-  [[nodiscard]] httplib::Response post(const Files& files, const std::string& deadline = "10 min") const {
-    FormItems items{{"deadline", deadline}};
+  [[nodiscard]] httplib::Response post_form(const std::string& path, const Files& fields,
+                                            const Files& files = {}) const {
+    FormItems items;
+    for (const auto& [name, text] : fields) items.push_back({name, text});
     for (const auto& [name, content] : files) items.push_back({"files", content, name});
-    return answer_of(client().Post("/api/v1/jobs", httplib::Headers(), items));
+    return answer_of(client().Post("/api/v1" + path, httplib::Headers(), items));
+  }
+  [[nodiscard]] httplib::Response post(const Files& files, const std::string& deadline = "10 min") const {
+    return post_form("/jobs", {{"deadline", deadline}}, files);
   }
 
   /// Returns the small case's files, with matches of the regular expression `from` in case.yaml replaced.

@@ -1,64 +1,65 @@
 <script setup lang="ts">
-import { computed, reactive, watchEffect } from 'vue'
+import { computed } from 'vue'
+import CaseField from './CaseField.vue'
+import { changeStudy, type Field, keysOf, rows, type Study, studyOf, valueFields } from './caseFields'
+import type { Value } from './caseText'
+import type { NewCase } from './newCase'
 
-const props = defineProps<{ landscapes: string[] }>()
-const text = defineModel<string>({ required: true })
+const { made } = defineProps<{ made: NewCase }>()
+const { text } = made.text
 
-const moistures = { dead_1h: '1 h', dead_10h: '10 h', dead_100h: '100 h', live_herb: 'herb', live_woody: 'woody' }
-const form = reactive({
-  landscape: '',
-  speed: 30,
-  unit: 'km/h',
-  from: 'W',
-  hours: 10,
-  fires: 10000,
-  terrain: true,
-  flames: false,
-  moisture: { dead_1h: 4, dead_10h: 5, dead_100h: 6, live_herb: 40, live_woody: 70 },
+const setAside = new Map<string, Value>()
+const study = computed(() => studyOf(made.text))
+
+function choiceOf<Key extends keyof Study>(key: Key) {
+  return computed({
+    get: () => study.value[key],
+    set: (value) => changeStudy(made.text, study.value, { ...study.value, [key]: value }, setAside),
+  })
+}
+const kind = choiceOf('kind')
+const isFbp = choiceOf('isFbp')
+const solvesWind = computed({
+  get: () => (made.text.get('wind.model') ?? 'terrain') === 'terrain',
+  set(solves) {
+    made.text.set('wind', solves ? undefined : { model: 'uniform' })
+  },
 })
-const landscape = computed({
-  get: () => (props.landscapes.includes(form.landscape) ? form.landscape : (props.landscapes[0] ?? '')),
-  set: (name: string) => (form.landscape = name),
-})
 
-watchEffect(() => {
-  const moisture = Object.entries(form.moisture).map(([name, percent]) => `${name}: ${percent}`)
-  text.value = `landscape: ${JSON.stringify(landscape.value)}
-weather:
-  wind_speed: ${form.speed} ${form.unit}
-  wind_from: ${JSON.stringify(form.from)}
-  moisture: {${moisture.join(', ')}}
-  duration: ${form.hours} h
-wind: {model: ${form.terrain ? 'terrain' : 'uniform'}}
-ignitions: {random: ${form.fires}}
-output: {flame_length: ${form.flames}}
-`
+const shownRows = computed((): Field[][] => {
+  const keys = keysOf(study.value)
+  const hasMoistureFile = typeof made.text.get('weather.moisture') === 'string'
+  const isShown = ({ path }: Field) => path in keys && !(hasMoistureFile && path.startsWith('weather.moisture.'))
+  const values = made.text.get('output.values') ?? []
+  const valueRows = Array.isArray(values) ? [...values.map((_, index) => valueFields(index)), valueFields(values.length).slice(0, 1)] : []
+  const treatments = made.text.get('landscape.treatments')
+  const treatmentRows = (Array.isArray(treatments) ? treatments : []).map((_, index) => [{ path: `landscape.treatments.${index}.fuel`, label: `Fuel after treatment ${index + 1}` }])
+  return [...rows.map((row) => row.filter(isShown)), ...treatmentRows, ...valueRows].filter((row) => row.length > 0)
 })
 </script>
 
 <template>
-  <fieldset>
-    <legend>There is no case among the files, so this writes one</legend>
-    <label>Landscape <select v-model="landscape"><option v-for="name in landscapes" :key="name" :value="name">{{ name }}</option></select></label>
+  <fieldset :disabled="!made.text.isReadable">
+    <legend>{{ made.text.isReadable ? 'The case' : 'The form waits until the text below is valid YAML' }}</legend>
     <div class="row">
-      <label>Wind at 20 ft <input v-model="form.speed" type="number" min="0" step="any" required /></label>
-      <label>Unit <select v-model="form.unit"><option>km/h</option><option>mph</option><option>m/s</option></select></label>
-      <label>From <input v-model="form.from" required title="Degrees, or a compass point" /></label>
-    </div>
-    <div class="row">
-      <label v-for="(title, name) in moistures" :key="name">{{ title }} %
-        <input v-model="form.moisture[name]" type="number" min="1" step="any" required title="Fuel moisture" />
+      <label>Study
+        <select v-model="kind">
+          <option value="map">A map of many fires</option>
+          <option value="forecast">A forecast</option>
+          <option value="seasons">Seasons from a record</option>
+        </select>
+      </label>
+      <label>System
+        <select v-model="isFbp">
+          <option :value="false">Rothermel</option>
+          <option :value="true">Canadian FBP</option>
+        </select>
       </label>
     </div>
-    <div class="row">
-      <label>Hours a fire <input v-model="form.hours" type="number" min="0" step="any" required /></label>
-      <label>Random fires <input v-model="form.fires" type="number" min="1" required /></label>
+    <div v-for="row in shownRows" :key="row[0]?.path" class="row">
+      <CaseField v-for="field in row" :key="field.path" :field :made />
     </div>
-    <label class="tick"><input v-model="form.terrain" type="checkbox" /> Solve the wind over the terrain</label>
-    <label class="tick"><input v-model="form.flames" type="checkbox" /> Map flame lengths too</label>
-    <details>
-      <summary>The case</summary>
-      <textarea v-model="text" rows="10" aria-label="The case" spellcheck="false" />
-    </details>
+    <label class="tick"><input v-model="solvesWind" type="checkbox" /> Solve the wind over the terrain</label>
   </fieldset>
+  <label>Text of {{ made.name.value }} <textarea v-model="text" rows="12" spellcheck="false" /></label>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Worker } from './api'
+import type { Worker } from './answers'
 
 defineProps<{ workers: Worker[] }>()
 </script>
@@ -13,7 +13,7 @@ defineProps<{ workers: Worker[] }>()
     </thead>
     <tbody>
       <tr v-for="{ id, flavour, state, queue } in workers" :key="id">
-        <td>{{ id }}</td>
+        <td>{{ id }} <small v-if="flavour.partition">on {{ flavour.partition }}</small></td>
         <td>{{ flavour.cores }} CPU{{ flavour.gpus ? ', GPU' : '' }}, {{ (flavour.memory_mb / 1000).toFixed(1) }} GB</td>
         <td :class="state">{{ state }}</td>
         <td>{{ queue.length }}</td>

@@ -1,0 +1,133 @@
+// A whole study can be done in the page.
+import assert from 'node:assert/strict'
+import { readFileSync, statSync } from 'node:fs'
+import { smallCase, until, visit } from './support.js'
+
+async function chooseLayers(user, ...more) {
+  await user.field('Files').setInputFiles(['elevation.tif', 'land_cover.tif', ...more].map((name) => user.path(`example/${name}`)))
+  await user.field('Landscape').selectOption('')
+  await user.field('Elevation').selectOption('elevation.tif')
+  await user.field('Fuel').selectOption('land_cover.tif')
+  await user.field('Lookup table').selectOption('corine')
+  await user.field('Solve the wind').uncheck()
+}
+
+visit('the example runs, and its address survives a reload', async (user, page) => {
+  await user.press('Run the example')
+  await user.mapShown()
+  await page.reload()
+  await user.mapShown()
+  await user.results.hover()
+  await user.see(/^[\d.]+% at x 499\d+, y 469\d+$/)
+  assert((await user.coloured()) > 1000)
+  await user.look('example')
+  const [saved] = await Promise.all([page.waitForEvent('download'), user.press('summary.json')])
+  assert.equal(JSON.parse(readFileSync(await saved.path())).complete, true)
+  await page.goto(`${user.address}#job=0123`)
+  await user.see('There is no job at this address')
+})
+
+visit('the legend ends at the highest cell, and every band is listed in either units', async (user, page) => {
+  const id = await user.submit(`${smallCase.replace('300', '30')}output: {arrival_time: true, flame_length: true}\n`)
+  await user.show(id)
+  assert.equal(await user.field('Layer').locator('option', { hasText: 'arrival time' }).count(), 30)
+  const { layers } = await user.api(`jobs/${id}/map`)
+  const index = layers.findIndex(({ unit }) => unit === 'm')
+  const digits = (value, count) => value.toLocaleString('en-GB', { maximumSignificantDigits: count })
+  await user.field('Layer').selectOption({ index })
+  const top = page.getByLabel('Legend').locator('li').last()
+  assert.match(await top.textContent(), new RegExp(`to ${digits(layers[index].highest, 5)} m`))
+  await user.field('Units').selectOption('us')
+  await top.getByText(new RegExp(`^\\s*\\d+ ft to ${digits(layers[index].highest / 0.3048, 4)} ft`)).waitFor()
+  await user.results.getByText(/ mi$/).waitFor()
+  await user.field('Layer').selectOption({ index: index + 1 })
+  await page.locator('.caption').getByText('flames of 0 to 2 ft, given that the cell burns').waitFor()
+})
+
+visit('a copy is treated by drawing, run with no upload, and compared', async (user, page) => {
+  const values = 'output:\n  values: [{file: example/homes.csv, response: [-10, -25, -40, -55, -70, -85], reach: 120 m}]\n  assets: example/homes.csv\n  areas: example/districts.geojson\n  perimeters: true\n'
+  const base = await user.submit(smallCase.replace('300', '1000') + values)
+  await user.show(base)
+  const overlays = () => user.coloured('.leaflet-marker-pane canvas')
+  for (const [name, act] of [['Perimeters', 'check'], ['Perimeters', 'uncheck'], ['Assets', 'uncheck'], ['Areas', 'uncheck']]) {
+    const before = await overlays()
+    await page.locator('.overlays').getByLabel(name)[act]()
+    await until(async () => (act === 'check' ? (await overlays()) > before : (await overlays()) < before))
+  }
+  await user.press('Copy to a new job')
+  await page.getByLabel('Fuels', { exact: true }).getByText('Model 10').waitFor()
+  const ground = page.getByLabel('Map of the fuels')
+  const { width, height } = await ground.boundingBox()
+  for (const [tool, points] of [['Treatment unit', [[-150, -50], [150, -50], [150, 100], [-150, 100]]], ['Barrier', [[-200, -120], [200, -120]]]]) {
+    await user.press(tool)
+    for (const [x, y] of points) await ground.click({ position: { x: width / 2 + x, y: height / 2 + y } })
+    await user.press('Finish the shape')
+  }
+  await user.see('The case is valid')
+  await user.look('drawing')
+  const treated = await user.finish()
+  const { treatments } = await user.api(`jobs/${treated.id}/files/summary.json`)
+  assert(treatments[0].area_ha > 3000)
+  assert.equal(statSync(user.path(`data/jobs/${treated.id}/inputs/example/elevation.tif`)).ino, statSync(user.path(`data/jobs/${base}/inputs/example/elevation.tif`)).ino)
+
+  await user.field('Compare with').selectOption(base)
+  await user.press('Compare')
+  const area = page.getByLabel('Comparison').getByRole('row', { name: /, ha/ })
+  assert.match(await area.getByRole('cell').nth(2).textContent(), /^-/)
+  await page.locator('.caption').getByText('minus the base').waitFor()
+  await user.mapShown()
+  assert((await user.coloured()) > 100)
+  await user.look('comparison')
+})
+
+visit('a forecast from a drawn ignition has a slider in clock time', async (user, page) => {
+  await chooseLayers(user, 'weather.csv')
+  await user.field('Study').selectOption('forecast')
+  await user.field('Hourly weather').selectOption('weather.csv')
+  await user.field('Start').fill('2024-08-10 12:00')
+  await user.press('Ignition')
+  await page.getByLabel('Map of the fuels').press('Enter')
+  const job = await user.finish()
+  const listed = await fetch(`${user.address}api/v1/jobs/${job.id}/files/fires.csv`, { headers: { Authorization: `Bearer ${user.token}` } })
+  const [x, y] = (await listed.text()).split('\n')[1].split(',').slice(1, 3).map(Number)
+  assert(Math.hypot(x - 499_220, y - 4_691_100) < 100)
+  const whole = await user.coloured()
+  await user.field('Time').fill('150')
+  await user.see('2024-08-10 14:30')
+  const early = await user.coloured()
+  assert(early > 0 && early < whole / 2)
+  await user.look('forecast')
+
+  await user.field('Ensemble members').fill('5')
+  await user.finish()
+  await user.see('2024-08-10 22:00')
+  const late = await user.coloured()
+  await user.field('Time').press('Home')
+  await user.see('2024-08-10 13:00')
+  await user.mapShown()
+  assert((await user.coloured()) < late)
+})
+
+visit('the form reaches seasons, values and the Canadian system', async (user, page) => {
+  await chooseLayers(user, 'daily_weather.csv', 'past_fires.csv', 'fbp_lookup.csv', 'fire_weather_days.csv')
+  await user.field('Study').selectOption('seasons')
+  await user.field('Weather record').selectOption('daily_weather.csv')
+  await user.field('Fire record').selectOption('past_fires.csv')
+  await page.getByLabel('Seasons', { exact: true }).fill('3')
+  await page.getByLabel('Add to output.values.0.file').setInputFiles(user.path('example/habitat.tif'))
+  await user.field('Percent change').fill('20, 0, -20, -40, -60, -80')
+  const { outputs } = await user.finish()
+  assert(outputs.includes('seasons.csv') && outputs.includes('net_value_change.tif'))
+
+  await user.field('System').selectOption({ label: 'Canadian FBP' })
+  await user.field('Lookup table').selectOption('fbp_lookup.csv')
+  await user.field('Daily fire weather').selectOption('fire_weather_days.csv')
+  await page.getByLabel('Fuels', { exact: true }).getByText('C-3').waitFor()
+  await user.field('Map intensities').check()
+  assert((await user.finish()).outputs.includes('intensity_probability.tif'))
+  await user.look('canada')
+  await user.field('Study').selectOption('map')
+  await user.field('Random fires').fill('20')
+  await user.field('FFMC').fill('88')
+  assert.equal((await user.finish()).fires, 20)
+})
