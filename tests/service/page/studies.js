@@ -73,7 +73,7 @@ visit('a copy is treated by drawing, run with no upload, and compared', async (u
   await user.field('Compare with').selectOption(base)
   await user.press('Compare')
   const area = page.getByLabel('Comparison').getByRole('row', { name: /, ha/ })
-  assert.match(await area.getByRole('cell').nth(2).textContent(), /^-/)
+  assert.match(await area.locator('td').nth(2).textContent(), /^-/)
   await page.locator('.caption').getByText('minus the base').waitFor()
   await user.mapShown()
   assert((await user.coloured()) > 100)
