@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cuda_runtime.h>
-
+#include "kernels/cuda/atomic_sums.cuh"
 #include "kernels/spread/gpu_kernels.hpp"
 
 /// One warp burns one batch, in the order of the CPU's sweeps, with a thread for each link of the current
@@ -12,6 +11,8 @@ namespace burnscape {
 inline constexpr unsigned whole_warp = 0xFFFFFFFFU;
 inline constexpr int warp_threads = 32;
 static_assert(max_links == warp_threads && batch_lanes == warp_threads);
+/// The stop flag is in the host's memory, and reading it costs about as much as relaxing a cell.
+inline constexpr unsigned relaxations_between_polls = 1024;
 
 /// LaneWords are a cell's lanes in registers, as 32-bit words.
 template <class Tick>
@@ -68,10 +69,11 @@ class BatchWarp {
         changed_(job.changed + blockIdx.x * (job.window_cells / warp_threads)) {}
 
   __device__ void burn() {
+    heed_stop();
     ignite();
-    for (bool southward = true; any_relaxed_ && end_ == BatchEnd::burned; southward = !southward)
+    for (bool southward = true; any_relaxed_ && end_ == GpuEnd::burned; southward = !southward)
       sweep(southward);
-    if (end_ == BatchEnd::burned) {
+    if (end_ == GpuEnd::burned) {
       if (job_.flame_pages != nullptr || job_.spotting.threshold > 0) trace_flames_and_embers();
       watch_assets();
       count();
@@ -82,11 +84,11 @@ class BatchWarp {
 
  private:
   [[nodiscard]] __device__ const GpuTileParts<Tick>& parts_of(Cell cell) const {
-    return tiles_[{cell.column / gpu_tile_side, cell.row / gpu_tile_side}];
+    return tiles_[gpu_tile_of(cell)];
   }
   [[nodiscard]] __device__ GpuTile<Tick>& tile_of(Cell cell) const { return *parts_of(cell).tile; }
   [[nodiscard]] __device__ unsigned flags_of(Cell cell) const {
-    return tile_of(cell).flags[GpuTile<Tick>::index_of(cell)];
+    return tile_of(cell).flags[index_in_tile(cell)];
   }
   [[nodiscard]] __device__ int words_per_row() const { return window_.width() / warp_threads; }
   [[nodiscard]] __device__ int pages_per_row() const { return window_.width() / page_side; }
@@ -116,10 +118,6 @@ class BatchWarp {
   [[nodiscard]] __device__ std::uint32_t* changed_word(int row, int word) const {
     return changed_ + (std::int64_t{row - window_.north} * words_per_row() + word);
   }
-  /// Atomics act in the L2 cache, so this read is volatile to bypass a stale copy in L1.
-  [[nodiscard]] __device__ unsigned read_changed(int row, int word) const {
-    return *static_cast<volatile std::uint32_t*>(changed_word(row, word));
-  }
   __device__ void mark_changed(Cell cell) const {
     atomicOr(changed_word(cell.row, (cell.column - window_.west) / warp_threads),
              1U << (cell.column % warp_threads));
@@ -134,7 +132,7 @@ class BatchWarp {
     for (unsigned lacking = 0; (lacking = __ballot_sync(whole_warp, wanted && entry == 0)) != 0;) {
       const int first = __shfl_sync(whole_warp, place, __ffs(static_cast<int>(lacking)) - 1);
       if (first < 0 || pages_used_ == job_.pages_per_warp) {
-        end_ = first < 0 ? BatchEnd::left_window : BatchEnd::out_of_pages;
+        end_ = first < 0 ? GpuEnd::left_window : GpuEnd::out_of_room;
         return nullptr;
       }
       if (thread_ == 0) {
@@ -147,8 +145,12 @@ class BatchWarp {
     return wanted ? lanes_in(entry - 1, cell) : nullptr;
   }
 
+  __device__ void heed_stop() {
+    if (__ballot_sync(whole_warp, thread_ == 0 && read_fresh(job_.stop) != 0) != 0) end_ = GpuEnd::stopped;
+  }
+
   __device__ void ignite() {
-    for (std::uint32_t first = batch_.first_seed; first < batch_.end_seed && end_ == BatchEnd::burned;
+    for (std::uint32_t first = batch_.first_seed; first < batch_.end_seed && end_ == GpuEnd::burned;
          first += warp_threads) {
       const bool has_seed = first + thread_ < batch_.end_seed;
       const GpuSeed seed = job_.seeds[has_seed ? first + thread_ : first];
@@ -197,15 +199,16 @@ class BatchWarp {
       const int first_word = (eastward ? group : groups - 1 - group) * warp_threads;
       int word = start;
       int bit = start;
-      while (end_ == BatchEnd::burned) {
+      while (end_ == GpuEnd::burned) {
         const unsigned own =
-            first_word + thread_ < words_per_row() ? read_changed(row, first_word + thread_) : 0;
+            first_word + thread_ < words_per_row() ? read_fresh(changed_word(row, first_word + thread_)) : 0;
         const int own_bit = next_bit(own, thread_ == word ? bit : start, eastward);
         word = next_bit(__ballot_sync(whole_warp, own_bit >= 0), word, eastward);
         if (word < 0) break;
         bit = __shfl_sync(whole_warp, own_bit, word);
         if (thread_ == 0) atomicAnd(changed_word(row, first_word + word), ~(1U << bit));
         relax({window_.west + (first_word + word) * warp_threads + bit, row});
+        if (++relaxations_ % relaxations_between_polls == 0) heed_stop();
         any = true;
         bit += step;
       }
@@ -214,7 +217,7 @@ class BatchWarp {
   }
 
   __device__ void relax(Cell cell) {
-    const PackedLink<Tick> link = tile_of(cell).links[GpuTile<Tick>::index_of(cell)][thread_];
+    const PackedLink<Tick> link = tile_of(cell).links[index_in_tile(cell)][thread_];
     LaneWords<Tick> offer = LaneWords<Tick>::at(lanes_in(page_table_[place_of(cell)] - 1, cell));
     const bool in_time = offer.subtract(link.ticks) && link.ticks != 0;
     const Cell target{cell.column + link.columns, cell.row + link.rows};
@@ -226,7 +229,7 @@ class BatchWarp {
       }
     }
     __syncwarp();
-    if (job_.spotting.threshold > 0 && end_ == BatchEnd::burned && (flags_of(cell) & torching_flag) != 0)
+    if (job_.spotting.threshold > 0 && end_ == GpuEnd::burned && (flags_of(cell) & torching_flag) != 0)
       throw_embers(cell);
   }
 
@@ -236,7 +239,7 @@ class BatchWarp {
     const std::uint32_t drawn = Spotting::draw(batch_.ember_keys[thread_], Spotting::key_of(from));
     if (drawn >= job_.spotting.threshold) return {};
     const Ember ember =
-        job_.spotting.ember(parts_of(from).flame_params->plumes[GpuTile<Tick>::index_of(from)], from, drawn);
+        job_.spotting.ember(parts_of(from).flame_params->plumes[index_in_tile(from)], from, drawn);
     const Tick left = lanes_at(from)->left[thread_];
     const bool moves = ember.landing.column != from.column || ember.landing.row != from.row;
     return {ember.landing,
@@ -280,7 +283,7 @@ class BatchWarp {
   }
 
   __device__ void trace(Cell cell, const Lanes<Tick>& from) {
-    const int index = GpuTile<Tick>::index_of(cell);
+    const int index = index_in_tile(cell);
     const PackedLink<Tick> link = tile_of(cell).links[index][thread_];
     const Cell target{cell.column + link.columns, cell.row + link.rows};
     if (const Lanes<Tick>* to = link.ticks != 0 && window_.contains(target) ? lanes_at(target) : nullptr)
@@ -297,31 +300,17 @@ class BatchWarp {
     }
   }
 
-  /// AtomicSums are where `accumulate` adds on a GPU: the layers of a cell's tile, and the batch's sums by
-  /// fire.
-  struct AtomicSums {
-    unsigned long long* layers;
-    unsigned long long* by_fire;
-
-    __device__ void add_to_cell(Cell cell, int layer, unsigned long long value) const {
-      atomicAdd(layers + (std::int64_t{layer} * gpu_tile_cells + GpuTile<Tick>::index_of(cell)), value);
-    }
-    __device__ void add_to_fire(int lane, int sum, unsigned long long value) const {
-      atomicAdd(by_fire + (sum * batch_lanes + lane), value);
-    }
-  };
-
   /// Shows a burned cell to `accumulate`, and clears its flames.
   __device__ void sum_cell(Cell cell, const Lanes<Tick>* lanes, std::uint32_t fires) {
     const GpuTileParts<Tick>& parts = parts_of(cell);
     FlameLanes<Tick>* flames = job_.flame_pages != nullptr ? &flames_beside(lanes) : nullptr;
     if (flames != nullptr)
-      settle_flames<Tick>(*lanes, *flames, parts.flame_params->head_flames_cm[GpuTile<Tick>::index_of(cell)]);
+      settle_flames<Tick>(*lanes, *flames, parts.flame_params->head_flames_cm[index_in_tile(cell)]);
     accumulate(
         CellBurn<Tick, batch_lanes>{cell, lanes->left, flames != nullptr ? flames->longest.left : lanes->left,
                                     batch_.at_ignition, fires},
         batch_.weight, job_.plan,
-        AtomicSums{parts.layers,
+        AtomicSums{parts.totals.layers,
                    job_.fire_sums + (&batch_ - job_.batches) * job_.plan.fire_sums() * batch_lanes});
     if (flames != nullptr) *flames = {};
   }
@@ -337,9 +326,8 @@ class BatchWarp {
       if (fires != 0) {
         const Cell cell = cell_at(index);
         if (job_.plan.wants_any()) sum_cell(cell, pages_ + index, __popc(fires));
-        GpuTile<Tick>& tile = tile_of(cell);
-        atomicAdd(&tile.counts[GpuTile<Tick>::index_of(cell)], static_cast<unsigned>(__popc(fires)));
-        if ((tile.flags[GpuTile<Tick>::index_of(cell)] & on_edge_flag) != 0) reached_edge |= fires;
+        atomicAdd(&parts_of(cell).totals.counts[index_in_tile(cell)], static_cast<unsigned>(__popc(fires)));
+        if ((flags_of(cell) & on_edge_flag) != 0) reached_edge |= fires;
       }
       area += __popc(transposed(fires));
     }
@@ -367,7 +355,7 @@ class BatchWarp {
     }
     for (std::uint32_t page = thread_; page < pages_used_; page += warp_threads)
       page_table_[page_places_[page]] = 0;
-    const std::int64_t words = end_ == BatchEnd::burned ? 0 : window_.area() / warp_threads;
+    const std::int64_t words = end_ == GpuEnd::burned ? 0 : window_.area() / warp_threads;
     for (std::int64_t word = thread_; word < words; word += warp_threads) changed_[word] = 0;
     __syncwarp();
   }
@@ -384,10 +372,11 @@ class BatchWarp {
   std::uint32_t* changed_;
   int thread_ = static_cast<int>(threadIdx.x);
   std::uint32_t pages_used_ = 0;
+  std::uint32_t relaxations_ = 0;
   int relaxed_north_ = window_.north;
   int relaxed_south_ = window_.south;
   bool any_relaxed_ = true;
-  BatchEnd end_ = BatchEnd::burned;
+  GpuEnd end_ = GpuEnd::burned;
 };
 
 template <class Tick>

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <new>
 #include <stdexcept>
+#include <utility>
 
 #include "kernels/cuda/launchers.cuh"
 
@@ -24,42 +25,57 @@ void report(cudaError_t status, const char* doing) {
   std::fprintf(stderr, "warning: CUDA failed while %s: %s\n", doing, cudaGetErrorString(status));
 }
 
-class CudaGpu final : public Gpu {
+cudaDeviceProp properties_of(int device) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, device), "describing a device");
+  return properties;
+}
+
+class CudaDriver final : public GpuDriver {
  public:
-  explicit CudaGpu(int device) {
+  explicit CudaDriver(int device) : properties_(properties_of(device)) {
     check(cudaSetDevice(device), "selecting a device");
-    check(cudaGetDeviceProperties(&properties_, device), "describing a device");
-    for (cudaStream_t& stream : streams_)
-      check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+    for (Queue& queue : queues_)
+      check(cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking), "making a stream");
   }
-  ~CudaGpu() override {
-    for (cudaStream_t stream : streams_) report(cudaStreamDestroy(stream), "ending a stream");
+  ~CudaDriver() override {
+    for (const Queue& queue : queues_) report(cudaStreamDestroy(queue.stream), "ending a stream");
   }
-  CudaGpu(const CudaGpu&) = delete;
-  CudaGpu& operator=(const CudaGpu&) = delete;
+  CudaDriver(const CudaDriver&) = delete;
+  CudaDriver& operator=(const CudaDriver&) = delete;
 
   [[nodiscard]] std::string name() const override { return properties_.name; }
-  [[nodiscard]] GpuId id() const override { return std::to_array(properties_.uuid.bytes); }
-  [[nodiscard]] int resident_warps() const override {
-    return properties_.multiProcessorCount * properties_.maxBlocksPerMultiProcessor;
-  }
   [[nodiscard]] std::size_t free_bytes() override {
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "measuring free memory");
     return free;
   }
+  [[nodiscard]] std::vector<std::type_index> kernels() const override {
+    std::vector<std::type_index> types;
+    types.reserve(launchers().size());
+    for (const auto& [type, launcher] : launchers()) types.push_back(type);
+    return types;
+  }
+  [[nodiscard]] KernelFacts facts_of(std::type_index kernel) const override {
+    const Launcher& launcher = launcher_of(kernel);
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, launcher.function), "describing a kernel");
+    int blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, launcher.function, launcher.threads, 0),
+          "fitting a kernel");
+    return {attributes.numRegs, launcher.threads, blocks * properties_.multiProcessorCount};
+  }
 
-  std::shared_ptr<void> allocate(std::size_t bytes) override {
+  std::shared_ptr<void> allocate(std::size_t bytes) override try {
     void* memory = nullptr;
     check(cudaMalloc(&memory, bytes), "allocating");
-    std::shared_ptr<void> owner(memory, [](void* held) {
-      report(cudaDeviceSynchronize(), "finishing with memory");
-      report(cudaFree(held), "freeing");
-    });
-    clear(memory, bytes, Stream::main);
-    wait(Stream::main);
-    return owner;
+    return {memory, [](void* held) {
+              report(cudaDeviceSynchronize(), "finishing with memory");
+              report(cudaFree(held), "freeing");
+            }};
+  } catch (const std::bad_alloc&) {
+    return nullptr;
   }
 
   std::shared_ptr<void> allocate_pinned(std::size_t bytes) override {
@@ -72,27 +88,65 @@ class CudaGpu final : public Gpu {
   }
 
   void copy(void* to, const void* from, std::size_t bytes, Stream stream) override {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, handle(stream)), "copying");
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue_of(stream).stream), "copying");
   }
   void clear(void* memory, std::size_t bytes, Stream stream) override {
-    check(cudaMemsetAsync(memory, 0, bytes, handle(stream)), "clearing");
+    check(cudaMemsetAsync(memory, 0, bytes, queue_of(stream).stream), "clearing");
   }
-  void wait(Stream stream) override { check(cudaStreamSynchronize(handle(stream)), "running kernels"); }
+  void launch(std::type_index type, const void* kernel, const LaunchExtent& extent, Stream stream) override {
+    check(launcher_of(type).launch(kernel, extent, queue_of(stream).stream), "launching a kernel");
+  }
+  void time(Stream stream, const std::function<void()>& queue, double& total_s) override {
+    Event start = record_event(stream);
+    queue();
+    queue_of(stream).timings.push_back({std::move(start), record_event(stream), &total_s});
+  }
+
+  [[nodiscard]] bool is_idle(Stream stream) override {
+    const cudaError_t status = cudaStreamQuery(queue_of(stream).stream);
+    if (status == cudaErrorNotReady) return false;
+    check(status, "running kernels");
+    return true;
+  }
+  void wait(Stream stream) override {
+    check(cudaStreamSynchronize(queue_of(stream).stream), "running kernels");
+    for (const Timing& timing : std::exchange(queue_of(stream).timings, {})) {
+      float milliseconds = 0;
+      check(cudaEventElapsedTime(&milliseconds, timing.start.get(), timing.end.get()), "reading a timer");
+      *timing.total_s += milliseconds / 1000;
+    }
+  }
 
  private:
-  void launch_by_type(std::type_index type, const void* kernel, const LaunchExtent& extent,
-                      Stream stream) override {
+  using Event = std::shared_ptr<CUevent_st>;
+  struct Timing {
+    Event start;
+    Event end;
+    double* total_s;
+  };
+  struct Queue {
+    cudaStream_t stream = nullptr;
+    std::vector<Timing> timings;
+  };
+
+  static const Launcher& launcher_of(std::type_index type) {
     const auto launcher = launchers().find(type);
     if (launcher == launchers().end()) throw std::logic_error(std::string("no launcher for ") + type.name());
-    check(launcher->second(kernel, extent, handle(stream)), "launching a kernel");
+    return launcher->second;
   }
 
-  [[nodiscard]] cudaStream_t handle(Stream stream) const {
-    return streams_[static_cast<std::size_t>(stream)];
+  Queue& queue_of(Stream stream) { return queues_[static_cast<std::size_t>(stream)]; }
+
+  Event record_event(Stream stream) {
+    cudaEvent_t made = nullptr;
+    check(cudaEventCreate(&made), "making a timer");
+    Event event(made, [](cudaEvent_t held) { report(cudaEventDestroy(held), "ending a timer"); });
+    check(cudaEventRecord(made, queue_of(stream).stream), "starting a timer");
+    return event;
   }
 
-  cudaDeviceProp properties_{};
-  std::array<cudaStream_t, 2> streams_{};
+  cudaDeviceProp properties_;
+  std::array<Queue, 2> queues_;
 };
 
 }  // namespace
@@ -100,12 +154,15 @@ class CudaGpu final : public Gpu {
 GpuCensus find_gpus() {
   int devices = 0;
   const cudaError_t status = cudaGetDeviceCount(&devices);
-  if (status == cudaErrorInsufficientDriver) return {0, "there is no CUDA driver, or it is too old"};
+  if (status == cudaErrorInsufficientDriver) return {{}, "there is no CUDA driver, or it is too old"};
   if (status != cudaSuccess || devices == 0)
-    return {0, cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status)};
-  return {devices, ""};
+    return {{}, cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status)};
+  GpuCensus census;
+  for (int device = 0; device < devices; ++device)
+    census.devices.push_back(std::to_array(properties_of(device).uuid.bytes));
+  return census;
 }
 
-std::unique_ptr<Gpu> open_gpu(int device) { return std::make_unique<CudaGpu>(device); }
+std::unique_ptr<GpuDriver> open_gpu(int device) { return std::make_unique<CudaDriver>(device); }
 
 }  // namespace burnscape

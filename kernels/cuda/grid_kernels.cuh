@@ -47,12 +47,6 @@ __global__ void __launch_bounds__(block_threads, 2) run_items(const __grid_const
     kernel(kernel.map.item(kernel.state, thread_in_grid()), DeviceAtomics{});
 }
 
-template <class Kernel>
-__global__ void __launch_bounds__(block_threads, 2) run_range(const __grid_constant__ Kernel kernel) {
-  if (thread_in_grid() < kernel.count)
-    kernel(kernel.first + static_cast<unsigned>(thread_in_grid()), DeviceAtomics{});
-}
-
 /// The front's summary is reduced by shuffles within each warp, and by atomics among warps.
 template <class Kernel>
 __global__ void __launch_bounds__(block_threads, 2) reduce_items(const __grid_constant__ Kernel kernel) {

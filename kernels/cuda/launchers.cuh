@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "kernels/cuda/front_block.cuh"
 #include "kernels/cuda/grid_kernels.cuh"
-#include "kernels/device/gpu.hpp"
-#include "kernels/spread/period_kernels.hpp"
+#include "kernels/device/gpu_driver.hpp"
 #include "kernels/wind/assembly_kernels.hpp"
 #include "kernels/wind/column_kernels.hpp"
 #include "kernels/wind/multigrid_kernels.hpp"
@@ -13,7 +13,12 @@
 
 namespace burnscape {
 
-using Launcher = cudaError_t (*)(const void* kernel, const LaunchExtent& extent, cudaStream_t stream);
+/// A Launcher starts one kernel, whose `function` runs in blocks of so many `threads`.
+struct Launcher {
+  std::function<cudaError_t(const void* kernel, const LaunchExtent& extent, cudaStream_t stream)> launch;
+  const void* function;
+  int threads;
+};
 
 /// Launches a kernel by the function form of `<<<>>>`, which a plain C++ compiler can read too.
 template <class... Parameters, class... Arguments>
@@ -41,27 +46,30 @@ cudaError_t launch_columns(const void* kernel, const LaunchExtent& extent, cudaS
   return launch_blocks(run_columns<Kernel>, blocks, block_threads, stream, typed, box, extent.levels);
 }
 
-template <class Kernel, void (*function)(Kernel)>
-cudaError_t launch_items(const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
-  return launch_blocks(function, blocks_for(extent.count, block_threads), block_threads, stream,
-                       *static_cast<const Kernel*>(kernel));
+template <class Kernel>
+std::pair<std::type_index, Launcher> by_columns() {
+  return {typeid(Kernel),
+          {launch_columns<Kernel>, reinterpret_cast<const void*>(&run_columns<Kernel>), block_threads}};
 }
 
-template <class Tick>
-cudaError_t launch_warps(const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
-  return launch_blocks(burn_batches<Tick>, extent.count, warp_threads, stream,
-                       *static_cast<const BurnBatches<Tick>*>(kernel));
+template <class Kernel>
+std::pair<std::type_index, Launcher> by_items(void (*function)(Kernel), int threads, int items_per_block) {
+  const auto launch = [=](const void* kernel, const LaunchExtent& extent, cudaStream_t stream) {
+    return launch_blocks(function, blocks_for(extent.count, items_per_block), threads, stream,
+                         *static_cast<const Kernel*>(kernel));
+  };
+  return {typeid(Kernel), {launch, reinterpret_cast<const void*>(function), threads}};
 }
 
 template <class... ColumnKernels, class... Models>
 std::map<std::type_index, Launcher> launchers_with(const std::variant<Models...>& /*models*/) {
-  return {{typeid(ColumnKernels), launch_columns<ColumnKernels>}...,
-          {typeid(ComputeMetrics<Models>), launch_columns<ComputeMetrics<Models>>}...,
-          {typeid(BurnBatches<std::uint16_t>), launch_warps<std::uint16_t>},
-          {typeid(BurnBatches<std::uint32_t>), launch_warps<std::uint32_t>},
-          {typeid(SpreadStep), launch_items<SpreadStep, run_range<SpreadStep>>},
-          {typeid(GrowEllipses), launch_items<GrowEllipses, run_items<GrowEllipses>>},
-          {typeid(CommitStep), launch_items<CommitStep, reduce_items<CommitStep>>}};
+  return {by_columns<ColumnKernels>()...,
+          by_columns<ComputeMetrics<Models>>()...,
+          by_items(burn_fronts<Models>, front_threads, 1)...,
+          by_items(burn_batches<std::uint16_t>, warp_threads, 1),
+          by_items(burn_batches<std::uint32_t>, warp_threads, 1),
+          by_items(run_items<GrowEllipses>, block_threads, block_threads),
+          by_items(reduce_items<CommitStep>, block_threads, block_threads)};
 }
 
 /// Returns the launcher of every kernel that can run on a GPU, by the kernel's type.

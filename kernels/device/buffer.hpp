@@ -11,17 +11,29 @@
 
 namespace burnscape {
 
+/// A Placement says what a Buffer does when its GPU is full: throw DeviceFull, or take page-locked host
+/// memory, in which kernels give the same answer more slowly.
+enum class Placement { device, device_or_host };
+
 /// An array for kernels, in a GPU's memory or, if `gpu` is null, in the host's. It starts as zeros. The host
 /// reaches it through `write` and `read`, which wait for the kernels launched before them.
 template <class Value>
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(Gpu* gpu, std::size_t size) : gpu_(gpu), size_(size) {
+  Buffer(Gpu* gpu, std::size_t size, Placement placement = Placement::device) : gpu_(gpu), size_(size) {
     const std::size_t bytes = std::max<std::size_t>(size * sizeof(Value), 1);
-    memory_ = gpu != nullptr ? gpu->allocate(bytes) : allocate_zeros(bytes);
+    try {
+      memory_ = gpu != nullptr ? gpu->allocate(bytes) : allocate_zeros(bytes);
+    } catch (const DeviceFull&) {
+      if (placement == Placement::device) throw;
+      memory_ = gpu->allocate_pinned(bytes);
+    }
   }
-  Buffer(Gpu* gpu, std::span<const Value> values) : Buffer(gpu, values.size()) { write(values); }
+  Buffer(Gpu* gpu, std::span<const Value> values, Placement placement = Placement::device)
+      : Buffer(gpu, values.size(), placement) {
+    write(values);
+  }
   Buffer(Buffer&&) noexcept = default;
   Buffer& operator=(Buffer&&) noexcept = default;
 
@@ -42,7 +54,7 @@ class Buffer {
 
   void clear() {
     if (gpu_ != nullptr) {
-      gpu_->clear(data(), size_ * sizeof(Value), Stream::main);
+      gpu_->clear(data(), size_ * sizeof(Value));
     } else {
       std::fill_n(data(), size_, Value{});
     }
@@ -63,8 +75,8 @@ class Buffer {
       std::copy_n(from, count, to);
       return;
     }
-    gpu_->copy(to, from, count * sizeof(Value), Stream::main);
-    gpu_->wait(Stream::main);
+    gpu_->copy(to, from, count * sizeof(Value));
+    gpu_->wait();
   }
 
   Gpu* gpu_ = nullptr;

@@ -19,14 +19,15 @@ class Executor {
   /// Returns null when kernels run on the CPU.
   [[nodiscard]] Gpu* gpu() const { return gpu_; }
 
+  /// A GPU that is full gives host memory, since ranks that solve together cannot start again elsewhere.
   template <class Value>
   [[nodiscard]] Buffer<Value> allocate(std::size_t size) const {
-    return {gpu_, size};
+    return {gpu_, size, Placement::device_or_host};
   }
 
   template <class Value>
   [[nodiscard]] Buffer<Value> upload(std::span<const Value> values) const {
-    return {gpu_, values};
+    return {gpu_, values, Placement::device_or_host};
   }
 
   /// Runs one or more kernels in order. A later kernel may depend only on what the earlier ones did in the

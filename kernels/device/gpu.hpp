@@ -1,69 +1,76 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <memory>
-#include <string>
-#include <typeindex>
+#include <map>
+#include <new>
 
-#include "base/geometry.hpp"
+#include "kernels/device/gpu_driver.hpp"
 
 namespace burnscape {
 
-/// A Stream is a GPU's queue of work. Each runs its work in order, and the two may overlap.
-enum class Stream { main, side };
+/// DeviceFull says that a GPU has no room for an allocation. The host's own failures are never of this type.
+class DeviceFull : public std::bad_alloc {};
 
-/// The size of a launch. Column kernels read `columns` and `levels`; all others read `count`.
-struct LaunchExtent {
-  Box columns;
-  int levels = 1;
-  std::int64_t count = 0;
+/// GpuUsage counts what has been asked of a GPU.
+struct GpuUsage {
+  std::int64_t launches = 0;
+  std::int64_t allocations = 0;  ///< Those that the pool could not serve.
+  std::int64_t bytes_copied = 0;
+  std::int64_t ground_tiles = 0;  ///< The tiles of landscape that were sent.
+  std::int64_t fire_launches = 0;
+  std::int64_t retries = 0;  ///< The batches, or parts of one, that outgrew their room.
+  double reading_s = 0;      ///< The host's time in reading those tiles.
+  double waiting_s = 0;      ///< The host's time in copying, allocating and waiting.
+  double copy_s = 0;         ///< These two are the device's own times, if it `is_timed`.
+  double kernel_s = 0;
 };
 
-/// A device's UUID, which is the same in every process, whatever number the device has there.
-using GpuId = std::array<char, 16>;
-
-/// One CUDA device. Its interface is plain C++, so that all host logic is compiled and tested without nvcc.
-/// A CUDA call that fails throws std::runtime_error.
+/// A Gpu is one device, with a pool of its memory. It must outlive that memory.
 class Gpu {
  public:
-  virtual ~Gpu() = default;
+  /// The Gpu takes no more than a share of the memory that is now free.
+  explicit Gpu(std::unique_ptr<GpuDriver> driver, double share = 1);
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
 
-  [[nodiscard]] virtual std::string name() const = 0;
-  [[nodiscard]] virtual GpuId id() const = 0;
-  [[nodiscard]] virtual int resident_warps() const = 0;
-  [[nodiscard]] virtual std::size_t free_bytes() = 0;
+  GpuUsage usage;
+  bool is_timed = false;
 
-  /// Allocates zeroed device memory. Throws std::bad_alloc when there is no room.
-  virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
-  /// Allocates page-locked host memory, which can be copied while the host and the device both work.
-  virtual std::shared_ptr<void> allocate_pinned(std::size_t bytes) = 0;
+  [[nodiscard]] const GpuDriver& driver() const { return *driver_; }
+  [[nodiscard]] std::size_t budget_bytes() const { return budget_bytes_; }
 
-  /// `copy`, `clear` and `launch` queue their work and return at once; `wait` blocks until it is done.
-  virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
-  virtual void clear(void* memory, std::size_t bytes, Stream stream) = 0;
+  /// Returns device memory that the main stream clears first, or throws DeviceFull. Releasing it waits for
+  /// nothing, as its next user's work comes later in that stream.
+  std::shared_ptr<void> allocate(std::size_t bytes);
+  /// Returns zeroed, page-locked host memory, which kernels can reach too, though slowly.
+  std::shared_ptr<void> allocate_pinned(std::size_t bytes);
+
+  /// `copy`, `clear` and `launch` queue their work; `wait` blocks until it is done.
+  void copy(void* to, const void* from, std::size_t bytes, Stream stream = Stream::main);
+  void clear(void* memory, std::size_t bytes) { driver_->clear(memory, bytes, Stream::main); }
   template <class Kernel>
-  void launch(const Kernel& kernel, const LaunchExtent& extent, Stream stream = Stream::main) {
-    launch_by_type(typeid(Kernel), &kernel, extent, stream);
+  void launch(const Kernel& kernel, const LaunchExtent& extent) {
+    ++usage.launches;
+    queue(Stream::main, usage.kernel_s,
+          [&] { driver_->launch(typeid(Kernel), &kernel, extent, Stream::main); });
   }
+  void wait(Stream stream = Stream::main);
+  /// Waits for the main stream, and meanwhile calls `heartbeat` often, which may throw.
+  void wait_with(const std::function<void()>& heartbeat);
 
-  virtual void wait(Stream stream) = 0;
+  /// Returns a word that long kernels poll. They end early when it is not 0.
+  const int* stop_flag();
+  /// Ends those kernels, and waits for them.
+  void stop();
 
  private:
-  /// Looks the kernel's type up in kernels/cuda/launchers.cuh, where every kernel must be listed.
-  virtual void launch_by_type(std::type_index type, const void* kernel, const LaunchExtent& extent,
-                              Stream stream) = 0;
+  void queue(Stream stream, double& total_s, const std::function<void()>& work);
+  std::shared_ptr<void> allocate_anew(std::size_t bytes);
+
+  std::unique_ptr<GpuDriver> driver_;
+  std::size_t budget_bytes_;
+  std::size_t held_bytes_ = 0;                              ///< This includes the idle blocks.
+  std::multimap<std::size_t, std::shared_ptr<void>> idle_;  ///< By size.
+  std::shared_ptr<void> stop_flag_;
 };
-
-/// The number of usable GPUs or, if there is none, the reason.
-struct GpuCensus {
-  int devices = 0;  ///< Devices hidden by CUDA_VISIBLE_DEVICES are not counted.
-  std::string why_none;
-};
-
-GpuCensus find_gpus();
-
-/// Opens a device. Only the calling thread may use the result.
-std::unique_ptr<Gpu> open_gpu(int device);
 
 }  // namespace burnscape

@@ -56,6 +56,13 @@ BURNSCAPE_HD FlameShape<Real> make_flame_shape(const HeadFireOf<Real>& fire) {
   return shape;
 }
 
+/// Returns a cell's flame length from those of the links that brought fire to it first. In uniform fuel a ray
+/// is a mix of two links, either of which may come last.
+template <class Length>
+BURNSCAPE_HD Length mean_flame_cm(Length shortest, Length longest) {
+  return shortest + static_cast<Length>(longest - shortest) / 2;
+}
+
 /// FlameParameters are what flame lengths and spotting need to know of a cell.
 struct FlameParameters : FlameShape<float> {
   Plume plume;

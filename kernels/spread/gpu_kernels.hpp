@@ -1,16 +1,12 @@
 #pragma once
 
-#include "base/grid.hpp"
-#include "kernels/behavior/device_models.hpp"
+#include "kernels/spread/gpu_ground.hpp"
 #include "kernels/spread/lane_kernels.hpp"
 #include "tally/accumulate.hpp"
 
 /// These are the lanes engine's data on a GPU, and the arguments of its kernels.
 namespace burnscape {
 
-/// On a GPU links are built by storage tile, whose margin costs less than a smaller tile's would.
-inline constexpr int gpu_tile_side = storage_tiling.side;
-inline constexpr int gpu_tile_cells = gpu_tile_side * gpu_tile_side;
 /// These flags extend those of TravelTimeMetric.
 inline constexpr std::uint8_t on_edge_flag = 4;
 inline constexpr std::uint8_t carries_fire_flag = 8;
@@ -20,17 +16,12 @@ inline constexpr std::uint8_t torching_flag = 16;
 template <class Tick>
 struct alignas(2 * sizeof(Tick)) PackedLink : Link<Tick> {};
 
-/// A GpuTile holds the links, burn counts and flags of one storage tile.
+/// A GpuTile holds the links and flags of one storage tile, whose margin costs less than a smaller tile's
+/// would.
 template <class Tick>
 struct GpuTile {
   PackedLink<Tick> links[gpu_tile_cells][max_links];
-  std::uint32_t counts[gpu_tile_cells];
   std::uint8_t flags[gpu_tile_cells];
-
-  /// Returns the index, within its tile, of a cell of the grid.
-  BURNSCAPE_HD static int index_of(Cell cell) {
-    return (cell.row & (gpu_tile_side - 1)) * gpu_tile_side + (cell.column & (gpu_tile_side - 1));
-  }
 };
 
 /// A GpuFlameTile is a tile's further data when flames or embers are wanted.
@@ -40,32 +31,29 @@ struct GpuFlameTile {
   Plume plumes[gpu_tile_cells];
 };
 
-/// GpuTileParts point to one storage tile under one set of links. The last two are null unless they are
-/// wanted.
+/// GpuTileParts point to one storage tile under one set of links.
 template <class Tick>
 struct GpuTileParts {
   GpuTile<Tick>* tile;
-  GpuFlameTile* flame_params;
-  unsigned long long* layers;  ///< The tile's accumulator layers, one after another.
+  GpuFlameTile* flame_params;  ///< This is null unless flames or embers are wanted.
+  TileTotals totals;
 };
 
 /// ComputeMetrics is the kernel that runs a behaviour model in each cell of a box. It is launched as one
 /// level of columns.
 template <class Model>
 struct ComputeMetrics {
-  Model model;
-  SurfaceWindView wind_20ft;
-  View<const LandCell> land;
+  GroundTile ground;
+  GpuWeather weather;
+  const std::byte* parcel;
   MetricTerms terms;
   View<TravelTimeMetric> metrics;
   View<FlameParameters> cell_flames;  ///< May be null.
 
   BURNSCAPE_HD void operator()(int column, int row, int /*level*/) const {
     const Cell cell{column, row};
-    const CellSite site{cell, land[cell], wind_20ft.at(cell, land[cell])};
-    const HeadFire fire = head_fire_at(model, site);
-    metrics[cell] = terms.metric(fire, site.land);
-    if (cell_flames.values != nullptr) cell_flames[cell] = terms.flame_parameters(fire, site);
+    ground.describe<Model>(cell, weather, parcel, terms, metrics[cell],
+                           cell_flames.values != nullptr ? &cell_flames[cell] : nullptr);
   }
 };
 
@@ -77,12 +65,13 @@ struct BuildLinks {
   StencilTables tables;
   Acceleration acceleration;
   std::uint32_t limit;
-  Box cells;
+  Box cells;  ///< The tile's part of the grid. The rest of the tile stays zero.
   GpuTileParts<Tick> parts;
   View<const FlameParameters> cell_flames;
 
-  BURNSCAPE_HD void operator()(int link, int index, int /*level*/) const {
-    const Cell cell{cells.west + index % gpu_tile_side, cells.north + index / gpu_tile_side};
+  BURNSCAPE_HD void operator()(int link, int number, int /*level*/) const {
+    const Cell cell{cells.west + number % cells.width(), cells.north + number / cells.width()};
+    const int index = index_in_tile(cell);
     const TravelTimeMetric& metric = metrics[cell];
     if (link == 0) describe(cell, index);
     const Stencil& stencil = tables.stencils[metric.stencil];
@@ -144,16 +133,13 @@ struct WatchedCell {
   std::uint32_t fires;
 };
 
-enum class BatchEnd : std::uint32_t { burned, left_window, out_of_pages };
-
-/// A BatchResult is what a batch's fires did. Its masks have a bit for each lane. A batch that did not end as
-/// `burned` has added to no count.
+/// A BatchResult is what a batch's fires did. Its masks have a bit for each lane.
 struct BatchResult {
   unsigned long long cells[batch_lanes];
   std::uint32_t spot_fires[batch_lanes];
   std::uint32_t is_fire;
   std::uint32_t reached_edge;
-  BatchEnd end;
+  GpuEnd end;
 };
 
 /// BurnBatches is the kernel that burns fires. Each of its warps takes batches until none is left. All of a
@@ -166,6 +152,7 @@ struct BurnBatches {
   std::uint32_t batch_count;
   std::uint32_t* next_batch;
   BatchResult* results;
+  const int* stop;
   Box grid;
   Spotting spotting;
   SumPlan plan;

@@ -38,8 +38,7 @@ struct LaneTotals {
 };
 
 /// FlameLanes hold the flame lengths, in cm, of the links by which each fire reached a cell, or 0 where no
-/// link brought it. In uniform fuel a ray is a mix of two links, either of which may come last, so the cell's
-/// flame is the mean of the longest and the shortest.
+/// link brought it.
 template <class Tick>
 struct FlameLanes {
   static constexpr Tick max_cm = UINT16_MAX;
@@ -74,7 +73,7 @@ BURNSCAPE_HD void settle_flames(const Lanes<Tick>& lanes, FlameLanes<Tick>& trac
   for (int lane = 0; lane < batch_lanes; ++lane) {
     const Tick longest = traced.longest.left[lane];
     const Tick shortest = FlameLanes<Tick>::max_cm - traced.shortest.left[lane];
-    const Tick halfway = shortest + static_cast<Tick>(longest - shortest) / 2;
+    const Tick halfway = mean_flame_cm(shortest, longest);
     const Tick ignited = lanes.left[lane] != 0 ? head : 0;
     traced.longest.left[lane] = longest == 0 ? ignited : halfway;
   }

@@ -122,7 +122,7 @@ class alignas(64) CpuWorker {
   BatchSweeper<std::uint32_t> wide_;
   FrontBurner front_;
   double fires_seen_ = 0;
-  double cells_per_square_s_ = 3e-6;  ///< Before any fire has burned, this guesses 4,000 cells in 10 hours.
+  double cells_per_square_s_ = guess_cells_per_fire(units::hour) / (units::hour * units::hour);
   FireBatch batch_;
   SpreadProblem problem_;
   EngineChoice choice_ = EngineChoice::lanes;

@@ -10,8 +10,6 @@ constexpr std::int64_t cells_between_heartbeats = 20000;
 /// This is about twice what the metrics and links of a burned cell, and of those round it, usually take.
 constexpr std::int64_t most_field_bytes_per_cell = 600;
 
-bool is_neighbour(LinkShape shape) { return shape.piece_count <= 2; }
-
 /// This is `std::erase_if` for the opposite test, without a branch, which the processor could not predict
 /// here.
 template <class Item, class Test>
@@ -104,11 +102,7 @@ void FireFront::start_new_links() {
 }
 
 void FireFront::resume_crossings() {
-  for (LinkFire& crossing : crossings_) {
-    crossing.whole = time_link(crossing.from, crossing.shape);
-    crossing.then =
-        crossing.whole == blocked ? never : begin_ + ticks_to_finish(crossing.share_left, crossing.whole);
-  }
+  for (LinkFire& crossing : crossings_) crossing.resume(begin_, time_link(crossing.from, crossing.shape));
   keep_if(crossings_, [&](const LinkFire& crossing) {
     if (crossing.then <= end_)
       arrive(target_of(crossing.from, crossing.shape), crossing.then, crossing.shape);
@@ -254,7 +248,7 @@ void FireFront::keep_late_links() {
       const std::uint16_t shape = table_.stencils[front.stencil].shapes[link];
       if (const std::uint32_t whole = ticks[link]; whole != blocked) {
         crossings_.push_back({front.cell, shape, whole_link, std::max(front.tick, begin_) + whole, whole});
-      } else if (is_neighbour(table_.shapes[shape]) && can_ever_cross(front.cell, table_.shapes[shape])) {
+      } else if (joins_neighbours(table_.shapes[shape]) && can_ever_cross(front.cell, table_.shapes[shape])) {
         crossings_.push_back({front.cell, shape, whole_link});
       }
     });
@@ -264,16 +258,12 @@ void FireFront::keep_late_links() {
 
   // For a moment, each target holds the time at which fire would reach it if the weather held.
   for (const LinkFire& late : crossings_) known_at(late) = std::max(known_at(late), ~late.then);
-  keep_if(crossings_, [&](const LinkFire& late) {
-    const int is_first = static_cast<int>(~late.then == known_at(late));
-    const int is_begun = static_cast<int>(late.share_left < whole_link);
-    return (static_cast<int>(is_neighbour(table_.shapes[late.shape])) |
-            (late.whole == blocked ? is_begun : is_first)) != 0;
-  });
+  keep_if(crossings_,
+          [&](const LinkFire& late) { return late.stays(table_.shapes[late.shape], ~known_at(late)); });
   // The first at each target has been kept, so this clears them all.
   for (LinkFire& late : crossings_) {
     known_at(late) = 0;
-    if (late.whole != blocked) late.share_left = share_to_finish(late.then - end_, late.whole);
+    late.pause(end_);
   }
 }
 

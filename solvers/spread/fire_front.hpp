@@ -49,20 +49,6 @@ class FireFront {
     std::uint16_t shape;
     bool is_first;  ///< It lowered the cell's time. If not, it tied, and matters only for the flames.
   };
-  /// A FrontCell has burned, and may have a neighbour left to ignite.
-  struct FrontCell {
-    Cell cell;
-    std::uint32_t tick;
-    int stencil;  ///< The last on whose links fire has set out from the cell.
-  };
-  /// A LinkFire is fire part of the way along a link, as a LateCrossing is on a GPU.
-  struct LinkFire {
-    Cell from;
-    std::uint32_t shape;
-    std::uint32_t share_left;
-    std::uint32_t then = never;
-    std::uint32_t whole = blocked;
-  };
   struct OutOfMemory {};
 
   // These steps make up a period, in this order.

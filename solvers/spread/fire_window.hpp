@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "kernels/spread/flame_parameters.hpp"
 #include "solvers/spread/land_tiles.hpp"
 
 namespace burnscape {
@@ -20,7 +21,7 @@ class FireWindow {
       shortest_cm = longest_cm == 0 ? flame_cm : std::min(shortest_cm, flame_cm);
       longest_cm = std::max(longest_cm, flame_cm);
     }
-    [[nodiscard]] std::uint16_t mean_cm() const { return shortest_cm + (longest_cm - shortest_cm) / 2; }
+    [[nodiscard]] std::uint16_t mean_cm() const { return mean_flame_cm(shortest_cm, longest_cm); }
   };
 
   FireWindow(Box grid, bool keeps_flames) : grid_(grid), keeps_flames_(keeps_flames) {}

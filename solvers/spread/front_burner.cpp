@@ -1,8 +1,5 @@
 #include "solvers/spread/front_burner.hpp"
 
-#include "model/fire_course.hpp"
-#include "solvers/spread/batch_outcome.hpp"
-
 namespace burnscape {
 namespace {
 
@@ -15,7 +12,7 @@ constexpr std::size_t kept_window_bytes = 32'000'000;
 
 void FrontBurner::begin_batch() {
   fires_done_ = 0;
-  batch_counts_ = {};
+  recorder_.begin_batch();
 }
 
 bool FrontBurner::burn(const SpreadProblem& problem, const FireBatch& batch, bool shares_links,
@@ -55,80 +52,17 @@ OverBudget FrontBurner::over_budget(const FireBatch& batch, std::size_t max_byte
 }
 
 void FrontBurner::add_to(Tally& tally, const SpreadProblem& problem, const Ignition& ignition) {
-  MetricField& field = front_->field();
-  const FireWindow& window = front_->window();
-  const Products& products = options_.products;
-  const auto has_data = [&](Cell cell) { return field.land_at(cell).at(cell).ground != Ground::no_data; };
+  const auto has_data = [&](Cell cell) {
+    return front_->field().land_at(cell).at(cell).ground != Ground::no_data;
+  };
   if (std::ranges::none_of(ignition.cells, has_data)) return;
-  BatchOutcome outcome(problem, products, tally);
-  outcome.is_fire = 1;
-  for (const FireWindow::BurnedTile& tile : window.burned_tiles()) {
-    const Box cells = land_tiling.cells_of(tile.place);
-    CountTiles::Tile* earlier =
-        products.layers.squares >= 0 ? &batch_counts_.around({cells.west, cells.north}) : nullptr;
-    tile.for_each_burned([&](Cell cell) {
-      outcome.add_one(0, cell, window.arrival(cell),
-                      products.has_flames() ? window.flames(cell).mean_cm() : 0,
-                      earlier != nullptr ? (*earlier)[cell]++ : 0);
-    });
+  std::uint32_t on_edge = 0;
+  for (const FireWindow::BurnedTile& tile : front_->window().burned_tiles()) {
     const std::shared_ptr<const LandTile> land = land_.get(tile.place);
-    for (int row = 0; row < land_tile_side; ++row)
-      outcome.reached_edge |= (tile.rows[row] & land->on_edge[row]) != 0 ? 1 : 0;
-    if (products.assets == nullptr) continue;
-    for (const FeatureCell& asset : products.assets->cells_within(cells)) {
-      if (window.has_burned(asset.cell)) outcome.assets_hit[asset.ignition] = 1;
-    }
+    for (int row = 0; row < land_tile_side; ++row) on_edge |= tile.rows[row] & land->on_edge[row];
   }
-  outcome.spot_fires[0] = count_spot_fires(tally, problem, ignition.number);
-  if (options_.keep_arrivals) keep_arrivals(tally, problem, ignition);
-  if (ignition.course) add_course(tally, ignition.number, *ignition.course);
-  outcome.finish({&ignition, 1});
-}
-
-void FrontBurner::add_course(Tally& tally, std::int64_t fire, const FireCourse& course) const {
-  static_assert(scar_tiling.side == land_tile_side);
-  const std::span<const std::int64_t> cells = front_->daily_cells();
-  const FireEnding ending = cells.back() >= course.max_cells                 ? FireEnding::size_limit
-                            : course.is_held(cells.size() - 1, cells.back()) ? FireEnding::contained
-                                                                             : course.ending;
-  CourseRecord record{fire, course.zone, static_cast<std::int16_t>(course.start_day),
-                      0,    0,           static_cast<std::int32_t>(ending)};
-  for (std::size_t day = 0; day < cells.size(); ++day) {
-    const Period& period = course.periods[day];
-    if (period.end_s > period.begin_s) ++record.burn_days;
-    record.burn_s += static_cast<std::int32_t>(std::lround(period.end_s - period.begin_s));
-    if (options_.products.daily_areas)
-      tally.areas.push_back({fire, std::llround(period.begin_s / units::day), cells[day]});
-  }
-  tally.courses.push_back(record);
-  if (!options_.products.season_scars) return;
-  for (const FireWindow::BurnedTile& tile : front_->window().burned_tiles())
-    tally.scars.push_back({course.season, tile.place, tile.rows});
-}
-
-std::uint32_t FrontBurner::count_spot_fires(Tally& tally, const SpreadProblem& problem,
-                                            std::int64_t fire) const {
-  const FireWindow& window = front_->window();
-  std::uint32_t spot_fires = 0;
-  for (const PendingIgnition& ember : front_->embers()) {
-    const bool has_caught = window.has_burned(ember.cell) && window.arrival(ember.cell) == ember.tick;
-    if (has_caught) ++spot_fires;
-    if (options_.products.ember_landings || (has_caught && options_.keep_arrivals))
-      tally.embers.push_back(
-          {fire, ember.from, ember.cell, problem.minutes_of(ember.launch), problem.minutes_of(ember.tick)});
-  }
-  return spot_fires;
-}
-
-void FrontBurner::keep_arrivals(Tally& tally, const SpreadProblem& problem, const Ignition& ignition) const {
-  const FireWindow& window = front_->window();
-  Box extent;
-  for (const FireWindow::BurnedTile& tile : window.burned_tiles())
-    tile.for_each_burned([&](Cell cell) { extent = hull(extent, Box::of(cell)); });
-  Raster<float> minutes(extent, no_data_value);
-  for (const FireWindow::BurnedTile& tile : window.burned_tiles())
-    tile.for_each_burned([&](Cell cell) { minutes[cell] = problem.minutes_of(window.arrival(cell)); });
-  tally.arrivals.push_back(problem.arrival_times(ignition, std::move(minutes)));
+  recorder_.add({ignition, front_->window(), front_->embers(), front_->daily_cells(), on_edge != 0}, problem,
+                tally);
 }
 
 }  // namespace burnscape

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "solvers/spread/fire_front.hpp"
+#include "solvers/spread/fire_recorder.hpp"
 
 namespace burnscape {
 
@@ -27,10 +28,6 @@ class FrontBurner {
 
  private:
   void add_to(Tally& tally, const SpreadProblem& problem, const Ignition& ignition);
-  void add_course(Tally& tally, std::int64_t fire, const FireCourse& course) const;
-  /// Also lists their embers, if arrival times are kept.
-  std::uint32_t count_spot_fires(Tally& tally, const SpreadProblem& problem, std::int64_t fire) const;
-  void keep_arrivals(Tally& tally, const SpreadProblem& problem, const Ignition& ignition) const;
 
   SpreadSettings settings_;
   LandTiles& land_;
@@ -39,7 +36,7 @@ class FrontBurner {
   std::unique_ptr<FireFront> front_;
   int linked_scenario_ = -1;  ///< The `links_from` of the last batch.
   std::size_t fires_done_ = 0;
-  CountTiles batch_counts_;  ///< The batch's fires so far in each cell. Only the sums of squares need them.
+  FireRecorder recorder_{options_};
   double share_burned_ = 1;  ///< The share of its duration after which a fire ran out of memory.
 };
 

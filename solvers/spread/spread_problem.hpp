@@ -16,6 +16,10 @@ struct FireSources {
   WeatherSource weather;
   WindSource wind;
   BehaviorSource behavior;
+  MeshWindSource on_mesh;  ///< This may be empty.
+  /// The behaviour is a DeviceModel in every weather, as no raster, formula or conditioning enters it.
+  bool has_device_model = false;
+  bool is_canadian = false;  ///< The behaviour is that of the FBP system.
 };
 
 /// SpreadSettings are the choices that are the same for every fire of a case.

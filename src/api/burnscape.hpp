@@ -55,7 +55,7 @@ Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& outpu
 /// Estimates the case's time, memory and disk on this job's ranks. Only the root's result is filled in.
 CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& options = {});
 /// Times short pilots on this rank alone, from which a job of any size can be estimated.
-JobNeeds measure_job(const Resources& resources, const Inputs& inputs);
+JobNeeds measure_job(const Resources& resources, const Inputs& inputs, bool is_brief = false);
 
 /// Returns a CSV of fire behaviour, with a row for each row of the CSV file at `path`.
 std::string behavior_table(const std::string& path, FireConventions conventions,

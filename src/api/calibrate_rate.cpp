@@ -50,7 +50,7 @@ struct Hindcast {
     options.heartbeat = [&](std::int64_t /*cells*/) { context.stop.throw_if_met(); };
     const SpreadProblems problems = make_spread_problems(settings, inputs.scenarios, false, *inputs.landscape,
                                                          wind.at_20ft, inputs.local);
-    const std::unique_ptr<SpreadEngine> engine = Backend().make_engine(problems, options, context.observer);
+    const std::unique_ptr<SpreadEngine> engine = make_engine(problems, options);
     FirePlan& plan = *inputs.fires.plan;
     const std::int64_t batches = plan.open_stage({0, plan.passes()});
     for (std::int64_t index = 0; index < batches; ++index) {

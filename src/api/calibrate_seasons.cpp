@@ -82,8 +82,7 @@ struct SizeTrials {
     };
     const SpreadProblems problems = make_spread_problems(settings, inputs.scenarios, false, *inputs.landscape,
                                                          wind.at_20ft, inputs.local);
-    Observer quiet;
-    const std::unique_ptr<SpreadEngine> engine = Backend(threads).make_engine(problems, options, quiet);
+    const std::unique_ptr<SpreadEngine> engine = make_engine(problems, options);
     // Ranks take turns at runs of tasks, which share their ground and their draws.
     constexpr std::int64_t tasks_in_turn = 16;
     const std::int64_t tasks = plan.open_stage({0, plan.passes()});

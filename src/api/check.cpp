@@ -27,9 +27,28 @@ void size_wind(const Inputs& inputs, JobSize& size) {
                 (1 + further_solve_share * (inputs.wind.field_count() - 1));
 }
 
+SpreadProblems problems_in_open_wind(const Inputs& inputs) {
+  return make_spread_problems(inputs.settings, inputs.scenarios, inputs.fires.is_weighted(),
+                              *inputs.landscape, inputs.wind.unsolved, inputs.local);
+}
+
+void choose_devices(const Inputs& inputs, int ranks, int threads, CheckResult& result) {
+  const double solves = static_cast<double>(result.size.wind_patches * inputs.wind.field_count()) / ranks;
+  if (solves > 0)
+    result.wind_device = choose_for_wind(solves * static_cast<double>(result.size.widest_patch.area()),
+                                         solves, threads, false);
+  if (!inputs.fires.plan) return;
+  FireLoad load =
+      fire_load_of(problems_in_open_wind(inputs),
+                   {.keep_arrivals = inputs.settings.keeps_arrivals(), .products = inputs.fires.products},
+                   inputs.fires.count);
+  load.fires /= ranks;
+  result.fire_device = choose_for_fires(load, threads, result.wind_device && result.wind_device->takes_gpu);
+}
+
 }  // namespace
 
-JobNeeds measure_job(const Resources& resources, const Inputs& inputs) {
+JobNeeds measure_job(const Resources& resources, const Inputs& inputs, bool is_brief) {
   const Case& settings = inputs.settings;
   const CaseFires& fires = inputs.fires;
   const MemoryPlan memory = inputs.memory.holding(inputs.wind.reading_bytes());
@@ -40,9 +59,7 @@ JobNeeds measure_job(const Resources& resources, const Inputs& inputs) {
                .write = fires.plan ? write_cost_of(inputs) : WriteCost{2, measure_pack_seconds()}};
   if (settings.wind.model == WindModel::terrain) size_wind(inputs, size);
   if (fires.plan)
-    pilot_fires(make_spread_problems(settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
-                                     inputs.wind.unsolved, inputs.local),
-                *fires.plan, fires.products, memory, size);
+    pilot_fires(problems_in_open_wind(inputs), *fires.plan, fires.products, memory, size, is_brief);
   return {size, memory.overhead() - resources.memory.overhead() + fires.drawing_bytes,
           [size, patches = inputs.wind.patches](const MemoryPlan& plan, int max_ranks) {
             return size.wind_patches > 0 ? ranks_for_patch(patches, WindModel::terrain, plan, max_ranks) : 1;
@@ -64,7 +81,7 @@ CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& op
   on_root(context.comm, [&] {
     const Stopwatch watch;
     const std::clock_t start = std::clock();
-    const JobSize size = measure_job(context.resources, inputs).size;
+    const JobSize size = measure_job(context.resources, inputs, options.is_brief).size;
     const double busy_share = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / watch.seconds();
     const std::size_t solve_bytes = size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0;
     result = {resolved_case(inputs.settings),
@@ -75,6 +92,7 @@ CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& op
               estimate_disk_bytes(size),
               inputs.memory.budget_for(&MemoryPlan::room, std::max(min_room_bytes, solve_bytes)),
               std::min(1.0, busy_share)};
+    choose_devices(inputs, ranks, threads, result);
     if (!options.ground_picture.empty()) draw_ground(inputs.scan.hillshade).save_png(options.ground_picture);
   });
   return result;

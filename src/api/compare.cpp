@@ -104,8 +104,7 @@ struct Comparer {
            inputs.fires.products, other.changed});
     }
     return [this, problems, alternatives](const BurnOptions& burning) {
-      return make_paired_engine(context.resources.backend, problems, alternatives, layers, burning,
-                                context.observer);
+      return make_paired_engine(problems, alternatives, layers, burning);
     };
   }
 

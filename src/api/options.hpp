@@ -47,6 +47,7 @@ enum class TableSystem { rothermel, fbp, fwi };
 struct CheckOptions {
   bool enforce_budget = false;           ///< Makes too little memory for the wind an error, not a warning.
   std::filesystem::path ground_picture;  ///< If this is not empty, the hillshade is saved there as a PNG.
+  bool is_brief = false;  ///< Gives a rougher estimate, from a pilot of about a tenth of a second.
 };
 
 }  // namespace burnscape

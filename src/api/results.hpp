@@ -10,6 +10,7 @@
 #include "io/results/risk_tables.hpp"
 #include "model/wind_field.hpp"
 #include "plan/cost_model.hpp"
+#include "plan/device_choice.hpp"
 #include "tally/checkpoint_log.hpp"
 #include "tally/fire_statistics.hpp"
 
@@ -124,6 +125,9 @@ struct CheckResult {
   double disk_bytes = 0;
   std::size_t min_budget_bytes = 0;  ///< One rank cannot run the case with less.
   double busy_share = 1;             ///< The pilots had a core for this share of their time.
+  /// These are what `--backend auto` would choose, if each rank had a GPU and the case has such work.
+  std::optional<DeviceChoice> wind_device;
+  std::optional<DeviceChoice> fire_device;
 };
 
 }  // namespace burnscape

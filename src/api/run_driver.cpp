@@ -97,15 +97,15 @@ struct RunDriver {
           "burning " + counted(std::llround(plan.share(goal) * static_cast<double>(fires.count)), "fire"));
       const SpreadProblems problems =
           make_spread_problems(inputs.settings, inputs.scenarios, fires.is_weighted(), *inputs.landscape,
-                               burned.wind.at_20ft, inputs.local);
-      const FireEnd end =
-          burn_passes(context.comm, context.resources.backend,
-                      {problems, plan, goal, products, inputs.settings.keeps_arrivals() && !choose_engine,
-                       memory_beside_wind(inputs), context.stop, options.checkpoint_every_s,
-                       [this](int passes) { return seconds_to_write(passes); },
-                       [this] { inputs.watch.require_unchanged(); },
-                       choose_engine ? choose_engine(problems, burned.wind, reach) : EngineMaker()},
-                      checkpoint_log, context.observer);
+                               burned.wind.at_20ft, inputs.local, burned.wind.on_mesh);
+      const FireEnd end = burn_passes(
+          context.comm, context.resources.backend,
+          {problems, plan, goal, products, inputs.settings.keeps_arrivals() && !choose_engine,
+           memory_beside_wind(inputs), context.stop, options.checkpoint_every_s,
+           [this](int passes) { return seconds_to_write(passes); },
+           [this] { inputs.watch.require_unchanged(); },
+           choose_engine ? choose_engine(problems, burned.wind, reach) : EngineMaker(), fires.count},
+          checkpoint_log, context.observer);
       burned.seconds.fire += phase.lap();
       if (end != FireEnd::wind_unsolved) return end;
     }

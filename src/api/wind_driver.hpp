@@ -8,7 +8,7 @@ namespace burnscape {
 /// A FireWind is the wind that fires read.
 struct FireWind {
   WindSource at_20ft;
-  std::function<MeshWind(const Conditions&)> on_mesh;  ///< This is empty for a uniform wind.
+  MeshWindSource on_mesh;  ///< This is empty for a uniform wind.
   WindStatistics statistics;
   std::optional<Speedup> speedup;
 };

@@ -95,13 +95,16 @@ CLI::App& add_command(CLI::App& app, Flags& flags, Command kind, const std::stri
                     "Check it for a run, and write what the service needs in a folder")
         ->check(CLI::ExistingDirectory)
         ->type_name("DIR");
-  if (kind == Command::check) return command;
+  if (kind == Command::check) {
+    command.add_flag("--brief", flags.is_brief, "Answer at once, with a rougher estimate");
+    return command;
+  }
   const bool computes = kind != Command::climate;
   if (computes)
     add_choice(
         command, "--backend", flags.backend,
         {{"auto", BackendChoice::automatic}, {"cpu", BackendChoice::cpu}, {"cuda", BackendChoice::cuda}},
-        "Where to compute (default: auto, a GPU if there is one)");
+        "Where to compute (default: auto, a GPU where it looks faster than the cores)");
   command
       .add_option_function<std::string>(
           "-o,--output", [&flags](const std::string& folder) { flags.run.output.folder = folder; },

@@ -28,6 +28,7 @@ struct Flags {
   std::string confinement;
   std::string description_folder;
   std::string preview_folder;
+  bool is_brief = false;
   std::string progress_path;
   std::string events_path;
   std::string partition;

@@ -181,6 +181,12 @@ std::string describe_job(const Context& context, const Inputs& inputs, const Che
       text += fmt::format("# scenarios: {}, with {} distinct winds and moistures\n", inputs.scenarios.size(),
                           inputs.scenarios.distinct_conditions());
   }
+  for (const auto& [work, choice] :
+       {std::pair("the wind", checked.wind_device), {"the fires", checked.fire_device}}) {
+    if (choice)
+      text += fmt::format("# with a GPU for each rank, --backend auto takes {} for {}: {}\n",
+                          choice->takes_gpu ? "it" : "the CPU", work, choice->reason);
+  }
   constexpr std::array commands{"wind", "wind and behavior", "wind, behavior and run"};
   return fmt::format(
       "{}# estimated time: {} on {} of {}, without a GPU ({})\n# estimated memory: {} a rank, of a budget of "
@@ -198,7 +204,8 @@ void check_command(Context& context, Console& console, const Flags& flags) {
   const Inputs inputs = open_inputs(context, load_case(context, flags.source, purpose), false);
   // Unless the budget is stated for this very job, this machine's memory says nothing of the run's.
   const CheckResult checked = check(
-      context, inputs, {flags.memory_bytes && folder.empty(), folder.empty() ? "" : folder / "ground.png"});
+      context, inputs,
+      {flags.memory_bytes && folder.empty(), folder.empty() ? "" : folder / "ground.png", flags.is_brief});
   on_root(context.comm, [&] {
     console.report(checked.resolved_case + describe_landscape(inputs, checked) +
                    describe_job(context, inputs, checked));

@@ -59,7 +59,7 @@ Resources choose_resources(MpiWorld& world, const Flags& flags, Observer& observ
     observer.warn(
         fmt::format("each rank has only {}, and may use up to {}; ask for more memory, or set --memory",
                     format_size(share), format_size(min_default_bytes)));
-  const std::size_t driver_bytes = max_over_ranks(world, backend.has_gpu() ? gpu_driver_bytes : 0);
+  const std::size_t driver_bytes = max_over_ranks(world, backend.may_use_gpu() ? gpu_driver_bytes : 0);
   const MemoryPlan memory(
       static_cast<std::size_t>(flags.memory_bytes.value_or(std::max(share, min_default_bytes))),
       max_over_ranks(world, threads), driver_bytes);

@@ -4,7 +4,7 @@
 
 #include "model/formulas.hpp"
 #include "model/periods.hpp"
-#include "model/surface_wind.hpp"
+#include "model/wind_field.hpp"
 
 /// The interfaces through which fires get their weather. Any thread may call a source, and none sends a
 /// message. A cell's value depends only on the cell and the conditions, never on the box that was asked for.
@@ -16,6 +16,9 @@ using WeatherSource = std::function<std::vector<Period>(int scenario)>;
 /// A WindSource returns the wind at `Case::fire_wind_height_m`. It throws UnsolvedWind for a box whose wind
 /// has not been solved.
 using WindSource = std::function<SurfaceWind(Box cells, const Conditions&)>;
+
+/// A MeshWindSource returns the same wind as a recipe over solved fields, which a GPU can follow by itself.
+using MeshWindSource = std::function<MeshWind(const Conditions&)>;
 
 /// MoistureMaps hold fuel moistures as fractions, in the order of `moisture_members`. A class whose raster is
 /// empty takes its value from the case's table.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -59,6 +60,31 @@ struct WindTerm {
   int field = 0;
   double factor = 1;
   Vec2 turn{0, 1};  ///< The rotation, as the direction that it gives a wind toward north.
+
+  /// Returns the term at a column, from the field's value in one patch and that patch's weight.
+  [[nodiscard]] BURNSCAPE_HD Vec2f of(Vec2f solved_ms, double weight) const {
+    return narrow(factor * weight * turn_to_grid(widen(solved_ms), turn));
+  }
+};
+
+/// Returns a wind that keeps its direction, and is no faster than a cap.
+BURNSCAPE_HD Vec2f capped(Vec2f velocity_ms, double cap_ms) {
+  const double speed_ms = length(widen(velocity_ms));
+  return speed_ms > cap_ms ? narrow(cap_ms / speed_ms * widen(velocity_ms)) : velocity_ms;
+}
+
+/// A WindPiece is the part of a box in which one solved patch has weight.
+struct WindPiece {
+  Box columns;
+  std::int64_t first_weight = 0;
+  std::int64_t first_velocity = 0;  ///< From here come the values of each field in turn.
+};
+
+/// WindPieces are all that a box of columns needs to sum any weather's terms. A GPU gets them once.
+struct WindPieces {
+  std::vector<WindPiece> pieces;
+  std::vector<double> weights;
+  std::vector<Vec2f> velocities_ms;
 };
 
 /// A Speedup is the ratio of the solved wind's speed to the weather's, before any cap.
@@ -87,8 +113,13 @@ struct MeshWind {
   WindStatistics statistics;
   WindRecipe recipe;
   std::optional<Speedup> speedup;
+  int fields = 1;
+  /// Returns the parts of `read_sum`, in the order in which it adds them.
+  std::function<WindPieces(Box columns)> read_pieces;
 
   [[nodiscard]] WindField read(Box columns) const;
+  /// Returns what sheltering reads round a box of columns. It is empty without an `exposure_field`.
+  [[nodiscard]] Raster<Vec2f> exposure_around(Box columns) const;
 
   /// Returns the wind over a box of a landscape's cells, which may reach beyond its grid.
   [[nodiscard]] SurfaceWind over(Box cells, const Grid& landscape) const {

@@ -13,7 +13,8 @@ Resources resources_of(Communicator& comm, int threads, const std::string& memor
   const double bytes = quantity_of("memory", memory, Dimension::memory)
                            .value_or(std::max(memory_share_bytes(1), min_default_bytes));
   Backend backend(comm, 0, choice, threads, observer);
-  const MemoryPlan plan(static_cast<std::size_t>(bytes), threads, backend.has_gpu() ? gpu_driver_bytes : 0);
+  const MemoryPlan plan(static_cast<std::size_t>(bytes), threads,
+                        backend.may_use_gpu() ? gpu_driver_bytes : 0);
   return {std::move(backend), plan};
 }
 

@@ -32,6 +32,7 @@ class Round {
   }
 
   [[nodiscard]] RoundReport report() const { return {started_, watch_.seconds()}; }
+  [[nodiscard]] double overrun_s() const { return watch_.seconds() - seconds_; }
 
  private:
   std::deque<Range> queue_;
@@ -57,8 +58,10 @@ class FirePhase {
     options.spill = [this](const Tally& tally) { checkpoint_log_.append(tally, state_.stage_end, 1); };
     options.heartbeat = [this](std::int64_t cells) { heartbeat(cells); };
     options.products = job.products;
-    engine_ =
-        job.make_engine ? job.make_engine(options) : backend.make_engine(job.problems, options, observer);
+    FireLoad load = fire_load_of(job.problems, options, job.fires);
+    if (job.make_engine) load.why_cpu_only = "comparisons have no GPU kernels";
+    Gpu* gpu = backend.gpu_for_fires(comm, job.problems, options, load, observer);
+    engine_ = job.make_engine ? job.make_engine(options) : make_engine(job.problems, options, gpu);
   }
 
   FireEnd burn() {
@@ -99,12 +102,13 @@ class FirePhase {
   }
 
   /// A signal may abandon a slow batch, and with it all that has burned since the last commit. So every round
-  /// of slow batches is committed.
+  /// of slow batches is committed. A GPU's batches are slow if they end long after the round should.
   [[nodiscard]] bool is_checkpoint_due(const Round& round) const {
     const auto [batches, seconds] = round.report();
     const bool is_slow =
         batches > 0 && seconds * threads_ / static_cast<double>(batches) > signal_grace_s / 2;
-    return is_slow || since_commit_.seconds() >= job_.checkpoint_every_s;
+    return is_slow || round.overrun_s() > signal_grace_s ||
+           since_commit_.seconds() >= job_.checkpoint_every_s;
   }
 
   [[nodiscard]] double share_left(const LoadBalancer& balancer) const {

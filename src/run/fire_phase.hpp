@@ -31,6 +31,7 @@ struct FireJob {
   /// The root calls this before each commit. It throws if what has burned must not be kept.
   std::function<void()> before_commit = [] {};
   EngineMaker make_engine;  ///< If this is empty, the back end chooses one for `problems`.
+  std::int64_t fires = 0;   ///< The number in all passes, by which `--backend auto` chooses.
 };
 
 /// Returns the options that keep a spread engine within a rank's memory budget.

@@ -18,8 +18,8 @@ using FireFootprint = std::span<const FootprintRecord>;
 
 class PairedEngine final : public SpreadEngine {
  public:
-  PairedEngine(const Backend& backend, SpreadProblems base, std::vector<Alternative> alternatives,
-               PairLayers layers, BurnOptions options, Observer& observer)
+  PairedEngine(SpreadProblems base, std::vector<Alternative> alternatives, PairLayers layers,
+               BurnOptions options)
       : base_(std::move(base)),
         alternatives_(std::move(alternatives)),
         layers_(layers),
@@ -36,7 +36,7 @@ class PairedEngine final : public SpreadEngine {
       own.cache_bytes = static_cast<std::size_t>(static_cast<double>(options_.cache_bytes) * share / shares_);
       own.tally_bytes /= 3;
       own.spill = [this, is_base](const Tally& tally) { take_spilled(tally, is_base); };
-      engines_.push_back(backend.make_engine(problems, std::move(own), observer));
+      engines_.push_back(make_engine(problems, std::move(own)));
     };
     add_engine(base_, options_.products, 1);
     for (const Alternative& other : alternatives_)
@@ -192,10 +192,10 @@ class PairedEngine final : public SpreadEngine {
 
 }  // namespace
 
-std::unique_ptr<SpreadEngine> make_paired_engine(const Backend& backend, const SpreadProblems& base,
+std::unique_ptr<SpreadEngine> make_paired_engine(const SpreadProblems& base,
                                                  std::vector<Alternative> alternatives, PairLayers layers,
-                                                 const BurnOptions& options, Observer& observer) {
-  return std::make_unique<PairedEngine>(backend, base, std::move(alternatives), layers, options, observer);
+                                                 const BurnOptions& options) {
+  return std::make_unique<PairedEngine>(base, std::move(alternatives), layers, options);
 }
 
 }  // namespace burnscape

@@ -16,8 +16,8 @@ struct Alternative {
 /// Returns an engine that burns each batch in the base, and then in each alternative those of its fires that
 /// a change can affect. Its tally has the base's counts and records, a PairRecord for each fire that burned
 /// again, and the `layers` of the differences or, if the base keeps seasons' scars, the scars of every case.
-std::unique_ptr<SpreadEngine> make_paired_engine(const Backend& backend, const SpreadProblems& base,
+std::unique_ptr<SpreadEngine> make_paired_engine(const SpreadProblems& base,
                                                  std::vector<Alternative> alternatives, PairLayers layers,
-                                                 const BurnOptions& options, Observer& observer);
+                                                 const BurnOptions& options);
 
 }  // namespace burnscape

@@ -32,13 +32,8 @@ class Blend {
         }) {}
 
   WindField read(Box columns, std::span<const WindTerm> terms) {
-    const PatchLayout& layout = store_.layout();
     WindField blend = calm_over(columns);
-    for_each_cell(layout.patches_over(columns), [&](Cell place) {
-      if (states_[place] == PatchState::unsolved) throw UnsolvedWind();
-      if (states_[place] == PatchState::no_land) return;
-      const Raster<double> weights =
-          layout.weights(place, intersection(columns, layout.weighted_columns_of(place)));
+    for_each_patch(columns, [&](Cell place, const Raster<double>& weights) {
       const int width = weights.box().width();
       for (const WindTerm& term : terms) {
         const std::shared_ptr<const WindField> patch = patches_.get(place, term.field);
@@ -48,8 +43,7 @@ class Blend {
           const double* weight = &weights[first];
           Vec2f* sum = &blend.velocity_ms[first];
           for (int column = 0; column < width; ++column)
-            sum[column] = sum[column] + narrow(term.factor * weight[column] *
-                                               turn_to_grid(widen(solved[column]), term.turn));
+            sum[column] = sum[column] + term.of(solved[column], weight[column]);
           if (&term != terms.data()) continue;
           std::copy_n(&patch->north[first], width, &blend.north[first]);
           std::copy_n(&patch->mapped[first], width, &blend.mapped[first]);
@@ -59,7 +53,31 @@ class Blend {
     return blend;
   }
 
+  WindPieces read_pieces(int fields, Box columns) {
+    WindPieces all;
+    for_each_patch(columns, [&](Cell place, const Raster<double>& weights) {
+      all.pieces.push_back({weights.box(), std::ssize(all.weights), std::ssize(all.velocities_ms)});
+      std::ranges::copy(weights.values(), std::back_inserter(all.weights));
+      for (int field = 0; field < fields; ++field) {
+        const std::shared_ptr<const WindField> patch = patches_.get(place, field);
+        for_each_cell(weights.box(),
+                      [&](Cell column) { all.velocities_ms.push_back(patch->velocity_ms[column]); });
+      }
+    });
+    return all;
+  }
+
  private:
+  /// Visits the patches that have land and weight in a box of columns, with their weights there.
+  void for_each_patch(Box columns, auto visit) const {
+    const PatchLayout& layout = store_.layout();
+    for_each_cell(layout.patches_over(columns), [&](Cell place) {
+      if (states_[place] == PatchState::unsolved) throw UnsolvedWind();
+      if (states_[place] == PatchState::solved)
+        visit(place, layout.weights(place, intersection(columns, layout.weighted_columns_of(place))));
+    });
+  }
+
   PatchStore store_;
   Raster<PatchState> states_;
   TileCache<WindField> patches_;
@@ -90,8 +108,13 @@ std::optional<WindField> PatchStore::find(Cell patch, int number) const {
   return field;
 }
 
-decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, std::int64_t cached) {
-  return std::bind_front(&Blend::read, std::make_shared<Blend>(std::move(store), std::move(states), cached));
+MeshWind blend_of(const Grid& mesh, int fields, PatchStore store, Raster<PatchState> states,
+                  std::int64_t cached) {
+  const auto blend = std::make_shared<Blend>(std::move(store), std::move(states), cached);
+  return {.mesh = mesh,
+          .read_sum = std::bind_front(&Blend::read, blend),
+          .fields = fields,
+          .read_pieces = std::bind_front(&Blend::read_pieces, blend, fields)};
 }
 
 std::size_t blend_bytes(const PatchLayout& layout, std::int64_t cached) {

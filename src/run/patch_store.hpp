@@ -31,11 +31,12 @@ class PatchStore {
 /// A PatchState says whether a patch can be read. A patch that no fire is near may be left unsolved.
 enum class PatchState : std::uint8_t { no_land, unsolved, solved };
 
-/// Returns a function that reads the blend of the patches through a cache of so many, in which each field of
-/// a patch counts as one. That function throws UnsolvedWind for columns that need an unsolved patch.
-decltype(MeshWind::read_sum) blend_of(PatchStore store, Raster<PatchState> states, std::int64_t cached);
+/// Returns the wind that reads the blend of the patches through a cache of so many, in which each field of a
+/// patch counts as one. It throws UnsolvedWind for columns that need an unsolved patch.
+MeshWind blend_of(const Grid& mesh, int fields, PatchStore store, Raster<PatchState> states,
+                  std::int64_t cached);
 
-/// Returns the memory that the function from `blend_of` needs.
+/// Returns the memory that the wind from `blend_of` needs.
 std::size_t blend_bytes(const PatchLayout& layout, std::int64_t cached);
 
 }  // namespace burnscape

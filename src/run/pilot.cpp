@@ -16,6 +16,7 @@ constexpr std::size_t max_samples = 96;
 /// Batches of large fires are slow and vary most, so a longer job gets a longer pilot.
 constexpr double shortest_pilot_s = 1.5;
 constexpr double longest_pilot_s = 8;
+constexpr double brief_pilot_s = 0.1;
 constexpr double pilot_share = 0.15;
 constexpr int pilot_side_columns = 80;
 /// Matching stations takes about this many solves.
@@ -59,13 +60,12 @@ double link_seconds_per_cell(const SpreadProblems& problems, const Products& pro
 }  // namespace
 
 void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products& products,
-                 const MemoryPlan& memory, JobSize& size) {
+                 const MemoryPlan& memory, JobSize& size, bool is_brief) {
   const Samples samples = sample_batches(plan, problems.front().has_courses);
   BurnOptions options = options_within(memory, 1);
   options.tally_bytes = SIZE_MAX;
   options.products = products;
-  Observer quiet;
-  const std::unique_ptr<SpreadEngine> engine = Backend().make_engine(problems, options, quiet);
+  const std::unique_ptr<SpreadEngine> engine = make_engine(problems, options);
   const auto seconds_for = [&](const FireBatch& batch) {
     const Stopwatch watch;
     burn_within(memory, [&] { burn_each(*engine, {&batch, 1}); });
@@ -100,7 +100,9 @@ void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products&
     }
     ++taken;
     const double whole_s = size.sweep_s * samples.batches_on_land / taken;
-    if (watch.seconds() > std::clamp(pilot_share * whole_s, shortest_pilot_s, longest_pilot_s)) break;
+    if (watch.seconds() >
+        (is_brief ? brief_pilot_s : std::clamp(pilot_share * whole_s, shortest_pilot_s, longest_pilot_s)))
+      break;
   }
   size.sweep_s *= samples.batches_on_land / std::max(taken, 1.0);
   size.unshared_link_s *= samples.batches_on_land / std::max(taken, 1.0);

@@ -7,7 +7,8 @@ namespace {
 
 /// Returns a problem with the case's settings and sources, and with no weather yet.
 SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscape, WeatherSource weather,
-                           WindSource wind, const std::shared_ptr<const LocalSources>& local) {
+                           WindSource wind, const std::shared_ptr<const LocalSources>& local,
+                           MeshWindSource on_mesh = {}) {
   const FireSettings& fire = settings.fire;
   const MoistureSource moisture = local ? raster_moisture(*local) : MoistureSource();
   SpreadProblem problem{
@@ -18,7 +19,8 @@ SpreadProblem case_problem(const Case& settings, const LandscapeSource& landscap
        .spotting = {Spotting::threshold_of(fire.spot_probability)},
        .vary = settings.weather.vary},
       std::make_shared<const FireSources>(FireSources{
-          std::move(weather), std::move(wind), make_behavior_source(settings, landscape, moisture, local)}),
+          std::move(weather), std::move(wind), make_behavior_source(settings, landscape, moisture, local),
+          std::move(on_mesh), !local, settings.landscape.is_fbp}),
       0,
       settings.weather.duration_s};
   problem.spotting.delay_ticks = problem.ticks_within(fire.spot_delay_s);
@@ -38,11 +40,12 @@ SpreadProblem make_spread_problem(const Case& settings, const LandscapeSource& l
 
 SpreadProblems make_spread_problems(const Case& settings, const ScenarioTable& scenarios, bool weighted,
                                     const LandscapeSource& landscape, WindSource wind,
-                                    const std::shared_ptr<const LocalSources>& local) {
+                                    const std::shared_ptr<const LocalSources>& local,
+                                    MeshWindSource on_mesh) {
   const SpreadProblem common = case_problem(
       settings, landscape,
       tabled_weather(scenarios, settings.weather, !settings.fire.formulas.empty() || settings.wind.diurnal),
-      std::move(wind), local);
+      std::move(wind), local, std::move(on_mesh));
   if (settings.has_courses()) {
     SpreadProblem seasonal = common;
     seasonal.has_courses = seasonal.changes = true;

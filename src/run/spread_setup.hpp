@@ -14,6 +14,7 @@ SpreadProblem make_spread_problem(const Case& settings, const LandscapeSource& l
 /// their scenario's weight. The settings must outlive the problems.
 SpreadProblems make_spread_problems(const Case& settings, const ScenarioTable& scenarios, bool weighted,
                                     const LandscapeSource& landscape, WindSource wind,
-                                    const std::shared_ptr<const LocalSources>& local = {});
+                                    const std::shared_ptr<const LocalSources>& local = {},
+                                    MeshWindSource on_mesh = {});
 
 }  // namespace burnscape

@@ -194,8 +194,12 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
   while (!share_of(comm.size(), own, groups).contains(comm.rank())) ++own;
   const std::unique_ptr<Communicator> some = comm.split(own);
   Communicator& group = groups == 1 ? comm : *some;
-  const Executor executor = backend.executor_for(
-      comm, solve_bytes(job.store.layout().widest(), model, group.size()), "the wind", observer);
+  const Box widest = job.store.layout().widest();
+  const auto solves =
+      static_cast<double>(model == WindModel::terrain ? wanted.size() * job.fields.size() : 0);
+  const Executor executor =
+      backend.executor_for_wind(comm, solve_bytes(widest, model, group.size()),
+                                solves * static_cast<double>(widest.area()), solves, observer);
 
   WindStatistics own_sum;
   std::vector<FieldMisfit> misfits;
@@ -209,7 +213,8 @@ MeshWind solve_patches(Communicator& comm, const Backend& backend, const Patched
     });
     observer.advance(static_cast<double>(first + groups) / static_cast<double>(wanted.size()));
   }
-  MeshWind wind{job.whole.inputs.mesh, blend_of(job.store, std::move(states), job.cached_patches), {}};
+  MeshWind wind = blend_of(job.whole.inputs.mesh, static_cast<int>(job.fields.size()), job.store,
+                           std::move(states), job.cached_patches);
   for (const WindStatistics& statistics : all_gather_one(comm, own_sum)) wind.statistics.add(statistics);
   report_misfits(comm, job, misfits, wind.statistics, observer);
   return wind;

@@ -44,7 +44,7 @@ FormAnswer submit(const ApiContext& context, Upload& upload) {
 
 FormAnswer check_only(const ApiContext& context, Upload& upload) {
   Job job = job_of(context, upload, "366 d");
-  const std::string resolved = context.intake.check(job, upload.folder());
+  const std::string resolved = context.intake.check(job, upload.folder(), true);
   job = context.board.foresee(job);
   const auto tenths = [](double seconds) { return std::round(10 * seconds) / 10; };
   return {json_text({{"case", resolved},

@@ -75,9 +75,11 @@ void Intake::examine(const std::vector<std::string>& command, const std::string&
                                        : events.error);
 }
 
-std::string Intake::check(Job& job, const JobFolder& folder) {
+std::string Intake::check(Job& job, const JobFolder& folder, bool is_brief) {
+  std::vector<std::string> command{"check", "--describe", ".."};
+  if (is_brief) command.emplace_back("--brief");
   // Of a comparison's two cases, the other is the one whose map shows the treatments.
-  examine({"check", "--describe", ".."}, job.other.empty() ? job.name : job.other, folder);
+  examine(command, job.other.empty() ? job.name : job.other, folder);
   job.estimate = nlohmann::json::parse(std::ifstream(folder.path / "estimate.json"));
   if (JobSize& size = job.estimate.size; !job.other.empty()) {
     for (double* seconds : {&size.read_s, &size.sweep_s, &size.link_s_per_cell, &size.unshared_link_s})

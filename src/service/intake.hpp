@@ -21,7 +21,8 @@ class Intake {
 
   // These throw an HttpError with the program's message.
   /// Sets the job's estimate and warnings, and returns the resolved case.
-  std::string check(Job& job, const JobFolder& folder);
+  /// A check that `is_brief` gives a rougher estimate at once.
+  std::string check(Job& job, const JobFolder& folder, bool is_brief = false);
   /// Returns JSON of a case's grid, with a picture of its fuels.
   std::string preview(const std::string& case_name, const JobFolder& folder);
   /// Returns the case that `burnscape init` makes of one of an upload's files.

@@ -46,7 +46,7 @@ struct Products {
   bool ember_landings = false;  ///< Lists every ember that came down, whether or not it started a fire.
 
   [[nodiscard]] bool has_flames() const { return layers.flames >= 0; }
-  /// Returns whether any product needs each fire's own cells, which only the CPU's engines show.
+  /// Returns whether any product needs each fire's own cells.
   [[nodiscard]] bool has_effects() const { return exposure != nullptr || min_footprint_cells; }
 };
 

@@ -1,147 +1,164 @@
-// Prints a table of speeds on one CPU core and, if there is one, on a GPU.
+// device-bench prints Markdown tables, a row at a time.
+//   kernels         Each kernel's registers, and the warps that the device holds of it.
+//   timings [DUMP]  Every kind of job, on all the host's cores and on the GPU. DUMP is from dump-landscape.
+//   trial           The timings at a size that only shows that they work.
+//   counts          What can be counted without a GPU.
+#include "tests/device/bench.hpp"
+
+#include <cxxabi.h>
+
 #include <cstdio>
 
-#include "base/errors.hpp"
-#include "plan/ignition_lattice.hpp"
-#include "solvers/automaton/automaton_engine.hpp"
-#include "solvers/spread/gpu_lanes_engine.hpp"
-#include "solvers/wind/wind_system.hpp"
-#include "tests/device/cusparse_product.hpp"
-#include "tests/support/fires.hpp"
-#include "tests/support/thread_ranks.hpp"
-#include "tests/support/timing.hpp"
+#include "solvers/spread/gpu_engine.hpp"
+#include "tests/device/drivers.hpp"
 #include "tools/synthetic/landscapes.hpp"
 
 namespace burnscape::test {
 namespace {
 
-void print_row(const std::string& job, const char* unit, double on_cpu, std::optional<double> on_gpu) {
-  std::printf("| %s | %s | %.4g | ", job.c_str(), unit, on_cpu);
-  if (on_gpu) {
-    std::printf("%.4g | %.1f |\n", *on_gpu, *on_gpu / on_cpu);
-  } else {
-    std::printf("not run | |\n");
-  }
-  std::fflush(stdout);
+constexpr int full_side = 512;
+
+/// On 512 x 512 cells, the second and the third have 100,000 and 65,000 fires.
+std::vector<JobKind> timed_jobs() {
+  return {{.name = "an ignition in every cell", .every = 1},
+          {.name = "48 scenarios", .every = 11, .scenarios = 48, .terrain_wind = true},
+          {.name = "own weather", .every = 2, .flames = true, .terrain_wind = true, .own_weather = true},
+          {.name = "every fifth cell"},
+          {.name = "flames and embers", .flames = true},
+          {.name = "ten periods", .every = 10, .periods = 10},
+          {.name = "seasons", .every = 10, .periods = 5, .flames = true, .seasons = true},
+          {.name = "lone fires", .every = 64},
+          {.name = "a few huge fires", .every = 256, .hours = 200},
+          {.name = "32-bit lanes", .every = 10, .hours = 20}};
 }
 
-/// Times whole fire phases, links included, and requires one answer of both.
-template <class MakeBurner>
-void compare_fires(const std::string& job, Gpu* gpu, const IgnitionSource& ignitions, Box grid,
-                   MakeBurner make_engine) {
-  const auto rate = [&](Gpu* device, Tally& tally) {
-    const double seconds =
-        best_seconds(device != nullptr ? 3 : 1, [&] { tally = burn_all(*make_engine(device), ignitions); });
-    return static_cast<double>(burned_cells(tally)) / seconds / 1e6;
-  };
-  Tally expected;
-  Tally found;
-  const double on_cpu = rate(nullptr, expected);
-  print_row(job, "million burned cells/s", on_cpu,
-            gpu != nullptr ? std::optional(rate(gpu, found)) : std::nullopt);
-  if (gpu != nullptr && (!difference(found, expected, grid).empty() || found.batches_left_to_cpu > 0)) {
-    throw RunError(job + ": the GPU's answer differs, or it left fires to the CPU");
-  }
-}
-
-void bench_fires(Gpu* gpu) {
-  const auto generated = synthetic::patchy_landscape({512, 512});
-  const Box grid = generated->grid().box();
-  const Raster<LandCell> land = generated->read(grid);
-  const ComputedLandscape landscape(generated->grid(), [&](Cell cell) { return land[cell]; });
-  SpreadProblem problem = dry_problem(landscape, 30, 270, 10 * units::hour);
-  const std::size_t bytes = gpu != nullptr ? gpu->free_bytes() / 4 * 3 : 0;
-  for (const int every : {1, 5}) {
-    compare_fires(concat("travel time, every ", every), gpu, IgnitionLattice(grid, IgnitionsEvery{every}),
-                  grid, [&](Gpu* device) {
-                    return device != nullptr ? make_gpu_lanes_engine(*device, {bytes, {}}, problem, {})
-                                             : make_cpu_engine(problem, {});
-                  });
-  }
-  problem.duration_s = 2 * units::hour;
-  const IgnitionLattice sparse(grid, IgnitionsEvery{18}, problem.automaton.batch_size);
-  for (const auto& [name, mapping] : {std::pair("grid", AutomatonMapping::grid),
-                                      {"box", AutomatonMapping::box},
-                                      {"front", AutomatonMapping::front}}) {
-    problem.automaton.mapping = mapping;
-    compare_fires(concat("automaton, ", name), gpu, sparse, grid,
-                  [&](Gpu* device) { return make_automaton_engine(device, bytes, problem, {}); });
+void print_kernels(const GpuDriver& driver) {
+  std::printf("| Kernel on %s | Registers | Resident warps |\n|---|---|---|\n", driver.name().c_str());
+  for (const std::type_index kernel : driver.kernels()) {
+    const KernelFacts facts = driver.facts_of(kernel);
+    const std::shared_ptr<char> name(abi::__cxa_demangle(kernel.name(), nullptr, nullptr, nullptr),
+                                     std::free);
+    std::printf("| `%s` | %d | %d |\n", name.get(), facts.registers,
+                facts.resident_blocks * facts.block_threads / 32);
   }
 }
 
-struct ProductSpeed {
-  double seconds = 0;
-  double gigabytes_per_s = 0;  ///< Counting each array once.
-  double copy_gigabytes_per_s = 0;
-};
-
-ProductSpeed time_product(MeshPart& part, const WindSystem& system) {
-  Gpu* gpu = part.executor().gpu();
-  const auto timed = [&](auto work) {
-    return best_seconds(gpu != nullptr ? 20 : 3, [&] {
-      work();
-      if (gpu != nullptr) gpu->wait(Stream::main);
-    });
-  };
-  const Buffer<double> vector = part.executor().upload<double>(std::vector<double>(part.layout().size(), 1));
-  Buffer<double> product = part.make_vector<double>();
-  const double seconds = timed(
-      [&] { part.run(MultiplyAndDot{part.sums(), system.matrix().view(), vector.data(), product.data()}); });
-  const double copy_s = timed([&] {
-    if (gpu != nullptr) {
-      gpu->copy(product.data(), vector.data(), vector.size() * sizeof(double), Stream::main);
-    } else {
-      std::copy_n(vector.data(), vector.size(), product.data());
-    }
-  });
-  const auto unknowns = static_cast<double>(part.layout().inner().area() * part.layout().unknown_levels());
-  return {seconds, unknowns * product_bytes_per_node / seconds / 1e9,
-          2.0 * static_cast<double>(vector.size()) * sizeof(double) / copy_s / 1e9};
+/// Times one job's whole fire phase, with its reading and its links, on both back ends.
+void time_job(const JobKind& kind, const HeldLandscape& landscape, Gpu& gpu) {
+  const DeviceJob job(kind, landscape);
+  BurnOptions options = job.options();
+  options.threads = host_cores();
+  options.cache_bytes *= host_cores();
+  Stopwatch watch;
+  const Tally expected = job.burn(*make_engine(job.problems(), options));
+  const double cpu_s = watch.seconds();
+  // The warm-up loads the kernels, and fills the pool of memory.
+  burn_each(*make_engine(job.problems(), options, &gpu), job.batches().first((job.batches().size() + 7) / 8));
+  gpu.usage = {};
+  landscape.cells_read = 0;
+  watch.lap();
+  const Tally found = job.burn(*make_engine(job.problems(), options, &gpu));
+  const double gpu_s = watch.seconds();
+  const GpuUsage& used = gpu.usage;
+  const double million_cells = static_cast<double>(burned_cells(expected)) / 1e6;
+  std::printf(
+      "| %s | %zu | %.4g | %.4g | %.2f | %.3f | %.3f | %.3f | %.3f | %ld | %ld | %.1f | %ld | %ld |\n",
+      kind.name.c_str(), expected.fires.size(), million_cells / cpu_s, million_cells / gpu_s, cpu_s / gpu_s,
+      used.reading_s, gpu_s - used.waiting_s - used.reading_s, used.copy_s, used.kernel_s, used.launches,
+      used.allocations, static_cast<double>(used.bytes_copied) / 1e6, used.retries,
+      landscape.cells_read.load());
+  if (!difference(found, expected, job.grid()).empty() || found.batches_left_to_cpu > 0)
+    throw RunError(kind.name + ": the GPU's answer differs, or it left fires to the CPU");
 }
 
-void bench_product(Communicator& comm, Gpu* gpu) {
-  constexpr int side = 800;
-  const Air air{tabulate({0, 0, side, side},
-                         [](Cell cell) {
-                           return static_cast<float>(
-                               400 * synthetic::noise(1, {cell.column * 30.0, cell.row * 30.0}, 4000, 2));
-                         }),
-                stretched_levels(20, 1.3), 30, 1500};
-  const Executor core;
-  MeshPart host_part(comm, core, RowPartition({0, side}), side, 20);
-  const WindSystem host_system(host_part, air);
-  const ProductSpeed on_cpu = time_product(host_part, host_system);
-  std::optional<ProductSpeed> on_gpu;
-  if (gpu != nullptr) {
-    const Executor device(1, gpu);
-    MeshPart part(comm, device, RowPartition({0, side}), side, 20);
-    on_gpu = time_product(part, WindSystem(part, air));
+void print_timings(Gpu& gpu, const HeldLandscape& landscape, bool is_trial) {
+  gpu.is_timed = true;
+  std::printf(
+      "Rates are millions of burned cells a second. The CPU has %d cores, and its lanes kernel is the %s "
+      "one.\n\n"
+      "| Job | Fires | CPU | GPU | Ratio | Reading, s | Host, s | Copies, s | Kernels, s | Launches | "
+      "Allocations | MB copied | Retries | Cells read |\n"
+      "|---|---|---|---|---|---|---|---|---|---|---|---|---|---|\n",
+      host_cores(), simd_target().c_str());
+  for (JobKind kind : timed_jobs()) {
+    if (is_trial) kind.hours /= 40;
+    if (is_trial) kind.scenarios = std::min(kind.scenarios, 3);
+    time_job(kind, landscape, gpu);
   }
-  const auto print = [&](const char* job, const char* unit, auto value_of) {
-    print_row(job, unit, value_of(on_cpu), on_gpu ? std::optional(value_of(*on_gpu)) : std::nullopt);
-  };
-  print("VDSpM product, 800 x 800 x 20", "products/s",
-        [](const ProductSpeed& speed) { return 1 / speed.seconds; });
-  print("VDSpM product", "GB/s", [](const ProductSpeed& speed) { return speed.gigabytes_per_s; });
-  print("copy", "GB/s", [](const ProductSpeed& speed) { return speed.copy_gigabytes_per_s; });
-#ifdef BURNSCAPE_HAS_CUSPARSE
-  if (gpu != nullptr)
-    std::printf("| cuSPARSE CSR product | products/s | | %.4g | |\n",
-                1 / cusparse_seconds(*gpu, to_csr(host_system.matrix().view())));
-#endif
+  gpu.is_timed = false;
+  bench_wind_and_automaton(gpu, is_trial ? 24 : full_side);
+}
+
+/// Estimates a job's burned cells from a hundred of its fires.
+double burned_cells_of(const DeviceJob& job, std::size_t fires) {
+  constexpr std::size_t samples = 100;
+  std::vector<FireBatch> some;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    const FireBatch& batch = job.batches()[sample * job.batches().size() / samples];
+    some.push_back({batch[sample % batch.size()]});
+  }
+  const auto engine = make_cpu_engine(job.problems(), job.options());
+  burn_each(*engine, some);
+  return static_cast<double>(burned_cells(engine->take_tally()) * fires) / samples;
+}
+
+void print_counts() {
+  const HeldLandscape landscape(*synthetic::patchy_landscape({full_side, full_side}));
+  std::printf(
+      "The landscape has 4 tiles. The host has one thread, and the device runs no kernel.\n\n"
+      "| Job | Fires | Tiles sent | Launches of fires | Of links | Allocations | When warm | Host, ns a "
+      "burned cell |\n|---|---|---|---|---|---|---|---|\n");
+  for (const JobKind& kind :
+       {timed_jobs()[1],
+        {.name = "10 periods", .periods = 10},
+        {.name = "60 periods", .periods = 60},
+        {.name = "own weather", .every = 10, .terrain_wind = true, .own_weather = true}}) {
+    const DeviceJob job(kind, landscape);
+    Gpu gpu(std::make_unique<IdleDriver>());
+    const auto engine = make_engine(job.problems(), job.options(), &gpu);
+    const Stopwatch watch;
+    const std::size_t fires = job.burn(*engine).fires.size();
+    const double host_s = watch.seconds() - gpu.usage.waiting_s - gpu.usage.reading_s;
+    const GpuUsage cold = gpu.usage;
+    // Launches grow until they are long enough, so the pool is warm only after they have.
+    job.burn(*engine);
+    gpu.usage = {};
+    job.burn(*engine);
+    std::printf("| %s | %zu | %ld | %ld | %ld | %ld | %ld | %.2f |\n", kind.name.c_str(), fires,
+                cold.ground_tiles, cold.fire_launches, cold.launches - cold.fire_launches, cold.allocations,
+                gpu.usage.allocations, host_s * 1e9 / burned_cells_of(job, fires));
+  }
+}
+
+int run_bench(std::span<const std::string> words) {
+  const std::string mode = words.empty() ? "" : words.front();
+  if (mode == "counts") {
+    print_counts();
+    return 0;
+  }
+  if (mode != "kernels" && mode != "timings" && mode != "trial")
+    throw InputError("usage: device-bench kernels|timings [DUMP]|trial|counts");
+  if (const GpuCensus census = find_gpus(); census.devices.empty()) {
+    std::printf("SKIPPED, as there is no GPU: %s\n", census.why_none.c_str());
+    return 77;
+  }
+  Gpu gpu(open_gpu(0), 0.85);
+  const int side = mode == "trial" ? 40 : full_side;
+  if (mode != "timings") print_kernels(gpu.driver());
+  if (mode != "kernels")
+    print_timings(gpu,
+                  words.size() > 1 ? HeldLandscape(words[1])
+                                   : HeldLandscape(*synthetic::patchy_landscape({side, side})),
+                  mode == "trial");
+  return 0;
 }
 
 }  // namespace
 }  // namespace burnscape::test
 
-int main() try {
-  using namespace burnscape;
-  const std::unique_ptr<Gpu> gpu = find_gpus().devices > 0 ? open_gpu(0) : nullptr;
-  std::printf("| Job | Unit | One core (%s) | %s | Ratio |\n|---|---|---|---|---|\n", simd_target().c_str(),
-              gpu ? gpu->name().c_str() : "No GPU");
-  test::bench_fires(gpu.get());
-  run_as_thread_ranks(1, [&](Communicator& comm) { test::bench_product(comm, gpu.get()); });
-  return 0;
+int main(int argc, char** argv) try {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  return burnscape::test::run_bench(std::vector<std::string>(argv + 1, argv + argc));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -15,7 +15,7 @@ void check(cusparseStatus_t status) {
 
 }  // namespace
 
-double cusparse_seconds(Gpu& gpu, const Csr& matrix) {
+std::optional<double> cusparse_seconds(Gpu& gpu, const Csr& matrix) {
   const int rows = matrix.rows();
   Buffer<int> starts(&gpu, matrix.starts);
   Buffer<int> columns(&gpu, matrix.columns);
@@ -38,6 +38,7 @@ double cusparse_seconds(Gpu& gpu, const Csr& matrix) {
   check(cusparseSpMV_bufferSize(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a, x, &zero, y, CUDA_R_64F,
                                 CUSPARSE_SPMV_ALG_DEFAULT, &bytes));
   Buffer<char> scratch(&gpu, bytes);
+  gpu.wait();
   const double seconds = best_seconds(20, [&] {
     check(cusparseSpMV(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a, x, &zero, y, CUDA_R_64F,
                        CUSPARSE_SPMV_ALG_DEFAULT, scratch.data()));

@@ -36,6 +36,9 @@ class CudaBackend : public ::testing::Test {
 
   Scratch scratch;
   std::vector<std::string> settings{"weather.duration=40min"};
+  /// These fires are large by their duration, which is all that `auto` knows, and small in fact.
+  const std::vector<std::string> large_on_paper{"weather.duration=100h", "ignitions.every=3",
+                                                "fire.rate_factors.all=0.002"};
 };
 
 TEST_F(CudaBackend, TwoRanksOnTwoDevicesGiveTheCpusAnswer) {
@@ -47,7 +50,7 @@ TEST_F(CudaBackend, TwoRanksOnTwoDevicesGiveTheCpusAnswer) {
 TEST_F(CudaBackend, TheAutomatonOnThreeRanksSharingADeviceGivesTheCpusAnswer) {
   settings = {"weather.duration=15min", "ignitions.every=15",
               "fire={method: automaton, automaton: {cluster: 64}}"};
-  EXPECT_THAT(expect_the_cpus_answer("auto", "cuda", {3, {}, true}), ::testing::Not(HasSubstr("CPU")));
+  EXPECT_THAT(expect_the_cpus_answer("cuda", "cuda", {3, {}, true}), ::testing::Not(HasSubstr("CPU")));
 }
 
 TEST_F(CudaBackend, WhatDoesNotFitGoesToTheCpuWithANotice) {
@@ -67,9 +70,34 @@ TEST_F(CudaBackend, WithoutADriverAutoUsesTheCpuAndCudaIsRefused) {
 }
 
 TEST_F(CudaBackend, ADeviceThatGetsTheTrialBatchWrongIsNotUsed) {
+  settings = large_on_paper;
   const Launch faulty{0, {"SHIM_FAULTY=1"}, true};
   EXPECT_THAT(expect_the_cpus_answer("auto", "cpu", faulty), HasSubstr("differs from the CPU's"));
   EXPECT_EQ(run("cuda", "refused", faulty).status, 1);
+}
+
+TEST_F(CudaBackend, AutoChoosesByTheJobAndCheckSaysHow) {
+  const auto checked = [&] {
+    std::vector<std::string> arguments{"check", "case.yaml", "--threads", "1", "--brief"};
+    for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+    return run_burnscape(scratch, arguments).output;
+  };
+  EXPECT_THAT(checked(), HasSubstr("auto takes the CPU for the fires: an estimated"));
+  const std::string small = run("auto", "small", {.on_shim = true}).errors;
+  EXPECT_THAT(small, HasSubstr("the fires burn on the CPU: an estimated"));
+  EXPECT_THAT(small, ::testing::Not(HasSubstr("shim device")));
+  EXPECT_EQ(read_summary(scratch / "small")["backend"], "cpu");
+
+  settings = large_on_paper;
+  EXPECT_THAT(checked(), HasSubstr("auto takes it for the fires"));
+  EXPECT_THAT(expect_the_cpus_answer("auto", "cuda", {.on_shim = true}),
+              HasSubstr("the fires burn on a GPU"));
+}
+
+TEST_F(CudaBackend, FiresInTheirOwnWeatherReadTheSolvedWindOnTheDevice) {
+  settings.insert(settings.end(), {"weather.vary={wind_speed: 20%, wind_from: 30, moisture: 10%}",
+                                   "wind.lee=true", "wind.max_speedup=1.3"});
+  EXPECT_THAT(expect_the_cpus_answer("cuda", "cuda", {.on_shim = true}), ::testing::Not(HasSubstr("CPU")));
 }
 
 TEST_F(CudaBackend, RanksDivideAGpusMemoryOnlyIfItIsTheSameGpu) {

@@ -66,7 +66,8 @@ TEST_F(StationWeather, RanksThreadsVectorsAndTheGpuChangeNoCount) {
   expect_same("3", {});
   expect_same("1", {3});
   expect_same("1", {0, {std::string("BURNSCAPE_SIMD=") + portable_simd_target}});
-  expect_same("1", {.on_shim = true});
+  run("next", all, {"--overwrite", "--backend", "cuda"}, {.on_shim = true});
+  EXPECT_TRUE(same_answer(scratch / "next", scratch / "first"));
   EXPECT_EQ(read_summary(scratch / "next")["backend"], "cuda");
 }
 

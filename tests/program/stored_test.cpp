@@ -76,7 +76,8 @@ TEST_F(StoredCheckpoint, OfFormatOneResumesOnEitherBackEnd) {
   run("whole");
   for (const bool on_shim : {false, true}) {
     restore();
-    EXPECT_THAT(run("out", {}, {}, {.on_shim = on_shim}), HasSubstr("resuming"));
+    EXPECT_THAT(run("out", {}, {"--backend", on_shim ? "cuda" : "cpu"}, {.on_shim = on_shim}),
+                HasSubstr("resuming"));
     EXPECT_EQ(read_summary(scratch / "out")["backend"], on_shim ? "cuda" : "cpu");
     EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
     EXPECT_EQ(read_summary(scratch / "out")["numerics"], nlohmann::json({1, 3}));

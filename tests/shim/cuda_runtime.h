@@ -5,7 +5,8 @@
 // Each CUDA thread is a fiber, and a warp's threads take turns between warp operations. The shim is stricter
 // than a device where that finds bugs: queued work runs only when it is waited for, the host cannot touch
 // device memory, a kernel cannot be handed host memory, and a warp that diverges at a warp operation aborts.
-// It has no shared memory or block barriers, and says nothing about races between warps, or about speed.
+// Blocks run one at a time, in a shuffled order. It says little about races between warps, and nothing about
+// speed.
 
 #include <algorithm>
 #include <bit>
@@ -19,6 +20,7 @@
 
 #define __global__
 #define __device__
+#define __shared__ static thread_local
 #define __grid_constant__
 #define __launch_bounds__(threads, blocks)
 
@@ -27,7 +29,8 @@ enum cudaError_t {
   cudaErrorMemoryAllocation,
   cudaErrorInsufficientDriver,
   cudaErrorNoDevice,
-  cudaErrorInvalidDevice
+  cudaErrorInvalidDevice,
+  cudaErrorNotReady
 };
 enum cudaMemcpyKind { cudaMemcpyDefault };
 inline constexpr unsigned cudaStreamNonBlocking = 1;
@@ -41,11 +44,16 @@ extern thread_local dim3 blockIdx;
 
 struct CUstream_st;
 using cudaStream_t = CUstream_st*;
+struct CUevent_st;
+using cudaEvent_t = CUevent_st*;
+
+struct cudaFuncAttributes {
+  int numRegs;
+};
 
 struct cudaDeviceProp {
   char name[256];
   int multiProcessorCount;
-  int maxBlocksPerMultiProcessor;
   struct {
     char bytes[16];
   } uuid;
@@ -69,6 +77,13 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaDeviceSynchronize();
+cudaError_t cudaStreamQuery(cudaStream_t stream);
+cudaError_t cudaEventCreate(cudaEvent_t* event);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end);
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads, std::size_t shared_bytes);
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream);
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream);
@@ -84,6 +99,9 @@ void reject_host_pointers(std::span<const std::byte> argument);
 
 /// Waits for the whole warp to come to the same line, and returns every thread's value.
 const std::uint32_t* exchange(unsigned mask, std::uint32_t value, std::source_location place);
+
+/// Waits for the whole block to come to the same line.
+void wait_for_block(std::source_location place);
 
 template <class Argument>
 void check_argument(Argument argument) {
@@ -108,6 +126,8 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(
 inline void __syncwarp(std::source_location place = std::source_location::current()) {
   shim::exchange(~0U, 0, place);
 }
+
+inline void __syncthreads(std::source_location place = std::source_location::current()) { shim::wait_for_block(place); }
 
 inline unsigned __ballot_sync(unsigned mask, bool vote,
                               std::source_location place = std::source_location::current()) {

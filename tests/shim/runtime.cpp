@@ -6,6 +6,7 @@
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -15,6 +16,11 @@
 
 struct CUstream_st {
   std::vector<std::function<void()>> queue;
+  bool was_queried = false;
+};
+
+struct CUevent_st {
+  std::chrono::steady_clock::time_point time;
 };
 
 namespace shim {
@@ -22,7 +28,9 @@ namespace {
 
 constexpr std::size_t page_bytes = 4096;
 
-thread_local std::map<const std::byte*, std::size_t> device_blocks;  ///< The size of each block, by address.
+using Blocks = std::map<const std::byte*, std::size_t>;  ///< The size of each block, by address.
+thread_local Blocks device_blocks;
+thread_local Blocks pinned_blocks;
 thread_local std::list<CUstream_st> streams;
 
 int setting(const char* name, int usual) {
@@ -30,11 +38,14 @@ int setting(const char* name, int usual) {
   return text != nullptr ? std::stoi(text) : usual;
 }
 
-bool is_on_device(const void* memory, std::size_t bytes) {
+bool lies_in(const Blocks& blocks, const void* memory, std::size_t bytes) {
   const auto* start = static_cast<const std::byte*>(memory);
-  const auto after = device_blocks.upper_bound(start);
-  return after != device_blocks.begin() &&
-         start + bytes <= std::prev(after)->first + std::prev(after)->second;
+  const auto after = blocks.upper_bound(start);
+  return after != blocks.begin() && start + bytes <= std::prev(after)->first + std::prev(after)->second;
+}
+
+bool is_reached_by_device(const void* memory, std::size_t bytes) {
+  return lies_in(device_blocks, memory, bytes) || lies_in(pinned_blocks, memory, bytes);
 }
 
 /// Returns the size to map for a block: whole pages, and then a guard page that is never accessible.
@@ -67,7 +78,7 @@ void reject_host_pointers(std::span<const std::byte> argument) {
     std::memcpy(static_cast<void*>(&word), &argument[at], sizeof word);
     const auto address = reinterpret_cast<std::uintptr_t>(word);
     // Only values in the address range of heaps and stacks are suspect, as ordinary numbers seldom lie there.
-    if (address >> 44 < 5 || address >> 47 != 0 || is_on_device(word, 0)) continue;
+    if (address >> 44 < 5 || address >> 47 != 0 || is_reached_by_device(word, 0)) continue;
     // Two 32-bit times can look like an address: the ticks of 6 h and 7 h fall in AddressSanitizer's heap.
     if (static_cast<std::uint32_t>(address) < 1U << 16) continue;
     unsigned char resident = 0;
@@ -90,7 +101,7 @@ cudaError_t cudaSetDevice(int device) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-  *properties = {{}, 1, 3};
+  *properties = {{}, 1};
   std::snprintf(properties->name, sizeof properties->name, "shim device %d", device);
   // A launcher that binds each rank to a device of its own lets every rank call that one device 0.
   const bool is_bound = shim::setting("SHIM_DEVICE_PER_RANK", 0) != 0;
@@ -113,6 +124,10 @@ cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
       mmap(nullptr, shim::mapped_size(bytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   if (start == MAP_FAILED) return cudaErrorMemoryAllocation;
   ASAN_POISON_MEMORY_REGION(start + bytes, shim::mapped_size(bytes) - bytes);
+  // CUDA does not clear memory.
+  mprotect(start, 1, PROT_WRITE);
+  *start = std::byte{0xA5};
+  mprotect(start, 1, PROT_NONE);
   shim::device_blocks[start] = bytes;
   *memory = start;
   return cudaSuccess;
@@ -128,10 +143,12 @@ cudaError_t cudaFree(void* memory) {
 
 cudaError_t cudaMallocHost(void** memory, std::size_t bytes) {
   *memory = std::malloc(bytes);
+  shim::pinned_blocks[static_cast<std::byte*>(*memory)] = bytes;
   return cudaSuccess;
 }
 
 cudaError_t cudaFreeHost(void* memory) {
+  shim::pinned_blocks.erase(static_cast<std::byte*>(memory));
   std::free(memory);
   return cudaSuccess;
 }
@@ -147,10 +164,48 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  stream->was_queried = false;
   if (stream->queue.empty()) return cudaSuccess;
   shim::on_device([&] {
     for (const std::function<void()>& work : std::exchange(stream->queue, {})) work();
   });
+  return cudaSuccess;
+}
+
+// A stream is busy the first time that it is asked, so that the host can stop its kernels before they run.
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  stream->was_queried = !stream->was_queried;
+  return stream->was_queried ? cudaErrorNotReady : cudaStreamSynchronize(stream);
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  *event = new CUevent_st;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  delete event;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  stream->queue.emplace_back([event] { event->time = std::chrono::steady_clock::now(); });
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*function*/) {
+  *attributes = {};
+  return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* /*function*/,
+                                                          int /*threads*/, std::size_t /*shared_bytes*/) {
+  *blocks = 3;
   return cudaSuccess;
 }
 
@@ -161,8 +216,8 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind /*kind*/,
                             cudaStream_t stream) {
-  const bool to_host = !shim::is_on_device(to, bytes);
-  if (to_host && !shim::is_on_device(from, bytes)) shim::fail("a copy lies outside device memory");
+  const bool to_host = !shim::is_reached_by_device(to, bytes);
+  if (to_host && !shim::is_reached_by_device(from, bytes)) shim::fail("a copy lies outside device memory");
   const bool faulty = to_host && bytes > 1000 && shim::setting("SHIM_FAULTY", 0) != 0;
   stream->queue.emplace_back([=] {
     std::memcpy(to, from, bytes);
@@ -172,8 +227,14 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
-  if (!shim::is_on_device(memory, bytes)) shim::fail("a memset lies outside device memory");
-  stream->queue.emplace_back([=] { std::memset(memory, value, bytes); });
+  if (!shim::is_reached_by_device(memory, bytes)) shim::fail("a memset lies outside device memory");
+  // Dropping a block's pages makes them zeros, and spares the host's memory for what kernels never touch.
+  const bool is_whole = value == 0 && shim::device_blocks.contains(static_cast<std::byte*>(memory));
+  const std::size_t dropped = is_whole ? bytes / shim::page_bytes * shim::page_bytes : 0;
+  stream->queue.emplace_back([=] {
+    madvise(memory, dropped, MADV_DONTNEED);
+    std::memset(static_cast<std::byte*>(memory) + dropped, value, bytes - dropped);
+  });
   return cudaSuccess;
 }
 

@@ -1,10 +1,14 @@
-// This file runs a grid's threads as fibers, one warp at a time.
+// This file runs a grid's threads as fibers, one warp at a time, each up to the block's next barrier.
 #include <cuda_runtime.h>
 
 #include <array>
 #include <boost/context/fiber.hpp>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
+#include <numeric>
+#include <random>
+#include <vector>
 
 thread_local dim3 threadIdx;
 thread_local dim3 blockIdx;
@@ -40,7 +44,12 @@ class Warp {
   Warp(const Warp&) = delete;
   Warp& operator=(const Warp&) = delete;
 
-  void run(unsigned first_thread, const std::function<void()>& body) {
+  static constexpr unsigned finished = 0;
+  /// This is added to the line of a block's barrier.
+  static constexpr unsigned barrier = 1U << 31;
+
+  /// Runs the threads up to their end or a barrier, and returns which.
+  unsigned run(unsigned first_thread, const std::function<void()>& body) {
     body_ = &body;
     do {
       // The lanes' order keeps changing, to expose a thread that relies on another without waiting for it.
@@ -53,7 +62,8 @@ class Warp {
       if (std::ranges::count(lines_, lines_.front()) != warp_size)
         fail("a warp's threads came to different warp operations");
       shared_ = offered_;
-    } while (lines_.front() != finished);
+    } while (lines_.front() != finished && lines_.front() < barrier);
+    return lines_.front();
   }
 
   const std::uint32_t* exchange(std::uint32_t value, unsigned line) {
@@ -64,8 +74,6 @@ class Warp {
   }
 
  private:
-  static constexpr unsigned finished = 0;
-
   void yield() { scheduler_ = std::move(scheduler_).resume(); }
 
   std::array<context::fiber, warp_size> fibers_;
@@ -78,8 +86,30 @@ class Warp {
 };
 
 Warp& own_warp() {
-  static thread_local Warp warp;
-  return warp;
+  static thread_local std::deque<Warp> warps;
+  while (warps.size() <= threadIdx.x / warp_size) warps.emplace_back();
+  return warps[threadIdx.x / warp_size];
+}
+
+/// Returns the numbers below `count`, in another order at each call, to expose a kernel that relies on one.
+std::vector<unsigned> shuffled(unsigned count) {
+  static thread_local std::minstd_rand random(1);
+  std::vector<unsigned> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::shuffle(numbers, random);
+  return numbers;
+}
+
+void run_block(unsigned warps, const std::function<void()>& thread_body) {
+  std::vector<unsigned> stops(warps);
+  do {
+    for (const unsigned warp : shuffled(warps)) {
+      threadIdx.x = warp * warp_size;
+      stops[warp] = own_warp().run(threadIdx.x, thread_body);
+    }
+    if (std::ranges::min(stops) != std::ranges::max(stops))
+      fail("a block's warps came to different barriers");
+  } while (stops.front() != Warp::finished);
 }
 
 }  // namespace
@@ -92,12 +122,13 @@ void fail(const char* reason) {
 void run_grid(unsigned blocks, unsigned threads, const std::function<void()>& thread_body) {
   if (blocks == 0 || threads == 0 || threads > 1024 || threads % warp_size != 0)
     fail("a launch has an invalid shape");
-  // Blocks run in reverse, to expose a kernel that relies on their order.
-  for (unsigned block = blocks; block-- > 0;) {
+  for (const unsigned block : shuffled(blocks)) {
     blockIdx.x = block;
-    for (unsigned first = 0; first < threads; first += warp_size) own_warp().run(first, thread_body);
+    run_block(threads / warp_size, thread_body);
   }
 }
+
+void wait_for_block(std::source_location place) { own_warp().exchange(0, Warp::barrier + place.line()); }
 
 const std::uint32_t* exchange(unsigned mask, std::uint32_t value, std::source_location place) {
   if (mask != ~0U) fail("only whole warps are modelled");

@@ -53,8 +53,7 @@ double overlap_of(const Raster<float>& first, const Raster<float>& second) {
 }
 
 Raster<float> burn_from(const SpreadProblem& problem, Cell origin) {
-  Observer quiet;
-  const auto engine = Backend().make_engine(problem, {.keep_arrivals = true}, quiet);
+  const auto engine = make_engine(problem, {.keep_arrivals = true});
   Raster<float> minutes(problem.landscape->grid().box(), no_data_value);
   minutes.paste(burn_all(*engine, IgnitionList({{0, origin}})).arrivals.at(0).minutes);
   return minutes;
@@ -63,6 +62,8 @@ Raster<float> burn_from(const SpreadProblem& problem, Cell origin) {
 std::string difference(const Tally& a, const Tally& b, Box grid) {
   if (a.fires != b.fires) return "the fires differ";
   if (a.hits != b.hits || a.areas != b.areas) return "the assets hit, or the areas, differ";
+  if (a.courses != b.courses || a.footprints != b.footprints || a.scars.size() != b.scars.size())
+    return "the courses, footprints or scars differ";
   for (const auto& [number, layer] : b.layers) {
     if (!a.layers.contains(number) || a.layers.at(number).read(grid) != layer.read(grid))
       return "a layer of sums differs";

@@ -116,8 +116,10 @@ TEST(FireEngine, SharedAndLoneLinksGiveTheSameProductsUnderWeatherThatTurnsStall
     problem.sources = std::make_shared<const FireSources>(FireSources{
         [&](int /*scenario*/) { return periods; }, problem.sources->wind, problem.sources->behavior});
     const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{5}).cells_within(grid));
-    const BurnOptions options{
-        .products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {50, 3000, 9001, 18000}}};
+    const BurnOptions options{.products = {{.weight = 0, .squares = 1, .flames = 3, .sources = 2, .count = 6},
+                                           {2, {60, 300}},
+                                           &assets,
+                                           {50, 3000, 9001, 18000}}};
     const IgnitionLattice ignitions(grid, seed == 7 ? IgnitionGrid{20, 1} : IgnitionGrid{9, 7});
     const Tally expected = burn_all(*make_cpu_engine(problem, options, EngineChoice::lone_front), ignitions);
     EXPECT_GT(burned_cells(expected), 2000);

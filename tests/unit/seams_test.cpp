@@ -31,10 +31,12 @@ Tally burn_interleaved(const SpreadProblems& problems, int threads) {
   const CellIndex assets(IgnitionLattice(grid, IgnitionsEvery{7}).cells_within(grid));
   const BurnOptions options{.threads = threads,
                             .keep_arrivals = true,
-                            .products = {{0, 1, 3, 2, 6}, {2, {60, 300}}, &assets, {300, 900, 1800}}};
+                            .products = {{.weight = 0, .squares = 1, .flames = 3, .sources = 2, .count = 6},
+                                         {2, {60, 300}},
+                                         &assets,
+                                         {300, 900, 1800}}};
   const IgnitionLattice ignitions(grid, IgnitionsEvery{9}, 8);
-  Observer quiet;
-  const std::unique_ptr<SpreadEngine> engine = Backend().make_engine(problems, options, quiet);
+  const std::unique_ptr<SpreadEngine> engine = make_engine(problems, options);
   std::atomic<std::int64_t> next = 0;
   engine->burn([&]() -> std::optional<FireBatch> {
     const auto [index, scenario] = std::div(next++, std::int64_t{problems.size()});
@@ -101,7 +103,8 @@ TEST(Accumulate, GivesTheSameSumsLaneByLaneAsAllAtOnce) {
       sums[{first_lane + lane, sum}] += value;
     }
   };
-  const SumPlan plan{{0, 1, 2, -1, 5}, {2, {100, 300}}, {3, {10, 50, 99}}};
+  const SumPlan plan{
+      {.weight = 0, .squares = 1, .flames = 2, .count = 5}, {2, {100, 300}}, {3, {10, 50, 99}}};
   std::mt19937 random(2);
   for (int trial = 0; trial < 200; ++trial) {
     std::array<std::uint16_t, batch_lanes> left{};
