@@ -122,6 +122,7 @@ struct WeatherImporter {
     for (auto day = static_cast<int>(start_s / units::day); day * units::day < end_s; ++day)
       is_daily = is_daily && periods.contains({day * units::day, hours});
     std::vector<std::string> dated;
+    dated.reserve(periods.size());
     for (const auto& [day_s, own_hours] : periods)
       dated.push_back(format_timestamp(day_s).substr(0, 11) + own_hours);
     draft.set("weather.burn_period", is_daily ? hours : fmt::format("[{}]", fmt::join(dated, ", ")));

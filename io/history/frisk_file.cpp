@@ -112,7 +112,7 @@ class FriskReader {
     std::vector<double> numbers;
     for (const std::string& word : words) {
       const double number = numbers.emplace_back(parse_number(word, true).value_or(NAN));
-      if (!(number >= lowest && number <= 1e4))
+      if (std::isnan(number) || number < lowest || number > 1e4)
         line_.reject("'{}' is not a number from {:g} to 10000", word.substr(0, 40), lowest);
     }
     return numbers;

@@ -112,7 +112,7 @@ std::optional<DailyWeather> day_ending(double end_s, std::span<const StationHour
   day.state = state_of_weather(*observed, latitude_deg);
   day.has_snow = observed->has_snow;
   double covered_s = 0;
-  double last_wet_s = -INFINITY;
+  double last_wet_s = -HUGE_VAL;
   for (const StationHour& hour : within(end_s - units::day, end_s)) {
     if (hour.rain_in > 0) {
       day.rain_in += hour.rain_in;

@@ -38,6 +38,14 @@ std::map<int, std::string> column_of(const GDALRasterAttributeTable& table, int 
   return names;
 }
 
+std::vector<int> fuel_model_numbers(std::span<const FuelModel> custom) {
+  std::vector<int> numbers;
+  for (int number = 0; number <= highest_fuel_number; ++number) {
+    if (is_fuel_model(number, custom)) numbers.push_back(number);
+  }
+  return numbers;
+}
+
 }  // namespace
 
 bool is_fuel_model(int number, std::span<const FuelModel> custom) {
@@ -94,9 +102,7 @@ FuelMap::FuelMap(const LandscapeSettings& landscape, const InputBand* band, Obse
   std::unordered_map<int, int> by_formula;
   for (int fuel = first_formula_fuel; const int code : landscape.formula_codes) by_formula[code] = fuel++;
   if (settings.kind == FuelMapKind::none) {
-    for (int number = 0; number <= highest_fuel_number; ++number) {
-      if (is_fuel_model(number, custom)) models_[number] = number;
-    }
+    for (const int number : fuel_model_numbers(custom)) models_[number] = number;
     follow_class_names(band, landscape, observer);
     for (const auto& [code, fuel] : by_formula) models_[code] = fuel;
     return;

@@ -20,9 +20,9 @@ std::vector<CellAmount> read_feature_amounts(const ValueSettings& value, const G
   const IgnitionFeatures read = read_ignition_file(value.file, grid, observer, false, {}, value.field);
   std::vector<double> cells(read.features);
   for (const FeatureCell& one : read.ignited) ++cells[one.ignition];
-  if (const auto missing = std::ranges::count(cells, 0); missing > 0 && missing < read.features)
+  if (const auto off_map = std::ranges::count(cells, 0); off_map > 0 && off_map < read.features)
     observer.warn(fmt::format("{}: {} of {} lie off the map, and are left out", value.file.path,
-                              with_thousands(missing), counted(read.features, "feature")));
+                              with_thousands(off_map), counted(read.features, "feature")));
   std::map<std::pair<int, int>, double> sums;
   for (const auto& [feature, cell] : read.ignited)
     sums[{cell.row, cell.column}] += (read.amounts.empty() ? 1 : read.amounts[feature]) / cells[feature];

@@ -72,15 +72,15 @@ Canvas MapPicture::draw(const Raster<float>& values, const Legend& legend,
 
 Canvas MapPicture::draw(const Raster<std::uint8_t>& numbers, const Legend& legend,
                         const std::vector<MapClass>& classes) const {
-  double label_px = 0;
-  for (const MapClass& one : classes) label_px = std::max(label_px, text_width(one.label, caption_px));
+  double widest_px = 0;
+  for (const MapClass& one : classes) widest_px = std::max(widest_px, text_width(one.label, caption_px));
   for (const Overlay& one : furniture_.overlays)
-    label_px = std::max(label_px, text_width(one.label, caption_px));
+    widest_px = std::max(widest_px, text_width(one.label, caption_px));
   const double words_px =
       std::max(text_width(legend.title, title_px), text_width(legend.caption, caption_px));
   const int legend_end =
       heading_px + entry_px * static_cast<int>(classes.size() + furniture_.overlays.size()) + 10;
-  Canvas canvas(std::max(frame_.east + 3 * margin_px + swatch_px + static_cast<int>(label_px),
+  Canvas canvas(std::max(frame_.east + 3 * margin_px + swatch_px + static_cast<int>(widest_px),
                          2 * margin_px + static_cast<int>(words_px)),
                 std::max(frame_.south + 46, legend_end + arrow_px + margin_px));
   canvas.text({margin_px, 34}, legend.title, title_px);

@@ -13,6 +13,22 @@
 
 namespace burnscape {
 
+namespace {
+
+std::string fires_header(const ListContents& contents) {
+  return fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}{}{}{}{}",
+                     contents.weights ? ",weight" : "", contents.season_of ? ",season" : "",
+                     contents.spot_fires ? ",spot_fires" : "", contents.assets ? ",assets_hit" : "",
+                     contents.draws_of ? ",wind_speed_factor,wind_turn_deg,moisture_factor" : "",
+                     contents.zones ? ",zone" : "",
+                     contents.fire_seasons ? ",fire_season,burn_days"
+                     : contents.courses    ? ",start_day,burn_days,ended_by"
+                                           : "",
+                     contents.values ? ",value_change" : "");
+}
+
+}  // namespace
+
 FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, const Grid& grid,
                      const ScenarioTable& scenarios, ListContents contents)
     : comm_(comm),
@@ -27,17 +43,7 @@ FireLists::FireLists(Communicator& comm, const std::filesystem::path& folder, co
     list.file.open(list.path);
     list.file << header << '\n';
   };
-  if (contents_.fires)
-    open(fires_, "fires.csv",
-         fmt::format("fire,x,y,scenario,duration_min,cells,area_ha,reached_edge,id{}{}{}{}{}{}{}{}",
-                     contents_.weights ? ",weight" : "", contents_.season_of ? ",season" : "",
-                     contents_.spot_fires ? ",spot_fires" : "", contents_.assets ? ",assets_hit" : "",
-                     contents_.draws_of ? ",wind_speed_factor,wind_turn_deg,moisture_factor" : "",
-                     contents_.zones ? ",zone" : "",
-                     contents_.fire_seasons ? ",fire_season,burn_days"
-                     : contents_.courses    ? ",start_day,burn_days,ended_by"
-                                            : "",
-                     contents_.values ? ",value_change" : ""));
+  if (contents_.fires) open(fires_, "fires.csv", fires_header(contents_));
   if (contents_.assets) open(hits_, "asset_hits.csv", "fire,asset");
   if (contents_.embers)
     open(embers_, "embers.csv", "fire,from_x,from_y,launch_min,x,y,landing_min,distance_m");

@@ -23,8 +23,7 @@ class RowReader {
     while (line_.next()) {
       std::string content = line_.text();
       values_ = line_.values();
-      if (const std::string key = key_on(content);
-          key.starts_with("raws") || (!values_.empty() && values_[0].starts_with("raws"))) {
+      if (const std::string key = key_on(content); is_raws_key(key)) {
         is_under_other_key = false;
         std::ranges::replace(content, ':', ' ');
         values_ = split_values(content);
@@ -36,7 +35,7 @@ class RowReader {
         // In a run file other tables, such as the moistures, follow keys of their own.
         is_under_other_key = parse_number(content.substr(content.find(':') + 1)).has_value() &&
                              (key.ends_with("data") || key.ends_with("periods"));
-      } else if (!values_.empty() && !is_under_other_key && (!result_.rows.empty() || !is_title(values_))) {
+      } else if (!is_under_other_key && is_raws_row()) {
         read_raws_row();
       }
     }
@@ -68,6 +67,13 @@ class RowReader {
   }
 
  private:
+  [[nodiscard]] bool is_raws_key(const std::string& key) const {
+    return key.starts_with("raws") || (!values_.empty() && values_[0].starts_with("raws"));
+  }
+  [[nodiscard]] bool is_raws_row() const {
+    return !values_.empty() && (!result_.rows.empty() || !is_title(values_));
+  }
+
   void set_units(const std::string& word, const char* choices = "ENGLISH or METRIC") {
     if (word != "english" && word != "metric") line_.reject("write {}", choices);
     metric_ = word == "metric";

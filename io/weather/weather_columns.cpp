@@ -100,6 +100,12 @@ const ColumnUnit* find_unit(const QuantityNames& known, std::string_view spellin
   return found != known.units.end() ? &*found : nullptr;
 }
 
+/// Returns the quantity whose usual unit a provider uses for this one too.
+Quantity with_same_unit(Quantity quantity) {
+  if (quantity == Quantity::rain_total) return Quantity::rain;
+  return quantity > Quantity::rain_total ? Quantity::temperature : quantity;
+}
+
 }  // namespace
 
 WeatherProvider provider_of(const Header& header) {
@@ -119,9 +125,7 @@ std::optional<WeatherColumn> find_column(Quantity quantity, const Table& table,
                                          std::optional<double> height_m) {
   const QuantityNames& known = quantity_names[static_cast<std::size_t>(quantity)];
   const std::vector<std::string>& headings = table.header().names();
-  const Quantity alike = quantity == Quantity::rain_total  ? Quantity::rain
-                         : quantity > Quantity::rain_total ? Quantity::temperature
-                                                           : quantity;
+  const Quantity alike = with_same_unit(quantity);
   const char* usual_unit = provider_of(table.header()).units[static_cast<std::size_t>(alike)];
   ColumnIndex without_unit;
   for (const std::string_view name : known.names) {

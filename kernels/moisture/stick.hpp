@@ -253,7 +253,7 @@ class Sticks {
     const auto diffusivity = [&](int node) {
       const Floats share = saturation_of(water_[node]) / critical_saturation;
       const Floats permeability_cm2 = 2e-13F * (2 * root(share) - 1);
-      return (share > least_saturation / critical_saturation) & (share < 1)
+      return ((share > least_saturation / critical_saturation) & (share < 1))
                  ? permeability_cm2 * per_permeability / (share * root(share))
                  : Floats{};
     };

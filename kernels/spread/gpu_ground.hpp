@@ -100,7 +100,7 @@ struct GroundTile {
                              const MetricTerms& terms, TravelTimeMetric& metric,
                              FlameParameters* flames) const {
     Model model = *reinterpret_cast<const Model*>(weather.model.in(parcel));
-    using Row = typename decltype(model.table)::value_type;
+    using Row = decltype(model.table)::value_type;
     model.table = {reinterpret_cast<const Row*>(weather.table.in(parcel)), model.table.size()};
     const CellSite site{cell, land[cell], wind.at(cell, land[cell], weather, parcel)};
     const HeadFire fire = head_fire_at(model, site);

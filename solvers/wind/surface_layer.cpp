@@ -30,7 +30,7 @@ double absorbed_w_m2(const SurfaceWeather& weather, Roughness ground, double inc
 SurfaceLayer surface_layer(const SurfaceWeather& weather, Roughness ground, double incidence,
                            double coriolis_per_s) {
   constexpr double lightest_wind_ms = 1.788;
-  constexpr int max_rounds = 50;
+  constexpr int most_iterations = 50;
   const double kelvin = weather.temperature_c + 273.15;
   const double absorbed = absorbed_w_m2(weather, ground, incidence);
   const double fourth = kelvin * kelvin * kelvin * kelvin;
@@ -56,7 +56,7 @@ SurfaceLayer surface_layer(const SurfaceWeather& weather, Roughness ground, doub
   double flux = 0;
   double inverse_length = 0;
   // The Obukhov length and the friction velocity depend on each other, and are iterated to within 1%.
-  for (int round = 0; round < max_rounds; ++round) {
+  for (int round = 0; round < most_iterations; ++round) {
     flux = flux_at(friction_ms);
     inverse_length = -von_karman * flux / (friction_ms * friction_ms * friction_ms);
     const auto psi = [&](double height_m) {

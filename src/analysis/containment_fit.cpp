@@ -51,6 +51,28 @@ std::vector<double> powers_of(double chance) {
   return powers;
 }
 
+/// Returns every way in which the fires can end, in order of size.
+std::vector<Ending> endings_of(std::span<const FireGrowth> fires) {
+  std::vector<Ending> endings;
+  for (const FireGrowth& fire : fires) {
+    for (int spread_days = 0; const FireGrowth::Day& day : fire.days) {
+      if (spread_days > 0) endings.back().quiet_days_to_grow = day.quiet_days_before;
+      const bool was_large = spread_days > 0 && endings.back().is_large;
+      endings.push_back({day.size_ha,
+                         spread_days++,
+                         day.quiet_days_before,
+                         {},
+                         was_large,
+                         day.size_ha >= fire.large_ha * (1 - 1e-8)});
+    }
+  }
+  std::ranges::sort(endings, {}, [](const Ending& one) {
+    return std::tie(one.size_ha, one.spread_days, one.quiet_days, one.quiet_days_to_grow, one.was_large,
+                    one.is_large);
+  });
+  return endings;
+}
+
 }  // namespace
 
 std::vector<Vec2> size_curve_above(std::span<const Vec2> sample, double min_ha) {
@@ -69,23 +91,7 @@ double SizeMatch::misfit() const { return distance + 0.5 * std::fabs(math::log(s
 
 SizeMatch fit_containment(std::span<const FireGrowth> fires, double burned_after_spread,
                           double fires_per_season, const SizeSample& record, double min_ha) {
-  std::vector<Ending> endings;
-  for (const FireGrowth& fire : fires) {
-    for (int spread_days = 0; const FireGrowth::Day& day : fire.days) {
-      if (spread_days > 0) endings.back().quiet_days_to_grow = day.quiet_days_before;
-      const bool was_large = spread_days > 0 && endings.back().is_large;
-      endings.push_back({day.size_ha,
-                         spread_days++,
-                         day.quiet_days_before,
-                         {},
-                         was_large,
-                         day.size_ha >= fire.large_ha * (1 - 1e-8)});
-    }
-  }
-  std::ranges::sort(endings, {}, [](const Ending& one) {
-    return std::tie(one.size_ha, one.spread_days, one.quiet_days, one.quiet_days_to_grow, one.was_large,
-                    one.is_large);
-  });
+  const std::vector<Ending> endings = endings_of(fires);
   const std::vector<Vec2> wanted = size_curve_above(record, min_ha);
   const double wanted_ha = season_of(fires_above(record, min_ha)).y;
 

@@ -76,6 +76,7 @@ struct Hindcast {
 
 void draw_rate_fit(const RateFit& fit, const std::filesystem::path& path) {
   std::vector<Vec2> points;
+  points.reserve(fit.scores.size());
   for (const auto& [factor, overlap] : fit.scores) points.push_back({factor, overlap});
   Chart{fmt::format("Overlap with the observed fire (best at a factor of {:g})", fit.factor),
         "factor on all spread rates",

@@ -163,6 +163,20 @@ void warn_of_shared_lists(const PartsByRecord& groups, const History& history, O
   }
 }
 
+/// Returns the settings of a zone's record, with its latitude. Throws if the zone `burns` and cannot.
+RecordSettings checked_record_settings(int zone, const std::vector<ZonePart>& parts, const Case& settings,
+                                       const IgnitionGround& ground, const RasterLandscape* landscape,
+                                       bool burns) {
+  const History& history = settings.history;
+  RecordSettings own = record_settings_of(history, zone);
+  if (burns) require_burnable_ground(zone, parts, settings, ground);
+  if (burns && !own.fires)
+    throw InputError(own.setting +
+                     ".fires is missing, so there is no record of fires; add it, as in `fires: fires.csv`");
+  if (own.weather && !own.latitude_deg) own.latitude_deg = latitude_of(parts, own, landscape);
+  return own;
+}
+
 }  // namespace
 
 const RecordSettings& record_settings_of(const History& history, int zone) {
@@ -195,13 +209,7 @@ std::shared_ptr<const Seasons> open_seasons(Context& context, const Case& settin
     for (int number = -1; const auto& [zone, parts] : groups) {
       if (++number % comm.size() != comm.rank()) continue;
       context.stop.throw_if_met();
-      RecordSettings own = record_settings_of(history, zone);
-      if (burns) require_burnable_ground(zone, parts, settings, ground);
-      if (burns && !own.fires)
-        throw InputError(
-            own.setting +
-            ".fires is missing, so there is no record of fires; add it, as in `fires: fires.csv`");
-      if (own.weather && !own.latitude_deg) own.latitude_deg = latitude_of(parts, own, landscape);
+      const RecordSettings own = checked_record_settings(zone, parts, settings, ground, landscape, burns);
       records[number] = read_zone_record(own, settings, burns, remarks);
     }
   });

@@ -4,22 +4,15 @@
 
 namespace burnscape {
 
-void RunReport::add_weather() {
-  page.heading("Wind and weather");
-  const ScenarioTable& scenarios = inputs.scenarios;
-  const std::vector<int> heaviest =
-      largest_first(scenarios.size(), [&](int one) { return scenarios.weight(one); });
-  const Weather& weather = inputs.settings.weather;
-  const bool from_files = inputs.wind.is_from_files() || (weather.stream && weather.stream->has_wind);
+void RunReport::add_wind_map(int scenario) {
   if (burned.wind.on_mesh) {
     const std::string height = inputs.settings.landscape.is_fbp ? "10 m" : "20 ft";
-    const std::string which =
-        (scenarios.size() > 1 ? fmt::format("in scenario {}, ", heaviest.front()) : "") +
-        (weather.changes() ? "at first, " : "") +
-        (inputs.seasons                 ? "when it prevails, "
-         : inputs.settings.history.days ? "on the first listed day, "
-                                        : "");
-    page.picture(draw_wind(burned.wind.on_mesh(inputs.first_weather(heaviest.front())), inputs.grid(),
+    const std::string which = (inputs.scenarios.size() > 1 ? fmt::format("in scenario {}, ", scenario) : "") +
+                              (inputs.settings.weather.changes() ? "at first, " : "") +
+                              (inputs.seasons                 ? "when it prevails, "
+                               : inputs.settings.history.days ? "on the first listed day, "
+                                                              : "");
+    page.picture(draw_wind(burned.wind.on_mesh(inputs.first_weather(scenario)), inputs.grid(),
                            inputs.scan.hillshade.reduced_toward(small_picture_px), furniture,
                            which + "at " + height, small_picture_px)
                      .png(),
@@ -27,6 +20,16 @@ void RunReport::add_weather() {
   } else {
     page.paragraph("The wind is the same everywhere.");
   }
+}
+
+void RunReport::add_weather() {
+  page.heading("Wind and weather");
+  const ScenarioTable& scenarios = inputs.scenarios;
+  const std::vector<int> heaviest =
+      largest_first(scenarios.size(), [&](int one) { return scenarios.weight(one); });
+  const Weather& weather = inputs.settings.weather;
+  const bool from_files = inputs.wind.is_from_files() || (weather.stream && weather.stream->has_wind);
+  add_wind_map(heaviest.front());
   if (inputs.seasons) return add_classes();
   if (const auto& days = inputs.settings.history.days)
     return page.paragraph(

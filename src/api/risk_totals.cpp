@@ -48,6 +48,7 @@ void RiskByFire::finish(Communicator& comm, const Inputs& inputs, double total, 
     Sum sum;
   };
   std::vector<Route> routes;
+  routes.reserve(started_.size());
   for (const auto& [district, fires] : started_) routes.push_back({district, 0, static_cast<Sum>(fires)});
   for (const std::string& name : inputs.exposure->district_names) figures.districts.push_back({name});
   collect(comm, routes, [&](const Route& one) {

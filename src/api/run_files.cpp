@@ -118,7 +118,7 @@ double map_bytes_of(const Inputs& inputs) {
 std::string caption_of(const Inputs& inputs, const ResultHeading& heading) {
   const Scenario& only = inputs.scenarios[0];
   const std::string fires = counted(heading.fires, "fire");
-  const std::string text =
+  std::string text =
       heading.estimator.is_annual()
           ? "from " + counted(std::llround(heading.estimator.total), "season") + ", with " + fires
           : "given one of " + fires;

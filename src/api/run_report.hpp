@@ -43,6 +43,7 @@ struct RunReport {
 
   // report_weather.cpp
   void add_weather();
+  void add_wind_map(int scenario);
   void add_periods();
   void add_classes();
   void add_wind_directions();

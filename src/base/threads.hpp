@@ -1,10 +1,18 @@
 #pragma once
 
+#include <sched.h>
+
 #include <atomic>
 #include <cstdint>
 #include <exception>
 
 namespace burnscape {
+
+/// Returns the cores on which this process may run.
+inline int usable_cores() {
+  cpu_set_t cores{};
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
 
 /// Runs `work(thread)` on up to `threads` threads, and rethrows an exception that any of them threw.
 template <class Work>

@@ -25,6 +25,18 @@ Raster<std::uint64_t> Exposure::signatures(Box box, std::span<const double> brea
   return sums;
 }
 
+namespace {
+
+std::vector<ReachedSite> sites_in(const Raster<std::uint32_t>& runs, int reach) {
+  std::vector<ReachedSite> sites;
+  for_each_cell(runs.box(), [&](Cell cell) {
+    if (runs[cell] != 0) sites.push_back({cell, reach, runs[cell]});
+  });
+  return sites;
+}
+
+}  // namespace
+
 ExposureTile::ExposureTile(const Exposure& exposure, Cell tile) : sites(exposure.reaches.size()) {
   const Box grid = exposure.landscape->grid().box();
   const Box box = intersection(storage_tiling.cells_of(tile), grid);
@@ -51,11 +63,7 @@ ExposureTile::ExposureTile(const Exposure& exposure, Cell tile) : sites(exposure
     });
   }
   changes.shrink_to_fit();
-  for (int reach = 0; reach < std::ssize(sites); ++reach) {
-    for_each_cell(around, [&](Cell cell) {
-      if (const std::uint32_t first = site_runs[reach][cell]) sites[reach].push_back({cell, reach, first});
-    });
-  }
+  for (int reach = 0; reach < std::ssize(sites); ++reach) sites[reach] = sites_in(site_runs[reach], reach);
   mark_near_sites(box, exposure.margin());
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -46,7 +47,9 @@ struct RecordSettings {
   /// Returns the file from which the index comes. There must be one.
   [[nodiscard]] const InputFile& index_file() const {
     if (weather) return *weather;
-    return index ? *index : frisk.value();
+    if (index) return *index;
+    if (frisk) return *frisk;
+    throw std::logic_error("the record has no index");
   }
 };
 

@@ -77,9 +77,9 @@ DayDraws::Zone DayDraws::zone_of(int zone) const {
       if (day.holds_for(season, zone)) choices.weather.push_back(&day.weather);
     }
     const RunningWeights stated = weights_for(days_.seasons, season, zone);
-    const double weight = days_.seasons.rows.empty() ? static_cast<double>(choices.weather.size())
-                          : stated.empty()           ? 0
-                                                     : stated.back().first;
+    const double stated_weight = stated.empty() ? 0 : stated.back().first;
+    const double weight =
+        days_.seasons.rows.empty() ? static_cast<double>(choices.weather.size()) : stated_weight;
     add_weight(own.seasons, weight, season);
     if (weight == 0) continue;
     const std::string name = days_.season_names.empty() ? "" : " season " + days_.season_names[season];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <stdexcept>
 #include <vector>
 
 #include "base/geometry.hpp"
@@ -233,7 +234,9 @@ struct Weather {
   [[nodiscard]] bool follows_clock() const { return stream && (conditioning.is_hourly() || has_slope_winds); }
   /// Returns the stream from which fuels are conditioned. There must be one.
   [[nodiscard]] const WeatherStream& conditioning_stream() const {
-    return conditioning.stream ? conditioning.stream.value() : stream.value();
+    if (conditioning.stream) return *conditioning.stream;
+    if (stream) return *stream;
+    throw std::logic_error("there is no stream to condition fuels from");
   }
   [[nodiscard]] double longest_duration_s() const {
     return scenarios.empty() ? duration_s : std::ranges::max(scenarios, {}, &Scenario::duration_s).duration_s;

@@ -1,7 +1,6 @@
 #include "python/session.hpp"
 
-#include <omp.h>
-
+#include "base/threads.hpp"
 #include "launch/machine_limits.hpp"
 
 namespace burnscape {
@@ -9,7 +8,7 @@ namespace {
 
 Resources resources_of(Communicator& comm, int threads, const std::string& memory, BackendChoice choice,
                        Observer& observer) {
-  if (threads == 0) threads = default_threads(omp_get_num_procs(), 1);
+  if (threads == 0) threads = default_threads(usable_cores(), 1);
   const double bytes = quantity_of("memory", memory, Dimension::memory)
                            .value_or(std::max(memory_share_bytes(1), min_default_bytes));
   Backend backend(comm, 0, choice, threads, observer);

@@ -13,8 +13,8 @@ namespace burnscape {
 namespace {
 
 /// Makes the paths in a text relative to an upload's files.
-std::string with_own_paths(std::string text, const JobFolder& folder) {
-  return CPLString(std::move(text)).replaceAll(folder.inputs().string() + "/", "");
+std::string with_own_paths(const std::string& text, const JobFolder& folder) {
+  return CPLString(text).replaceAll(folder.inputs().string() + "/", "");
 }
 
 }  // namespace

@@ -78,8 +78,8 @@ BURNSCAPE_HD void accumulate(const CellBurn<Tick, lanes>& burn, BatchWeight each
   if (layers.intensity >= 0) {
     std::uint32_t total_kw_m = 0;
     for (int lane = 0; lane < lanes; ++lane)
-      total_kw_m += static_cast<std::uint32_t>(
-          at_most(byram_intensity_kw_m(static_cast<float>(burn.flame_cm[lane])), 1e7F) + 0.5F);
+      total_kw_m +=
+          truncated(at_most(byram_intensity_kw_m(static_cast<float>(burn.flame_cm[lane])), 1e7F) + 0.5F);
     sums.add_to_cell(burn.cell, layers.intensity, each.weight * total_kw_m);
   }
   for (int lane = 0; lane < lanes && plan.area_steps.count > 0; ++lane) {

@@ -47,8 +47,8 @@ void print_kernels(const GpuDriver& driver) {
 void time_job(const JobKind& kind, const HeldLandscape& landscape, Gpu& gpu) {
   const DeviceJob job(kind, landscape);
   BurnOptions options = job.options();
-  options.threads = host_cores();
-  options.cache_bytes *= host_cores();
+  options.threads = usable_cores();
+  options.cache_bytes *= usable_cores();
   Stopwatch watch;
   const Tally expected = job.burn(*make_engine(job.problems(), options));
   const double cpu_s = watch.seconds();
@@ -79,7 +79,7 @@ void print_timings(Gpu& gpu, const HeldLandscape& landscape, bool is_trial) {
       "| Job | Fires | CPU | GPU | Ratio | Reading, s | Host, s | Copies, s | Kernels, s | Launches | "
       "Allocations | MB copied | Retries | Cells read |\n"
       "|---|---|---|---|---|---|---|---|---|---|---|---|---|---|\n",
-      host_cores(), simd_target().c_str());
+      usable_cores(), simd_target().c_str());
   for (JobKind kind : timed_jobs()) {
     if (is_trial) kind.hours /= 40;
     if (is_trial) kind.scenarios = std::min(kind.scenarios, 3);

@@ -32,7 +32,7 @@ void bench_automaton(Gpu& gpu, int side) {
     const auto rate = [&](Gpu* device, Tally& tally) {
       const double seconds = best_seconds(1, [&] {
         tally = burn_all(
-            *make_automaton_engine(device, gpu.budget_bytes(), problem, {.threads = host_cores()}), sparse);
+            *make_automaton_engine(device, gpu.budget_bytes(), problem, {.threads = usable_cores()}), sparse);
       });
       return static_cast<double>(burned_cells(tally)) / seconds / 1e6;
     };
@@ -53,7 +53,7 @@ void bench_whole_solve(Communicator& comm, Gpu& gpu, int side) {
   const auto rate = [&](Gpu* device, WindField& field) {
     Observer quiet;
     return static_cast<double>(inputs.mesh.box().area()) / 1e6 / best_seconds(2, [&] {
-             field = find_wind(comm, RowPartition({0, inputs.mesh.rows}), Executor(host_cores(), device),
+             field = find_wind(comm, RowPartition({0, inputs.mesh.rows}), Executor(usable_cores(), device),
                                {landscape, weather, settings, inputs}, quiet);
            });
   };
@@ -100,7 +100,7 @@ void bench_product(Communicator& comm, Gpu& gpu, int side) {
                                400 * synthetic::noise(1, {cell.column * 30.0, cell.row * 30.0}, 4000, 2));
                          }),
                 stretched_levels(20, 1.3), 30, 1500};
-  const Executor cores(host_cores());
+  const Executor cores(usable_cores());
   MeshPart host_part(comm, cores, RowPartition({0, side}), side, 20);
   const WindSystem host_system(host_part, air);
   const ProductSpeed on_cpu = time_product(host_part, host_system);
@@ -120,7 +120,7 @@ void bench_product(Communicator& comm, Gpu& gpu, int side) {
 }  // namespace
 
 void bench_wind_and_automaton(Gpu& gpu, int side) {
-  std::printf("\n| Job | Unit | %d cores (%s) | GPU | Ratio |\n|---|---|---|---|---|\n", host_cores(),
+  std::printf("\n| Job | Unit | %d cores (%s) | GPU | Ratio |\n|---|---|---|---|---|\n", usable_cores(),
               simd_target().c_str());
   run_as_thread_ranks(1, [&](Communicator& comm) {
     bench_whole_solve(comm, gpu, side);

@@ -92,12 +92,12 @@ SpreadProblems problems_of(const JobKind& kind, const Case& settings, const Land
 }
 
 std::unique_ptr<LandscapeSource> with_canadian_fuels(const LandscapeSource& landscape) {
-  const auto cell_at = [&landscape, land = landscape.read(landscape.grid().box())](Cell cell) {
-    LandCell found = landscape.grid().box().contains(cell) ? land[cell] : LandCell{};
+  auto cell_at = [land = landscape.read(landscape.grid().box())](Cell cell) {
+    LandCell found = land[cell];
     found.fuel = fbp_fuel(static_cast<FbpType>(found.fuel % 19));
     return found;
   };
-  return std::make_unique<ComputedLandscape<decltype(cell_at)>>(landscape.grid(), cell_at);
+  return std::make_unique<ComputedLandscape<decltype(cell_at)>>(landscape.grid(), std::move(cell_at));
 }
 
 std::shared_ptr<const FireCourse> course_of(std::int64_t fire, std::vector<Period> days, double hours) {

@@ -96,15 +96,17 @@ TEST_F(SeasonsFromRecords, AFireEqualsOneInASteadyWindForItsHoursOfSpread) {
 }
 
 TEST_F(SeasonsFromRecords, MoreSeasonsAndOtherFuelKeepTheFiresAndAReplayRepeatsOne) {
-  run("few", {"ignitions.seasons=10"});
-  run("many");
+  // Crews hold only large fires, which would make a fire's days depend on its fuel.
+  const std::string unheld = "fire.containment.after_spread=0";
+  run("few", {unheld, "ignitions.seasons=10"});
+  run("many", {unheld});
   const CsvRows few = rows("few/fires.csv");
   const CsvRows many = rows("many/fires.csv");
   EXPECT_EQ(few, CsvRows(many.begin(), many.begin() + std::ssize(few)));
   scratch.write_raster("treated.tif", grid, {[](Cell cell) {
                          return cell.row < 20 ? 98 : cell.column < 99 ? 181 : 102;
                        }});
-  run("treated", {"landscape.fuel=treated.tif"});
+  run("treated", {unheld, "landscape.fuel=treated.tif"});
   const CsvRows treated = rows("treated/fires.csv");
   ASSERT_EQ(treated.size(), many.size());
   for (std::size_t fire = 0; fire < many.size(); ++fire) {
@@ -112,7 +114,7 @@ TEST_F(SeasonsFromRecords, MoreSeasonsAndOtherFuelKeepTheFiresAndAReplayRepeatsO
       ASSERT_EQ(treated[fire].at(column), many[fire].at(column));
     ASSERT_GT(grid.place_of({0, std::stod(many[fire].at("y"))}).y, 20);
   }
-  run("many", {}, {"--replay", "33"});
+  run("many", {unheld}, {"--replay", "33"});
   EXPECT_EQ(rows("many/fire-33/fires.csv").at(0).at("cells"), many[33].at("cells"));
 }
 
@@ -174,9 +176,11 @@ TEST_F(SeasonsFromRecords, ClimateNeedsOnlyTheHistoryAndItsIndexGivesTheSameFire
   EXPECT_NEAR(climate["record"]["fires_per_season"]["mean"],
               static_cast<double>(rows("fires0.csv").size()) / 6, 1e-9);
   EXPECT_NEAR(climate["simulated"]["autocorrelation"]["7"], climate["record"]["autocorrelation"]["7"], 0.05);
-  run("out", {"history.latitude=42"});
-  run("index",
-      {"history.weather=", "history.index=out/daily.csv", "weather={wind_speed: 15 km/h, wind_from: W}"});
+  // Crews hold only large fires, which would make a fire's days depend on its wind.
+  const std::string unheld = "fire.containment.after_spread=0";
+  run("out", {unheld, "history.latitude=42"});
+  run("index", {unheld, "history.weather=", "history.index=out/daily.csv",
+                "weather={wind_speed: 15 km/h, wind_from: W}"});
   const CsvRows expected = rows("out/fires.csv");
   const CsvRows found = rows("index/fires.csv");
   ASSERT_EQ(found.size(), expected.size());

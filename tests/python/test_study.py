@@ -55,7 +55,9 @@ def test_arrays_give_the_counts_of_files(here):
     filled = np.where(fuel < 0, 102, np.where(fuel == 165, -9999, fuel))
     for alone in (fuel, filled):
         here.write("a.tif", alone)
-        assert_array_equal(counts(study.run(layers={"fuel": alone})), here.counts({"landscape.fuel": "a.tif"}))
+        assert_array_equal(
+            counts(study.run(layers={"fuel": alone})), here.counts({"landscape.fuel": "a.tif"})
+        )
 
 
 def test_the_layout_of_an_array_does_not_matter(here):

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "tests/support/server.hpp"
 
 namespace burnscape::test {
@@ -58,7 +59,7 @@ TEST_F(Forms, NoRouteLeavesTheJobsOwnFiles) {
   const std::string id = job.substr(job.rfind('/') + 1);
   const std::string outside = (scratch / "land.tif").string();
   for (const std::string& path : {std::string("../log"), std::string("../../../lock"), outside}) {
-    EXPECT_EQ(fetch(job + "/input?path=" + path).status, 404) << path;
+    EXPECT_EQ(fetch(concat(job, "/input?path=", path)).status, 404) << path;
     EXPECT_EQ(post_form("/init", {{"from", id}, {"file", path}}).status, 422) << path;
   }
   for (const std::string& from : {std::string(".."), "../jobs/" + id})

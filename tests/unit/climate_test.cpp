@@ -171,21 +171,22 @@ TEST_F(RealRecords, AFriskGivesTheSameFitWithOrWithoutItsYears) {
   EXPECT_THAT(remarks, HasSubstr("taken to be 2003 to 2017"));
 }
 
+/// Returns an hour of a July with warm, windy afternoons, and rain late on the fourth.
+std::string fw21_row(int day, int hour) {
+  const bool is_afternoon = hour >= 12 && hour <= 18;
+  const int usual_f = is_afternoon ? 86 : 50;
+  return concat("2020-07-0", day, "T", hour < 10 ? "0" : "", hour, ":00:00-07:00,", hour == 15 ? 95 : usual_f,
+                ",", is_afternoon ? 20 : 70, ",", day == 4 && hour >= 21 ? 0.1 : 0, ",",
+                is_afternoon ? "12,268" : "3,90", ",1000,0\n");
+}
+
 TEST_F(RecordFiles, AnFw21GivesDaysThatEndAtOneAndAfternoonWinds) {
   std::string text =
       "DateTime,Temperature(F),RelativeHumidity(%),Precipitation(in),WindSpeed(mph),WindAzimuth(degrees),"
       "SolarRadiation(W/m2),SnowFlag\n";
   std::string daily = "date,temp_c,rh,tmax_c,tmin_c,rh_max,rh_min,rain_hours,rain_mm,sow\n";
   for (int day = 1; day <= 9; ++day) {
-    for (int hour = 0; hour < 24; ++hour) {
-      const bool is_afternoon = hour >= 12 && hour <= 18;
-      text += concat("2020-07-0", day, "T", hour < 10 ? "0" : "", hour, ":00:00-07:00,",
-                     hour == 15     ? 95
-                     : is_afternoon ? 86
-                                    : 50,
-                     ",", is_afternoon ? 20 : 70, ",", day == 4 && hour >= 21 ? 0.1 : 0, ",",
-                     is_afternoon ? "12,268" : "3,90", ",1000,0\n");
-    }
+    for (int hour = 0; hour < 24; ++hour) text += fw21_row(day, hour);
     if (day > 1)
       daily += concat("2020-07-0", day, ",30,20,35,10,70,20,", day == 5 ? "3,7.62" : "0,0", ",0\n");
   }

@@ -85,7 +85,8 @@ TEST(Picture, AChartWithLongLabelsStaysWithinItsPlace) {
   Canvas canvas(740, 600);
   Chart{"Sizes", "hectares", {{"fires", ink, {{0.01, 1}, {3e8, 4e9}}}}, true}.draw(canvas, place);
   const Box inked = inked_box(canvas);
-  EXPECT_GT(inked.width(), 480);
+  // Half of the widest label, 100,000,000 or more, is kept clear on the right.
+  EXPECT_GT(inked.width(), 475);
   EXPECT_EQ(hull(inked, place), place);
 }
 

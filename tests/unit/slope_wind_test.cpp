@@ -69,6 +69,7 @@ TEST(DiurnalBasis, GivesEveryHourFromAFewSolves) {
   std::mt19937 random(2);
   const auto share = [&] { return static_cast<double>(random() % 1000) / 1000; };
   std::vector<Conditions> hours;
+  hours.reserve(48);
   for (int step = 0; step < 48; ++step)
     hours.push_back({.wind_speed_ms = 0.5 + 7.5 * share(),
                      .wind_from_deg = 360 * share(),
