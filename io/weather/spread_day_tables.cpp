@@ -67,8 +67,9 @@ void read_weather_days(SpreadDays& days) {
                       table.line());
     if (curing) own.curing = units::percent * table.number(*curing, 0, 100);
     if (green_up) {
-      const bool is_green = is_among(table.text(*green_up), {"1", "true", "yes"});
-      if (!is_green && !is_among(table.text(*green_up), {"0", "false", "no"}))
+      const std::optional<double> number = parse_number(table.text(*green_up), true);
+      const bool is_green = number == 1 || is_among(table.text(*green_up), {"true", "yes"});
+      if (!is_green && number != 0 && !is_among(table.text(*green_up), {"false", "no"}))
         table.reject(*green_up, "write 1 or 0");
       own.green_up = is_green ? 1 : 0;
     }

@@ -62,6 +62,14 @@ std::uint64_t SpreadDays::fingerprint() const {
 DayDraws::DayDraws(const SpreadDays& days, std::uint64_t seed) : days_(days), seed_(seed) {
   const std::set<int> zones = days.zones();
   for (const int zone : zones.empty() ? std::set{0} : zones) zones_[zone] = zone_of(zone);
+  // A misspelt season would otherwise lose its rows without a word.
+  for (int season = 0; season < std::ssize(days.season_names) && !days.seasons.rows.empty(); ++season) {
+    if (std::ranges::none_of(days.seasons.rows,
+                             [&](const Frequency& row) { return row.season.value_or(season) == season; }))
+      throw InputError(concat(
+          days.file.setting, ": the season '", days.season_names[season],
+          "' is not among history.seasons; correct its name, or give it a weight there, which may be 0"));
+  }
 }
 
 DayDraws::Zone DayDraws::zone_of(int zone) const {

@@ -217,6 +217,8 @@ TEST_F(Canada, KeysOfTheOtherSystemAreRefusedByName) {
   Words settings = seasons();
   settings.emplace_back("history.seasons={autumn: 1}");
   EXPECT_THAT(refusal(settings), HasSubstr("no row with any weight for season autumn zone 1"));
+  settings.back() = "history.seasons={spring: 1}";
+  EXPECT_THAT(refusal(settings), HasSubstr("the season 'summer' is not among history.seasons"));
 }
 
 class Dogrib : public CaseTest, public SharedDataTest {};

@@ -79,10 +79,11 @@ void reject_host_pointers(std::span<const std::byte> argument) {
     const auto address = reinterpret_cast<std::uintptr_t>(word);
     // Only values in the address range of heaps and stacks are suspect, as ordinary numbers seldom lie there.
     if (address >> 44 < 5 || address >> 47 != 0 || is_reached_by_device(word, 0)) continue;
-    // Two 32-bit times can look like an address: the ticks of 6 h and 7 h fall in AddressSanitizer's heap.
+    // Two 32-bit numbers can look like an address that AddressSanitizer has reserved, but seldom like one in
+    // use.
     if (static_cast<std::uint32_t>(address) < 1U << 16) continue;
     unsigned char resident = 0;
-    if (mincore(word - address % page_bytes, 1, &resident) == 0)
+    if (mincore(word - address % page_bytes, 1, &resident) == 0 && (resident & 1) != 0)
       fail("a kernel was handed a pointer to host memory");
   }
 }

@@ -1,6 +1,7 @@
 #include "solvers/climate/climate.hpp"
 
 #include "analysis/containment_fit.hpp"
+#include "base/text.hpp"
 #include "io/history/zone_files.hpp"
 #include "solvers/climate/fire_danger.hpp"
 #include "tests/support/files.hpp"
