@@ -72,8 +72,6 @@ class GpuEngine final : public SpreadEngine {
     return sum;
   }
 
-  void release_windows() override { cpu_->release_windows(); }
-
  private:
   /// A Flight is a launch on its way through the device.
   struct Flight {

@@ -1,10 +1,10 @@
 #include "service/flavour_file.hpp"
 
-#include <sched.h>
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "base/threads.hpp"
 #include "base/units.hpp"
 #include "io/case/case_document.hpp"
 #include "io/tables/text_file.hpp"
@@ -62,10 +62,7 @@ std::vector<Flavour> read_flavours(const std::string& path) {
 }
 
 Flavour local_flavour(int workers) {
-  cpu_set_t allowed;
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  const int cores =
-      std::max(1, std::min(CPU_COUNT(&allowed), group_limits().cores.value_or(INT32_MAX)) / workers);
+  const int cores = std::max(1, std::min(usable_cores(), group_limits().cores.value_or(INT32_MAX)) / workers);
   return {.name = fmt::format("local-{}", cores),
           .cores = cores,
           .memory_bytes = 0.75 * usable_memory_bytes() / workers,
