@@ -11,6 +11,8 @@ burnscape=${BURNSCAPE:-$programs/burnscape}
 # shellcheck disable=SC2034  # The scripts that source this file use the variable.
 ranks=${SLURM_NTASKS:-${RANKS:-$(nproc)}}
 threads=${SLURM_CPUS_PER_TASK:-${THREADS:-1}}
+# SLURM's default fence does not wait on fewer nodes than its TreeWidth, and a late rank then crashes in MPI_Init.
+export SLURM_PMIX_FENCE=${SLURM_PMIX_FENCE:-ring}
 
 # Runs a command in its own session, out of reach of Ctrl-C, and sends it SIGUSR1 in place of SIGTERM or SIGINT.
 # mpirun passes SIGUSR1 on to its ranks, but kills them a second after the other two, too soon for a checkpoint.

@@ -43,6 +43,8 @@ function(add_slurm_test name script)
                                 $<TARGET_FILE_DIR:burnscape>)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ON)
 endfunction()
+add_executable(fence-probe slurm/fence_probe.cpp)
+target_link_libraries(fence-probe PRIVATE MPI::MPI_CXX)
 add_slurm_test(Slurm.JobScriptsAndSubmit jobs)
 
 if(BURNSCAPE_SERVER)

@@ -78,6 +78,9 @@ std::string Submission::script() const {
       R"(#!/usr/bin/env bash
 #SBATCH {0}
 
+# SLURM's default fence does not wait on fewer nodes than its TreeWidth, and a late rank then crashes in MPI_Init.
+export SLURM_PMIX_FENCE=${{SLURM_PMIX_FENCE:-ring}}
+
 # The run ends by the deadline or by the job's time limit, whichever comes first. A job that starts too late
 # for the deadline has all of its time.
 seconds=$(({1} - $(date +%s)))
