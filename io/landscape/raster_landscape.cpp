@@ -149,9 +149,13 @@ void RasterLandscape::hold(int threads) {
 }
 
 Raster<LandCell> RasterLandscape::read(Box box) const {
-  if (held_.box().empty()) return read(box, {});
+  if (held_.box().empty() && !sample_) return read(box, {});
   Raster<LandCell> land(box);
-  land.paste(held_);
+  if (sample_) {
+    for (const Box part : sample_->parts_of(box)) land.paste(read(part, {}));
+  } else {
+    land.paste(held_);
+  }
   return land;
 }
 
@@ -200,7 +204,16 @@ void RasterLandscape::advise_on_strips(std::size_t cache_bytes, Observer& observ
   }
 }
 
+std::vector<Box> RasterLandscape::Sample::parts_of(Box box) const {
+  std::vector<Box> parts;
+  for_each_cell(intersection(tiling.tiles_over(box), kept.box()), [&](Cell tile) {
+    if (kept[tile] != 0) parts.push_back(intersection(tiling.cells_of(tile), box));
+  });
+  return parts;
+}
+
 bool RasterLandscape::is_void(Box box) const {
+  if (sample_ && sample_->parts_of(box).empty()) return true;
   const std::scoped_lock lock(*reading_);
   return layers_(Layer::elevation)->is_void(box) ||
          (layers_(Layer::fuel) && layers_(Layer::fuel)->is_void(box));

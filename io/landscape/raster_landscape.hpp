@@ -27,6 +27,8 @@ class RasterLandscape final : public LandscapeSource {
 
   /// Reads every cell now, and keeps them all in memory.
   void hold(int threads);
+  /// Leaves data only in the tiles for which `kept` is not 0.
+  void keep_only(Tiling tiling, Raster<std::uint8_t> kept) { sample_ = {tiling, std::move(kept)}; }
   /// Returns a box of a layer, in its unit of `array_units`, before any treatment or barrier.
   [[nodiscard]] Raster<double> read_layer(Layer kind, Box box) const;
 
@@ -51,6 +53,12 @@ class RasterLandscape final : public LandscapeSource {
 
  private:
   using Layers = PerLayer<Raster<double>>;
+  struct Sample {
+    Tiling tiling;
+    Raster<std::uint8_t> kept;
+
+    [[nodiscard]] std::vector<Box> parts_of(Box box) const;
+  };
 
   [[nodiscard]] Raster<LandCell> read(Box box, std::span<std::int64_t> treated) const;
   /// Gives this landscape's fuel to a box of a copy of `other_fuel_`. Returns false if the box must be read
@@ -74,7 +82,8 @@ class RasterLandscape final : public LandscapeSource {
   /// Landscapes that share files share this too.
   std::shared_ptr<std::mutex> reading_ = std::make_shared<std::mutex>();
   const RasterLandscape* other_fuel_ =
-      nullptr;             ///< A landscape in memory that differs only in its fuel layer.
+      nullptr;  ///< A landscape in memory that differs only in its fuel layer.
+  std::optional<Sample> sample_;
   Raster<LandCell> held_;  ///< This is empty until `hold`.
 };
 

@@ -54,8 +54,12 @@ Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& outpu
 
 /// Estimates the case's time, memory and disk on this job's ranks. Only the root's result is filled in.
 CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& options = {});
-/// Times short pilots on this rank alone, from which a job of any size can be estimated.
-JobNeeds measure_job(const Resources& resources, const Inputs& inputs, bool is_brief = false);
+/// Times short pilots on each rank, from which a job of any size can be estimated.
+JobNeeds measure_job(Context& context, const Inputs& inputs);
+/// Does as `measure_job` on about `blocks` squares of 1,024 cells from all over the landscape, and reads no
+/// other ground. Returns nothing if the landscape is not much larger than those, or they do not make a valid
+/// case with enough fires.
+std::optional<JobNeeds> measure_sample(Context& context, LoadedCase loaded, int blocks = 100);
 
 /// Returns a CSV of fire behaviour, with a row for each row of the CSV file at `path`.
 std::string behavior_table(const std::string& path, FireConventions conventions,

@@ -15,6 +15,17 @@ namespace {
 /// A fit is reported as poor below this overlap.
 constexpr double good_overlap = 0.5;
 
+/// Collective. Returns the batches of a plan that has few fires.
+std::vector<FireBatch> batches_of(Communicator& comm, FirePlan& plan) {
+  const std::int64_t tasks = plan.open_stage(comm, {0, plan.passes()});
+  plan.fetch(comm, {{0, tasks}}, tasks);
+  std::vector<FireBatch> batches;
+  for (std::int64_t task = 0; task < tasks; ++task) {
+    if (FireBatch batch = plan.batch_at(task); !batch.empty()) batches.push_back(std::move(batch));
+  }
+  return batches;
+}
+
 /// A Hindcast burns a case's one fire under any rate factor. Every call is collective, and the root burns.
 struct Hindcast {
   Context& context;
@@ -22,6 +33,7 @@ struct Hindcast {
   WindDriver winds;
   int reach = first_wind_reach;
   FireWind wind = winds.for_fires(reach);
+  std::vector<FireBatch> batches = batches_of(context.comm, *inputs.fires.plan);
 
   /// Returns the fire's arrival times, on the root.
   Raster<float> burn(double factor) {
@@ -51,12 +63,7 @@ struct Hindcast {
     const SpreadProblems problems = make_spread_problems(settings, inputs.scenarios, false, *inputs.landscape,
                                                          wind.at_20ft, inputs.local);
     const std::unique_ptr<SpreadEngine> engine = make_engine(problems, options);
-    FirePlan& plan = *inputs.fires.plan;
-    const std::int64_t batches = plan.open_stage({0, plan.passes()});
-    for (std::int64_t index = 0; index < batches; ++index) {
-      const FireBatch batch = plan.batch_at(index);
-      if (!batch.empty()) burn_within(memory, [&] { burn_each(*engine, {&batch, 1}); });
-    }
+    burn_within(memory, [&] { burn_each(*engine, batches); });
     Tally tally = engine->take_tally();
     return tally.arrivals.empty() ? Raster<float>() : std::move(tally.arrivals.front().minutes);
   }

@@ -85,7 +85,7 @@ struct SizeTrials {
     const std::unique_ptr<SpreadEngine> engine = make_engine(problems, options);
     // Ranks take turns at runs of tasks, which share their ground and their draws.
     constexpr std::int64_t tasks_in_turn = 16;
-    const std::int64_t tasks = plan.open_stage({0, plan.passes()});
+    const std::int64_t tasks = plan.open_stage(comm, {0, plan.passes()});
     std::atomic<std::int64_t> next = 0;
     const auto next_batch = [&]() -> std::optional<FireBatch> {
       for (std::int64_t task = next++; task < tasks; task = next++) {

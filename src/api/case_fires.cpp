@@ -12,6 +12,7 @@
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "plan/listed_fires.hpp"
+#include "run/drawn_fires.hpp"
 #include "run/fire_draw.hpp"
 #include "run/tile_survey.hpp"
 
@@ -218,9 +219,10 @@ struct FireSetup {
     fires.count = random.seasons > 0 ? fires.calendar.fires_in_first(random.seasons) : random.fires;
     if (fires.count == 0) throw InputError(ignitions.setting + " brings no fire; use more seasons");
     const std::string what = "the list of " + counted(fires.count, "random fire");
-    const std::size_t drawing_bytes = fires.drawing_bytes = drawing_bytes_per_fire * fires.count;
-    memory.require(&MemoryPlan::room, min_room_bytes + drawing_bytes, what,
-                   "ignitions.every, which takes no memory");
+    const std::string otherwise = "more ranks, or ignitions.every, which takes no memory";
+    const std::size_t drawing_bytes = fires.drawing_bytes =
+        drawing_bytes_for(fires.count, context.comm.size());
+    memory.require(&MemoryPlan::room, min_room_bytes + drawing_bytes, what, otherwise);
     const std::size_t cache_bytes =
         std::min(memory.links(), memory.room() - drawing_bytes - ResampledLayer::bytes);
     FireDraw draw{landscape,   scan.data_mask, {},
@@ -229,23 +231,29 @@ struct FireSetup {
     agree_on_errors(context.comm, [&] {
       if (random.density) draw.density = open_density(*random.density, grid);
     });
-    std::vector<DrawnFire> drawn = draw_fires(context.comm, draw, fires.count);
-    if (drawn.empty())
+    const FireSlices drawn = draw_fires(context.comm, draw, fires.count);
+    if (drawn.count == 0)
       throw InputError(ignitions.setting + " finds no burnable ground" +
                        (random.density ? " on which ignitions.density is above 0" : "") +
                        (fires.zones ? " in any zone" : "") + "; check the layers' values and extents");
-    const std::size_t index_bytes = sizeof(std::int32_t) * (drawn.size() + random.seasons);
-    hold_memory(memory, sizeof(DrawnFire) * drawn.size() + index_bytes, what, "fewer");
-    for (const DrawnFire& fire : drawn)
+    Digest digest;
+    drawn.for_each(context.comm, [&](const DrawnFire& fire) {
       scan.data_mask.tiles()[storage_tiling.tile_of(fire.cell)].ignited = true;
+      digest.add(fire.cell).add(std::int64_t{fire.scenario} << 32 | fire.number);
+    });
+    fires.digest = digest.add(sizeof(DrawnFire) * drawn.count).value();
     scan.burnable_fires = fires.count;
-    fires.digest = Digest().add_bytes(std::as_bytes(std::span(drawn))).value();
-    fires.plan = std::make_unique<DrawnFires>(std::move(drawn), fires.calendar, scenarios, batch_size);
+    const auto reserve = [&](std::size_t bytes) {
+      hold_memory(memory, bytes + sizeof(std::int32_t) * random.seasons, what, otherwise);
+      memory.require(&MemoryPlan::room, drawing_bytes, what, otherwise);
+    };
+    fires.plan = std::make_unique<DrawnFires>(context.comm, drawn, grid.box(), fires.calendar, scenarios,
+                                              batch_size, reserve);
   }
 
   void keep_only(std::int64_t id, DataMask& data_mask) {
-    fires.plan = plan_only(*fires.plan, id);
-    const Ignition fire = fires.plan ? fires.plan->batch_at(0).front() : Ignition{};
+    const Ignition fire = fires.plan->find_fire(context.comm, id).value_or(Ignition{});
+    fires.plan = plan_only(fire);
     const auto is_mapped = [&](Cell cell) {
       return landscape.read(Box::of(cell))[cell].ground != Ground::no_data;
     };

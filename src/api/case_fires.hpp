@@ -3,7 +3,8 @@
 #include "api/case_seasons.hpp"
 #include "io/results/fire_list.hpp"
 #include "model/cell_index.hpp"
-#include "plan/drawn_fires.hpp"
+#include "plan/fire_plan.hpp"
+#include "plan/season_calendar.hpp"
 #include "run/landscape_scan.hpp"
 #include "tally/estimator.hpp"
 

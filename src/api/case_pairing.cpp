@@ -5,7 +5,7 @@
 #include "api/burnscape.hpp"
 #include "comm/collectives.hpp"
 #include "io/case/case_difference.hpp"
-#include "kernels/spread/links.hpp"
+#include "run/affected_fires.hpp"
 
 namespace burnscape {
 namespace {
@@ -103,7 +103,7 @@ std::shared_ptr<ChangedGround> changed_ground_of(const Inputs& base, const Input
       tabulate(
           base.scan.tile_digests.box(),
           [&](Cell tile) { return static_cast<std::uint8_t>(land_differs(tile) || values_differ(tile)); }),
-      changed_cells, std::max({longest_link, reach_of(base), reach_of(other)}));
+      changed_cells, std::max(reach_of(base), reach_of(other)));
 }
 
 /// Opens the cases so that each holds its memory on top of those before it, and returns the base, which is
@@ -157,7 +157,7 @@ PairedCases::PairedCases(Context& context, std::vector<LoadedCase> cases)
       // A tile's sums and its two maps are held for every case at once while they are written.
       const std::size_t writing_bytes = 40 * storage_tiling.cells_of(Cell{}).area();
       hold_memory(base.memory,
-                  ChangedGround::bytes + writing_bytes +
+                  ChangedGround::bytes + AffectedFires::bytes + writing_bytes +
                       (other.has_own_weather ? other.inputs.wind.reading_bytes() : 0),
                   "comparing these cases", "fewer at a time");
     }

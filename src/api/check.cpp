@@ -46,9 +46,13 @@ void choose_devices(const Inputs& inputs, int ranks, int threads, CheckResult& r
   result.fire_device = choose_for_fires(load, threads, result.wind_device && result.wind_device->takes_gpu);
 }
 
-}  // namespace
+/// Collective. Returns no batches outside a run.
+BatchSample sample_of(Communicator& comm, const CaseFires& fires) {
+  return fires.plan ? sample_batches(comm, *fires.plan, fires.sampling) : BatchSample();
+}
 
-JobNeeds measure_job(const Resources& resources, const Inputs& inputs, bool is_brief) {
+JobNeeds run_pilots(const Resources& resources, const Inputs& inputs, const BatchSample& sample,
+                    bool is_brief) {
   const Case& settings = inputs.settings;
   const CaseFires& fires = inputs.fires;
   const MemoryPlan memory = inputs.memory.holding(inputs.wind.reading_bytes());
@@ -58,12 +62,17 @@ JobNeeds measure_job(const Resources& resources, const Inputs& inputs, bool is_b
                .link_sets = inputs.scenarios.distinct_conditions(),
                .write = fires.plan ? write_cost_of(inputs) : WriteCost{2, measure_pack_seconds()}};
   if (settings.wind.model == WindModel::terrain) size_wind(inputs, size);
-  if (fires.plan)
-    pilot_fires(problems_in_open_wind(inputs), *fires.plan, fires.products, memory, size, is_brief);
+  if (fires.plan) pilot_fires(problems_in_open_wind(inputs), sample, fires.products, memory, size, is_brief);
   return {size, memory.overhead() - resources.memory.overhead() + fires.drawing_bytes,
           [size, patches = inputs.wind.patches](const MemoryPlan& plan, int max_ranks) {
             return size.wind_patches > 0 ? ranks_for_patch(patches, WindModel::terrain, plan, max_ranks) : 1;
           }};
+}
+
+}  // namespace
+
+JobNeeds measure_job(Context& context, const Inputs& inputs) {
+  return run_pilots(context.resources, inputs, sample_of(context.comm, inputs.fires), false);
 }
 
 CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& options) {
@@ -77,11 +86,12 @@ CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& op
     if (options.enforce_budget) throw;
     context.observer.warn(too_small.what());
   }
+  const BatchSample sample = sample_of(context.comm, inputs.fires);
   CheckResult result;
   on_root(context.comm, [&] {
     const Stopwatch watch;
     const std::clock_t start = std::clock();
-    const JobSize size = measure_job(context.resources, inputs, options.is_brief).size;
+    const JobSize size = run_pilots(context.resources, inputs, sample, options.is_brief).size;
     const double busy_share = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / watch.seconds();
     const std::size_t solve_bytes = size.wind_patches > 0 ? wind_solve_bytes(size.widest_patch, 1) : 0;
     result = {resolved_case(inputs.settings),

@@ -239,14 +239,21 @@ void submit_command(Context& context, Console& console, const Flags& flags,
                     const std::vector<std::string>& environment) {
   if (context.comm.size() > 1) throw InputError("run `burnscape submit` alone, without mpirun or srun");
   const OutputOptions& output = flags.run.output;
-  const Inputs inputs = open_inputs(context, load_case(context, flags.source));
-  if (holds_finished_run(context, inputs, output)) return console.report(describe_done(output.folder));
+  LoadedCase loaded = load_case(context, flags.source);
+  // Only the whole landscape tells whether a folder's work is this case's.
+  const bool is_afresh = output.overwrite || !fs::exists(output.folder);
+  std::optional<JobNeeds> needs = is_afresh ? measure_sample(context, loaded) : std::nullopt;
+  if (!needs) {
+    const Inputs inputs = open_inputs(context, std::move(loaded));
+    if (holds_finished_run(context, inputs, output)) return console.report(describe_done(output.folder));
+    console.begin(Phase::pilot, "running a pilot");
+    needs = measure_job(context, inputs);
+  }
   Submission job({run_command_of(flags), flags.partition, flags.account, flags.threads, flags.memory_bytes,
                   flags.deadline_s.value_or(0), context.since_start, flags.backend == BackendChoice::cuda,
                   output.overwrite, flags.dry_run},
                  environment, console);
-  console.begin(Phase::pilot, "running a pilot");
-  const std::string script = job.plan(measure_job(context.resources, inputs));
+  const std::string script = job.plan(*needs);
   if (flags.dry_run) return fmt::print("{}", script);
   make_folder(output.folder);
   const fs::path path = fs::absolute(output.folder) / "burnscape.sbatch";

@@ -10,7 +10,7 @@ class SingleFire final : public FirePlan {
   explicit SingleFire(Ignition fire) : fire_(std::move(fire)) {}
   [[nodiscard]] int passes() const override { return 1; }
   [[nodiscard]] double share(int passes) const override { return passes; }
-  std::int64_t open_stage(Range /*passes*/) override { return 1; }
+  std::int64_t open_stage(Communicator& /*comm*/, Range /*passes*/) override { return 1; }
   [[nodiscard]] FireBatch batch_at(std::int64_t /*task*/) const override { return {fire_}; }
 
  private:
@@ -33,8 +33,8 @@ int next_stage_end(const FirePlan& plan, int done, int goal, double seconds_left
   return passes_within(plan, done, goal, plan.share(done) + fitting);
 }
 
-std::optional<Ignition> FirePlan::find_fire(std::int64_t id) {
-  const std::int64_t tasks = open_stage({0, passes()});
+std::optional<Ignition> FirePlan::find_fire(Communicator& comm, std::int64_t id) {
+  const std::int64_t tasks = open_stage(comm, {0, passes()});
   for (std::int64_t task = 0; task < tasks; ++task) {
     for (const Ignition& fire : batch_at(task)) {
       if (fire.number == id) return fire;
@@ -52,9 +52,6 @@ std::vector<std::int64_t> growing_passes(std::int64_t whole, std::int64_t fewest
   return ends;
 }
 
-std::unique_ptr<FirePlan> plan_only(FirePlan& whole, std::int64_t id) {
-  std::optional<Ignition> fire = whole.find_fire(id);
-  return fire ? std::make_unique<SingleFire>(std::move(*fire)) : nullptr;
-}
+std::unique_ptr<FirePlan> plan_only(Ignition fire) { return std::make_unique<SingleFire>(std::move(fire)); }
 
 }  // namespace burnscape

@@ -41,7 +41,9 @@ class ListedFires final : public FirePlan {
   [[nodiscard]] double share(int passes) const override {
     return static_cast<double>(passes) / passes_.passes();
   }
-  std::int64_t open_stage(Range passes) override { return passes_.tasks_in(stage_ = passes); }
+  std::int64_t open_stage(Communicator& /*comm*/, Range passes) override {
+    return passes_.tasks_in(stage_ = passes);
+  }
   [[nodiscard]] FireBatch batch_at(std::int64_t task) const override;
 
  private:

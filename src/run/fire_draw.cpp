@@ -1,7 +1,5 @@
 #include "run/fire_draw.hpp"
 
-#include <numeric>
-
 #include "base/hash.hpp"
 #include "base/threads.hpp"
 #include "base/tile_cache.hpp"
@@ -63,29 +61,73 @@ class FireSampler {
     return sum.y > 0 ? sum.y / sum.x : 0;
   }
 
-  std::vector<DrawnFire> draw(std::int64_t count) {
-    std::vector<DrawnFire> fires(count, {{}, -1});
-    std::vector<std::int32_t> waiting(count);
-    std::iota(waiting.begin(), waiting.end(), 0);
-    for (Range attempts{0, 1}; !waiting.empty(); attempts = {attempts.end, 2 * attempts.end}) {
-      std::vector<Acceptance> found;
-      agree_on_errors(comm_, [&] {
-        for (std::int64_t round = 0; round < owners_.rounds(); round += tiles_at_once_) {
-          draw_.stop_condition.throw_if_met();
-          try_tiles(waiting, attempts, {round, round + tiles_at_once_}, found);
+  FireSlices draw(std::int64_t count) {
+    constexpr std::int64_t in_slice = FireSlices::fires_in_slice;
+    std::vector<std::vector<Acceptance>> firsts((count + in_slice - 1) / in_slice);
+    std::vector<bool> is_placed(count);
+    std::vector<std::int64_t> unplaced(firsts.size(), in_slice);
+    unplaced.back() = count - (std::ssize(firsts) - 1) * in_slice;
+    for (std::int64_t slice = comm_.rank(); slice < std::ssize(firsts); slice += comm_.size())
+      firsts[slice].assign(unplaced[slice], {0, INT32_MAX, 0});
+    for (Range attempts{0, 1}; std::ranges::max(unplaced) > 0; attempts = {attempts.end, 2 * attempts.end}) {
+      // A fire that succeeds in one group of tiles may have an earlier success in another.
+      const std::vector<bool> was_placed = is_placed;
+      const std::vector<std::int64_t> waiting = unplaced;
+      for (std::int64_t round = 0; round < owners_.rounds(); round += tiles_at_once_) {
+        for (std::int64_t slice = 0; slice < std::ssize(firsts); ++slice) {
+          if (waiting[slice] == 0) continue;
+          const std::vector<Acceptance> found =
+              try_slice(slice, was_placed, attempts, {round, round + tiles_at_once_});
+          unplaced[slice] -= keep_firsts(found, firsts[slice], is_placed);
         }
-      });
-      found = all_gather(comm_, found);
-      std::ranges::sort(found, std::greater<>(), &Acceptance::attempt);
-      for (const Acceptance& one : found)
-        fires[one.fire] = {cell_of(one.fire, one.attempt, tile_of(one.fire, one.attempt)), one.fire,
-                           one.scenario};
-      std::erase_if(waiting, [&](std::int32_t fire) { return fires[fire].number >= 0; });
+      }
     }
+    FireSlices fires{count};
+    for (std::vector<Acceptance>& slice : firsts) fires.slices.push_back(fires_of(std::exchange(slice, {})));
     return fires;
   }
 
  private:
+  /// Collective. Returns the first success on each rank of each of a slice's fires that is not yet placed.
+  std::vector<Acceptance> try_slice(std::int64_t slice, const std::vector<bool>& is_placed, Range attempts,
+                                    Range rounds) {
+    std::vector<std::int32_t> fires;
+    const std::int64_t first = slice * FireSlices::fires_in_slice;
+    for (std::int64_t fire = first;
+         fire < std::min(first + FireSlices::fires_in_slice, std::ssize(is_placed)); ++fire) {
+      if (!is_placed[fire]) fires.push_back(static_cast<std::int32_t>(fire));
+    }
+    std::vector<Acceptance> found;
+    agree_on_errors(comm_, [&] {
+      draw_.stop_condition.throw_if_met();
+      try_tiles(fires, attempts, rounds, found);
+    });
+    return all_gather(comm_, found);
+  }
+
+  /// Marks the fires of one slice that have succeeded, and returns how many had not before. `firsts` gets
+  /// each one's earliest success, unless it is empty because another rank keeps the slice.
+  static std::int64_t keep_firsts(std::span<const Acceptance> found, std::span<Acceptance> firsts,
+                                  std::vector<bool>& is_placed) {
+    std::int64_t placed = 0;
+    for (const Acceptance& one : found) {
+      placed += is_placed[one.fire] ? 0 : 1;
+      is_placed[one.fire] = true;
+      const std::int64_t place = one.fire % FireSlices::fires_in_slice;
+      if (!firsts.empty() && one.attempt < firsts[place].attempt) firsts[place] = one;
+    }
+    return placed;
+  }
+
+  [[nodiscard]] std::vector<DrawnFire> fires_of(const std::vector<Acceptance>& firsts) const {
+    std::vector<DrawnFire> fires(firsts.size());
+    std::ranges::transform(firsts, fires.begin(), [&](Acceptance one) {
+      return DrawnFire{cell_of(one.fire, one.attempt, tile_of(one.fire, one.attempt)), one.fire,
+                       one.scenario};
+    });
+    return fires;
+  }
+
   [[nodiscard]] SiteTile read_sites(Cell place) const {
     const Box box = intersection(storage_tiling.cells_of(place), grid_);
     const Raster<LandCell> land = draw_.landscape.read(box);
@@ -172,8 +214,8 @@ class FireSampler {
   Box grid_ = draw_.data_mask.grid();
   Box places_ = storage_tiling.tiles_over(grid_);
   TileOwners owners_{grid_, comm_.size()};
-  std::int64_t tiles_at_once_ = 1 + static_cast<std::int64_t>(draw_.cache_bytes / sizeof(Site)) /
-                                        storage_tiling.cells_of(Cell{}).area();
+  std::int64_t tiles_at_once_ =
+      1 + static_cast<std::int64_t>(draw_.cache_bytes / sizeof(Site)) / whole_tile_cells;
   TileCache<SiteTile> tiles_;
   std::vector<double> cdf_;  ///< The running sum, over tiles, of peak density times area.
   /// These mark the places at which some tile of this rank has a site. Tiles at the grid's edge are listed by
@@ -184,9 +226,16 @@ class FireSampler {
 
 }  // namespace
 
-std::vector<DrawnFire> draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count) {
+std::size_t drawing_bytes_for(std::int64_t fires, int ranks) {
+  // A rank has two bits for each fire, its own slices, and a few copies of the slice that is being drawn.
+  constexpr std::int64_t working_slices = 4;
+  const std::int64_t working = working_slices * std::min(fires, FireSlices::fires_in_slice);
+  return fires / 4 + sizeof(DrawnFire) * (fires / ranks + working);
+}
+
+FireSlices draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count) {
   FireSampler sampler(comm, draw);
-  return sampler.weigh_tiles() >= min_success_rate ? sampler.draw(count) : std::vector<DrawnFire>();
+  return sampler.weigh_tiles() >= min_success_rate ? sampler.draw(count) : FireSlices();
 }
 
 }  // namespace burnscape

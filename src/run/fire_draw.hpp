@@ -3,7 +3,8 @@
 #include "base/stop_condition.hpp"
 #include "comm/communicator.hpp"
 #include "model/data_mask.hpp"
-#include "plan/drawn_fires.hpp"
+#include "model/scenarios.hpp"
+#include "run/fire_slices.hpp"
 
 namespace burnscape {
 
@@ -21,13 +22,13 @@ struct FireDraw {
   int threads = 1;
 };
 
-/// Drawing takes at most this much of each rank's memory, besides its cache.
-inline constexpr std::size_t drawing_bytes_per_fire = 64;
+/// Returns the most memory that drawing takes on each rank, besides its cache.
+std::size_t drawing_bytes_for(std::int64_t fires, int ranks);
 
-/// Draws fires by rejection sampling, collectively. Every rank gets them all, or none if almost no burnable
-/// cell has any density. Each fire tries cells by density until one can burn. Its attempts depend on the
-/// seed, its number and the density but not on the fuel, so a fuel treatment moves only the fires whose cells
-/// it has made non-burnable.
-std::vector<DrawnFire> draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count);
+/// Draws fires by rejection sampling, collectively. It returns none if almost no burnable cell has any
+/// density. Each fire tries cells by density until one can burn. Its attempts depend on the seed, its number
+/// and the density but not on the fuel, so a fuel treatment moves only the fires whose cells it has made
+/// non-burnable.
+FireSlices draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count);
 
 }  // namespace burnscape

@@ -12,6 +12,9 @@ namespace {
 constexpr double grace_share = 0.03;
 /// A batch that is burning when a signal comes has this long in which to finish.
 constexpr double signal_grace_s = 1.5;
+/// For a round, a rank fetches this multiple of the batches that it burned in the last, and some more.
+constexpr std::int64_t fetched_per_burned = 4;
+constexpr std::int64_t min_fetched_per_thread = 256;
 
 /// Abandoned is thrown from an engine's heartbeat, to abandon the batches that the engine is burning.
 struct Abandoned : std::exception {
@@ -72,7 +75,7 @@ class FirePhase {
       if (!resumed)
         state_.stage_end = broadcast_one(
             comm_, next_stage_end(job_.plan, state_.whole_passes, job_.goal, seconds_left(), whole_case_s));
-      stage_tasks_ = job_.plan.open_stage({state_.whole_passes, state_.stage_end});
+      stage_tasks_ = job_.plan.open_stage(comm_, {state_.whole_passes, state_.stage_end});
       if (!resumed) state_.left = {{0, stage_tasks_}};
       const double share = job_.plan.share(state_.stage_end) - job_.plan.share(state_.whole_passes);
       const Stopwatch watch;
@@ -144,7 +147,8 @@ class FirePhase {
   }
 
   Report burn_round(const LoadBalancer& balancer) {
-    Round round(balancer.queue(comm_.rank()),
+    Round round(job_.plan.fetch(comm_, balancer.queue(comm_.rank()),
+                                fetched_per_burned * last_batches_ + min_fetched_per_thread * threads_),
                 std::min(balancer.round_seconds(), job_.checkpoint_every_s - since_commit_.seconds()));
     const auto next_batch = [&]() -> std::optional<FireBatch> {
       if (reason_to_stop() != FireEnd::complete) return std::nullopt;
@@ -165,6 +169,7 @@ class FirePhase {
         report.end = FireEnd::wind_unsolved;
       }
     });
+    last_batches_ = report.work.batches;
     return report;
   }
 
@@ -202,6 +207,7 @@ class FirePhase {
   double grace_s_ = grace_share * job_.stop_condition.deadline_s().value_or(0);
   double reserved_s_ = 0;
   std::int64_t stage_tasks_ = 0;
+  std::int64_t last_batches_ = 0;
   double share_at_start_ = 0;
   std::int64_t batches_left_to_cpu_ = 0;
   Stopwatch since_commit_;

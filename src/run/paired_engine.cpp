@@ -5,6 +5,7 @@
 #include "base/stopwatch.hpp"
 #include "base/threads.hpp"
 #include "model/fire_course.hpp"
+#include "run/affected_fires.hpp"
 
 namespace burnscape {
 namespace {
@@ -39,8 +40,10 @@ class PairedEngine final : public SpreadEngine {
       engines_.push_back(make_engine(problems, std::move(own)));
     };
     add_engine(base_, options_.products, 1);
-    for (const Alternative& other : alternatives_)
+    for (const Alternative& other : alternatives_) {
       add_engine(other.problems, other.products, share_of(other));
+      affected_.push_back(other.changed ? std::make_unique<AffectedFires>(base_, other.changed) : nullptr);
+    }
   }
 
   void burn(const NextBatch& next) override {
@@ -89,24 +92,17 @@ class PairedEngine final : public SpreadEngine {
     return burned;
   }
 
-  /// A fire reads no cell beyond the margin of those that it burns, ignites or throws embers to.
-  static bool is_affected(const Ignition& fire, const Records& base, ChangedGround& changed) {
-    return std::ranges::any_of(
-               records_of(base.footprints, fire.number),
-               [&](const FootprintRecord& part) { return changed.is_near(part.tile, part.rows); }) ||
-           std::ranges::any_of(fire.cells, [&](Cell cell) { return changed.is_near(cell); }) ||
-           std::ranges::any_of(records_of(base.embers, fire.number),
-                               [&](const EmberRecord& ember) { return changed.is_near(ember.to); });
-  }
-
   void compare(const std::vector<FireBatch>& chunk) {
     Tally base = finish(*engines_.front());
     std::vector<std::vector<FireBatch>> again(alternatives_.size(), std::vector<FireBatch>(chunk.size()));
     parallel_for(options_.threads, std::ssize(chunk), [&](std::int64_t batch) {
+      const SpreadProblem problem = base_.of(chunk[batch]);
       for (const Ignition& fire : chunk[batch]) {
+        const FireFootprint footprint = records_of(base.footprints, fire.number);
+        const std::span<const EmberRecord> embers = records_of(base.embers, fire.number);
         for (std::size_t other = 0; other < alternatives_.size(); ++other) {
-          ChangedGround* changed = alternatives_[other].changed.get();
-          if (changed == nullptr || is_affected(fire, base, *changed)) again[other][batch].push_back(fire);
+          if (!affected_[other] || affected_[other]->contains(fire, footprint, embers, problem))
+            again[other][batch].push_back(fire);
         }
       }
     });
@@ -184,6 +180,8 @@ class PairedEngine final : public SpreadEngine {
   BurnOptions options_;
   double shares_ = 1;
   std::vector<std::unique_ptr<SpreadEngine>> engines_;  ///< The base's comes first.
+  std::vector<std::unique_ptr<AffectedFires>>
+      affected_;  ///< Null for an alternative that burns all fires again.
   std::mutex mutex_;
   Records spilled_;  ///< The records that the engine now burning has had no room for.
   bool has_spilled_ = false;

@@ -9,10 +9,11 @@
 namespace burnscape {
 namespace {
 
-constexpr int max_candidates = 100'000;
+/// Listed ignitions may lie mostly off the land, so many of their batches are looked at.
+constexpr int max_listed_candidates = 100'000;
 /// Under `history`, each candidate costs the drawing of its zone's seasons.
-constexpr int max_drawn_candidates = 24;
-constexpr std::size_t max_samples = 96;
+constexpr int max_history_candidates = 24;
+constexpr int max_samples = 96;
 /// Batches of large fires are slow and vary most, so a longer job gets a longer pilot.
 constexpr double shortest_pilot_s = 1.5;
 constexpr double longest_pilot_s = 8;
@@ -21,29 +22,6 @@ constexpr double pilot_share = 0.15;
 constexpr int pilot_side_columns = 80;
 /// Matching stations takes about this many solves.
 constexpr double solves_for_stations = 4;
-
-struct Samples {
-  std::vector<FireBatch> batches;  ///< Ordered so that any first few are spread over the map.
-  double batches_on_land = 0;      ///< An estimate for the whole case.
-};
-
-Samples sample_batches(FirePlan& plan, bool draws_on_demand) {
-  const std::int64_t count = plan.open_stage({0, plan.passes()});
-  const std::int64_t candidates =
-      std::min<std::int64_t>(count, draws_on_demand ? max_drawn_candidates : max_candidates);
-  std::vector<std::int64_t> on_land;
-  for (std::int64_t candidate = 0; candidate < candidates; ++candidate) {
-    const std::int64_t index = candidate * count / candidates;
-    if (!plan.batch_at(index).empty()) on_land.push_back(index);
-  }
-  const auto found = static_cast<double>(on_land.size());
-  Samples samples{{}, found * static_cast<double>(count) / static_cast<double>(candidates)};
-  for (std::size_t sample = 0; sample < std::min(max_samples, on_land.size()); ++sample) {
-    const double place = std::fmod(0.5 + static_cast<double>(sample) * std::numbers::phi, 1);
-    samples.batches.push_back(plan.batch_at(on_land[static_cast<std::size_t>(place * found)]));
-  }
-  return samples;
-}
 
 double link_seconds_per_cell(const SpreadProblems& problems, const Products& products,
                              const FireBatch& batch) {
@@ -59,9 +37,29 @@ double link_seconds_per_cell(const SpreadProblems& problems, const Products& pro
 
 }  // namespace
 
-void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products& products,
+BatchSample sample_batches(Communicator& comm, FirePlan& plan, Sampling sampling) {
+  const std::int64_t count = plan.open_stage(comm, {0, plan.passes()});
+  const std::int64_t candidates =
+      std::min<std::int64_t>(count, sampling == Sampling::listed    ? max_listed_candidates
+                                    : sampling == Sampling::history ? max_history_candidates
+                                                                    : max_samples);
+  std::deque<Range> tasks;
+  for (std::int64_t candidate = 0; candidate < candidates; ++candidate)
+    tasks.push_back({candidate * count / candidates, candidate * count / candidates + 1});
+  tasks = plan.fetch(comm, std::move(tasks), candidates);
+  const auto tried = static_cast<double>(tasks.size());
+  std::erase_if(tasks, [&](Range task) { return plan.batch_at(task.begin).empty(); });
+  const auto found = static_cast<double>(tasks.size());
+  BatchSample samples{{}, found * static_cast<double>(count) / tried};
+  for (std::size_t sample = 0; sample < std::min<std::size_t>(max_samples, tasks.size()); ++sample) {
+    const double place = std::fmod(0.5 + static_cast<double>(sample) * std::numbers::phi, 1);
+    samples.batches.push_back(plan.batch_at(tasks[static_cast<std::size_t>(place * found)].begin));
+  }
+  return samples;
+}
+
+void pilot_fires(const SpreadProblems& problems, const BatchSample& samples, const Products& products,
                  const MemoryPlan& memory, JobSize& size, bool is_brief) {
-  const Samples samples = sample_batches(plan, problems.front().has_courses);
   BurnOptions options = options_within(memory, 1);
   options.tally_bytes = SIZE_MAX;
   options.products = products;

@@ -3,13 +3,22 @@
 #include "plan/cost_model.hpp"
 #include "plan/fire_plan.hpp"
 #include "run/wind_phase.hpp"
+#include "tally/estimator.hpp"
 
 /// A pilot is a short trial on one core, which measures what a part of a job costs on this machine.
 namespace burnscape {
 
-/// Burns batches from all over the map for a few seconds, or a moment if it `is_brief`, and fills in the
-/// fires' part of `size`.
-void pilot_fires(const SpreadProblems& problems, FirePlan& plan, const Products& products,
+/// A BatchSample holds some of a plan's batches, ordered so that any first few are spread over the map.
+struct BatchSample {
+  std::vector<FireBatch> batches;
+  double batches_on_land = 0;  ///< An estimate for the whole case.
+};
+
+/// Collective. Returns the same sample on every rank.
+BatchSample sample_batches(Communicator& comm, FirePlan& plan, Sampling sampling);
+
+/// Burns a sample for a few seconds, or a moment if it `is_brief`, and fills in the fires' part of `size`.
+void pilot_fires(const SpreadProblems& problems, const BatchSample& samples, const Products& products,
                  const MemoryPlan& memory, JobSize& size, bool is_brief);
 
 /// Solves a small piece of the mesh on a group of one rank, and returns the seconds for each column.

@@ -69,7 +69,7 @@ SeasonFires::SeasonFires(std::shared_ptr<const Seasons> seasons, std::int64_t co
   }
 }
 
-std::int64_t SeasonFires::open_stage(Range passes) {
+std::int64_t SeasonFires::open_stage(Communicator& /*comm*/, Range passes) {
   const Range stage{pass_ends_[passes.begin], pass_ends_[passes.end]};
   const auto spans = static_cast<int>((stage.size() + longest_span_ - 1) / longest_span_);
   first_tasks_ = {0};
@@ -109,7 +109,7 @@ FireBatch SeasonFires::batch_at(std::int64_t task) const {
   return batch;
 }
 
-std::optional<Ignition> SeasonFires::find_fire(std::int64_t id) {
+std::optional<Ignition> SeasonFires::find_fire(Communicator& /*comm*/, std::int64_t id) {
   const Climate& climate = seasons_->climate;
   const std::int64_t season = id / climate.ids_per_season();
   if (season >= pass_ends_.back()) return std::nullopt;

@@ -35,9 +35,9 @@ class SeasonFires final : public FirePlan {
   [[nodiscard]] double share(int passes) const override {
     return static_cast<double>(pass_ends_[passes]) / static_cast<double>(pass_ends_.back());
   }
-  std::int64_t open_stage(Range passes) override;
+  std::int64_t open_stage(Communicator& comm, Range passes) override;
   [[nodiscard]] FireBatch batch_at(std::int64_t task) const override;
-  [[nodiscard]] std::optional<Ignition> find_fire(std::int64_t id) override;
+  [[nodiscard]] std::optional<Ignition> find_fire(Communicator& comm, std::int64_t id) override;
 
  private:
   /// A Place is one ZonePart.

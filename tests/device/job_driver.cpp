@@ -14,7 +14,7 @@ class BatchPlan final : public FirePlan {
 
   [[nodiscard]] int passes() const override { return 1; }
   [[nodiscard]] double share(int passes) const override { return passes; }
-  std::int64_t open_stage(Range /*passes*/) override { return std::ssize(batches_); }
+  std::int64_t open_stage(Communicator& /*comm*/, Range /*passes*/) override { return std::ssize(batches_); }
   [[nodiscard]] FireBatch batch_at(std::int64_t task) const override {
     at_each_();
     return batches_[task];

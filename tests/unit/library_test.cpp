@@ -52,6 +52,29 @@ class Library : public ::testing::Test {
   Context context{world, {Backend(2)}, observer};
 };
 
+TEST_F(Library, ASampleOfTheLandscapeSizesTheWholeJob) {
+  scratch.write_raster("patch.tif", utm_grid(60, 40),
+                       {[](Cell cell) { return cell.column % 5 == 0 ? 99 : 102; }});
+  scratch.translate(
+      "patch.tif", "wide.vrt",
+      {"-of", "VRT", "-outsize", "6144", "4096", "-a_ullr", "500000", "5122880", "684320", "5000000"});
+  const auto with = [&](const std::string& ignitions) {
+    return load({"landscape={elevation: 0, fuel: wide.vrt}", "wind={model: uniform}",
+                 "weather.duration=10min", "ignitions=" + ignitions});
+  };
+  for (const auto& [ignitions, fires] : {std::pair("{every: 64}", 96 * 64),
+                                         {"{random: 3000000}", 3'000'000},
+                                         {"{seasons: 1000, fires_per_season: 50}", 50'000}}) {
+    const JobNeeds needs = measure_sample(context, with(ignitions), 4).value_or(JobNeeds{});
+    EXPECT_EQ(needs.size.cells, 6144 * 4096) << ignitions;
+    EXPECT_NEAR(static_cast<double>(needs.size.fires) / fires, 1, 0.03) << ignitions;
+    EXPECT_GT(needs.size.cells_per_fire, 1) << ignitions;
+  }
+  EXPECT_FALSE(measure_sample(context, with("{every: 64}"), 12)) << "half the landscape";
+  EXPECT_FALSE(measure_sample(context, with("{every: 1000}"), 4)) << "too few fires";
+  EXPECT_EQ(warnings(), "");
+}
+
 TEST_F(Library, RunsTwiceInMemoryAndAgreesWithTheProgram) {
   // The target error burns the fires in several stages, each of which reorders the plan's list.
   const Words settings{"ignitions={random: 600}", "output.flame_length=true", "output.target_error=40%"};
@@ -82,9 +105,13 @@ TEST_F(Library, RunsTwiceInMemoryAndAgreesWithTheProgram) {
       cells.push_back(static_cast<double>(fire.cells));
     EXPECT_EQ(cells, listed.at("cells"));
   }
-  EXPECT_THAT(refusal_of([&] { std::ignore = first.read_map("heat", {0, 0, 1, 1}); }),
+  EXPECT_THAT(refusal_of([&] {
+                std::ignore = first.read_map("heat", {0, 0, 1, 1});
+              }),
               ::testing::HasSubstr("no map named heat"));
-  EXPECT_THAT(refusal_of([&] { std::ignore = first.read_counts({0, 0, 301, 1}); }),
+  EXPECT_THAT(refusal_of([&] {
+                std::ignore = first.read_counts({0, 0, 301, 1});
+              }),
               ::testing::HasSubstr("beyond the map"));
 }
 

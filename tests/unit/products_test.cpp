@@ -5,7 +5,6 @@
 
 #include "analysis/duration_fit.hpp"
 #include "kernels/device/simd_target.hpp"
-#include "plan/drawn_fires.hpp"
 #include "plan/ignition_lattice.hpp"
 #include "plan/ignition_list.hpp"
 #include "solvers/reference/heap_engine.hpp"
@@ -130,43 +129,6 @@ TEST(DurationFit, RecoversAKnownMix) {
   EXPECT_NEAR(mix.weights[1], 0.25, 0.03);
   EXPECT_NEAR(mix.weights[4], 0.75, 0.03);
   EXPECT_LT(mix.distance, 0.03);
-}
-
-TEST(DrawnFires, AnyStagesHoldEachFireOnceAndTheFirstPassesTheFirstFires) {
-  std::mt19937 random(6);
-  std::vector<DrawnFire> fires(5000);
-  for (int number = 0; DrawnFire & fire : fires)
-    fire = {{static_cast<int>(random() % 3000), static_cast<int>(random() % 500)},
-            number++,
-            static_cast<int>(random() % 3)};
-  const Weather weather{.scenarios = {{1, 5}, {1, 6}, {1, 7}}};
-  DrawnFires plan(fires, {}, ScenarioTable(weather), batch_lanes);
-  std::set<std::int64_t> burned;
-  for (Range stage; stage.end < plan.passes();) {
-    stage = {stage.end,
-             std::min<std::int64_t>(plan.passes(), stage.end + 1 + static_cast<int>(random() % 5))};
-    for (std::int64_t turn = plan.open_stage(stage); turn-- > 0;) {
-      const FireBatch batch = plan.batch_at(turn);
-      for (const Ignition& fire : batch) {
-        ASSERT_TRUE(burned.insert(fire.number).second);
-        ASSERT_EQ(fire.origin(), fires[fire.number].cell);
-        ASSERT_EQ(fire.scenario, batch.front().scenario);
-      }
-    }
-    EXPECT_EQ(*burned.rbegin() + 1, std::ssize(burned));
-    EXPECT_DOUBLE_EQ(plan.share(static_cast<int>(stage.end)) * 5000, static_cast<double>(burned.size()));
-  }
-}
-
-TEST(SeasonCalendar, HasPoissonsMeanAndVariance) {
-  constexpr int seasons = 40000;
-  const SeasonCalendar calendar(seasons, 3.5, 9);
-  double squares = 0;
-  for (int season = 0; season < seasons; ++season)
-    squares += std::pow(
-        static_cast<double>(calendar.fires_in_first(season + 1) - calendar.fires_in_first(season)) - 3.5, 2);
-  EXPECT_NEAR(static_cast<double>(calendar.fires_in_first(seasons)) / seasons, 3.5, 0.04);
-  EXPECT_NEAR(squares / seasons, 3.5, 0.1);
 }
 
 }  // namespace

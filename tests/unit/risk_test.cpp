@@ -6,7 +6,6 @@
 #include "io/report/display_units.hpp"
 #include "io/results/cell_outline.hpp"
 #include "model/map_classes.hpp"
-#include "run/changed_ground.hpp"
 #include "tally/paired_estimator.hpp"
 #include "tally/value_maps.hpp"
 
@@ -66,24 +65,6 @@ TEST(CellOutline, OfRandomCellsIsValidAndHasTheirArea) {
     ASSERT_TRUE(outline->IsValid()) << percent;
     EXPECT_DOUBLE_EQ(outline->get_Area(), 900.0 * cells);
   }
-}
-
-TEST(ChangedGround, IsTheSquareOfTheMarginRoundEachChangedCell) {
-  const Box grid{0, 0, 530, 300};
-  const std::vector<Cell> changed{{0, 0}, {250, 255}, {256, 100}, {529, 280}};
-  Raster<std::uint8_t> tiles(storage_tiling.tiles_over(grid));
-  for (const Cell cell : changed) tiles[storage_tiling.tile_of(cell)] = 1;
-  ChangedGround ground(
-      grid, tiles,
-      [&](Box box) {
-        return tabulate(
-            box, [&](Cell cell) { return static_cast<std::uint8_t>(std::ranges::count(changed, cell)); });
-      },
-      24);
-  for_each_cell(grid, [&](Cell cell) {
-    ASSERT_EQ(ground.is_near(cell),
-              std::ranges::any_of(changed, [&](Cell one) { return Box::of(one).grown(24).contains(cell); }));
-  });
 }
 
 TEST(MapClasses, AreRoundAndSpanAnyRangeWithoutGaps) {
