@@ -31,7 +31,8 @@ std::string squeezed_name(std::string_view name) {
 Header::Header(std::vector<std::string> names) : names_(std::move(names)) {
   for (std::string& name : names_) {
     name = lower_case(trimmed(name));
-    std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+    std::ranges::replace_if(
+        name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   }
 }
 
@@ -63,6 +64,33 @@ Table::Table(InputFile file, std::string text, const Recognise& is_header, std::
   std::ranges::sort(names);
   if (const auto twice = std::ranges::adjacent_find(names); twice != names.end())
     throw FileError(file_, ":{}: two columns are named {}; rename or remove one", row_line_, *twice);
+  point_is_doubtful_.resize(header_.names().size());
+  if (separator_ == ';') find_decimal_mark();
+}
+
+void Table::find_decimal_mark() {
+  const Cursor first_row = cursor_;
+  const int header_line = row_line_;
+  bool has_point = false;
+  bool has_comma = false;
+  std::vector<bool> has_whole_number(header_.names().size());
+  while (cursor_.at < text_.size() && read_record()) {
+    for (std::size_t column = 0; column < std::min(fields_.size(), has_whole_number.size()); ++column) {
+      const std::string_view digits = text(column);
+      const std::size_t mark = digits.find_last_of(".,");
+      if (!parse_number(digits, true) || could_separate_thousands(digits, mark)) continue;
+      if (mark == std::string_view::npos) {
+        has_whole_number[column] = true;
+      } else {
+        (digits[mark] == '.' ? has_point : has_comma) = true;
+      }
+    }
+  }
+  comma_is_decimal_ = has_comma || !has_point;
+  for (std::size_t column = 0; column < has_whole_number.size(); ++column)
+    point_is_doubtful_[column] = !has_point && (has_comma || has_whole_number[column]);
+  cursor_ = first_row;
+  row_line_ = header_line;
 }
 
 bool Table::find_header(const Recognise& is_header) {
@@ -140,8 +168,10 @@ std::string_view Table::text(std::size_t column) const {
 double Table::number(std::size_t column, double lowest, double highest) const {
   std::string_view digits = text(column);
   if (header_.names()[column].ends_with("_pct") && digits.ends_with('%')) digits.remove_suffix(1);
-  const std::optional<double> value = parse_number(digits, separator_ == ';');
+  const std::optional<double> value = parse_number(digits, comma_is_decimal_);
   if (!value) reject(column, "write a number, with a decimal point and no other separator");
+  if (point_is_doubtful_[column] && could_separate_thousands(digits, digits.find('.')))
+    reject(column, "its point could separate thousands or decimals, so remove it, or make it a comma");
   if (*value < lowest || *value > highest)
     reject(column, fmt::format("use {:.10g} to {:.10g}", lowest, highest));
   return *value;

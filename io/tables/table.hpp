@@ -67,12 +67,16 @@ class Table {
   bool find_header(const Recognise& is_header);
   /// Reads one record into `fields_`. Returns false if the text ends inside quotes.
   bool read_record();
+  /// Reads the rows of a table with semicolons, which may have either decimal mark, to learn which it has.
+  void find_decimal_mark();
 
   InputFile file_;
   std::string text_;
   Cursor cursor_;
   int row_line_ = 0;
   char separator_ = ',';
+  bool comma_is_decimal_ = false;
+  std::vector<bool> point_is_doubtful_;  ///< For each column, whether 1.200 could mean 1200.
   Header header_;
   std::vector<std::string> fields_;
 };

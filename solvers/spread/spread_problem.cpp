@@ -73,6 +73,15 @@ std::vector<Period> SpreadProblem::periods_of(const Ignition& fire) const {
   return fire.course ? varied(fire.course->periods, fire.number) : periods_to_end(fire.number);
 }
 
+SpreadProblem SpreadProblem::through(std::vector<Period> periods) const {
+  FireSources changing = *sources;
+  changing.weather = [all = std::move(periods)](int /*scenario*/) { return all; };
+  SpreadProblem problem = *this;
+  problem.sources = std::make_shared<const FireSources>(std::move(changing));
+  problem.changes = true;
+  return problem;
+}
+
 std::vector<Period> SpreadProblem::varied(std::vector<Period> periods, std::int64_t fire) const {
   if (!vary) return periods;
   const Perturbation drawn = draw_for_fire(*vary, seed, fire);

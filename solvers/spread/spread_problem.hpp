@@ -80,6 +80,8 @@ struct SpreadProblem : SpreadSettings {
   [[nodiscard]] std::vector<Period> periods_of(const Ignition& fire) const;
   /// Returns this problem in the steady weather of one period.
   [[nodiscard]] SpreadProblem under(const Conditions& weather) const;
+  /// Returns this problem in weather that changes through some periods.
+  [[nodiscard]] SpreadProblem through(std::vector<Period> periods) const;
   [[nodiscard]] SurfaceWind wind(Box cells) const { return sources->wind(cells, conditions); }
   [[nodiscard]] HeadFires head_fires(Box cells) const {
     return behavior.over(cells, conditions, wind(cells));

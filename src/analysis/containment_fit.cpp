@@ -5,12 +5,13 @@
 
 #include "base/math.hpp"
 
+#include "analysis/size_threshold.hpp"
+
 namespace burnscape {
 namespace {
 
-/// Sizes that were converted from other units may miss the threshold by a rounding.
 std::span<const Vec2> fires_above(std::span<const Vec2> sample, double min_ha) {
-  return {std::ranges::lower_bound(sample, min_ha * (1 - 1e-8), {}, &Vec2::x), sample.end()};
+  return {std::ranges::lower_bound(sample, least_size_for(min_ha), {}, &Vec2::x), sample.end()};
 }
 
 /// Returns the fires of a season, and their hectares.
@@ -63,7 +64,7 @@ std::vector<Ending> endings_of(std::span<const FireGrowth> fires) {
                          day.quiet_days_before,
                          {},
                          was_large,
-                         day.size_ha >= fire.large_ha * (1 - 1e-8)});
+                         day.size_ha >= least_size_for(fire.large_ha)});
     }
   }
   std::ranges::sort(endings, {}, [](const Ending& one) {

@@ -1,4 +1,5 @@
 #include "analysis/duration_fit.hpp"
+#include "analysis/size_threshold.hpp"
 #include "api/burnscape.hpp"
 #include "api/run_driver.hpp"
 #include "api/summary.hpp"
@@ -163,7 +164,7 @@ CalibrationResult calibrate(Context& context, LoadedCase loaded, const std::stri
     throw InputError(loaded.path + " draws its days from history.spread_days, and so has no duration to fit");
   if (loaded.settings.history.is_on)
     throw InputError(loaded.path + " has a history, whose fires have no one duration; use calibrate_seasons");
-  const double min_ha = min_size_m2 / units::hectare * (1 - 1e-8);
+  const double min_ha = least_size_for(min_size_m2 / units::hectare);
   std::vector<double> sizes_ha;
   on_root(context.comm, [&] {
     sizes_ha = read_fire_sizes({sizes_path, ""});

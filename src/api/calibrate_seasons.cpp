@@ -1,5 +1,6 @@
 #include "analysis/containment_fit.hpp"
 #include "analysis/rate_fit.hpp"
+#include "analysis/size_threshold.hpp"
 #include "api/burnscape.hpp"
 #include "api/summary.hpp"
 #include "api/wind_driver.hpp"
@@ -163,7 +164,7 @@ SizeSample sizes_to_match(Communicator& comm, const PastSeasons& past, const Siz
   std::ranges::sort(sizes_ha);
   // The list has no dates, so its large fires are taken to be as frequent as the record's.
   const auto large = std::ranges::count_if(
-      sizes_ha, [&](double size_ha) { return size_ha >= past.large_fire_ha * (1 - 1e-8); });
+      sizes_ha, [&](double size_ha) { return size_ha >= least_size_for(past.large_fire_ha); });
   SizeSample sample;
   for (const double size_ha : sizes_ha)
     sample.push_back(
@@ -186,7 +187,7 @@ SeasonCalibration calibrate_seasons(Context& context, LoadedCase loaded, const S
   const PastSeasons past = past_seasons_of(inputs.seasons->climate, inputs.settings.history);
   const SizeSample record = sizes_to_match(context.comm, past, sizes);
   double min_ha = sizes.min_size_m2.value_or(past.large_fire_ha * units::hectare) / units::hectare;
-  if (min_ha < past.large_fire_ha * (1 - 1e-8) && sizes.sizes_path.empty()) {
+  if (min_ha < least_size_for(past.large_fire_ha) && sizes.sizes_path.empty()) {
     context.observer.warn(fmt::format(
         "--min-size is raised to history.large_fire, {:.4g} ha, below which the record's fires are left out",
         past.large_fire_ha));

@@ -25,11 +25,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return costs.back();
 }
 
-bool could_separate_thousands(std::string_view digits, std::size_t comma) {
-  const std::size_t first = digits.starts_with('-') ? 1 : 0;
-  return digits.size() - comma == 4 && comma > first && comma - first <= 3 && digits[first] != '0';
-}
-
 /// Removes thousands marks from a number with both a point and a comma. The last mark is the decimal one.
 void drop_thousands_marks(std::string& digits) {
   if (digits.find('.') == std::string::npos || digits.find(',') == std::string::npos) return;
@@ -82,9 +77,18 @@ std::string counted(std::int64_t count, std::string_view noun) {
   return concat(with_thousands(count), " ", noun, count == 1 ? "" : "s");
 }
 
+bool could_separate_thousands(std::string_view digits, std::size_t mark) {
+  const std::size_t first = digits.starts_with('-') || digits.starts_with('+') ? 1 : 0;
+  return mark < digits.size() && digits.size() - mark == 4 && mark > first && mark - first <= 3 &&
+         digits[first] != '0';
+}
+
 std::optional<double> parse_number(std::string_view text, bool comma_is_decimal) {
   std::string digits(trimmed(text));
   if (digits.starts_with('+')) digits.erase(0, 1);
+  // Tables that are copied from a report have the minus sign of print.
+  if (constexpr std::string_view minus = "\u2212"; digits.starts_with(minus))
+    digits.replace(0, minus.size(), "-");
   drop_thousands_marks(digits);
   if (const std::size_t comma = digits.find(','); comma != std::string::npos) {
     if (!comma_is_decimal && could_separate_thousands(digits, comma)) return std::nullopt;

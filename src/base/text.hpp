@@ -33,6 +33,9 @@ std::string format_duration(double seconds);
 /// Formats a count and its noun, as in "1 fire" and "1,200 fires".
 std::string counted(std::int64_t count, std::string_view noun);
 
+/// Returns whether the point or comma at the index `mark` of a number could stand between thousands, as in
+/// 1,200.
+bool could_separate_thousands(std::string_view digits, std::size_t mark);
 /// Parses the whole of `text` as a finite number, with a decimal point or a decimal comma. A comma that could
 /// be separating thousands (1,200) gives nothing unless `comma_is_decimal`.
 std::optional<double> parse_number(std::string_view text, bool comma_is_decimal = false);

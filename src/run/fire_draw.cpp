@@ -61,7 +61,7 @@ class FireSampler {
     return sum.y > 0 ? sum.y / sum.x : 0;
   }
 
-  FireSlices draw(std::int64_t count) {
+  FireSlices draw(std::int64_t count, double success_rate) {
     constexpr std::int64_t in_slice = FireSlices::fires_in_slice;
     std::vector<std::vector<Acceptance>> firsts((count + in_slice - 1) / in_slice);
     std::vector<bool> is_placed(count);
@@ -69,7 +69,8 @@ class FireSampler {
     unplaced.back() = count - (std::ssize(firsts) - 1) * in_slice;
     for (std::int64_t slice = comm_.rank(); slice < std::ssize(firsts); slice += comm_.size())
       firsts[slice].assign(unplaced[slice], {0, INT32_MAX, 0});
-    for (Range attempts{0, 1}; std::ranges::max(unplaced) > 0; attempts = {attempts.end, 2 * attempts.end}) {
+    for (Range attempts{0, first_attempts(count, success_rate)}; std::ranges::max(unplaced) > 0;
+         attempts = {attempts.end, 2 * attempts.end}) {
       // A fire that succeeds in one group of tiles may have an earlier success in another.
       const std::vector<bool> was_placed = is_placed;
       const std::vector<std::int64_t> waiting = unplaced;
@@ -88,6 +89,15 @@ class FireSampler {
   }
 
  private:
+  /// Each range of attempts reads the tiles again unless they all fit in the cache. The first range is then
+  /// long enough to place nearly every fire, but has no more attempts than there are cells to read.
+  [[nodiscard]] std::int64_t first_attempts(std::int64_t fires, double success_rate) const {
+    constexpr double expected_successes = 16;
+    if (owners_.rounds() <= tiles_at_once_) return 1;
+    return std::clamp<std::int64_t>(tiles_at_once_ * whole_tile_cells / fires, 1,
+                                    std::llround(expected_successes / success_rate));
+  }
+
   /// Collective. Returns the first success on each rank of each of a slice's fires that is not yet placed.
   std::vector<Acceptance> try_slice(std::int64_t slice, const std::vector<bool>& is_placed, Range attempts,
                                     Range rounds) {
@@ -235,7 +245,8 @@ std::size_t drawing_bytes_for(std::int64_t fires, int ranks) {
 
 FireSlices draw_fires(Communicator& comm, const FireDraw& draw, std::int64_t count) {
   FireSampler sampler(comm, draw);
-  return sampler.weigh_tiles() >= min_success_rate ? sampler.draw(count) : FireSlices();
+  const double success_rate = sampler.weigh_tiles();
+  return success_rate >= min_success_rate ? sampler.draw(count, success_rate) : FireSlices();
 }
 
 }  // namespace burnscape

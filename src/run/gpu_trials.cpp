@@ -43,10 +43,7 @@ bool fires_agree(Gpu& gpu, Trial trial) {
     std::vector<Period> periods{{0, problem.duration_s / 2, first},
                                 {problem.duration_s / 2, problem.duration_s, first}};
     periods.back().weather.wind_from_deg = 320;
-    FireSources sources = *problem.sources;
-    sources.weather = [periods](int /*scenario*/) { return periods; };
-    problem.sources = std::make_shared<const FireSources>(std::move(sources));
-    problem.changes = true;
+    problem = problem.through(periods);
   }
   const Box grid = landscape.grid().box();
   const IgnitionLattice ignitions(grid, IgnitionsEvery{6});

@@ -19,17 +19,24 @@ namespace {
 constexpr int full_side = 512;
 
 /// On 512 x 512 cells, the second and the third have 100,000 and 65,000 fires.
-std::vector<JobKind> timed_jobs() {
-  return {{.name = "an ignition in every cell", .every = 1},
-          {.name = "48 scenarios", .every = 11, .scenarios = 48, .terrain_wind = true},
-          {.name = "own weather", .every = 2, .flames = true, .terrain_wind = true, .own_weather = true},
-          {.name = "every fifth cell"},
-          {.name = "flames and embers", .flames = true},
-          {.name = "ten periods", .every = 10, .periods = 10},
-          {.name = "seasons", .every = 10, .periods = 5, .flames = true, .seasons = true},
-          {.name = "lone fires", .every = 64},
-          {.name = "a few huge fires", .every = 256, .hours = 200},
-          {.name = "32-bit lanes", .every = 10, .hours = 20}};
+std::vector<JobKind> timed_jobs(bool is_trial = false) {
+  std::vector<JobKind> jobs{
+      {.name = "an ignition in every cell", .every = 1},
+      {.name = "48 scenarios", .every = 11, .scenarios = 48, .terrain_wind = true},
+      {.name = "own weather", .every = 2, .flames = true, .terrain_wind = true, .own_weather = true},
+      {.name = "every fifth cell"},
+      {.name = "flames and embers", .flames = true},
+      {.name = "ten periods", .every = 10, .periods = 10},
+      {.name = "seasons", .every = 10, .periods = 5, .flames = true, .seasons = true},
+      {.name = "lone fires", .every = 64},
+      {.name = "a few huge fires", .every = 256, .hours = 200},
+      {.name = "32-bit lanes", .every = 10, .hours = 20}};
+  if (!is_trial) return jobs;
+  for (JobKind& kind : jobs) {
+    kind.hours /= 40;
+    kind.scenarios = std::min(kind.scenarios, 3);
+  }
+  return jobs;
 }
 
 void print_kernels(const GpuDriver& driver) {
@@ -71,7 +78,8 @@ void time_job(const JobKind& kind, const HeldLandscape& landscape, Gpu& gpu) {
     throw RunError(kind.name + ": the GPU's answer differs, or it left fires to the CPU");
 }
 
-void print_timings(Gpu& gpu, const HeldLandscape& landscape, bool is_trial) {
+void print_timings(const HeldLandscape& landscape, bool is_trial) {
+  Gpu gpu(open_gpu(0), 0.85);
   gpu.is_timed = true;
   std::printf(
       "Rates are millions of burned cells a second. The CPU has %d cores, and its lanes kernel is the %s "
@@ -80,13 +88,27 @@ void print_timings(Gpu& gpu, const HeldLandscape& landscape, bool is_trial) {
       "Allocations | MB copied | Retries | Cells read |\n"
       "|---|---|---|---|---|---|---|---|---|---|---|---|---|---|\n",
       usable_cores(), simd_target().c_str());
-  for (JobKind kind : timed_jobs()) {
-    if (is_trial) kind.hours /= 40;
-    if (is_trial) kind.scenarios = std::min(kind.scenarios, 3);
-    time_job(kind, landscape, gpu);
-  }
+  for (const JobKind& kind : timed_jobs(is_trial)) time_job(kind, landscape, gpu);
   gpu.is_timed = false;
   bench_wind_and_automaton(gpu, is_trial ? 24 : full_side);
+}
+
+/// Times the three jobs that have goals as a run burns them: in rounds, after opening the device and its
+/// trials.
+void print_whole_jobs(const HeldLandscape& landscape, bool is_trial) {
+  std::printf("\n| Through the program's driver | CPU, s | GPU, s | Ratio |\n|---|---|---|---|\n");
+  const std::vector<JobKind> jobs = timed_jobs(is_trial);
+  for (const JobKind& kind : std::span(jobs).first(3)) {
+    const DeviceJob job(kind, landscape);
+    Stopwatch watch;
+    const Tally expected = burn_through_driver(job, BackendChoice::cpu, 1, {}, usable_cores());
+    const double cpu_s = watch.lap();
+    const Tally found = burn_through_driver(job, BackendChoice::cuda, 1, {}, usable_cores());
+    const double gpu_s = watch.lap();
+    std::printf("| %s | %.3f | %.3f | %.2f |\n", kind.name.c_str(), cpu_s, gpu_s, cpu_s / gpu_s);
+    if (!difference(found, expected, job.grid()).empty())
+      throw RunError(kind.name + ": the GPU's answer differs");
+  }
 }
 
 /// Estimates a job's burned cells from a hundred of its fires.
@@ -142,14 +164,14 @@ int run_bench(std::span<const std::string> words) {
     std::printf("SKIPPED, as there is no GPU: %s\n", census.why_none.c_str());
     return 77;
   }
-  Gpu gpu(open_gpu(0), 0.85);
-  const int side = mode == "trial" ? 40 : full_side;
-  if (mode != "timings") print_kernels(gpu.driver());
-  if (mode != "kernels")
-    print_timings(gpu,
-                  words.size() > 1 ? HeldLandscape(words[1])
-                                   : HeldLandscape(*synthetic::patchy_landscape({side, side})),
-                  mode == "trial");
+  const bool is_trial = mode == "trial";
+  if (mode != "timings") print_kernels(*open_gpu(0));
+  if (mode == "kernels") return 0;
+  const int side = is_trial ? 40 : full_side;
+  const HeldLandscape landscape =
+      words.size() > 1 ? HeldLandscape(words[1]) : HeldLandscape(*synthetic::patchy_landscape({side, side}));
+  print_timings(landscape, is_trial);
+  print_whole_jobs(landscape, is_trial);
   return 0;
 }
 

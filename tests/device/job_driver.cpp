@@ -47,16 +47,17 @@ class TallyLog final : public CheckpointLog {
 
 }  // namespace
 
-Tally burn_through_driver(const DeviceJob& job, BackendChoice choice, int ranks, Interruption interruption) {
+Tally burn_through_driver(const DeviceJob& job, BackendChoice choice, int ranks, Interruption interruption,
+                          int threads) {
   Tally sum;
   std::mutex mutex;
   run_as_thread_ranks(ranks, [&](Communicator& comm) {
     Observer quiet;
-    const Backend backend(comm, comm.rank(), choice, 1, quiet);
-    const MemoryPlan memory(4'000'000'000, 1);
+    const Backend backend(comm, comm.rank(), choice, threads, quiet);
+    const MemoryPlan memory(std::size_t{4'000'000'000} * threads, threads);
     std::atomic<bool> signalled = false;
     StopCondition stop(signalled, {}, std::nullopt);
-    int taken = 0;
+    std::atomic<int> taken = 0;
     BatchPlan plan(job.batches(), [&] {
       if (++taken != interruption.batches) return;
       signalled = interruption.kind == Interruption::Kind::signal;

@@ -79,13 +79,7 @@ SpreadProblems problems_of(const JobKind& kind, const Case& settings, const Land
       make_spread_problems(settings, ScenarioTable(settings.weather), true, landscape,
                            on_mesh ? terrain : uniform_wind(settings.weather), {}, on_mesh);
   if (kind.periods == 1) return steady;
-  SpreadProblem problem = steady.front();
-  FireSources sources = *problem.sources;
-  sources.weather = [periods = turning_periods(kind, problem.conditions)](int /*scenario*/) {
-    return periods;
-  };
-  problem.sources = std::make_shared<const FireSources>(std::move(sources));
-  problem.changes = true;
+  SpreadProblem problem = steady.front().through(turning_periods(kind, steady.front().conditions));
   problem.has_courses = kind.seasons;
   if (kind.seasons) problem.duration_s = kind.periods * units::day;
   return problem;

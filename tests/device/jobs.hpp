@@ -79,6 +79,6 @@ struct Interruption {
 /// Burns a job through the program's own driver, with threads as ranks and a checkpoint log in memory. After
 /// an interruption, which must come before the end, it resumes. It returns the sum of the ranks' tallies.
 Tally burn_through_driver(const DeviceJob& job, BackendChoice choice, int ranks,
-                          Interruption interruption = {});
+                          Interruption interruption = {}, int threads = 1);
 
 }  // namespace burnscape::test

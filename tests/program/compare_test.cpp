@@ -69,7 +69,7 @@ TEST_F(Compare, EqualsTwoRunsThoughFewFiresBurnAgain) {
                                  {"ignitions={every: 14}", "weather.scenarios=winds.csv"}};
   for (int ranks = 0; const Words& settings : cases) {
     const std::int64_t again = expect_the_difference_of_two_runs(settings, {.ranks = ranks++ % 3});
-    EXPECT_TRUE(again > 30 && again < 450 && has_changed()) << again << " under " << settings.front();
+    EXPECT_TRUE(again > 20 && again < 200 && has_changed()) << again << " under " << settings.front();
   }
 }
 

@@ -65,9 +65,9 @@ TEST_F(StoredByRelease1, ACalibrationRunsAndIsReproduced) {
 class StoredCheckpoint : public CaseTest {
  protected:
   void SetUp() override { restore(); }
-  void restore() const {
+  void restore(const std::string& name = "checkpoint-1") const {
     fs::remove_all(scratch / "out");
-    fs::copy(source_folder() / "tests/stored/checkpoint-1", scratch / ".",
+    fs::copy(source_folder() / "tests/stored" / name, scratch / ".",
              fs::copy_options::recursive | fs::copy_options::overwrite_existing);
   }
 };
@@ -83,6 +83,15 @@ TEST_F(StoredCheckpoint, OfFormatOneResumesOnEitherBackEnd) {
     EXPECT_EQ(read_summary(scratch / "out")["numerics"], nlohmann::json({1, 3}));
   }
   EXPECT_EQ(read_summary(scratch / "whole")["numerics"], nlohmann::json::array({3}));
+}
+
+TEST_F(StoredCheckpoint, OfRandomFiresResumesWhenRanksShareThem) {
+  for (const int ranks : {0, 3}) {
+    restore("checkpoint-1-random");
+    run("whole");
+    EXPECT_THAT(run("out", {}, {}, {.ranks = ranks}), HasSubstr("resuming"));
+    EXPECT_TRUE(same_answer(scratch / "out", scratch / "whole"));
+  }
 }
 
 TEST_F(StoredCheckpoint, OfFormatOneHasNoChecksumButLostFiresAreDetected) {

@@ -139,16 +139,6 @@ double relative_rms(const Raster<Vec2>& found, const Raster<Vec2>& expected) {
   return std::sqrt(squares * static_cast<double>(found.box().area())) / speeds;
 }
 
-double overlap(const Raster<double>& a, const Raster<double>& b) {
-  double both = 0;
-  double either = 0;
-  for_each_cell(a.box(), [&](Cell cell) {
-    both += a[cell] >= 0 && b[cell] >= 0 ? 1 : 0;
-    either += a[cell] >= 0 || b[cell] >= 0 ? 1 : 0;
-  });
-  return both / either;
-}
-
 std::map<std::string, std::vector<double>> parse_csv(const std::string& text) {
   std::istringstream lines(text);
   std::vector<std::string> names;

@@ -10,6 +10,7 @@
 
 #include "base/grid.hpp"
 #include "base/raster.hpp"
+#include "tests/support/overlap.hpp"
 
 namespace burnscape::test {
 
@@ -77,9 +78,6 @@ Grid read_grid(const Path& path);
 Raster<Vec2> read_wind(const Path& speed, const Path& from);
 /// Returns the root-mean-square vector error, divided by the mean expected speed.
 double relative_rms(const Raster<Vec2>& found, const Raster<Vec2>& expected);
-
-/// Returns the number of cells burned in both maps of arrival times, divided by the number burned in either.
-double overlap(const Raster<double>& a, const Raster<double>& b);
 
 /// Returns the columns of a CSV of numbers, keyed by their headers.
 std::map<std::string, std::vector<double>> parse_csv(const std::string& text);

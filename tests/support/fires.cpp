@@ -30,26 +30,12 @@ HeadFire head_fire_of(const SpreadProblem& problem, Cell cell) {
   return fire;
 }
 
-SpreadProblem with_turning_wind(SpreadProblem problem, int periods, double turn_deg) {
+SpreadProblem with_turning_wind(const SpreadProblem& problem, int periods, double turn_deg) {
   std::vector<Period> all;
   for (Conditions now = problem.conditions; std::ssize(all) < periods; now.wind_from_deg += turn_deg)
     all.push_back({all.empty() ? 0 : all.back().end_s,
                    problem.duration_s * static_cast<double>(all.size() + 1) / periods, now});
-  FireSources sources = *problem.sources;
-  sources.weather = [all](int /*scenario*/) { return all; };
-  problem.sources = std::make_shared<const FireSources>(std::move(sources));
-  problem.changes = true;
-  return problem;
-}
-
-double overlap_of(const Raster<float>& first, const Raster<float>& second) {
-  double both = 0;
-  double either = 0;
-  for_each_cell(first.box(), [&](Cell cell) {
-    both += first[cell] >= 0 && second[cell] >= 0 ? 1 : 0;
-    either += first[cell] >= 0 || second[cell] >= 0 ? 1 : 0;
-  });
-  return both / either;
+  return problem.through(all);
 }
 
 Raster<float> burn_from(const SpreadProblem& problem, Cell origin) {
@@ -100,12 +86,12 @@ bool ExactEllipse::holds(Vec2 cells) const {
 }
 
 double ExactEllipse::overlap(const Raster<float>& arrival) const {
-  return overlap_of(arrival, tabulate(arrival.box(), [&](Cell cell) {
-                      return holds({static_cast<double>(cell.column - origin_.column),
-                                    static_cast<double>(origin_.row - cell.row)})
-                                 ? 0
-                                 : no_data_value;
-                    }));
+  return test::overlap(arrival, tabulate(arrival.box(), [&](Cell cell) {
+                         return holds({static_cast<double>(cell.column - origin_.column),
+                                       static_cast<double>(origin_.row - cell.row)})
+                                    ? 0
+                                    : no_data_value;
+                       }));
 }
 
 }  // namespace burnscape::test

@@ -4,6 +4,7 @@
 
 #include "run/spread_setup.hpp"
 #include "solvers/spread/cpu_engine.hpp"
+#include "tests/support/overlap.hpp"
 
 /// Needs no library, so that the device checks can use it too.
 namespace burnscape::test {
@@ -17,10 +18,7 @@ inline constexpr std::array engine_choices{EngineChoice::lanes, EngineChoice::sh
 
 /// Returns a steady problem with its duration cut into equal periods, from each of which to the next the wind
 /// turns.
-SpreadProblem with_turning_wind(SpreadProblem problem, int periods, double turn_deg);
-
-/// Returns the cells that both fires burned, over those that either did. The rasters must have one box.
-double overlap_of(const Raster<float>& first, const Raster<float>& second);
+SpreadProblem with_turning_wind(const SpreadProblem& problem, int periods, double turn_deg);
 
 /// Returns the head fire of one cell.
 HeadFire head_fire_of(const SpreadProblem& problem, Cell cell);

@@ -93,18 +93,19 @@ TEST(DrawnFires, TasksAreTheSameWhicheverRankKeepsOrBurnsThem) {
 
 /// Returns the digest of some fires that are drawn where a third of the ground can burn, and the most that a
 /// rank holds.
-std::pair<std::uint64_t, std::int64_t> drawn_on(int ranks, std::size_t cache_bytes) {
+std::pair<std::uint64_t, std::int64_t> drawn_on(int ranks, std::size_t cache_bytes, std::int64_t count) {
   const ComputedLandscape land(Grid{.columns = 700, .rows = 300, .cell_m = 30}, [](Cell cell) {
     return LandCell{Ground::mapped, cell.column % 3 == 0 ? 1 : 99};
   });
   DataMask mask(land.grid().box());
   for (TileFacts& tile : mask.tiles().values()) tile.any_mapped = true;
-  const ScenarioTable scenarios(Weather{.scenarios = {{1, 5}, {1, 6}}});
+  const Weather weather{.scenarios = {{1, 5}, {1, 6}}};
+  const ScenarioTable scenarios(weather);
   const StopCondition never_stop;
   std::pair<std::uint64_t, std::int64_t> found;
   run_as_thread_ranks(ranks, [&](Communicator& comm) {
-    const FireSlices fires = draw_fires(comm, {land, mask, {}, {}, scenarios, 7, cache_bytes, never_stop},
-                                        3 * FireSlices::fires_in_slice);
+    const FireSlices fires =
+        draw_fires(comm, {land, mask, {}, {}, scenarios, 7, cache_bytes, never_stop}, count);
     Digest digest;
     fires.for_each(comm, [&, next = 0](const DrawnFire& fire) mutable {
       ASSERT_TRUE(fire.number == next++ && fire.cell.column % 3 == 0);
@@ -119,9 +120,11 @@ std::pair<std::uint64_t, std::int64_t> drawn_on(int ranks, std::size_t cache_byt
 }
 
 TEST(DrawnFires, RanksShareTheSameDrawsInAnyMemory) {
-  const auto [digest, held] = drawn_on(1, 100'000'000);
-  EXPECT_EQ(drawn_on(1, 0), std::pair(digest, held));
-  EXPECT_EQ(drawn_on(3, 0), std::pair(digest, held / 3));
+  constexpr std::int64_t many = 3 * FireSlices::fires_in_slice;
+  const auto [digest, held] = drawn_on(1, 100'000'000, many);
+  EXPECT_EQ(drawn_on(1, 0, many), std::pair(digest, held));
+  EXPECT_EQ(drawn_on(3, 0, many), std::pair(digest, held / 3));
+  EXPECT_EQ(drawn_on(2, 0, 5000), drawn_on(1, 100'000'000, 5000));
 }
 
 TEST(SeasonCalendar, HasPoissonsMeanAndVariance) {

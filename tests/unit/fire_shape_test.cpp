@@ -94,7 +94,7 @@ TEST(LevelSet, AgreesWithTravelTimeOnPatchyFuelUnderATurningWindAndBetterOnFiner
           dry_problem(*landscape, 20, 70.0 * static_cast<double>(seed), 6 * units::hour), 6, 40);
       const Raster<float> by_travel_time = burn_from(problem, origin);
       problem.method = FireMethod::level_set;
-      const double overlap = overlap_of(by_travel_time, burn_from(problem, origin));
+      const double overlap = test::overlap(by_travel_time, burn_from(problem, origin));
       const auto cells =
           std::ranges::count_if(by_travel_time.values(), [](float minutes) { return minutes >= 0; });
       std::cout << "seed " << seed << ", " << cells << " cells of " << 30 / fineness << " m: overlap "

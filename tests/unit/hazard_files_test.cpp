@@ -1,5 +1,6 @@
 #include "io/tables/fire_sizes.hpp"
 #include "io/tables/fuel_file.hpp"
+#include "io/tables/table.hpp"
 #include "io/weather/scenario_file.hpp"
 #include "kernels/behavior/fuel_bed.hpp"
 #include "model/periods.hpp"
@@ -22,6 +23,29 @@ std::vector<Scenario> scenarios_in(const std::string& text,
                                    const ScenarioDefaults& defaults = {5, 90, 600, true}) {
   CaseClock clock;
   return read_with(text, [&](const InputFile& file) { return read_scenario_file(file, defaults, clock); });
+}
+
+/// Returns the last number in the second column of a table with semicolons, or the message that refuses it.
+std::string last_size_in(const std::string& rows) {
+  std::string found;
+  const std::string refusal = refusal_of([&] {
+    Table table(
+        {"sizes.csv"}, "day;size\n" + rows,
+        [](const Header& header) { return header.find({"size"}).has_value(); }, "size");
+    while (table.next_row()) found = concat(table.number(1));
+  });
+  return refusal == "(accepted)" ? found : refusal;
+}
+
+TEST(Table, AMarkThatCouldSeparateThousandsIsReadAsTheOtherNumbersShowOrIsRefused) {
+  for (const char* rows :
+       {"1;12.5\n2;1.818", "0.5;53\n2;1.818", "1;2.125\n2;1.818", "1;53\n2;1,818", "1;0,5\n2;1,818"})
+    EXPECT_EQ(last_size_in(rows), "1.818") << rows;
+  for (const char* rows : {"1;53\n25.07.2017;1.818", "1,5;2.125\n2;1.818"})
+    EXPECT_THAT(last_size_in(rows), HasSubstr("thousands or decimals")) << rows;
+  EXPECT_THAT(last_size_in("1;12.5\n2;1,818"), HasSubstr(":3: size is '1,818'"));
+  EXPECT_EQ(last_size_in("1;53\n2;1.818,5"), "1818.5");
+  EXPECT_EQ(last_size_in("1;\u221210"), "-10");
 }
 
 TEST(FuelFile, ModelTenInEveryFormatMatchesTheStandardModel) {
@@ -78,7 +102,9 @@ TEST(ScenarioFile, RefusesWhatWouldOtherwiseBeIgnored) {
                                     {"weight,dead_1h\n1,0.04", ":2: dead_1h"}}) {
     EXPECT_THAT(refusal_of([&] { scenarios_in(text); }), HasSubstr(fault));
   }
-  EXPECT_THAT(refusal_of([] { scenarios_in("weight,duration_min\n1,60\n1,", {5, 90, {}, true}); }),
+  EXPECT_THAT(refusal_of([] {
+                scenarios_in("weight,duration_min\n1,60\n1,", {5, 90, {}, true});
+              }),
               HasSubstr(":3: the row has no duration"));
 }
 
