@@ -1,5 +1,7 @@
 #include "io/case/run_file_import.hpp"
 
+#include <fmt/ranges.h>
+
 #include "io/case/bindings.hpp"
 #include "io/case/run_entries.hpp"
 #include "io/tables/command_file.hpp"

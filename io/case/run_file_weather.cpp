@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "io/case/bindings.hpp"
 #include "io/case/run_entries.hpp"
 #include "io/weather/conditioning_spells.hpp"

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "base/calendar.hpp"
 #include "io/case/burn_periods.hpp"
 #include "io/case/case_keys.hpp"

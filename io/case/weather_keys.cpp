@@ -1,5 +1,7 @@
 #include <regex>
 
+#include <fmt/ranges.h>
+
 #include "io/case/case_keys.hpp"
 #include "io/tables/text_file.hpp"
 #include "io/weather/moisture_file.hpp"

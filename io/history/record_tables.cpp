@@ -1,5 +1,7 @@
 #include "io/history/record_tables.hpp"
 
+#include <fmt/ranges.h>
+
 #include "io/tables/fire_sizes.hpp"
 #include "io/tables/time_columns.hpp"
 #include "io/weather/moisture_file.hpp"

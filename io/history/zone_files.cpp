@@ -1,5 +1,7 @@
 #include "io/history/zone_files.hpp"
 
+#include <fmt/ranges.h>
+
 #include "io/history/frisk_file.hpp"
 #include "io/history/record_tables.hpp"
 #include "io/history/station_record.hpp"

@@ -4,6 +4,8 @@
 
 #include <gdal_rat.h>
 
+#include <fmt/ranges.h>
+
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/corine_table.hpp"
 #include "io/tables/table.hpp"

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <limits>
 
+#include <fmt/ranges.h>
+
 namespace burnscape {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "io/landscape/landscape_layers.hpp"
 
+#include <fmt/ranges.h>
+
 #include "io/landscape/band_names.hpp"
 #include "io/landscape/layer_units.hpp"
 #include "io/landscape/north_field.hpp"

@@ -2,6 +2,8 @@
 
 #include <gdal_alg.h>
 
+#include <fmt/ranges.h>
+
 namespace burnscape {
 
 LayerOnGrid::LayerOnGrid(std::shared_ptr<GDALDataset> dataset, OGRLayer& layer, InputFile file,

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <fmt/ranges.h>
+
 #include "io/tables/table.hpp"
 
 namespace burnscape {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "io/tables/quantity_column.hpp"
 #include "io/tables/time_columns.hpp"
 #include "io/weather/code_columns.hpp"

@@ -1,5 +1,7 @@
 #include "api/case_seasons.hpp"
 
+#include <fmt/ranges.h>
+
 #include "comm/collectives.hpp"
 #include "io/history/zone_files.hpp"
 #include "io/landscape/ignition_rasters.hpp"

@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fmt/ranges.h>
+
 #include "io/case/case_keys.hpp"
 #include "tests/support/program.hpp"
 
