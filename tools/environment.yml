@@ -16,7 +16,8 @@ dependencies:
   - yaml-cpp
   - libhwy
   - cli11
-  - spdlog
+  # Older builds of spdlog bundle a fmt of their own, which clashes with ours.
+  - spdlog>=1.12
   - fmt
   - nlohmann_json
   - muparser

@@ -16,7 +16,7 @@ PerimeterFile::PerimeterFile(Communicator& comm, const std::filesystem::path& pa
 
 void PerimeterFile::outline(Fire fire, std::span<const FootprintRecord> footprint) {
   if (footprint.empty()) return;
-  const std::unique_ptr<OGRMultiPolygon> shape = cell_outline(footprint, grid_);
+  const std::unique_ptr<OGRGeometry> shape = cell_outline(footprint, grid_);
   fire.shape_bytes = shape->WkbSize();
   const std::size_t start = outlines_.size();
   outlines_.resize(start + sizeof fire + fire.shape_bytes);

@@ -1,5 +1,7 @@
 # The browser tests are copied beside the page's packages, where node and the linter find them.
-configure_file(page/support.js ${PROJECT_BINARY_DIR}/web/tests/support.js COPYONLY)
+foreach(name support large_map)
+  configure_file(page/${name}.js ${PROJECT_BINARY_DIR}/web/tests/${name}.js COPYONLY)
+endforeach()
 foreach(name corrections studies deployments)
   configure_file(page/${name}.js ${PROJECT_BINARY_DIR}/web/tests/${name}.js COPYONLY)
   add_test(NAME Page.${name} COMMAND node ${PROJECT_BINARY_DIR}/web/tests/${name}.js)
