@@ -75,6 +75,7 @@ class FireSampler {
       const std::vector<bool> was_placed = is_placed;
       const std::vector<std::int64_t> waiting = unplaced;
       for (std::int64_t round = 0; round < owners_.rounds(); round += tiles_at_once_) {
+        if (attempts.begin == 0 && count >= places_.area()) read_ahead({round, round + tiles_at_once_});
         for (std::int64_t slice = 0; slice < std::ssize(firsts); ++slice) {
           if (waiting[slice] == 0) continue;
           const std::vector<Acceptance> found =
@@ -96,6 +97,19 @@ class FireSampler {
     if (owners_.rounds() <= tiles_at_once_) return 1;
     return std::clamp<std::int64_t>(tiles_at_once_ * whole_tile_cells / fires, 1,
                                     std::llround(expected_successes / success_rate));
+  }
+
+  /// Collective. Brings this rank's tiles of some rounds into the cache, on all threads.
+  void read_ahead(Range rounds) {
+    agree_on_errors(comm_, [&] {
+      parallel_for(draw_.threads, std::min(rounds.end, owners_.rounds()) - rounds.begin,
+                   [&](std::int64_t index) {
+                     draw_.stop_condition.throw_if_met();
+                     const Box box = owners_.tile(comm_.rank(), rounds.begin + index);
+                     if (draw_.data_mask.any_mapped(box))
+                       tiles_.get(storage_tiling.tile_of({box.west, box.north}));
+                   });
+    });
   }
 
   /// Collective. Returns the first success on each rank of each of a slice's fires that is not yet placed.
