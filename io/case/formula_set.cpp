@@ -21,7 +21,7 @@ struct BuiltIn {
   const char* source = "";  ///< The key that gives the value, if a case may leave it out.
 };
 
-template <double Moisture::*Member>
+template <double Moisture::* Member>
 double percent_of(const FormulaInputs& at) {
   return at.moisture.*Member / units::percent;
 }

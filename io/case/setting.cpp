@@ -12,8 +12,7 @@ namespace burnscape {
 
 std::string Setting::as_key(std::string_view text) {
   std::string key = lower_case(trimmed(text));
-  std::ranges::replace_if(
-      key, [](char letter) { return letter == '-' || letter == ' '; }, '_');
+  std::ranges::replace_if(key, [](char letter) { return letter == '-' || letter == ' '; }, '_');
   return key;
 }
 

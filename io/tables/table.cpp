@@ -31,8 +31,7 @@ std::string squeezed_name(std::string_view name) {
 Header::Header(std::vector<std::string> names) : names_(std::move(names)) {
   for (std::string& name : names_) {
     name = lower_case(trimmed(name));
-    std::ranges::replace_if(
-        name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+    std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   }
 }
 

@@ -17,8 +17,7 @@ std::optional<double> above_table(const InputFile& file, const std::string& text
   static constexpr const char* sign = "utc_offset_seconds";
   const std::string top = text.substr(0, 2000);
   if (lower_case(top).find(sign) == std::string::npos) return std::nullopt;
-  Table table(
-      file, top, [](const Header& header) { return header.find({sign}).has_value(); }, sign);
+  Table table(file, top, [](const Header& header) { return header.find({sign}).has_value(); }, sign);
   const ColumnIndex index = table.header().find({column});
   if (!index || !table.next_row() || is_missing_mark(table.text(*index))) return std::nullopt;
   return table.number(*index, lowest, highest);

@@ -102,9 +102,7 @@ TEST(ScenarioFile, RefusesWhatWouldOtherwiseBeIgnored) {
                                     {"weight,dead_1h\n1,0.04", ":2: dead_1h"}}) {
     EXPECT_THAT(refusal_of([&] { scenarios_in(text); }), HasSubstr(fault));
   }
-  EXPECT_THAT(refusal_of([] {
-                scenarios_in("weight,duration_min\n1,60\n1,", {5, 90, {}, true});
-              }),
+  EXPECT_THAT(refusal_of([] { scenarios_in("weight,duration_min\n1,60\n1,", {5, 90, {}, true}); }),
               HasSubstr(":3: the row has no duration"));
 }
 

@@ -105,13 +105,9 @@ TEST_F(Library, RunsTwiceInMemoryAndAgreesWithTheProgram) {
       cells.push_back(static_cast<double>(fire.cells));
     EXPECT_EQ(cells, listed.at("cells"));
   }
-  EXPECT_THAT(refusal_of([&] {
-                std::ignore = first.read_map("heat", {0, 0, 1, 1});
-              }),
+  EXPECT_THAT(refusal_of([&] { std::ignore = first.read_map("heat", {0, 0, 1, 1}); }),
               ::testing::HasSubstr("no map named heat"));
-  EXPECT_THAT(refusal_of([&] {
-                std::ignore = first.read_counts({0, 0, 301, 1});
-              }),
+  EXPECT_THAT(refusal_of([&] { std::ignore = first.read_counts({0, 0, 301, 1}); }),
               ::testing::HasSubstr("beyond the map"));
 }
 
