@@ -107,7 +107,7 @@ std::deque<Range> DrawnFires::fetch(Communicator& comm, std::deque<Range> queue,
   fetched_.clear();
   for (const Bytes& message : comm.all_to_all_bytes(std::move(messages)))
     std::ranges::copy(from_bytes<SentFire>(message), std::back_inserter(fetched_));
-  std::ranges::stable_sort(fetched_, {}, &SentFire::task);
+  std::ranges::sort(fetched_, {}, &SentFire::task);
   return ready;
 }
 
