@@ -48,8 +48,9 @@ Tally burn_lattice(const SpreadProblem& problem, const IgnitionLattice& ignition
 
 /// Counts the fires by whether they are taken to be affected, and expects the others to be the same.
 void expect_unaffected_fires_alike(const SpreadProblem& base, const SpreadProblem& other,
-                                   std::shared_ptr<ChangedGround> changed, std::map<bool, int>& fires) {
-  const IgnitionLattice ignitions(base.landscape->grid().box(), IgnitionsEvery{9});
+                                   std::shared_ptr<ChangedGround> changed, int every,
+                                   std::map<bool, int>& fires) {
+  const IgnitionLattice ignitions(base.landscape->grid().box(), IgnitionsEvery{every});
   const Tally before = burn_lattice(base, ignitions);
   const Tally after = burn_lattice(other, ignitions);
   AffectedFires affected(base, std::move(changed));
@@ -94,10 +95,33 @@ TEST(AffectedFires, EveryOtherFireHasTheSameArrivalTimesOnChangedGround) {
       return seed % 5 == 4 ? with_turning_wind(problem, 3, 70) : problem;
     };
     expect_unaffected_fires_alike(problem_on(*land), problem_on(treated), ground_changed_at(grid, cells, 0),
-                                  fires);
+                                  9, fires);
   }
   EXPECT_GT(fires[true], 500);
   EXPECT_GT(fires[false], 500);
+}
+
+// A young, slender fire burns only scattered cells, so its links cross ground that has no burned neighbour.
+TEST(AffectedFires, ALongLinkOverUnburnedGroundCounts) {
+  const Grid grid{.columns = 41, .rows = 41, .cell_m = 30};
+  constexpr Cell middle{20, 20};
+  const auto grass_with = [&](int fuel) {
+    return ComputedLandscape(
+        grid, [=](Cell cell) { return LandCell{Ground::mapped, cell == middle ? fuel : 109}; });
+  };
+  const auto grass = grass_with(109);
+  const auto with_rock = grass_with(99);
+  std::map<bool, int> fires;
+  for (int wind_from = 5; wind_from < 360; wind_from += 23) {
+    SCOPED_TRACE(wind_from);
+    const double duration_s =
+        duration_of_run(dry_problem(grass, 120, wind_from, 1), middle, 6 + wind_from % 9);
+    const SpreadProblem open = dry_problem(grass, 120, wind_from, duration_s);
+    const SpreadProblem barred = dry_problem(with_rock, 120, wind_from, duration_s);
+    expect_unaffected_fires_alike(open, barred, ground_changed_at(grid.box(), {middle}, 0), 1, fires);
+    expect_unaffected_fires_alike(barred, open, ground_changed_at(grid.box(), {middle}, 0), 1, fires);
+  }
+  EXPECT_GT(fires[false], 4 * fires[true]);
 }
 
 }  // namespace
