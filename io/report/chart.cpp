@@ -20,16 +20,10 @@ class Axis {
   Axis(double lowest, double highest, bool logarithmic) : logarithmic_(logarithmic) {
     if (logarithmic) {
       // A range of up to three decades has ticks at 1, 2 and 5 in each.
-      const std::vector<double> digits =
-          highest / lowest > 1000 ? std::vector{1.0} : std::vector{1.0, 2.0, 5.0};
-      const double first_decade = std::floor(std::log10(lowest) + 1e-9);
-      for (std::size_t index = 0; ticks_.size() < 2 || ticks_.back() < highest * (1 - 1e-9); ++index) {
-        const std::size_t decades = index / digits.size();
-        const double tick =
-            digits[index % digits.size()] * std::pow(10, first_decade + static_cast<double>(decades));
-        if (tick <= lowest) ticks_.clear();
-        ticks_.push_back(tick);
-      }
+      const bool by_decades = highest / lowest > 1000;
+      ticks_ = {by_decades ? std::pow(10, std::floor(std::log10(lowest) + 1e-9)) : round_step(lowest)};
+      while (ticks_.size() < 2 || ticks_.back() < highest * (1 - 1e-9))
+        ticks_.push_back(by_decades ? 10 * ticks_.back() : round_step(2.6 * ticks_.back()));
       return;
     }
     const double step = round_step(std::max(highest, 1e-9) / 4);

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/math.hpp"
-
 #include "analysis/size_threshold.hpp"
+#include "base/math.hpp"
 
 namespace burnscape {
 namespace {

@@ -54,7 +54,8 @@ Maps behavior(Context& context, const Inputs& inputs, const OutputOptions& outpu
 
 /// Estimates the case's time, memory and disk on this job's ranks. Only the root's result is filled in.
 CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& options = {});
-/// Times short pilots on each rank, from which a job of any size can be estimated.
+/// Times short pilots, from which a job of any size can be estimated. Only the root's result covers the
+/// fires.
 JobNeeds measure_job(Context& context, const Inputs& inputs);
 /// Does as `measure_job` on about `blocks` squares of 1,024 cells from all over the landscape, and reads no
 /// other ground. Returns nothing if the landscape is not much larger than those, or they do not make a valid

@@ -236,6 +236,7 @@ struct FireSetup {
       throw InputError(ignitions.setting + " finds no burnable ground" +
                        (random.density ? " on which ignitions.density is above 0" : "") +
                        (fires.zones ? " in any zone" : "") + "; check the layers' values and extents");
+    // Stored runs hold this digest, which is that of `add_bytes` over the whole list.
     Digest digest;
     drawn.for_each(context.comm, [&](const DrawnFire& fire) {
       scan.data_mask.tiles()[storage_tiling.tile_of(fire.cell)].ignited = true;

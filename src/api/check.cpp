@@ -47,8 +47,11 @@ void choose_devices(const Inputs& inputs, int ranks, int threads, CheckResult& r
 }
 
 /// Collective. Returns no batches outside a run.
-BatchSample sample_of(Communicator& comm, const CaseFires& fires) {
-  return fires.plan ? sample_batches(comm, *fires.plan, fires.sampling) : BatchSample();
+BatchSample sample_of(Communicator& comm, const Inputs& inputs) {
+  if (!inputs.fires.plan) return {};
+  // Listed fires that draw their days are as slow to look at as those of a history.
+  return sample_batches(comm, *inputs.fires.plan,
+                        inputs.settings.has_courses() ? Sampling::history : inputs.fires.sampling);
 }
 
 JobNeeds run_pilots(const Resources& resources, const Inputs& inputs, const BatchSample& sample,
@@ -72,7 +75,7 @@ JobNeeds run_pilots(const Resources& resources, const Inputs& inputs, const Batc
 }  // namespace
 
 JobNeeds measure_job(Context& context, const Inputs& inputs) {
-  return run_pilots(context.resources, inputs, sample_of(context.comm, inputs.fires), false);
+  return run_pilots(context.resources, inputs, sample_of(context.comm, inputs), false);
 }
 
 CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& options) {
@@ -86,7 +89,7 @@ CheckResult check(Context& context, const Inputs& inputs, const CheckOptions& op
     if (options.enforce_budget) throw;
     context.observer.warn(too_small.what());
   }
-  const BatchSample sample = sample_of(context.comm, inputs.fires);
+  const BatchSample sample = sample_of(context.comm, inputs);
   CheckResult result;
   on_root(context.comm, [&] {
     const Stopwatch watch;

@@ -39,18 +39,11 @@ class FireSampler {
   /// Builds the CDF from which tiles are drawn, and returns the share of all attempts that will succeed.
   double weigh_tiles() {
     std::vector<Vec2> own(owners_.rounds());
-    agree_on_errors(comm_, [&] {
-      std::mutex noting;
-      parallel_for(draw_.threads, owners_.rounds(), [&](std::int64_t round) {
-        draw_.stop_condition.throw_if_met();
-        const Box box = owners_.tile(comm_.rank(), round);
-        if (!draw_.data_mask.any_mapped(box)) return;
-        const std::shared_ptr<const SiteTile> tile =
-            tiles_.get(storage_tiling.tile_of({box.west, box.north}));
-        own[round] = {tile->peak * static_cast<double>(box.area()), tile->total};
-        const std::scoped_lock lock(noting);
-        note_sites(tile->sites);
-      });
+    std::mutex noting;
+    for_each_own_tile({0, owners_.rounds()}, [&](std::int64_t round, const SiteTile& tile) {
+      own[round] = {tile.peak * static_cast<double>(tile.sites.box().area()), tile.total};
+      const std::scoped_lock lock(noting);
+      note_sites(tile.sites);
     });
     const std::vector<Vec2> all = all_gather(comm_, own);
     Vec2 sum;
@@ -67,19 +60,23 @@ class FireSampler {
     std::vector<bool> is_placed(count);
     std::vector<std::int64_t> unplaced(firsts.size(), in_slice);
     unplaced.back() = count - (std::ssize(firsts) - 1) * in_slice;
-    for (std::int64_t slice = comm_.rank(); slice < std::ssize(firsts); slice += comm_.size())
-      firsts[slice].assign(unplaced[slice], {0, INT32_MAX, 0});
+    for (std::int64_t slice = 0; slice < std::ssize(firsts); ++slice) {
+      if (FireSlices::keeper_of(slice, comm_) == comm_.rank())
+        firsts[slice].assign(unplaced[slice], {0, INT32_MAX, 0});
+    }
     for (Range attempts{0, first_attempts(count, success_rate)}; std::ranges::max(unplaced) > 0;
          attempts = {attempts.end, 2 * attempts.end}) {
       // A fire that succeeds in one group of tiles may have an earlier success in another.
       const std::vector<bool> was_placed = is_placed;
       const std::vector<std::int64_t> waiting = unplaced;
       for (std::int64_t round = 0; round < owners_.rounds(); round += tiles_at_once_) {
-        if (attempts.begin == 0 && count >= places_.area()) read_ahead({round, round + tiles_at_once_});
+        const Range rounds{round, round + tiles_at_once_};
+        // The first attempts of many fires meet nearly every tile, so all threads read them beforehand.
+        if (attempts.begin == 0 && count >= places_.area())
+          for_each_own_tile(rounds, [](std::int64_t /*round*/, const SiteTile& /*tile*/) {});
         for (std::int64_t slice = 0; slice < std::ssize(firsts); ++slice) {
           if (waiting[slice] == 0) continue;
-          const std::vector<Acceptance> found =
-              try_slice(slice, was_placed, attempts, {round, round + tiles_at_once_});
+          const std::vector<Acceptance> found = try_slice(slice, was_placed, attempts, rounds);
           unplaced[slice] -= keep_firsts(found, firsts[slice], is_placed);
         }
       }
@@ -99,16 +96,17 @@ class FireSampler {
                                     std::llround(expected_successes / success_rate));
   }
 
-  /// Collective. Brings this rank's tiles of some rounds into the cache, on all threads.
-  void read_ahead(Range rounds) {
+  /// Collective. Brings this rank's tiles of some rounds into the cache on all threads, and shows each that
+  /// has data to `visit(round, tile)`.
+  void for_each_own_tile(Range rounds, const std::function<void(std::int64_t, const SiteTile&)>& visit) {
     agree_on_errors(comm_, [&] {
-      parallel_for(draw_.threads, std::min(rounds.end, owners_.rounds()) - rounds.begin,
-                   [&](std::int64_t index) {
-                     draw_.stop_condition.throw_if_met();
-                     const Box box = owners_.tile(comm_.rank(), rounds.begin + index);
-                     if (draw_.data_mask.any_mapped(box))
-                       tiles_.get(storage_tiling.tile_of({box.west, box.north}));
-                   });
+      const std::int64_t count = std::min(rounds.end, owners_.rounds()) - rounds.begin;
+      parallel_for(draw_.threads, count, [&](std::int64_t index) {
+        draw_.stop_condition.throw_if_met();
+        const Box box = owners_.tile(comm_.rank(), rounds.begin + index);
+        if (draw_.data_mask.any_mapped(box))
+          visit(rounds.begin + index, *tiles_.get(storage_tiling.tile_of({box.west, box.north})));
+      });
     });
   }
 

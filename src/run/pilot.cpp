@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "comm/collectives.hpp"
 #include "run/fire_phase.hpp"
 #include "solvers/spread/engine_choice.hpp"
 #include "solvers/spread/link_store.hpp"
@@ -44,17 +45,20 @@ BatchSample sample_batches(Communicator& comm, FirePlan& plan, Sampling sampling
                                     : sampling == Sampling::history ? max_history_candidates
                                                                     : max_samples);
   std::deque<Range> tasks;
-  for (std::int64_t candidate = 0; candidate < candidates; ++candidate)
+  for (std::int64_t candidate = 0; comm.is_root() && candidate < candidates; ++candidate)
     tasks.push_back({candidate * count / candidates, candidate * count / candidates + 1});
   tasks = plan.fetch(comm, std::move(tasks), candidates);
-  const auto tried = static_cast<double>(tasks.size());
-  std::erase_if(tasks, [&](Range task) { return plan.batch_at(task.begin).empty(); });
-  const auto found = static_cast<double>(tasks.size());
-  BatchSample samples{{}, found * static_cast<double>(count) / tried};
-  for (std::size_t sample = 0; sample < std::min<std::size_t>(max_samples, tasks.size()); ++sample) {
-    const double place = std::fmod(0.5 + static_cast<double>(sample) * std::numbers::phi, 1);
-    samples.batches.push_back(plan.batch_at(tasks[static_cast<std::size_t>(place * found)].begin));
-  }
+  BatchSample samples;
+  on_root(comm, [&] {
+    const auto tried = static_cast<double>(tasks.size());
+    std::erase_if(tasks, [&](Range task) { return plan.batch_at(task.begin).empty(); });
+    const auto found = static_cast<double>(tasks.size());
+    samples.batches_on_land = found * static_cast<double>(count) / tried;
+    for (std::size_t sample = 0; sample < std::min<std::size_t>(max_samples, tasks.size()); ++sample) {
+      const double place = std::fmod(0.5 + static_cast<double>(sample) * std::numbers::phi, 1);
+      samples.batches.push_back(plan.batch_at(tasks[static_cast<std::size_t>(place * found)].begin));
+    }
+  });
   return samples;
 }
 

@@ -14,7 +14,7 @@ struct BatchSample {
   double batches_on_land = 0;  ///< An estimate for the whole case.
 };
 
-/// Collective. Returns the same sample on every rank.
+/// Collective. Only the root gets the sample.
 BatchSample sample_batches(Communicator& comm, FirePlan& plan, Sampling sampling);
 
 /// Burns a sample for a few seconds, or a moment if it `is_brief`, and fills in the fires' part of `size`.
